@@ -1,0 +1,65 @@
+import type { CommandInfo, Option } from "./command.js";
+
+export const GLOBAL_OPTIONS: Readonly<Record<string, Option>> = {
+  json: { help: "Print one JSON object on stdout" },
+  dir: { short: "C", value: "DIR", help: "Run as if started in DIR" },
+  help: { short: "h", help: "Show how to use a command" },
+};
+
+const jobs: Option = { value: "N", help: 'Run N probes at once, or "auto"' };
+const probe: Option = { value: "ID", repeats: true, help: "Judge only this probe, or its cases, and no metric" };
+const bail: Option = { help: "Stop at the first confirmed failure, trying recent failures first" };
+
+/** Each command loads only when it is the one that runs. */
+export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
+  Object.entries<CommandInfo>({
+    init: {
+      summary: "Write a starting vise.toml, the ignore lines and the agent's rules",
+      load: () => import("./commands/init.js"),
+    },
+    record: {
+      summary: "Freeze what the probes do now as the baseline",
+      options: {
+        preview: { help: "Show how the baseline would change, and write nothing" },
+        accept: { value: "DIGEST", help: "Write only if the recording is the one that a preview showed" },
+        "i-reviewed-the-diff": { help: "Print the changes, then replace the baseline" },
+        "allow-dirty": { help: "Record although there are uncommitted changes" },
+        jobs,
+      },
+      load: () => import("./commands/record.js"),
+    },
+    gate: {
+      summary: "Replay the probes, and give one verdict line and one exit code",
+      options: { probe, quiet: { help: "Print the verdict line alone" }, bail, jobs },
+      load: () => import("./commands/gate.js"),
+    },
+    verify: {
+      summary: "Judge like gate, and show the diffs and metric deltas",
+      options: { probe, bail, jobs },
+      load: () => import("./commands/verify.js"),
+    },
+    run: {
+      summary: "Run one probe as the gate would, and stream its output uncompared",
+      operands: ["ID"],
+      load: () => import("./commands/run.js"),
+    },
+    status: {
+      summary: "Show the whole situation, without running a probe",
+      load: () => import("./commands/status.js"),
+    },
+    doctor: {
+      summary: "Check that the project is ready for an agent and for another clone",
+      load: () => import("./commands/doctor.js"),
+    },
+    version: {
+      summary: "Print vise's version",
+      load: () => import("./commands/version.js"),
+    },
+  }),
+);
+
+/** Help describes this catalog, so it is answered beside it and not from inside it. */
+export const HELP: Omit<CommandInfo, "load"> = {
+  summary: "List the commands, or explain one",
+  operands: ["[COMMAND]"],
+};

@@ -1,0 +1,44 @@
+import type { CommonOptions } from "../src/actions/options.js";
+import type { Envelope } from "../src/reply/envelope.js";
+
+export interface Option {
+  /** The placeholder for its value. A switch has none. */
+  value?: string;
+  short?: string;
+  repeats?: boolean;
+  help: string;
+}
+
+/** What the parser and the help need to know of a command, without loading it. */
+export interface CommandInfo {
+  summary: string;
+  /** Placeholders for its arguments: `ID` is required, `[REF]` is not, and `WORD…` takes the rest. */
+  operands?: readonly string[];
+  options?: Readonly<Record<string, Option>>;
+  load(): Promise<{ default: Command }>;
+}
+
+export interface Invocation {
+  name: string;
+  json: boolean;
+  operands: readonly string[];
+  common: CommonOptions;
+  has(option: string): boolean;
+  value(option: string): string | undefined;
+  values(option: string): string[];
+}
+
+/** A reply, and the lines that say it to a person. */
+export interface Answer {
+  reply: Envelope;
+  stdout?: () => string[];
+  stderr?: () => string[];
+}
+
+export type Command = (invocation: Invocation) => Promise<Answer>;
+
+export function jobsOf(invocation: Invocation): number | "auto" | undefined {
+  const jobs = invocation.value("jobs");
+  if (jobs === undefined || jobs === "auto") return jobs;
+  return /^\d+$/.test(jobs) ? Number(jobs) : Number.NaN;
+}

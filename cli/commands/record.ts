@@ -1,0 +1,48 @@
+import type { ProgressEvent } from "../../src/actions/options.js";
+import { type RecordReply, record } from "../../src/actions/record/record.js";
+import { inert } from "../../src/text/inert.js";
+import { type Answer, type Invocation, jobsOf } from "../command.js";
+import { print, STDOUT } from "../output.js";
+import { diffLines, errorAnswer, failureLines, isMisuse, nextLine, summaryLines } from "../render/outcome.js";
+import { bold, dim, green, yellow } from "../render/paint.js";
+import { clearProgress } from "../render/progress.js";
+
+export default async function recordCommand(call: Invocation): Promise<Answer> {
+  const onEvent = (event: ProgressEvent): void => {
+    call.common.onEvent?.(event);
+    if (event.type !== "review" || call.json) return;
+    clearProgress();
+    print(STDOUT, changeLines(event.diff));
+  };
+  const preview = call.has("preview");
+  const reply = await record({
+    ...call.common,
+    onEvent,
+    preview,
+    accept: call.value("accept"),
+    reviewed: call.has("i-reviewed-the-diff"),
+    allowDirty: call.has("allow-dirty"),
+    jobs: jobsOf(call),
+  });
+  if (isMisuse(reply)) return errorAnswer(reply);
+  return { reply, stdout: () => (reply.exit === 0 ? successLines(reply, preview) : refusalLines(reply)) };
+}
+
+function successLines(reply: RecordReply, preview: boolean): string[] {
+  const notes = (reply.notes ?? []).map((note) => `${yellow("note:")} ${inert(note)}`);
+  const tally = `${reply.counts.pass}/${reply.counts.declared}`;
+  if (!preview) return [...notes, bold(green(`RECORDED — ${tally}`)), dim(`lock: ${reply.lock}`), nextLine(reply)];
+  const heading = bold(`PREVIEW — ${tally}, nothing written`);
+  return [...changeLines(reply.review_diff), ...notes, heading, `candidate: ${reply.candidate}`, nextLine(reply)];
+}
+
+function refusalLines(reply: RecordReply): string[] {
+  return [
+    ...(reply.review_diff ? changeLines(reply.review_diff) : failureLines(reply)),
+    ...summaryLines(reply, "RECORD"),
+  ];
+}
+
+function changeLines(diff: string | undefined): string[] {
+  return diff ? [...diffLines(diff), ""] : ["No difference from the baseline."];
+}

@@ -1,0 +1,68 @@
+import { envelope } from "../src/reply/envelope.js";
+import { unknownCommand } from "./arguments.js";
+import { COMMANDS, GLOBAL_OPTIONS, HELP } from "./catalog.js";
+import type { Answer, CommandInfo, Option } from "./command.js";
+
+type Described = Omit<CommandInfo, "load">;
+
+const EXITS = "Exit: 0 green, 1 behavior changed, 2 cannot judge, 3 flaky, 4 no baseline, 5 a metric got worse.";
+
+export function help(name: string | undefined): Answer {
+  const commands = new Map<string, Described>([...COMMANDS, ["help", HELP]]);
+  if (name === undefined) return overview(commands);
+  const info = commands.get(name);
+  if (!info) throw unknownCommand(name);
+  const usage = usageOf(name, info);
+  const reply = { ...envelope("help", "proceed", info.summary), command: name, usage };
+  const options = Object.entries(flagsOf({ ...info.options, ...GLOBAL_OPTIONS }));
+  return { reply, stdout: () => [`Usage: ${usage}`, "", `${info.summary}.`, "", ...columns(options)] };
+}
+
+function overview(commands: ReadonlyMap<string, Described>): Answer {
+  const entries = [...commands].map(([name, info]) => [name, { summary: info.summary, usage: usageOf(name, info) }]);
+  const reply = {
+    ...envelope("help", "proceed", "run `vise help COMMAND` for a command's options"),
+    commands: Object.fromEntries(entries),
+    global_options: Object.fromEntries(
+      Object.entries(GLOBAL_OPTIONS).map(([name, { short, help }]) => [
+        name === "dir" ? `-${short}` : `--${name}`,
+        help,
+      ]),
+    ),
+  };
+  const stdout = (): string[] => [
+    "vise freezes what a program does, then judges every change by replaying it.",
+    "",
+    "Usage: vise COMMAND [OPTIONS]",
+    "",
+    ...columns([...commands].map(([name, { summary }]) => [name, summary])),
+    "",
+    ...columns(Object.entries(flagsOf(GLOBAL_OPTIONS))),
+    "",
+    EXITS,
+  ];
+  return { reply, stdout };
+}
+
+function usageOf(name: string, { operands = [], options = {} }: Described): string {
+  const flags = Object.entries(options).map(([flag, option]) => `[${spell(flag, option)}]${option.repeats ? "…" : ""}`);
+  return ["vise", name, ...flags, ...operands].join(" ");
+}
+
+function flagsOf(options: Readonly<Record<string, Option>>): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(options).map(([flag, option]) => [
+      (option.short ? `-${option.short}, ` : "") + spell(flag, option),
+      option.help,
+    ]),
+  );
+}
+
+function spell(flag: string, { value }: Option): string {
+  return value ? `--${flag} ${value}` : `--${flag}`;
+}
+
+function columns(rows: readonly (readonly [string, string])[]): string[] {
+  const width = Math.max(...rows.map(([left]) => left.length));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`);
+}

@@ -1,0 +1,50 @@
+#!/usr/bin/env node
+import { constants } from "node:os";
+import { messageOf } from "../src/files.js";
+import { errorOutcome, interruption } from "../src/reply/errors.js";
+import { parseArguments, skim } from "./arguments.js";
+import { COMMANDS } from "./catalog.js";
+import type { Answer } from "./command.js";
+import { help } from "./help.js";
+import { print, remark, STDERR, STDOUT } from "./output.js";
+import { errorAnswer } from "./render/outcome.js";
+import { clearProgress, showProgress } from "./render/progress.js";
+
+const argv = process.argv.slice(2);
+const { name, json } = skim(argv);
+
+async function answer(): Promise<Answer> {
+  const parsed = parseArguments(argv);
+  const command = COMMANDS.get(name);
+  if (!command) return help(parsed.operands[0]);
+  if (parsed.has("help")) return help(name);
+  const { default: run } = await command.load();
+  return run({ ...parsed, common: { cwd: parsed.value("dir"), onEvent: showProgress } });
+}
+
+/** The only way out. Whatever still runs is ended by the engine's exit hooks. */
+function finish({ reply, stdout, stderr }: Answer): never {
+  clearProgress();
+  try {
+    if (!json) print(STDERR, stderr?.() ?? []);
+    print(STDOUT, json ? [JSON.stringify(reply)] : (stdout?.() ?? []));
+  } catch (error) {
+    remark(`vise: the reply could not be written (${messageOf(error)}); run it again with its output open\n`);
+    process.exit(2);
+  }
+  process.exit(reply.exit);
+}
+
+function fail(error: unknown): never {
+  finish(errorAnswer(errorOutcome(name, error)));
+}
+
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+  const exit = 128 + constants.signals[signal];
+  process.on(signal, () => finish(errorAnswer({ ...errorOutcome(name, interruption(signal)), exit })));
+}
+// Left to itself, Node would end these with exit 1 and exit 0, which are verdicts.
+process.on("uncaughtException", fail);
+process.on("beforeExit", () => fail(new Error("it stopped without an answer")));
+
+answer().then(finish, fail);

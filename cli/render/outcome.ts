@@ -1,0 +1,72 @@
+import type { Envelope } from "../../src/reply/envelope.js";
+import type { FailureReply, Outcome } from "../../src/reply/outcome.js";
+import { verdictLine } from "../../src/reply/verdict-line.js";
+import { inert } from "../../src/text/inert.js";
+import { countOf } from "../../src/text/phrases.js";
+import type { Answer } from "../command.js";
+import { bold, cyan, dim, green, red, yellow } from "./paint.js";
+
+const MOST_FAILURES = 20;
+
+export function nextLine({ next }: Envelope): string {
+  return `next: ${bold(next.action)} — ${inert(next.detail)}`;
+}
+
+/** The verdict line, the lock, and what to do unless it is green. */
+export function summaryLines(outcome: Outcome, subject?: string): string[] {
+  const paint = outcome.verdict === "red" ? red : outcome.verdict === "indeterminate" ? yellow : green;
+  return [
+    bold(paint(verdictLine(outcome, subject))),
+    ...(outcome.lock ? [dim(`lock: ${outcome.lock}`)] : []),
+    ...(outcome.exit === 0 ? [] : [nextLine(outcome)]),
+  ];
+}
+
+/** Each failure with its diff. One that the `next:` line tells in full is left to that line. */
+export function failureLines({ failures = {}, next }: Outcome): string[] {
+  const entries = Object.entries(failures);
+  const [only] = entries.length === 1 ? entries : [];
+  if (only && !only[1].diff && !only[1].output && next.detail.endsWith(only[1].detail)) return [];
+  const lines = entries.slice(0, MOST_FAILURES).flatMap(([id, failure]) => oneFailure(id, failure));
+  const hidden = entries.length - MOST_FAILURES;
+  return hidden > 0 ? [...lines, `… and ${countOf(hidden, "more failure")}; --json lists them all`, ""] : lines;
+}
+
+function oneFailure(id: string, failure: FailureReply): string[] {
+  const heading = `${bold(inert(id))} [${failure.class}] ${inert(failure.detail)}`;
+  return [heading, ...diffLines(failure.diff), ...quotedLines(failure.output), ""];
+}
+
+/** The engine has already made these lines safe to print. */
+export function diffLines(diff: string | undefined): string[] {
+  return (diff ? diff.split("\n") : []).map((line) => {
+    if (line.startsWith("@@")) return cyan(line);
+    if (/^-( |$)/.test(line)) return red(line);
+    return /^\+( |$)/.test(line) ? green(line) : line;
+  });
+}
+
+export function quotedLines(output: string | undefined): string[] {
+  return (output ? output.split("\n") : []).map((line) => `${dim("|")} ${line}`);
+}
+
+export function metricLines({ metrics = {} }: Outcome): string[] {
+  return Object.entries(metrics).map(([id, { base, now, delta, direction, enforce }]) => {
+    const change = delta === 0 ? "unchanged" : `${delta > 0 ? "+" : ""}${Number(delta.toPrecision(12))}`;
+    return `metric ${id}: ${base} → ${now} (${change}; ${direction} is better${enforce === "none" ? "" : ", enforced"})`;
+  });
+}
+
+/** An error of a command that gives no verdict, or a wrong command line. */
+export function errorAnswer(reply: Outcome): Answer {
+  const output = Object.values(reply.failures ?? {})[0]?.output;
+  const name = reply.cmd === "vise" ? "vise" : `vise ${reply.cmd}`;
+  return {
+    reply,
+    stderr: () => [...quotedLines(output), `${name}: ${inert(reply.next.detail)}`, `next: ${reply.next.action}`],
+  };
+}
+
+export function isMisuse(reply: Outcome): boolean {
+  return reply.next.action === "fix_invocation";
+}

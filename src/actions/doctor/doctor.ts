@@ -1,0 +1,63 @@
+import { posix } from "node:path";
+import { type Manifest, requireManifest } from "../../manifest/manifest.js";
+import { type Envelope, envelope } from "../../reply/envelope.js";
+import { refusalOf } from "../../reply/errors.js";
+import { countOf } from "../../text/phrases.js";
+import { findProject } from "../../workspace/project.js";
+import { gitStatus, trackedFiles } from "../../workspace/status.js";
+import type { CommonOptions } from "../options.js";
+import type { Check, Finding } from "./finding.js";
+import { localPaths, noFingerprint, trackedArtifacts, undeclaredWrappers } from "./manifest-checks.js";
+import { largeUntrackedTree, noAgentRules, uncommittedBaseline, unignoredState } from "./repository-checks.js";
+
+export interface DoctorReply extends Envelope {
+  ready: boolean;
+  findings: Finding[];
+}
+
+const CHECKS: readonly Check[] = [
+  noFingerprint,
+  localPaths,
+  undeclaredWrappers,
+  uncommittedBaseline,
+  unignoredState,
+  noAgentRules,
+  trackedArtifacts,
+  largeUntrackedTree,
+];
+
+const MOST_PER_CHECK = 10;
+
+/** Looks for what would trip an agent, or another clone. It runs no probe and writes nothing. */
+export async function doctor(options: CommonOptions): Promise<DoctorReply> {
+  const findings = await examine(options).catch((error) => [findingOf(error)]);
+  const next =
+    findings.length === 0
+      ? envelope("doctor", "proceed", "this project is ready for an agent")
+      : envelope("doctor", "human", `see to ${countOf(findings.length, "finding")} before an agent works here`);
+  return { ...next, ready: findings.length === 0, findings };
+}
+
+async function examine({ cwd }: CommonOptions): Promise<Finding[]> {
+  const project = await findProject("doctor", cwd);
+  const findings: Finding[] = [];
+  let manifest: Manifest | undefined;
+  try {
+    manifest = requireManifest(project.root);
+  } catch (error) {
+    findings.push(findingOf(error));
+  }
+
+  const [tracked, { changes }] = await Promise.all([trackedFiles(project.root), gitStatus(project.top)]);
+  const fromRoot = (path: string): string => posix.relative(`/${project.prefix}`, `/${path}`);
+  const uncommitted = new Map([...changes].map(([path, state]) => [fromRoot(path), { untracked: state === "?" }]));
+  for (const check of CHECKS) {
+    findings.push(...(await check({ project, manifest, tracked, uncommitted })).slice(0, MOST_PER_CHECK));
+  }
+  return findings;
+}
+
+function findingOf(error: unknown): Finding {
+  const { key, failure } = refusalOf(error);
+  return { check: key.replace("@", ""), detail: failure.cause, remedy: failure.remedy };
+}

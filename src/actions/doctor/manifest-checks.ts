@@ -1,0 +1,71 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
+import { ifPresent, KIB } from "../../files.js";
+import { canonical, isAmong } from "../../layout.js";
+import { Inputs } from "../../manifest/inputs.js";
+import { artifactsOf } from "../../manifest/manifest.js";
+import { listOf } from "../../text/phrases.js";
+import { shellWords } from "../../text/shell-words.js";
+import type { Check } from "./finding.js";
+
+const ON_EVERY_MACHINE = ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/share", "/dev", "/etc", "/proc", "/sys"];
+const PERSONAL = /^(~|\$HOME|\$\{HOME\}|\/home|\/Users|\/root|\/opt|\/tmp|\/var\/folders|\/nix\/store)\//;
+
+export const noFingerprint: Check = ({ manifest }) => {
+  if (!manifest || manifest.env.fingerprint.length > 0) return [];
+  const detail = "no fingerprint is declared, so another toolchain would look like a change of behavior";
+  return [
+    { check: "env-fingerprint", detail, remedy: 'add [env] fingerprint = ["node --version"], for your own tools' },
+  ];
+};
+
+export const localPaths: Check = ({ manifest }) => {
+  if (!manifest) return [];
+  const commands = [
+    ...manifest.probe,
+    ...manifest.metric.map((metric) => ({ ...metric, run: `${metric.run}\n${metric.version_cmd}` })),
+    ...(manifest.setup ? [{ id: "[setup]", ...manifest.setup }] : []),
+    { id: "[env] fingerprint", run: manifest.env.fingerprint.join("\n"), env: {} },
+  ];
+  return commands.flatMap(({ id, run, env }) => {
+    const words = [...shellWords(run), ...Object.values(env)].flatMap((word) => word.split(/=|:(?!\/\/)/));
+    const local = [...new Set(words.filter(isLocalPath))];
+    if (local.length === 0) return [];
+    const remedy = "use a path inside the project, $VISE_TMP, or a program on PATH";
+    return [{ check: "portable-paths", detail: `${id} names a path of this machine: ${listOf(local)}`, remedy }];
+  });
+};
+
+/** A pattern such as /foo/ looks like a path too, so any other must exist to count. */
+function isLocalPath(word: string): boolean {
+  return PERSONAL.test(word) || (/^\/[^/]+\/[^/]/.test(word) && !isAmong(word, ON_EVERY_MACHINE) && existsSync(word));
+}
+
+export const undeclaredWrappers: Check = ({ project: { root }, manifest }) => {
+  const inputs = new Inputs(root, new Set());
+  return (manifest?.probe ?? []).flatMap(({ id, run, deps }) => {
+    const declared = new Set(deps.flatMap((pattern) => inputs.matching(pattern)));
+    const paths = new Set(shellWords(run).map((word) => canonical(word.replace(/^\$\{?VISE_ROOT\}?\//, ""))));
+    const scripts = [...paths].filter((path) => !declared.has(path) && isWrapper(root, path));
+    if (scripts.length === 0) return [];
+    const detail = `${id} runs ${listOf(scripts)}, which is not in its deps, so an edit there could fake a green`;
+    return [{ check: "declared-inputs", detail, remedy: "add it to deps, unless it is the code under test" }];
+  });
+};
+
+/** A shell script by name, or by its first line where it only hands over to another program. */
+function isWrapper(root: string, path: string): boolean {
+  if (posix.isAbsolute(path) || path.startsWith("../") || path.length > 255) return false;
+  const stats = ifPresent(() => statSync(join(root, path)));
+  if (!stats?.isFile() || stats.size > 64 * KIB) return false;
+  if (/\.(ba|z)?sh$/.test(path)) return true;
+  const text = readFileSync(join(root, path), "utf8");
+  return /^#!.*\b(ba|da|z)?sh\b/.test(text) && /\bVISE_|^\s*exec\s/m.test(text);
+}
+
+export const trackedArtifacts: Check = ({ manifest, tracked }) => {
+  const paths = [...artifactsOf(manifest?.probe ?? [])].filter((path) => tracked.has(path));
+  if (paths.length === 0) return [];
+  const detail = `git tracks the artifact ${listOf(paths)}, and vise refuses to delete a tracked file`;
+  return [{ check: "tracked-artifacts", detail, remedy: "untrack it with `git rm --cached`, and ignore it" }];
+};

@@ -1,0 +1,55 @@
+import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { ifPresent, MIB } from "../../files.js";
+import { ATTRIBUTES, BLOBS, LOCAL_STATE, LOCKFILE, MANIFEST } from "../../layout.js";
+import { countOf, listOf } from "../../text/phrases.js";
+import { records, tryGit } from "../../workspace/git.js";
+import { AGENTS, hasAgentRules } from "../init/init.js";
+import type { Check } from "./finding.js";
+
+const MANY_FILES = 1000;
+const MANY_BYTES = 50 * MIB;
+
+export const uncommittedBaseline: Check = ({ project: { root }, tracked, uncommitted }) => {
+  const check = "baseline-committed";
+  if (!existsSync(join(root, LOCKFILE))) {
+    return [
+      { check, detail: "there is no baseline", remedy: `run \`vise record\`, then commit ${LOCKFILE} and .vise` },
+    ];
+  }
+  const blobs = (ifPresent(() => readdirSync(join(root, BLOBS))) ?? []).filter((name) => /^[0-9a-f]{64}$/.test(name));
+  const files = [MANIFEST, LOCKFILE, ATTRIBUTES, ...blobs.map((name) => `${BLOBS}/${name}`)];
+  const missing = files.filter((path) => uncommitted.has(path) || (!tracked.has(path) && existsSync(join(root, path))));
+  if (missing.length === 0) return [];
+  const detail = `the baseline is not committed, so another clone cannot gate: ${listOf(missing)}`;
+  return [
+    { check, detail, remedy: `commit ${MANIFEST}, ${LOCKFILE} and .vise, and make sure that git does not ignore them` },
+  ];
+};
+
+export const unignoredState: Check = async ({ project }) => {
+  const { stdout } = await tryGit(project.root, ["check-ignore", "--stdin", "-z"], `${LOCAL_STATE.join("\0")}\0`);
+  const ignored = records(stdout.toString());
+  const missing = LOCAL_STATE.filter((path) => !ignored.includes(path));
+  if (missing.length === 0) return [];
+  const remedy = "run `vise init` to add the ignore lines, and untrack any of these that is committed";
+  return [{ check: "local-state-ignored", detail: `git does not ignore ${missing.join(", ")}`, remedy }];
+};
+
+export const noAgentRules: Check = ({ project }) => {
+  if (hasAgentRules(project.root) || hasAgentRules(project.top)) return [];
+  const detail = `no ${AGENTS} mentions \`vise gate\`, so an agent will not know the rules`;
+  return [{ check: "agent-contract", detail, remedy: "run `vise init`, which writes or prints them" }];
+};
+
+export const largeUntrackedTree: Check = ({ project, uncommitted }) => {
+  const paths = [...uncommitted]
+    .filter(([path, { untracked }]) => untracked && !path.startsWith(".vise/"))
+    .map(([path]) => path);
+  const bytes = paths.reduce((sum, path) => sum + (ifPresent(() => lstatSync(join(project.root, path)))?.size ?? 0), 0);
+  if (paths.length < MANY_FILES && bytes < MANY_BYTES) return [];
+  const places = listOf([...new Set(paths.map((path) => path.replace(/^((?:\.\.\/)*[^/]+\/).*/s, "$1")))]);
+  const amount = `${countOf(paths.length, "file")}, ${Math.round(bytes / MIB)} MiB`;
+  const detail = `every run has to watch a large untracked, unignored tree (${amount}): ${places}`;
+  return [{ check: "snapshot-cost", detail, remedy: "add it to .gitignore, or commit it" }];
+};

@@ -1,0 +1,59 @@
+import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { errorCode, ifPresent } from "../../files.js";
+import { LOCAL_STATE, MANIFEST } from "../../layout.js";
+import { type Envelope, envelope } from "../../reply/envelope.js";
+import { replying } from "../../reply/errors.js";
+import type { Outcome } from "../../reply/outcome.js";
+import { findProject } from "../../workspace/project.js";
+import type { CommonOptions } from "../options.js";
+import { AGENT_RULES, MANIFEST_TEMPLATE } from "./templates.js";
+
+export interface InitReply extends Envelope {
+  created: string[];
+  /** The block to add to an AGENTS.md that lacks it. */
+  agent_rules?: string;
+}
+
+export const AGENTS = "AGENTS.md";
+
+/** Writes whatever is missing of a project's files, and overwrites nothing. */
+export function init(options: CommonOptions): Promise<InitReply | Outcome> {
+  return replying("init", async () => {
+    const { root } = await findProject("init", options.cwd);
+    const created: string[] = [];
+    if (create(join(root, MANIFEST), MANIFEST_TEMPLATE)) created.push(MANIFEST);
+    if (addIgnoreLines(join(root, ".gitignore"))) created.push(".gitignore");
+    if (create(join(root, AGENTS), `# Rules for agents\n\n${AGENT_RULES}`)) created.push(AGENTS);
+
+    const steps = `declare probes in ${MANIFEST}, commit, then run \`vise record\``;
+    if (hasAgentRules(root)) return { ...envelope("init", "human", steps), created };
+    return { ...envelope("init", "human", `add the rules to ${AGENTS}, ${steps}`), created, agent_rules: AGENT_RULES };
+  });
+}
+
+export function hasAgentRules(folder: string): boolean {
+  return ifPresent(() => readFileSync(join(folder, AGENTS), "utf8"))?.includes("vise gate") ?? false;
+}
+
+function create(path: string, text: string): boolean {
+  try {
+    writeFileSync(path, text, { flag: "wx" });
+    return true;
+  } catch (error) {
+    if (errorCode(error) === "EEXIST") return false;
+    // An empty file left by a full disk would never be written again.
+    if (errorCode(error) === "ENOSPC") rmSync(path, { force: true });
+    throw error;
+  }
+}
+
+function addIgnoreLines(path: string): boolean {
+  const text = ifPresent(() => readFileSync(path, "utf8")) ?? "";
+  const present = text.split("\n").map((line) => line.trim().replace(/^\//, ""));
+  const missing = LOCAL_STATE.filter((line) => !present.includes(line));
+  if (missing.length === 0) return false;
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  appendFileSync(path, `${text === "" || text.endsWith("\n") ? "" : newline}${missing.join(newline)}${newline}`);
+  return true;
+}

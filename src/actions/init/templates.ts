@@ -1,0 +1,60 @@
+export const MANIFEST_TEMPLATE = `# What vise freezes. Declare probes, commit, then run \`vise record\`.
+
+[vise]
+version = 1
+jobs = "auto"   # probes run side by side; mark one that must not with serial = true
+
+# [env]
+# fingerprint = ["node --version | cut -d. -f1"]   # the tools whose version shapes the output
+
+# [setup]
+# run = "make"   # runs before the probes, so that a stale build is never judged
+
+# A probe is a shell command. Its exit code, stdout and stderr are frozen, byte for byte.
+# [[probe]]
+# id = "totals"
+# run = "./report data/sales.csv"
+# deps = ["data/sales.csv"]     # its inputs, never the code under test
+# files = ["out/totals.json"]   # untracked files that it writes
+
+# One probe for each matching file.
+# [[probe]]
+# id = "render"
+# each = "cases/*.md"
+# run = './render < "$VISE_CASE"'
+
+# A number to watch.
+# [[metric]]
+# id = "todos"
+# run = "grep -r TODO src | wc -l"
+`;
+
+export const AGENT_RULES = `## The behavior gate
+
+vise has frozen what this program does. Your changes must not alter it.
+
+1. Run \`vise status\`, then \`vise gate\`, before you edit. If it does not exit 0, stop and report.
+2. Make one small change.
+3. Run \`vise gate\` and act on its exit code. Commit when it is green, and repeat.
+
+| Exit | Next action | What you do |
+|---|---|---|
+| 0 | \`proceed\` | Go on. |
+| 1 | \`revert\` | Behavior changed. Read \`vise verify\`, then undo or fix your change. |
+| 2 | \`fix_probe\` | Repair what the message names: a hang, a stray file, an edited input, the build. |
+| 2 | \`fix_invocation\` | Correct your command line. |
+| 2 | \`human\` | Stop and report the message. |
+| 3 | \`quarantine_ack\` | A probe is flaky. Stop and report it. Never rerun to get a green. |
+| 4 | \`record_first\` | There is no baseline. Stop and ask for one. |
+| 5 | \`revert\` | A metric got worse. Undo or rework your change. |
+
+**Never** edit or delete \`vise.toml\`, \`vise.lock\`, \`.vise/blobs/\`, \`.vise/journal.jsonl\` or a probe's input files.
+Never run \`vise record\`, and never make the code detect vise. If the task needs behavior to change, stop and say so.
+To suggest a probe, add a \`[[probe]]\` to \`.vise/proposals.toml\`.
+
+When you finish, report:
+
+- the last verdict line and the \`lock:\` line, as printed;
+- what you changed that the gate did not check, because no probe runs it;
+- whatever looked wrong, frozen behavior included. Report it; do not fix it unasked.
+`;

@@ -1,0 +1,92 @@
+import { canonical } from "../layout.js";
+import type { Metric, Probe } from "../manifest/expand.js";
+import { type Job, runJobs } from "../observe/pool.js";
+import { observeProbe } from "../observe/probe.js";
+import { measure, runSetup } from "../observe/support-commands.js";
+import type { Failure } from "../verdict/failure.js";
+import type { Reading } from "../verdict/metrics.js";
+import type { Run } from "../verdict/runs.js";
+import { isOperatorFile, type Suspect, treeChanged } from "../workspace/guard.js";
+import type { Session } from "./session.js";
+
+export interface PassOptions {
+  jobs?: number;
+  /** Start no further probe once this says so of a run. */
+  stopAfter?: ((probe: Probe, run: Run) => boolean) | undefined;
+}
+
+/** Runs a session's commands and keeps what came of them. It decides nothing: that is the judge's work. */
+export class Passes {
+  readonly runs = new Map<string, Run[]>();
+  readonly readings = new Map<string, Reading[]>();
+  readonly faults = new Map<string, Failure>();
+  /** What has run since the guard last looked. */
+  readonly #suspects = new Map<string, Suspect>();
+
+  constructor(readonly session: Session) {}
+
+  addFaults(faults: Iterable<readonly [string, Failure | undefined]>): void {
+    for (const [key, failure] of faults) if (failure) this.faults.set(key, failure);
+  }
+
+  /** A build may write where it likes, but for the operator's files. */
+  async setUp(): Promise<void> {
+    const { lab, guard, manifest, emit } = this.session;
+    if (!manifest.setup) return;
+    emit({ type: "progress", stage: "setup", done: 0, total: 1 });
+    this.addFaults([["@setup", await runSetup(lab)]]);
+    const forbidden = (await guard.look()).filter((path) => path === "HEAD" || isOperatorFile(path));
+    if (forbidden.length > 0) this.faults.set("@setup", treeChanged(forbidden));
+  }
+
+  async runProbes(stage: string, probes: readonly Probe[], options: PassOptions = {}): Promise<void> {
+    const observed = await this.observe(stage, probes, options);
+    // Probes start in order, so those up to the first stop have always run, whatever the scheduling was.
+    for (const probe of probes) {
+      const run = observed.get(probe.id);
+      if (!run) break;
+      append(this.runs, probe.id, run);
+      if (options.stopAfter?.(probe, run)) break;
+    }
+  }
+
+  /** Runs probes without keeping the runs as evidence. */
+  async observe(stage: string, probes: readonly Probe[], options: PassOptions = {}): Promise<Map<string, Run>> {
+    const { lab, guard, emit } = this.session;
+    const context = { lab, isTracked: (path: string) => guard.isTracked(path) };
+    const observed = new Map<string, Run>();
+    const jobFor = (probe: Probe): Job => ({
+      alone: probe.spec.serial,
+      resources: probe.spec.files.map(canonical),
+      run: async () => {
+        this.#suspects.set(probe.id, { id: probe.id, replay: () => observeProbe(probe, context) });
+        const { seen, failure } = await observeProbe(probe, context);
+        const run = failure ? { failure } : { seen };
+        observed.set(probe.id, run);
+        emit({ type: "progress", stage, done: observed.size, total: probes.length });
+        return !options.stopAfter?.(probe, run);
+      },
+    });
+    await runJobs(probes.map(jobFor), options.jobs ?? this.session.jobs);
+    return observed;
+  }
+
+  async runMetrics(metrics: readonly Metric[]): Promise<void> {
+    const { lab, emit } = this.session;
+    for (const [done, metric] of metrics.entries()) {
+      emit({ type: "progress", stage: "metrics", done, total: metrics.length });
+      this.#suspects.set(metric.id, { id: metric.id, replay: () => measure(metric, lab) });
+      append(this.readings, metric.id, await measure(metric, lab));
+    }
+  }
+
+  /** Has the guard look at the tree, and blames whatever has run since its last look. */
+  async inspectTree(): Promise<void> {
+    this.addFaults(await this.session.guard.inspect(this.#suspects.values()));
+    this.#suspects.clear();
+  }
+}
+
+function append<Item>(lists: Map<string, Item[]>, id: string, item: Item): void {
+  lists.set(id, [...(lists.get(id) ?? []), item]);
+}

@@ -1,0 +1,27 @@
+import type { BytesOf } from "../../diff/observations.js";
+import { clip, listOf } from "../../text/phrases.js";
+import type { Baseline } from "../../verdict/baseline.js";
+import { contentsOf } from "../../verdict/observation.js";
+
+const MOST_LISTED = 10;
+
+/** What was frozen faithfully, but that the operator may not have meant to freeze. */
+export function notesOn({ probes }: Baseline, keep: number, bytesOf: BytesOf): string[] {
+  const failing = [...probes].filter(([, { observation }]) => observation.exit);
+  const notes = failing.slice(0, MOST_LISTED).map(([id, { observation }]) => {
+    const stderr = observation.stderr && bytesOf(observation.stderr.hash)?.toString("utf8", 0, 4096);
+    const line = stderr?.trim().split("\n", 1)[0]?.trim();
+    return `${id} froze the failure exit ${observation.exit}${line ? `: ${clip(line, 160)}` : ""}`;
+  });
+  const unlisted = failing.slice(MOST_LISTED).map(([id]) => id);
+  if (unlisted.length > 0) notes.push(`these froze a failure exit too: ${listOf(unlisted, MOST_LISTED)}`);
+
+  const large = [...probes].filter(([, { observation }]) => contentsOf(observation).some(({ large }) => large));
+  if (large.length > 0) {
+    notes.push(
+      `output over ${keep} bytes is frozen as a hash only: ${listOf(large.map(([id]) => id))}. ` +
+        "It is still compared exactly; raise [vise] keep to see its diffs",
+    );
+  }
+  return notes;
+}

@@ -1,0 +1,169 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { historyOf, type JournalEntry, recentEntries } from "../baseline/journal.js";
+import { loadBaseline, type StoredBaseline } from "../baseline/load.js";
+import { LOCKFILE, MANIFEST } from "../layout.js";
+import { expandProbes, metricsOf, type Probe } from "../manifest/expand.js";
+import { type Manifest, readManifest, readProposals } from "../manifest/manifest.js";
+import { Lab } from "../observe/lab.js";
+import { PLATFORM } from "../platform.js";
+import { type Envelope, envelope, type Next } from "../reply/envelope.js";
+import { refusalOf } from "../reply/errors.js";
+import { explain } from "../reply/outcome.js";
+import type { Failure } from "../verdict/failure.js";
+import { judge } from "../verdict/judge.js";
+import { RULINGS } from "../verdict/precedence.js";
+import { openFlakes, rerunRefusal } from "../verdict/rerun-limit.js";
+import { thisBuild } from "../version.js";
+import { findProject, type Project } from "../workspace/project.js";
+import { checkEnvironment } from "./environment.js";
+import type { CommonOptions } from "./options.js";
+
+export type State =
+  | "no-git"
+  | "not-initialized"
+  | "unrecorded"
+  | "ready"
+  | "harness-error"
+  | "environment-drift"
+  | "baseline-drift"
+  | "rerun-refused";
+
+interface FileStatus {
+  present: boolean;
+  valid: boolean;
+  probes: number;
+  metrics: number;
+  error?: string;
+}
+
+export interface StatusReply extends Envelope {
+  state: State;
+  manifest: FileStatus;
+  lock: FileStatus & { hash?: string; fingerprint_match?: boolean; drift?: string[] };
+  pending_proposals: number;
+  proposal_error?: string;
+  /** The last five judgments, oldest first. */
+  journal?: JournalEntry[];
+  tool: { version: string; revision?: string };
+}
+
+interface Situation extends Next {
+  state: State;
+}
+
+const MOST_DRIFT = 20;
+
+/** The whole situation. It takes no lock, runs no probe, and its exit is always 0. */
+export async function status(options: CommonOptions = {}): Promise<StatusReply> {
+  const { version, revision } = thisBuild();
+  const absent = { present: false, valid: false, probes: 0, metrics: 0 };
+  const facts: Facts = { manifest: { ...absent }, lock: { ...absent }, pending_proposals: 0 };
+  const { state, action, detail } = await survey(facts, options).catch((error): Situation => {
+    const { key, failure } = refusalOf(error);
+    if (key !== "@git") return situation("harness-error", failure);
+    return { state: "no-git", action: "record_first", detail: explain(failure) };
+  });
+  return { ...envelope("status", action, detail), state, ...facts, tool: { version, ...(revision && { revision }) } };
+}
+
+/** The part of the reply that the survey fills in, as far as it gets. */
+type Facts = Pick<StatusReply, "manifest" | "lock" | "pending_proposals" | "proposal_error" | "journal">;
+
+async function survey(facts: Facts, options: CommonOptions): Promise<Situation> {
+  const project = await findProject("status", options.cwd);
+  const { root } = project;
+  facts.manifest.present = existsSync(join(root, MANIFEST));
+  facts.lock.present = existsSync(join(root, LOCKFILE));
+  const proposals = attempt(
+    () => readProposals(root),
+    (error) => (facts.proposal_error = error),
+  );
+  facts.pending_proposals = proposals?.length ?? 0;
+  const journal = lastFive(root);
+  if (journal.length > 0) facts.journal = journal;
+
+  const noteManifestError = (error: string): string => (facts.manifest.error = error);
+  const manifest = attempt(() => readManifest(root), noteManifestError);
+  const probes = manifest && attempt(() => expandProbes(root, manifest.probe), noteManifestError);
+  if (probes) Object.assign(facts.manifest, { valid: true, probes: probes.size, metrics: manifest.metric.length });
+  const stored = attempt(
+    () => loadBaseline(root, manifest?.document.text ?? ""),
+    (error) => (facts.lock.error = error),
+  );
+  if (stored) {
+    const { probes, metrics } = stored.baseline;
+    Object.assign(facts.lock, { valid: true, probes: probes.size, metrics: metrics.size });
+  }
+
+  const error = facts.manifest.error ?? facts.lock.error;
+  if (error) return { state: "harness-error", action: "human", detail: error };
+  if (!manifest || !probes) {
+    if (!stored)
+      return { state: "not-initialized", action: "record_first", detail: "run `vise init`, then declare probes" };
+    return { state: "harness-error", action: "human", detail: `${MANIFEST} is missing; restore it from git` };
+  }
+  if (!stored) {
+    const detail = `${probes.size === 0 ? `declare a probe in ${MANIFEST}, ` : ""}commit, then run \`vise record\``;
+    return { state: "unrecorded", action: "record_first", detail };
+  }
+  return compare(facts.lock, { project, manifest, probes, stored }, options);
+}
+
+interface Recorded {
+  project: Project;
+  manifest: Manifest;
+  probes: Map<string, Probe>;
+  stored: StoredBaseline;
+}
+
+async function compare(lock: Facts["lock"], recorded: Recorded, { signal }: CommonOptions): Promise<Situation> {
+  const { project, manifest, probes, stored } = recorded;
+  const { baseline, lockHash } = stored;
+  lock.hash = lockHash;
+  const lab = new Lab({ project, manifest, signal });
+  const faults = await checkEnvironment(lab, baseline.fingerprint).finally(() => lab.close());
+  lock.fingerprint_match = !faults.has("fingerprint");
+
+  for (const { id, problem } of probes.values()) if (problem) faults.set(id, problem);
+  const nothingRun = { runs: new Map(), readings: new Map() };
+  const { failures } = judge({
+    baseline,
+    platform: PLATFORM,
+    probes,
+    metrics: metricsOf(manifest),
+    faults,
+    ...nothingRun,
+  });
+  const drift = [...failures].filter(([key]) => key !== "@incomplete");
+  if (drift.length > 0) {
+    lock.drift = drift.slice(0, MOST_DRIFT).map(([key, { cause }]) => `${key}: ${cause}`);
+    if (drift.length > MOST_DRIFT) lock.drift.push(`+${drift.length - MOST_DRIFT} more`);
+  }
+
+  const refusal = rerunRefusal(openFlakes(historyOf(project.root, project.head ?? "", lockHash)));
+  const environment = faults.get("fingerprint");
+  if (environment) return situation("environment-drift", environment);
+  if (drift[0]) return situation("baseline-drift", drift[0][1], `${drift[0][0]}: `);
+  if (refusal) return situation("rerun-refused", refusal);
+  return { state: "ready", action: "proceed", detail: "run `vise gate` after each change" };
+}
+
+function situation(state: State, failure: Failure, subject = ""): Situation {
+  return { state, action: RULINGS[failure.kind].action, detail: subject + explain(failure) };
+}
+
+function attempt<Value>(read: () => Value, onError: (error: string) => void): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    onError(explain(refusalOf(error).failure));
+    return undefined;
+  }
+}
+
+function lastFive(root: string): JournalEntry[] {
+  const entries: JournalEntry[] = [];
+  for (const entry of recentEntries(root)) if (entries.unshift(entry) === 5) break;
+  return entries;
+}

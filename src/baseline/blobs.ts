@@ -1,0 +1,31 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { hashFile, ifPresent } from "../files.js";
+import { hashOf, hexOf } from "../hash.js";
+import { BLOBS } from "../layout.js";
+import type { Baseline } from "../verdict/baseline.js";
+import { contentsOf } from "../verdict/observation.js";
+
+export function blobPath(hash: string): string {
+  return `${BLOBS}/${hexOf(hash)}`;
+}
+
+export function blobsInUse(baseline: Baseline): Set<string> {
+  const hashes = new Set<string>();
+  for (const { observation } of baseline.probes.values()) {
+    for (const { hash, large } of contentsOf(observation)) if (!large) hashes.add(hash);
+  }
+  return hashes;
+}
+
+export function checkBlob(root: string, hash: string): "intact" | "missing" | "altered" {
+  const path = join(root, blobPath(hash));
+  if (!ifPresent(() => statSync(path))?.isFile()) return "missing";
+  return hashFile(path) === hash ? "intact" : "altered";
+}
+
+/** A blob's bytes, only if they are the ones that its name promises. */
+export function readBlob(root: string, hash: string): Buffer | undefined {
+  const bytes = ifPresent(() => readFileSync(join(root, blobPath(hash))));
+  return bytes && hashOf(bytes) === hash ? bytes : undefined;
+}

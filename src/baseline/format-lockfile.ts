@@ -1,0 +1,53 @@
+import { hashOf } from "../hash.js";
+import { type Json, orderedJson, sortedMap, withoutEmpty } from "../text/json.js";
+import type { Baseline, Fingerprint, FrozenMetric, FrozenProbe } from "../verdict/baseline.js";
+
+/** The same baseline always gives the same bytes. */
+export function formatLockfile({ fingerprint, probes, metrics }: Baseline): string {
+  const lockfile = withoutEmpty({
+    v: 1,
+    fingerprint: fingerprintEntry(fingerprint),
+    probes: sortedMap([...probes].map(([id, probe]) => [id, probeEntry(probe)])),
+    metrics: sortedMap([...metrics].map(([id, metric]) => [id, metricEntry(metric)])),
+  });
+  return `${orderedJson(lockfile, "  ")}\n`;
+}
+
+/** Names a baseline by what it freezes and not by when, so a commit may come between a preview and its acceptance. */
+export function candidateDigest(baseline: Baseline): string {
+  const probes = new Map([...baseline.probes].map(([id, probe]) => [id, { ...probe, recordedCommit: "" }]));
+  return hashOf(formatLockfile({ ...baseline, probes }));
+}
+
+function fingerprintEntry({ os, arch, stubs, env, pass, setupHash }: Fingerprint): Json {
+  const { tz, lang, seed, network } = stubs;
+  return withoutEmpty({
+    os,
+    arch,
+    stubs: withoutEmpty({ tz, lang, seed, network }),
+    env: sortedMap(env),
+    pass,
+    setup: setupHash,
+  });
+}
+
+function probeEntry({ runHash, deps, recordedCommit, observation }: FrozenProbe): Json {
+  const { exit, stdout, stderr } = observation;
+  const files = [...observation.files];
+  return withoutEmpty({
+    run_hash: runHash,
+    deps: sortedMap(deps),
+    recorded_commit: recordedCommit,
+    exit,
+    stdout: stdout?.hash,
+    stdout_large: stdout?.large,
+    stderr: stderr?.hash,
+    stderr_large: stderr?.large,
+    files: sortedMap(files.map(([path, { hash }]) => [path, hash])),
+    files_large: sortedMap(files.filter(([, { large }]) => large).map(([path]) => [path, true])),
+  });
+}
+
+function metricEntry({ runHash, value, toolVersion }: FrozenMetric): Json {
+  return withoutEmpty({ run_hash: runHash, value, tool_version: toolVersion });
+}

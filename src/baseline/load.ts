@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import { errorCode, MIB, messageOf, readBounded } from "../files.js";
+import { hashOf } from "../hash.js";
+import { LOCKFILE } from "../layout.js";
+import { decodeDocument } from "../text/decode.js";
+import { listOf } from "../text/phrases.js";
+import type { Baseline } from "../verdict/baseline.js";
+import { forOperator, Refusal } from "../verdict/failure.js";
+import { blobPath, blobsInUse, checkBlob } from "./blobs.js";
+import { DamagedBaseline, parseLockfile } from "./read-lockfile.js";
+
+export const LOCKFILE_LIMIT = 128 * MIB;
+
+export interface StoredBaseline {
+  baseline: Baseline;
+  text: string;
+  /** The hashes of the blobs in use, each checked against its content. */
+  blobs: ReadonlySet<string>;
+  /** The `lock:` hash. */
+  lockHash: string;
+}
+
+/** The project's baseline, whole and verified. Undefined means only that there is no lockfile. */
+export function loadBaseline(root: string, manifestText: string): StoredBaseline | undefined {
+  const text = readLockfile(root);
+  if (text === undefined) return undefined;
+  const baseline = parseLockfile(text);
+  const blobs = blobsInUse(baseline);
+  const damage: string[] = [];
+  for (const hash of blobs) {
+    const state = checkBlob(root, hash);
+    if (state !== "intact") damage.push(`${blobPath(hash)} is ${state}`);
+  }
+  if (damage.length > 0) throw new DamagedBaseline(`the baseline has a damaged blob: ${listOf(damage, 2)}`);
+  return { baseline, text, blobs, lockHash: lockHashOf(manifestText, text) };
+}
+
+/** The lockfile names every blob by its content, so once those are verified this covers them too. */
+export function lockHashOf(manifestText: string, lockfileText: string): string {
+  return hashOf(`${hashOf(manifestText)}\n${hashOf(lockfileText)}\n`);
+}
+
+export function readLockfile(root: string): string | undefined {
+  try {
+    const bytes = readBounded(join(root, LOCKFILE), LOCKFILE_LIMIT);
+    return bytes && decodeDocument(bytes);
+  } catch (error) {
+    if (errorCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA") {
+      throw new DamagedBaseline(`${LOCKFILE} is not UTF-8 text`);
+    }
+    const remedy = "make it readable, or restore it from git";
+    throw new Refusal(LOCKFILE, forOperator(`${LOCKFILE} cannot be read: ${messageOf(error)}`, remedy));
+  }
+}

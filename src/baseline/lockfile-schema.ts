@@ -1,0 +1,48 @@
+import * as v from "valibot";
+
+const hash = v.pipe(v.string(), v.regex(/^sha256:[0-9a-f]{64}$/, "Expected a sha256: hash"));
+
+/** A JSON object as a Map. valibot's own record() drops keys such as "constructor", which is a valid id. */
+function mapOf<Value extends v.GenericSchema>(value: Value) {
+  const object = v.custom<object>(
+    (input) => typeof input === "object" && input !== null && !Array.isArray(input),
+    "Expected an object",
+  );
+  const entries = v.transform((input: object): unknown => new Map(Object.entries(input)));
+  return v.optional(v.pipe(object, entries, v.map(v.string(), value)), {});
+}
+
+const probe = v.strictObject({
+  run_hash: hash,
+  deps: mapOf(hash),
+  recorded_commit: v.string(),
+  exit: v.pipe(v.number(), v.integer()),
+  stdout: hash,
+  stdout_large: v.optional(v.boolean(), false),
+  stderr: hash,
+  stderr_large: v.optional(v.boolean(), false),
+  files: mapOf(hash),
+  files_large: mapOf(v.boolean()),
+});
+
+export const lockfileSchema = v.strictObject({
+  v: v.literal(1),
+  fingerprint: v.strictObject({
+    os: v.string(),
+    arch: v.string(),
+    stubs: v.strictObject({ tz: v.string(), lang: v.string(), seed: v.string(), network: v.string() }),
+    env: mapOf(v.string()),
+    pass: v.optional(v.array(v.string()), []),
+    setup: v.optional(hash),
+  }),
+  probes: mapOf(probe),
+  metrics: mapOf(
+    v.strictObject({
+      run_hash: hash,
+      value: v.pipe(v.number(), v.finite()),
+      tool_version: v.optional(v.string(), ""),
+    }),
+  ),
+});
+
+export type ProbeEntry = v.InferOutput<typeof probe>;

@@ -1,0 +1,112 @@
+import { diffLinesRaw } from "jest-diff";
+import { inert } from "../text/inert.js";
+
+const CONTEXT = 2;
+/** Diffing is quadratic in unlike lines, so only this many are compared, from the first difference on. */
+const WINDOW = 120;
+const MOST_ROWS = 20;
+const MOST_IN_A_RUN = 6;
+const WIDTH = 120;
+const LEAD_IN = 40;
+
+interface Block {
+  kept: string[];
+  removed: string[];
+  added: string[];
+}
+
+/** A bounded diff of two unequal texts, from their first differing line. */
+export function textDiff(label: string, before: string, after: string): string[] {
+  const start = lineStart(before, firstDifference(before, after));
+  const lineNumber = countLines(before, start) + 1;
+  const [old, now] = [windowOf(before, start), windowOf(after, start)];
+
+  const rows = [`@@ ${inert(label)}, line ${lineNumber} @@`];
+  for (const line of linesBefore(before, start)) rows.push(...row(" ", line));
+  const blocks = blocksOf(old.lines, now.lines);
+  let cut = before.slice(old.end) !== after.slice(now.end);
+  for (const [index, { removed, added, kept }] of blocks.entries()) {
+    // Where a window ends, its last lines may only seem changed.
+    if (rows.length >= MOST_ROWS || (cut && index > 0 && index === blocks.length - 1 && kept.length === 0)) {
+      cut = true;
+      break;
+    }
+    rows.push(...run("-", removed, added, old.whole), ...run("+", added, removed, now.whole));
+    const bridged = index < blocks.length - 1 && kept.length <= 2 * CONTEXT;
+    for (const line of bridged ? kept : kept.slice(0, CONTEXT)) rows.push(...row(" ", line));
+    if (!bridged && index < blocks.length - 1) rows.push("  …");
+  }
+  return cut ? [...rows, "… and more differences below"] : rows;
+}
+
+export function firstDifference(a: ArrayLike<unknown>, b: ArrayLike<unknown>): number {
+  let index = 0;
+  while (index < a.length && a[index] === b[index]) index++;
+  return index;
+}
+
+function lineStart(text: string, offset: number): number {
+  return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+}
+
+function countLines(text: string, end: number): number {
+  let count = 0;
+  for (let at = text.indexOf("\n"); at >= 0 && at < end; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+function linesBefore(text: string, end: number): string[] {
+  let start = end;
+  for (let count = 0; count < CONTEXT && start > 0; count++) start = lineStart(text, start - 1);
+  return windowOf(text.slice(start, end), 0).lines;
+}
+
+/** Lines keep their newline, so that a missing final one is a difference like any other. */
+function windowOf(text: string, start: number): { lines: string[]; end: number; whole: boolean } {
+  const lines: string[] = [];
+  let end = start;
+  while (end < text.length && lines.length < WINDOW) {
+    const next = text.indexOf("\n", end) + 1 || text.length;
+    lines.push(text.slice(end, next));
+    end = next;
+  }
+  return { lines, end, whole: end === text.length };
+}
+
+/** Each block is a change, and the unchanged lines after it. */
+function blocksOf(before: string[], after: string[]): Block[] {
+  const blocks: Block[] = [];
+  for (const { 0: operation, 1: line } of diffLinesRaw(before, after)) {
+    let block = blocks.at(-1);
+    if (!block || (operation !== 0 && block.kept.length > 0)) {
+      block = { removed: [], added: [], kept: [] };
+      blocks.push(block);
+    }
+    (operation === 0 ? block.kept : operation < 0 ? block.removed : block.added).push(line);
+  }
+  return blocks;
+}
+
+function run(sign: "-" | "+", lines: readonly string[], opposite: readonly string[], counted: boolean): string[] {
+  const shown = lines.length > MOST_IN_A_RUN + 1 ? lines.slice(0, MOST_IN_A_RUN) : lines;
+  const rows = shown.flatMap((line, index) => row(sign, line, opposite[index]));
+  const hidden = lines.length - shown.length;
+  return hidden > 0 ? [...rows, `${sign} … ${counted ? "" : "at least "}${hidden} more lines`] : rows;
+}
+
+function row(sign: string, line: string, opposite?: string): string[] {
+  const text = line.endsWith("\n") ? line.slice(0, -1) : line;
+  const column = opposite === undefined ? 0 : firstDifference(line, opposite);
+  const from = text.length > WIDTH && column > WIDTH - LEAD_IN ? column - LEAD_IN : 0;
+  let shown = inert(text.slice(from, from + WIDTH));
+  // Two spellings of one accented letter look the same.
+  if (opposite !== undefined && line.normalize() === opposite.normalize()) shown = spelledOut(shown);
+  if (from + WIDTH < text.length) shown += "…";
+  else if (sign !== " ") shown = shown.replace(/ +$/, (spaces) => "·".repeat(spaces.length));
+  const rows = [`${sign} ${from > 0 ? "…" : ""}${shown}`.trimEnd()];
+  return line.endsWith("\n") || sign === " " ? rows : [...rows, "\\ no newline at the end"];
+}
+
+function spelledOut(text: string): string {
+  return text.replace(/[^ -~]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}

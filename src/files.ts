@@ -1,0 +1,50 @@
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { finishHash, startHash } from "./hash.js";
+
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The result of a file operation, or undefined where there is no such file. */
+export function ifPresent<Value>(operation: () => Value): Value | undefined {
+  try {
+    return operation();
+  } catch (error) {
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
+    throw error;
+  }
+}
+
+/** Reads a whole file, unless it is absent. It throws before reading one that is past the limit. */
+export function readBounded(path: string, limit: number): Buffer | undefined {
+  const stats = ifPresent(() => statSync(path));
+  if (!stats) return undefined;
+  if (!stats.isFile()) throw new Error("it is not a regular file");
+  if (stats.size > limit) throw new Error(`it is over the limit of ${limit / MIB} MiB`);
+  return readFileSync(path);
+}
+
+const chunk = Buffer.allocUnsafe(256 * KIB);
+
+/** Feeds a file of any size to `take`, which must copy what it keeps. */
+export function streamFile(path: string, take: (bytes: Buffer) => void): void {
+  const file = openSync(path, "r");
+  try {
+    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) take(chunk.subarray(0, size));
+  } finally {
+    closeSync(file);
+  }
+}
+
+export function hashFile(path: string): string {
+  const hash = startHash();
+  streamFile(path, (bytes) => hash.update(bytes));
+  return finishHash(hash);
+}

@@ -1,0 +1,67 @@
+import { messageOf } from "../files.js";
+import { canonical, MANIFEST } from "../layout.js";
+import type { Declaration, MetricDeclaration } from "../verdict/baseline.js";
+import { type Failure, forOperator, repairable } from "../verdict/failure.js";
+import { Inputs } from "./inputs.js";
+import { artifactsOf, type Manifest, refuseTooManyProbes } from "./manifest.js";
+import { metricHash, probeHash } from "./run-hash.js";
+import type { MetricSpec, ProbeSpec } from "./schema.js";
+
+/** One thing to run: a [[probe]], or one case of it. */
+export interface Probe extends Declaration {
+  id: string;
+  spec: ProbeSpec;
+  casePath?: string;
+  /** Why it cannot run: an input is missing or unreadable. */
+  problem?: Failure;
+}
+
+export interface Metric extends MetricSpec, MetricDeclaration {}
+
+const RESTORE_INPUT = `restore it, or ask the operator to correct the path in ${MANIFEST}`;
+
+/** The manifest's probes by id, one for each case, with their inputs hashed. */
+export function expandProbes(root: string, specs: readonly ProbeSpec[]): Map<string, Probe> {
+  const inputs = new Inputs(root, artifactsOf(specs));
+  const count = specs.reduce((sum, { each }) => sum + (each === undefined ? 1 : inputs.matching(each).length), 0);
+  refuseTooManyProbes(count);
+  return new Map(specs.flatMap((spec) => expand(spec, inputs)).map((probe) => [probe.id, probe]));
+}
+
+export function metricsOf(manifest: Manifest): Map<string, Metric> {
+  return new Map(manifest.metric.map((spec) => [spec.id, { ...spec, runHash: metricHash(spec) }]));
+}
+
+function expand(spec: ProbeSpec, inputs: Inputs): Probe[] {
+  const shared: Probe = { id: spec.id, spec, runHash: probeHash(spec), ...dependencies(spec, inputs) };
+  if (spec.each === undefined) return [shared];
+  const cases = inputs.matching(spec.each);
+  if (cases.length === 0) return [{ ...shared, problem: forOperator(`"${spec.each}" matches no file`, RESTORE_INPUT) }];
+  return cases.map((casePath) => ({
+    ...shared,
+    id: `${spec.id}:${casePath}`,
+    casePath,
+    ...hashed([casePath], inputs, shared.deps),
+  }));
+}
+
+function dependencies({ deps, stdin }: ProbeSpec, inputs: Inputs): Pick<Probe, "deps" | "problem"> {
+  const patterns = stdin === undefined ? deps : [...deps, stdin];
+  const isFile = (path: string): boolean => inputs.matching(path)[0] === canonical(path);
+  const missing = patterns.find((path) => (path === stdin ? !isFile(path) : inputs.matching(path).length === 0));
+  if (missing === undefined) {
+    const paths = patterns.flatMap((pattern) => inputs.matching(pattern));
+    return hashed(paths, inputs);
+  }
+  return { deps: new Map(), problem: repairable(`its input "${missing}" matches no file`, RESTORE_INPUT) };
+}
+
+function hashed(paths: string[], inputs: Inputs, others?: Probe["deps"]): Pick<Probe, "deps" | "problem"> {
+  const deps = new Map(others);
+  try {
+    for (const path of paths) deps.set(path, inputs.hashOf(path));
+    return { deps };
+  } catch (error) {
+    return { deps, problem: repairable(`an input cannot be read: ${messageOf(error)}`, "make it readable") };
+  }
+}

@@ -1,0 +1,41 @@
+import { statSync } from "node:fs";
+import { join, posix } from "node:path";
+import { globSync } from "tinyglobby";
+import { hashFile, ifPresent } from "../files.js";
+import { canonical, isOwnState } from "../layout.js";
+import { sorted } from "../text/order.js";
+
+/** Finds and hashes a project's input files, each once however many probes name it. */
+export class Inputs {
+  readonly #matches = new Map<string, string[]>();
+  readonly #hashes = new Map<string, string>();
+
+  /** `artifacts` come and go with each run, so no folder or glob takes them in. */
+  constructor(
+    readonly root: string,
+    readonly artifacts: ReadonlySet<string>,
+  ) {}
+
+  /** The regular files that a path, folder or glob names, sorted. */
+  matching(pattern: string): string[] {
+    const matches = this.#matches.get(pattern) ?? this.#find(canonical(pattern));
+    this.#matches.set(pattern, matches);
+    return matches;
+  }
+
+  hashOf(path: string): string {
+    const hash = this.#hashes.get(path) ?? hashFile(join(this.root, path));
+    this.#hashes.set(path, hash);
+    return hash;
+  }
+
+  #find(path: string): string[] {
+    const stats = ifPresent(() => statSync(join(this.root, path)));
+    if (stats && !stats.isDirectory()) return stats.isFile() ? [path] : [];
+    const [folder, glob] = stats ? [path, "**"] : [".", path];
+    const found = globSync(glob, { cwd: join(this.root, folder), expandDirectories: false });
+    return sorted(found.map((file) => posix.join(folder, file))).filter(
+      (file) => !isOwnState(file) && !this.artifacts.has(file) && !file.startsWith("../"),
+    );
+  }
+}

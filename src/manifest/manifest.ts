@@ -1,0 +1,96 @@
+import { canonical, MANIFEST, PROPOSALS } from "../layout.js";
+import { sorted } from "../text/order.js";
+import type { Conditions } from "../verdict/baseline.js";
+import { forOperator, Refusal } from "../verdict/failure.js";
+import { TomlDocument } from "./document.js";
+import type { KeyPath } from "./lines.js";
+import { setupHash } from "./run-hash.js";
+import { type ManifestData, manifestSchema, type ProbeSpec, proposalsSchema } from "./schema.js";
+
+export interface Manifest extends ManifestData {
+  document: TomlDocument;
+}
+
+export const PROBE_LIMIT = 100_000;
+
+export function readManifest(root: string): Manifest | undefined {
+  const document = TomlDocument.read(root, MANIFEST);
+  return document && parseManifest(document);
+}
+
+export function requireManifest(root: string): Manifest {
+  const manifest = readManifest(root);
+  if (manifest) return manifest;
+  throw missingManifest(root);
+}
+
+export function missingManifest(root: string): Refusal {
+  const remedy = "ask the operator to run `vise init`; if it was deleted, restore it from git instead";
+  return new Refusal("manifest", forOperator(`there is no ${MANIFEST} in ${root}`, remedy));
+}
+
+export function parseManifest(document: TomlDocument): Manifest {
+  const manifest = { ...document.validate(manifestSchema), document };
+  refuseTooManyProbes(manifest.probe.length);
+  refuseSharedIds(document, { probe: manifest.probe, metric: manifest.metric });
+  refuseArtifactsAsInputs(document, manifest.probe);
+  manifest.metric.forEach((metric, index) => {
+    if (metric.enforce === "none" || metric.version_cmd.trim() !== "") return;
+    const remedy = "add a version_cmd that prints the measuring tool's version";
+    throw document.errorAt(
+      ["metric", index, "enforce"],
+      `metric "${metric.id}" is enforced without version_cmd`,
+      remedy,
+    );
+  });
+  return manifest;
+}
+
+/** The agent's draft probes. They are validated like real ones, and never run. */
+export function readProposals(root: string): ProbeSpec[] {
+  const document = TomlDocument.read(root, PROPOSALS);
+  if (!document) return [];
+  const { probe } = document.validate(proposalsSchema);
+  refuseSharedIds(document, { probe });
+  refuseArtifactsAsInputs(document, probe);
+  return probe;
+}
+
+export function conditionsOf({ stubs, env, setup }: Manifest): Conditions {
+  return { stubs, pass: sorted(new Set(env.pass)), setupHash: setup && setupHash(setup) };
+}
+
+export function artifactsOf(probes: readonly ProbeSpec[]): Set<string> {
+  return new Set(probes.flatMap(({ files }) => files.map(canonical)));
+}
+
+export function refuseTooManyProbes(count: number): void {
+  if (count <= PROBE_LIMIT) return;
+  const cause = `${MANIFEST} declares more than the limit of 100,000 probes`;
+  throw new Refusal("manifest", forOperator(cause, "narrow its globs, or split it into several projects"));
+}
+
+function refuseSharedIds(document: TomlDocument, tables: Record<string, readonly { id: string }[]>): void {
+  const places = new Map<string, KeyPath>();
+  for (const [table, entries] of Object.entries(tables)) {
+    entries.forEach(({ id }, index) => {
+      const [earlier, place] = [places.get(id), [table, index, "id"]];
+      if (earlier) {
+        const problem = `duplicate id "${id}", already used at ${document.name}:${document.lineOf(earlier)}`;
+        throw document.errorAt(place, problem, "rename one of them");
+      }
+      places.set(id, place);
+    });
+  }
+}
+
+/** An artifact is deleted before each run, which must never happen to an input. */
+function refuseArtifactsAsInputs(document: TomlDocument, probes: readonly ProbeSpec[]): void {
+  const artifacts = artifactsOf(probes);
+  probes.forEach(({ deps, stdin, each }, index) => {
+    const input = [...deps, stdin, each].find((path) => path !== undefined && artifacts.has(canonical(path)));
+    if (input === undefined) return;
+    const remedy = "keep it as an input or in files, not both";
+    throw document.errorAt(["probe", index, "deps"], `"${input}" is both an input and an artifact`, remedy);
+  });
+}

@@ -1,0 +1,37 @@
+import { hashOf } from "../hash.js";
+import { type Json, orderedJson, sortedMap, withoutEmpty } from "../text/json.js";
+import { sorted } from "../text/order.js";
+import type { CommandSpec, MetricSpec, ProbeSpec } from "./schema.js";
+
+// These hashes are stored in lockfiles. A new key goes last, and is left out when it is not used.
+
+export function probeHash(probe: ProbeSpec): string {
+  return definitionHash({
+    id: probe.id,
+    run: probe.run,
+    timeout: probe.timeout,
+    deps: sorted(probe.deps),
+    files: sorted(probe.files),
+    env: sortedMap(Object.entries(probe.env)),
+    each: probe.each,
+    stdin: probe.stdin,
+    serial: probe.serial,
+  });
+}
+
+export function metricHash({ id, run, direction, enforce, version_cmd, timeout, env }: MetricSpec): string {
+  return definitionHash({ id, run, direction, enforce, version_cmd, timeout, env: sortedMap(Object.entries(env)) });
+}
+
+export function setupHash({ run, timeout, env }: CommandSpec): string {
+  return definitionHash({ run, timeout, env: sortedMap(Object.entries(env)) });
+}
+
+function definitionHash(fields: Record<string, Json | undefined>): string {
+  // Go's encoder escapes these five, and the format is shared with a Go program.
+  const json = orderedJson(withoutEmpty(fields)).replace(
+    /[<>&\u2028\u2029]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  return hashOf(json);
+}

@@ -1,0 +1,142 @@
+import { posix } from "node:path";
+import * as v from "valibot";
+import { KIB, MIB } from "../files.js";
+import { canonical, isOwnState } from "../layout.js";
+import { PINNED_VARIABLES } from "./variables.js";
+
+// Each message completes the sentence "<key> …". Descriptions become editor help in the JSON Schema.
+
+/** Ids that replies use as failure keys. Every newer key starts with "@", so this list never grows. */
+const RESERVED_IDS = [
+  ...["manifest", "vise.lock", "fingerprint", "working-tree", "rerun-limit", "operator-review"],
+  ...["init", "record", "gate", "verify", "run", "status", "doctor", "version", "help"],
+];
+
+function described<Schema extends v.GenericSchema>(schema: Schema, description: string) {
+  return v.pipe(schema, v.description<v.InferOutput<Schema>, string>(description));
+}
+
+function wholeNumber(least: number, most: number, unit: string) {
+  const message = `must be a whole number of ${unit}, from ${least} to ${most}`;
+  return v.pipe(v.number(message), v.integer(message), v.minValue(least, message), v.maxValue(most, message));
+}
+
+function list<Item extends v.GenericSchema>(item: Item, description: string) {
+  return v.optional(described(v.array(item, "must be a list in square brackets"), description), []);
+}
+
+function table<Entries extends v.ObjectEntries>(entries: Entries) {
+  return v.strictObject(entries, "must be a table");
+}
+
+function tables<Entry extends v.GenericSchema>(entry: Entry, name: string) {
+  return v.optional(v.array(entry, `must be written with double brackets, as [[${name}]]`), []);
+}
+
+const text = v.pipe(
+  v.string("must be a string in quotes"),
+  v.check((value) => !value.includes("\0"), "must not hold a NUL character"),
+);
+const filled = v.pipe(text, v.regex(/\S/, "must not be empty"));
+const flag = v.boolean("must be true or false");
+
+const id = v.pipe(
+  v.string("must be a string in quotes"),
+  v.regex(
+    /^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/,
+    "must be at most 64 letters, digits, dots, dashes or underscores, and start with a letter or digit",
+  ),
+  v.notValues(RESERVED_IDS, ({ input }) => `"${input}" is reserved by vise`),
+  v.description("A name, unique among probes and metrics."),
+);
+
+const path = v.pipe(
+  filled,
+  v.check(
+    (value) => !posix.isAbsolute(value) && !/^\.\.(\/|$)/.test(canonical(value)),
+    ({ input }) => `must be a relative path inside the project, and "${input}" is not`,
+  ),
+  v.check(
+    (value) => !isOwnState(canonical(value)),
+    ({ input }) => `must not name git's or vise's own files, as "${input}" does`,
+  ),
+);
+
+const variable = v.pipe(
+  v.string("must be a string in quotes"),
+  v.regex(/^[^=\s]+$/, "is not a variable name"),
+  v.check((name) => !name.includes("\0"), "is not a variable name"),
+  v.check(
+    (name) => !PINNED_VARIABLES.includes(name),
+    ({ input }) => `cannot be set: vise pins ${input}`,
+  ),
+);
+
+const command = {
+  run: described(filled, "A command for `sh -c`, run from the project root."),
+  timeout: v.optional(described(wholeNumber(1, 86_400, "seconds"), "Seconds before the command is killed."), 30),
+  env: v.optional(described(v.record(variable, text, "must be a table"), "Variables for this command alone."), {}),
+};
+
+const probe = table({
+  id,
+  ...command,
+  deps: list(path, "Input files, folders or globs whose hashes are frozen. Never the code under test."),
+  files: list(path, "Untracked files that the command writes. Deleted before each run, observed after it."),
+  each: v.optional(described(path, "A glob: one probe for each file, whose path arrives in VISE_CASE.")),
+  stdin: v.optional(described(path, "A file to feed to the command. It is a dependency.")),
+  serial: v.optional(described(flag, "Never run this probe beside another."), false),
+});
+
+const metric = table({
+  id,
+  ...command,
+  direction: v.optional(
+    described(v.picklist(["down", "up"], 'must be "down" or "up"'), "Which way is better."),
+    "down",
+  ),
+  enforce: v.optional(
+    described(v.picklist(["none", "no-regress"], 'must be "none" or "no-regress"'), "Whether getting worse is red."),
+    "none",
+  ),
+  version_cmd: v.optional(described(text, "Prints the measuring tool's version. Enforcing requires it."), ""),
+});
+
+const JOBS = 'must be "auto" or a whole number of jobs, from 1 to 1024';
+
+export const manifestSchema = table({
+  vise: table({
+    version: described(v.literal(1, "must be 1; a higher one needs a newer vise"), "The manifest's format."),
+    jobs: v.optional(described(v.union([v.literal("auto"), wholeNumber(1, 1024, "jobs")], JOBS), "Probes at once."), 1),
+    keep: v.optional(described(wholeNumber(1, 64 * MIB, "bytes"), "Bytes kept per observation, for diffs."), 256 * KIB),
+  }),
+  stubs: v.optional(
+    table({
+      tz: v.optional(described(filled, "The probes' TZ."), "UTC"),
+      lang: v.optional(described(filled, "The probes' LANG and LC_ALL."), "C"),
+      seed: v.optional(described(filled, "The probes' VISE_SEED."), "1729"),
+      network: v.optional(
+        described(v.literal("declared-off", 'must be "declared-off"'), "A promise that probes use no network."),
+        "declared-off",
+      ),
+    }),
+    {},
+  ),
+  env: v.optional(
+    table({
+      fingerprint: list(filled, "Commands whose output is frozen, to notice a change of toolchain."),
+      pass: list(variable, "Variables forwarded from the caller. Their values are not frozen."),
+    }),
+    {},
+  ),
+  setup: v.optional(described(table(command), "Runs once before any probe, so that no stale build is judged.")),
+  probe: tables(probe, "probe"),
+  metric: tables(metric, "metric"),
+});
+
+export const proposalsSchema = table({ probe: tables(probe, "probe") });
+
+export type ManifestData = v.InferOutput<typeof manifestSchema>;
+export type ProbeSpec = v.InferOutput<typeof probe>;
+export type MetricSpec = v.InferOutput<typeof metric>;
+export type CommandSpec = Pick<ProbeSpec, keyof typeof command>;

@@ -1,0 +1,44 @@
+import { finishHash, startHash } from "../hash.js";
+
+/** Hashes and counts every byte of a stream, and keeps only its beginning. */
+export class Capture {
+  size = 0;
+  readonly #hash = startHash();
+  readonly #kept: Buffer[] = [];
+
+  constructor(readonly keep: number) {}
+
+  add(bytes: Buffer): void {
+    this.#hash.update(bytes);
+    // A copy, or each small piece would keep alive the whole buffer that it was read into.
+    if (this.size < this.keep) this.#kept.push(Buffer.from(bytes.subarray(0, this.keep - this.size)));
+    this.size += bytes.length;
+  }
+
+  get truncated(): boolean {
+    return this.size > this.keep;
+  }
+
+  get bytes(): Buffer {
+    return Buffer.concat(this.#kept);
+  }
+
+  finish(): string {
+    return finishHash(this.#hash);
+  }
+}
+
+const TAIL_BYTES = 8192;
+
+/** Keeps only the end of a stream, to quote when a command fails. */
+export class Tail {
+  #bytes: Buffer = Buffer.alloc(0);
+
+  add(bytes: Buffer): void {
+    this.#bytes = Buffer.concat([this.#bytes, bytes.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
+  }
+
+  get text(): string {
+    return this.#bytes.toString();
+  }
+}

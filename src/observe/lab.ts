@@ -1,0 +1,70 @@
+import { onExit } from "signal-exit";
+import type { Manifest } from "../manifest/manifest.js";
+import type { CommandSpec } from "../manifest/schema.js";
+import { projectEnvironment } from "./environment.js";
+import type { Ledger } from "./ledger.js";
+import { removeScratch, Scratch } from "./scratch.js";
+import type { Stream } from "./shell/launcher.js";
+import { type Ending, Shell } from "./shell/shell.js";
+import { Spool } from "./spool.js";
+
+export interface LabOptions {
+  project: { root: string; top: string };
+  manifest: Manifest;
+  ledger?: Ledger | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** Where a project's commands run: one shell, one environment, one scratch folder. It must be closed. */
+export class Lab {
+  readonly root: string;
+  readonly manifest: Manifest;
+  readonly scratch: Scratch;
+  readonly spool: Spool;
+  readonly #shell: Shell;
+  readonly #unhook: () => void;
+  #environment: Record<string, string>;
+
+  constructor({ project, manifest, ledger, signal }: LabOptions) {
+    signal?.throwIfAborted();
+    this.root = project.root;
+    this.manifest = manifest;
+    this.#environment = projectEnvironment(this.root, manifest);
+    this.scratch = new Scratch(project.top);
+    this.spool = new Spool(this.scratch);
+    this.#shell = new Shell(this.scratch, (group) => ledger?.add(group));
+
+    const abort = (): void => this.#shell.close(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    const forgetExit = onExit(() => this.close());
+    this.#unhook = () => {
+      signal?.removeEventListener("abort", abort);
+      forgetExit();
+    };
+  }
+
+  /** Setup may have installed node_modules. */
+  refreshEnvironment(): void {
+    this.#environment = projectEnvironment(this.root, this.manifest);
+  }
+
+  /** Runs a command with a temporary folder of its own. */
+  async run(
+    { run, timeout, env, stdin }: CommandSpec & { stdin?: string | undefined },
+    output: (stream: Stream, bytes: Buffer) => void,
+  ): Promise<Ending> {
+    const tmp = this.scratch.freshFolder();
+    try {
+      const variables = { ...this.#environment, VISE_TMP: tmp, TMPDIR: tmp, ...env };
+      return await this.#shell.run({ run, timeout, stdin, cwd: this.root, env: variables }, output);
+    } finally {
+      removeScratch(tmp);
+    }
+  }
+
+  close(): void {
+    this.#unhook();
+    this.#shell.close();
+    removeScratch(this.scratch.path);
+  }
+}

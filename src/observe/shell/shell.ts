@@ -1,0 +1,89 @@
+import { findProgram } from "../../programs.js";
+import type { Scratch } from "../scratch.js";
+import { deadline } from "./deadline.js";
+import { DirectLauncher } from "./direct-launcher.js";
+import type { Exit, Launch, Launcher, Stream } from "./launcher.js";
+import { RelayLauncher } from "./relay-launcher.js";
+
+export interface Command extends Launch {
+  /** In seconds. */
+  timeout: number;
+}
+
+export type Ending = Exit | { kind: "timed-out"; seconds: number } | { kind: "held-pipe" };
+
+const DRAIN_MS = 1000;
+
+/** Runs commands to their end, and leaves no process of theirs behind. */
+export class Shell {
+  readonly #launcher: Launcher;
+  readonly #running = new Set<(reason: unknown) => void>();
+  #closed: { reason: unknown } | undefined;
+
+  /** `onRunning` hears of each process group, so that it can be ended if vise is killed. */
+  constructor(
+    scratch: Scratch,
+    readonly onRunning: (group: number) => void,
+  ) {
+    const perl = findProgram("perl");
+    this.#launcher = perl ? new RelayLauncher(perl) : new DirectLauncher(() => scratch.freshPath());
+  }
+
+  run(command: Command, output: (stream: Stream, bytes: Buffer) => void): Promise<Ending> {
+    return new Promise((resolve, reject) => {
+      if (this.#closed) return reject(this.#closed.reason);
+      let exit: Exit | undefined;
+      let cancelDeadline = deadline(command.timeout * 1000, () =>
+        giveUp({ kind: "timed-out", seconds: command.timeout }),
+      );
+
+      const settle = (): void => {
+        cancelDeadline();
+        this.#running.delete(fail);
+      };
+      const giveUp = (ending: Ending): void => {
+        settle();
+        abandon();
+        resolve(ending);
+      };
+      const fail = (reason: unknown): void => {
+        settle();
+        abandon();
+        reject(reason);
+      };
+      const orFail = (callback: () => void): void => {
+        try {
+          callback();
+        } catch (error) {
+          fail(error);
+        }
+      };
+
+      let abandon = (): void => {};
+      this.#running.add(fail);
+      orFail(() => {
+        abandon = this.#launcher.launch(command, {
+          // A quick command's start and exit arrive together, and then there is nothing to orphan.
+          started: (group) => queueMicrotask(() => exit || orFail(() => this.onRunning(group))),
+          output: (stream, bytes) => orFail(() => output(stream, bytes)),
+          exited: (how) => {
+            exit = how;
+            cancelDeadline();
+            cancelDeadline = deadline(DRAIN_MS, () => giveUp({ kind: "held-pipe" }));
+          },
+          drained: () => {
+            settle();
+            resolve(exit ?? { kind: "held-pipe" });
+          },
+        });
+      });
+    });
+  }
+
+  /** Kills whatever is running. Those runs, and any asked for later, reject with `reason`. */
+  close(reason: unknown = new Error("the run has ended")): void {
+    this.#closed ??= { reason };
+    for (const fail of this.#running) fail(reason);
+    this.#launcher.close();
+  }
+}

@@ -1,0 +1,68 @@
+import { KIB } from "../files.js";
+import type { Metric } from "../manifest/expand.js";
+import type { CommandSpec } from "../manifest/schema.js";
+import { clip } from "../text/phrases.js";
+import { type Failure, forOperator, repairable } from "../verdict/failure.js";
+import type { Reading } from "../verdict/metrics.js";
+import type { Attempt } from "../verdict/runs.js";
+import { Capture, Tail } from "./capture.js";
+import { unlessSuccessful } from "./endings.js";
+import type { Lab } from "./lab.js";
+
+// The commands around the probes: setup, fingerprints and metrics. They must exit 0.
+
+const ANSWER_LIMIT = 256 * KIB;
+const FINGERPRINT_TIMEOUT = 30;
+const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+
+export async function runSetup(lab: Lab): Promise<Failure | undefined> {
+  const { setup } = lab.manifest;
+  if (!setup) return undefined;
+  const tail = new Tail();
+  const ending = await lab.run(setup, (_stream, bytes) => tail.add(bytes));
+  lab.refreshEnvironment();
+  const failure = unlessSuccessful(ending, tail.text, `make \`${clip(setup.run, 100)}\` succeed`);
+  return failure && { ...failure, cause: `setup: ${failure.cause}` };
+}
+
+/** What each fingerprint command prints. */
+export async function takeFingerprint(lab: Lab): Promise<Attempt<Map<string, string>>> {
+  const printed = new Map<string, string>();
+  for (const run of lab.manifest.env.fingerprint) {
+    const { seen, failure } = await ask(lab, { run, timeout: FINGERPRINT_TIMEOUT, env: {} });
+    if (failure) {
+      const remedy = "install that tool, or ask the operator to change [env] fingerprint";
+      return { failure: forOperator(`the fingerprint \`${clip(run, 100)}\`: ${failure.cause}`, remedy) };
+    }
+    printed.set(run, seen.all);
+  }
+  return { seen: printed };
+}
+
+export async function measure(metric: Metric, lab: Lab): Promise<Reading> {
+  const version = metric.version_cmd ? await ask(lab, { ...metric, run: metric.version_cmd }) : undefined;
+  if (version?.failure) {
+    const remedy = "install the measuring tool, or ask the operator to change version_cmd";
+    return { failure: forOperator(`version_cmd: ${version.failure.cause}`, remedy) };
+  }
+  const { seen, failure } = await ask(lab, metric);
+  if (failure) return { failure };
+  const value = Number(seen.stdout);
+  if (NUMBER.test(seen.stdout) && Number.isFinite(value)) {
+    return { seen: { value, toolVersion: version?.seen.all ?? "" } };
+  }
+  return { failure: repairable(`printed "${clip(seen.stdout, 80)}"`, "a metric must print exactly one finite number") };
+}
+
+/** A command's short answer, trimmed. `all` includes stderr, where tools such as Java print their version. */
+async function ask(lab: Lab, command: CommandSpec): Promise<Attempt<{ stdout: string; all: string }>> {
+  const captures = { stdout: new Capture(ANSWER_LIMIT), stderr: new Capture(ANSWER_LIMIT) };
+  const ending = await lab.run(command, (stream, bytes) => captures[stream].add(bytes));
+  const [stdout, stderr] = [captures.stdout.bytes.toString(), captures.stderr.bytes.toString()];
+  const failure = unlessSuccessful(ending, stderr, "make the command exit 0");
+  if (failure) return { failure };
+  if (captures.stdout.truncated || captures.stderr.truncated) {
+    return { failure: repairable(`printed more than the limit of ${ANSWER_LIMIT} bytes`, "make it print less") };
+  }
+  return { seen: { stdout: stdout.trim(), all: (stdout + stderr).trim() } };
+}

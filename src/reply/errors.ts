@@ -1,0 +1,44 @@
+import { errorCode, messageOf } from "../files.js";
+import { forOperator, Refusal } from "../verdict/failure.js";
+import { conclude } from "../verdict/judgment.js";
+import { type Outcome, outcomeOf } from "./outcome.js";
+
+const DISK_TROUBLE: Readonly<Record<string, [cause: string, remedy: string]>> = {
+  ENOSPC: ["the disk is full", "free some space, then run again"],
+  EDQUOT: ["the disk quota is used up", "free some space, then run again"],
+  EFBIG: ["a file hit the size limit", "raise that limit (ulimit -f), then run again"],
+  EROFS: ["the disk is read-only", "run vise where the project and the temporary folder are writable"],
+  EACCES: ["permission was denied", "make that path readable and writable for this user"],
+  EPERM: ["permission was denied", "make that path readable and writable for this user"],
+  EISDIR: ["a folder is where a file should be", "move it away"],
+  ENOTDIR: ["a file is where a folder should be", "move it away"],
+  EFIFO: ["a named pipe could not be made", "use a writable disk with free space that supports named pipes"],
+};
+
+/** Any error as a cause and a remedy. Not even a bug in vise may end as a stack trace, or as exit 0 or 1. */
+export function refusalOf(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  const trouble = DISK_TROUBLE[errorCode(error) ?? ""];
+  if (trouble) return new Refusal("@disk", forOperator(`${trouble[0]} (${messageOf(error)})`, trouble[1]));
+  if (error instanceof Error && error.name === "AbortError") return interruption("the caller");
+  const remedy = "run it once more; if it fails again, report this message to vise's maintainers";
+  return new Refusal("@crash", forOperator(`vise itself failed: ${messageOf(error)}`, remedy));
+}
+
+export function interruption(by: string): Refusal {
+  return new Refusal("@interrupted", forOperator(`interrupted by ${by}`, "run the command again"));
+}
+
+export function errorOutcome(cmd: string, error: unknown): Outcome {
+  const { key, failure } = refusalOf(error);
+  return outcomeOf(cmd, conclude(new Map(), new Map([[key, failure]])));
+}
+
+/** Actions answer; they do not throw. */
+export async function replying<Reply>(cmd: string, action: () => Promise<Reply>): Promise<Reply | Outcome> {
+  try {
+    return await action();
+  } catch (error) {
+    return errorOutcome(cmd, error);
+  }
+}

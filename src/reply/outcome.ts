@@ -1,0 +1,103 @@
+import { type BytesOf, diffObservations } from "../diff/observations.js";
+import { inert } from "../text/inert.js";
+import type { Failure } from "../verdict/failure.js";
+import type { Counts, Judgment } from "../verdict/judgment.js";
+import type { MetricDelta } from "../verdict/metrics.js";
+import type { Observation } from "../verdict/observation.js";
+import { type FailureClass, RULINGS, type Verdict } from "../verdict/precedence.js";
+import { type Envelope, envelope } from "./envelope.js";
+
+/** An observation, with a hash in place of each output. */
+export interface ObservationReply {
+  exit?: number;
+  stdout?: string;
+  stderr?: string;
+  files: Record<string, string>;
+}
+
+export interface FailureReply {
+  class: FailureClass;
+  /** The cause, then the remedy. */
+  detail: string;
+  diff?: string;
+  expect?: ObservationReply;
+  got?: ObservationReply;
+  /** The end of what a failed command printed. */
+  output?: string;
+  /** The repair is the operator's to make. */
+  operator?: true;
+  usage?: true;
+}
+
+/** The reply of `gate`, `verify` and `record`, and of every error. */
+export interface Outcome extends Envelope {
+  verdict: Verdict;
+  counts: Counts;
+  /** The tamper hash, or "" where no valid baseline was read. */
+  lock: string;
+  partial?: true;
+  classes?: FailureClass[];
+  failures?: Record<string, FailureReply>;
+  metrics?: Record<string, MetricDelta>;
+}
+
+export interface OutcomeDetails {
+  lock?: string | undefined;
+  partial?: boolean;
+  bytesOf?: BytesOf;
+}
+
+const MOST_DIFFS = 20;
+
+export function outcomeOf(cmd: string, judgment: Judgment, details: OutcomeDetails = {}): Outcome {
+  const { exit, verdict, action, counts, failures, metrics } = judgment;
+  const { lock = "", partial, bytesOf } = details;
+  let [diffs, outputs] = [0, 0];
+  const replies = [...failures].map(([id, failure]): [string, FailureReply] => {
+    const { mismatch, output } = failure;
+    const diff =
+      mismatch && bytesOf && diffs++ < MOST_DIFFS && diffObservations(mismatch.expect, mismatch.got, bytesOf);
+    const quoted = output && outputs++ < MOST_DIFFS && output.map(inert).join("\n");
+    return [id, { ...failureReply(failure), ...(diff && { diff }), ...(quoted && { output: quoted }) }];
+  });
+  return {
+    ...envelope(cmd, action, nextDetail(judgment, partial), exit),
+    verdict,
+    counts,
+    lock,
+    ...(partial && { partial }),
+    ...(replies.length > 0 && {
+      classes: [...new Set(replies.map(([, reply]) => reply.class))],
+      failures: Object.fromEntries(replies),
+    }),
+    ...(metrics.size > 0 && { metrics: Object.fromEntries(metrics) }),
+  };
+}
+
+export function explain({ cause, remedy }: Failure): string {
+  return `${cause}; ${remedy}`;
+}
+
+function nextDetail({ failures, results }: Judgment, partial = false): string {
+  const [first] = failures;
+  if (!first)
+    return partial ? "the selection is unchanged; run the whole gate before you finish" : "behavior is unchanged";
+  const [key, failure] = first;
+  return results.has(key) ? `${key}: ${explain(failure)}` : explain(failure);
+}
+
+function failureReply(failure: Failure): FailureReply {
+  const { kind, mismatch } = failure;
+  return {
+    class: RULINGS[kind].class,
+    detail: kind === "behavior" ? failure.cause : explain(failure),
+    ...(mismatch && { expect: observationReply(mismatch.expect), got: observationReply(mismatch.got) }),
+    ...(kind === "operator" && { operator: true }),
+    ...(kind === "usage" && { usage: true }),
+  };
+}
+
+export function observationReply({ exit, stdout, stderr, files }: Observation): ObservationReply {
+  const hashes = Object.fromEntries([...files].map(([path, { hash }]) => [path, hash]));
+  return { exit, stdout: stdout?.hash, stderr: stderr?.hash, files: hashes };
+}

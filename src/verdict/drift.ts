@@ -1,0 +1,58 @@
+import { changedKeys } from "../text/order.js";
+import { clip, listOf } from "../text/phrases.js";
+import type { Conditions, Declaration, Fingerprint } from "./baseline.js";
+import { type Failure, forOperator, RESTORE_OR_RECORD, repairable } from "./failure.js";
+
+type Defined = Pick<Declaration, "runHash">;
+
+/** Why a probe or metric is no longer the one that was recorded, if it is not. */
+export function definitionDrift(declared: Defined | undefined, frozen: Defined | undefined): Failure | undefined {
+  if (!frozen) return forOperator("declared, but not in the baseline", RESTORE_OR_RECORD);
+  if (!declared) return forOperator("in the baseline, but no longer declared or its case is gone", RESTORE_OR_RECORD);
+  if (declared.runHash === frozen.runHash) return undefined;
+  return forOperator("its definition changed since it was recorded", RESTORE_OR_RECORD);
+}
+
+export function probeDrift(declared: Declaration | undefined, frozen: Declaration | undefined): Failure | undefined {
+  const redefined = definitionDrift(declared, frozen);
+  if (redefined || !declared || !frozen) return redefined;
+  const changed = changedKeys(frozen.deps, declared.deps);
+  if (changed.length === 0) return undefined;
+  return repairable(
+    `its input changed since it was recorded: ${listOf(changed)}`,
+    "restore the recorded bytes, line endings included; only the operator can record a new input",
+  );
+}
+
+/** Drift that concerns every probe, by failure key. `printed` is what the fingerprint commands print now. */
+export function environmentDrift(
+  frozen: Fingerprint,
+  now: Conditions,
+  printed: ReadonlyMap<string, string>,
+): Map<string, Failure> {
+  const drift = new Map<string, Failure>();
+  const changes = fingerprintChanges(frozen, { ...now, env: printed });
+  if (changes.length > 0) {
+    const remedy = "restore the recorded tools and settings, or ask the operator to record again";
+    drift.set("fingerprint", forOperator(`the environment differs from the recorded one: ${listOf(changes)}`, remedy));
+  }
+  if (frozen.setupHash !== now.setupHash) {
+    drift.set("@setup", forOperator("[setup] changed since the baseline was recorded", RESTORE_OR_RECORD));
+  }
+  return drift;
+}
+
+type Settings = Pick<Fingerprint, "stubs" | "pass" | "env">;
+
+export function fingerprintChanges(before: Settings, after: Settings): string[] {
+  const [was, now] = [settingsOf(before), settingsOf(after)];
+  const show = (value?: string): string => (value === undefined ? "not set" : `"${clip(value, 120)}"`);
+  return changedKeys(was, now).map((name) => `${name} was ${show(was.get(name))}, is ${show(now.get(name))}`);
+}
+
+function settingsOf({ stubs, pass, env }: Settings): Map<string, string> {
+  const settings = new Map(Object.entries(stubs).map(([name, value]) => [`stubs.${name}`, value]));
+  if (pass.length > 0) settings.set("env.pass", pass.join(" "));
+  for (const [command, output] of env) settings.set(`\`${command}\``, output);
+  return settings;
+}

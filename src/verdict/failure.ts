@@ -1,0 +1,43 @@
+import type { Observation } from "./observation.js";
+
+/**
+ * Why something is not green. The kind decides the class, the exit code and the next action; see precedence.ts.
+ * `unrecorded`, `usage`, `operator` and `repairable` are all harness failures, told apart by who must act.
+ */
+export type FailureKind =
+  "unrecorded" | "usage" | "operator" | "repairable" | "flake" | "behavior" | "unmet" | "metric";
+
+export interface Failure {
+  kind: FailureKind;
+  cause: string;
+  remedy: string;
+  mismatch?: { expect: Observation; got: Observation };
+  /** The end of what a failed command printed. */
+  output?: readonly string[];
+}
+
+export const RESTORE_OR_RECORD = "undo that change, or ask the operator to review it with `vise record --preview`";
+
+/** A failure whose repair is in one of the operator's files, or in the machine. */
+export function forOperator(cause: string, remedy: string): Failure {
+  return { kind: "operator", cause, remedy };
+}
+
+/** A failure that the agent can repair. */
+export function repairable(cause: string, remedy: string): Failure {
+  return { kind: "repairable", cause, remedy };
+}
+
+/** Thrown where a command cannot go on. It becomes the reply's only failure, under `key`. */
+export class Refusal extends Error {
+  constructor(
+    readonly key: string,
+    readonly failure: Failure,
+  ) {
+    super(failure.cause);
+  }
+}
+
+export function misuse(command: string, cause: string, remedy: string): Refusal {
+  return new Refusal(command, { kind: "usage", cause, remedy });
+}

@@ -1,0 +1,96 @@
+import type { Baseline, Declaration, MetricDeclaration, Platform } from "./baseline.js";
+import { definitionDrift, probeDrift } from "./drift.js";
+import { type Failure, forOperator } from "./failure.js";
+import { conclude, type Judgment } from "./judgment.js";
+import { deltaOf, judgeMetricPasses, judgeReadings, type MetricDelta, type Reading } from "./metrics.js";
+import { judgePasses, judgeRuns, type Result, type Run } from "./runs.js";
+
+/** Everything that a verdict may depend on. */
+export interface Evidence {
+  baseline: Baseline | undefined;
+  platform: Platform;
+  probes: ReadonlyMap<string, Declaration>;
+  metrics: ReadonlyMap<string, MetricDeclaration>;
+  /** The ids asked for by name. Nothing else narrows a judgment. */
+  selection?: ReadonlySet<string> | undefined;
+  runs: ReadonlyMap<string, readonly Run[]>;
+  readings: ReadonlyMap<string, readonly Reading[]>;
+  /** What went wrong around the runs, by probe id or failure key. */
+  faults: ReadonlyMap<string, Failure>;
+}
+
+const UNRECORDED: Failure = {
+  kind: "unrecorded",
+  cause: "there is no baseline",
+  remedy: "ask the operator to run `vise record`; if vise.lock was deleted, restore it from git instead",
+};
+
+const NO_PROBES = forOperator("no probes are declared", "the operator must add a [[probe]] to vise.toml");
+
+/** The one judge. The CLI, the API and every other face of vise gather evidence and call this. */
+export function judge(evidence: Evidence): Judgment {
+  const { baseline, selection } = evidence;
+  const faults = new Map(evidence.faults);
+  if (!baseline) faults.set("vise.lock", UNRECORDED);
+
+  const results = new Map<string, Result>();
+  for (const id of selection ?? everyId(evidence.probes, baseline?.probes)) {
+    results.set(id, baseline ? judgeProbe(id, evidence, baseline) : "skipped");
+  }
+  if (results.size === 0) faults.set("manifest", NO_PROBES);
+
+  const deltas = new Map<string, MetricDelta>();
+  for (const id of selection ? [] : everyId(evidence.metrics, baseline?.metrics)) {
+    const result = baseline ? judgeMetric(id, evidence, baseline) : "skipped";
+    results.set(id, result);
+    const delta = baseline && measuredDelta(id, evidence, baseline);
+    if (delta && (result === "pass" || (result !== "skipped" && result.kind === "metric"))) deltas.set(id, delta);
+  }
+
+  for (const [id, result] of results) {
+    if (baseline && typeof result !== "string") results.set(id, acrossPlatforms(result, baseline, evidence.platform));
+  }
+  return conclude(results, faults, deltas);
+}
+
+/** A recording has no baseline to meet. It is green when its two passes agree. */
+export function judgeRecording(evidence: Omit<Evidence, "baseline" | "platform">): Judgment {
+  const { probes, metrics, runs, readings } = evidence;
+  const results = new Map<string, Result>();
+  for (const id of probes.keys()) results.set(id, judgePasses(runs.get(id) ?? []));
+  for (const id of metrics.keys()) results.set(id, judgeMetricPasses(readings.get(id) ?? []));
+  return conclude(results, new Map(probes.size > 0 ? evidence.faults : [...evidence.faults, ["manifest", NO_PROBES]]));
+}
+
+function everyId(declared: ReadonlyMap<string, unknown>, recorded?: ReadonlyMap<string, unknown>): Set<string> {
+  return new Set([...declared.keys(), ...(recorded?.keys() ?? [])]);
+}
+
+function judgeProbe(id: string, { probes, runs }: Evidence, baseline: Baseline): Result {
+  const frozen = baseline.probes.get(id);
+  const drift = probeDrift(probes.get(id), frozen);
+  return drift ?? (frozen ? judgeRuns(frozen.observation, runs.get(id) ?? []) : "skipped");
+}
+
+function judgeMetric(id: string, { metrics, readings }: Evidence, baseline: Baseline): Result {
+  const [declared, frozen] = [metrics.get(id), baseline.metrics.get(id)];
+  const drift = definitionDrift(declared, frozen);
+  return drift ?? (declared && frozen ? judgeReadings(declared, frozen, readings.get(id) ?? []) : "skipped");
+}
+
+function measuredDelta(id: string, { metrics, readings }: Evidence, baseline: Baseline): MetricDelta | undefined {
+  const [declared, frozen, measured] = [metrics.get(id), baseline.metrics.get(id), readings.get(id)?.[0]?.seen];
+  return declared && frozen && measured && deltaOf(declared, frozen.value, measured.value);
+}
+
+/** On another platform a mismatch may be the platform's doing, so the change cannot be blamed for it. */
+function acrossPlatforms(failure: Failure, { fingerprint }: Baseline, platform: Platform): Failure {
+  const [recordedOn, runningOn] = [fingerprint, platform].map(({ os, arch }) => `${os}/${arch}`);
+  if (recordedOn === runningOn || (failure.kind !== "behavior" && failure.kind !== "metric")) return failure;
+  return {
+    ...failure,
+    kind: "operator",
+    cause: `${failure.cause}, but the baseline is from ${recordedOn} and this is ${runningOn}`,
+    remedy: `ask the operator whether the change or the platform is the cause, or gate on ${recordedOn}`,
+  };
+}

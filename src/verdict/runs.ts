@@ -1,0 +1,60 @@
+import { listOf } from "../text/phrases.js";
+import type { Failure } from "./failure.js";
+import { alike, differences, type Observation } from "./observation.js";
+
+/** One try at something: what was seen, or why nothing could be. */
+export type Attempt<Seen> = { seen: Seen; failure?: undefined } | { seen?: undefined; failure: Failure };
+export type Run = Attempt<Observation>;
+
+export type Result = "pass" | "skipped" | Failure;
+
+const FLAKE_REMEDY = "do not run it again until it passes: fix what varies and commit, or tell the operator";
+
+export function flake(cause: string, mismatch?: Failure["mismatch"]): Failure {
+  return { kind: "flake", cause, remedy: FLAKE_REMEDY, ...(mismatch && { mismatch }) };
+}
+
+/** A first run that differs from the baseline proves nothing until a second one agrees with it. */
+export function needsConfirming(expect: Observation, runs: readonly Run[]): boolean {
+  const seen = runs[0]?.seen;
+  return runs.length === 1 && seen !== undefined && !alike(expect, seen);
+}
+
+/** The flake rule. */
+export function judgeRuns(expect: Observation, runs: readonly Run[]): Result {
+  const broken = runs.find((run) => run.failure)?.failure;
+  if (broken) return broken;
+  const [first, second] = runs.map((run) => run.seen);
+  if (!first) return "skipped";
+  if (alike(expect, first)) return "pass";
+  if (!second) return "skipped";
+
+  const mismatch = { expect, got: first };
+  const sameWrongExit = first.exit === second.exit && first.exit !== expect.exit;
+  if (alike(first, second) || sameWrongExit) {
+    const remedy = "see the diff with `vise verify`, then revert or fix the change that caused it";
+    return { kind: "behavior", cause: whatChanged(expect, first), remedy, mismatch };
+  }
+  const then = alike(expect, second) ? "matched the baseline" : "gave a third result";
+  return flake(`${whatChanged(expect, first)}, but a second run ${then}`, mismatch);
+}
+
+/** Recording has no baseline to compare with: its two passes must agree with each other. */
+export function judgePasses(runs: readonly Run[]): Result {
+  const broken = runs.find((run) => run.failure)?.failure;
+  if (broken) return broken;
+  const [first, second] = runs.map((run) => run.seen);
+  if (!first || !second) return "skipped";
+  if (alike(first, second)) return "pass";
+  return {
+    ...flake(`${whatChanged(first, second)} between the two passes`, { expect: first, got: second }),
+    remedy: "make it print the same bytes every time, then record again",
+  };
+}
+
+export function whatChanged(before: Observation, after: Observation): string {
+  const labels = differences(before, after).map((difference) =>
+    difference.channel === "exit" ? `exit code (${difference.before} to ${difference.after})` : difference.label,
+  );
+  return `${listOf(labels)} changed`;
+}

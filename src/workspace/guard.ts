@@ -1,0 +1,103 @@
+import { lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ifPresent } from "../files.js";
+import { isAmong, OPERATOR_FILES } from "../layout.js";
+import { listOf } from "../text/phrases.js";
+import { type Failure, forOperator, repairable } from "../verdict/failure.js";
+import type { Project } from "./project.js";
+import { changesBetween, type Snapshot, takeSnapshot, uncommitted } from "./snapshot.js";
+import { stampOf } from "./stamps.js";
+
+/** Something that ran while the tree changed, and can be run again to see whether it was the cause. */
+export interface Suspect {
+  id: string;
+  replay(): Promise<unknown>;
+}
+
+/** Notices what a run does to the working tree. It looks once before and once after, however many probes run. */
+export class TreeGuard {
+  #last: Snapshot;
+
+  private constructor(
+    readonly project: Project,
+    readonly artifacts: ReadonlySet<string>,
+    first: Snapshot,
+  ) {
+    this.#last = first;
+  }
+
+  static async start(project: Project, artifacts: ReadonlySet<string>): Promise<TreeGuard> {
+    return new TreeGuard(project, artifacts, await takeSnapshot(project));
+  }
+
+  get commit(): string {
+    return this.#last.status.commit;
+  }
+
+  get uncommitted(): string[] {
+    return this.#withoutArtifacts(uncommitted(this.project, this.#last));
+  }
+
+  isTracked(path: string): boolean {
+    return this.#last.tracked.has(this.project.prefix + path);
+  }
+
+  /** What changed since the last look. */
+  async look(): Promise<string[]> {
+    const before = this.#last;
+    this.#last = await takeSnapshot(this.project);
+    return this.#withoutArtifacts(changesBetween(this.project, before, this.#last));
+  }
+
+  /** Looks, and if anything changed, replays the suspects one by one to find out who did it. */
+  async inspect(suspects: Iterable<Suspect>): Promise<Map<string, Failure>> {
+    const changed = await this.look();
+    const unexplained = new Set(changed);
+    const faults = new Map<string, Failure>();
+    for (const { id, replay } of suspects) {
+      if (unexplained.size === 0) break;
+      const before = this.#glance(changed);
+      await replay();
+      if (before !== undefined && before === this.#glance(changed)) continue;
+      const written = await this.look();
+      if (written.length === 0) continue;
+      faults.set(id, strayWrite(written));
+      for (const path of written) unexplained.delete(path);
+    }
+    // A replay may not repeat what was done to the operator's files, and that must still be told.
+    const untold = faults.size === 0 ? changed : [...unexplained].filter(isOperatorFile);
+    if (untold.length > 0) faults.set("working-tree", treeChanged(untold));
+    return faults;
+  }
+
+  /** A cheap look at the changed paths and their folders alone. Undefined where a setting changed. */
+  #glance(changed: readonly string[]): string | undefined {
+    if (changed.some((name) => this.#last.settings.has(name))) return undefined;
+    const paths = changed.slice(0, 100).map((path) => join(this.project.root, path));
+    return paths.map((path) => `${stampOf(path)} ${ifPresent(() => lstatSync(dirname(path)))?.ctimeMs}`).join();
+  }
+
+  #withoutArtifacts(paths: string[]): string[] {
+    return paths.filter((path) => !this.artifacts.has(path) || this.isTracked(path));
+  }
+}
+
+export function isOperatorFile(path: string): boolean {
+  return isAmong(path, OPERATOR_FILES);
+}
+
+export function strayWrite(paths: readonly string[]): Failure {
+  const remedy = "undo that, then write to $VISE_TMP or an ignored path instead";
+  return blame(paths, "it changed the working tree", remedy);
+}
+
+export function treeChanged(paths: readonly string[]): Failure {
+  const remedy = "check those paths, stop whatever writes to them during a run, and run again";
+  return blame(paths, "the working tree changed during the run", remedy);
+}
+
+function blame(paths: readonly string[], what: string, remedy: string): Failure {
+  const operators = paths.filter(isOperatorFile);
+  if (operators.length === 0) return repairable(`${what}: ${listOf(paths)}`, remedy);
+  return forOperator(`${what}: ${listOf(operators)}`, "ask the operator to restore those files; no run may write them");
+}

@@ -1,0 +1,66 @@
+import { homedir } from "node:os";
+import { join, posix, resolve } from "node:path";
+import { isAmong, LOCAL_STATE } from "../layout.js";
+import { changedKeys } from "../text/order.js";
+import { tryGit } from "./git.js";
+import type { Project } from "./project.js";
+import { isOwnOutput, operatorStamps, stampOf } from "./stamps.js";
+import { type GitStatus, gitStatus, trackedFiles } from "./status.js";
+
+/** Everything that a run must leave alone, at one moment. Paths are from git's top level. */
+export interface Snapshot {
+  status: GitStatus;
+  tracked: ReadonlySet<string>;
+  stamps: Map<string, string>;
+  /** HEAD and git's ignore settings, by the name that messages give them. */
+  settings: Map<string, string>;
+}
+
+export async function takeSnapshot(project: Project): Promise<Snapshot> {
+  const { top, prefix, root } = project;
+  const stamps = new Map<string, string>();
+  const stampTracked = async (): Promise<Set<string>> => {
+    const tracked = await trackedFiles(top);
+    for (const path of tracked) stamps.set(path, stampOf(`${top}/${path}`));
+    return tracked;
+  };
+  const [status, tracked, excludes] = await Promise.all([gitStatus(top), stampTracked(), excludesFile(top)]);
+
+  const localState = LOCAL_STATE.map((path) => prefix + path);
+  for (const [path, state] of status.changes) {
+    if (isAmong(path, localState)) status.changes.delete(path);
+    else stamps.set(path, `${state} ${stampOf(`${top}/${path}`)}`);
+  }
+  for (const [path, stamp] of operatorStamps(root)) stamps.set(prefix + path, stamp);
+
+  const settings = new Map([
+    ["HEAD", `${status.commit} ${status.branch}`],
+    [".git/info/exclude", stampOf(project.excludeFile)],
+    ["git's core.excludesFile", `${excludes} ${stampOf(excludes)}`],
+  ]);
+  return { status, tracked, stamps, settings };
+}
+
+/** What changed between two snapshots: settings by name, then files by their path from the project root. */
+export function changesBetween(project: Project, before: Snapshot, after: Snapshot): string[] {
+  return [
+    ...changedKeys(before.settings, after.settings),
+    ...fromRoot(project, changedKeys(before.stamps, after.stamps)),
+  ];
+}
+
+/** The uncommitted files, by their path from the project root. */
+export function uncommitted(project: Project, { status }: Snapshot): string[] {
+  return fromRoot(project, [...status.changes.keys()]);
+}
+
+function fromRoot({ top, prefix }: Project, paths: readonly string[]): string[] {
+  const others = paths.filter((path) => !isOwnOutput(`${top}/${path}`));
+  return prefix === "" ? others : others.map((path) => posix.relative(`/${prefix}`, `/${path}`));
+}
+
+async function excludesFile(top: string): Promise<string> {
+  const { stdout } = await tryGit(top, ["config", "--type=path", "--get", "core.excludesFile"]);
+  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
+  return resolve(top, stdout.toString().trim() || usual);
+}

@@ -1,0 +1,29 @@
+import { git, records } from "./git.js";
+
+export interface GitStatus {
+  commit: string;
+  branch: string;
+  /** What differs from HEAD, from the top level: each path with git's state for it, "?" when it is untracked. */
+  changes: Map<string, string>;
+}
+
+/** How many fields come before the path in each kind of porcelain v2 record. */
+const FIELDS_BEFORE_PATH: Readonly<Record<string, number>> = { "1": 8, u: 10, "?": 1 };
+
+export async function gitStatus(top: string): Promise<GitStatus> {
+  const options = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
+  const status: GitStatus = { commit: "", branch: "", changes: new Map() };
+  for (const record of records(await git(top, "status", ...options, "--ignore-submodules=none"))) {
+    const fields = record.split(" ");
+    const [kind = "", name, value = ""] = fields;
+    const pathAt = FIELDS_BEFORE_PATH[kind];
+    if (pathAt) status.changes.set(fields.slice(pathAt).join(" "), fields.slice(0, pathAt).join(" "));
+    else if (name === "branch.oid") status.commit = value;
+    else if (name === "branch.head") status.branch = value;
+  }
+  return status;
+}
+
+export async function trackedFiles(folder: string): Promise<Set<string>> {
+  return new Set(records(await git(folder, "ls-files", "-z", "--recurse-submodules")));
+}
