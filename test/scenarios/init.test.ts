@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { expectOutcome, freeze, GREETER, IGNORE_LINES, project } from "../support/index.js";
+
+test("init sets up a repository, and its ignore lines are enough to keep the tree clean", async () => {
+  const repo = project();
+  repo.remove(".gitignore");
+  const reply = await repo.json("init");
+  expect(reply).toMatchObject({ cmd: "init", exit: 0, next: { action: "human" } });
+  expect(reply.created.toSorted()).toEqual([".gitignore", "AGENTS.md", "vise.toml"]);
+  expect(repo.read("vise.toml")).toMatch(/^#/m);
+  expect(repo.read("vise.toml")).toMatch(/^jobs = "auto"/m);
+  expect(repo.read("AGENTS.md")).toContain("vise gate");
+  expect(repo.lines(".gitignore")).toEqual(expect.arrayContaining(IGNORE_LINES.trim().split("\n")));
+
+  repo.commit({ "vise.toml": `${repo.read("vise.toml")}\n[[probe]]\nid = "mine"\nrun = "echo hi"\n` });
+  await freeze(repo);
+  expectOutcome(await repo.json("gate"), "green");
+  expect(repo.git("status", "--porcelain")).toBe("");
+  expect(repo.git("ls-files", ".vise")).not.toMatch(/journal|run\.lock|tmp/);
+});
+
+test("a second init changes nothing", async () => {
+  const repo = project();
+  await repo.json("init");
+  repo.commit();
+  expect(await repo.json("init")).toMatchObject({ exit: 0, created: [] });
+  expect(repo.git("status", "--porcelain")).toBe("");
+});
+
+test("init overwrites nothing, and prints the rules that an AGENTS.md lacks", async () => {
+  const mine = { "vise.toml": GREETER["vise.toml"], "AGENTS.md": "Be kind.\n" };
+  const repo = project({ ...mine, ".gitignore": ".vise/tmp/\nbuild" });
+  const { exit, stdout } = await repo.vise("init");
+  expect(exit).toBe(0);
+  expect(stdout).toContain("vise gate");
+  expect(repo.snapshot("vise.toml", "AGENTS.md")).toEqual(mine);
+  const patterns = repo.lines(".gitignore").filter((line) => !line.startsWith("#"));
+  expect(patterns).toEqual([".vise/tmp/", "build", ".vise/journal.jsonl", ".vise/run.lock"]);
+});
+
+test("init recognizes its ignore lines in a file saved with CRLF", async () => {
+  const repo = project({ ".gitignore": IGNORE_LINES.replaceAll("\n", "\r\n") });
+  expect((await repo.json("init")).created).not.toContain(".gitignore");
+  expect(repo.git("diff", ".gitignore")).toBe("");
+});
