@@ -108,8 +108,9 @@ describe("over an existing baseline", () => {
     repo.commit({ "greeting.txt": "never reviewed\n" });
 
     const reply = await repo.json(["record", "--accept", candidate]);
-    expectOutcome(reply, "human");
-    expect(explanation(reply)).toContain("--preview");
+    expectOutcome(reply, "human", ["operator-review"]);
+    expect(reply.review_diff).toContain("+ never reviewed");
+    expect(reply.next.detail).toMatch(/review/);
     expect(repo.baseline()).toEqual(baseline);
   });
 
