@@ -9,7 +9,9 @@ function describeBuild(): object {
   const { version } = JSON.parse(readFileSync("package.json", "utf8"));
   const git = (...args: string[]): string => spawnSync("git", args, { encoding: "utf8" }).stdout?.trim() ?? "";
   const revision = existsSync(".git") && git("rev-parse", "--verify", "--quiet", "HEAD");
-  return revision ? { version, revision, modified: git("status", "--porcelain") !== "" } : { version };
+  return revision
+    ? { version, revision, modified: git("status", "--porcelain", "--untracked-files=no") !== "" }
+    : { version };
 }
 
 /** The JSON Schema comes from the validator itself, so the two cannot disagree on a key. */
@@ -23,10 +25,30 @@ const jsonSchema: Plugin = {
 };
 
 // Bundled, because the gate runs after every edit and loading hundreds of small modules doubles its start.
-export default defineConfig({
-  input: { cli: "cli/main.ts", api: "src/api.ts" },
+const shared = {
   platform: "node",
+  checks: { ineffectiveDynamicImport: false },
   transform: { define: { VISE_BUILD: JSON.stringify(describeBuild()) } },
-  plugins: [jsonSchema, bundledLicenses],
-  output: { dir: "dist", cleanDir: true, chunkFileNames: "chunks/[name]-[hash].js", comments: false },
-});
+} as const;
+
+export default defineConfig([
+  {
+    ...shared,
+    input: { api: "src/api.ts" },
+    plugins: [jsonSchema, bundledLicenses],
+    output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js", comments: false },
+  },
+  {
+    ...shared,
+    input: { vise: "cli/main.ts" },
+    plugins: [bundledLicenses],
+    // Nobody imports the bin, and as CommonJS it starts without Node's ES module loader.
+    output: {
+      dir: "dist/bin",
+      format: "cjs",
+      entryFileNames: "[name].cjs",
+      chunkFileNames: "[name]-[hash].cjs",
+      comments: false,
+    },
+  },
+]);

@@ -9,7 +9,7 @@ import { stringify } from "smol-toml";
 
 const ROUNDS = 7;
 
-const CLI = fileURLToPath(new URL("../dist/cli.js", import.meta.url));
+const CLI = fileURLToPath(new URL("../dist/bin/vise.cjs", import.meta.url));
 const PEAK_REPORTER = fileURLToPath(new URL("report-peak.cjs", import.meta.url));
 
 const scratch = mkdtempSync(join(tmpdir(), "vise-bench-"));

@@ -1,7 +1,42 @@
 // `vise/api`. Each function resolves to the reply that the CLI prints with --json, and never prints, throws or exits.
 
-export { type GateOptions, gate } from "./actions/gate.js";
-export type { CommonOptions, ProgressEvent } from "./actions/options.js";
-export { type RecordOptions, type RecordReply, record } from "./actions/record/record.js";
+import { type GateOptions, gate as gateAction } from "./actions/gate.js";
+import type { CommonOptions } from "./actions/options.js";
+import { type RecordOptions, type RecordReply, record as recordAction } from "./actions/record/record.js";
+import { replying } from "./reply/errors.js";
+import type { Outcome } from "./reply/outcome.js";
+import { nearest } from "./text/suggest.js";
+import { misuse } from "./verdict/failure.js";
+
+export type { ProgressEvent } from "./actions/options.js";
 export { type StatusReply, status } from "./actions/status.js";
-export type { FailureReply, Outcome } from "./reply/outcome.js";
+export type { FailureReply } from "./reply/outcome.js";
+export type { CommonOptions, GateOptions, Outcome, RecordOptions, RecordReply };
+
+const COMMON = ["cwd", "signal", "onEvent", "jobs"] as const;
+
+/** Replays the probes and judges them against the baseline. */
+export function gate(options: GateOptions = {}): Promise<Outcome> {
+  return replying("gate", () => gateAction(checked("gate", options, [...COMMON, "probes", "bail"])));
+}
+
+/** Freezes what the probes do now. */
+export function record(options: RecordOptions = {}): Promise<RecordReply> {
+  const known = [...COMMON, "preview", "accept", "reviewed", "allowDirty"] as const;
+  return replying("record", () => recordAction(checked("record", options, known)));
+}
+
+/** Without types to catch it, a misspelt `cwd` would judge another project, and a misspelt `preview` would write. */
+function checked<Options extends object>(
+  cmd: string,
+  options: Options,
+  known: readonly (keyof Options & string)[],
+): Options {
+  const unknown = Object.keys(options).find((name) => !known.some((option) => option === name));
+  if (unknown === undefined) return options;
+  throw misuse(
+    cmd,
+    `unknown option "${unknown}"`,
+    `the nearest is "${nearest(unknown, known)}", of ${known.join(", ")}`,
+  );
+}

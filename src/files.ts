@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, lstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { finishHash, startHash } from "./hash.js";
 
 export const KIB = 1024;
@@ -24,8 +24,9 @@ export function ifPresent<Value>(operation: () => Value): Value | undefined {
 
 /** Reads a whole file, unless it is absent. It throws before reading one that is past the limit. */
 export function readBounded(path: string, limit: number): Buffer | undefined {
-  const stats = ifPresent(() => statSync(path));
-  if (!stats) return undefined;
+  // A link that leads nowhere is a broken file, not an absent one.
+  if (!ifPresent(() => lstatSync(path))) return undefined;
+  const stats = statSync(path);
   if (!stats.isFile()) throw new Error("it is not a regular file");
   if (stats.size > limit) throw new Error(`it is over the limit of ${limit / MIB} MiB`);
   return readFileSync(path);

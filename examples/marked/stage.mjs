@@ -8,7 +8,7 @@ import { styleText } from "node:util";
 import { execa } from "execa";
 import { onExit } from "signal-exit";
 
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+const CLI = fileURLToPath(new URL("../../dist/bin/vise.cjs", import.meta.url));
 const watched = process.stdout.isTTY;
 
 export const repository = mkdtempSync(join(tmpdir(), "vise-demo-"));

@@ -6,7 +6,7 @@ import { measure, runSetup } from "../observe/support-commands.js";
 import type { Failure } from "../verdict/failure.js";
 import type { Reading } from "../verdict/metrics.js";
 import type { Run } from "../verdict/runs.js";
-import { isOperatorFile, type Suspect, treeChanged } from "../workspace/guard.js";
+import { type Suspect, strayWrite } from "../workspace/guard.js";
 import type { Session } from "./session.js";
 
 export interface PassOptions {
@@ -29,14 +29,14 @@ export class Passes {
     for (const [key, failure] of faults) if (failure) this.faults.set(key, failure);
   }
 
-  /** A build may write where it likes, but for the operator's files. */
+  /** Setup is guarded like a probe: if it edited the source, what gets judged would not be what was written. */
   async setUp(): Promise<void> {
     const { lab, guard, manifest, emit } = this.session;
     if (!manifest.setup) return;
     emit({ type: "progress", stage: "setup", done: 0, total: 1 });
     this.addFaults([["@setup", await runSetup(lab)]]);
-    const forbidden = (await guard.look()).filter((path) => path === "HEAD" || isOperatorFile(path));
-    if (forbidden.length > 0) this.faults.set("@setup", treeChanged(forbidden));
+    const written = await guard.look();
+    if (written.length > 0) this.faults.set("@setup", strayWrite(written, "setup"));
   }
 
   async runProbes(stage: string, probes: readonly Probe[], options: PassOptions = {}): Promise<void> {

@@ -3,7 +3,7 @@ import { loadBaseline, type StoredBaseline } from "../baseline/load.js";
 import { expandProbes, type Metric, metricsOf, type Probe } from "../manifest/expand.js";
 import { selectIds } from "../manifest/select.js";
 import { PLATFORM } from "../platform.js";
-import { type Outcome, outcomeOf } from "../reply/outcome.js";
+import { type Outcome, outcomeWithDiffs } from "../reply/outcome.js";
 import { definitionDrift, probeDrift } from "../verdict/drift.js";
 import { judge } from "../verdict/judge.js";
 import type { Judgment } from "../verdict/judgment.js";
@@ -84,7 +84,7 @@ export class Trial {
     await passes.inspectTree();
   }
 
-  conclude(): Outcome {
+  conclude(): Promise<Outcome> {
     const { command, project, bytesOf } = this.session;
     const judgment = this.#judge();
     const [lock, partial] = [this.#stored?.lockHash, this.#selection !== undefined];
@@ -92,7 +92,7 @@ export class Trial {
       const watched = flakyIds(this.#openFlakes);
       writeJournal(project.root, { command, judgment, lock, partial, watched, ...this.#moment });
     }
-    return outcomeOf(command, judgment, { lock, partial, bytesOf });
+    return outcomeWithDiffs(command, judgment, bytesOf, { lock, partial });
   }
 
   #declare(): void {

@@ -2,7 +2,7 @@ import { hashOf } from "../hash.js";
 import { LOCKFILE } from "../layout.js";
 import { decodeDocument } from "../text/decode.js";
 import type { Baseline } from "../verdict/baseline.js";
-import { readObjects } from "../workspace/git.js";
+import { readObjects } from "../workspace/objects.js";
 import { blobPath } from "./blobs.js";
 import { parseLockfile } from "./read-lockfile.js";
 

@@ -67,7 +67,9 @@ function explain(issue: v.BaseIssue<unknown>): Refusal {
   const place = clip((issue.path ?? []).map(({ key }) => String(key)).join("."), 200);
   const newerVersion = place === "v" && typeof issue.input === "number" && issue.input > 1;
   if (!newerVersion && issue.expected !== "never") {
-    return new DamagedBaseline(`${LOCKFILE} is malformed at "${place}" (${clip(issue.message, 100)})`);
+    return new DamagedBaseline(
+      `${LOCKFILE} is malformed at ${place ? `"${place}"` : "its top"} (${clip(issue.message, 100)})`,
+    );
   }
   const novelty = newerVersion ? `is format version ${issue.input}` : `has the unknown field "${place}"`;
   const remedy = "upgrade vise; if the file was edited by hand, restore it from git";

@@ -15,7 +15,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasReader, makeFifos, openReader } from "../fifo.js";
 import { errorCode, ifPresent } from "../files.js";
-import { RUN_LOCK, TMP } from "../layout.js";
+import { RUN_LOCK, STATE, TMP } from "../layout.js";
 
 /*
  * The lock is a folder that holds one named pipe, which its holder keeps open.
@@ -66,7 +66,8 @@ function isHeld(path: string): boolean {
 function tryToTake(root: string, path: string): RunLock | undefined {
   const name = `${process.pid}-${randomUUID()}`;
   const claim = join(root, TMP, CLAIM + name);
-  mkdirSync(claim, { recursive: true });
+  // One level at a time: a recursive mkdir reports a read-only disk as a missing file.
+  for (const folder of [join(root, STATE), join(root, TMP), claim]) unlessRaced(() => mkdirSync(folder), ["EEXIST"]);
   let pipe: number | undefined;
   try {
     const ignore = join(root, TMP, ".gitignore");

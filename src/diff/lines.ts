@@ -25,9 +25,14 @@ export function textDiff(label: string, before: string, after: string): string[]
   for (const line of linesBefore(before, start)) rows.push(...row(" ", line));
   const blocks = blocksOf(old.lines, now.lines);
   let cut = before.slice(old.end) !== after.slice(now.end);
+  // Lines gained or lost shift one window against the other, so that its last lines only seem changed.
+  const last = blocks.at(-1);
+  if (cut && last && blocks.length > 1 && last.kept.length === 0) {
+    blocks.pop();
+    cut = last.removed.join("") + before.slice(old.end) !== last.added.join("") + after.slice(now.end);
+  }
   for (const [index, { removed, added, kept }] of blocks.entries()) {
-    // Where a window ends, its last lines may only seem changed.
-    if (rows.length >= MOST_ROWS || (cut && index > 0 && index === blocks.length - 1 && kept.length === 0)) {
+    if (rows.length >= MOST_ROWS) {
       cut = true;
       break;
     }

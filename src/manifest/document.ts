@@ -55,9 +55,11 @@ export class TomlDocument {
     } catch (error) {
       if (!(error instanceof TomlError)) throw error;
       const reason = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
-      const line = clip(this.text.split("\n")[error.line - 1]?.trim() ?? "", 80);
+      // Something left open is noticed only past the last line.
+      const lines = this.text.trimEnd().split("\n").slice(0, error.line);
+      const line = clip(lines.at(-1)?.trim() ?? "", 80);
       const problem = /^<{7} /m.test(this.text) ? "it holds a merge conflict" : `invalid TOML (${reason}) at: ${line}`;
-      throw this.#errorOn(error.line, problem, "correct that line");
+      throw this.#errorOn(lines.length, problem, "correct that line");
     }
   }
 

@@ -53,6 +53,12 @@ function dependencies({ deps, stdin }: ProbeSpec, inputs: Inputs): Pick<Probe, "
     const paths = patterns.flatMap((pattern) => inputs.matching(pattern));
     return hashed(paths, inputs);
   }
+  if (missing === stdin && inputs.matching(missing).length > 0) {
+    return {
+      deps: new Map(),
+      problem: forOperator(`stdin "${stdin}" is not a single file`, `correct it in ${MANIFEST}`),
+    };
+  }
   return { deps: new Map(), problem: repairable(`its input "${missing}" matches no file`, RESTORE_INPUT) };
 }
 

@@ -11,7 +11,7 @@ export interface Manifest extends ManifestData {
   document: TomlDocument;
 }
 
-export const PROBE_LIMIT = 100_000;
+const PROBE_LIMIT = 100_000;
 
 export function readManifest(root: string): Manifest | undefined {
   const document = TomlDocument.read(root, MANIFEST);
@@ -29,7 +29,7 @@ export function missingManifest(root: string): Refusal {
   return new Refusal("manifest", forOperator(`there is no ${MANIFEST} in ${root}`, remedy));
 }
 
-export function parseManifest(document: TomlDocument): Manifest {
+function parseManifest(document: TomlDocument): Manifest {
   const manifest = { ...document.validate(manifestSchema), document };
   refuseTooManyProbes(manifest.probe.length);
   refuseSharedIds(document, { probe: manifest.probe, metric: manifest.metric });

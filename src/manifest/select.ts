@@ -14,6 +14,6 @@ export function selectIds(command: string, names: readonly string[], known: Read
 }
 
 /** "render" for "render:cases/intro.md". */
-export function familyOf(id: string): string {
+function familyOf(id: string): string {
   return id.split(":", 1)[0] ?? id;
 }

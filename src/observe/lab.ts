@@ -58,7 +58,7 @@ export class Lab {
       const variables = { ...this.#environment, VISE_TMP: tmp, TMPDIR: tmp, ...env };
       return await this.#shell.run({ run, timeout, stdin, cwd: this.root, env: variables }, output);
     } finally {
-      removeScratch(tmp);
+      this.scratch.discard(tmp);
     }
   }
 

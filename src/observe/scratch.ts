@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { constants, mkdirSync, mkdtempSync, realpathSync, rmdirSync, rmSync } from "node:fs";
+import { constants, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isAmong } from "../layout.js";
@@ -7,10 +7,12 @@ import { allows } from "../programs.js";
 
 // A Unix socket's path may have about 100 bytes, and probes make sockets in their TMPDIR.
 const SHORT = 40;
+const PRIVATE = 0o700;
 
 /** One command's temporary folder. It is outside the repository, where git run inside it cannot reach the user's work. */
 export class Scratch {
   readonly path: string;
+  readonly #spares: string[] = [];
   #made = 0;
 
   constructor(repository: string) {
@@ -28,9 +30,21 @@ export class Scratch {
   }
 
   freshFolder(): string {
+    const spare = this.#spares.pop();
+    if (spare) return spare;
     const path = this.freshPath();
-    mkdirSync(path);
+    mkdirSync(path, PRIVATE);
     return path;
+  }
+
+  /** Removing a folder can cost more than a small probe does, so an untouched one is renamed and used again. */
+  discard(path: string): void {
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const untouched = stats?.isDirectory() && (stats.mode & 0o7777) === PRIVATE && readdirSync(path).length === 0;
+    if (!untouched) return void removeScratch(path);
+    const spare = this.freshPath();
+    renameSync(path, spare);
+    this.#spares.push(spare);
   }
 }
 
@@ -40,21 +54,16 @@ export function isScratchPath(path: string): boolean {
 
 /** Removes a scratch folder as far as it can. What an escaped process still writes there is not worth a verdict. */
 export function removeScratch(path: string): void {
-  const removeAll = (): void => rmSync(path, { recursive: true, force: true });
-  const steps = [
-    // Most are empty, and this is the cheapest way to find out.
-    () => rmdirSync(path),
-    removeAll,
-    // Tools such as Go leave read-only folders.
-    () => {
-      spawnSync("chmod", ["-R", "u+rwx", path]);
-      removeAll();
-    },
-  ];
-  for (const step of steps) {
+  const remove = (): boolean => {
     try {
-      step();
-      return;
-    } catch {}
-  }
+      rmSync(path, { recursive: true, force: true });
+      return true;
+    } catch {
+      return false;
+    }
+  };
+  if (remove()) return;
+  // Tools such as Go leave read-only folders.
+  spawnSync("chmod", ["-R", "u+rwx", path]);
+  remove();
 }

@@ -34,7 +34,7 @@ export async function takeFingerprint(lab: Lab): Promise<Attempt<Map<string, str
       const remedy = "install that tool, or ask the operator to change [env] fingerprint";
       return { failure: forOperator(`the fingerprint \`${clip(run, 100)}\`: ${failure.cause}`, remedy) };
     }
-    printed.set(run, seen.all);
+    printed.set(run, seen.either);
   }
   return { seen: printed };
 }
@@ -49,20 +49,23 @@ export async function measure(metric: Metric, lab: Lab): Promise<Reading> {
   if (failure) return { failure };
   const value = Number(seen.stdout);
   if (NUMBER.test(seen.stdout) && Number.isFinite(value)) {
-    return { seen: { value, toolVersion: version?.seen.all ?? "" } };
+    return { seen: { value, toolVersion: version?.seen.either ?? "" } };
   }
   return { failure: repairable(`printed "${clip(seen.stdout, 80)}"`, "a metric must print exactly one finite number") };
 }
 
-/** A command's short answer, trimmed. `all` includes stderr, where tools such as Java print their version. */
-async function ask(lab: Lab, command: CommandSpec): Promise<Attempt<{ stdout: string; all: string }>> {
+/** A command's short answer, trimmed. `either` falls back to stderr, where tools such as Java print their version. */
+async function ask(lab: Lab, command: CommandSpec): Promise<Attempt<{ stdout: string; either: string }>> {
   const captures = { stdout: new Capture(ANSWER_LIMIT), stderr: new Capture(ANSWER_LIMIT) };
   const ending = await lab.run(command, (stream, bytes) => captures[stream].add(bytes));
   const [stdout, stderr] = [captures.stdout.bytes.toString(), captures.stderr.bytes.toString()];
   const failure = unlessSuccessful(ending, stderr, "make the command exit 0");
   if (failure) return { failure };
+  // In a pipeline the exit code is the last command's, so `tool --version | head -1` succeeds without the tool.
+  const missing = /^(\/bin\/)?sh: .*not found$/m.exec(stderr)?.[0];
+  if (missing) return { failure: repairable(`a command was not found (${clip(missing, 200)})`, "install it") };
   if (captures.stdout.truncated || captures.stderr.truncated) {
     return { failure: repairable(`printed more than the limit of ${ANSWER_LIMIT} bytes`, "make it print less") };
   }
-  return { seen: { stdout: stdout.trim(), all: (stdout + stderr).trim() } };
+  return { seen: { stdout: stdout.trim(), either: stdout.trim() || stderr.trim() } };
 }

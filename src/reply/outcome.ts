@@ -1,6 +1,6 @@
-import { type BytesOf, diffObservations } from "../diff/observations.js";
+import type { BytesOf } from "../diff/observations.js";
 import { inert } from "../text/inert.js";
-import type { Failure } from "../verdict/failure.js";
+import type { Failure, Mismatch } from "../verdict/failure.js";
 import type { Counts, Judgment } from "../verdict/judgment.js";
 import type { MetricDelta } from "../verdict/metrics.js";
 import type { Observation } from "../verdict/observation.js";
@@ -41,22 +41,33 @@ export interface Outcome extends Envelope {
   metrics?: Record<string, MetricDelta>;
 }
 
-export interface OutcomeDetails {
+interface OutcomeDetails {
   lock?: string | undefined;
   partial?: boolean;
-  bytesOf?: BytesOf;
+  diffOf?: (mismatch: Mismatch) => string;
 }
 
 const MOST_DIFFS = 20;
 
+/** The diff code loads only when there is something to show. */
+export async function outcomeWithDiffs(
+  cmd: string,
+  judgment: Judgment,
+  bytesOf: BytesOf,
+  details: OutcomeDetails,
+): Promise<Outcome> {
+  if (judgment.exit === 0) return outcomeOf(cmd, judgment, details);
+  const { diffObservations } = await import("../diff/observations.js");
+  return outcomeOf(cmd, judgment, { ...details, diffOf: ({ expect, got }) => diffObservations(expect, got, bytesOf) });
+}
+
 export function outcomeOf(cmd: string, judgment: Judgment, details: OutcomeDetails = {}): Outcome {
   const { exit, verdict, action, counts, failures, metrics } = judgment;
-  const { lock = "", partial, bytesOf } = details;
+  const { lock = "", partial, diffOf } = details;
   let [diffs, outputs] = [0, 0];
   const replies = [...failures].map(([id, failure]): [string, FailureReply] => {
     const { mismatch, output } = failure;
-    const diff =
-      mismatch && bytesOf && diffs++ < MOST_DIFFS && diffObservations(mismatch.expect, mismatch.got, bytesOf);
+    const diff = mismatch && diffs++ < MOST_DIFFS && diffOf?.(mismatch);
     const quoted = output && outputs++ < MOST_DIFFS && output.map(inert).join("\n");
     return [id, { ...failureReply(failure), ...(diff && { diff }), ...(quoted && { output: quoted }) }];
   });

@@ -21,8 +21,3 @@ export function tailOf(text: string, lines: number): string[] {
     .slice(-lines)
     .map((line) => clip(line, 200));
 }
-
-/** One shell word, for the commands that messages tell people to type. */
-export function shellWord(text: string): string {
-  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
-}

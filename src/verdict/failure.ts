@@ -7,11 +7,16 @@ import type { Observation } from "./observation.js";
 export type FailureKind =
   "unrecorded" | "usage" | "operator" | "repairable" | "flake" | "behavior" | "unmet" | "metric";
 
+export interface Mismatch {
+  expect: Observation;
+  got: Observation;
+}
+
 export interface Failure {
   kind: FailureKind;
   cause: string;
   remedy: string;
-  mismatch?: { expect: Observation; got: Observation };
+  mismatch?: Mismatch;
   /** The end of what a failed command printed. */
   output?: readonly string[];
 }

@@ -1,5 +1,5 @@
 import { listOf } from "../text/phrases.js";
-import type { Failure } from "./failure.js";
+import type { Failure, Mismatch } from "./failure.js";
 import { alike, differences, type Observation } from "./observation.js";
 
 /** One try at something: what was seen, or why nothing could be. */
@@ -10,7 +10,7 @@ export type Result = "pass" | "skipped" | Failure;
 
 const FLAKE_REMEDY = "do not run it again until it passes: fix what varies and commit, or tell the operator";
 
-export function flake(cause: string, mismatch?: Failure["mismatch"]): Failure {
+export function flake(cause: string, mismatch?: Mismatch): Failure {
   return { kind: "flake", cause, remedy: FLAKE_REMEDY, ...(mismatch && { mismatch }) };
 }
 
@@ -32,7 +32,7 @@ export function judgeRuns(expect: Observation, runs: readonly Run[]): Result {
   const mismatch = { expect, got: first };
   const sameWrongExit = first.exit === second.exit && first.exit !== expect.exit;
   if (alike(first, second) || sameWrongExit) {
-    const remedy = "see the diff with `vise verify`, then revert or fix the change that caused it";
+    const remedy = "revert or fix the change that caused it (`vise verify` shows the diff)";
     return { kind: "behavior", cause: whatChanged(expect, first), remedy, mismatch };
   }
   const then = alike(expect, second) ? "matched the baseline" : "gave a third result";

@@ -82,16 +82,16 @@ export class TreeGuard {
   }
 }
 
-export function isOperatorFile(path: string): boolean {
+function isOperatorFile(path: string): boolean {
   return isAmong(path, OPERATOR_FILES);
 }
 
-export function strayWrite(paths: readonly string[]): Failure {
+export function strayWrite(paths: readonly string[], who = "it"): Failure {
   const remedy = "undo that, then write to $VISE_TMP or an ignored path instead";
-  return blame(paths, "it changed the working tree", remedy);
+  return blame(paths, `${who} changed the working tree`, remedy);
 }
 
-export function treeChanged(paths: readonly string[]): Failure {
+function treeChanged(paths: readonly string[]): Failure {
   const remedy = "check those paths, stop whatever writes to them during a run, and run again";
   return blame(paths, "the working tree changed during the run", remedy);
 }

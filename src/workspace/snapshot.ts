@@ -60,7 +60,7 @@ function fromRoot({ top, prefix }: Project, paths: readonly string[]): string[] 
 }
 
 async function excludesFile(top: string): Promise<string> {
-  const { stdout } = await tryGit(top, ["config", "--type=path", "--get", "core.excludesFile"]);
+  const { stdout } = await tryGit(top, "config", "--type=path", "--get", "core.excludesFile");
   const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
-  return resolve(top, stdout.toString().trim() || usual);
+  return resolve(top, stdout.trim() || usual);
 }

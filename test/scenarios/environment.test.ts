@@ -47,7 +47,6 @@ test.each(["with", "without"])("a probe sees the pinned environment and nothing 
     VISE_ROOT: repo.root,
     VISE_TMP: expect.stringMatching(/^\//),
     TMPDIR: seen.VISE_TMP,
-    VISE_OUT: expect.stringMatching(/^\//),
     REGION: "eu = west",
   });
 });

@@ -4,7 +4,7 @@
 //   repo.write({ "greeting.txt": "goodbye\n" });
 //   expectOutcome(await repo.json("gate"), "behavior", ["greet"]);
 //
-// Scenarios run dist/cli.js, so build first. Clean-up belongs to the running test: do not use `test.concurrent`.
+// Scenarios run dist/bin/vise.cjs, so build first. Clean-up belongs to the running test: do not use `test.concurrent`.
 export * from "./folder.js";
 export * from "./manifest.js";
 export * from "./processes.js";

@@ -5,7 +5,7 @@ import { onTestFinished } from "vitest";
 import { type Files, Folder, temporaryFolder } from "./folder.js";
 import { expectOutcome, type Finished, parseReply } from "./replies.js";
 
-export const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+export const CLI = fileURLToPath(new URL("../../dist/bin/vise.cjs", import.meta.url));
 
 /** A string is split at spaces; use a list for arguments that hold one. */
 type Arguments = string | string[];

@@ -53,14 +53,15 @@ export const undeclaredWrappers: Check = ({ project: { root }, manifest }) => {
   });
 };
 
-/** A shell script by name, or by its first line where it only hands over to another program. */
+/** A shell script may be the code under test itself. A wrapper is named like one, or hands over to something else. */
 function isWrapper(root: string, path: string): boolean {
   if (posix.isAbsolute(path) || path.startsWith("../") || path.length > 255) return false;
   const stats = ifPresent(() => statSync(join(root, path)));
   if (!stats?.isFile() || stats.size > 64 * KIB) return false;
-  if (/\.(ba|z)?sh$/.test(path)) return true;
   const text = readFileSync(join(root, path), "utf8");
-  return /^#!.*\b(ba|da|z)?sh\b/.test(text) && /\bVISE_|^\s*exec\s/m.test(text);
+  if (!/\.(ba|z)?sh$/.test(path) && !/^#!.*\b(ba|da|z)?sh\b/.test(text)) return false;
+  const startsAnother = /\bVISE_|^\s*(exec|node|python3?|ruby|java|go|sh|bash|\.\/\S+)\s/m.test(text);
+  return startsAnother || /probe|wrap|harness|run|check|test|scripts?\//i.test(path);
 }
 
 export const trackedArtifacts: Check = ({ manifest, tracked }) => {

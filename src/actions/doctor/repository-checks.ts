@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { ifPresent, MIB } from "../../files.js";
 import { ATTRIBUTES, BLOBS, LOCAL_STATE, LOCKFILE, MANIFEST } from "../../layout.js";
 import { countOf, listOf } from "../../text/phrases.js";
-import { records, tryGit } from "../../workspace/git.js";
+import { tryGit } from "../../workspace/git.js";
 import { AGENTS, hasAgentRules } from "../init/init.js";
 import type { Check } from "./finding.js";
 
@@ -28,8 +28,8 @@ export const uncommittedBaseline: Check = ({ project: { root }, tracked, uncommi
 };
 
 export const unignoredState: Check = async ({ project }) => {
-  const { stdout } = await tryGit(project.root, ["check-ignore", "--stdin", "-z"], `${LOCAL_STATE.join("\0")}\0`);
-  const ignored = records(stdout.toString());
+  const { stdout } = await tryGit(project.root, "check-ignore", ...LOCAL_STATE);
+  const ignored = stdout.split("\n");
   const missing = LOCAL_STATE.filter((path) => !ignored.includes(path));
   if (missing.length === 0) return [];
   const remedy = "run `vise init` to add the ignore lines, and untrack any of these that is committed";

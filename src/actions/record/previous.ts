@@ -1,4 +1,3 @@
-import { baselineAt, blobsAt } from "../../baseline/at-ref.js";
 import { loadBaseline, readLockfile, type StoredBaseline } from "../../baseline/load.js";
 import { DamagedBaseline, parseLockfile } from "../../baseline/read-lockfile.js";
 import type { BaselineChange } from "../../diff/baselines.js";
@@ -20,6 +19,7 @@ export async function findPrevious({ project: { root }, manifest }: Session): Pr
     return stored ? { state: "whole", ...stored } : { state: "none" };
   } catch (damage) {
     if (!(damage instanceof DamagedBaseline)) throw damage;
+    const { baselineAt } = await import("../../baseline/at-ref.js");
     const committed = await unlessDamaged(() => baselineAt(root, "HEAD"));
     const baseline = committed ?? (await unlessDamaged(() => parseLockfile(readLockfile(root) ?? "")));
     const substitute = committed ? "HEAD's baseline" : baseline ? `what is left of ${LOCKFILE}` : "nothing";
@@ -36,6 +36,7 @@ export async function bytesForChanges(
   if (previous.state !== "damaged") return bytesOf;
   const needed = changes.flatMap(({ observations }) => (observations ? contentsOf(observations.before) : []));
   const hashes = needed.map(({ hash }) => hash);
+  const { blobsAt } = await import("../../baseline/at-ref.js");
   const committed = await blobsAt(project.root, "HEAD", hashes);
   return (hash) => committed.get(hash) ?? bytesOf(hash);
 }

@@ -4,7 +4,7 @@ import { saveBaseline } from "../../baseline/save.js";
 import { compareBaselines, describeChanges } from "../../diff/baselines.js";
 import { BASELINE_FILES, isAmong, LOCKFILE } from "../../layout.js";
 import { replying } from "../../reply/errors.js";
-import { type Outcome, outcomeOf } from "../../reply/outcome.js";
+import { type Outcome, outcomeOf, outcomeWithDiffs } from "../../reply/outcome.js";
 import { listOf } from "../../text/phrases.js";
 import type { Baseline } from "../../verdict/baseline.js";
 import { forOperator, misuse, Refusal } from "../../verdict/failure.js";
@@ -53,7 +53,7 @@ async function recordIn(session: Session, options: RecordOptions): Promise<Recor
 
   const lock = previous.state === "whole" ? previous.lockHash : undefined;
   const { judgment, candidate } = await recordCandidate(session, previous.baseline);
-  const outcome = outcomeOf("record", judgment, { lock, bytesOf });
+  const outcome = await outcomeWithDiffs("record", judgment, bytesOf, { lock });
   if (!candidate) return outcome;
 
   const review = await reviewOf(session, previous, candidate, options);
