@@ -46,6 +46,7 @@ export default defineConfig([
     output: {
       dir: "dist/bin",
       format: "cjs",
+      minify: { mangle: false, compress: true, codegen: { removeWhitespace: true } },
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name]-[hash].cjs",
       comments: false,

@@ -1,6 +1,5 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { globSync } from "tinyglobby";
 import { hashFile, ifPresent } from "../files.js";
 import { canonical, isOwnState } from "../layout.js";
 import { sorted } from "../text/order.js";
@@ -33,6 +32,8 @@ export class Inputs {
     const stats = ifPresent(() => statSync(join(this.root, path)));
     if (stats && !stats.isDirectory()) return stats.isFile() ? [path] : [];
     const [folder, glob] = stats ? [path, "**"] : [".", path];
+    // Loaded here because most gates name no glob.
+    const { globSync }: typeof import("tinyglobby") = require("tinyglobby");
     const found = globSync(glob, { cwd: join(this.root, folder), expandDirectories: false });
     return sorted(found.map((file) => posix.join(folder, file))).filter(
       (file) => !isOwnState(file) && !this.artifacts.has(file) && !file.startsWith("../"),

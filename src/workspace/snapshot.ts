@@ -4,7 +4,7 @@ import { isAmong, LOCAL_STATE } from "../layout.js";
 import { changedKeys } from "../text/order.js";
 import { tryGit } from "./git.js";
 import type { Project } from "./project.js";
-import { isOwnOutput, operatorStamps, stampOf } from "./stamps.js";
+import { isOwnOutput, operatorFiles, stampOf } from "./stamps.js";
 import { type GitStatus, gitStatus, trackedFiles } from "./status.js";
 
 /** Everything that a run must leave alone, at one moment. Paths are from git's top level. */
@@ -31,7 +31,9 @@ export async function takeSnapshot(project: Project): Promise<Snapshot> {
     if (isAmong(path, localState)) status.changes.delete(path);
     else stamps.set(path, `${state} ${stampOf(`${top}/${path}`)}`);
   }
-  for (const [path, stamp] of operatorStamps(root)) stamps.set(prefix + path, stamp);
+  for (const path of operatorFiles(root)) {
+    if (!stamps.has(prefix + path)) stamps.set(prefix + path, stampOf(`${root}/${path}`));
+  }
 
   const settings = new Map([
     ["HEAD", `${status.commit} ${status.branch}`],

@@ -13,10 +13,10 @@ export function stampOf(path: string): string {
   }
 }
 
-/** The stamps of the operator's files, by path from the project root. */
-export function operatorStamps(root: string): Map<string, string> {
+/** The operator's files, whether or not git sees them, by path from the project root. */
+export function operatorFiles(root: string): string[] {
   const blobs = (ifPresent(() => readdirSync(`${root}/${BLOBS}`)) ?? []).map((name) => `${BLOBS}/${name}`);
-  return new Map([...OPERATOR_FILES, ...blobs].map((path) => [path, stampOf(`${root}/${path}`)]));
+  return [...OPERATOR_FILES, ...blobs];
 }
 
 /** Whether vise's own stdout or stderr is redirected to this file. */

@@ -36,8 +36,8 @@ class Relay {
   #complaint = "";
 
   constructor(perl: string) {
-    // Its own session keeps every probe away from the terminal.
-    this.#process = spawn(perl, ["-e", RELAY_SCRIPT], { detached: true, env: {}, cwd: "/" });
+    // Its own session keeps every probe away from the terminal. Symbols bound now are not bound again in each child.
+    this.#process = spawn(perl, ["-e", RELAY_SCRIPT], { detached: true, env: { LD_BIND_NOW: "1" }, cwd: "/" });
     this.#process.stdout.on("data", (bytes: Buffer) => this.#receive(bytes));
     this.#process.stderr.on("data", (bytes: Buffer) => (this.#complaint += bytes));
     this.#process.stdin.on("error", (error) => this.#lose(error.message));

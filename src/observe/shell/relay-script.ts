@@ -16,6 +16,8 @@ sub frame { $frames .= pack "a N/a*", @_ }
 sub flush { print $frames; $frames = "" }
 sub give_up { kill -9, $group if $group; exit }
 $SIG{PIPE} = \&give_up;
+# Only to wake select when the shell exits.
+$SIG{CHLD} = sub {};
 
 sub reap {
   return if !$group or waitpid($group, WNOHANG) <= 0;
@@ -39,6 +41,8 @@ while (read(STDIN, my $length, 4) == 4) {
     print STDERR "cannot start the shell: $!\n";
     exit 127;
   }
+  # Most commands end within this nap, and each page touched before the child's exec would have to be copied.
+  select undef, undef, undef, 0.002;
   setpgrp $group, $group;
   close $out_end;
   close $err_end;
@@ -63,7 +67,7 @@ while (read(STDIN, my $length, 4) == 4) {
   }
 
   # The pipes close a moment before the shell can be reaped, or much earlier if it closed them itself.
-  for (my $pause = 0.00005; $group; $pause = $pause < 0.01 ? $pause * 2 : $pause) {
+  for (my $pause = 0.0005; $group; $pause = $pause < 0.01 ? $pause * 2 : $pause) {
     vec(my $ready = "", 0, 1) = 1;
     give_up if select($ready, undef, undef, $pause) > 0;
     reap;
