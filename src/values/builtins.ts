@@ -1,0 +1,93 @@
+import { URL, URLSearchParams } from "node:url";
+import { types } from "node:util";
+import { arrayBufferContents, dataViewContents, typedArrayContents } from "./binary.js";
+import { arrayContents, mapContents, pairs, setContents } from "./collections.js";
+import type { Contents } from "./entry.js";
+import { literal } from "./literals.js";
+import { opaque } from "./refusal.js";
+
+const BOXES = [
+  [types.isNumberObject, Number],
+  [types.isBooleanObject, Boolean],
+  [types.isBigIntObject, BigInt],
+  [types.isSymbolObject, Symbol],
+] as const;
+
+/** What an object holds in internal slots, or undefined when it has only properties. */
+export function contentsOf(value: object, builtin: string | undefined, sortKeys: boolean): Contents | undefined {
+  if (Array.isArray(value)) return claimed(builtin === "Array", arrayContents(value));
+  if (types.isMap(value)) return claimed(builtin === "Map", mapContents(value, sortKeys));
+  if (types.isSet(value)) return claimed(builtin === "Set", setContents(value));
+  if (types.isDate(value)) return claimed(builtin === "Date", dateContents(value));
+  if (types.isRegExp(value)) return claimed(builtin === "RegExp", regExpContents(value));
+  if (types.isTypedArray(value)) return claimed(/.Array$|^Buffer$/.test(builtin ?? ""), typedArrayContents(value));
+  if (types.isDataView(value)) return claimed(builtin === "DataView", dataViewContents(value));
+  if (types.isAnyArrayBuffer(value)) return claimed(/ArrayBuffer$/.test(builtin ?? ""), arrayBufferContents(value));
+  if (types.isBoxedPrimitive(value)) return claimed(builtin !== undefined && builtin !== "Object", boxContents(value));
+  try {
+    return webContents(value, builtin);
+  } catch {
+    throw opaque(`an imitation of ${builtin}`);
+  }
+}
+
+function claimed(matchesPrototype: boolean, contents: Contents): Contents {
+  if (!matchesPrototype) throw opaque("a built-in object with a replaced prototype");
+  return contents;
+}
+
+function keysExcept(value: object, omitted: readonly (string | symbol)[]): Contents["extraKeys"] {
+  return () => Reflect.ownKeys(value).filter((key) => !omitted.includes(key));
+}
+
+function dateContents(date: Date): Contents {
+  const time = Date.prototype.getTime.call(date);
+  return {
+    argument: Number.isNaN(time) ? "NaN" : literal(Date.prototype.toISOString.call(date)),
+    extraKeys: keysExcept(date, isFakeTimersDate(date) ? ["constructor"] : []),
+  };
+}
+
+/** Fake timers make dates from a subclass, and disguise each with an own `constructor`. */
+export function isFakeTimersDate(value: object): boolean {
+  return types.isDate(value) && Object.getOwnPropertyDescriptor(value, "constructor")?.value?.name === "Date";
+}
+
+function regExpContents(pattern: RegExp): Contents {
+  const [source, flags] = ["source", "flags"].map((key) => Reflect.get(RegExp.prototype, key, pattern));
+  return {
+    argument: `${literal(source)}, ${literal(flags)}`,
+    extraKeys: keysExcept(pattern, Object.is(pattern.lastIndex, 0) ? ["lastIndex"] : []),
+  };
+}
+
+function boxContents(box: object): Contents {
+  const found = BOXES.find(([isKind]) => isKind(box));
+  if (found) return { argument: literal(Reflect.apply(found[1].prototype.valueOf, box, [])) };
+  const text = String.prototype.valueOf.call(box);
+  const extraKeys = (): (string | symbol)[] =>
+    Reflect.ownKeys(box)
+      .slice(text.length)
+      .filter((key) => key !== "length");
+  return { argument: literal(text), extraKeys };
+}
+
+// Some versions of Node keep these classes' internals under own symbols, which a new instance has too.
+function webContents(value: object, builtin: string | undefined): Contents | undefined {
+  const beyond = (fresh: object): Contents["extraKeys"] => keysExcept(value, Reflect.ownKeys(fresh));
+  switch (builtin) {
+    case "URL":
+      return { argument: literal(URL.prototype.toString.call(value)), extraKeys: beyond(new URL("about:blank")) };
+    case "URLSearchParams":
+      return {
+        entries: pairs([...URLSearchParams.prototype.entries.call(value)]),
+        extraKeys: beyond(new URLSearchParams()),
+      };
+    case "Headers":
+      return { entries: pairs([...Headers.prototype.entries.call(value)]), extraKeys: beyond(new Headers()) };
+    case "DOMException":
+      return { extraKeys: beyond(new DOMException()) };
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,78 @@
+import { Buffer } from "node:buffer";
+import { URL, URLSearchParams } from "node:url";
+import { types } from "node:util";
+import { isNative, refuseOpaquePrototype } from "./hidden-state.js";
+import { opaque } from "./refusal.js";
+
+/** What a prototype chain says about the objects that have it. */
+export interface Lineage {
+  /** The nearest built-in class; undefined when the chain ends without one. */
+  builtin: string | undefined;
+  /** The nearest class of the program's own. */
+  className: string | undefined;
+  /** What objects inherit that is not the code of a class, nearest first. */
+  inherited: Map<string | symbol, PropertyDescriptor>;
+}
+
+const ERROR_CLASS = /^((Aggregate|Eval|Range|Reference|Suppressed|Syntax|Type|URI)?Error|DOMException)$/;
+const LANGUAGE_CLASS =
+  /^(Object|Map|Set|Date|RegExp|String|Number|Boolean|BigInt|Symbol|DataView|(Shared)?ArrayBuffer|\w*Array)$/;
+const NODE_CLASSES = new Map<object, string>([
+  [Buffer.prototype, "Buffer"],
+  [URL.prototype, "URL"],
+  [URLSearchParams.prototype, "URLSearchParams"],
+]);
+const ERROR_FIELDS: readonly (string | symbol)[] = ["name", "message", "code", "cause", "errors"];
+
+export function isErrorClass(builtin: string | undefined): boolean {
+  return builtin !== undefined && ERROR_CLASS.test(builtin);
+}
+
+export function isNodeErrorMark(key: string | symbol): boolean {
+  return typeof key === "symbol" && key.description === "kIsNodeError";
+}
+
+export function traceLineage(start: object | null): Lineage {
+  const lineage: Lineage = { builtin: undefined, className: undefined, inherited: new Map() };
+  const getters = new Map<string | symbol, PropertyDescriptor>();
+  for (let prototype = start; prototype !== null; prototype = Object.getPrototypeOf(prototype)) {
+    if (types.isProxy(prototype)) throw opaque("an object that inherits from a Proxy");
+    const name = classNameOf(prototype);
+    lineage.builtin = builtinName(prototype, name);
+    if (lineage.builtin !== undefined && lineage.builtin !== "DOMException") break;
+    const keys = lineage.builtin ? ["name", "message"] : Reflect.ownKeys(prototype);
+    // Node's coded errors pose as their base class, through prototypes that differ between its versions.
+    const onlyPoses = name === undefined && keys.length === 1 && keys[0] === "constructor";
+    if (onlyPoses || keys.some(isNodeErrorMark)) continue;
+    for (const key of keys) {
+      const descriptor = Object.getOwnPropertyDescriptor(prototype, key) ?? {};
+      const isCode = name !== undefined && (!("value" in descriptor) || typeof descriptor.value === "function");
+      if (lineage.inherited.has(key) || getters.has(key)) continue;
+      if (!isCode) lineage.inherited.set(key, descriptor);
+      else if (descriptor.get) getters.set(key, descriptor);
+    }
+    if (lineage.builtin) break;
+    refuseOpaquePrototype(prototype, name);
+    lineage.className ??= name;
+  }
+  if (isErrorClass(lineage.builtin)) {
+    for (const [key, getter] of getters) if (ERROR_FIELDS.includes(key)) lineage.inherited.set(key, getter);
+  }
+  return lineage;
+}
+
+function classNameOf(prototype: object): string | undefined {
+  const owner: unknown = Object.getOwnPropertyDescriptor(prototype, "constructor")?.value;
+  if (typeof owner !== "function") return undefined;
+  const name: unknown = Object.getOwnPropertyDescriptor(owner, "name")?.value;
+  return typeof name === "string" ? name : "";
+}
+
+function builtinName(prototype: object, name: string | undefined): string | undefined {
+  if (name === undefined) return undefined;
+  // Both globals load on first use, so only a class of that name earns the look-up.
+  if (name === "Headers" || name === "DOMException") return globalThis[name].prototype === prototype ? name : undefined;
+  const isKnown = LANGUAGE_CLASS.test(name) || isErrorClass(name);
+  const owner = prototype.constructor;
+  return isKnown && isNative(owner) && owner.prototype === prototype ? name : NODE_CLASSES.get(prototype);
+}

@@ -1,0 +1,28 @@
+import { isIdentifier, literal } from "./literals.js";
+
+/** How an entry is reached from the object that holds it. */
+export type Step =
+  | { via: "property"; key: string | symbol }
+  | { via: "index"; key: number }
+  | { via: "get"; key: string }
+  | { via: "keys" | "values"; key: number };
+
+export type Mask = (path: readonly (string | number)[]) => boolean;
+
+export function pathText(steps: readonly Step[], root = "value"): string {
+  return root + steps.map(stepText).join("");
+}
+
+function stepText({ via, key }: Step): string {
+  if (via === "get") return `.get(${literal(key)})`;
+  if (via === "keys" || via === "values") return `.${via}()[${key}]`;
+  return typeof key === "string" && isIdentifier(key) ? `.${key}` : `[${literal(key)}]`;
+}
+
+/** An entry known only by its position or by a symbol is never masked itself, and nothing inside a Map's key is. */
+export function isMasked(steps: readonly Step[], mask: Mask): boolean {
+  const last = steps.at(-1);
+  if (!last || last.via === "values" || typeof last.key === "symbol") return false;
+  if (steps.some(({ via }) => via === "keys")) return false;
+  return mask(steps.map(({ key }) => (typeof key === "symbol" ? literal(key) : key)));
+}

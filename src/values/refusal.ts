@@ -1,0 +1,26 @@
+export const MAX_BYTES = 64 * 1024 * 1024;
+export const MAX_LEVELS = 1000;
+
+/** A value that cannot be written down whole. The message gives its path and the reason. */
+export class Unserializable extends Error {
+  override readonly name = "Unserializable";
+
+  constructor(path: string, reason: string) {
+    super(`${path} ${reason}`);
+  }
+}
+
+/** A refusal on its way up to the walk, which knows the path. The message completes "<path> …". */
+export class Refusal extends Error {}
+
+export function opaque(what: string, remedy = "return the plain data you want to freeze"): Refusal {
+  return new Refusal(`is ${what}, whose state vise cannot see; ${remedy}`);
+}
+
+export function tooLarge(): Refusal {
+  return new Refusal("takes the value past the limit of 64 MiB; freeze a part of it, or a hash");
+}
+
+export function tooDeep(): Refusal {
+  return new Refusal("is nested past the limit of 1,000 levels; flatten the value");
+}

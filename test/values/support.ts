@@ -1,0 +1,14 @@
+import { serialize, Unserializable } from "../../src/values/serialize.js";
+
+export const text = (value, options = {}) => serialize(value, options).bytes.toString();
+
+/** The message with which a value is refused. */
+export function refusal(value, options = {}) {
+  try {
+    serialize(value, options);
+  } catch (error) {
+    if (error instanceof Unserializable) return error.message;
+    throw error;
+  }
+  throw new Error("the value was accepted");
+}
