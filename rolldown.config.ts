@@ -34,7 +34,16 @@ const shared = {
 export default defineConfig([
   {
     ...shared,
-    input: { api: "src/api.ts" },
+    input: {
+      api: "src/api.ts",
+      index: "reporter/index.ts",
+      plugin: "reporter/plugin.ts",
+      driver: "reporter/driver.ts",
+      matchers: "matchers/index.ts",
+      runner: "matchers/runner.ts",
+      "manifest-tests": "matchers/manifest-tests.ts",
+    },
+    external: [/^vitest(\/|$)/],
     plugins: [jsonSchema, bundledLicenses],
     output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js", comments: false },
   },

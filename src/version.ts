@@ -1,3 +1,7 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
 export interface Build {
   version: string;
   /** The commit that this copy was built from, where the build could tell. */
@@ -11,4 +15,10 @@ declare const VISE_BUILD: Build;
 
 export function thisBuild(): Build {
   return VISE_BUILD;
+}
+
+/** The path of one of this package's built entry points. This code is bundled beside them, or one folder down. */
+export function builtFile(name: string): string {
+  const here = dirname(fileURLToPath(import.meta.url));
+  return existsSync(join(here, name)) ? join(here, name) : join(dirname(here), name);
 }

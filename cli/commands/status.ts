@@ -1,6 +1,6 @@
 import { type StatusReply, status } from "../../src/actions/status.js";
 import { inert } from "../../src/text/inert.js";
-import { clip, countOf } from "../../src/text/phrases.js";
+import { clip, countOf, listOf } from "../../src/text/phrases.js";
 import type { Answer, Invocation } from "../command.js";
 import { nextLine } from "../render/outcome.js";
 import { bold } from "../render/paint.js";
@@ -12,7 +12,15 @@ export default async function statusCommand({ common }: Invocation): Promise<Ans
   return { reply, stdout: () => [bold(`STATUS ${reply.state}`), ...factLines(reply), nextLine(reply)] };
 }
 
-function factLines({ manifest, lock, pending_proposals, proposal_error, journal = [], tool }: StatusReply): string[] {
+function factLines({
+  manifest,
+  lock,
+  pending_proposals,
+  proposal_error,
+  edited_probe_files,
+  journal = [],
+  tool,
+}: StatusReply): string[] {
   const { drift = [] } = lock;
   const lines = [
     `manifest: ${describe(manifest)}`,
@@ -21,6 +29,7 @@ function factLines({ manifest, lock, pending_proposals, proposal_error, journal 
     lock.fingerprint_match !== undefined && `fingerprint: ${lock.fingerprint_match ? "matches" : "differs"}`,
     ...drift.slice(0, MOST_DRIFT).map((line) => `drift: ${line}`),
     drift.length > MOST_DRIFT && "drift: and more; `vise gate --json` lists it all",
+    edited_probe_files && `probe files edited since the baseline: ${listOf(edited_probe_files, 5)}`,
     pending_proposals > 0 && `proposals: ${pending_proposals} pending`,
     proposal_error && `proposals: ${proposal_error}`,
     ...journal.map(({ at, e, verdict, counts, commit, dirty }) => {

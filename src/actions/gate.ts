@@ -25,7 +25,9 @@ function judgeAs(command: string, options: GateOptions): Promise<Outcome> {
     withSession(command, options, async (session) => {
       const trial = new Trial(session, options.probes);
       if (await trial.prepare()) {
-        await trial.runProbes({ bail: options.bail });
+        await trial.runTestFiles();
+        await trial.confirmTestFiles();
+        await trial.runCommands({ bail: options.bail });
         await trial.runMetrics();
       }
       return trial.conclude();

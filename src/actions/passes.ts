@@ -45,7 +45,7 @@ export class Passes {
     for (const probe of probes) {
       const run = observed.get(probe.id);
       if (!run) break;
-      append(this.runs, probe.id, run);
+      this.addRun(probe.id, run);
       if (options.stopAfter?.(probe, run)) break;
     }
   }
@@ -69,6 +69,10 @@ export class Passes {
     });
     await runJobs(probes.map(jobFor), options.jobs ?? this.session.jobs);
     return observed;
+  }
+
+  addRun(id: string, run: Run): void {
+    append(this.runs, id, run);
   }
 
   async runMetrics(metrics: readonly Metric[]): Promise<void> {

@@ -1,18 +1,23 @@
 import { isUtf8 } from "node:buffer";
 import { expandProbes, type Probe } from "../manifest/expand.js";
 import { selectIds } from "../manifest/select.js";
+import { Capture } from "../observe/capture.js";
 import { observeProbe } from "../observe/probe.js";
 import type { Stream } from "../observe/shell/launcher.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
 import { replying } from "../reply/errors.js";
 import { type Outcome, observationReply, outcomeOf } from "../reply/outcome.js";
+import { inert } from "../text/inert.js";
+import { sorted } from "../text/order.js";
 import { type Failure, misuse } from "../verdict/failure.js";
 import { conclude } from "../verdict/judgment.js";
 import type { Content } from "../verdict/observation.js";
+import type { Run } from "../verdict/runs.js";
 import { strayWrite } from "../workspace/guard.js";
 import type { CommonOptions } from "./options.js";
 import { Passes } from "./passes.js";
 import { type Session, withSession } from "./session.js";
+import { SuitePasses } from "./suite-passes.js";
 
 interface RunProbeOptions extends CommonOptions {
   id: string;
@@ -25,34 +30,74 @@ export interface RunReply extends Envelope {
   files: Record<string, string>;
 }
 
+const UNCOMPARED = "the output was not compared with the baseline";
+
 /** Runs one probe as the gate would, and compares nothing. */
 export function runProbe(options: RunProbeOptions): Promise<RunReply | Outcome> {
   return replying("run", () => withSession("run", options, (session) => runIn(session, options)));
 }
 
-async function runIn(session: Session, { id, onOutput }: RunProbeOptions): Promise<RunReply | Outcome> {
-  const { lab, guard, manifest } = session;
-  const failed = (faults: Map<string, Failure>): Outcome =>
-    outcomeOf("run", conclude(new Map([[id, "skipped"]]), faults));
+async function runIn(session: Session, options: RunProbeOptions): Promise<RunReply | Outcome> {
+  const { project, manifest } = session;
+  const { id } = options;
+  const inTestFile = manifest.vitest !== undefined && /^[^:]* > /.test(id);
+  const inManifest = (): Probe => pick(expandProbes(project.root, manifest.probe), id);
+  // A wrong id is worth hearing about before a long build.
+  if (!inTestFile) inManifest();
 
-  let probe = findProbe(session, id);
   const passes = new Passes(session);
   await passes.setUp();
-  if (passes.faults.size > 0) return failed(passes.faults);
-  if (manifest.setup) probe = findProbe(session, id);
-  if (probe.problem) return failed(new Map([[id, probe.problem]]));
+  if (passes.faults.size > 0) return failed(id, passes.faults);
+  if (!inTestFile) return runCommand(session, inManifest(), options);
 
+  const suite = new SuitePasses(passes, "record", new Map());
+  const testimony = await suite.run("test file", id.split(" > ", 1));
+  if (testimony) suite.admit(testimony, (other) => other === id);
+  if (passes.faults.size > 0) return failed(id, passes.faults);
+  pick(new Map([...suite.commands, ...suite.inProcess]), id);
+  const command = suite.commands.get(id);
+  return command ? runCommand(session, command, options) : showValue(session, passes.runs.get(id)?.[0], options);
+}
+
+function failed(id: string, faults: Iterable<readonly [string, Failure]>): Outcome {
+  return outcomeOf("run", conclude(new Map([[id, "skipped"]]), new Map(faults)));
+}
+
+/** An in-process probe has no streams, so its value takes the place of stdout, and a tree is listed there. */
+function showValue(session: Session, run: Run | undefined, { id, onOutput }: RunProbeOptions): RunReply | Outcome {
+  if (!run?.seen) return failed(id, run ? [[id, run.failure]] : []);
+  const { spool } = session.lab;
+  const { value, tree = new Map() } = run.seen;
+  const text = (lines: string[]): Content => spool.take(Capture.of(lines.join(""), session.manifest.vise.keep));
+  const stdout = value ?? text(sorted(tree.keys()).map((path) => `${inert(path)}\n`));
+  onOutput?.("stdout", spool.read(stdout.hash) ?? Buffer.alloc(0));
+  return {
+    ...envelope("run", "proceed", UNCOMPARED),
+    probe: id,
+    files: observationReply(run.seen).tree ?? {},
+    ...streamFields(session, "stdout", stdout),
+    ...streamFields(session, "stderr", text([])),
+  };
+}
+
+async function runCommand(
+  session: Session,
+  probe: Probe,
+  { id, onOutput }: RunProbeOptions,
+): Promise<RunReply | Outcome> {
+  const { lab, guard } = session;
+  if (probe.problem) return failed(id, [[id, probe.problem]]);
   const isTracked = (path: string): boolean => guard.isTracked(path);
   const { seen, failure, ending, stdout, stderr } = await observeProbe(probe, { lab, isTracked, onOutput });
   const written = await guard.look();
-  if (written.length > 0) return failed(new Map([[id, strayWrite(written)]]));
+  if (written.length > 0) return failed(id, [[id, strayWrite(written)]]);
 
   // Exit 127 and death by signal cannot be frozen, but they are still how the probe ended.
   const exit = ending?.kind === "exited" && (seen || ending.code === 127) ? ending.code : undefined;
   const status = ending?.kind === "killed" ? 128 + ending.signal : exit;
-  if (failure && status === undefined) return failed(new Map([[id, failure]]));
+  if (failure && status === undefined) return failed(id, [[id, failure]]);
   return {
-    ...envelope("run", "proceed", failure?.cause ?? "the output was not compared with the baseline", status),
+    ...envelope("run", "proceed", failure?.cause ?? UNCOMPARED, status),
     probe: id,
     files: seen ? observationReply(seen).files : {},
     ...streamFields(session, "stdout", stdout),
@@ -60,12 +105,11 @@ async function runIn(session: Session, { id, onOutput }: RunProbeOptions): Promi
   };
 }
 
-function findProbe({ project, manifest }: Session, id: string): Probe {
-  const probes = expandProbes(project.root, manifest.probe);
-  const [firstCase] = selectIds("run", [id], new Set(probes.keys()));
+function pick<Declared>(probes: ReadonlyMap<string, Declared>, id: string): Declared {
+  const [first] = selectIds("run", [id], new Set(probes.keys()));
   const probe = probes.get(id);
   if (probe) return probe;
-  throw misuse("run", `"${id}" has a probe for each case`, `name one, such as "${firstCase}"`);
+  throw misuse("run", `"${id}" names several cases or probes`, `name one, such as "${first}"`);
 }
 
 function streamFields({ lab }: Session, stream: Stream, content: Content | undefined): Record<string, unknown> {

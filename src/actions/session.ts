@@ -40,7 +40,7 @@ export async function withSession<Reply>(
   }
 }
 
-async function openSession(command: string, options: RunOptions): Promise<Session> {
+export async function openSession(command: string, options: RunOptions): Promise<Session> {
   const { signal, onEvent: emit = () => {} } = options;
   refuseBadJobs(command, options.jobs);
   const project = await findProject(command, options.cwd);

@@ -10,6 +10,7 @@ import { PLATFORM } from "../platform.js";
 import { type Envelope, envelope, type Next } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
 import { explain } from "../reply/outcome.js";
+import { editedProbeFiles, presumedTestProbes } from "../suite/survey.js";
 import type { Failure } from "../verdict/failure.js";
 import { judge } from "../verdict/judge.js";
 import { RULINGS } from "../verdict/precedence.js";
@@ -41,6 +42,8 @@ export interface StatusReply extends Envelope {
   state: State;
   manifest: FileStatus;
   lock: FileStatus & { hash?: string; fingerprint_match?: boolean; drift?: string[] };
+  /** Test files with probes that differ from when the baseline was committed. Their code is not frozen. */
+  edited_probe_files?: string[];
   pending_proposals: number;
   proposal_error?: string;
   /** The last five judgments, oldest first. */
@@ -68,7 +71,10 @@ export async function status(options: CommonOptions = {}): Promise<StatusReply> 
 }
 
 /** The part of the reply that the survey fills in, as far as it gets. */
-type Facts = Pick<StatusReply, "manifest" | "lock" | "pending_proposals" | "proposal_error" | "journal">;
+type Facts = Pick<
+  StatusReply,
+  "manifest" | "lock" | "pending_proposals" | "proposal_error" | "journal" | "edited_probe_files"
+>;
 
 async function survey(facts: Facts, options: CommonOptions): Promise<Situation> {
   const project = await findProject("status", options.cwd);
@@ -104,9 +110,11 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
     return { state: "harness-error", action: "human", detail: `${MANIFEST} is missing; restore it from git` };
   }
   if (!stored) {
-    const detail = `${probes.size === 0 ? `declare a probe in ${MANIFEST}, ` : ""}commit, then run \`vise record\``;
+    const detail = `${probes.size === 0 && !manifest.vitest ? `declare a probe in ${MANIFEST}, ` : ""}commit, then run \`vise record\``;
     return { state: "unrecorded", action: "record_first", detail };
   }
+  const edited = await editedProbeFiles(project, stored.baseline);
+  if (edited.length > 0) facts.edited_probe_files = edited.slice(0, MOST_DRIFT);
   return compare(facts.lock, { project, manifest, probes, stored }, options);
 }
 
@@ -130,7 +138,7 @@ async function compare(lock: Facts["lock"], recorded: Recorded, { signal }: Comm
   const { failures } = judge({
     baseline,
     platform: PLATFORM,
-    probes,
+    probes: new Map([...probes, ...(manifest.vitest ? presumedTestProbes(project.root, baseline) : [])]),
     metrics: metricsOf(manifest),
     faults,
     ...nothingRun,

@@ -1,9 +1,11 @@
-import { historyOf, recentEntries } from "../baseline/journal.js";
+import { historyOf, recentFailures } from "../baseline/journal.js";
 import { loadBaseline, type StoredBaseline } from "../baseline/load.js";
 import { expandProbes, type Metric, metricsOf, type Probe } from "../manifest/expand.js";
 import { selectIds } from "../manifest/select.js";
 import { PLATFORM } from "../platform.js";
 import { type Outcome, outcomeWithDiffs } from "../reply/outcome.js";
+import type { Testimony } from "../suite/testimony.js";
+import type { Baseline } from "../verdict/baseline.js";
 import { definitionDrift, probeDrift } from "../verdict/drift.js";
 import { judge } from "../verdict/judge.js";
 import type { Judgment } from "../verdict/judgment.js";
@@ -14,16 +16,24 @@ import { checkEnvironment } from "./environment.js";
 import { type Moment, momentOf, writeJournal } from "./journal.js";
 import { Passes } from "./passes.js";
 import type { Session } from "./session.js";
+import { SuitePasses } from "./suite-passes.js";
 
-/** One judgment, from reading the baseline to the journal line. Its steps are called in the order they are written. */
+/**
+ * One judgment, from reading the baseline to the journal line. The CLI calls its steps in the order they are written.
+ * The reporter does too, but brings the test files' results from its own run.
+ */
 export class Trial {
+  readonly passes: Passes;
+  readonly suite: SuitePasses;
+  readonly frozen: Baseline["probes"];
   readonly #stored: StoredBaseline | undefined;
-  readonly #passes: Passes;
   readonly #metrics: Map<string, Metric>;
   readonly #moment: Moment;
   readonly #openFlakes: PastJudgment[];
-  #probes = new Map<string, Probe>();
+  #manifestProbes = new Map<string, Probe>();
   #selection: Set<string> | undefined;
+  #narrowed = false;
+  #heardSuite = false;
 
   constructor(
     readonly session: Session,
@@ -31,19 +41,21 @@ export class Trial {
   ) {
     const { project, manifest, lab } = session;
     this.#stored = loadBaseline(project.root, manifest.document.text);
-    this.#passes = new Passes(session);
+    this.frozen = this.#stored?.baseline.probes ?? new Map();
+    this.passes = new Passes(session);
+    this.suite = new SuitePasses(this.passes, "gate", this.frozen);
     this.#metrics = metricsOf(manifest);
     this.#moment = momentOf(session);
     this.#declare();
     lab.spool.stored = this.#stored?.blobs ?? new Set();
     const history = this.#stored ? historyOf(project.root, this.#moment.commit, this.#stored.lockHash) : [];
     this.#openFlakes = openFlakes(history);
-    this.#passes.addFaults([["rerun-limit", rerunRefusal(this.#openFlakes)]]);
+    this.passes.addFaults([["rerun-limit", rerunRefusal(this.#openFlakes)]]);
   }
 
   /** Checks what concerns every probe, then builds. False means that nothing may run. */
   async prepare(): Promise<boolean> {
-    const passes = this.#passes;
+    const { passes } = this;
     if (!this.#stored || passes.faults.size > 0) return false;
     passes.addFaults(await checkEnvironment(this.session.lab, this.#stored.baseline.fingerprint));
     if (passes.faults.size > 0) return false;
@@ -51,44 +63,95 @@ export class Trial {
     if (passes.faults.size > 0) return false;
     // Setup may have made or changed inputs.
     if (this.session.manifest.setup) this.#declare();
-    passes.addFaults(this.#selected().map(({ id, problem }) => [id, problem]));
     return true;
   }
 
-  async runProbes({ bail = false } = {}): Promise<void> {
-    const passes = this.#passes;
-    const frozen = this.#stored?.baseline.probes;
-    const expected = ({ id }: Probe): Observation => frozen?.get(id)?.observation ?? NOTHING_OBSERVED;
-    let probes = this.#selected().filter((probe) => !probe.problem && !probeDrift(probe, frozen?.get(probe.id)));
-    if (bail) probes = this.#hasDrift() ? [] : this.#recentlyFailedFirst(probes);
+  async runTestFiles(): Promise<void> {
+    const files = this.#selection && this.suite.filesOf(this.#selection);
+    if (!this.session.manifest.vitest || files?.length === 0) return;
+    const testimony = await this.suite.run("test files", files);
+    if (testimony) this.hear(testimony);
+  }
 
-    const failed = (probe: Probe, run: Run): boolean => judgeRuns(expected(probe), [run]) !== "pass";
+  /** Takes the first run of the test files. `judged` is given when that run was narrowed on purpose. */
+  hear(testimony: Testimony, judged?: (commands: Iterable<string>) => Set<string>): void {
+    this.#heardSuite = true;
+    this.suite.admit(testimony, (id) => this.#isSelected(id));
+    if (!judged) return;
+    this.#selection = judged(this.suite.commands.keys());
+    this.#narrowed = true;
+  }
+
+  async confirmTestFiles(): Promise<void> {
+    const { suite, passes } = this;
+    const sound = [...suite.inProcess].filter(
+      ([id, probe]) => this.#isSelected(id) && !probeDrift(probe, this.frozen.get(id)),
+    );
+    const ids = sound.map(([id]) => id);
+    await suite.rerun(
+      "in the pinned environment",
+      ids.filter((id) => !passes.runs.has(id)),
+    );
+    await suite.rerun(
+      "confirming",
+      ids.filter((id) => this.#isDoubted(id)),
+    );
+  }
+
+  async runCommands({ bail = false } = {}): Promise<void> {
+    const { passes } = this;
+    const selected = [...this.#commands().values()].filter(({ id }) => this.#isSelected(id));
+    passes.addFaults(selected.map(({ id, problem }) => [id, problem]));
+    let probes = selected.filter((probe) => !probe.problem && !probeDrift(probe, this.frozen.get(probe.id)));
+    if (bail) probes = this.#hasFailed() ? [] : this.#recentlyFailedFirst(probes);
+
+    const failed = ({ id }: Probe, run: Run): boolean => judgeRuns(this.#expected(id), [run]) !== "pass";
     await passes.runProbes("probes", probes, { stopAfter: bail ? failed : undefined });
-    const doubted = probes.filter((probe) => needsConfirming(expected(probe), passes.runs.get(probe.id) ?? []));
-    await passes.runProbes("confirming", doubted);
-    await passes.inspectTree();
+    await passes.runProbes(
+      "confirming",
+      probes.filter(({ id }) => this.#isDoubted(id)),
+    );
+    if (probes.length > 0 || !this.#heardSuite) await passes.inspectTree();
   }
 
   async runMetrics(): Promise<void> {
     if (this.#selection || this.#metrics.size === 0) return;
-    const passes = this.#passes;
-    const { results } = this.#judge();
-    const probesPassed = [...results].every(([id, result]) => result === "pass" || this.#isMetric(id));
-    if (!probesPassed || this.#probes.size === 0 || passes.faults.size > 0) return;
-
+    const { passes } = this;
     const frozen = this.#stored?.baseline.metrics;
+    const probes = [...this.judge().results].filter(([id]) => !this.#metrics.has(id) && !frozen?.has(id));
+    if (probes.length === 0 || probes.some(([, result]) => result !== "pass") || passes.faults.size > 0) return;
+
     const metrics = [...this.#metrics.values()].filter((metric) => !definitionDrift(metric, frozen?.get(metric.id)));
     await passes.runMetrics(metrics);
-    const undecided = this.#judge().results;
-    await passes.runMetrics(metrics.filter(({ id }) => undecided.get(id) === "skipped"));
+    const { results } = this.judge();
+    await passes.runMetrics(metrics.filter(({ id }) => results.get(id) === "skipped"));
     await passes.inspectTree();
   }
 
-  conclude(): Promise<Outcome> {
+  /** The verdict on the evidence so far. */
+  judge(): Judgment {
+    const { runs, readings, faults } = this.passes;
+    // Where the test files have not run, their recorded probes are not gone.
+    const unheard =
+      this.session.manifest.vitest && !this.#heardSuite ? [...this.frozen].filter(([, { source }]) => source) : [];
+    return judge({
+      baseline: this.#stored?.baseline,
+      platform: PLATFORM,
+      probes: new Map([...this.#commands(), ...this.suite.inProcess, ...unheard]),
+      metrics: this.#metrics,
+      selection: this.#selection,
+      narrowed: this.#narrowed,
+      runs,
+      readings,
+      faults,
+    });
+  }
+
+  conclude({ journaled = true } = {}): Promise<Outcome> {
     const { command, project, bytesOf } = this.session;
-    const judgment = this.#judge();
+    const judgment = this.judge();
     const [lock, partial] = [this.#stored?.lockHash, this.#selection !== undefined];
-    if (lock && !judgment.failures.has("rerun-limit")) {
+    if (journaled && lock && !judgment.failures.has("rerun-limit")) {
       const watched = flakyIds(this.#openFlakes);
       writeJournal(project.root, { command, judgment, lock, partial, watched, ...this.#moment });
     }
@@ -97,43 +160,37 @@ export class Trial {
 
   #declare(): void {
     const { command, project, manifest } = this.session;
-    this.#probes = expandProbes(project.root, manifest.probe);
+    this.#manifestProbes = expandProbes(project.root, manifest.probe);
     if (this.selectors.length === 0) return;
-    const known = new Set([...this.#probes.keys(), ...(this.#stored?.baseline.probes.keys() ?? [])]);
-    this.#selection = selectIds(command, this.selectors, known);
+    this.#selection = selectIds(
+      command,
+      this.selectors,
+      new Set([...this.#manifestProbes.keys(), ...this.frozen.keys()]),
+    );
   }
 
-  #selected(): Probe[] {
-    return [...this.#probes.values()].filter(({ id }) => this.#selection?.has(id) ?? true);
+  #commands(): Map<string, Probe> {
+    return new Map([...this.#manifestProbes, ...this.suite.commands]);
   }
 
-  #isMetric(id: string): boolean {
-    return this.#metrics.has(id) || (this.#stored?.baseline.metrics.has(id) ?? false);
+  #isSelected(id: string): boolean {
+    return this.#selection?.has(id) ?? true;
   }
 
-  #hasDrift(): boolean {
-    return [...this.#judge().results.values()].some((result) => typeof result !== "string");
+  #expected(id: string): Observation {
+    return this.frozen.get(id)?.observation ?? NOTHING_OBSERVED;
+  }
+
+  #isDoubted(id: string): boolean {
+    return needsConfirming(this.#expected(id), this.passes.runs.get(id) ?? []);
+  }
+
+  #hasFailed(): boolean {
+    return [...this.judge().results.values()].some((result) => typeof result !== "string");
   }
 
   #recentlyFailedFirst(probes: readonly Probe[]): Probe[] {
-    const rank = new Map<string, number>();
-    for (const { failed = [] } of recentEntries(this.session.project.root, '"failed"')) {
-      for (const id of failed) if (!rank.has(id)) rank.set(id, rank.size);
-    }
+    const rank = new Map(recentFailures(this.session.project.root).map((id, index) => [id, index]));
     return probes.toSorted((a, b) => (rank.get(a.id) ?? rank.size) - (rank.get(b.id) ?? rank.size));
-  }
-
-  #judge(): Judgment {
-    const { runs, readings, faults } = this.#passes;
-    return judge({
-      baseline: this.#stored?.baseline,
-      platform: PLATFORM,
-      probes: this.#probes,
-      metrics: this.#metrics,
-      selection: this.#selection,
-      runs,
-      readings,
-      faults,
-    });
   }
 }

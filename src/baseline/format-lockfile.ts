@@ -1,6 +1,7 @@
 import { hashOf } from "../hash.js";
 import { type Json, orderedJson, sortedMap, withoutEmpty } from "../text/json.js";
 import type { Baseline, Fingerprint, FrozenMetric, FrozenProbe } from "../verdict/baseline.js";
+import type { Content } from "../verdict/observation.js";
 
 /** The same baseline always gives the same bytes. */
 export function formatLockfile({ fingerprint, probes, metrics }: Baseline): string {
@@ -19,7 +20,7 @@ export function candidateDigest(baseline: Baseline): string {
   return hashOf(formatLockfile({ ...baseline, probes }));
 }
 
-function fingerprintEntry({ os, arch, stubs, env, pass, setupHash }: Fingerprint): Json {
+function fingerprintEntry({ os, arch, stubs, env, pass, setupHash, vitestHash }: Fingerprint): Json {
   const { tz, lang, seed, network } = stubs;
   return withoutEmpty({
     os,
@@ -28,14 +29,16 @@ function fingerprintEntry({ os, arch, stubs, env, pass, setupHash }: Fingerprint
     env: sortedMap(env),
     pass,
     setup: setupHash,
+    vitest: vitestHash,
   });
 }
 
-function probeEntry({ runHash, deps, recordedCommit, observation }: FrozenProbe): Json {
-  const { exit, stdout, stderr } = observation;
-  const files = [...observation.files];
+function probeEntry({ runHash, source, deps, recordedCommit, observation }: FrozenProbe): Json {
+  const { exit, stdout, stderr, value, files, tree } = observation;
   return withoutEmpty({
     run_hash: runHash,
+    file: source?.file,
+    project: source?.project,
     deps: sortedMap(deps),
     recorded_commit: recordedCommit,
     exit,
@@ -43,9 +46,22 @@ function probeEntry({ runHash, deps, recordedCommit, observation }: FrozenProbe)
     stdout_large: stdout?.large,
     stderr: stderr?.hash,
     stderr_large: stderr?.large,
-    files: sortedMap(files.map(([path, { hash }]) => [path, hash])),
-    files_large: sortedMap(files.filter(([, { large }]) => large).map(([path]) => [path, true])),
+    files: column(files, "hash"),
+    files_large: column(files, "large"),
+    value: value?.hash,
+    value_form: value?.form,
+    value_large: value?.large,
+    tree: column(tree, "hash"),
+    tree_form: column(tree, "form"),
+    tree_large: column(tree, "large"),
   });
+}
+
+/** One field of each content, by path, for those that have it. */
+function column(contents: ReadonlyMap<string, Content> | undefined, field: "hash" | "large" | "form"): Json {
+  return sortedMap(
+    [...(contents ?? [])].flatMap(([path, { [field]: value }]) => (value ? [[path, value] as const] : [])),
+  );
 }
 
 function metricEntry({ runHash, value, toolVersion }: FrozenMetric): Json {

@@ -60,6 +60,11 @@ export function* historyOf(root: string, commit: string, lock: string): Generato
   for (const entry of recentEntries(root, commit)) if (entry.commit === commit && entry.lock === lock) yield entry;
 }
 
+/** The ids that failed lately, the latest first. */
+export function recentFailures(root: string): string[] {
+  return [...new Set([...recentEntries(root, '"failed"')].flatMap(({ failed = [] }) => failed))];
+}
+
 function parseEntry(line: string): JournalEntry | undefined {
   try {
     return v.parse(entrySchema, JSON.parse(line));

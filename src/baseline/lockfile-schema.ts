@@ -9,21 +9,37 @@ function mapOf<Value extends v.GenericSchema>(value: Value) {
     "Expected an object",
   );
   const entries = v.transform((input: object): unknown => new Map(Object.entries(input)));
-  return v.optional(v.pipe(object, entries, v.map(v.string(), value)), {});
+  return v.optional(v.pipe(object, entries, v.map(v.string(), value)));
 }
 
 const probe = v.strictObject({
   run_hash: hash,
+  file: v.optional(v.string()),
+  project: v.optional(v.string()),
   deps: mapOf(hash),
   recorded_commit: v.string(),
-  exit: v.pipe(v.number(), v.integer()),
-  stdout: hash,
+  exit: v.optional(v.pipe(v.number(), v.integer())),
+  stdout: v.optional(hash),
   stdout_large: v.optional(v.boolean(), false),
-  stderr: hash,
+  stderr: v.optional(hash),
   stderr_large: v.optional(v.boolean(), false),
   files: mapOf(hash),
   files_large: mapOf(v.boolean()),
+  value: v.optional(hash),
+  value_form: v.optional(v.string()),
+  value_large: v.optional(v.boolean(), false),
+  tree: mapOf(hash),
+  tree_form: mapOf(v.string()),
+  tree_large: mapOf(v.boolean()),
 });
+
+const wholeProbe = v.pipe(
+  probe,
+  v.check(
+    ({ file, exit, stdout, stderr }) => file !== undefined || ![exit, stdout, stderr].includes(undefined),
+    "Expected exit, stdout and stderr",
+  ),
+);
 
 export const lockfileSchema = v.strictObject({
   v: v.literal(1),
@@ -34,8 +50,9 @@ export const lockfileSchema = v.strictObject({
     env: mapOf(v.string()),
     pass: v.optional(v.array(v.string()), []),
     setup: v.optional(hash),
+    vitest: v.optional(hash),
   }),
-  probes: mapOf(probe),
+  probes: mapOf(wholeProbe),
   metrics: mapOf(
     v.strictObject({
       run_hash: hash,

@@ -4,6 +4,7 @@ import { canonical, LOCKFILE } from "../layout.js";
 import { clip } from "../text/phrases.js";
 import type { Baseline, FrozenProbe } from "../verdict/baseline.js";
 import { forOperator, Refusal } from "../verdict/failure.js";
+import type { Content } from "../verdict/observation.js";
 import { lockfileSchema, type ProbeEntry } from "./lockfile-schema.js";
 
 /** A baseline that is broken, as opposed to one from a newer vise. A previewed recording may replace it. */
@@ -16,12 +17,26 @@ export class DamagedBaseline extends Refusal {
 }
 
 export function parseLockfile(text: string): Baseline {
-  const result = v.safeParse(lockfileSchema, parseJson(text), { abortEarly: true });
+  const data = parseJson(text);
+  // JSON.parse keeps the last of two equal keys, which is how a conflict resolved by keeping both sides looks.
+  if (keysWritten(text) !== keysIn(data)) throw new DamagedBaseline(`${LOCKFILE} holds a duplicate key`);
+  return baselineOf(data);
+}
+
+/** One test file's part of the baseline. Every Vitest worker asks, so the other entries are not looked at. */
+export function parseProbesOf(text: string, file: string): Baseline["probes"] {
+  const { probes = {}, ...rest } = Object(parseJson(text));
+  const own = Object.entries(Object(probes)).filter(([, entry]) => Object(entry).file === file);
+  return baselineOf({ ...rest, probes: Object.fromEntries(own) }).probes;
+}
+
+function baselineOf(data: unknown): Baseline {
+  const result = v.safeParse(lockfileSchema, data, { abortEarly: true });
   if (!result.success) throw explain(result.issues[0]);
-  const { fingerprint, probes, metrics } = result.output;
-  const { setup, ...rest } = fingerprint;
+  const { fingerprint, probes = [], metrics = [] } = result.output;
+  const { setup, vitest, env = new Map(), ...rest } = fingerprint;
   return {
-    fingerprint: { ...rest, setupHash: setup },
+    fingerprint: { ...rest, env, setupHash: setup, vitestHash: vitest },
     probes: new Map([...probes].map(([id, entry]) => [id, frozenProbe(entry)])),
     metrics: new Map(
       [...metrics].map(([id, { run_hash, value, tool_version }]) => [
@@ -34,15 +49,11 @@ export function parseLockfile(text: string): Baseline {
 
 function parseJson(text: string): unknown {
   if (/^(<{7}|>{7})( |$)/m.test(text)) throw new DamagedBaseline(`${LOCKFILE} holds a merge conflict`);
-  let data: unknown;
   try {
-    data = JSON.parse(text);
+    return JSON.parse(text);
   } catch (error) {
     throw new DamagedBaseline(`${LOCKFILE} is not valid JSON (${clip(messageOf(error), 100)})`);
   }
-  // JSON.parse keeps the last of two equal keys, which is how a conflict resolved by keeping both sides looks.
-  if (keysWritten(text) !== keysIn(data)) throw new DamagedBaseline(`${LOCKFILE} holds a duplicate key`);
-  return data;
 }
 
 function keysWritten(json: string): number {
@@ -77,20 +88,25 @@ function explain(issue: v.BaseIssue<unknown>): Refusal {
 }
 
 function frozenProbe(entry: ProbeEntry): FrozenProbe {
+  const { file, project, exit, stdout, stderr, value, files = [], tree } = entry;
+  const treeEntry = ([path, hash]: [string, string]): [string, Content] => [
+    path,
+    { hash, large: entry.tree_large?.get(path) ?? false, form: entry.tree_form?.get(path) },
+  ];
   return {
     runHash: entry.run_hash,
-    deps: new Map([...entry.deps].map(([path, hash]) => [canonical(path), hash])),
+    source: file === undefined ? undefined : { file, project },
+    deps: new Map([...(entry.deps ?? [])].map(([path, hash]) => [canonical(path), hash])),
     recordedCommit: entry.recorded_commit,
     observation: {
-      exit: entry.exit,
-      stdout: { hash: entry.stdout, large: entry.stdout_large },
-      stderr: { hash: entry.stderr, large: entry.stderr_large },
+      exit,
+      ...(stdout && { stdout: { hash: stdout, large: entry.stdout_large } }),
+      ...(stderr && { stderr: { hash: stderr, large: entry.stderr_large } }),
+      ...(value && { value: { hash: value, large: entry.value_large, form: entry.value_form } }),
       files: new Map(
-        [...entry.files].map(([path, hash]) => [
-          canonical(path),
-          { hash, large: entry.files_large.get(path) ?? false },
-        ]),
+        [...files].map(([path, hash]) => [canonical(path), { hash, large: entry.files_large?.get(path) ?? false }]),
       ),
+      ...(tree && { tree: new Map([...tree].map(treeEntry)) }),
     },
   };
 }

@@ -1,5 +1,5 @@
 import { inert } from "../text/inert.js";
-import { changedKeys, sorted } from "../text/order.js";
+import { changedKeys, everyKey } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
 import type { Baseline, FrozenMetric, FrozenProbe } from "../verdict/baseline.js";
 import { fingerprintChanges } from "../verdict/drift.js";
@@ -26,6 +26,7 @@ export function compareBaselines(before: Baseline | undefined, after: Baseline):
     }
     changes.push(...summaries.map((summary) => ({ id: "fingerprint", summary })));
     if (was.setupHash !== now.setupHash) changes.push({ id: "@setup", summary: "definition changed" });
+    if (was.vitestHash !== now.vitestHash) changes.push({ id: "@vitest", summary: "definition changed" });
   }
   for (const id of everyKey(before?.probes, after.probes)) {
     const change = probeChange(before?.probes.get(id), after.probes.get(id));
@@ -48,10 +49,6 @@ export function describeChanges(changes: readonly BaselineChange[], bytesOf: Byt
       return [heading, diffObservations(observations.before, observations.after, bytesOf)];
     })
     .join("\n");
-}
-
-function everyKey(before: ReadonlyMap<string, unknown> | undefined, after: ReadonlyMap<string, unknown>): string[] {
-  return sorted(new Set([...(before?.keys() ?? []), ...after.keys()]));
 }
 
 function probeChange(was?: FrozenProbe, now?: FrozenProbe): Omit<BaselineChange, "id"> | undefined {

@@ -35,6 +35,11 @@ function rowsOf(difference: Difference, bytesOf: BytesOf): string[] {
   }
   const { before, after } = difference;
   const label = before && after ? difference.label : `${difference.label} (${before ? "removed" : "added"})`;
+  if (before && after && before.form !== after.form) {
+    const forms = [`@@ ${inert(label)}, kind @@`, `- ${before.form ?? "file"}`, `+ ${after.form ?? "file"}`];
+    if (before.hash === after.hash) return forms;
+    return [...forms, ...rowsOf({ ...difference, after: { ...after, form: before.form } }, bytesOf)];
+  }
   const [old, now] = [before ? bytesOf(before.hash) : NOTHING, after ? bytesOf(after.hash) : NOTHING];
   if (!old || !now) return hashesOnly(label, before, after);
   if (old.length + now.length === 0) return [`@@ ${inert(label)}, empty @@`];

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { parse, TomlError } from "smol-toml";
-import * as v from "valibot";
+import type * as v from "valibot";
 import { errorCode, MIB, messageOf, readBounded } from "../files.js";
 import { decodeDocument } from "../text/decode.js";
 import { clip } from "../text/phrases.js";
-import { nearest } from "../text/suggest.js";
 import { forOperator, Refusal } from "../verdict/failure.js";
 import { type KeyPath, lineFinder } from "./lines.js";
+import { validate } from "./validate.js";
 
 const SIZE_LIMIT = 8 * MIB;
 
@@ -42,11 +42,7 @@ export class TomlDocument {
   }
 
   validate<Schema extends v.GenericSchema>(schema: Schema): v.InferOutput<Schema> {
-    const data = this.#parse();
-    const result = v.safeParse(schema, data);
-    if (result.success) return result.output;
-    // A misspelt key is also a missing one, and the misspelling is the better thing to hear about.
-    throw this.#explain(schema, result.issues.find(isUnknownKey) ?? result.issues[0]);
+    return validate(schema, this.#parse(), ({ path, cause, remedy }) => this.errorAt(path, cause, remedy));
   }
 
   #parse(): unknown {
@@ -63,38 +59,7 @@ export class TomlDocument {
     }
   }
 
-  #explain(schema: v.GenericSchema, issue: v.BaseIssue<unknown>): Refusal {
-    const path = (issue.path ?? []).map(({ key }) => (typeof key === "number" ? key : String(key)));
-    const keys = path.filter((key) => typeof key === "string");
-    const name = clip(keys.join("."), 100);
-    if (isUnknownKey(issue)) {
-      const guess = nearest(keys.at(-1) ?? "", knownKeys(schema, keys.slice(0, -1)));
-      return this.errorAt(path, `unknown key ${name}`, `remove it, or use the nearest known key, "${guess}"`);
-    }
-    if (issue.input !== undefined) return this.errorAt(path, `${name} ${clip(issue.message, 300)}`);
-    return this.errorAt(path, `${name} is missing`, name === "vise" ? "start with [vise] and version = 1" : "add it");
-  }
-
   #errorOn(line: number, problem: string, remedy: string): Refusal {
     return new Refusal("manifest", forOperator(`${this.name}:${line}: ${problem}`, remedy));
   }
-}
-
-function isUnknownKey(issue: v.BaseIssue<unknown>): boolean {
-  return issue.type === "strict_object" && issue.expected === "never";
-}
-
-/** The parts of a valibot schema that lead to other schemas. */
-interface SchemaNode {
-  type: string;
-  entries?: Record<string, SchemaNode>;
-  wrapped?: SchemaNode;
-  item?: SchemaNode;
-  options?: SchemaNode[];
-}
-
-function knownKeys(node: SchemaNode | undefined, [key, ...rest]: readonly string[]): string[] {
-  if (node?.entries) return key === undefined ? Object.keys(node.entries) : knownKeys(node.entries[key], rest);
-  const inner = node?.options ?? [node?.wrapped ?? node?.item].filter((schema) => schema !== undefined);
-  return inner.flatMap((schema) => knownKeys(schema, key === undefined ? [] : [key, ...rest]));
 }

@@ -45,7 +45,10 @@ function expand(spec: ProbeSpec, inputs: Inputs): Probe[] {
   }));
 }
 
-function dependencies({ deps, stdin }: ProbeSpec, inputs: Inputs): Pick<Probe, "deps" | "problem"> {
+export function dependencies(
+  { deps, stdin }: Pick<ProbeSpec, "deps" | "stdin">,
+  inputs: Inputs,
+): Pick<Probe, "deps" | "problem"> {
   const patterns = stdin === undefined ? deps : [...deps, stdin];
   const isFile = (path: string): boolean => inputs.matching(path)[0] === canonical(path);
   const missing = patterns.find((path) => (path === stdin ? !isFile(path) : inputs.matching(path).length === 0));

@@ -4,7 +4,7 @@ import type { Conditions } from "../verdict/baseline.js";
 import { forOperator, Refusal } from "../verdict/failure.js";
 import { TomlDocument } from "./document.js";
 import type { KeyPath } from "./lines.js";
-import { setupHash } from "./run-hash.js";
+import { setupHash, vitestHash } from "./run-hash.js";
 import { type ManifestData, manifestSchema, type ProbeSpec, proposalsSchema } from "./schema.js";
 
 export interface Manifest extends ManifestData {
@@ -56,8 +56,13 @@ export function readProposals(root: string): ProbeSpec[] {
   return probe;
 }
 
-export function conditionsOf({ stubs, env, setup }: Manifest): Conditions {
-  return { stubs, pass: sorted(new Set(env.pass)), setupHash: setup && setupHash(setup) };
+export function conditionsOf({ stubs, env, setup, vitest }: Manifest): Conditions {
+  return {
+    stubs,
+    pass: sorted(new Set(env.pass)),
+    setupHash: setup && setupHash(setup),
+    vitestHash: vitest && vitestHash(vitest),
+  };
 }
 
 export function artifactsOf(probes: readonly ProbeSpec[]): Set<string> {

@@ -1,7 +1,7 @@
 import { hashOf } from "../hash.js";
 import { type Json, orderedJson, sortedMap, withoutEmpty } from "../text/json.js";
 import { sorted } from "../text/order.js";
-import type { CommandSpec, MetricSpec, ProbeSpec } from "./schema.js";
+import type { BlockOptions, CommandSpec, ManifestData, MetricSpec, ProbeSpec } from "./schema.js";
 
 // These hashes are stored in lockfiles. A new key goes last, and is left out when it is not used.
 
@@ -25,6 +25,15 @@ export function metricHash({ id, run, direction, enforce, version_cmd, timeout, 
 
 export function setupHash({ run, timeout, env }: CommandSpec): string {
   return definitionHash({ run, timeout, env: sortedMap(Object.entries(env)) });
+}
+
+export function vitestHash({ root, config, env }: NonNullable<ManifestData["vitest"]>): string {
+  return definitionHash({ root, config, env: sortedMap(Object.entries(env)) });
+}
+
+/** For probe() blocks and matchers. Their options are frozen; their code is not, so that a rename can reach it. */
+export function optionsHash({ deps = [], timeout, sortKeys }: Partial<BlockOptions>): string {
+  return definitionHash({ timeout, deps: sorted(deps), sortKeys });
 }
 
 function definitionHash(fields: Record<string, Json | undefined>): string {

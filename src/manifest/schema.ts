@@ -78,15 +78,18 @@ const command = {
   env: v.optional(described(v.record(variable, text, "must be a table"), "Variables for this command alone."), {}),
 };
 
-const probe = table({
-  id,
+const deps = list(path, "Input files, folders or globs whose hashes are frozen. Never the code under test.");
+
+const commandProbe = {
   ...command,
-  deps: list(path, "Input files, folders or globs whose hashes are frozen. Never the code under test."),
+  deps,
   files: list(path, "Untracked files that the command writes. Deleted before each run, observed after it."),
   each: v.optional(described(path, "A glob: one probe for each file, whose path arrives in VISE_CASE.")),
   stdin: v.optional(described(path, "A file to feed to the command. It is a dependency.")),
   serial: v.optional(described(flag, "Never run this probe beside another."), false),
-});
+};
+
+const probe = table({ id, ...commandProbe });
 
 const metric = table({
   id,
@@ -130,12 +133,33 @@ export const manifestSchema = table({
     {},
   ),
   setup: v.optional(described(table(command), "Runs once before any probe, so that no stale build is judged.")),
+  vitest: v.optional(
+    described(
+      table({
+        root: v.optional(described(path, "The folder that Vitest runs in."), "."),
+        config: v.optional(described(path, "Vitest's config file, from the project root.")),
+        env: command.env,
+      }),
+      "Its presence makes vise collect probes from test files.",
+    ),
+  ),
   probe: tables(probe, "probe"),
   metric: tables(metric, "metric"),
 });
 
 export const proposalsSchema = table({ probe: tables(probe, "probe") });
 
+// The options of probe() and of the matchers, in test files.
+export const commandOptionsSchema = table(commandProbe);
+const valueOptions = { sortKeys: v.optional(flag, false) };
+export const matcherOptionsSchema = table(valueOptions);
+export const blockOptionsSchema = table({
+  deps,
+  timeout: v.optional(wholeNumber(1, 86_400, "seconds")),
+  ...valueOptions,
+});
+
+export type BlockOptions = v.InferOutput<typeof blockOptionsSchema>;
 export type ManifestData = v.InferOutput<typeof manifestSchema>;
 export type ProbeSpec = v.InferOutput<typeof probe>;
 export type MetricSpec = v.InferOutput<typeof metric>;

@@ -1,19 +1,22 @@
 import { nearest } from "../text/suggest.js";
 import { misuse } from "../verdict/failure.js";
 
-/** The ids that `--probe` names: each is an id, or the id of an `each` probe and so all of its cases. */
+/** What may follow a name inside a longer id: a case, a suite or test or matcher, or a Vitest project. */
+const JOINTS = /:| > | \[/g;
+
+/** The ids that `--probe` names. Each name is an id, or what several begin with: an `each` probe, a test file, a suite. */
 export function selectIds(command: string, names: readonly string[], known: ReadonlySet<string>): Set<string> {
   const wanted = new Set(names);
-  const selection = new Set([...known].filter((id) => wanted.has(id) || wanted.has(familyOf(id))));
-  const families = new Set([...known].map(familyOf));
-  const unknown = names.find((name) => !known.has(name) && !families.has(name));
+  const selection = new Set([...known].filter((id) => namesOf(id).some((name) => wanted.has(name))));
+  const matched = new Set([...selection].flatMap(namesOf));
+  const unknown = names.find((name) => !matched.has(name));
   if (unknown === undefined) return selection;
-  const guess = nearest(unknown, unknown.includes(":") ? known : families);
+  const guess = nearest(unknown, new Set([...known].flatMap(namesOf)));
   const remedy = guess === undefined ? "declare it in vise.toml first" : `the nearest id is "${guess}"`;
   throw misuse(command, `unknown probe "${unknown}"`, remedy);
 }
 
-/** "render" for "render:cases/intro.md". */
-function familyOf(id: string): string {
-  return id.split(":", 1)[0] ?? id;
+/** Every name that covers an id, the longest first: "render:cases/a.md", then "render". */
+export function namesOf(id: string): string[] {
+  return [id, ...[...id.matchAll(JOINTS)].map(({ index }) => id.slice(0, index)).reverse()];
 }

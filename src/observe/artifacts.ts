@@ -1,6 +1,6 @@
 import { lstatSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
-import { ifPresent, messageOf, streamFile } from "../files.js";
+import { ifPresent, messageOf } from "../files.js";
 import { type Failure, forOperator, repairable } from "../verdict/failure.js";
 import type { Attempt } from "../verdict/runs.js";
 import { Capture } from "./capture.js";
@@ -22,12 +22,8 @@ export function clearArtifacts(
 export function captureArtifact(root: string, path: string, keep: number): Attempt<Capture> {
   const failure = unlessPlainFile(root, path);
   if (failure) return { failure };
-  const capture = new Capture(keep);
   try {
-    const found = ifPresent(() => {
-      streamFile(join(root, path), (bytes) => capture.add(bytes));
-      return capture;
-    });
+    const found = ifPresent(() => Capture.ofFile(join(root, path), keep));
     if (found) return { seen: found };
     return { failure: repairable(`its artifact ${path} is missing`, "make the command write that file again") };
   } catch (error) {

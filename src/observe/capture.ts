@@ -1,3 +1,4 @@
+import { streamFile } from "../files.js";
 import { finishHash, startHash } from "../hash.js";
 
 /** Hashes and counts every byte of a stream, and keeps only its beginning. */
@@ -7,6 +8,18 @@ export class Capture {
   readonly #kept: Buffer[] = [];
 
   constructor(readonly keep: number) {}
+
+  static of(data: Buffer | string, keep: number): Capture {
+    const capture = new Capture(keep);
+    capture.add(typeof data === "string" ? Buffer.from(data) : data);
+    return capture;
+  }
+
+  static ofFile(path: string, keep: number): Capture {
+    const capture = new Capture(keep);
+    streamFile(path, (bytes) => capture.add(bytes));
+    return capture;
+  }
 
   add(bytes: Buffer): void {
     this.#hash.update(bytes);

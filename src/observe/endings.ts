@@ -50,7 +50,7 @@ function signalName(signal: number): string {
   return `signal ${name ?? signal}`;
 }
 
-function quoting(text: string, cause: string, remedy: string): Failure {
+export function quoting(text: string, cause: string, remedy: string): Failure {
   const output = tailOf(text, 20);
   if (output.length === 0) return repairable(cause, remedy);
   return { ...repairable(`${cause} (${output.at(-1)?.trim()})`, remedy), output };

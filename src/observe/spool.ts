@@ -1,5 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { ifPresent, MIB } from "../files.js";
+import { hexOf } from "../hash.js";
 import type { Content } from "../verdict/observation.js";
 import type { Capture } from "./capture.js";
 import type { Scratch } from "./scratch.js";
@@ -12,6 +14,7 @@ export class Spool {
   stored: ReadonlySet<string> = new Set();
   readonly #entries = new Map<string, Buffer | string>();
   #inMemory = 0;
+  #inbox: string | undefined;
 
   constructor(readonly scratch: Scratch) {}
 
@@ -24,7 +27,14 @@ export class Spool {
   /** For large content this is only the kept beginning. */
   read(hash: string): Buffer | undefined {
     const entry = this.#entries.get(hash);
-    return typeof entry === "string" ? ifPresent(() => readFileSync(entry)) : entry;
+    const path = entry ?? (this.#inbox && join(this.#inbox, hexOf(hash)));
+    return typeof path === "string" ? ifPresent(() => readFileSync(path)) : path;
+  }
+
+  /** A folder where other processes leave what they observed, each file named by its hash. */
+  get inbox(): string {
+    this.#inbox ??= this.scratch.freshFolder();
+    return this.#inbox;
   }
 
   #put(hash: string, bytes: Buffer): void {

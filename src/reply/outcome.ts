@@ -12,7 +12,9 @@ export interface ObservationReply {
   exit?: number;
   stdout?: string;
   stderr?: string;
+  value?: string;
   files: Record<string, string>;
+  tree?: Record<string, string>;
 }
 
 export interface FailureReply {
@@ -108,7 +110,13 @@ function failureReply(failure: Failure): FailureReply {
   };
 }
 
-export function observationReply({ exit, stdout, stderr, files }: Observation): ObservationReply {
-  const hashes = Object.fromEntries([...files].map(([path, { hash }]) => [path, hash]));
-  return { exit, stdout: stdout?.hash, stderr: stderr?.hash, files: hashes };
+export function observationReply({ exit, stdout, stderr, value, files, tree }: Observation): ObservationReply {
+  const hashes = (contents: Observation["files"]): Record<string, string> =>
+    Object.fromEntries([...contents].map(([path, { hash }]) => [path, hash]));
+  return {
+    ...(stdout && { exit, stdout: stdout.hash, stderr: stderr?.hash }),
+    ...(value && { value: value.hash }),
+    files: hashes(files),
+    ...(tree?.size && { tree: hashes(tree) }),
+  };
 }

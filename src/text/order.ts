@@ -20,3 +20,8 @@ export function changedKeys<Value>(before: ReadonlyMap<string, Value>, after: Re
   for (const key of after.keys()) if (!before.has(key)) changed.push(key);
   return changed.sort(byCodePoint);
 }
+
+/** The keys of both maps, sorted. */
+export function everyKey(a?: ReadonlyMap<string, unknown>, b?: ReadonlyMap<string, unknown>): string[] {
+  return sorted(new Set([...(a?.keys() ?? []), ...(b?.keys() ?? [])]));
+}

@@ -18,6 +18,7 @@ export interface Conditions {
   /** Names of the variables forwarded from the caller. */
   pass: readonly string[];
   setupHash?: string | undefined;
+  vitestHash?: string | undefined;
 }
 
 export interface Fingerprint extends Platform, Conditions {
@@ -29,6 +30,14 @@ export interface Fingerprint extends Platform, Conditions {
 export interface Declaration {
   runHash: string;
   deps: ReadonlyMap<string, string>;
+  /** Absent for a probe of vise.toml. */
+  source?: Source | undefined;
+}
+
+/** The test file that declares a probe, and its Vitest project where the file runs in several. */
+export interface Source {
+  file: string;
+  project?: string | undefined;
 }
 
 export interface FrozenProbe extends Declaration {

@@ -3,11 +3,17 @@ import { clip, listOf } from "../text/phrases.js";
 import type { Conditions, Declaration, Fingerprint } from "./baseline.js";
 import { type Failure, forOperator, RESTORE_OR_RECORD, repairable } from "./failure.js";
 
-type Defined = Pick<Declaration, "runHash">;
+type Defined = Pick<Declaration, "runHash" | "source">;
 
 /** Why a probe or metric is no longer the one that was recorded, if it is not. */
 export function definitionDrift(declared: Defined | undefined, frozen: Defined | undefined): Failure | undefined {
   if (!frozen) return forOperator("declared, but not in the baseline", RESTORE_OR_RECORD);
+  if (!declared && frozen.source) {
+    return forOperator(
+      "in the baseline, but not reached: its test was skipped, renamed, deleted or left early",
+      RESTORE_OR_RECORD,
+    );
+  }
   if (!declared) return forOperator("in the baseline, but no longer declared or its case is gone", RESTORE_OR_RECORD);
   if (declared.runHash === frozen.runHash) return undefined;
   return forOperator("its definition changed since it was recorded", RESTORE_OR_RECORD);
@@ -38,6 +44,9 @@ export function environmentDrift(
   }
   if (frozen.setupHash !== now.setupHash) {
     drift.set("@setup", forOperator("[setup] changed since the baseline was recorded", RESTORE_OR_RECORD));
+  }
+  if (frozen.vitestHash !== now.vitestHash) {
+    drift.set("@vitest", forOperator("[vitest] changed since the baseline was recorded", RESTORE_OR_RECORD));
   }
   return drift;
 }

@@ -1,7 +1,7 @@
 import type { Baseline, Declaration, MetricDeclaration, Platform } from "./baseline.js";
 import { definitionDrift, probeDrift } from "./drift.js";
 import { type Failure, forOperator } from "./failure.js";
-import { conclude, type Judgment } from "./judgment.js";
+import { conclude, concludePart, type Judgment } from "./judgment.js";
 import { deltaOf, judgeMetricPasses, judgeReadings, type MetricDelta, type Reading } from "./metrics.js";
 import { judgePasses, judgeRuns, type Result, type Run } from "./runs.js";
 
@@ -13,19 +13,24 @@ export interface Evidence {
   metrics: ReadonlyMap<string, MetricDeclaration>;
   /** The ids asked for by name. Nothing else narrows a judgment. */
   selection?: ReadonlySet<string> | undefined;
+  /** The selection came from narrowing a test run: the rest still counts, as not run, and the best verdict is partial. */
+  narrowed?: boolean;
   runs: ReadonlyMap<string, readonly Run[]>;
   readings: ReadonlyMap<string, readonly Reading[]>;
   /** What went wrong around the runs, by probe id or failure key. */
   faults: ReadonlyMap<string, Failure>;
 }
 
-const UNRECORDED: Failure = {
+export const UNRECORDED: Failure = {
   kind: "unrecorded",
   cause: "there is no baseline",
   remedy: "ask the operator to run `vise record`; if vise.lock was deleted, restore it from git instead",
 };
 
-const NO_PROBES = forOperator("no probes are declared", "the operator must add a [[probe]] to vise.toml");
+const NO_PROBES = forOperator(
+  "no probes are declared",
+  "the operator must add a [[probe]] to vise.toml, or a probe() to a test file",
+);
 
 /** The one judge. The CLI, the API and every other face of vise gather evidence and call this. */
 export function judge(evidence: Evidence): Judgment {
@@ -37,7 +42,7 @@ export function judge(evidence: Evidence): Judgment {
   for (const id of selection ?? everyId(evidence.probes, baseline?.probes)) {
     results.set(id, baseline ? judgeProbe(id, evidence, baseline) : "skipped");
   }
-  if (results.size === 0) faults.set("manifest", NO_PROBES);
+  if (results.size === 0 && !evidence.narrowed) faults.set("manifest", NO_PROBES);
 
   const deltas = new Map<string, MetricDelta>();
   for (const id of selection ? [] : everyId(evidence.metrics, baseline?.metrics)) {
@@ -50,7 +55,9 @@ export function judge(evidence: Evidence): Judgment {
   for (const [id, result] of results) {
     if (baseline && typeof result !== "string") results.set(id, acrossPlatforms(result, baseline, evidence.platform));
   }
-  return conclude(results, faults, deltas);
+  if (!evidence.narrowed) return conclude(results, faults, deltas);
+  const declared = everyId(evidence.probes, baseline?.probes).size + everyId(evidence.metrics, baseline?.metrics).size;
+  return concludePart(results, faults, declared);
 }
 
 /** A recording has no baseline to meet. It is green when its two passes agree. */
@@ -59,7 +66,10 @@ export function judgeRecording(evidence: Omit<Evidence, "baseline" | "platform">
   const results = new Map<string, Result>();
   for (const id of probes.keys()) results.set(id, judgePasses(runs.get(id) ?? []));
   for (const id of metrics.keys()) results.set(id, judgeMetricPasses(readings.get(id) ?? []));
-  return conclude(results, new Map(probes.size > 0 ? evidence.faults : [...evidence.faults, ["manifest", NO_PROBES]]));
+  return conclude(
+    results,
+    new Map(probes.size + evidence.faults.size > 0 ? evidence.faults : [["manifest", NO_PROBES]]),
+  );
 }
 
 function everyId(declared: ReadonlyMap<string, unknown>, recorded?: ReadonlyMap<string, unknown>): Set<string> {

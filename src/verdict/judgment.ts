@@ -57,6 +57,18 @@ export function conclude(
   return { exit, verdict, action, counts, results, failures: new Map(ranked), metrics };
 }
 
+/** For a run narrowed on purpose. It is never green, and may even have judged nothing. */
+export function concludePart(
+  judged: ReadonlyMap<string, Result>,
+  faults: ReadonlyMap<string, Failure>,
+  declared: number,
+): Judgment {
+  const part = conclude(judged, faults);
+  const counts = { ...part.counts, declared, skipped: part.counts.skipped + declared - judged.size };
+  if (part.exit !== 0 && judged.size + faults.size > 0) return { ...part, counts };
+  return { ...part, ...GREEN, verdict: "partial", counts: { ...counts, harness: 0 }, failures: new Map() };
+}
+
 function graver(result: Result, fault: Failure | undefined): Result {
   return fault && (typeof result === "string" || byPrecedence(fault, result) <= 0) ? fault : result;
 }

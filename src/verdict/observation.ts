@@ -1,10 +1,12 @@
-import { sorted } from "../text/order.js";
+import { everyKey } from "../text/order.js";
 
 /** Some bytes, known by their hash. The bytes themselves live in a blob or in the run's spool. */
 export interface Content {
   hash: string;
   /** More bytes than `keep`: compared exactly, but not stored. */
   large: boolean;
+  /** What else tells equal bytes apart: how a value was written down, or that a tree's entry is no plain file. */
+  form?: string | undefined;
   /** Known for what was just observed; the lockfile does not hold it. */
   size?: number;
 }
@@ -14,10 +16,15 @@ export interface Observation {
   exit?: number;
   stdout?: Content;
   stderr?: Content;
+  /** What an in-process probe returned or threw. */
+  value?: Content;
+  /** The declared artifacts. */
   files: ReadonlyMap<string, Content>;
+  /** A whole folder, by path inside it. */
+  tree?: ReadonlyMap<string, Content>;
 }
 
-export type Channel = "exit" | "stdout" | "stderr" | "files";
+export type Channel = "exit" | "stdout" | "stderr" | "files" | "value";
 
 export type Difference =
   | { channel: "exit"; label: string; before: number | undefined; after: number | undefined }
@@ -29,13 +36,18 @@ export const NOTHING_OBSERVED: Observation = { files: new Map() };
 export function differences(before: Observation, after: Observation): Difference[] {
   const found: Difference[] = [];
   const compare = (channel: Exclude<Channel, "exit">, label: string, was?: Content, now?: Content): void => {
-    if (was?.hash !== now?.hash) found.push({ channel, label, before: was, after: now });
+    if (was?.hash !== now?.hash || was?.form !== now?.form) found.push({ channel, label, before: was, after: now });
   };
   if (before.exit !== after.exit)
     found.push({ channel: "exit", label: "exit", before: before.exit, after: after.exit });
   compare("stdout", "stdout", before.stdout, after.stdout);
-  for (const path of sorted(new Set([...before.files.keys(), ...after.files.keys()]))) {
-    compare("files", path, before.files.get(path), after.files.get(path));
+  compare("value", "value", before.value, after.value);
+  for (const [was, now] of [
+    [before.files, after.files],
+    [before.tree, after.tree],
+  ]) {
+    if (!was?.size && !now?.size) continue;
+    for (const path of everyKey(was, now)) compare("files", path, was?.get(path), now?.get(path));
   }
   compare("stderr", "stderr", before.stderr, after.stderr);
   return found;
@@ -45,6 +57,8 @@ export function alike(a: Observation, b: Observation): boolean {
   return differences(a, b).length === 0;
 }
 
-export function contentsOf({ stdout, stderr, files }: Observation): Content[] {
-  return [stdout, stderr, ...files.values()].filter((content) => content !== undefined);
+export function contentsOf({ stdout, stderr, value, files, tree }: Observation): Content[] {
+  return [stdout, stderr, value, ...files.values(), ...(tree?.values() ?? [])].filter(
+    (content) => content !== undefined,
+  );
 }

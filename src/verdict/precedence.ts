@@ -1,7 +1,7 @@
 import type { Failure, FailureKind } from "./failure.js";
 
 export type FailureClass = "harness" | "flake" | "behavior" | "unmet" | "metric";
-export type Verdict = "green" | "red" | "indeterminate";
+export type Verdict = "green" | "partial" | "red" | "indeterminate";
 export type Action =
   "proceed" | "revert" | "fix_probe" | "human" | "fix_invocation" | "quarantine_ack" | "record_first" | "build";
 

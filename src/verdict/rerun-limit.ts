@@ -17,7 +17,7 @@ export function openFlakes(history: Iterable<PastJudgment>): PastJudgment[] {
   const open: PastJudgment[] = [];
   const settled = new Set<string>();
   for (const past of history) {
-    if (past.verdict === "green" || past.verdict === "red") {
+    if (["green", "partial", "red"].includes(past.verdict)) {
       if (!past.settled) break;
       for (const id of past.settled) settled.add(id);
     } else if (past.flaky?.length) {

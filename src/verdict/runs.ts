@@ -1,6 +1,6 @@
 import { listOf } from "../text/phrases.js";
 import type { Failure, Mismatch } from "./failure.js";
-import { alike, differences, type Observation } from "./observation.js";
+import { alike, differences, NOTHING_OBSERVED, type Observation } from "./observation.js";
 
 /** One try at something: what was seen, or why nothing could be. */
 export type Attempt<Seen> = { seen: Seen; failure?: undefined } | { seen?: undefined; failure: Failure };
@@ -31,12 +31,14 @@ export function judgeRuns(expect: Observation, runs: readonly Run[]): Result {
 
   const mismatch = { expect, got: first };
   const sameWrongExit = first.exit === second.exit && first.exit !== expect.exit;
-  if (alike(first, second) || sameWrongExit) {
-    const remedy = "revert or fix the change that caused it (`vise verify` shows the diff)";
-    return { kind: "behavior", cause: whatChanged(expect, first), remedy, mismatch };
-  }
+  if (alike(first, second) || sameWrongExit) return behaviorChange(expect, first);
   const then = alike(expect, second) ? "matched the baseline" : "gave a third result";
   return flake(`${whatChanged(expect, first)}, but a second run ${then}`, mismatch);
+}
+
+export function behaviorChange(expect: Observation, got: Observation): Failure {
+  const remedy = "revert or fix the change that caused it (`vise verify` shows the diff)";
+  return { kind: "behavior", cause: whatChanged(expect, got), remedy, mismatch: { expect, got } };
 }
 
 /** Recording has no baseline to compare with: its two passes must agree with each other. */
@@ -57,4 +59,17 @@ export function whatChanged(before: Observation, after: Observation): string {
     difference.channel === "exit" ? `exit code (${difference.before} to ${difference.after})` : difference.label,
   );
   return `${listOf(labels)} changed`;
+}
+
+/**
+ * A test's retries and repeats make several attempts in one process, and together they are one run. Retrying until it
+ * matches is a flake. While recording there is nothing to match, and the attempts must agree with each other.
+ */
+export function judgeAttempts(expect: Observation | undefined, attempts: readonly Observation[]): Run {
+  const [first = NOTHING_OBSERVED] = attempts;
+  const reference = expect ?? first;
+  const odd = attempts.find((attempt) => !alike(reference, attempt));
+  if (!odd || !attempts.some((attempt) => alike(reference, attempt))) return { seen: first };
+  const mismatch = { expect: reference, got: odd };
+  return { failure: flake(`${whatChanged(reference, odd)} in only some of its test's attempts`, mismatch) };
 }

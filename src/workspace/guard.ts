@@ -20,13 +20,13 @@ export class TreeGuard {
 
   private constructor(
     readonly project: Project,
-    readonly artifacts: ReadonlySet<string>,
+    readonly artifacts: Set<string>,
     first: Snapshot,
   ) {
     this.#last = first;
   }
 
-  static async start(project: Project, artifacts: ReadonlySet<string>): Promise<TreeGuard> {
+  static async start(project: Project, artifacts: Set<string>): Promise<TreeGuard> {
     return new TreeGuard(project, artifacts, await takeSnapshot(project));
   }
 
@@ -49,8 +49,11 @@ export class TreeGuard {
     return this.#withoutArtifacts(changesBetween(this.project, before, this.#last));
   }
 
-  /** Looks, and if anything changed, replays the suspects one by one to find out who did it. */
-  async inspect(suspects: Iterable<Suspect>): Promise<Map<string, Failure>> {
+  /**
+   * Looks, and if anything changed, replays the suspects one by one to find out who did it. Where `bystanders` ran too,
+   * such as ordinary tests, what no suspect repeats was theirs to do.
+   */
+  async inspect(suspects: Iterable<Suspect>, { bystanders = false } = {}): Promise<Map<string, Failure>> {
     const changed = await this.look();
     const unexplained = new Set(changed);
     const faults = new Map<string, Failure>();
@@ -65,7 +68,7 @@ export class TreeGuard {
       for (const path of written) unexplained.delete(path);
     }
     // A replay may not repeat what was done to the operator's files, and that must still be told.
-    const untold = faults.size === 0 ? changed : [...unexplained].filter(isOperatorFile);
+    const untold = faults.size === 0 && !bystanders ? changed : [...unexplained].filter(isOperatorFile);
     if (untold.length > 0) faults.set("working-tree", treeChanged(untold));
     return faults;
   }

@@ -9,6 +9,7 @@ import type { CommonOptions } from "../options.js";
 import type { Check, Finding } from "./finding.js";
 import { localPaths, noFingerprint, trackedArtifacts, undeclaredWrappers } from "./manifest-checks.js";
 import { largeUntrackedTree, noAgentRules, uncommittedBaseline, unignoredState } from "./repository-checks.js";
+import { vitestSetup } from "./vitest-checks.js";
 
 export interface DoctorReply extends Envelope {
   ready: boolean;
@@ -24,6 +25,7 @@ const CHECKS: readonly Check[] = [
   noAgentRules,
   trackedArtifacts,
   largeUntrackedTree,
+  vitestSetup,
 ];
 
 const MOST_PER_CHECK = 10;

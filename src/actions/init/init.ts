@@ -5,9 +5,10 @@ import { LOCAL_STATE, MANIFEST } from "../../layout.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { replying } from "../../reply/errors.js";
 import type { Outcome } from "../../reply/outcome.js";
+import { usesVitest } from "../../suite/installation.js";
 import { findProject } from "../../workspace/project.js";
 import type { CommonOptions } from "../options.js";
-import { AGENT_RULES, MANIFEST_TEMPLATE } from "./templates.js";
+import { AGENT_RULES, manifestTemplate } from "./templates.js";
 
 export interface InitReply extends Envelope {
   created: string[];
@@ -22,7 +23,7 @@ export function init(options: CommonOptions): Promise<InitReply | Outcome> {
   return replying("init", async () => {
     const { root } = await findProject("init", options.cwd);
     const created: string[] = [];
-    if (create(join(root, MANIFEST), MANIFEST_TEMPLATE)) created.push(MANIFEST);
+    if (create(join(root, MANIFEST), manifestTemplate({ vitest: usesVitest(root) }))) created.push(MANIFEST);
     if (addIgnoreLines(join(root, ".gitignore"))) created.push(".gitignore");
     if (create(join(root, AGENTS), `# Rules for agents\n\n${AGENT_RULES}`)) created.push(AGENTS);
 

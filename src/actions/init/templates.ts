@@ -1,9 +1,18 @@
-export const MANIFEST_TEMPLATE = `# What vise freezes. Declare probes, commit, then run \`vise record\`.
+const VITEST_TABLE = `
+# Probes in test files count too: probe(), toMatchBaseline and toMatchBaselineTree.
+[vitest]
+`;
+
+export const manifestTemplate = ({
+  vitest,
+}: {
+  vitest: boolean;
+}): string => `# What vise freezes. Declare probes, commit, then run \`vise record\`.
 
 [vise]
 version = 1
 jobs = "auto"   # probes run side by side; mark one that must not with serial = true
-
+${vitest ? VITEST_TABLE : ""}
 # [env]
 # fingerprint = ["node --version | cut -d. -f1"]   # the tools whose version shapes the output
 
@@ -49,7 +58,8 @@ vise has frozen what this program does. Your changes must not alter it.
 | 5 | \`revert\` | A metric got worse. Undo or rework your change. |
 
 **Never** edit or delete \`vise.toml\`, \`vise.lock\`, \`.vise/blobs/\`, \`.vise/journal.jsonl\` or a probe's input files.
-Never run \`vise record\`, and never make the code detect vise. If the task needs behavior to change, stop and say so.
+Never run \`vise record\`, and never make the code detect vise. Never skip, rename or delete a \`probe()\` or a baseline matcher in a test.
+If the task needs behavior to change, stop and say so.
 To suggest a probe, add a \`[[probe]]\` to \`.vise/proposals.toml\`.
 
 When you finish, report:

@@ -4,7 +4,7 @@ import { takeFingerprint } from "../../observe/support-commands.js";
 import { PLATFORM } from "../../platform.js";
 import { changedKeys } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
-import type { Baseline, FrozenMetric, FrozenProbe } from "../../verdict/baseline.js";
+import type { Baseline, Declaration, FrozenMetric, FrozenProbe } from "../../verdict/baseline.js";
 import { probeDrift } from "../../verdict/drift.js";
 import { judgeRecording } from "../../verdict/judge.js";
 import type { Judgment } from "../../verdict/judgment.js";
@@ -12,11 +12,14 @@ import { alike } from "../../verdict/observation.js";
 import { flake, judgePasses } from "../../verdict/runs.js";
 import { Passes } from "../passes.js";
 import type { Session } from "../session.js";
+import { SuitePasses } from "../suite-passes.js";
+import { recordTestFiles } from "./test-files.js";
 
 export interface Recording {
   judgment: Judgment;
   /** Only when both passes ran whole and agreed. */
   candidate?: Baseline;
+  notes?: string[];
 }
 
 /** Runs everything twice, and builds the baseline that this would freeze. It writes nothing. */
@@ -27,13 +30,18 @@ export async function recordCandidate(session: Session, previous: Baseline | und
   const env = await steadyFingerprint(passes);
   if (passes.faults.size === 0) await passes.setUp();
 
-  const probes = expandProbes(project.root, manifest.probe);
+  const suite = new SuitePasses(passes, "record", previous?.probes ?? new Map());
+  const notes = manifest.vitest && passes.faults.size === 0 ? await recordTestFiles(suite) : [];
+  const inOrder = [...expandProbes(project.root, manifest.probe).values(), ...suite.commands.values()];
+  const probes = new Map<string, Declaration>([
+    ...inOrder.map((probe) => [probe.id, probe] as const),
+    ...suite.inProcess,
+  ]);
   const metrics = metricsOf(manifest);
   const judge = (): Judgment => judgeRecording({ probes, metrics, ...passes });
   const sound = (): boolean => [...judge().failures.keys()].every((key) => key === "@incomplete");
-  if (passes.faults.size === 0) passes.addFaults([...probes.values()].map(({ id, problem }) => [id, problem]));
+  if (passes.faults.size === 0) passes.addFaults(inOrder.map(({ id, problem }) => [id, problem]));
 
-  const inOrder = [...probes.values()];
   // The reverse order brings out probes that depend on their neighbours.
   const orders = [inOrder, session.jobs > 1 ? inOrder.toReversed() : inOrder];
   for (const [index, order] of orders.entries()) {
@@ -51,10 +59,10 @@ export async function recordCandidate(session: Session, previous: Baseline | und
   if (judgment.exit !== 0) return { judgment };
   const candidate = {
     fingerprint: { ...PLATFORM, ...conditionsOf(manifest), env },
-    probes: freezeProbes(inOrder, passes, commit, previous),
+    probes: freezeProbes(probes, passes, commit, previous),
     metrics: freezeMetrics(metrics.values(), passes),
   };
-  return { judgment, candidate };
+  return { judgment, candidate, notes };
 }
 
 /** A fingerprint that varies would make every later gate drift. */
@@ -93,19 +101,19 @@ async function diagnoseInterference(passes: Passes, probes: readonly Probe[]): P
 }
 
 function freezeProbes(
-  probes: readonly Probe[],
+  probes: ReadonlyMap<string, Declaration>,
   { runs }: Passes,
   commit: string,
   previous: Baseline | undefined,
 ): Map<string, FrozenProbe> {
   const frozen = new Map<string, FrozenProbe>();
-  for (const probe of probes) {
-    const observation = runs.get(probe.id)?.[0]?.seen;
+  for (const [id, probe] of probes) {
+    const observation = runs.get(id)?.[0]?.seen;
     if (!observation) continue;
-    const before = previous?.probes.get(probe.id);
+    const before = previous?.probes.get(id);
     const unchanged = before && !probeDrift(probe, before) && alike(before.observation, observation);
     const recordedCommit = unchanged ? before.recordedCommit : commit;
-    frozen.set(probe.id, { runHash: probe.runHash, deps: probe.deps, recordedCommit, observation });
+    frozen.set(id, { runHash: probe.runHash, deps: probe.deps, source: probe.source, recordedCommit, observation });
   }
   return frozen;
 }

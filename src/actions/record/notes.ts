@@ -16,6 +16,15 @@ export function notesOn({ probes }: Baseline, keep: number, bytesOf: BytesOf): s
   const unlisted = failing.slice(MOST_LISTED).map(([id]) => id);
   if (unlisted.length > 0) notes.push(`these froze a failure exit too: ${listOf(unlisted, MOST_LISTED)}`);
 
+  const thrown = [...probes].filter(([, { observation }]) => observation.value?.form?.startsWith("thrown"));
+  if (thrown.length > 0)
+    notes.push(
+      `these froze a thrown error: ${listOf(
+        thrown.map(([id]) => id),
+        MOST_LISTED,
+      )}`,
+    );
+
   const large = [...probes].filter(([, { observation }]) => contentsOf(observation).some(({ large }) => large));
   if (large.length > 0) {
     notes.push(

@@ -52,11 +52,11 @@ async function recordIn(session: Session, options: RecordOptions): Promise<Recor
   if (!options.preview) refuseToWrite(previous, dirt, options);
 
   const lock = previous.state === "whole" ? previous.lockHash : undefined;
-  const { judgment, candidate } = await recordCandidate(session, previous.baseline);
+  const { judgment, candidate, notes } = await recordCandidate(session, previous.baseline);
   const outcome = await outcomeWithDiffs("record", judgment, bytesOf, { lock });
   if (!candidate) return outcome;
 
-  const review = await reviewOf(session, previous, candidate, options);
+  const review = await reviewOf(session, previous, { candidate, notes }, options);
   const acceptance = `vise record --accept ${review.candidate}${dirt.length > 0 ? " --allow-dirty" : ""}`;
   if (options.preview) {
     return {
@@ -94,12 +94,12 @@ function refuseToWrite(previous: Previous, dirt: readonly string[], options: Rec
 async function reviewOf(
   session: Session,
   previous: Previous,
-  candidate: Baseline,
+  { candidate, notes: recordingNotes = [] }: { candidate: Baseline; notes?: string[] },
   { preview, reviewed }: RecordOptions,
 ): Promise<{ candidate: string; review_diff: string; notes?: string[] }> {
   const changes =
     previous.state !== "none" || preview || reviewed ? compareBaselines(previous.baseline, candidate) : [];
-  const notes = notesOn(candidate, session.manifest.vise.keep, session.bytesOf);
+  const notes = [...recordingNotes, ...notesOn(candidate, session.manifest.vise.keep, session.bytesOf)];
   if (previous.state === "damaged") notes.unshift(previous.note);
   return {
     candidate: candidateDigest(candidate),

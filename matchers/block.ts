@@ -1,0 +1,75 @@
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Test } from "@vitest/runner";
+import { dependencies } from "../src/manifest/expand.js";
+import { optionsHash } from "../src/manifest/run-hash.js";
+import type { BlockOptions } from "../src/manifest/schema.js";
+import { removeScratch } from "../src/observe/scratch.js";
+import { repairable } from "../src/verdict/failure.js";
+import { mayOverlap } from "./current-test.js";
+import { pin } from "./pinning.js";
+import { observeValue, type Result } from "./values.js";
+import { Witness } from "./witness.js";
+
+export interface ProbeContext {
+  /** The manifest's `stubs.seed`. */
+  readonly seed: string;
+  /** A fresh folder, removed afterwards. */
+  readonly tmp: string;
+}
+
+export interface Block {
+  options: BlockOptions;
+  body(context: ProbeContext): unknown;
+  site: Error;
+}
+
+/** Runs a probe() block's body with the date, zone and seed pinned, and notes what it returned or threw. */
+export async function runBlock(test: Test, { options, body, site }: Block): Promise<void> {
+  const witness = Witness.of(test);
+  const { title: id, file } = witness;
+  if (!witness.claim(id, site)) return;
+  const { deps, problem } = dependencies(options, file.inputs);
+  if (problem) return witness.fail(id, problem, site);
+
+  const { stubs } = file.settings;
+  const pins = pin(stubs, { overlapping: mayOverlap(test) });
+  let tmp: string | undefined;
+  let ended = false;
+  const end = (): void => {
+    ended = true;
+    pins.release();
+    if (tmp) removeScratch(tmp);
+  };
+  // A body that times out never comes back here.
+  test.context.onTestFinished(end, 0);
+  const context = {
+    seed: stubs.seed,
+    get tmp(): string {
+      tmp ??= mkdtempSync(join(tmpdir(), "vise-"));
+      return tmp;
+    },
+  };
+
+  const result = await pins.run(() => settle(() => body(context)));
+  if (ended) return;
+  pins.release();
+  if (triedToExit(result)) return witness.fail(id, repairable("it called process.exit", "probe it as a command"), site);
+  const { seen, failure } = observeValue(witness, result, options);
+  if (failure) witness.fail(id, failure, site);
+  else witness.observe(id, { runHash: optionsHash(options), deps }, seen, site);
+}
+
+async function settle(body: () => unknown): Promise<Result> {
+  try {
+    return { returned: await body() };
+  } catch (thrown) {
+    return { thrown };
+  }
+}
+
+/** Vitest turns process.exit into an error, which is the harness speaking and not the program. */
+function triedToExit(result: Result): boolean {
+  return "thrown" in result && String(Object(result.thrown).message).startsWith("process.exit unexpectedly called");
+}

@@ -1,0 +1,24 @@
+import { AsyncLocalStorage } from "node:async_hooks";
+import type { Task, Test } from "@vitest/runner";
+import { vitest } from "./vitest.js";
+
+const running = new AsyncLocalStorage<Test>();
+
+export function mayOverlap(task: Task | undefined): boolean {
+  return task !== undefined && (Boolean(task.concurrent) || mayOverlap(task.suite));
+}
+
+/** Among concurrent tests the global `expect` names whichever started last, so each is followed through its awaits. */
+export function followConcurrentTests(): void {
+  vitest().aroundEach((runTest, { task }) => (mayOverlap(task) ? running.run(task, runTest) : runTest()), 0);
+}
+
+/** The test that a matcher was called from. `named` is the one that `expect` believes it to be. */
+export function currentTest(named: Test | undefined): Test {
+  const test = running.getStore() ?? named;
+  if (!test) throw new Error("vise: a baseline matcher must be called inside a test");
+  // Without isolation this module loads once, so only the first file has the hook above.
+  const usedOwnExpect = Reflect.get(test.context, "_local");
+  if (running.getStore() || !mayOverlap(test) || usedOwnExpect) return test;
+  throw new Error("vise: in a concurrent test, take `expect` from the test's context: async ({ expect }) => …");
+}

@@ -1,0 +1,29 @@
+// The reporter turns vise.toml into a test file that calls `probeTest` on each probe's line.
+
+import type { File, Test } from "@vitest/runner";
+import { ask } from "./ask.js";
+import { errorOf } from "./complaint.js";
+import type { Complaint } from "./task.js";
+import { vitest } from "./vitest.js";
+
+const answers = new WeakMap<File, Promise<Map<string, Complaint>>>();
+
+/** The name ends in "Test" so that Vitest's static collector, and so editors, find it. */
+export function probeTest(id: string): void {
+  const site = new Error();
+  Error.captureStackTrace(site, probeTest);
+  vitest().test(id, { timeout: 0, retry: 0 }, async ({ task }) => {
+    const answer = answers.get(task.file) ?? askToRun(task);
+    answers.set(task.file, answer);
+    const complaint = (await answer).get(id);
+    if (complaint) throw errorOf(complaint, site);
+  });
+}
+
+/** The engine runs them all in one pass, with its jobs and its guard. */
+async function askToRun(test: Test): Promise<Map<string, Complaint>> {
+  const ids = test.file.tasks.filter(({ mode }) => mode === "run").map(({ name }) => name);
+  const { complaints } = await ask(test, { type: "vise:manifest", ids });
+  if (!complaints) throw new Error("vise: the probes of vise.toml need vise's reporter; run `vise gate` instead");
+  return new Map(complaints);
+}

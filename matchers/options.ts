@@ -1,0 +1,35 @@
+import type * as v from "valibot";
+import { validate } from "../src/manifest/validate.js";
+
+export interface ValueOptions {
+  /** Compare objects without regard to the order of their keys. */
+  sortKeys?: boolean;
+}
+
+export interface ProbeOptions extends ValueOptions {
+  /** Input files, folders or globs, from the project root. Their hashes are frozen. Never the code under test. */
+  deps?: readonly string[];
+  /** In whole seconds. The default is Vitest's `testTimeout`. */
+  timeout?: number;
+}
+
+/** The keys of a `[[probe]]` in vise.toml. */
+export interface CommandOptions {
+  run: string;
+  timeout?: number;
+  env?: Readonly<Record<string, string>>;
+  deps?: readonly string[];
+  files?: readonly string[];
+  each?: string;
+  stdin?: string;
+  serial?: boolean;
+}
+
+/** Options are frozen with the baseline, so a misspelt one is an error rather than ignored. */
+export function checkOptions<Schema extends v.GenericSchema>(schema: Schema, options: unknown): v.InferOutput<Schema> {
+  return validate(
+    schema,
+    options,
+    ({ cause, remedy }) => new TypeError(`vise: in the options, ${cause}; ${remedy ?? "correct it"}`),
+  );
+}

@@ -1,0 +1,40 @@
+import type { File, Task, Test } from "@vitest/runner";
+import type { Sighting } from "../src/suite/protocol.js";
+
+// What workers and the main process both know about a task.
+
+/** A task's `meta.vise`. It survives every pool and blob merging, and keeps every attempt. */
+export interface Notes {
+  block?: boolean;
+  sightings?: Sighting[];
+}
+
+/** The name of the errors with which vise fails a test, to tell them from ordinary failures. */
+export const VISE_ERROR = "BaselineError";
+
+/** A failure as a test shows it. */
+export interface Complaint {
+  message: string;
+  diff?: string;
+  expected?: string;
+  actual?: string;
+}
+
+/** What a worker asks the reporter. It travels as a test artifact, and comes back with its answer. */
+export type Question =
+  | { type: "vise:afresh"; ids: string[]; matching?: string[] }
+  | { type: "vise:manifest"; ids: string[]; complaints?: [string, Complaint][] };
+
+export function notesOf({ meta }: Test): Notes {
+  return (meta as { vise?: Notes }).vise ?? {};
+}
+
+/** `file > suite > name` */
+export function titleOf(file: string, task: Task): string {
+  return `${task.suite ? titleOf(file, task.suite) : file} > ${task.name}`;
+}
+
+/** Where the runner keeps the title of a file's current test, inside the inbox. */
+export function progressFile({ id }: File): string {
+  return `running-${id}`;
+}

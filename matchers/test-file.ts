@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import type { File } from "@vitest/runner";
+import { readLockfile } from "../src/baseline/load.js";
+import { parseProbesOf } from "../src/baseline/read-lockfile.js";
+import { MANIFEST } from "../src/layout.js";
+import { Inputs } from "../src/manifest/inputs.js";
+import { requireManifest } from "../src/manifest/manifest.js";
+import { refusalOf } from "../src/reply/errors.js";
+import { type Briefing, inProject } from "../src/suite/protocol.js";
+import type { Baseline, FrozenProbe } from "../src/verdict/baseline.js";
+import type { Failure } from "../src/verdict/failure.js";
+import { UNRECORDED } from "../src/verdict/judge.js";
+import type { Attempt } from "../src/verdict/runs.js";
+import { vitest } from "./vitest.js";
+
+type Settings = Pick<Briefing, "stubs" | "keep" | "env">;
+
+const files = new WeakMap<File, TestFile>();
+
+/** A test file's place in its vise project. It is made anew each time the file is collected. */
+export class TestFile {
+  readonly briefing: Briefing | undefined;
+  readonly root: string;
+  /** From the project root. */
+  readonly path: string;
+  readonly inputs: Inputs;
+  /** Who first used each id, and where. */
+  readonly claims = new Map<string, { owner: object; site: Error }>();
+  #settings: Settings | undefined;
+  #frozen: Attempt<Baseline["probes"]> | undefined;
+
+  static of(file: File): TestFile {
+    const testFile = files.get(file) ?? new TestFile(file);
+    files.set(file, testFile);
+    return testFile;
+  }
+
+  private constructor(readonly file: File) {
+    this.briefing = (vitest().inject as (key: string) => Briefing | undefined)("vise");
+    this.root = this.briefing?.root ?? nearestProject(dirname(file.filepath)) ?? process.cwd();
+    this.path = relative(this.root, file.filepath);
+    this.inputs = new Inputs(this.root, new Set());
+  }
+
+  get settings(): Settings {
+    if (this.briefing) return this.briefing;
+    if (this.#settings) return this.#settings;
+    const { stubs, vise, vitest } = requireManifest(this.root);
+    this.#settings = { stubs, keep: vise.keep, env: vitest?.env ?? {} };
+    return this.#settings;
+  }
+
+  /** Why there is no baseline to compare with, if there is none. */
+  get unreadable(): Failure | undefined {
+    return this.#baseline().failure;
+  }
+
+  /** An id as the baseline has it: with the Vitest project, where this file was recorded in several. */
+  recordedId(id: string): string {
+    const specific = inProject(id, this.file.projectName ?? "");
+    const probes = this.#baseline().seen;
+    const [first] = probes?.values() ?? [];
+    return first?.source?.project === undefined ? id : specific;
+  }
+
+  frozen(id: string): FrozenProbe | undefined {
+    return this.#baseline().seen?.get(id);
+  }
+
+  #baseline(): Attempt<Baseline["probes"]> {
+    try {
+      if (this.#frozen) return this.#frozen;
+      const text = readLockfile(this.root);
+      this.#frozen = text === undefined ? { failure: UNRECORDED } : { seen: parseProbesOf(text, this.path) };
+    } catch (error) {
+      this.#frozen = { failure: refusalOf(error).failure };
+    }
+    return this.#frozen;
+  }
+}
+
+function nearestProject(folder: string): string | undefined {
+  if (existsSync(join(folder, MANIFEST))) return folder;
+  return folder === dirname(folder) || existsSync(join(folder, ".git")) ? undefined : nearestProject(dirname(folder));
+}

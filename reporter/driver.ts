@@ -1,0 +1,94 @@
+// The program that the engine starts to run test files: `node driver.js REQUEST_FILE`. See src/suite/protocol.ts.
+
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import type { File } from "@vitest/runner";
+import type { Plugin } from "vitest/config";
+import type { CliOptions, Vitest } from "vitest/node";
+import { progressFile } from "../matchers/task.js";
+import { ifPresent, messageOf } from "../src/files.js";
+import { resolveFrom, vitestProblem } from "../src/suite/installation.js";
+import type { DriverReply, DriverRequest } from "../src/suite/protocol.js";
+import { withProbes } from "./probe-files.js";
+import { brief } from "./provide.js";
+import { gistOf, reportsOf } from "./reports.js";
+import { Watchdog } from "./watchdog.js";
+
+/** Only an explicit selection narrows the gate, whatever the config says. */
+const NARROWING = ["testNamePattern", "tagsFilter", "shard", "changed", "related", "project", "bail"];
+
+const unnarrowed: Plugin = {
+  name: "vise:unnarrowed",
+  config: { order: "pre", handler: ({ test }) => forget(test, NARROWING) },
+};
+
+function forget(config: object | undefined, keys: readonly string[]): void {
+  for (const key of keys) Reflect.deleteProperty(config ?? {}, key);
+}
+
+async function startVitest({ root, config, briefing }: DriverRequest, watchdog: Watchdog): Promise<Vitest> {
+  const entry = join(resolveFrom(root, "vitest/package.json") ?? "", "../dist/node.js");
+  const { createVitest }: typeof import("vitest/node") = await import(pathToFileURL(entry).href);
+  const options: CliOptions = {
+    root,
+    ...(config && { config }),
+    reporters: [watchdog],
+    watch: false,
+    ui: false,
+    api: false,
+    cache: false,
+    update: false,
+    passWithNoTests: true,
+    coverage: { enabled: false },
+  };
+  Object.assign(process.env, { VITEST: "true", TEST: "true" });
+  const vitest = await createVitest("test", options, { plugins: [unnarrowed] });
+  vitest.resetGlobalTestNamePattern();
+  for (const { config } of vitest.projects) {
+    forget(config, ["testNamePattern", "tagsFilter", "bail"]);
+    // A runner of the user's own stays: probes work without ours, which only adds to their messages.
+    config.runner ??= resolveFrom(config.root, "vise/runner");
+  }
+  brief(vitest, briefing);
+  await vitest.standalone();
+  return vitest;
+}
+
+async function drive(request: DriverRequest): Promise<DriverReply> {
+  const { briefing, files, known } = request;
+  const problem = vitestProblem(request.root);
+  if (problem) return problem;
+  const watchdog = new Watchdog();
+  const vitest = await startVitest(request, watchdog);
+
+  const all = (await vitest.globTestSpecifications()).filter(({ pool }) => pool !== "typescript");
+  const named = new Set(files ?? known);
+  const isNamed = ({ moduleId }: { moduleId: string }): boolean => named.has(relative(briefing.root, moduleId));
+  const found = files ? [] : await withProbes(all.filter((specification) => !isNamed(specification)));
+  const chosen = [...all.filter(isNamed), ...found].sort((a, b) => (a.moduleId < b.moduleId ? -1 : 1));
+  if (chosen.length > 0) await Promise.race([vitest.runTestSpecifications(chosen, true), watchdog.stalled]);
+
+  const lastStarted = (file: File): string | undefined =>
+    ifPresent(() => readFileSync(join(briefing.inbox, progressFile(file)), "utf8"));
+  const reports = reportsOf(briefing.root, chosen, all, lastStarted);
+  // For the global teardown. A hung worker would never close, and the engine kills whatever is left.
+  if (!reports.some(({ problem }) => problem?.startsWith("did not finish"))) {
+    await Promise.race([vitest.close(), sleep(vitest.config.teardownTimeout)]);
+  }
+  return { reports };
+}
+
+function brokenRun(error: unknown, { config, root }: DriverRequest): DriverReply {
+  const causes = error instanceof AggregateError ? error.errors : [error];
+  const file = config ?? readdirSync(root).find((name) => /^vite(st)?\.config\./.test(name)) ?? "its config";
+  const cause = `Vitest could not start with ${file}: ${gistOf(causes.map(messageOf).join("\n"))}`;
+  return { cause, remedy: "repair the config, so that `vitest run` works" };
+}
+
+const request: DriverRequest = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8"));
+process.chdir(request.root);
+const reply = await drive(request).catch((error) => brokenRun(error, request));
+writeFileSync(request.replyFile, JSON.stringify(reply));
+process.exit(0);

@@ -1,0 +1,118 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import type { TestSpecification, Vitest } from "vitest/node";
+import type { Question } from "../matchers/task.js";
+import { errorOutcome, interruption } from "../src/reply/errors.js";
+import type { Outcome } from "../src/reply/outcome.js";
+import { versionProblem } from "../src/suite/installation.js";
+import { Refusal } from "../src/verdict/failure.js";
+import { findProject, insideOwnProbe } from "../src/workspace/project.js";
+import { closingLines, ordinaryFailures } from "./closing-lines.js";
+import { Hearing, isLive } from "./hearing.js";
+import { addManifestProject } from "./manifest-project.js";
+
+/** Gives each run of one Vitest its verdict. Whatever goes wrong on the way becomes that verdict, never an exception. */
+export class Gatekeeper {
+  #specifications: readonly TestSpecification[] = [];
+  #hearing: Hearing | undefined;
+  #trouble: { error: unknown } | undefined;
+  #outcome: Outcome | undefined;
+  #unsaid: (() => string[]) | undefined;
+
+  private constructor(
+    readonly vitest: Vitest,
+    readonly outputFile: string | undefined,
+  ) {}
+
+  /** Undefined inside one of the project's own probes, where vise must neither deadlock nor recurse. */
+  static async attach(vitest: Vitest, outputFile: string | undefined): Promise<Gatekeeper | undefined> {
+    if ((await adoptManifest(vitest)) === "nested") return undefined;
+    const gatekeeper = new Gatekeeper(vitest, outputFile);
+    // Printing on close puts the verdict after the coverage table.
+    vitest.onClose(() => gatekeeper.#close());
+    // Coverage thresholds and teardown overwrite an exit code that is set any earlier.
+    if (!isLive(vitest)) process.once("exit", () => gatekeeper.#setExitCode());
+    return gatekeeper;
+  }
+
+  async start(specifications: readonly TestSpecification[]): Promise<void> {
+    this.#hearing?.close();
+    this.#specifications = specifications;
+    this.#hearing = this.#trouble = undefined;
+    // From here on, a run that never reaches its end is not green.
+    this.#outcome = errorOutcome("gate", interruption("Vitest"));
+    this.#hearing = await this.#orTrouble(() => {
+      const tooOld = versionProblem(this.vitest.version);
+      if (tooOld) throw new Refusal("@vitest", tooOld);
+      return Hearing.open(this.vitest, specifications);
+    });
+  }
+
+  async answer(question: Question, filepath: string): Promise<void> {
+    const hearing = this.#hearing;
+    if (question.type === "vise:afresh") {
+      question.matching = await this.#orTrouble(async () => hearing?.matchingAfresh(filepath, question.ids));
+    } else {
+      const complaints = await this.#orTrouble(async () => hearing?.complaintsAbout(question.ids));
+      const message = errorOutcome("gate", this.#trouble?.error).next.detail;
+      question.complaints = complaints ?? question.ids.map((id) => [id, { message }]);
+    }
+  }
+
+  async end(): Promise<void> {
+    const hearing = this.#hearing;
+    const journaled = !isLive(this.vitest);
+    const concluded = this.#trouble ? undefined : await this.#orTrouble(async () => hearing?.conclude({ journaled }));
+    hearing?.close();
+    this.#hearing = undefined;
+    this.#outcome = concluded ?? errorOutcome("gate", this.#trouble?.error);
+    this.#writeReply(this.#outcome);
+
+    const [outcome, failures] = [this.#outcome, ordinaryFailures(this.#specifications)];
+    this.#unsaid = () => closingLines(outcome, { failures, otherwiseFailed: journaled && Boolean(process.exitCode) });
+  }
+
+  speak(): void {
+    const lines = this.#unsaid?.();
+    this.#unsaid = undefined;
+    if (lines) this.vitest.logger.log(lines.join("\n"));
+  }
+
+  #close(): void {
+    this.#hearing?.close();
+    this.speak();
+  }
+
+  #setExitCode(): void {
+    // The gate's code replaces Vitest's 1, but not a signal's.
+    if (this.#outcome?.exit) process.exitCode = Math.max(this.#outcome.exit, Number(process.exitCode ?? 0));
+  }
+
+  #writeReply(outcome: Outcome): void {
+    if (this.outputFile === undefined) return;
+    const path = resolve(this.vitest.config.root, this.outputFile);
+    try {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, `${JSON.stringify(outcome)}\n`);
+    } catch (error) {
+      this.#outcome = errorOutcome("gate", error);
+    }
+  }
+
+  async #orTrouble<Value>(work: () => Promise<Value>): Promise<Value | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      this.#trouble ??= { error };
+      return undefined;
+    }
+  }
+}
+
+/** Adds vise.toml's probes to Vitest's tests. Where there is no project, the run's verdict will say so. */
+export async function adoptManifest(vitest: Vitest): Promise<"nested" | "done"> {
+  const project = await findProject("gate", vitest.config.root).catch(() => undefined);
+  if (project && insideOwnProbe(project.root)) return "nested";
+  if (project && !versionProblem(vitest.version)) await addManifestProject(vitest, project.root);
+  return "done";
+}

@@ -1,0 +1,87 @@
+import { join } from "node:path";
+import type { Plugin } from "vitest/config";
+import type { BaseSequencer, TestProject, TestSpecification, Vitest, VitestPluginContext } from "vitest/node";
+import { MANIFEST } from "../src/layout.js";
+import { expandProbes } from "../src/manifest/expand.js";
+import { readManifest, requireManifest } from "../src/manifest/manifest.js";
+import { builtFile } from "../src/version.js";
+
+const added = new WeakMap<object, Promise<void>>();
+
+/** Makes vise.toml a test file, in a project of its own that runs last. Both the plugin and the reporter ask. */
+export function addManifestProject(vitest: Vitest, root: string): Promise<void> {
+  const adding = added.get(vitest.config) ?? add(vitest, root);
+  added.set(vitest.config, adding);
+  return adding;
+}
+
+export function isManifest({ moduleId }: Pick<TestSpecification, "moduleId">): boolean {
+  return moduleId.endsWith(`/${MANIFEST}`);
+}
+
+async function add(vitest: Vitest, root: string): Promise<void> {
+  if (!hasCommandProbes(root)) return;
+  const others = [...vitest.projects];
+  // Plugins are handed this very method. A reporter has no other way to it.
+  const inject: VitestPluginContext["injectTestProjects"] = Reflect.get(vitest, "injectTestProject");
+  const [project] = await inject({
+    extends: false as never,
+    root,
+    cacheDir: vitest.vite.config.cacheDir,
+    plugins: [manifestAsTests(root)],
+    test: {
+      name: others.some(({ name }) => name === "vise") ? MANIFEST : "vise",
+      include: [MANIFEST],
+      pool: "threads",
+      includeTaskLocation: true,
+    },
+  });
+  if (!project) return;
+  runLast(vitest, project, others);
+  vitest.config.coverage.exclude?.push(MANIFEST, `**/${MANIFEST}`);
+  if (vitest.config.watch) vitest.vite.watcher.add(join(root, MANIFEST));
+}
+
+/** A manifest that cannot be read adds no tests. The verdict says what is wrong with it. */
+function hasCommandProbes(root: string): boolean {
+  try {
+    return (readManifest(root)?.probe.length ?? 0) > 0;
+  } catch {
+    return false;
+  }
+}
+
+/** Each probe becomes a call on its own line, so that locations and stack frames need no source map. */
+function manifestAsTests(root: string): Plugin {
+  return {
+    name: "vise:manifest",
+    enforce: "pre",
+    load(id) {
+      if (id !== join(root, MANIFEST)) return undefined;
+      const { probe, document } = requireManifest(root);
+      const lineOf = new Map(probe.map((spec, index) => [spec, document.lineOf(["probe", index])]));
+      const lines = document.text.split("\n").map(() => "");
+      lines[0] = `import { probeTest } from ${JSON.stringify(builtFile("manifest-tests.js"))};`;
+      for (const { id, spec } of expandProbes(root, probe).values()) {
+        lines[(lineOf.get(spec) ?? 1) - 1] += `probeTest(${JSON.stringify(id)});`;
+      }
+      return lines.join("\n");
+    },
+  };
+}
+
+/** The tree guard can only tell what probes wrote if no ordinary test runs beside them. */
+function runLast(vitest: Vitest, { config }: TestProject, others: readonly TestProject[]): void {
+  // Vitest runs the files of one-worker projects after every numbered group, so then this one must queue with them.
+  const queues = others.some(({ config }) => config.isolate && config.maxWorkers === 1 && !config.sequence.groupOrder);
+  const groupOrder = queues ? 0 : 1 + Math.max(0, ...others.map(({ config }) => config.sequence.groupOrder));
+  Object.assign(config, { isolate: true, maxWorkers: 1, sequence: { ...config.sequence, groupOrder } });
+
+  const { sequence } = vitest.config;
+  sequence.sequencer = class extends (sequence.sequencer as typeof BaseSequencer) {
+    override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+      const sorted = await super.sort(files);
+      return [...sorted.filter((file) => !isManifest(file)), ...sorted.filter(isManifest)];
+    }
+  };
+}

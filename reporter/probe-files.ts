@@ -1,0 +1,61 @@
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { TestProject, TestSpecification } from "vitest/node";
+import { ifPresent } from "../src/files.js";
+import { builtFile } from "../src/version.js";
+
+const IMPORTS_OR_MATCHES = /["']vise["']|toMatchBaseline/;
+/** A setup file that only registers the matchers does not put probes into every test file. */
+const DECLARES = /\.toMatchBaseline(Tree)?\s*\(|\bprobe(\.each|\.files)?\s*\(/;
+
+/**
+ * The test files that may hold probes. Following imports is ten times quicker than collecting every file, and unlike
+ * reading the test file alone it finds probes that a helper declares.
+ */
+export async function withProbes(specifications: readonly TestSpecification[]): Promise<TestSpecification[]> {
+  const graphs = new Map<TestProject, ImportGraph>();
+  const holds = await Promise.all(
+    specifications.map(async ({ project, moduleId }) => {
+      const graph = graphs.get(project) ?? new ImportGraph(project);
+      graphs.set(project, graph);
+      return (
+        (await graph.reaches([moduleId], IMPORTS_OR_MATCHES)) || graph.reaches(project.config.setupFiles, DECLARES)
+      );
+    }),
+  );
+  return specifications.filter((_, index) => holds[index]);
+}
+
+class ImportGraph {
+  readonly #imports = new Map<string, Promise<string[]>>();
+  readonly #sources = new Map<string, string>();
+  readonly #ownFolder = `${dirname(builtFile("matchers.js"))}/`;
+
+  constructor(readonly project: TestProject) {}
+
+  async reaches(entries: readonly string[], mark: RegExp): Promise<boolean> {
+    const seen = new Set(entries);
+    for (const file of seen) {
+      if (file.startsWith(this.#ownFolder) || !existsSync(file)) continue;
+      if (mark.test(this.#sourceOf(file))) return true;
+      const imports = this.#imports.get(file) ?? this.#findImports(file);
+      this.#imports.set(file, imports);
+      for (const imported of await imports) seen.add(imported);
+    }
+    return false;
+  }
+
+  #sourceOf(file: string): string {
+    const source = this.#sources.get(file) ?? ifPresent(() => readFileSync(file, "utf8")) ?? "";
+    this.#sources.set(file, source);
+    return source;
+  }
+
+  async #findImports(file: string): Promise<string[]> {
+    // A file that does not compile has no imports to follow. If it held probes, the lockfile names it.
+    const result = await this.project.vite.environments.ssr.transformRequest(file).catch(() => undefined);
+    return [...(result?.deps ?? []), ...(result?.dynamicDeps ?? [])]
+      .filter((url) => url.startsWith("/") && !url.includes("/node_modules/"))
+      .map((url) => (url.startsWith("/@fs/") ? url.slice("/@fs".length) : join(this.project.config.root, url)));
+  }
+}

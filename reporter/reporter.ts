@@ -1,0 +1,78 @@
+import type {
+  Reporter,
+  SerializedError,
+  TestCase,
+  TestModule,
+  TestRunEndReason,
+  TestSpecification,
+  Vitest,
+} from "vitest/node";
+import type { Question } from "../matchers/task.js";
+import type { Gatekeeper } from "./gatekeeper.js";
+
+export interface ReporterOptions {
+  /** Where to write the JSON reply, from Vitest's root. */
+  outputFile?: string | undefined;
+}
+
+/** The hooks that only the stand-in for Vitest's default reporter needs. */
+const PASSED_ON = [
+  ...["onUserConsoleLog", "onTaskUpdate", "onCoverage", "onTestRemoved", "onServerRestart", "onProcessTimeout"],
+  ...["onWatcherStart", "onWatcherRerun", "onTestModuleQueued", "onTestModuleCollected", "onTestModuleStart"],
+  ...["onTestModuleEnd", "onTestSuiteReady", "onTestSuiteResult", "onTestCaseReady", "onTestCaseResult"],
+  ...["onTestCaseAnnotate", "onHookStart", "onHookEnd", "onBrowserInit"],
+];
+
+const judging = new WeakSet<object>();
+
+/** `vitest run --reporter=vise`. Workers load this file too, so it loads the engine only once Vitest starts it. */
+export class ViseReporter implements Reporter {
+  readonly #options: ReporterOptions;
+  #gatekeeper: Gatekeeper | undefined;
+  #display: Reporter | undefined;
+  #watching = false;
+
+  constructor(options: ReporterOptions = {}) {
+    this.#options = options;
+    for (const hook of PASSED_ON) {
+      Reflect.set(this, hook, (...args: unknown[]) =>
+        Reflect.get(this.#display ?? {}, hook)?.apply(this.#display, args),
+      );
+    }
+  }
+
+  async onInit(vitest: Vitest): Promise<void> {
+    // Named twice, it would wait for its own run lock.
+    if (judging.has(vitest.config)) return;
+    judging.add(vitest.config);
+    const [{ defaultDisplay }, { Gatekeeper }] = await Promise.all([import("./display.js"), import("./gatekeeper.js")]);
+    this.#watching = vitest.config.watch;
+    this.#gatekeeper = await Gatekeeper.attach(vitest, this.#options.outputFile ?? outputFileOf(vitest));
+    this.#display = await defaultDisplay(vitest);
+    await this.#display?.onInit?.(vitest);
+  }
+
+  async onTestRunStart(specifications: readonly TestSpecification[]): Promise<void> {
+    await this.#gatekeeper?.start(specifications);
+    await this.#display?.onTestRunStart?.(specifications);
+  }
+
+  async onTestCaseArtifactRecord(test: TestCase, artifact: { type: string }): Promise<void> {
+    if (artifact.type.startsWith("vise:")) await this.#gatekeeper?.answer(artifact as Question, test.module.moduleId);
+  }
+
+  async onTestRunEnd(
+    modules: readonly TestModule[],
+    errors: readonly SerializedError[],
+    reason: TestRunEndReason,
+  ): Promise<void> {
+    await this.#gatekeeper?.end();
+    await this.#display?.onTestRunEnd?.(modules, errors, reason);
+    if (this.#watching) this.#gatekeeper?.speak();
+  }
+}
+
+/** `--outputFile.vise=FILE`, as for Vitest's own reporters. */
+function outputFileOf({ config: { outputFile } }: Vitest): string | undefined {
+  return typeof outputFile === "object" ? outputFile.vise : undefined;
+}

@@ -1,0 +1,31 @@
+import { builtFile } from "../src/version.js";
+
+// Editors find tests without running them, and Vitest's static collector knows a test only by the exported name of what
+// is called: `it`, `test*`, `*Test`, `describe` or `suite`. So probe() is imported again under such names.
+
+export const ALIASES_ID = "virtual:vise-aliases";
+
+const IMPORT = /\bimport(\s*\{)([^}]*)(\}\s*from\s*)["']vise["']/g;
+const PROBE = /(^|,)(\s*)probe\b(?:(\s+)as\s+([\w$]+))?/;
+
+export function aliasesModule(): string {
+  const from = JSON.stringify(builtFile("index.js"));
+  return `import { probe } from ${from}; export * from ${from}; export const probeTest = probe, suite = probe.files;`;
+}
+
+/** Every line stays where it was. Undefined where there is nothing to rewrite. */
+export function withAliases(code: string): string | undefined {
+  let local: string | undefined;
+  const rewritten = code.replace(IMPORT, (statement, open: string, names: string, close: string) => {
+    const match = PROBE.exec(names);
+    if (!match) return statement;
+    local = match[4] ?? "probe";
+    const aliased = names.replace(PROBE, () => `${match[1]}${match[2]}suite as ${local}_files, probeTest as ${local}`);
+    return `import${open}${aliased}${close}"${ALIASES_ID}"`;
+  });
+  if (local === undefined) return undefined;
+  // Only a call that begins a line, which leaves strings and comments that mention it alone.
+  return rewritten.replace(/^(\s*)([\w$]+)\.files\(/gm, (call, indent, name) =>
+    name === local ? `${indent}${local}_files(` : call,
+  );
+}

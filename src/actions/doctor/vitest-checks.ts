@@ -1,0 +1,25 @@
+import { join } from "node:path";
+import { resolveFrom, vitestProblem } from "../../suite/installation.js";
+import { listOf } from "../../text/phrases.js";
+import { records, tryGit } from "../../workspace/git.js";
+import type { Check } from "./finding.js";
+
+const check = "vitest";
+const PROBING = String.raw`from ["']vise["']|\.toMatchBaseline(Tree)?\(`;
+const TEST_FILES = ["*.test.*", "*.spec.*"];
+
+export const vitestSetup: Check = async ({ project: { root }, manifest }) => {
+  if (!manifest) return [];
+  const { stdout } = await tryGit(root, "grep", "--untracked", "-lzE", PROBING, "--", ...TEST_FILES);
+  const probing = records(stdout);
+  if (!manifest.vitest) {
+    const detail = `${listOf(probing)} seems to hold probes, but vise.toml has no [vitest], so the gate does not run them`;
+    return probing.length === 0 ? [] : [{ check, detail, remedy: "add a [vitest] table, then record" }];
+  }
+  const folder = join(root, manifest.vitest.root);
+  const problem = vitestProblem(folder);
+  if (problem) return [{ check, detail: problem.cause, remedy: problem.remedy }];
+  const stranded = probing.filter((file) => !resolveFrom(join(root, file, ".."), "vise/runner"));
+  const remedy = "add vise's tarball or git URL to the project's development dependencies";
+  return stranded.length === 0 ? [] : [{ check, detail: `${listOf(stranded)} cannot import vise`, remedy }];
+};

@@ -1,0 +1,40 @@
+import { lstatSync, readdirSync, readlinkSync, statSync } from "node:fs";
+import { messageOf } from "../files.js";
+import { repairable } from "../verdict/failure.js";
+import type { Content } from "../verdict/observation.js";
+import type { Attempt } from "../verdict/runs.js";
+
+export interface TreeReader {
+  file(path: string): Content;
+  text(text: string): Content;
+}
+
+const ENTRY_LIMIT = 100_000;
+
+/** Everything in a folder: names, bytes and the executable bit. A link is its target, and is not followed. */
+export function observeTree(root: string, read: TreeReader): Attempt<Map<string, Content>> {
+  const tree = new Map<string, Content>();
+  const visit = (path: string, name: string): void => {
+    const stats = name === "" ? statSync(path) : lstatSync(path);
+    if (tree.size >= ENTRY_LIMIT) throw new Error("it has more than the limit of 100,000 entries");
+    if (stats.isDirectory()) {
+      const children = readdirSync(path);
+      if (children.length === 0 && name !== "") tree.set(name, { ...read.text(""), form: "folder" });
+      for (const child of children) visit(`${path}/${child}`, name === "" ? child : `${name}/${child}`);
+    } else if (stats.isSymbolicLink()) {
+      tree.set(name, { ...read.text(readlinkSync(path)), form: "symlink" });
+    } else if (stats.isFile()) {
+      tree.set(name || ".", { ...read.file(path), ...(stats.mode & 0o100 && { form: "executable" }) });
+    } else {
+      throw new Error(`${name || "it"} is a socket, pipe or device`);
+    }
+  };
+  try {
+    visit(root, "");
+    return { seen: tree };
+  } catch (error) {
+    return {
+      failure: repairable(`its folder cannot be observed: ${messageOf(error)}`, "write plain, readable files there"),
+    };
+  }
+}

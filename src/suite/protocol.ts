@@ -1,0 +1,91 @@
+// All that the engine knows of Vitest. `matchers/` makes sightings, and `reporter/` gathers them into reports.
+// It all travels as JSON: through a task's meta, a blob report or a file.
+
+import type { ProbeSpec } from "../manifest/schema.js";
+import type { Stubs } from "../verdict/baseline.js";
+import type { Content, Observation } from "../verdict/observation.js";
+
+/** What a worker is told by whoever will judge its probes. Plain Vitest tells it nothing. */
+export interface Briefing {
+  root: string;
+  stubs: Stubs;
+  keep: number;
+  /** The manifest's `[vitest] env`. */
+  env: Record<string, string>;
+  /** Where to leave the bytes of what the baseline does not have. */
+  inbox: string;
+  /** `record` and `gate` run in the pinned environment. `run` and `watch` run in the user's own, under the reporter. */
+  mode: "record" | "gate" | "run" | "watch";
+  /** Run only the tests with these titles. */
+  only?: readonly string[] | undefined;
+}
+
+export interface WireObservation extends Omit<Observation, "files" | "tree"> {
+  files: [string, Content][];
+  tree?: [string, Content][];
+}
+
+/** One attempt at one probe. Its id lacks the Vitest project, which a worker cannot know to be needed. */
+export type Sighting = { id: string } & (
+  | {
+      kind: "observed";
+      runHash: string;
+      deps: [string, string][];
+      observation: WireObservation;
+      /** It differed from the baseline, but under another zone or locale than the stubs'. */
+      foreign?: boolean;
+    }
+  | { kind: "failed"; cause: string; remedy: string }
+  | { kind: "command"; spec: Omit<ProbeSpec, "id"> }
+);
+
+export interface TestReport {
+  /** `file > suite > name` */
+  title: string;
+  /** Declared with probe(), so it must yield a sighting. */
+  block: boolean;
+  ran: boolean;
+  /** Why it failed, unless that was only a mismatch. */
+  error?: string | undefined;
+  sightings: Sighting[];
+}
+
+export interface FileReport {
+  file: string;
+  project: string;
+  /** The file runs in several projects, so its ids name theirs. */
+  shared: boolean;
+  /** Why it did not load, or did not finish. */
+  problem?: string | undefined;
+  tests: TestReport[];
+}
+
+export interface DriverRequest {
+  briefing: Briefing;
+  root: string;
+  config?: string | undefined;
+  /** Run exactly these files. Without it, find those that hold probes. */
+  files?: readonly string[] | undefined;
+  /** Files that held probes when the baseline was recorded. */
+  known: readonly string[];
+  replyFile: string;
+}
+
+export type DriverReply = { reports: FileReport[] } | { cause: string; remedy: string };
+
+export function toWire({ files, tree, ...rest }: Observation): WireObservation {
+  return { ...rest, files: [...files], ...(tree && { tree: [...tree] }) };
+}
+
+export function fromWire({ files, tree, ...rest }: WireObservation): Observation {
+  return { ...rest, files: new Map(files), ...(tree && { tree: new Map(tree) }) };
+}
+
+export function inProject(id: string, project: string): string {
+  return `${id} [${project}]`;
+}
+
+/** The failure key for what concerns a whole test file. */
+export function fileKey(file: string): string {
+  return `@vitest ${file}`;
+}

@@ -1,0 +1,34 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { hashFile, ifPresent } from "../files.js";
+import { LOCKFILE } from "../layout.js";
+import type { Baseline, Declaration } from "../verdict/baseline.js";
+import { records, tryGit } from "../workspace/git.js";
+import type { Project } from "../workspace/project.js";
+
+// What can be told about the probes in test files without starting Vitest.
+
+/** The recorded ones whose file still exists, with their inputs as they are now. */
+export function presumedTestProbes(root: string, { probes }: Baseline): [string, Declaration][] {
+  const hashes = new Map<string, string>();
+  const hashNow = (path: string): [string, string] => {
+    const hash = hashes.get(path) ?? ifPresent(() => hashFile(join(root, path))) ?? "";
+    hashes.set(path, hash);
+    return [path, hash];
+  };
+  return [...probes]
+    .filter(([, { source }]) => source && existsSync(join(root, source.file)))
+    .map(([id, probe]) => [id, { ...probe, deps: new Map([...probe.deps.keys()].map(hashNow)) }]);
+}
+
+export async function editedProbeFiles({ root }: Project, { probes }: Baseline): Promise<string[]> {
+  const files = new Set([...probes.values()].flatMap(({ source }) => source?.file ?? []));
+  if (files.size === 0) return [];
+  const changedSince = async (commit: string): Promise<string[]> =>
+    records((await tryGit(root, "diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--")).stdout);
+  const committed = (await tryGit(root, "log", "-1", "--format=%H", "--", LOCKFILE)).stdout.trim();
+  const changed = await changedSince(committed || "HEAD");
+  // A baseline that is not committed yet is newer than every commit.
+  const since = committed && changed.includes(LOCKFILE) ? await changedSince("HEAD") : changed;
+  return since.filter((path) => files.has(path));
+}
