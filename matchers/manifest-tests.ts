@@ -3,7 +3,7 @@
 import type { File, Test } from "@vitest/runner";
 import { ask } from "./ask.js";
 import { errorOf } from "./complaint.js";
-import type { Complaint } from "./task.js";
+import { type Complaint, NO_PROBES_HERE } from "./task.js";
 import { vitest } from "./vitest.js";
 
 const answers = new WeakMap<File, Promise<Map<string, Complaint>>>();
@@ -22,8 +22,12 @@ export function probeTest(id: string): void {
 
 /** The engine runs them all in one pass, with its jobs and its guard. */
 async function askToRun(test: Test): Promise<Map<string, Complaint>> {
-  const ids = test.file.tasks.filter(({ mode }) => mode === "run").map(({ name }) => name);
-  const { complaints } = await ask(test, { type: "vise:manifest", ids });
+  const ids = test.file.tasks
+    .filter(({ mode }) => mode === "run")
+    .map(({ name }) => name)
+    .filter((name) => name !== NO_PROBES_HERE);
+  const { complaints, dossier } = await ask(test, { type: "vise:manifest", ids });
   if (!complaints) throw new Error("vise: the probes of vise.toml need vise's reporter; run `vise gate` instead");
+  if (dossier) Object.assign(test.file.meta, { viseDossier: dossier });
   return new Map(complaints);
 }

@@ -23,7 +23,7 @@ export interface Complaint {
 /** What a worker asks the reporter. It travels as a test artifact, and comes back with its answer. */
 export type Question =
   | { type: "vise:afresh"; ids: string[]; matching?: string[] }
-  | { type: "vise:manifest"; ids: string[]; complaints?: [string, Complaint][] };
+  | { type: "vise:manifest"; ids: string[]; complaints?: [string, Complaint][]; dossier?: string | undefined };
 
 export function notesOf({ meta }: Test): Notes {
   return (meta as { vise?: Notes }).vise ?? {};
@@ -38,3 +38,6 @@ export function titleOf(file: string, task: Task): string {
 export function progressFile({ id }: File): string {
   return `running-${id}`;
 }
+
+/** A shard with no probe of vise.toml still needs one test there, to carry its evidence. No id has a space. */
+export const NO_PROBES_HERE = "this shard's report";

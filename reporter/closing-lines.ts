@@ -18,24 +18,37 @@ export function ordinaryFailures(specifications: readonly TestSpecification[]): 
     .filter(({ result }) => result?.state === "fail" && result.errors?.some(({ name }) => name !== VISE_ERROR)).length;
 }
 
+interface RunFacts {
+  failures: number;
+  /** Vitest's own exit code is not 0. */
+  otherwiseFailed: boolean;
+  merged: boolean;
+}
+
 /** What follows Vitest's own summary. It says which of the two failed, and ends with the verdict. */
-export function closingLines(outcome: Outcome, ordinary: { failures: number; otherwiseFailed: boolean }): string[] {
-  // A behavior change has been shown by its test already. Nothing else has a test to show it.
-  const unshown = Object.entries(outcome.failures ?? {}).filter(
-    ([, failure]) => failure.class !== "behavior" && !outcome.next.detail.endsWith(failure.detail),
+export function closingLines(outcome: Outcome, run: RunFacts): string[] {
+  const { failures = {}, exit, next, lock } = outcome;
+  // A behavior change has been shown by its test already, except that a merged summary has only one shard's vise.toml.
+  const unshown = Object.entries(failures).filter(([, failure]) =>
+    failure.class === "behavior" ? run.merged : failure.diff || !next.detail.endsWith(failure.detail),
   );
-  const tests =
-    ordinary.failures > 0
-      ? `${countOf(ordinary.failures, "ordinary test")} failed`
-      : ordinary.otherwiseFailed && outcome.exit === 0
-        ? "Vitest failed for a reason of its own"
-        : "no ordinary test failed";
-  const anyFailed = outcome.exit !== 0 || ordinary.failures > 0 || ordinary.otherwiseFailed;
-  const lines = [
-    ...unshown.slice(0, MOST_LISTED).map(([id, failure]) => `${id} [${failure.class}] ${failure.detail}`),
-    ...(anyFailed ? [`vise: ${tests}; the gate ${outcome.exit === 0 ? "found nothing wrong" : "failed"}`] : []),
-    ...(outcome.exit === 0 ? [] : [`next: ${outcome.next.action} — ${outcome.next.detail}`]),
-    ...(outcome.lock ? [`lock: ${outcome.lock}`] : []),
+  return [
+    ...unshown
+      .slice(0, MOST_LISTED)
+      .flatMap(([id, failure]) => [
+        inert(`${id} [${failure.class}] ${failure.detail}`),
+        ...(failure.diff ? [failure.diff] : []),
+      ]),
+    ...whichFailed(exit !== 0, run),
+    ...(exit === 0 ? [] : [inert(`next: ${next.action} — ${next.detail}`)]),
+    ...(lock ? [`lock: ${lock}`] : []),
+    verdictLine(outcome),
   ];
-  return [...lines.map(inert), verdictLine(outcome)];
+}
+
+function whichFailed(gateFailed: boolean, { failures, otherwiseFailed }: RunFacts): string[] {
+  const gate = gateFailed ? "the gate failed" : "the gate found nothing wrong";
+  if (failures > 0) return [`vise: ${countOf(failures, "ordinary test")} failed; ${gate}`];
+  if (gateFailed) return [`vise: no ordinary test failed; ${gate}`];
+  return otherwiseFailed ? [`vise: Vitest failed for a reason of its own; ${gate}`] : [];
 }

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import type { TestSpecification, Vitest } from "vitest/node";
+import type { TestModule, TestSpecification, Vitest } from "vitest/node";
 import type { Question } from "../matchers/task.js";
 import { errorOutcome, interruption } from "../src/reply/errors.js";
 import type { Outcome } from "../src/reply/outcome.js";
@@ -14,6 +14,7 @@ import { addManifestProject } from "./manifest-project.js";
 /** Gives each run of one Vitest its verdict. Whatever goes wrong on the way becomes that verdict, never an exception. */
 export class Gatekeeper {
   #specifications: readonly TestSpecification[] = [];
+  readonly #dossiers: string[] = [];
   #hearing: Hearing | undefined;
   #trouble: { error: unknown } | undefined;
   #outcome: Outcome | undefined;
@@ -48,6 +49,12 @@ export class Gatekeeper {
     });
   }
 
+  /** Merged reports each hold their own vise.toml, and Vitest keeps only the last, so they are read as they pass. */
+  collect(module: TestModule): void {
+    const dossier = Reflect.get(module.meta(), "viseDossier");
+    if (typeof dossier === "string") this.#dossiers.push(dossier);
+  }
+
   async answer(question: Question, filepath: string): Promise<void> {
     const hearing = this.#hearing;
     if (question.type === "vise:afresh") {
@@ -55,6 +62,7 @@ export class Gatekeeper {
     } else {
       const complaints = await this.#orTrouble(async () => hearing?.complaintsAbout(question.ids));
       const message = errorOutcome("gate", this.#trouble?.error).next.detail;
+      question.dossier = complaints && hearing?.dossier();
       question.complaints = complaints ?? question.ids.map((id) => [id, { message }]);
     }
   }
@@ -62,14 +70,19 @@ export class Gatekeeper {
   async end(): Promise<void> {
     const hearing = this.#hearing;
     const journaled = !isLive(this.vitest);
-    const concluded = this.#trouble ? undefined : await this.#orTrouble(async () => hearing?.conclude({ journaled }));
+    const concluded = this.#trouble ? undefined : await this.#orTrouble(async () => hearing?.conclude(this.#dossiers));
     hearing?.close();
     this.#hearing = undefined;
     this.#outcome = concluded ?? errorOutcome("gate", this.#trouble?.error);
     this.#writeReply(this.#outcome);
 
     const [outcome, failures] = [this.#outcome, ordinaryFailures(this.#specifications)];
-    this.#unsaid = () => closingLines(outcome, { failures, otherwiseFailed: journaled && Boolean(process.exitCode) });
+    this.#unsaid = () =>
+      closingLines(outcome, {
+        failures,
+        merged: this.#dossiers.length > 0,
+        otherwiseFailed: journaled && Boolean(process.exitCode),
+      });
   }
 
   speak(): void {

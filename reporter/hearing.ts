@@ -1,24 +1,22 @@
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { getTests } from "@vitest/runner/utils";
 import type { TestSpecification, Vitest } from "vitest/node";
-import { complaintOf } from "../matchers/complaint.js";
-import { type Complaint, notesOf, titleOf, VISE_ERROR } from "../matchers/task.js";
+import type { Complaint } from "../matchers/task.js";
 import { openSession } from "../src/actions/session.js";
 import { Trial } from "../src/actions/trial.js";
 import type { Outcome } from "../src/reply/outcome.js";
 import { briefingFor } from "../src/suite/drive.js";
-import { inProject } from "../src/suite/protocol.js";
 import type { Testimony } from "../src/suite/testimony.js";
-import type { Failure } from "../src/verdict/failure.js";
 import { judgeRuns } from "../src/verdict/runs.js";
+import type { Provenance } from "../src/verdict/shards.js";
+import { complaintsAbout, failDeclaredCommands } from "./command-results.js";
+import { mergeDossiers, provenanceOf, writeDossier, writesBlob } from "./dossier.js";
 import { isManifest } from "./manifest-project.js";
 import { type Narrowing, narrowingOf } from "./narrowing.js";
-import { withProbes } from "./probe-files.js";
+import { probeFilesOf } from "./probe-files.js";
 import { brief } from "./provide.js";
 import { fileOf, reportsOf } from "./reports.js";
 
-const MOST_DIFFS = 200;
 const WATCHER_SETTLES_MS = 200;
 
 /** One Vitest run, as a trial. It holds the run lock from `open` to `close`. */
@@ -27,6 +25,7 @@ export class Hearing {
   #ready = false;
   #narrowing: Narrowing = "none";
   #everything: readonly TestSpecification[] = [];
+  #provenance: Provenance | undefined;
   #commandsRun: Promise<void> | undefined;
 
   private constructor(
@@ -66,20 +65,21 @@ export class Hearing {
   /** Runs the commands, and says what is wrong with these probes of vise.toml. */
   async complaintsAbout(ids: readonly string[]): Promise<[string, Complaint][]> {
     await this.#runCommands(ids);
-    const { results, failures } = this.trial.judge();
-    const [deciding] = failures.values();
-    const failed = ids.flatMap((id): [string, Failure][] => {
-      const result = results.get(id) ?? "skipped";
-      const failure = result === "skipped" ? deciding : result;
-      return failure && failure !== "pass" ? [[id, failure]] : [];
-    });
-    return Promise.all(failed.map(async ([id, failure], index) => [id, await this.#complaint(id, failure, index)]));
+    return complaintsAbout(ids, this.trial);
   }
 
-  async conclude({ journaled }: { journaled: boolean }): Promise<Outcome> {
-    await this.#runCommands([]);
+  /** For the blob report, once the commands have run. */
+  dossier(): string | undefined {
+    const { index = 1, count = 1 } = this.vitest.config.shard ?? {};
+    return this.#provenance && writeDossier(this.trial, { ...this.#provenance, index, count });
+  }
+
+  /** `dossiers` are those of the merged reports, if this run only merges. */
+  async conclude(dossiers: readonly string[]): Promise<Outcome> {
+    if (!this.vitest.config.mergeReports) await this.#runCommands([]);
+    else if (this.#ready && this.#provenance) mergeDossiers(this.trial, dossiers, this.#provenance);
     if (this.#ready) await this.trial.runMetrics();
-    return this.trial.conclude({ journaled });
+    return this.trial.conclude({ journaled: !isLive(this.vitest) });
   }
 
   close(): void {
@@ -92,6 +92,7 @@ export class Hearing {
     const { lab, manifest } = trial.session;
     this.#everything = await vitest.globTestSpecifications();
     this.#narrowing = narrowingOf(vitest, trial.session, { specifications, everything: this.#everything });
+    if (writesBlob(vitest) || vitest.config.mergeReports) this.#provenance = await provenanceOf(vitest, trial);
     brief(vitest, briefingFor(lab, isLive(vitest) ? "watch" : "run"));
 
     // What setup builds must not set off the next run, which would build again.
@@ -113,7 +114,9 @@ export class Hearing {
     const { trial } = this;
     const { passes, suite, session } = trial;
     passes.addFaults(await session.guard.inspect([], { bystanders: true }));
-    const testimony = suite.testimonyOf(reportsOf(session.project.root, await this.#probeFiles(), this.#everything));
+    const testimony = suite.testimonyOf(
+      reportsOf(session.project.root, await probeFilesOf(this.specifications, trial), this.#everything),
+    );
     trial.hear(
       testimony,
       this.#narrowing === "none" ? undefined : (commands) => this.#judged(testimony, [...commands, ...manifestIds]),
@@ -126,61 +129,20 @@ export class Hearing {
     }
     await trial.confirmTestFiles();
     await trial.runCommands();
-    if (!isLive(this.vitest)) await this.#failDeclaredCommands();
-  }
-
-  /** The files of this run that `vise gate` would run too. The others' failures are no business of the gate's. */
-  async #probeFiles(): Promise<TestSpecification[]> {
-    const { frozen, session } = this.trial;
-    const recorded = new Set([...frozen.values()].map(({ source }) => source?.file));
-    const ordinary = this.specifications.filter((file) => !isManifest(file) && file.pool !== "typescript");
-    const reports = reportsOf(session.project.root, ordinary, []);
-    const evident = (index: number): boolean =>
-      recorded.has(reports[index]?.file) ||
-      (reports[index]?.tests.some(({ block, sightings }) => block || sightings.length) ?? false);
-    const broken = ordinary.filter((_, index) => !evident(index) && reports[index]?.problem);
-    const suspected = session.manifest.vitest ? await withProbes(broken) : [];
-    return [...ordinary.filter((_, index) => evident(index)), ...suspected];
+    if (!isLive(this.vitest)) await failDeclaredCommands(this.specifications, trial);
   }
 
   /** What a narrowed run set out to judge: what it met, and what it should have met in the parts that it did run. */
   #judged(testimony: Testimony, commands: readonly string[]): Set<string> {
     const byName = this.#narrowing === "tests";
-    const wholeManifest = !byName && this.specifications.some((file) => isManifest(file) && fileOf(file)?.result);
+    const wholeManifest =
+      !byName &&
+      !this.vitest.config.shard &&
+      this.specifications.some((file) => isManifest(file) && fileOf(file)?.result);
     const recorded = [...this.trial.frozen].filter(([id, { source }]) =>
       source ? testimony.covers(id, { byName }) : wholeManifest,
     );
     return new Set([...commands, ...testimony.witnessed.keys(), ...recorded.map(([id]) => id)]);
-  }
-
-  /** A command declared in a test file ran after its test had ended. The summary must still show that test as failed. */
-  async #failDeclaredCommands(): Promise<void> {
-    const { suite, session } = this.trial;
-    const failed = [...this.trial.judge().failures].filter(([id]) => suite.commands.has(id)).slice(0, MOST_DIFFS);
-    for (const file of failed.length > 0 ? this.specifications.flatMap((each) => fileOf(each) ?? []) : []) {
-      for (const test of getTests(file).filter((each) => notesOf(each).sightings?.[0]?.kind === "command")) {
-        const title = titleOf(relative(session.project.root, file.filepath), test);
-        const names = [title, inProject(title, file.projectName ?? "")];
-        const own = failed.filter(([id]) => names.includes(suite.commands.get(id)?.spec.id ?? ""));
-        if (own.length === 0) continue;
-        const complaints = await Promise.all(own.map(([id, failure]) => this.#complaint(id, failure, 0)));
-        const errors = complaints.map((complaint) => ({
-          ...errorOf(complaint),
-          message: complaint.message,
-          stack: "",
-        }));
-        test.result = { ...test.result, state: "fail", errors };
-        file.result = { ...file.result, state: "fail" };
-      }
-    }
-  }
-
-  #complaint(id: string, failure: Failure, index: number): Promise<Complaint> {
-    return complaintOf(
-      id,
-      index < MOST_DIFFS ? failure : { ...failure, mismatch: undefined },
-      this.trial.session.bytesOf,
-    );
   }
 }
 

@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import type { Plugin } from "vitest/config";
 import type { BaseSequencer, TestProject, TestSpecification, Vitest, VitestPluginContext } from "vitest/node";
+import { NO_PROBES_HERE } from "../matchers/task.js";
 import { MANIFEST } from "../src/layout.js";
 import { expandProbes } from "../src/manifest/expand.js";
 import { readManifest, requireManifest } from "../src/manifest/manifest.js";
 import { builtFile } from "../src/version.js";
+import { writesBlob } from "./dossier.js";
 
 const added = new WeakMap<object, Promise<void>>();
 
@@ -20,7 +22,9 @@ export function isManifest({ moduleId }: Pick<TestSpecification, "moduleId">): b
 }
 
 async function add(vitest: Vitest, root: string): Promise<void> {
-  if (!hasCommandProbes(root)) return;
+  const travels = writesBlob(vitest) || vitest.config.mergeReports;
+  const count = commandProbeCount(root);
+  if (count === undefined || (count === 0 && !travels)) return;
   const others = [...vitest.projects];
   // Plugins are handed this very method. A reporter has no other way to it.
   const inject: VitestPluginContext["injectTestProjects"] = Reflect.get(vitest, "injectTestProject");
@@ -28,7 +32,7 @@ async function add(vitest: Vitest, root: string): Promise<void> {
     extends: false as never,
     root,
     cacheDir: vitest.vite.config.cacheDir,
-    plugins: [manifestAsTests(root)],
+    plugins: [manifestAsTests(root, vitest.config.shard)],
     test: {
       name: others.some(({ name }) => name === "vise") ? MANIFEST : "vise",
       include: [MANIFEST],
@@ -38,21 +42,23 @@ async function add(vitest: Vitest, root: string): Promise<void> {
   });
   if (!project) return;
   runLast(vitest, project, others);
+  // Otherwise Vitest refuses more shards than files.
+  if (vitest.config.shard) vitest.config.passWithNoTests = true;
   vitest.config.coverage.exclude?.push(MANIFEST, `**/${MANIFEST}`);
   if (vitest.config.watch) vitest.vite.watcher.add(join(root, MANIFEST));
 }
 
 /** A manifest that cannot be read adds no tests. The verdict says what is wrong with it. */
-function hasCommandProbes(root: string): boolean {
+function commandProbeCount(root: string): number | undefined {
   try {
-    return (readManifest(root)?.probe.length ?? 0) > 0;
+    return readManifest(root)?.probe.length;
   } catch {
-    return false;
+    return undefined;
   }
 }
 
 /** Each probe becomes a call on its own line, so that locations and stack frames need no source map. */
-function manifestAsTests(root: string): Plugin {
+function manifestAsTests(root: string, { index, count } = { index: 1, count: 1 }): Plugin {
   return {
     name: "vise:manifest",
     enforce: "pre",
@@ -62,7 +68,9 @@ function manifestAsTests(root: string): Plugin {
       const lineOf = new Map(probe.map((spec, index) => [spec, document.lineOf(["probe", index])]));
       const lines = document.text.split("\n").map(() => "");
       lines[0] = `import { probeTest } from ${JSON.stringify(builtFile("manifest-tests.js"))};`;
-      for (const { id, spec } of expandProbes(root, probe).values()) {
+      const slice = [...expandProbes(root, probe).values()].filter((_, at) => at % count === index - 1);
+      if (slice.length === 0) lines[0] += `probeTest(${JSON.stringify(NO_PROBES_HERE)});`;
+      for (const { id, spec } of slice) {
         lines[(lineOf.get(spec) ?? 1) - 1] += `probeTest(${JSON.stringify(id)});`;
       }
       return lines.join("\n");
@@ -82,6 +90,11 @@ function runLast(vitest: Vitest, { config }: TestProject, others: readonly TestP
     override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
       const sorted = await super.sort(files);
       return [...sorted.filter((file) => !isManifest(file)), ...sorted.filter(isManifest)];
+    }
+
+    /** Vitest deals out whole files. Every shard gets this one, and takes its own slice of the probes. */
+    override async shard(files: TestSpecification[]): Promise<TestSpecification[]> {
+      return [...(await super.shard(files.filter((file) => !isManifest(file)))), ...files.filter(isManifest)];
     }
   };
 }

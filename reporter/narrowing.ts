@@ -11,6 +11,7 @@ export function narrowingOf(
   run: { specifications: readonly TestSpecification[]; everything: readonly TestSpecification[] },
 ): Narrowing {
   const { config } = vitest;
+  if (config.mergeReports) return "none";
   const byName =
     vitest.getGlobalTestNamePattern() ||
     config.tagsFilter?.length ||

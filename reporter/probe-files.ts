@@ -1,8 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { TestProject, TestSpecification } from "vitest/node";
+import type { Trial } from "../src/actions/trial.js";
 import { ifPresent } from "../src/files.js";
 import { builtFile } from "../src/version.js";
+import { isManifest } from "./manifest-project.js";
+import { reportsOf } from "./reports.js";
 
 const IMPORTS_OR_MATCHES = /["']vise["']|toMatchBaseline/;
 /** A setup file that only registers the matchers does not put probes into every test file. */
@@ -24,6 +27,25 @@ export async function withProbes(specifications: readonly TestSpecification[]): 
     }),
   );
   return specifications.filter((_, index) => holds[index]);
+}
+
+/** Of the files that the reporter saw run, those that `vise gate` would run too. The others are no business of the gate's. */
+export async function probeFilesOf(
+  ran: readonly TestSpecification[],
+  { frozen, session }: Trial,
+): Promise<TestSpecification[]> {
+  const recorded = new Set([...frozen.values()].map(({ source }) => source?.file));
+  const evident: TestSpecification[] = [];
+  const broken: TestSpecification[] = [];
+  for (const specification of ran.filter((file) => !isManifest(file) && file.pool !== "typescript")) {
+    const [report] = reportsOf(session.project.root, [specification], []);
+    if (recorded.has(report?.file) || report?.tests.some(({ block, sightings }) => block || sightings.length > 0)) {
+      evident.push(specification);
+    } else if (report?.problem && session.manifest.vitest) {
+      broken.push(specification);
+    }
+  }
+  return [...evident, ...(await withProbes(broken))];
 }
 
 class ImportGraph {

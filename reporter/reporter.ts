@@ -18,7 +18,7 @@ export interface ReporterOptions {
 /** The hooks that only the stand-in for Vitest's default reporter needs. */
 const PASSED_ON = [
   ...["onUserConsoleLog", "onTaskUpdate", "onCoverage", "onTestRemoved", "onServerRestart", "onProcessTimeout"],
-  ...["onWatcherStart", "onWatcherRerun", "onTestModuleQueued", "onTestModuleCollected", "onTestModuleStart"],
+  ...["onWatcherStart", "onWatcherRerun", "onTestModuleQueued", "onTestModuleStart"],
   ...["onTestModuleEnd", "onTestSuiteReady", "onTestSuiteResult", "onTestCaseReady", "onTestCaseResult"],
   ...["onTestCaseAnnotate", "onHookStart", "onHookEnd", "onBrowserInit"],
 ];
@@ -55,6 +55,11 @@ export class ViseReporter implements Reporter {
   async onTestRunStart(specifications: readonly TestSpecification[]): Promise<void> {
     await this.#gatekeeper?.start(specifications);
     await this.#display?.onTestRunStart?.(specifications);
+  }
+
+  async onTestModuleCollected(module: TestModule): Promise<void> {
+    this.#gatekeeper?.collect(module);
+    await this.#display?.onTestModuleCollected?.(module);
   }
 
   async onTestCaseArtifactRecord(test: TestCase, artifact: { type: string }): Promise<void> {

@@ -5,7 +5,7 @@ import { selectIds } from "../manifest/select.js";
 import { PLATFORM } from "../platform.js";
 import { type Outcome, outcomeWithDiffs } from "../reply/outcome.js";
 import type { Testimony } from "../suite/testimony.js";
-import type { Baseline } from "../verdict/baseline.js";
+import type { Baseline, Declaration } from "../verdict/baseline.js";
 import { definitionDrift, probeDrift } from "../verdict/drift.js";
 import { judge } from "../verdict/judge.js";
 import type { Judgment } from "../verdict/judgment.js";
@@ -53,6 +53,10 @@ export class Trial {
     this.passes.addFaults([["rerun-limit", rerunRefusal(this.#openFlakes)]]);
   }
 
+  get lockHash(): string | undefined {
+    return this.#stored?.lockHash;
+  }
+
   /** Checks what concerns every probe, then builds. False means that nothing may run. */
   async prepare(): Promise<boolean> {
     const { passes } = this;
@@ -80,6 +84,12 @@ export class Trial {
     if (!judged) return;
     this.#selection = judged(this.suite.commands.keys());
     this.#narrowed = true;
+  }
+
+  /** Takes the test files' declarations from shards, which also ran and confirmed them. */
+  hearDeclared(declared: ReadonlyMap<string, Declaration>): void {
+    this.#heardSuite = true;
+    for (const [id, declaration] of declared) this.suite.inProcess.set(id, declaration);
   }
 
   async confirmTestFiles(): Promise<void> {
@@ -150,7 +160,7 @@ export class Trial {
   conclude({ journaled = true } = {}): Promise<Outcome> {
     const { command, project, bytesOf } = this.session;
     const judgment = this.judge();
-    const [lock, partial] = [this.#stored?.lockHash, this.#selection !== undefined];
+    const [lock, partial] = [this.lockHash, this.#selection !== undefined];
     if (journaled && lock && !judgment.failures.has("rerun-limit")) {
       const watched = flakyIds(this.#openFlakes);
       writeJournal(project.root, { command, judgment, lock, partial, watched, ...this.#moment });

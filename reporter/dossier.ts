@@ -1,0 +1,71 @@
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Vitest } from "vitest/node";
+import type { Trial } from "../src/actions/trial.js";
+import { hashOf, hexOf } from "../src/hash.js";
+import { isAmong, LOCAL_STATE } from "../src/layout.js";
+import type { Declaration } from "../src/verdict/baseline.js";
+import type { Failure } from "../src/verdict/failure.js";
+import { contentsOf } from "../src/verdict/observation.js";
+import type { Run } from "../src/verdict/runs.js";
+import { type Provenance, type Shard, shardsFault } from "../src/verdict/shards.js";
+import { treeDigest } from "../src/workspace/digest.js";
+
+/** A shard's evidence. It rides to the merger in the blob report, as the meta of vise.toml's test file. */
+interface Dossier extends Shard {
+  declared: Map<string, Declaration>;
+  runs: Map<string, Run[]>;
+  faults: Map<string, Failure>;
+  /** In base64: what the first mismatches printed, for their diffs. */
+  bytes: string[];
+}
+
+const MOST_DIFFS = 20;
+
+export function writesBlob({ config }: Vitest): boolean {
+  return config.reporters.some((reporter) => Array.isArray(reporter) && reporter[0] === "blob");
+}
+
+export async function provenanceOf({ config }: Vitest, { session, lockHash = "" }: Trial): Promise<Provenance> {
+  const { project, guard } = session;
+  const outputs = typeof config.outputFile === "object" ? Object.values(config.outputFile) : [config.outputFile];
+  const reports = [".vitest-reports", ".vitest", config.mergeReports, ...outputs].flatMap((path) =>
+    path ? [resolve(config.root, path)] : [],
+  );
+  const exempt = [...reports, ...[...LOCAL_STATE, ...guard.artifacts].map((path) => join(project.root, path))];
+  return { lock: lockHash, tree: await treeDigest(project, (path) => isAmong(path, exempt)) };
+}
+
+export function writeDossier(trial: Trial, shard: Shard): string {
+  const { suite, passes, session } = trial;
+  const declarations = [...suite.inProcess, ...suite.commands];
+  const mismatches = [...trial.judge().failures.values()].flatMap(({ mismatch }) => mismatch?.got ?? []);
+  const dossier: Dossier = {
+    ...shard,
+    declared: new Map(declarations.map(([id, { runHash, deps, source }]) => [id, { runHash, deps, source }])),
+    runs: passes.runs,
+    faults: passes.faults,
+    bytes: mismatches
+      .slice(0, MOST_DIFFS)
+      .flatMap(contentsOf)
+      .flatMap(({ hash }) => session.lab.spool.read(hash)?.toString("base64") ?? []),
+  };
+  return JSON.stringify(dossier, (_key, value) => (value instanceof Map ? { $map: [...value] } : value));
+}
+
+/** Takes the shards' evidence as the trial's own, unless they do not add up to this very tree. */
+export function mergeDossiers(trial: Trial, texts: readonly string[], merger: Provenance): void {
+  const dossiers = texts.map(
+    (text): Dossier => JSON.parse(text, (_key, value) => (value?.$map ? new Map(value.$map) : value)),
+  );
+  const fault = shardsFault(dossiers, merger);
+  trial.passes.addFaults([["@shards", fault]]);
+  for (const { declared, runs, faults, bytes } of fault ? [] : dossiers) {
+    trial.hearDeclared(declared);
+    trial.passes.addFaults(faults);
+    for (const [id, attempts] of runs) for (const run of attempts) trial.passes.addRun(id, run);
+    for (const content of bytes.map((text) => Buffer.from(text, "base64"))) {
+      writeFileSync(join(trial.session.lab.spool.inbox, hexOf(hashOf(content))), content);
+    }
+  }
+}
