@@ -7,9 +7,10 @@
 import { cpSync, mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { inject } from "vitest";
+import { expect, inject } from "vitest";
 import type { Files } from "./folder.js";
-import { IGNORE_LINES, Project, type RunOptions } from "./project.js";
+import { freeze, IGNORE_LINES, Project, type RunOptions } from "./project.js";
+import type { Finished } from "./replies.js";
 
 export const OWN_MODULES = fileURLToPath(new URL("../../node_modules", import.meta.url));
 const VITEST_MODULES = resolve(process.env.VISE_TEST_MODULES || OWN_MODULES);
@@ -62,4 +63,40 @@ export function vitestProject(files: Files = {}): VitestProject {
     ...files,
   });
   return repo;
+}
+
+/** Records the project for the first test that asks, and gives every test a copy of its own. */
+export function recordedOnce(files: Files): () => Promise<VitestProject> {
+  let original: Record<string, string> | undefined;
+  return async () => {
+    if (!original) {
+      const repo = await freeze(vitestProject(files));
+      original = repo.snapshot(...repo.list().filter((name) => name !== "node_modules"));
+    }
+    const copy = new VitestProject();
+    for (const [name, bytes] of Object.entries(original)) copy.write({ [name]: Buffer.from(bytes, "latin1") });
+    return copy;
+  };
+}
+
+/** The text of a test file that has `probe` and Vitest's usual names at hand. Its body starts at line 3. */
+export function testFile(body: string): string {
+  return `import { probe } from "vise";\nimport { describe, expect, test } from "vitest";\n${body.replace(/^\n/, "")}\n`;
+}
+
+/** The text of a `vitest.config.js` with these test options. */
+export function vitestConfig(test: object): string {
+  return `export default ${JSON.stringify({ test })};\n`;
+}
+
+export function verdictLines(output: string): string[] {
+  return output.match(/^GATE .*/gm) ?? [];
+}
+
+/** Checks the exit code, and that the run printed this verdict line and no other. */
+export function expectVerdict({ exit, output }: Finished, code: number, line: string | RegExp): void {
+  expect({ exit, lines: verdictLines(output) }, output).toEqual({
+    exit: code,
+    lines: [typeof line === "string" ? line : expect.stringMatching(line)],
+  });
 }

@@ -1,0 +1,38 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { OWN_MODULES, testFile, vitestProject } from "../support/vitest.js";
+
+const USAGE = `
+  probe("plain", () => 1);
+  probe("options", { deps: ["a.json"], sortKeys: true }, async ({ seed, tmp }) => [seed, tmp.length]);
+  probe("command", { run: "echo hello", timeout: 5 });
+  probe.each([1, 2])("square of %d", (n) => n.toFixed());
+  probe.files("render", "*.md", ({ path, text, bytes }) => path.length + text.length + bytes.byteLength);
+  test("matchers", async ({ expect: local }) => {
+    expect(1).toMatchBaseline();
+    local(1).toMatchBaseline("name");
+    await expect("out").toMatchBaselineTree("site").then(() => {});
+  });
+  // @ts-expect-error: no such option
+  probe("typo", { dep: [] }, () => 1);
+  // @ts-expect-error: the rows are numbers
+  probe.each([1])("row", (n) => n.length);
+  // @ts-expect-error: a name is a string
+  expect(1).toMatchBaseline(1);`;
+
+test.for([
+  { module: "nodenext", moduleResolution: "nodenext" },
+  { module: "esnext", moduleResolution: "bundler" },
+])("the types need no set-up under $moduleResolution resolution", async (resolution) => {
+  const repo = vitestProject({
+    "tsconfig.json": JSON.stringify({
+      compilerOptions: { ...resolution, strict: true, skipLibCheck: true, noEmit: true },
+    }),
+    "usage.test.ts": testFile(USAGE),
+    "vitest.config.ts": `import vise from "vise/plugin";
+      import { defineConfig } from "vitest/config";
+      export default defineConfig({ plugins: [vise()], test: { reporters: [["vise", { outputFile: "out.json" }]] } });`,
+  });
+  const { exit, output } = await repo.spawn(join(OWN_MODULES, ".bin/tsc"), []).finished;
+  expect({ exit, output }).toEqual({ exit: 0, output: "" });
+});
