@@ -138,6 +138,7 @@ export class Hearing {
     const wholeManifest =
       !byName &&
       !this.vitest.config.shard &&
+      !this.vitest.config.shard &&
       this.specifications.some((file) => isManifest(file) && fileOf(file)?.result);
     const recorded = [...this.trial.frozen].filter(([id, { source }]) =>
       source ? testimony.covers(id, { byName }) : wholeManifest,

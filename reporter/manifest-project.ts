@@ -8,6 +8,9 @@ import { readManifest, requireManifest } from "../src/manifest/manifest.js";
 import { builtFile } from "../src/version.js";
 import { writesBlob } from "./dossier.js";
 
+/** Reporters are told of every file, also of those that the sequencer then leaves to other shards. */
+export const inOtherShards = new WeakSet<TestSpecification>();
+
 const added = new WeakMap<object, Promise<void>>();
 
 /** Makes vise.toml a test file, in a project of its own that runs last. Both the plugin and the reporter ask. */
@@ -22,7 +25,7 @@ export function isManifest({ moduleId }: Pick<TestSpecification, "moduleId">): b
 }
 
 async function add(vitest: Vitest, root: string): Promise<void> {
-  const travels = writesBlob(vitest) || vitest.config.mergeReports;
+  const travels = writesBlob(vitest) || vitest.config.shard || vitest.config.mergeReports;
   const count = commandProbeCount(root);
   if (count === undefined || (count === 0 && !travels)) return;
   const others = [...vitest.projects];
@@ -94,7 +97,12 @@ function runLast(vitest: Vitest, { config }: TestProject, others: readonly TestP
 
     /** Vitest deals out whole files. Every shard gets this one, and takes its own slice of the probes. */
     override async shard(files: TestSpecification[]): Promise<TestSpecification[]> {
-      return [...(await super.shard(files.filter((file) => !isManifest(file)))), ...files.filter(isManifest)];
+      const own = new Set([
+        ...(await super.shard(files.filter((file) => !isManifest(file)))),
+        ...files.filter(isManifest),
+      ]);
+      for (const file of files) if (!own.has(file)) inOtherShards.add(file);
+      return [...own];
     }
   };
 }

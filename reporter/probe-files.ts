@@ -4,7 +4,7 @@ import type { TestProject, TestSpecification } from "vitest/node";
 import type { Trial } from "../src/actions/trial.js";
 import { ifPresent } from "../src/files.js";
 import { builtFile } from "../src/version.js";
-import { isManifest } from "./manifest-project.js";
+import { inOtherShards, isManifest } from "./manifest-project.js";
 import { reportsOf } from "./reports.js";
 
 const IMPORTS_OR_MATCHES = /["']vise["']|toMatchBaseline/;
@@ -37,7 +37,9 @@ export async function probeFilesOf(
   const recorded = new Set([...frozen.values()].map(({ source }) => source?.file));
   const evident: TestSpecification[] = [];
   const broken: TestSpecification[] = [];
-  for (const specification of ran.filter((file) => !isManifest(file) && file.pool !== "typescript")) {
+  for (const specification of ran.filter(
+    (file) => !isManifest(file) && !inOtherShards.has(file) && file.pool !== "typescript",
+  )) {
     const [report] = reportsOf(session.project.root, [specification], []);
     if (recorded.has(report?.file) || report?.tests.some(({ block, sightings }) => block || sightings.length > 0)) {
       evident.push(specification);

@@ -7,6 +7,8 @@ export const ALIASES_ID = "virtual:vise-aliases";
 
 const IMPORT = /\bimport(\s*\{)([^}]*)(\}\s*from\s*)["']vise["']/g;
 const PROBE = /(^|,)(\s*)probe\b(?:(\s+)as\s+([\w$]+))?/;
+/** Only a call that begins a line, which leaves alone the strings and comments that mention one. */
+const FILES_CALL = /^([ \t]*)([\w$]+)\.files\((\s*(?:"[^"\n]*"|'[^'\n]*')\s*,)/gm;
 
 export function aliasesModule(): string {
   const from = JSON.stringify(builtFile("index.js"));
@@ -24,8 +26,9 @@ export function withAliases(code: string): string | undefined {
     return `import${open}${aliased}${close}"${ALIASES_ID}"`;
   });
   if (local === undefined) return undefined;
-  // Only a call that begins a line, which leaves strings and comments that mention it alone.
-  return rewritten.replace(/^(\s*)([\w$]+)\.files\(/gm, (call, indent, name) =>
-    name === local ? `${indent}${local}_files(` : call,
+  // The cases are not known until it runs, so a call that never happens stands for them as a dynamic test.
+  const cases = `...(globalThis.viseNeverSet ? [${local}.each([])("%s")] : []),`;
+  return rewritten.replace(FILES_CALL, (call, indent, callee, name) =>
+    callee === local ? `${indent}${local}_files(${name}${cases}` : call,
   );
 }
