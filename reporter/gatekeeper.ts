@@ -8,6 +8,7 @@ import { versionProblem } from "../src/suite/installation.js";
 import { Refusal } from "../src/verdict/failure.js";
 import { findProject, insideOwnProbe } from "../src/workspace/project.js";
 import { closingLines, ordinaryFailures } from "./closing-lines.js";
+import { relocateBlobs } from "./dossier.js";
 import { Hearing, isLive } from "./hearing.js";
 import { addManifestProject } from "./manifest-project.js";
 
@@ -28,6 +29,7 @@ export class Gatekeeper {
   /** Undefined inside one of the project's own probes, where vise must neither deadlock nor recurse. */
   static async attach(vitest: Vitest, outputFile: string | undefined): Promise<Gatekeeper | undefined> {
     if ((await adoptManifest(vitest)) === "nested") return undefined;
+    relocateBlobs(vitest);
     const gatekeeper = new Gatekeeper(vitest, outputFile);
     // Printing on close puts the verdict after the coverage table.
     vitest.onClose(() => gatekeeper.#close());

@@ -9,7 +9,7 @@ const SIDE_TABLE = /__private(Add|Get|Set)|class_?private_?field|\.[gs]et\(\s*th
 const READS_PROPERTY = /\b(this|super)\s*(\??\.|\[)|\}\s*=\s*this\b/g;
 const RETURNS_LITERAL = /^[^{]*\{\s*return\s*("[^"]*"|'[^']*'|`[^`$]*`|-?\d[\w.]*|true|false|null);?\s*\}$/;
 
-export function sourceOf(code: unknown): string {
+function sourceOf(code: unknown): string {
   return typeof code === "function" ? Function.prototype.toString.call(code) : "";
 }
 
