@@ -2,9 +2,11 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { createHash } from "node:crypto";
 import type { Stubs } from "../src/verdict/baseline.js";
 import { inZone } from "./surroundings.js";
+import { vitest } from "./vitest.js";
 
 /** Baselines depend on this date and on the generator below: neither may ever change. */
 const FIXED_NOW = Date.UTC(2000, 0, 1);
+const NEARLY_NOW_MS = 60_000;
 
 interface Pinned {
   random(): number;
@@ -42,6 +44,7 @@ export function pin({ seed, tz }: Stubs, { overlapping }: { overlapping: boolean
 }
 
 function replaceGlobals(): () => void {
+  const usersClock = adoptFakeClock();
   const [RealDate, realRandom] = [Date, Math.random];
   const current = (): Pinned | undefined => concurrent.getStore() ?? alone;
   const now = (): number => (current() ? FIXED_NOW : RealDate.now());
@@ -61,12 +64,21 @@ function replaceGlobals(): () => void {
         ? Boolean(overrides.set(key, descriptor.value))
         : Reflect.defineProperty(target, key, descriptor),
   });
-  globalThis.Date = PinnedDate;
+  if (!usersClock) globalThis.Date = PinnedDate;
   Math.random = () => current()?.random() ?? realRandom();
   return () => {
-    globalThis.Date = RealDate;
+    // Fake timers that the probe left on hold our Date as the real one. It keeps real time from here on.
+    if (globalThis.Date === PinnedDate) globalThis.Date = RealDate;
     Math.random = realRandom;
   };
+}
+
+/** A clock that the test has faked stays in charge, so that advancing it works. Left at today's date, it is set to ours. */
+function adoptFakeClock(): boolean {
+  const { vi } = vitest();
+  const faked = vi.getMockedSystemTime();
+  if (faked && Math.abs(faked.getTime() - vi.getRealSystemTime()) < NEARLY_NOW_MS) vi.setSystemTime(FIXED_NOW);
+  return faked !== null && (!vi.isFakeTimers() || "isFake" in Date);
 }
 
 function setZone(tz: string): () => void {

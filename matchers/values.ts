@@ -17,7 +17,7 @@ export function observeValue(witness: Witness, result: Result, { sortKeys }: Val
   } catch (error) {
     if (!(error instanceof Unserializable)) throw error;
     return {
-      failure: repairable(`its value cannot be serialized: ${error.message}`, "return plain data in its place"),
+      failure: repairable("its value cannot be serialized", error.message),
     };
   }
 }

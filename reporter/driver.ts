@@ -6,12 +6,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { File } from "@vitest/runner";
 import type { Plugin } from "vitest/config";
-import type { CliOptions, Vitest } from "vitest/node";
+import type { CliOptions, TestSpecification, Vitest } from "vitest/node";
 import { progressFile } from "../matchers/task.js";
 import { ifPresent, messageOf } from "../src/files.js";
 import { resolveFrom, vitestProblem } from "../src/suite/installation.js";
-import type { DriverReply, DriverRequest } from "../src/suite/protocol.js";
-import { withProbes } from "./probe-files.js";
+import { type DriverReply, type DriverRequest, holdsProbes } from "../src/suite/protocol.js";
+import { COMPUTED_IMPORT, withProbes } from "./probe-files.js";
 import { brief } from "./provide.js";
 import { gistOf, reportsOf } from "./reports.js";
 import { Watchdog } from "./watchdog.js";
@@ -67,7 +67,12 @@ async function drive(request: DriverRequest): Promise<DriverReply> {
   const named = new Set(files ?? known);
   const isNamed = ({ moduleId }: { moduleId: string }): boolean => named.has(relative(briefing.root, moduleId));
   const found = files ? [] : await withProbes(all.filter((specification) => !isNamed(specification)));
-  const chosen = [...all.filter(isNamed), ...found].sort((a, b) => (a.moduleId < b.moduleId ? -1 : 1));
+  const certain = new Set([...all.filter(isNamed), ...found]);
+  // Recording also tries the files that cannot be seen through. Those that do hold probes are in the lockfile from then on.
+  const rest = files || briefing.mode !== "record" ? [] : all.filter((specification) => !certain.has(specification));
+  const chosen = [...certain, ...(await withProbes(rest, COMPUTED_IMPORT))].sort((a, b) =>
+    a.moduleId < b.moduleId ? -1 : 1,
+  );
   if (chosen.length > 0) await Promise.race([vitest.runTestSpecifications(chosen, true), watchdog.stalled]);
 
   const lastStarted = (file: File): string | undefined =>
@@ -77,7 +82,9 @@ async function drive(request: DriverRequest): Promise<DriverReply> {
   if (!reports.some(({ problem }) => problem?.startsWith("did not finish"))) {
     await Promise.race([vitest.close(), sleep(vitest.config.teardownTimeout)]);
   }
-  return { reports };
+  return {
+    reports: reports.filter((report, index) => certain.has(chosen[index] as TestSpecification) || holdsProbes(report)),
+  };
 }
 
 function brokenRun(error: unknown, { config, root }: DriverRequest): DriverReply {

@@ -3,11 +3,17 @@ import { dirname, join } from "node:path";
 import type { TestProject, TestSpecification } from "vitest/node";
 import type { Trial } from "../src/actions/trial.js";
 import { ifPresent } from "../src/files.js";
+import { isAmong } from "../src/layout.js";
+import { resolveFrom } from "../src/suite/installation.js";
+import { holdsProbes } from "../src/suite/protocol.js";
 import { builtFile } from "../src/version.js";
 import { inOtherShards, isManifest } from "./manifest-project.js";
 import { reportsOf } from "./reports.js";
 
+const NAMES_VISE = /["']vise["']/;
 const IMPORTS_OR_MATCHES = /["']vise["']|toMatchBaseline/;
+/** An import whose target is computed cannot be followed. */
+export const COMPUTED_IMPORT = /\bimport\(\s*(?!["'][^"']*["']\s*[,)])/;
 /** A setup file that only registers the matchers does not put probes into every test file. */
 const DECLARES = /\.toMatchBaseline(Tree)?\s*\(|\bprobe(\.each|\.files)?\s*\(/;
 
@@ -15,15 +21,16 @@ const DECLARES = /\.toMatchBaseline(Tree)?\s*\(|\bprobe(\.each|\.files)?\s*\(/;
  * The test files that may hold probes. Following imports is ten times quicker than collecting every file, and unlike
  * reading the test file alone it finds probes that a helper declares.
  */
-export async function withProbes(specifications: readonly TestSpecification[]): Promise<TestSpecification[]> {
+export async function withProbes(
+  specifications: readonly TestSpecification[],
+  mark = IMPORTS_OR_MATCHES,
+): Promise<TestSpecification[]> {
   const graphs = new Map<TestProject, ImportGraph>();
   const holds = await Promise.all(
     specifications.map(async ({ project, moduleId }) => {
       const graph = graphs.get(project) ?? new ImportGraph(project);
       graphs.set(project, graph);
-      return (
-        (await graph.reaches([moduleId], IMPORTS_OR_MATCHES)) || graph.reaches(project.config.setupFiles, DECLARES)
-      );
+      return (await graph.reaches([moduleId], mark)) || graph.reaches(project.config.setupFiles, DECLARES);
     }),
   );
   return specifications.filter((_, index) => holds[index]);
@@ -41,7 +48,7 @@ export async function probeFilesOf(
     (file) => !isManifest(file) && !inOtherShards.has(file) && file.pool !== "typescript",
   )) {
     const [report] = reportsOf(session.project.root, [specification], []);
-    if (recorded.has(report?.file) || report?.tests.some(({ block, sightings }) => block || sightings.length > 0)) {
+    if (recorded.has(report?.file) || (report && holdsProbes(report))) {
       evident.push(specification);
     } else if (report?.problem && session.manifest.vitest) {
       broken.push(specification);
@@ -53,15 +60,18 @@ export async function probeFilesOf(
 class ImportGraph {
   readonly #imports = new Map<string, Promise<string[]>>();
   readonly #sources = new Map<string, string>();
-  readonly #ownFolder = `${dirname(builtFile("matchers.js"))}/`;
+  readonly #ownFiles = [dirname(builtFile("matchers.js")), join(builtFile("matchers.js"), "../../package.json")];
 
   constructor(readonly project: TestProject) {}
 
   async reaches(entries: readonly string[], mark: RegExp): Promise<boolean> {
     const seen = new Set(entries);
     for (const file of seen) {
-      if (file.startsWith(this.#ownFolder) || !existsSync(file)) continue;
-      if (mark.test(this.#sourceOf(file))) return true;
+      if (isAmong(file, this.#ownFiles) || !existsSync(file)) continue;
+      // A package can only declare probes by importing vise, and says so in its entry or its package.json.
+      const packaged = file.includes("/node_modules/");
+      if ((packaged ? NAMES_VISE : mark).test(this.#sourceOf(file))) return true;
+      if (packaged) continue;
       const imports = this.#imports.get(file) ?? this.#findImports(file);
       this.#imports.set(file, imports);
       for (const imported of await imports) seen.add(imported);
@@ -78,8 +88,16 @@ class ImportGraph {
   async #findImports(file: string): Promise<string[]> {
     // A file that does not compile has no imports to follow. If it held probes, the lockfile names it.
     const result = await this.project.vite.environments.ssr.transformRequest(file).catch(() => undefined);
-    return [...(result?.deps ?? []), ...(result?.dynamicDeps ?? [])]
-      .filter((url) => url.startsWith("/") && !url.includes("/node_modules/"))
-      .map((url) => (url.startsWith("/@fs/") ? url.slice("/@fs".length) : join(this.project.config.root, url)));
+    return [...(result?.deps ?? []), ...(result?.dynamicDeps ?? [])].flatMap((url) => {
+      if (!url.startsWith("/")) return packageFiles(dirname(file), url);
+      const path = url.startsWith("/@fs/") ? url.slice("/@fs".length) : join(this.project.config.root, url);
+      const folder = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0];
+      return folder ? [path.replace(/\?.*/, ""), join(folder, "package.json")] : [path];
+    });
   }
+}
+
+function packageFiles(from: string, specifier: string): string[] {
+  const files = [specifier, `${specifier}/package.json`].flatMap((name) => resolveFrom(from, name) ?? []);
+  return files.filter((file) => file.includes("/node_modules/"));
 }

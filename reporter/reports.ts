@@ -27,7 +27,7 @@ export function reportsOf(
       file,
       project: specification.project.name,
       shared: (projects.get(specification.moduleId) ?? 0) > 1,
-      problem: problemOf(task, lastStarted),
+      problem: problemOf(task, lastStarted) ?? uncaughtInBlock(specification, task),
       tests: task ? getTests(task).map((test) => testReport(file, test)) : [],
     };
   });
@@ -45,6 +45,19 @@ function problemOf(file: File | undefined, lastStarted: (file: File) => string |
   return `failed to load: ${error}`;
 }
 
+/** An error that a probe's own timer or promise threw past it is no ordinary failure. */
+function uncaughtInBlock({ project, moduleId }: TestSpecification, file: File | undefined): string | undefined {
+  for (const error of project.vitest.state.getUnhandledErrors()) {
+    const { VITEST_TEST_PATH: path, VITEST_TEST_NAME: name, message } = Object(error);
+    const tests = path === moduleId && file ? getTests(file) : [];
+    const blocks = tests.filter((test) => notesOf(test).block);
+    if (blocks.some((test) => test.name === name) || (blocks.length > 0 && blocks.length === tests.length)) {
+      return `had an uncaught error in a probe: ${gistOf(String(message))}`;
+    }
+  }
+  return undefined;
+}
+
 function testReport(file: string, test: Test): TestReport {
   const { block = false, sightings = [] } = notesOf(test);
   const state = test.result?.state;
@@ -60,7 +73,8 @@ function inheritedError(task: Task): string | undefined {
 
 function firstError({ result }: Task): string | undefined {
   const error = result?.state === "fail" ? result.errors?.find(({ name }) => name !== VISE_ERROR) : undefined;
-  return error && gistOf(error.message ?? String(error));
+  // Vitest's advice on timeouts is about test(), not probe().
+  return error && gistOf((error.message ?? String(error)).replace(/\.?\nIf this is a long-running .*/s, ""));
 }
 
 export function gistOf(message: string): string {

@@ -142,15 +142,16 @@ export class Trial {
   judge(): Judgment {
     const { runs, readings, faults } = this.passes;
     // Where the test files have not run, their recorded probes are not gone.
-    const unheard =
-      this.session.manifest.vitest && !this.#heardSuite ? [...this.frozen].filter(([, { source }]) => source) : [];
+    const unheard = this.session.manifest.vitest !== undefined && !this.#heardSuite;
+    const presumed = unheard ? [...this.frozen].filter(([, { source }]) => source) : [];
     return judge({
       baseline: this.#stored?.baseline,
       platform: PLATFORM,
-      probes: new Map([...this.#commands(), ...this.suite.inProcess, ...unheard]),
+      probes: new Map([...this.#commands(), ...this.suite.inProcess, ...presumed]),
       metrics: this.#metrics,
       selection: this.#selection,
       narrowed: this.#narrowed,
+      unheard,
       runs,
       readings,
       faults,

@@ -81,6 +81,10 @@ export function fromWire({ files, tree, ...rest }: WireObservation): Observation
   return { ...rest, files: new Map(files), ...(tree && { tree: new Map(tree) }) };
 }
 
+export function holdsProbes({ tests }: FileReport): boolean {
+  return tests.some(({ block, sightings }) => block || sightings.length > 0);
+}
+
 export function inProject(id: string, project: string): string {
   return `${id} [${project}]`;
 }

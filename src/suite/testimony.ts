@@ -50,7 +50,7 @@ export class Testimony {
       const silent = block && sightings.length === 0 && (ran || error !== undefined);
       const cause = `it gave no result: ${error ?? problem ?? "it was cut short"}`;
       const heard: Sighting[] = silent
-        ? [{ id: title, kind: "failed", cause, remedy: "make it return in time" }]
+        ? [{ id: title, kind: "failed", cause, remedy: "fix that, in the probe or in a hook before it" }]
         : sightings;
       for (const sighting of heard)
         attempts.set(idOf(sighting.id), [...(attempts.get(idOf(sighting.id)) ?? []), sighting]);

@@ -2,8 +2,8 @@ import { Stream } from "node:stream";
 import { types } from "node:util";
 import { opaque } from "./refusal.js";
 
-// A private field that nothing reads is unobservable, so its uses are enough; this also passes over "#fff".
-const PRIVATE_NAME = /\.\s*#[\p{ID_Start}_$\\]/u;
+// A use of a private name, or a field's declaration. Neither is a string such as "#fff".
+const PRIVATE_NAME = /\.\s*#[\p{ID_Start}_$\\]|[{;}\n]\s*#[\p{ID_Start}_$][\p{ID_Continue}$]*\s*[=;}\n]/u;
 // What esbuild, TypeScript, Babel and SWC compile private fields to, and the WeakMap idiom they stand for.
 const SIDE_TABLE = /__private(Add|Get|Set)|class_?private_?field|\.[gs]et\(\s*this\s*[,)]/i;
 const READS_PROPERTY = /\b(this|super)\s*(\??\.|\[)|\}\s*=\s*this\b/g;

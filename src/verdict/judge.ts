@@ -15,6 +15,8 @@ export interface Evidence {
   selection?: ReadonlySet<string> | undefined;
   /** The selection came from narrowing a test run: the rest still counts, as not run, and the best verdict is partial. */
   narrowed?: boolean;
+  /** Test files may hold more probes, but have not run. */
+  unheard?: boolean;
   runs: ReadonlyMap<string, readonly Run[]>;
   readings: ReadonlyMap<string, readonly Reading[]>;
   /** What went wrong around the runs, by probe id or failure key. */
@@ -42,7 +44,7 @@ export function judge(evidence: Evidence): Judgment {
   for (const id of selection ?? everyId(evidence.probes, baseline?.probes)) {
     results.set(id, baseline ? judgeProbe(id, evidence, baseline) : "skipped");
   }
-  if (results.size === 0 && !evidence.narrowed) faults.set("manifest", NO_PROBES);
+  if (results.size === 0 && !evidence.narrowed && !evidence.unheard) faults.set("manifest", NO_PROBES);
 
   const deltas = new Map<string, MetricDelta>();
   for (const id of selection ? [] : everyId(evidence.metrics, baseline?.metrics)) {
