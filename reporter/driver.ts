@@ -1,6 +1,7 @@
 // The program that the engine starts to run test files: `node driver.js REQUEST_FILE`. See src/suite/protocol.ts.
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
@@ -11,6 +12,7 @@ import { progressFile } from "../matchers/task.js";
 import { ifPresent, messageOf } from "../src/files.js";
 import { resolveFrom, vitestProblem } from "../src/suite/installation.js";
 import { type DriverReply, type DriverRequest, holdsProbes } from "../src/suite/protocol.js";
+import { useFreshModuleCache } from "./module-cache.js";
 import { COMPUTED_IMPORT, withProbes } from "./probe-files.js";
 import { brief } from "./provide.js";
 import { gistOf, reportsOf } from "./reports.js";
@@ -51,6 +53,7 @@ async function startVitest({ root, config, briefing }: DriverRequest, watchdog: 
     // A runner of the user's own stays: probes work without ours, which only adds to their messages.
     config.runner ??= resolveFrom(config.root, "vise/runner");
   }
+  useFreshModuleCache(vitest, tmpdir);
   brief(vitest, briefing);
   await vitest.standalone();
   return vitest;

@@ -1,7 +1,9 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
 import type { TestModule, TestSpecification, Vitest } from "vitest/node";
 import type { Question } from "../matchers/task.js";
+import { removeScratch } from "../src/observe/scratch.js";
 import { errorOutcome, interruption } from "../src/reply/errors.js";
 import type { Outcome } from "../src/reply/outcome.js";
 import { versionProblem } from "../src/suite/installation.js";
@@ -11,6 +13,7 @@ import { closingLines, ordinaryFailures } from "./closing-lines.js";
 import { relocateBlobs } from "./dossier.js";
 import { Hearing, isLive } from "./hearing.js";
 import { addManifestProject } from "./manifest-project.js";
+import { useFreshModuleCache } from "./module-cache.js";
 
 /** Gives each run of one Vitest its verdict. Whatever goes wrong on the way becomes that verdict, never an exception. */
 export class Gatekeeper {
@@ -29,6 +32,11 @@ export class Gatekeeper {
   /** Undefined inside one of the project's own probes, where vise must neither deadlock nor recurse. */
   static async attach(vitest: Vitest, outputFile: string | undefined): Promise<Gatekeeper | undefined> {
     if ((await adoptManifest(vitest)) === "nested") return undefined;
+    useFreshModuleCache(vitest, () => {
+      const folder = mkdtempSync(join(tmpdir(), "vise-"));
+      process.once("exit", () => removeScratch(folder));
+      return folder;
+    });
     relocateBlobs(vitest);
     const gatekeeper = new Gatekeeper(vitest, outputFile);
     // Printing on close puts the verdict after the coverage table.

@@ -8,6 +8,7 @@ const MOST_ROWS = 20;
 const MOST_IN_A_RUN = 6;
 const WIDTH = 120;
 const LEAD_IN = 40;
+const NO_NEWLINE = "\\ no newline at the end";
 
 interface Block {
   kept: string[];
@@ -41,7 +42,9 @@ export function textDiff(label: string, before: string, after: string): string[]
     for (const line of bridged ? kept : kept.slice(0, CONTEXT)) rows.push(...row(" ", line));
     if (!bridged && index < blocks.length - 1) rows.push("  …");
   }
-  return cut ? [...rows, "… and more differences below"] : rows;
+  // Where neither side ends in a newline, as with most values, that is not what changed.
+  const shown = before.endsWith("\n") || after.endsWith("\n") ? rows : rows.filter((row) => row !== NO_NEWLINE);
+  return cut ? [...shown, "… and more differences below"] : shown;
 }
 
 export function firstDifference(a: ArrayLike<unknown>, b: ArrayLike<unknown>): number {
@@ -109,7 +112,7 @@ function row(sign: string, line: string, opposite?: string): string[] {
   if (from + WIDTH < text.length) shown += "…";
   else if (sign !== " ") shown = shown.replace(/ +$/, (spaces) => "·".repeat(spaces.length));
   const rows = [`${sign} ${from > 0 ? "…" : ""}${shown}`.trimEnd()];
-  return line.endsWith("\n") || sign === " " ? rows : [...rows, "\\ no newline at the end"];
+  return line.endsWith("\n") || sign === " " ? rows : [...rows, NO_NEWLINE];
 }
 
 function spelledOut(text: string): string {
