@@ -1,0 +1,4 @@
+import vise from "vise/plugin";
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({ plugins: [vise()] });
