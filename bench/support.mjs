@@ -1,6 +1,6 @@
 // What every benchmark shares: a recorded project, side-by-side timing, and the rows of the report.
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,8 +9,10 @@ import { stringify } from "smol-toml";
 
 const ROUNDS = 7;
 
-const CLI = fileURLToPath(new URL("../dist/bin/vise.cjs", import.meta.url));
-const PEAK_REPORTER = fileURLToPath(new URL("report-peak.cjs", import.meta.url));
+const REPOSITORY = fileURLToPath(new URL("..", import.meta.url));
+const CLI = join(REPOSITORY, "dist/bin/vise.cjs");
+const VITEST = join(REPOSITORY, "node_modules/vitest");
+const PEAK_REPORTER = join(REPOSITORY, "bench/report-peak.cjs");
 
 const scratch = mkdtempSync(join(tmpdir(), "vise-bench-"));
 onExit(() => rmSync(scratch, { recursive: true, force: true }));
@@ -33,9 +35,30 @@ export function run(cwd, [file, ...args], { input, env } = {}) {
 
 export const vise = (cwd, ...args) => run(cwd, [process.execPath, CLI, ...args]);
 
+export const vitest = (cwd, ...args) => run(cwd, [process.execPath, join(VITEST, "vitest.mjs"), "run", ...args]);
+
+/** Runs a suite under the reporter. A narrowed or idle reporter exits 0 too, so the verdict is checked. */
+export function vitestWithReporter(cwd, probes) {
+  const output = vitest(cwd, "--reporter=vise");
+  if (!output.includes(`GATE GREEN — ${probes}/${probes}`)) throw new Error(`Not every probe was judged:\n${output}`);
+}
+
+/** A folder with one test file, in which vise and Vitest are installed. */
+export function suite(source) {
+  const root = mkdtempSync(join(scratch, "suite-"));
+  // A copy, because Vite would transform a linked package as if it were the project's own source.
+  for (const name of ["package.json", "dist"]) {
+    cpSync(join(REPOSITORY, name), join(root, "node_modules/vise", name), { recursive: true });
+  }
+  symlinkSync(VITEST, join(root, "node_modules/vitest"));
+  writeFileSync(join(root, ".gitignore"), "node_modules/\n");
+  writeFileSync(join(root, "package.json"), JSON.stringify({ type: "module" }));
+  writeFileSync(join(root, "suite.test.js"), source);
+  return root;
+}
+
 /** A git repository with this manifest, given as an object, and its committed baseline. */
-export function recordedProject(manifest) {
-  const root = mkdtempSync(join(scratch, "project-"));
+export function recordedProject(manifest, root = mkdtempSync(join(scratch, "project-"))) {
   const git = (...args) => run(root, ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
   git("init");
   writeFileSync(join(root, "vise.toml"), stringify(manifest));
@@ -83,6 +106,15 @@ export function ratioRow(name, { time, floor, atMost }) {
     measured: `${(time / floor).toFixed(2)}x (${time.toFixed(0)} ms against ${floor.toFixed(0)} ms)`,
     target: `at most ${atMost}x`,
     holds: time / floor <= atMost,
+  };
+}
+
+export function addedTimeRow(name, { time, floor, atMost }) {
+  return {
+    name,
+    measured: `${(time - floor).toFixed(0)} ms (${time.toFixed(0)} ms against ${floor.toFixed(0)} ms)`,
+    target: `at most ${atMost} ms`,
+    holds: time - floor <= atMost,
   };
 }
 
