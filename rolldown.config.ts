@@ -31,6 +31,9 @@ const shared = {
   transform: { define: { VISE_BUILD: JSON.stringify(describeBuild()) } },
 } as const;
 
+// Names stay, for stack traces and profiles.
+const minify = { mangle: false, compress: true, codegen: { removeWhitespace: true } };
+
 export default defineConfig([
   {
     ...shared,
@@ -45,7 +48,7 @@ export default defineConfig([
     },
     external: [/^vitest(\/|$)/],
     plugins: [jsonSchema, bundledLicenses],
-    output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js", comments: false },
+    output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js", minify, comments: false },
   },
   {
     ...shared,
@@ -55,7 +58,7 @@ export default defineConfig([
     output: {
       dir: "dist/bin",
       format: "cjs",
-      minify: { mangle: false, compress: true, codegen: { removeWhitespace: true } },
+      minify,
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name]-[hash].cjs",
       comments: false,

@@ -3,14 +3,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Test } from "@vitest/runner";
 import { dependencies } from "../src/manifest/expand.js";
-import { optionsHash } from "../src/manifest/run-hash.js";
 import type { BlockOptions } from "../src/manifest/schema.js";
 import { removeScratch } from "../src/observe/scratch.js";
 import { repairable } from "../src/verdict/failure.js";
 import { mayOverlap } from "./current-test.js";
 import { pin } from "./pinning.js";
 import { observeValue, type Result } from "./values.js";
-import { Witness } from "./witness.js";
+import { Witness, whenFinished } from "./witness.js";
 
 export interface ProbeContext {
   /** The manifest's `stubs.seed`. */
@@ -21,12 +20,13 @@ export interface ProbeContext {
 
 export interface Block {
   options: BlockOptions;
+  runHash: string;
   body(context: ProbeContext): unknown;
   site: Error;
 }
 
 /** Runs a probe() block's body with the date, zone and seed pinned, and notes what it returned or threw. */
-export async function runBlock(test: Test, { options, body, site }: Block): Promise<void> {
+export async function runBlock(test: Test, { options, runHash, body, site }: Block): Promise<void> {
   const witness = Witness.of(test);
   const { title: id, file } = witness;
   if (!witness.claim(id, site)) return;
@@ -43,7 +43,7 @@ export async function runBlock(test: Test, { options, body, site }: Block): Prom
     if (tmp) removeScratch(tmp);
   };
   // A body that times out never comes back here.
-  test.context.onTestFinished(end, 0);
+  whenFinished(test, end);
   const context = {
     seed: stubs.seed,
     get tmp(): string {
@@ -58,7 +58,7 @@ export async function runBlock(test: Test, { options, body, site }: Block): Prom
   if (triedToExit(result)) return witness.fail(id, repairable("it called process.exit", "probe it as a command"), site);
   const { seen, failure } = observeValue(witness, result, options);
   if (failure) witness.fail(id, failure, site);
-  else witness.observe(id, { runHash: optionsHash(options), deps }, seen, site);
+  else witness.observe(id, { runHash, deps }, seen, site);
 }
 
 async function settle(body: () => unknown): Promise<Result> {

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
+import { readFileSync } from "node:fs";
 import type { Task, Test } from "@vitest/runner";
 import { vitest } from "./vitest.js";
 
@@ -10,6 +11,10 @@ export function mayOverlap(task: Task | undefined): boolean {
 
 /** Among concurrent tests the global `expect` names whichever started last, so each is followed through its awaits. */
 export function followConcurrentTests(): void {
+  // The hook slows every test of the file, so a file that never says the word goes without.
+  const { testPath } = vitest().expect.getState();
+  const everywhere = Reflect.get(globalThis, "__vitest_worker__")?.config?.sequence?.concurrent;
+  if (!everywhere && !(testPath && readFileSync(testPath, "utf8").includes("concurrent"))) return;
   vitest().aroundEach((runTest, { task }) => (mayOverlap(task) ? running.run(task, runTest) : runTest()), 0);
 }
 

@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Test, TestOptions } from "@vitest/runner";
-import { blockOptionsSchema, commandOptionsSchema } from "../src/manifest/schema.js";
+import { optionsHash } from "../src/manifest/run-hash.js";
+import { type BlockOptions, blockOptionsSchema, commandOptionsSchema } from "../src/manifest/schema.js";
 import { type Block, type ProbeContext, runBlock } from "./block.js";
 import { type CommandOptions, checkOptions, type ProbeOptions } from "./options.js";
 import type { Notes } from "./task.js";
@@ -35,6 +36,8 @@ export interface Probe extends Declarer<[ProbeContext]> {
   files(name: string, glob: string, options: ProbeOptions, body: FileBody): void;
 }
 
+const NO_OPTIONS = frozenOptions(checkOptions(blockOptionsSchema, {}));
+
 type Body = (...args: unknown[]) => unknown;
 type Rest = [body: Body] | [options: object, body?: Body];
 
@@ -43,25 +46,25 @@ function declare(name: string, ...rest: Rest): void {
   if (rest.length === 1 && typeof rest[0] !== "function") {
     declareCommand(name, rest[0], site);
   } else {
-    const { options, body } = parse(rest);
-    vitest().test(name, testOptions(options.timeout), ({ task }) => run(task, { options, body, site }));
+    const { options, runHash, body } = parse(rest);
+    vitest().test(name, testOptions(options.timeout), ({ task }) => run(task, { options, runHash, body, site }));
   }
 }
 
 function each(cases: readonly unknown[]): (name: string, ...rest: Rest) => void {
   return function declareEach(name, ...rest) {
     const site = callSite(declareEach);
-    const { options, body } = parse(rest);
+    const { options, runHash, body } = parse(rest);
     const spread = cases.every(Array.isArray);
     vitest().test.for(cases)(name, testOptions(options.timeout), (item, { task }) =>
-      run(task, { options, body: () => (spread ? body(...(item as unknown[])) : body(item)), site }),
+      run(task, { options, runHash, body: () => (spread ? body(...(item as unknown[])) : body(item)), site }),
     );
   };
 }
 
 function files(name: string, glob: string, ...rest: Rest): void {
   const site = callSite(files);
-  const { options, body } = parse(rest);
+  const { options, runHash, body } = parse(rest);
   const { describe, test, TestRunner } = vitest();
   const { inputs, root } = TestFile.of(TestRunner.getCurrentSuite().file);
   const paths = checkOptions(blockOptionsSchema, { deps: [glob] }).deps.flatMap((pattern) => inputs.matching(pattern));
@@ -73,9 +76,12 @@ function files(name: string, glob: string, ...rest: Rest): void {
         const bytes = readFileSync(join(root, path));
         return body({ path, bytes, text: bytes.toString() }, context);
       };
-      const block = { options: { ...options, deps: [...options.deps, path] }, body: withFile, site };
+      const block = { options: { ...options, deps: [...options.deps, path] }, runHash, body: withFile, site };
       test(path, testOptions(options.timeout), ({ task }) => run(task, block));
     }
+    // No frame of the test file is on the stack here, so the cases take their suite's line.
+    const { suite, tasks } = TestRunner.getCurrentSuite();
+    for (const task of suite?.location ? tasks : []) Object.assign(task, { location: suite?.location });
   });
 }
 
@@ -97,10 +103,14 @@ function run(test: Test, block: Block): Promise<void> {
   return runBlock(test, block);
 }
 
-function parse([first, second]: Rest): Pick<Block, "options"> & { body: Body } {
-  const [options, body] = typeof first === "function" ? [{}, first] : [first, second];
-  if (typeof body !== "function") throw new TypeError("vise: a probe needs a function, or a command as { run }");
-  return { options: checkOptions(blockOptionsSchema, options), body: body as Body };
+function parse([first, second]: Rest): Pick<Block, "options" | "runHash"> & { body: Body } {
+  if (typeof first === "function") return { ...NO_OPTIONS, body: first as Body };
+  if (typeof second !== "function") throw new TypeError("vise: a probe needs a function, or a command as { run }");
+  return { ...frozenOptions(checkOptions(blockOptionsSchema, first)), body: second };
+}
+
+function frozenOptions(options: BlockOptions): Pick<Block, "options" | "runHash"> {
+  return { options, runHash: optionsHash(options) };
 }
 
 /** The mark is made at collection, so that a block that never gets to run is still known to be one. */
@@ -111,7 +121,7 @@ function testOptions(seconds: number | undefined): TestOptions {
 
 function satisfyRequireAssertions({ concurrent, context }: Test): void {
   const expect = concurrent ? context.expect : vitest().expect;
-  expect.setState({ assertionCalls: expect.getState().assertionCalls + 1 });
+  expect.getState().assertionCalls++;
 }
 
 /** Declares a probe: what its function returns or throws is frozen by `vise record`, and compared from then on. */

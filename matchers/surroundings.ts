@@ -1,3 +1,5 @@
+import { realpathSync } from "node:fs";
+import { ifPresent } from "../src/files.js";
 import type { Briefing } from "../src/suite/protocol.js";
 
 let host: Intl.ResolvedDateTimeFormatOptions | undefined;
@@ -8,10 +10,18 @@ function hostSettings(): Intl.ResolvedDateTimeFormatOptions {
   return host;
 }
 
+let utc: boolean | undefined;
+
+function systemIsUtc(): boolean {
+  utc ??= ifPresent(() => realpathSync("/etc/localtime"))?.endsWith("/UTC") ?? true;
+  return utc;
+}
+
 export function inZone(tz: string): boolean {
   const plain = (zone: string): string => zone.replace(/^Etc\//, "");
-  // Asking Intl loads its data, which the pinned environment need not wait for.
-  return (!host && process.env.TZ === tz) || plain(hostSettings().timeZone ?? "") === plain(tz);
+  // Asking Intl loads its data, which a worker in the pinned environment, or on a plain server, need not wait for.
+  const evident = process.env.TZ === tz || (tz === "UTC" && process.env.TZ === undefined && systemIsUtc());
+  return (!host && evident) || plain(hostSettings().timeZone ?? "") === plain(tz);
 }
 
 /** Whether this worker's surroundings could explain a mismatch by themselves. */

@@ -46,7 +46,7 @@ export class Witness {
     this.file = TestFile.of(test.file);
     this.title = titleOf(this.file.path, test);
     witnesses.set(test, this);
-    test.context.onTestFinished(() => this.#finish(), 0);
+    whenFinished(test, () => this.#finish());
   }
 
   matcherId(name: string | undefined): string {
@@ -139,6 +139,11 @@ export class Witness {
     const line = site.stack?.split(`${this.test.file.filepath}:`)[1]?.match(/^\d+/)?.[0];
     return line ? `${this.file.path}:${line}` : this.file.path;
   }
+}
+
+/** Like the context's `onTestFinished`, without its timeout and the stack trace that it takes for every call. */
+export function whenFinished(test: Test, handler: () => void | Promise<void>): void {
+  Object.assign(test, { onFinished: [...(Reflect.get(test, "onFinished") ?? []), handler] });
 }
 
 /** Remembers where `caller` was called from. The stack is only formatted if it is needed. */

@@ -1,25 +1,33 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { TestModule, TestSpecification, Vitest } from "vitest/node";
 import type { Question } from "../matchers/task.js";
+import type { ProgressEvent } from "../src/actions/options.js";
+import { openSession, type Session } from "../src/actions/session.js";
 import { removeScratch } from "../src/observe/scratch.js";
 import { errorOutcome, interruption } from "../src/reply/errors.js";
 import type { Outcome } from "../src/reply/outcome.js";
+import { briefingFor } from "../src/suite/drive.js";
 import { versionProblem } from "../src/suite/installation.js";
 import { Refusal } from "../src/verdict/failure.js";
 import { findProject, insideOwnProbe } from "../src/workspace/project.js";
 import { closingLines, ordinaryFailures } from "./closing-lines.js";
-import { relocateBlobs } from "./dossier.js";
+import { relocateBlobs, writesBlob } from "./dossier.js";
 import { Hearing, isLive } from "./hearing.js";
 import { addManifestProject } from "./manifest-project.js";
 import { useFreshModuleCache } from "./module-cache.js";
+import { brief } from "./provide.js";
+
+const WORKERS_SPAWN_MS = 30;
 
 /** Gives each run of one Vitest its verdict. Whatever goes wrong on the way becomes that verdict, never an exception. */
 export class Gatekeeper {
   #specifications: readonly TestSpecification[] = [];
   readonly #dossiers: string[] = [];
-  #hearing: Hearing | undefined;
+  #session: Session | undefined;
+  #hearing: Promise<Hearing | undefined> | undefined;
   #trouble: { error: unknown } | undefined;
   #outcome: Outcome | undefined;
   #unsaid: (() => string[]) | undefined;
@@ -47,16 +55,24 @@ export class Gatekeeper {
   }
 
   async start(specifications: readonly TestSpecification[]): Promise<void> {
-    this.#hearing?.close();
+    const { vitest } = this;
+    this.#release();
     this.#specifications = specifications;
-    this.#hearing = this.#trouble = undefined;
+    this.#trouble = undefined;
     // From here on, a run that never reaches its end is not green.
     this.#outcome = errorOutcome("gate", interruption("Vitest"));
-    this.#hearing = await this.#orTrouble(() => {
-      const tooOld = versionProblem(this.vitest.version);
-      if (tooOld) throw new Refusal("@vitest", tooOld);
-      return Hearing.open(this.vitest, specifications);
+    const session = await this.#orTrouble(() => this.#openSession());
+    if (!session) return;
+    this.#session = session;
+    brief(vitest, briefingFor(session.lab, isLive(vitest) ? "watch" : "run"));
+
+    // Unless something must be done before the tests, the baseline is read while their workers start.
+    const first = session.manifest.setup !== undefined || writesBlob(vitest);
+    this.#hearing = this.#orTrouble(async () => {
+      if (!first) await sleep(WORKERS_SPAWN_MS);
+      return Hearing.open(vitest, specifications, session);
     });
+    if (first) await this.#hearing;
   }
 
   /** Merged reports each hold their own vise.toml, and Vitest keeps only the last, so they are read as they pass. */
@@ -66,7 +82,7 @@ export class Gatekeeper {
   }
 
   async answer(question: Question, filepath: string): Promise<void> {
-    const hearing = this.#hearing;
+    const hearing = await this.#hearing;
     if (question.type === "vise:afresh") {
       question.matching = await this.#orTrouble(async () => hearing?.matchingAfresh(filepath, question.ids));
     } else {
@@ -78,11 +94,10 @@ export class Gatekeeper {
   }
 
   async end(): Promise<void> {
-    const hearing = this.#hearing;
+    const hearing = await this.#hearing;
     const journaled = !isLive(this.vitest);
     const concluded = this.#trouble ? undefined : await this.#orTrouble(async () => hearing?.conclude(this.#dossiers));
-    hearing?.close();
-    this.#hearing = undefined;
+    this.#release();
     this.#outcome = concluded ?? errorOutcome("gate", this.#trouble?.error);
     this.#writeReply(this.#outcome);
 
@@ -101,8 +116,25 @@ export class Gatekeeper {
     if (lines) this.vitest.logger.log(lines.join("\n"));
   }
 
+  #openSession(): Promise<Session> {
+    const { config, logger, version } = this.vitest;
+    const tooOld = versionProblem(version);
+    if (tooOld) throw new Refusal("@vitest", tooOld);
+    const onEvent = ({ type }: ProgressEvent): void => {
+      if (type === "waiting") logger.error("vise: waiting for another vise command to release .vise/run.lock");
+    };
+    return openSession("gate", { cwd: config.root, onEvent });
+  }
+
+  /** The run lock is held only while tests run. */
+  #release(): void {
+    if (this.#session) brief(this.vitest, undefined);
+    this.#session?.close();
+    this.#session = this.#hearing = undefined;
+  }
+
   #close(): void {
-    this.#hearing?.close();
+    this.#release();
     this.speak();
   }
 

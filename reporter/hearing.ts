@@ -2,10 +2,9 @@ import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TestSpecification, Vitest } from "vitest/node";
 import type { Complaint } from "../matchers/task.js";
-import { openSession } from "../src/actions/session.js";
+import type { Session } from "../src/actions/session.js";
 import { Trial } from "../src/actions/trial.js";
 import type { Outcome } from "../src/reply/outcome.js";
-import { briefingFor } from "../src/suite/drive.js";
 import type { Testimony } from "../src/suite/testimony.js";
 import { judgeRuns } from "../src/verdict/runs.js";
 import type { Provenance } from "../src/verdict/shards.js";
@@ -14,12 +13,11 @@ import { mergeDossiers, provenanceOf, writeDossier, writesBlob } from "./dossier
 import { isManifest } from "./manifest-project.js";
 import { type Narrowing, narrowingOf } from "./narrowing.js";
 import { probeFilesOf } from "./probe-files.js";
-import { brief } from "./provide.js";
 import { fileOf, reportsOf } from "./reports.js";
 
 const WATCHER_SETTLES_MS = 200;
 
-/** One Vitest run, as a trial. It holds the run lock from `open` to `close`. */
+/** One Vitest run, as a trial. */
 export class Hearing {
   readonly #afresh = new Map<string, Promise<Testimony | undefined>>();
   #ready = false;
@@ -34,19 +32,10 @@ export class Hearing {
     readonly trial: Trial,
   ) {}
 
-  static async open(vitest: Vitest, specifications: readonly TestSpecification[]): Promise<Hearing> {
-    const onEvent = ({ type }: { type: string }): void => {
-      if (type === "waiting") vitest.logger.error("vise: waiting for another vise command to release .vise/run.lock");
-    };
-    const session = await openSession("gate", { cwd: vitest.config.root, onEvent });
-    try {
-      const hearing = new Hearing(vitest, specifications, new Trial(session));
-      await hearing.#prepare();
-      return hearing;
-    } catch (error) {
-      session.close();
-      throw error;
-    }
+  static async open(vitest: Vitest, specifications: readonly TestSpecification[], session: Session): Promise<Hearing> {
+    const hearing = new Hearing(vitest, specifications, new Trial(session));
+    await hearing.#prepare();
+    return hearing;
   }
 
   /** Of the probes that mismatched under the user's zone or locale, those that match in the pinned environment. */
@@ -82,18 +71,12 @@ export class Hearing {
     return this.trial.conclude({ journaled: !isLive(this.vitest) });
   }
 
-  close(): void {
-    brief(this.vitest, undefined);
-    this.trial.session.close();
-  }
-
   async #prepare(): Promise<void> {
     const { vitest, trial, specifications } = this;
-    const { lab, manifest } = trial.session;
+    const { manifest } = trial.session;
     this.#everything = await vitest.globTestSpecifications();
     this.#narrowing = narrowingOf(vitest, trial.session, { specifications, everything: this.#everything });
     if (writesBlob(vitest) || vitest.config.mergeReports) this.#provenance = await provenanceOf(vitest, trial);
-    brief(vitest, briefingFor(lab, isLive(vitest) ? "watch" : "run"));
 
     // What setup builds must not set off the next run, which would build again.
     const deafened = vitest.config.watch && manifest.setup !== undefined;

@@ -47,8 +47,8 @@ export class ViseReporter implements Reporter {
     judging.add(vitest.config);
     const [{ defaultDisplay }, { Gatekeeper }] = await Promise.all([import("./display.js"), import("./gatekeeper.js")]);
     this.#watching = vitest.config.watch;
-    this.#gatekeeper = await Gatekeeper.attach(vitest, this.#options.outputFile ?? outputFileOf(vitest));
-    this.#display = await defaultDisplay(vitest);
+    const attaching = Gatekeeper.attach(vitest, this.#options.outputFile ?? outputFileOf(vitest));
+    [this.#gatekeeper, this.#display] = await Promise.all([attaching, defaultDisplay(vitest)]);
     await this.#display?.onInit?.(vitest);
   }
 

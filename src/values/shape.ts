@@ -16,9 +16,14 @@ export interface Shape {
   entries: Iterator<Entry>;
 }
 
+/** These two are in nearly every value, and hold nothing that could change between values. */
+const PLAIN_LINEAGES = [Object.prototype, Array.prototype].map(
+  (prototype) => [prototype, traceLineage(prototype)] as const,
+);
+
 /** Describes the objects of one value, examining each prototype once. */
 export class Shapes {
-  readonly #lineages = new Map<object | null, Lineage>();
+  readonly #lineages = new Map<object | null, Lineage>(PLAIN_LINEAGES);
   readonly #sortKeys: boolean;
 
   constructor(sortKeys: boolean) {

@@ -140,8 +140,7 @@ test("cases, case files and commands in a test file are discovered, and fail at 
   ]);
 });
 
-// A known defect: the tests of probe.files are registered where Vitest sees no frame of the test file.
-test.fails("after a run, a case file's test has the line of its probe.files", async () => {
+test("after a run, a case file's test has the line of its probe.files", async () => {
   const { runs } = await runOtherForms();
   expect(places(runs[0].tests)).toContain("forms.test.js:5 files > names/a.txt");
 });
