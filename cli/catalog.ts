@@ -10,12 +10,23 @@ const jobs: Option = { value: "N", help: 'Run N probes at once, or "auto"' };
 const probe: Option = { value: "ID", repeats: true, help: "Judge only this probe, or its cases, and no metric" };
 const bail: Option = { help: "Stop at the first confirmed failure, trying recent failures first" };
 
+const isolate: Option = { help: "Run in a sandbox with its own network and processes (Linux, bubblewrap)" };
+
 /** Each command loads only when it is the one that runs. */
 export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
   Object.entries<CommandInfo>({
     init: {
       summary: "Write a starting vise.toml, the ignore lines and the agent's rules",
       load: () => import("./commands/init.js"),
+    },
+    add: {
+      summary: "Try a command, and append it to vise.toml as a probe",
+      operands: ["ID", "COMMAND…"],
+      options: {
+        each: { value: "GLOB", help: "One probe for each matching file, whose path is $VISE_CASE" },
+        propose: { help: "Append to .vise/proposals.toml instead" },
+      },
+      load: () => import("./commands/add.js"),
     },
     record: {
       summary: "Freeze what the probes do now as the baseline",
@@ -25,22 +36,24 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
         "i-reviewed-the-diff": { help: "Print the changes, then replace the baseline" },
         "allow-dirty": { help: "Record although there are uncommitted changes" },
         jobs,
+        isolate,
       },
       load: () => import("./commands/record.js"),
     },
     gate: {
       summary: "Replay the probes, and give one verdict line and one exit code",
-      options: { probe, quiet: { help: "Print the verdict line alone" }, bail, jobs },
+      options: { probe, quiet: { help: "Print the verdict line alone" }, bail, jobs, isolate },
       load: () => import("./commands/gate.js"),
     },
     verify: {
       summary: "Judge like gate, and show the diffs and metric deltas",
-      options: { probe, bail, jobs },
+      options: { probe, bail, jobs, isolate },
       load: () => import("./commands/verify.js"),
     },
     run: {
       summary: "Run one probe as the gate would, and stream its output uncompared",
       operands: ["ID"],
+      options: { isolate },
       load: () => import("./commands/run.js"),
     },
     status: {

@@ -5,7 +5,8 @@ import type { Answer, CommandInfo, Option } from "./command.js";
 
 type Described = Omit<CommandInfo, "load">;
 
-const EXITS = "Exit: 0 green, 1 behavior changed, 2 cannot judge, 3 flaky, 4 no baseline, 5 a metric got worse.";
+const EXITS =
+  "Exit: 0 green, 1 behavior changed, 2 cannot judge, 3 flaky, 4 no baseline, 5 a metric got worse, 6 a pin is unmet.";
 
 export function help(name: string | undefined): Answer {
   const commands = new Map<string, Described>([...COMMANDS, ["help", HELP]]);
@@ -46,7 +47,14 @@ function overview(commands: ReadonlyMap<string, Described>): Answer {
 
 function usageOf(name: string, { operands = [], options = {} }: Described): string {
   const flags = Object.entries(options).map(([flag, option]) => `[${spell(flag, option)}]${option.repeats ? "…" : ""}`);
-  return ["vise", name, ...flags, ...operands].join(" ");
+  const rest = operands.filter((operand) => operand.endsWith("…"));
+  return [
+    "vise",
+    name,
+    ...flags,
+    ...operands.filter((operand) => !rest.includes(operand)),
+    ...rest.map((operand) => `-- ${operand}`),
+  ].join(" ");
 }
 
 function flagsOf(options: Readonly<Record<string, Option>>): Record<string, string> {

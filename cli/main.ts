@@ -18,11 +18,12 @@ async function answer(): Promise<Answer> {
   const command = COMMANDS.get(name);
   if (!command) return help(parsed.operands[0]);
   if (parsed.has("help")) return help(name);
+  if (parsed.has("isolate")) process.exit(await (await import("./isolate.js")).runIsolated(argv));
   const { default: run } = await command.load();
   return run({ ...parsed, common: { cwd: parsed.value("dir"), onEvent: showProgress } });
 }
 
-/** The only way out. Whatever still runs is ended by the engine's exit hooks. */
+/** The way out. Whatever still runs is ended by the engine's exit hooks. */
 function finish({ reply, stdout, stderr }: Answer): never {
   clearProgress();
   try {

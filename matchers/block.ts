@@ -1,4 +1,4 @@
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Test } from "@vitest/runner";
@@ -8,7 +8,7 @@ import { removeScratch } from "../src/observe/scratch.js";
 import { repairable } from "../src/verdict/failure.js";
 import { mayOverlap } from "./current-test.js";
 import { pin } from "./pinning.js";
-import { observeValue, type Result } from "./values.js";
+import { type Folders, observe, type Result } from "./values.js";
 import { Witness, whenFinished } from "./witness.js";
 
 export interface ProbeContext {
@@ -16,6 +16,8 @@ export interface ProbeContext {
   readonly seed: string;
   /** A fresh folder, removed afterwards. */
   readonly tmp: string;
+  /** A fresh folder whose whole content is observed, like a command's VISE_OUT. */
+  readonly out: string;
 }
 
 export interface Block {
@@ -35,20 +37,24 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
 
   const { stubs } = file.settings;
   const pins = pin(stubs, { overlapping: mayOverlap(test) });
-  let tmp: string | undefined;
+  const folders: Folders = {};
   let ended = false;
   const end = (): void => {
     ended = true;
     pins.release();
-    if (tmp) removeScratch(tmp);
+    for (const folder of Object.values(folders)) removeScratch(folder);
   };
   // A body that times out never comes back here.
   whenFinished(test, end);
   const context = {
     seed: stubs.seed,
     get tmp(): string {
-      tmp ??= mkdtempSync(join(tmpdir(), "vise-"));
-      return tmp;
+      folders.tmp ??= freshFolder();
+      return folders.tmp;
+    },
+    get out(): string {
+      folders.out ??= freshFolder();
+      return folders.out;
     },
   };
 
@@ -56,9 +62,17 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
   if (ended) return;
   pins.release();
   if (triedToExit(result)) return witness.fail(id, repairable("it called process.exit", "probe it as a command"), site);
-  const { seen, failure } = observeValue(witness, result, options);
-  if (failure) witness.fail(id, failure, site);
-  else witness.observe(id, { runHash, deps }, seen, site);
+  witness.observe(
+    id,
+    { runHash, deps },
+    observe(witness, { result, tree: folders.out }, options, folders),
+    site,
+    options.scrub,
+  );
+}
+
+function freshFolder(): string {
+  return realpathSync(mkdtempSync(join(tmpdir(), "vise-")));
 }
 
 async function settle(body: () => unknown): Promise<Result> {

@@ -3,7 +3,7 @@ import { requireManifest } from "../src/manifest/manifest.js";
 import type { ProbeSpec } from "../src/manifest/schema.js";
 import { Capture } from "../src/observe/capture.js";
 import { Lab } from "../src/observe/lab.js";
-import { observeProbe } from "../src/observe/probe.js";
+import { observeAlone } from "../src/observe/probe.js";
 import { contentsOf } from "../src/verdict/observation.js";
 import { findProject } from "../src/workspace/project.js";
 import { trackedFiles } from "../src/workspace/status.js";
@@ -18,9 +18,10 @@ export async function runCommandHere(witness: Witness, spec: Omit<ProbeSpec, "id
   const [project, tracked] = await Promise.all([findProject("vitest", root), trackedFiles(root)]);
   const lab = new Lab({ project, manifest: requireManifest(root) });
   try {
-    for (const [id, probe] of expandProbes(root, [{ ...spec, id: witness.file.recordedId(witness.title) }])) {
+    const declared = [{ ...spec, id: witness.file.recordedId(witness.title) }];
+    for (const [id, probe] of expandProbes(root, { ...lab.manifest, probe: declared })) {
       const context = { lab, isTracked: (path: string) => tracked.has(path) };
-      const run = probe.problem ? { failure: probe.problem } : await observeProbe(probe, context);
+      const run = probe.problem ? { failure: probe.problem } : await observeAlone(probe, context);
       const failure = run.failure ?? witness.compare(id, probe, run.seen);
       if (!failure) continue;
       for (const { hash } of failure.mismatch ? contentsOf(failure.mismatch.got) : []) {

@@ -3,13 +3,11 @@ import { fileURLToPath } from "node:url";
 import type { Test } from "@vitest/runner";
 import { optionsHash } from "../src/manifest/run-hash.js";
 import { matcherOptionsSchema } from "../src/manifest/schema.js";
-import { Capture } from "../src/observe/capture.js";
-import { observeTree } from "../src/observe/tree.js";
 import { repairable } from "../src/verdict/failure.js";
 import type { Run } from "../src/verdict/runs.js";
 import { currentTest } from "./current-test.js";
 import { checkOptions, type ValueOptions } from "./options.js";
-import { observeValue } from "./values.js";
+import { observe } from "./values.js";
 import { callSite, Witness } from "./witness.js";
 
 interface MatcherState {
@@ -22,7 +20,7 @@ type Observer = (witness: Witness, received: unknown, options: ValueOptions) => 
 type Matcher = (this: MatcherState, received: unknown, ...args: unknown[]) => { pass: boolean; message(): string };
 
 /** A soft matcher: it always passes here, and the witness fails the test at its end. */
-function softly(observe: Observer): Matcher {
+function softly(observer: Observer): Matcher {
   return function matcher(received, ...args) {
     const [name, given] = typeof args[0] === "object" ? [undefined, args[0]] : args;
     const options = checkOptions(matcherOptionsSchema, given ?? {});
@@ -33,24 +31,25 @@ function softly(observe: Observer): Matcher {
       const cause = `a baseline matcher cannot be used with ${this.isNot ? ".not" : "expect.poll"}`;
       witness.fail(id, repairable(cause, "compare the value itself"), site);
     } else if (witness.claim(id, site)) {
-      const { seen, failure } = observe(witness, received, options);
-      if (failure) witness.fail(id, failure, site);
-      else witness.observe(id, { runHash: optionsHash(options), deps: new Map() }, seen, site);
+      witness.observe(
+        id,
+        { runHash: optionsHash(options), deps: new Map() },
+        observer(witness, received, options),
+        site,
+        options.scrub,
+      );
     }
     return { pass: !this.isNot, message: () => "" };
   };
 }
 
-export const toMatchBaseline = softly((witness, returned, options) => observeValue(witness, { returned }, options));
+export const toMatchBaseline = softly((witness, returned, options) =>
+  observe(witness, { result: { returned } }, options),
+);
 
-export const toMatchBaselineTree = softly((witness, received) => {
+export const toMatchBaselineTree = softly((witness, received, options) => {
   const path = received instanceof URL ? fileURLToPath(received) : received;
   if (typeof path !== "string")
     return { failure: repairable("toMatchBaselineTree was not given a path", "give it one") };
-  const { keep } = witness.file.settings;
-  const { seen, failure } = observeTree(resolve(path), {
-    file: (file) => witness.take(Capture.ofFile(file, keep)),
-    text: (text) => witness.take(Capture.of(text, keep)),
-  });
-  return failure ? { failure } : { seen: { files: new Map(), tree: seen } };
+  return observe(witness, { tree: resolve(path) }, options, { out: resolve(path) });
 });

@@ -1,9 +1,12 @@
 import type * as v from "valibot";
 import { validate } from "../src/manifest/validate.js";
+import type { ScrubRule } from "../src/scrub/rules.js";
 
 export interface ValueOptions {
   /** Compare objects without regard to the order of their keys. */
   sortKeys?: boolean;
+  /** Rules that replace noise before the value is compared. They are frozen with it. */
+  scrub?: readonly ScrubRule[];
 }
 
 export interface ProbeOptions extends ValueOptions {
@@ -23,6 +26,10 @@ export interface CommandOptions {
   each?: string;
   stdin?: string;
   serial?: boolean;
+  scrub?: readonly ScrubRule[];
+  sort?: boolean;
+  service?: string;
+  expect?: { stdout?: string; stderr?: string; files?: Readonly<Record<string, string>>; exit?: number };
 }
 
 /** Options are frozen with the baseline, so a misspelt one is an error rather than ignored. */

@@ -4,12 +4,13 @@ import type { Test } from "@vitest/runner";
 import { readBlob } from "../src/baseline/blobs.js";
 import { hexOf } from "../src/hash.js";
 import type { Capture } from "../src/observe/capture.js";
+import type { ScrubRule } from "../src/scrub/rules.js";
 import { type Sighting, toWire } from "../src/suite/protocol.js";
 import type { Declaration } from "../src/verdict/baseline.js";
 import { probeDrift } from "../src/verdict/drift.js";
 import { type Failure, repairable } from "../src/verdict/failure.js";
 import { alike, type Content, type Observation } from "../src/verdict/observation.js";
-import { behaviorChange } from "../src/verdict/runs.js";
+import { behaviorChange, type Run } from "../src/verdict/runs.js";
 import { ask } from "./ask.js";
 import { complaintOf, errorOf } from "./complaint.js";
 import { isForeign } from "./surroundings.js";
@@ -87,7 +88,17 @@ export class Witness {
     this.#problems.push({ id, failure, site });
   }
 
-  observe(id: string, declaration: Declaration, observation: Observation, site: Error): void {
+  observe(
+    id: string,
+    declaration: Declaration,
+    { seen: observation, failure: broken, own }: Run,
+    site: Error,
+    scrub: readonly ScrubRule[],
+  ): void {
+    if (broken) {
+      this.fail(id, broken, site);
+      return;
+    }
     const { briefing, settings } = this.file;
     const recordedId = briefing?.mode === "record" ? undefined : this.file.recordedId(id);
     const failure = recordedId === undefined ? undefined : this.compare(recordedId, declaration, observation);
@@ -104,6 +115,7 @@ export class Witness {
       deps: [...deps],
       observation: toWire(observation),
       ...(foreign && { foreign }),
+      ...(briefing?.mode === "record" && own && { noise: { scrub, own } }),
     });
   }
 

@@ -67,11 +67,11 @@ function manifestAsTests(root: string, { index, count } = { index: 1, count: 1 }
     enforce: "pre",
     load(id) {
       if (id !== join(root, MANIFEST)) return undefined;
-      const { probe, document } = requireManifest(root);
+      const { probe, service, document } = requireManifest(root);
       const lineOf = new Map(probe.map((spec, index) => [spec, document.lineOf(["probe", index])]));
       const lines = document.text.split("\n").map(() => "");
       lines[0] = `import { probeTest } from ${JSON.stringify(builtFile("manifest-tests.js"))};`;
-      const slice = [...expandProbes(root, probe).values()].filter((_, at) => at % count === index - 1);
+      const slice = [...expandProbes(root, { probe, service }).values()].filter((_, at) => at % count === index - 1);
       if (slice.length === 0) lines[0] += `probeTest(${JSON.stringify(NO_PROBES_HERE)});`;
       for (const { id, spec } of slice) {
         lines[(lineOf.get(spec) ?? 1) - 1] += `probeTest(${JSON.stringify(id)});`;

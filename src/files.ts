@@ -28,7 +28,8 @@ export function readBounded(path: string, limit: number): Buffer | undefined {
   if (!ifPresent(() => lstatSync(path))) return undefined;
   const stats = statSync(path);
   if (!stats.isFile()) throw new Error("it is not a regular file");
-  if (stats.size > limit) throw new Error(`it is over the limit of ${limit / MIB} MiB`);
+  if (stats.size > limit)
+    throw new Error(`it is over the limit of ${limit < MIB ? `${limit} bytes` : `${limit / MIB} MiB`}`);
   return readFileSync(path);
 }
 

@@ -1,6 +1,7 @@
 import type { ProgressEvent } from "../../src/actions/options.js";
 import { type RecordReply, record } from "../../src/actions/record/record.js";
 import { inert } from "../../src/text/inert.js";
+import { listOf } from "../../src/text/phrases.js";
 import { type Answer, type Invocation, jobsOf } from "../command.js";
 import { print, STDOUT } from "../output.js";
 import { diffLines, errorAnswer, failureLines, isMisuse, nextLine, summaryLines } from "../render/outcome.js";
@@ -30,6 +31,8 @@ export default async function recordCommand(call: Invocation): Promise<Answer> {
 
 function successLines(reply: RecordReply, preview: boolean): string[] {
   const notes = (reply.notes ?? []).map((note) => `${yellow("note:")} ${inert(note)}`);
+  const pins = Object.entries(reply.pins ?? {}).filter(([, ids]) => ids.length > 0);
+  notes.push(...pins.map(([state, ids]) => inert(`pins ${state.replace("_", ", ")}: ${listOf(ids, 10)}`)));
   const tally = `${reply.counts.pass}/${reply.counts.declared}`;
   if (!preview) return [...notes, bold(green(`RECORDED — ${tally}`)), dim(`lock: ${reply.lock}`), nextLine(reply)];
   const heading = bold(`PREVIEW — ${tally}, nothing written`);

@@ -6,6 +6,9 @@ import { countOf } from "../../src/text/phrases.js";
 import type { Answer } from "../command.js";
 import { bold, cyan, dim, green, red, yellow } from "./paint.js";
 
+/** A gate's reply or a recording's, which tell of their pins differently. */
+type Shown = Omit<Outcome, "pins">;
+
 const MOST_FAILURES = 20;
 
 export function nextLine({ next }: Envelope): string {
@@ -13,7 +16,7 @@ export function nextLine({ next }: Envelope): string {
 }
 
 /** The verdict line, the lock, and what to do unless it is green. */
-export function summaryLines(outcome: Outcome, subject?: string): string[] {
+export function summaryLines(outcome: Shown, subject?: string): string[] {
   const paint = outcome.verdict === "red" ? red : outcome.verdict === "indeterminate" ? yellow : green;
   return [
     bold(paint(verdictLine(outcome, subject))),
@@ -23,7 +26,7 @@ export function summaryLines(outcome: Outcome, subject?: string): string[] {
 }
 
 /** Each failure with its diff. One that the `next:` line tells in full is left to that line. */
-export function failureLines({ failures = {}, next }: Outcome): string[] {
+export function failureLines({ failures = {}, next }: Shown): string[] {
   const entries = Object.entries(failures);
   const [only] = entries.length === 1 ? entries : [];
   if (only && !only[1].diff && !only[1].output && next.detail.endsWith(only[1].detail)) return [];
@@ -33,8 +36,16 @@ export function failureLines({ failures = {}, next }: Outcome): string[] {
 }
 
 function oneFailure(id: string, failure: FailureReply): string[] {
-  const heading = `${bold(inert(id))} [${failure.class}] ${inert(failure.detail)}`;
-  return [heading, ...diffLines(failure.diff), ...quotedLines(failure.output), ""];
+  const heading = `${bold(inert(id))} [${failure.class}] ${inert(withoutRules(failure))}`;
+  return [heading, ...diffLines(failure.diff), ...quotedLines(failure.output), ...ruleLines(failure), ""];
+}
+
+function withoutRules({ detail, rules }: FailureReply): string {
+  return rules ? detail.slice(0, -rules.length - 1) : detail;
+}
+
+function ruleLines({ rules }: FailureReply): string[] {
+  return rules ? ["", ...rules.split("\n").map(inert)] : [];
 }
 
 /** The engine has already made these lines safe to print. */
@@ -50,7 +61,7 @@ export function quotedLines(output: string | undefined): string[] {
   return (output ? output.split("\n") : []).map((line) => `${dim("|")} ${line}`);
 }
 
-export function metricLines({ metrics = {} }: Outcome): string[] {
+export function metricLines({ metrics = {} }: Shown): string[] {
   return Object.entries(metrics).map(([id, { base, now, delta, direction, enforce }]) => {
     const change = delta === 0 ? "unchanged" : `${delta > 0 ? "+" : ""}${Number(delta.toPrecision(12))}`;
     return `metric ${id}: ${base} → ${now} (${change}; ${direction} is better${enforce === "none" ? "" : ", enforced"})`;
@@ -58,7 +69,7 @@ export function metricLines({ metrics = {} }: Outcome): string[] {
 }
 
 /** An error of a command that gives no verdict, or a wrong command line. */
-export function errorAnswer(reply: Outcome): Answer {
+export function errorAnswer(reply: Shown): Answer {
   const output = Object.values(reply.failures ?? {})[0]?.output;
   const name = reply.cmd === "vise" ? "vise" : `vise ${reply.cmd}`;
   return {
@@ -67,6 +78,6 @@ export function errorAnswer(reply: Outcome): Answer {
   };
 }
 
-export function isMisuse(reply: Outcome): boolean {
+export function isMisuse(reply: Shown): boolean {
   return reply.next.action === "fix_invocation";
 }

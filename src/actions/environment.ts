@@ -1,12 +1,17 @@
 import { conditionsOf } from "../manifest/manifest.js";
+import { protectedFiles } from "../manifest/protect.js";
 import type { Lab } from "../observe/lab.js";
 import { takeFingerprint } from "../observe/support-commands.js";
-import type { Fingerprint } from "../verdict/baseline.js";
-import { environmentDrift } from "../verdict/drift.js";
+import type { Baseline } from "../verdict/baseline.js";
+import { environmentDrift, protectedDrift } from "../verdict/drift.js";
 import type { Failure } from "../verdict/failure.js";
 
 /** Runs the fingerprint commands, and gives the drift that concerns every probe, by failure key. */
-export async function checkEnvironment(lab: Lab, frozen: Fingerprint): Promise<Map<string, Failure>> {
+export async function checkEnvironment(lab: Lab, baseline: Baseline): Promise<Map<string, Failure>> {
   const { seen, failure } = await takeFingerprint(lab);
-  return failure ? new Map([["fingerprint", failure]]) : environmentDrift(frozen, conditionsOf(lab.manifest), seen);
+  const drift = failure
+    ? new Map([["fingerprint", failure]])
+    : environmentDrift(baseline.fingerprint, conditionsOf(lab.manifest), seen);
+  const tampered = protectedDrift(baseline.protected, protectedFiles(lab.root, lab.manifest).hashes);
+  return tampered ? drift.set("@protect", tampered) : drift;
 }

@@ -1,12 +1,13 @@
 import { canonical } from "../layout.js";
 import type { Metric, Probe } from "../manifest/expand.js";
 import { type Job, runJobs } from "../observe/pool.js";
-import { observeProbe } from "../observe/probe.js";
+import { observeAlone, observeProbe } from "../observe/probe.js";
+import { Services } from "../observe/services.js";
 import { measure, runSetup } from "../observe/support-commands.js";
 import type { Failure } from "../verdict/failure.js";
 import type { Reading } from "../verdict/metrics.js";
 import type { Run } from "../verdict/runs.js";
-import { type Suspect, strayWrite } from "../workspace/guard.js";
+import type { Suspect } from "../workspace/guard.js";
 import type { Session } from "./session.js";
 
 export interface PassOptions {
@@ -36,7 +37,7 @@ export class Passes {
     emit({ type: "progress", stage: "setup", done: 0, total: 1 });
     this.addFaults([["@setup", await runSetup(lab)]]);
     const written = await guard.look();
-    if (written.length > 0) this.faults.set("@setup", strayWrite(written, "setup"));
+    if (written.length > 0) this.faults.set("@setup", guard.strayWrite(written, "setup"));
   }
 
   async runProbes(stage: string, probes: readonly Probe[], options: PassOptions = {}): Promise<void> {
@@ -55,19 +56,28 @@ export class Passes {
     const { lab, guard, emit } = this.session;
     const context = { lab, isTracked: (path: string) => guard.isTracked(path) };
     const observed = new Map<string, Run>();
+    const services = new Services(lab);
     const jobFor = (probe: Probe): Job => ({
       alone: probe.spec.serial,
       resources: probe.spec.files.map(canonical),
       run: async () => {
-        this.#suspects.set(probe.id, { id: probe.id, replay: () => observeProbe(probe, context) });
-        const { seen, failure } = await observeProbe(probe, context);
-        const run = failure ? { failure } : { seen };
+        this.#suspects.set(probe.id, { id: probe.id, replay: () => observeAlone(probe, context) });
+        const { seen, failure, own } = await observeProbe(probe, context, services);
+        const run = failure ? { failure } : { seen, own };
         observed.set(probe.id, run);
         emit({ type: "progress", stage, done: observed.size, total: probes.length });
         return !options.stopAfter?.(probe, run);
       },
     });
-    await runJobs(probes.map(jobFor), options.jobs ?? this.session.jobs);
+    try {
+      await runJobs(probes.map(jobFor), options.jobs ?? this.session.jobs);
+    } finally {
+      // A service that died with its last request may have died unnoticed.
+      for (const [id, failure] of await services.stop()) {
+        const last = probes.findLast((probe) => probe.service?.id === id && observed.has(probe.id));
+        if (last) observed.set(last.id, { failure });
+      }
+    }
     return observed;
   }
 

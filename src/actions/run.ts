@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { expandProbes, type Probe } from "../manifest/expand.js";
 import { selectIds } from "../manifest/select.js";
 import { Capture } from "../observe/capture.js";
-import { observeProbe } from "../observe/probe.js";
+import { observeAlone } from "../observe/probe.js";
 import type { Stream } from "../observe/shell/launcher.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
 import { replying } from "../reply/errors.js";
@@ -13,7 +13,6 @@ import { type Failure, misuse } from "../verdict/failure.js";
 import { conclude } from "../verdict/judgment.js";
 import type { Content } from "../verdict/observation.js";
 import type { Run } from "../verdict/runs.js";
-import { strayWrite } from "../workspace/guard.js";
 import type { CommonOptions } from "./options.js";
 import { Passes } from "./passes.js";
 import { type Session, withSession } from "./session.js";
@@ -41,7 +40,7 @@ async function runIn(session: Session, options: RunProbeOptions): Promise<RunRep
   const { project, manifest } = session;
   const { id } = options;
   const inTestFile = manifest.vitest !== undefined && /^[^:]* > /.test(id);
-  const inManifest = (): Probe => pick(expandProbes(project.root, manifest.probe), id);
+  const inManifest = (): Probe => pick(expandProbes(project.root, manifest), id);
   // A wrong id is worth hearing about before a long build.
   if (!inTestFile) inManifest();
 
@@ -88,9 +87,9 @@ async function runCommand(
   const { lab, guard } = session;
   if (probe.problem) return failed(id, [[id, probe.problem]]);
   const isTracked = (path: string): boolean => guard.isTracked(path);
-  const { seen, failure, ending, stdout, stderr } = await observeProbe(probe, { lab, isTracked, onOutput });
+  const { seen, failure, ending, stdout, stderr } = await observeAlone(probe, { lab, isTracked, onOutput });
   const written = await guard.look();
-  if (written.length > 0) return failed(id, [[id, strayWrite(written)]]);
+  if (written.length > 0) return failed(id, [[id, guard.strayWrite(written)]]);
 
   // Exit 127 and death by signal cannot be frozen, but they are still how the probe ended.
   const exit = ending?.kind === "exited" && (seen || ending.code === 127) ? ending.code : undefined;
@@ -99,7 +98,7 @@ async function runCommand(
   return {
     ...envelope("run", "proceed", failure?.cause ?? UNCOMPARED, status),
     probe: id,
-    files: seen ? observationReply(seen).files : {},
+    files: seen ? { ...observationReply(seen).tree, ...observationReply(seen).files } : {},
     ...streamFields(session, "stdout", stdout),
     ...streamFields(session, "stderr", stderr),
   };

@@ -7,6 +7,7 @@ import { sweepDrafts, takeRunLock } from "../baseline/run-lock.js";
 import type { BytesOf } from "../diff/observations.js";
 import { MANIFEST } from "../layout.js";
 import { artifactsOf, type Manifest, missingManifest, requireManifest } from "../manifest/manifest.js";
+import { operatorFileTest } from "../manifest/protect.js";
 import { Lab } from "../observe/lab.js";
 import { Ledger } from "../observe/ledger.js";
 import { forOperator, misuse, Refusal } from "../verdict/failure.js";
@@ -67,7 +68,7 @@ export async function openSession(command: string, options: RunOptions): Promise
     undo.push(() => lab.close());
     ledger.open(lab.scratch.path);
 
-    const guard = await TreeGuard.start(project, artifactsOf(manifest.probe));
+    const guard = await TreeGuard.start(project, artifactsOf(manifest.probe), operatorFileTest(manifest));
     const jobs = options.jobs ?? manifest.vise.jobs;
     const bytesOf: BytesOf = (hash) => readBlob(root, hash) ?? lab.spool.read(hash);
     const width = jobs === "auto" ? availableParallelism() : jobs;

@@ -91,7 +91,7 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
 
   const noteManifestError = (error: string): string => (facts.manifest.error = error);
   const manifest = attempt(() => readManifest(root), noteManifestError);
-  const probes = manifest && attempt(() => expandProbes(root, manifest.probe), noteManifestError);
+  const probes = manifest && attempt(() => expandProbes(root, manifest), noteManifestError);
   if (probes) Object.assign(facts.manifest, { valid: true, probes: probes.size, metrics: manifest.metric.length });
   const stored = attempt(
     () => loadBaseline(root, manifest?.document.text ?? ""),
@@ -130,7 +130,7 @@ async function compare(lock: Facts["lock"], recorded: Recorded, { signal }: Comm
   const { baseline, lockHash } = stored;
   lock.hash = lockHash;
   const lab = new Lab({ project, manifest, signal });
-  const faults = await checkEnvironment(lab, baseline.fingerprint).finally(() => lab.close());
+  const faults = await checkEnvironment(lab, baseline).finally(() => lab.close());
   lock.fingerprint_match = !faults.has("fingerprint");
 
   for (const { id, problem } of probes.values()) if (problem) faults.set(id, problem);

@@ -1,5 +1,6 @@
 import { expandProbes, type Probe } from "../manifest/expand.js";
 import { artifactsOf } from "../manifest/manifest.js";
+import type { Noise } from "../scrub/rules.js";
 import { briefingFor, driveVitest } from "../suite/drive.js";
 import { type FileReport, fileKey } from "../suite/protocol.js";
 import { Testimony } from "../suite/testimony.js";
@@ -18,6 +19,7 @@ const NO_VITEST_TABLE = forOperator(
 export class SuitePasses {
   /** Blocks and matchers, which run inside Vitest. */
   readonly inProcess = new Map<string, Declaration>();
+  readonly noise = new Map<string, Noise>();
   readonly commands = new Map<string, Probe>();
 
   constructor(
@@ -58,15 +60,16 @@ export class SuitePasses {
   admit(testimony: Testimony, wanted: (id: string) => boolean = () => true): void {
     const { project, manifest, guard } = this.passes.session;
     this.passes.addFaults(testimony.faults);
-    for (const [id, { declaration, run, foreign }] of testimony.witnessed) {
+    for (const [id, { declaration, run, foreign, scrub = [] }] of testimony.witnessed) {
       this.inProcess.set(id, declaration);
+      this.noise.set(id, { scrub, sort: false });
       if (!foreign && wanted(id)) this.passes.addRun(id, run);
     }
 
     const specs = testimony.commands.map(({ spec }) => spec);
     const sources = new Map(testimony.commands.map(({ spec, source }) => [spec.id, source]));
     for (const path of artifactsOf(specs)) guard.artifacts.add(path);
-    for (const [id, probe] of expandProbes(project.root, specs)) {
+    for (const [id, probe] of expandProbes(project.root, { ...manifest, probe: specs })) {
       this.commands.set(id, { ...probe, source: sources.get(probe.spec.id) });
       if (wanted(id)) this.passes.addFaults([[id, probe.problem]]);
     }

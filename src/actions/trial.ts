@@ -10,6 +10,7 @@ import { definitionDrift, probeDrift } from "../verdict/drift.js";
 import { judge } from "../verdict/judge.js";
 import type { Judgment } from "../verdict/judgment.js";
 import { NOTHING_OBSERVED, type Observation } from "../verdict/observation.js";
+import { tallyPins } from "../verdict/pins.js";
 import { flakyIds, openFlakes, type PastJudgment, rerunRefusal } from "../verdict/rerun-limit.js";
 import { judgeRuns, needsConfirming, type Run } from "../verdict/runs.js";
 import { checkEnvironment } from "./environment.js";
@@ -61,7 +62,7 @@ export class Trial {
   async prepare(): Promise<boolean> {
     const { passes } = this;
     if (!this.#stored || passes.faults.size > 0) return false;
-    passes.addFaults(await checkEnvironment(this.session.lab, this.#stored.baseline.fingerprint));
+    passes.addFaults(await checkEnvironment(this.session.lab, this.#stored.baseline));
     if (passes.faults.size > 0) return false;
     await passes.setUp();
     if (passes.faults.size > 0) return false;
@@ -115,7 +116,9 @@ export class Trial {
     let probes = selected.filter((probe) => !probe.problem && !probeDrift(probe, this.frozen.get(probe.id)));
     if (bail) probes = this.#hasFailed() ? [] : this.#recentlyFailedFirst(probes);
 
-    const failed = ({ id }: Probe, run: Run): boolean => judgeRuns(this.#expected(id), [run]) !== "pass";
+    const failed = ({ id }: Probe, run: Run): boolean =>
+      // An unmet pin is expected, and stopping there would hide a regression behind it.
+      !this.#isOpenPin(id) && judgeRuns(this.#expected(id), [run]) !== "pass";
     await passes.runProbes("probes", probes, { stopAfter: bail ? failed : undefined });
     await passes.runProbes(
       "confirming",
@@ -166,12 +169,19 @@ export class Trial {
       const watched = flakyIds(this.#openFlakes);
       writeJournal(project.root, { command, judgment, lock, partial, watched, ...this.#moment });
     }
-    return outcomeWithDiffs(command, judgment, bytesOf, { lock, partial });
+    const pins = new Map(
+      [...this.frozen].flatMap(([id, { pin }]) => (pin ? [[id, pin.accepted === true] as const] : [])),
+    );
+    return outcomeWithDiffs(command, judgment, bytesOf, {
+      lock,
+      partial,
+      pins: pins.size > 0 ? tallyPins(pins, judgment) : undefined,
+    });
   }
 
   #declare(): void {
     const { command, project, manifest } = this.session;
-    this.#manifestProbes = expandProbes(project.root, manifest.probe);
+    this.#manifestProbes = expandProbes(project.root, manifest);
     if (this.selectors.length === 0) return;
     this.#selection = selectIds(
       command,
@@ -190,6 +200,10 @@ export class Trial {
 
   #expected(id: string): Observation {
     return this.frozen.get(id)?.observation ?? NOTHING_OBSERVED;
+  }
+
+  #isOpenPin(id: string): boolean {
+    return this.frozen.get(id)?.pin?.accepted === false;
   }
 
   #isDoubted(id: string): boolean {

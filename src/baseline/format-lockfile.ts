@@ -4,12 +4,13 @@ import type { Baseline, Fingerprint, FrozenMetric, FrozenProbe } from "../verdic
 import type { Content } from "../verdict/observation.js";
 
 /** The same baseline always gives the same bytes. */
-export function formatLockfile({ fingerprint, probes, metrics }: Baseline): string {
+export function formatLockfile({ fingerprint, probes, metrics, protected: guarded }: Baseline): string {
   const lockfile = withoutEmpty({
     v: 1,
     fingerprint: fingerprintEntry(fingerprint),
     probes: sortedMap([...probes].map(([id, probe]) => [id, probeEntry(probe)])),
     metrics: sortedMap([...metrics].map(([id, metric]) => [id, metricEntry(metric)])),
+    protected: sortedMap(guarded),
   });
   return `${orderedJson(lockfile, "  ")}\n`;
 }
@@ -33,7 +34,7 @@ function fingerprintEntry({ os, arch, stubs, env, pass, setupHash, vitestHash }:
   });
 }
 
-function probeEntry({ runHash, source, deps, recordedCommit, observation }: FrozenProbe): Json {
+function probeEntry({ runHash, source, deps, pin, recordedCommit, observation }: FrozenProbe): Json {
   const { exit, stdout, stderr, value, files, tree } = observation;
   return withoutEmpty({
     run_hash: runHash,
@@ -41,6 +42,7 @@ function probeEntry({ runHash, source, deps, recordedCommit, observation }: Froz
     project: source?.project,
     deps: sortedMap(deps),
     recorded_commit: recordedCommit,
+    pin: pin && withoutEmpty({ specs: sortedMap(pin.specs) }).set("accepted", pin.accepted ?? false),
     exit,
     stdout: stdout?.hash,
     stdout_large: stdout?.large,

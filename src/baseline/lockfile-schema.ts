@@ -18,6 +18,7 @@ const probe = v.strictObject({
   project: v.optional(v.string()),
   deps: mapOf(hash),
   recorded_commit: v.string(),
+  pin: v.optional(v.strictObject({ specs: mapOf(hash), accepted: v.boolean() })),
   exit: v.optional(v.pipe(v.number(), v.integer())),
   stdout: v.optional(hash),
   stdout_large: v.optional(v.boolean(), false),
@@ -52,6 +53,7 @@ export const lockfileSchema = v.strictObject({
     setup: v.optional(hash),
     vitest: v.optional(hash),
   }),
+  protected: mapOf(hash),
   probes: mapOf(wholeProbe),
   metrics: mapOf(
     v.strictObject({

@@ -37,6 +37,7 @@ function baselineOf(data: unknown): Baseline {
   const { setup, vitest, env = new Map(), ...rest } = fingerprint;
   return {
     fingerprint: { ...rest, env, setupHash: setup, vitestHash: vitest },
+    protected: result.output.protected ?? new Map(),
     probes: new Map([...probes].map(([id, entry]) => [id, frozenProbe(entry)])),
     metrics: new Map(
       [...metrics].map(([id, { run_hash, value, tool_version }]) => [
@@ -97,6 +98,7 @@ function frozenProbe(entry: ProbeEntry): FrozenProbe {
     runHash: entry.run_hash,
     source: file === undefined ? undefined : { file, project },
     deps: new Map([...(entry.deps ?? [])].map(([path, hash]) => [canonical(path), hash])),
+    pin: entry.pin && { specs: entry.pin.specs ?? new Map(), accepted: entry.pin.accepted },
     recordedCommit: entry.recorded_commit,
     observation: {
       exit,

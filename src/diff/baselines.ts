@@ -2,7 +2,7 @@ import { inert } from "../text/inert.js";
 import { changedKeys, everyKey } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
 import type { Baseline, FrozenMetric, FrozenProbe } from "../verdict/baseline.js";
-import { fingerprintChanges } from "../verdict/drift.js";
+import { fingerprintChanges, protectedChanges } from "../verdict/drift.js";
 import { alike, NOTHING_OBSERVED, type Observation } from "../verdict/observation.js";
 import { whatChanged } from "../verdict/runs.js";
 import { type BytesOf, diffObservations } from "./observations.js";
@@ -28,6 +28,8 @@ export function compareBaselines(before: Baseline | undefined, after: Baseline):
     if (was.setupHash !== now.setupHash) changes.push({ id: "@setup", summary: "definition changed" });
     if (was.vitestHash !== now.vitestHash) changes.push({ id: "@vitest", summary: "definition changed" });
   }
+  const guarded = protectedChanges(before?.protected ?? new Map(), after.protected);
+  changes.push(...guarded.map((summary) => ({ id: "@protect", summary })));
   for (const id of everyKey(before?.probes, after.probes)) {
     const change = probeChange(before?.probes.get(id), after.probes.get(id));
     if (change) changes.push({ id, ...change });
@@ -59,6 +61,9 @@ function probeChange(was?: FrozenProbe, now?: FrozenProbe): Omit<BaselineChange,
   const parts = [
     ...(was.runHash === now.runHash ? [] : ["definition changed"]),
     ...(inputs.length === 0 ? [] : [`input changed (${listOf(inputs)})`]),
+    ...(now.pin && was.pin?.accepted !== now.pin.accepted
+      ? [now.pin.accepted ? "pin accepted" : "pin not accepted"]
+      : []),
     ...(same ? [] : [whatChanged(was.observation, now.observation)]),
   ];
   if (parts.length === 0) return undefined;

@@ -3,15 +3,18 @@ import { canonical, MANIFEST } from "../layout.js";
 import type { Declaration, MetricDeclaration } from "../verdict/baseline.js";
 import { type Failure, forOperator, repairable } from "../verdict/failure.js";
 import { Inputs } from "./inputs.js";
-import { artifactsOf, type Manifest, refuseTooManyProbes } from "./manifest.js";
+import { artifactsOf, flawOf, type Manifest, refuseTooManyProbes } from "./manifest.js";
+import { readPin, type StatedPin } from "./pin.js";
 import { metricHash, probeHash } from "./run-hash.js";
-import type { MetricSpec, ProbeSpec } from "./schema.js";
+import type { MetricSpec, ProbeSpec, ServiceSpec } from "./schema.js";
 
 /** One thing to run: a [[probe]], or one case of it. */
 export interface Probe extends Declaration {
   id: string;
   spec: ProbeSpec;
   casePath?: string;
+  service?: ServiceSpec | undefined;
+  pin?: StatedPin | undefined;
   /** Why it cannot run: an input is missing or unreadable. */
   problem?: Failure;
 }
@@ -21,19 +24,36 @@ export interface Metric extends MetricSpec, MetricDeclaration {}
 const RESTORE_INPUT = `restore it, or ask the operator to correct the path in ${MANIFEST}`;
 
 /** The manifest's probes by id, one for each case, with their inputs hashed. */
-export function expandProbes(root: string, specs: readonly ProbeSpec[]): Map<string, Probe> {
+export function expandProbes(
+  root: string,
+  { probe: specs, service }: Pick<Manifest, "probe" | "service">,
+): Map<string, Probe> {
   const inputs = new Inputs(root, artifactsOf(specs));
   const count = specs.reduce((sum, { each }) => sum + (each === undefined ? 1 : inputs.matching(each).length), 0);
   refuseTooManyProbes(count);
-  return new Map(specs.flatMap((spec) => expand(spec, inputs)).map((probe) => [probe.id, probe]));
+  return new Map(specs.flatMap((spec) => expand(spec, service, inputs)).map((probe) => [probe.id, probe]));
 }
 
 export function metricsOf(manifest: Manifest): Map<string, Metric> {
   return new Map(manifest.metric.map((spec) => [spec.id, { ...spec, runHash: metricHash(spec) }]));
 }
 
-function expand(spec: ProbeSpec, inputs: Inputs): Probe[] {
-  const shared: Probe = { id: spec.id, spec, runHash: probeHash(spec), ...dependencies(spec, inputs) };
+function expand(spec: ProbeSpec, services: readonly ServiceSpec[], inputs: Inputs): Probe[] {
+  const service = services.find(({ id }) => id === spec.service);
+  const pin = spec.expect && readPin(inputs.root, spec.expect);
+  // A test file's probes are checked here. Those of the manifest were when it was read.
+  const flaw = flawOf(spec, services);
+  const problem = flaw ? forOperator(`it ${flaw.cause}`, flaw.remedy) : pin?.failure;
+  const runHash = probeHash(spec, service);
+  const shared: Probe = {
+    id: spec.id,
+    spec,
+    service,
+    pin: pin?.seen,
+    runHash,
+    ...dependencies(spec, inputs),
+    ...(problem && { problem }),
+  };
   if (spec.each === undefined) return [shared];
   const cases = inputs.matching(spec.each);
   if (cases.length === 0) return [{ ...shared, problem: forOperator(`"${spec.each}" matches no file`, RESTORE_INPUT) }];

@@ -13,6 +13,8 @@ export class Inputs {
   constructor(
     readonly root: string,
     readonly artifacts: ReadonlySet<string>,
+    /** Whether a wildcard may lead into node_modules. */
+    readonly reach = { packages: true },
   ) {}
 
   /** The regular files that a path, folder or glob names, sorted. */
@@ -34,7 +36,8 @@ export class Inputs {
     const [folder, glob] = stats ? [path, "**"] : [".", path];
     // Loaded here because most gates name no glob.
     const { globSync }: typeof import("tinyglobby") = require("tinyglobby");
-    const found = globSync(glob, { cwd: join(this.root, folder), expandDirectories: false });
+    const ignore = this.reach.packages || path.includes("node_modules") ? [] : ["**/node_modules/**"];
+    const found = globSync(glob, { cwd: join(this.root, folder), expandDirectories: false, ignore });
     return sorted(found.map((file) => posix.join(folder, file))).filter(
       (file) => !isOwnState(file) && !this.artifacts.has(file) && !file.startsWith("../"),
     );

@@ -4,8 +4,9 @@ import type { Conditions } from "../verdict/baseline.js";
 import { forOperator, Refusal } from "../verdict/failure.js";
 import { TomlDocument } from "./document.js";
 import type { KeyPath } from "./lines.js";
+import { specFilesOf } from "./pin.js";
 import { setupHash, vitestHash } from "./run-hash.js";
-import { type ManifestData, manifestSchema, type ProbeSpec, proposalsSchema } from "./schema.js";
+import { type ManifestData, manifestSchema, type ProbeSpec, proposalsSchema, type ServiceSpec } from "./schema.js";
 
 export interface Manifest extends ManifestData {
   document: TomlDocument;
@@ -29,11 +30,16 @@ export function missingManifest(root: string): Refusal {
   return new Refusal("manifest", forOperator(`there is no ${MANIFEST} in ${root}`, remedy));
 }
 
-function parseManifest(document: TomlDocument): Manifest {
+export function parseManifest(document: TomlDocument): Manifest {
   const manifest = { ...document.validate(manifestSchema), document };
   refuseTooManyProbes(manifest.probe.length);
   refuseSharedIds(document, { probe: manifest.probe, metric: manifest.metric });
+  refuseSharedIds(document, { service: manifest.service });
   refuseArtifactsAsInputs(document, manifest.probe);
+  manifest.probe.forEach((probe, index) => {
+    const flaw = flawOf(probe, manifest.service);
+    if (flaw) throw document.errorAt(["probe", index, flaw.key], `probe "${probe.id}" ${flaw.cause}`, flaw.remedy);
+  });
   manifest.metric.forEach((metric, index) => {
     if (metric.enforce === "none" || metric.version_cmd.trim() !== "") return;
     const remedy = "add a version_cmd that prints the measuring tool's version";
@@ -54,6 +60,24 @@ export function readProposals(root: string): ProbeSpec[] {
   refuseSharedIds(document, { probe });
   refuseArtifactsAsInputs(document, probe);
   return probe;
+}
+
+/** What is wrong with a probe whose keys are each valid by themselves. */
+export function flawOf(
+  { service, expect, files }: ProbeSpec,
+  services: readonly ServiceSpec[],
+): { key: string; cause: string; remedy: string } | undefined {
+  if (service !== undefined && !services.some(({ id }) => id === service)) {
+    return { key: "service", cause: `needs the unknown service "${service}"`, remedy: "declare it as a [[service]]" };
+  }
+  const sides = [files, Object.keys(expect?.files ?? {})].map((paths) => new Set(paths.map(canonical)));
+  const lone = expect && sides.flatMap((paths) => [...paths]).find((path) => !sides.every((paths) => paths.has(path)));
+  if (lone === undefined) return undefined;
+  return {
+    key: "expect",
+    cause: `has ${lone} in only one of files and expect.files`,
+    remedy: "give each artifact a spec",
+  };
 }
 
 export function conditionsOf({ stubs, env, setup, vitest }: Manifest): Conditions {
@@ -92,8 +116,10 @@ function refuseSharedIds(document: TomlDocument, tables: Record<string, readonly
 /** An artifact is deleted before each run, which must never happen to an input. */
 function refuseArtifactsAsInputs(document: TomlDocument, probes: readonly ProbeSpec[]): void {
   const artifacts = artifactsOf(probes);
-  probes.forEach(({ deps, stdin, each }, index) => {
-    const input = [...deps, stdin, each].find((path) => path !== undefined && artifacts.has(canonical(path)));
+  probes.forEach(({ deps, stdin, each, expect }, index) => {
+    const input = [...deps, stdin, each, ...specFilesOf({ expect })].find(
+      (path) => path !== undefined && artifacts.has(canonical(path)),
+    );
     if (input === undefined) return;
     const remedy = "keep it as an input or in files, not both";
     throw document.errorAt(["probe", index, "deps"], `"${input}" is both an input and an artifact`, remedy);

@@ -1,11 +1,11 @@
 import { hashOf } from "../hash.js";
 import { type Json, orderedJson, sortedMap, withoutEmpty } from "../text/json.js";
 import { sorted } from "../text/order.js";
-import type { BlockOptions, CommandSpec, ManifestData, MetricSpec, ProbeSpec } from "./schema.js";
+import type { BlockOptions, CommandSpec, ManifestData, MetricSpec, ProbeSpec, ServiceSpec } from "./schema.js";
 
 // These hashes are stored in lockfiles. A new key goes last, and is left out when it is not used.
 
-export function probeHash(probe: ProbeSpec): string {
+export function probeHash(probe: ProbeSpec, service?: ServiceSpec): string {
   return definitionHash({
     id: probe.id,
     run: probe.run,
@@ -16,6 +16,17 @@ export function probeHash(probe: ProbeSpec): string {
     each: probe.each,
     stdin: probe.stdin,
     serial: probe.serial,
+    scrub: probe.scrub.map(ruleJson),
+    sort: probe.sort,
+    service: service && withoutEmpty({ id: service.id, ready: service.ready, command: setupHash(service) }),
+    expect:
+      probe.expect &&
+      withoutEmpty({
+        exit: probe.expect.exit,
+        stdout: probe.expect.stdout,
+        stderr: probe.expect.stderr,
+        files: sortedMap(Object.entries(probe.expect.files)),
+      }),
   });
 }
 
@@ -32,8 +43,13 @@ export function vitestHash({ root, config, env }: NonNullable<ManifestData["vite
 }
 
 /** For probe() blocks and matchers. Their options are frozen; their code is not, so that a rename can reach it. */
-export function optionsHash({ deps = [], timeout, sortKeys }: Partial<BlockOptions>): string {
-  return definitionHash({ timeout, deps: sorted(deps), sortKeys });
+export function optionsHash({ deps = [], timeout, sortKeys, scrub = [] }: Partial<BlockOptions>): string {
+  return definitionHash({ timeout, deps: sorted(deps), sortKeys, scrub: scrub.map(ruleJson) });
+}
+
+/** Rules apply in order, so their list is the one that is not sorted. */
+function ruleJson(rule: ProbeSpec["scrub"][number]): Json {
+  return typeof rule === "string" ? rule : sortedMap(Object.entries(rule));
 }
 
 function definitionHash(fields: Record<string, Json | undefined>): string {

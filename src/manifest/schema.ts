@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import * as v from "valibot";
 import { KIB, MIB } from "../files.js";
 import { canonical, isOwnState } from "../layout.js";
+import { BUILT_IN_RULES, jsonPathProblem, patternProblem } from "../scrub/rules.js";
 import { PINNED_VARIABLES } from "./variables.js";
 
 // Each message completes the sentence "<key> …". Descriptions become editor help in the JSON Schema.
@@ -17,7 +18,7 @@ function described<Schema extends v.GenericSchema>(schema: Schema, description: 
 }
 
 function wholeNumber(least: number, most: number, unit: string) {
-  const message = `must be a whole number of ${unit}, from ${least} to ${most}`;
+  const message = `must be a whole number${unit && ` of ${unit}`}, from ${least} to ${most}`;
   return v.pipe(v.number(message), v.integer(message), v.minValue(least, message), v.maxValue(most, message));
 }
 
@@ -80,6 +81,36 @@ const command = {
 
 const deps = list(path, "Input files, folders or globs whose hashes are frozen. Never the code under test.");
 
+const RULE = `must be one of ${BUILT_IN_RULES.join(", ")}, or { pattern = "…", with = "…" }, or { json = "…" }`;
+
+function without(problemOf: (value: string) => string | undefined) {
+  const message = ({ input }: { input: unknown }): string =>
+    `has an invalid rule "${input}": ${problemOf(String(input))}`;
+  return v.pipe(
+    filled,
+    v.check((value) => problemOf(value) === undefined, message),
+  );
+}
+
+const scrub = list(
+  v.union(
+    [
+      v.picklist(BUILT_IN_RULES),
+      table({ pattern: without(patternProblem), with: text }),
+      table({ json: without(jsonPathProblem) }),
+    ],
+    RULE,
+  ),
+  "Rules that replace noise in the output before it is compared.",
+);
+
+const expectation = table({
+  stdout: v.optional(described(path, "The spec of stdout. Without one, it must be empty.")),
+  stderr: v.optional(described(path, "The spec of stderr. Without one, it must be empty.")),
+  files: v.optional(described(v.record(path, path, "must be a table"), "The spec of each artifact."), {}),
+  exit: v.optional(described(wholeNumber(0, 255, ""), "The exit code."), 0),
+});
+
 const commandProbe = {
   ...command,
   deps,
@@ -87,7 +118,18 @@ const commandProbe = {
   each: v.optional(described(path, "A glob: one probe for each file, whose path arrives in VISE_CASE.")),
   stdin: v.optional(described(path, "A file to feed to the command. It is a dependency.")),
   serial: v.optional(described(flag, "Never run this probe beside another."), false),
+  scrub,
+  sort: v.optional(described(flag, "Compare the lines of stdout and stderr in sorted order."), false),
+  service: v.optional(described(filled, "The id of a [[service]] that is up while this probe runs.")),
+  expect: v.optional(described(expectation, "Makes this a pin: it states what the program should do.")),
 };
+
+const service = table({
+  id,
+  ...command,
+  timeout: v.optional(described(wholeNumber(1, 86_400, "seconds"), "Seconds that it may take to get ready."), 30),
+  ready: described(filled, "A command that is polled until it exits 0."),
+});
 
 const probe = table({ id, ...commandProbe });
 
@@ -112,6 +154,7 @@ export const manifestSchema = table({
     version: described(v.literal(1, "must be 1; a higher one needs a newer vise"), "The manifest's format."),
     jobs: v.optional(described(v.union([v.literal("auto"), wholeNumber(1, 1024, "jobs")], JOBS), "Probes at once."), 1),
     keep: v.optional(described(wholeNumber(1, 64 * MIB, "bytes"), "Bytes kept per observation, for diffs."), 256 * KIB),
+    protect: list(path, "Files, folders or globs whose hashes are frozen. Any edit is for the operator."),
   }),
   stubs: v.optional(
     table({
@@ -143,6 +186,7 @@ export const manifestSchema = table({
       "Its presence makes vise collect probes from test files.",
     ),
   ),
+  service: tables(service, "service"),
   probe: tables(probe, "probe"),
   metric: tables(metric, "metric"),
 });
@@ -151,7 +195,7 @@ export const proposalsSchema = table({ probe: tables(probe, "probe") });
 
 // The options of probe() and of the matchers, in test files.
 export const commandOptionsSchema = table(commandProbe);
-const valueOptions = { sortKeys: v.optional(flag, false) };
+const valueOptions = { sortKeys: v.optional(flag, false), scrub };
 export const matcherOptionsSchema = table(valueOptions);
 export const blockOptionsSchema = table({
   deps,
@@ -162,5 +206,6 @@ export const blockOptionsSchema = table({
 export type BlockOptions = v.InferOutput<typeof blockOptionsSchema>;
 export type ManifestData = v.InferOutput<typeof manifestSchema>;
 export type ProbeSpec = v.InferOutput<typeof probe>;
+export type ServiceSpec = v.InferOutput<typeof service>;
 export type MetricSpec = v.InferOutput<typeof metric>;
 export type CommandSpec = Pick<ProbeSpec, keyof typeof command>;

@@ -2,8 +2,8 @@ import { lstatSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import { ifPresent, messageOf } from "../files.js";
 import { type Failure, forOperator, repairable } from "../verdict/failure.js";
+import type { Content } from "../verdict/observation.js";
 import type { Attempt } from "../verdict/runs.js";
-import { Capture } from "./capture.js";
 
 /** Deletes a probe's artifacts before its run: all of them, or none if one is not safe to delete. */
 export function clearArtifacts(
@@ -19,16 +19,25 @@ export function clearArtifacts(
   return undefined;
 }
 
-export function captureArtifact(root: string, path: string, keep: number): Attempt<Capture> {
-  const failure = unlessPlainFile(root, path);
-  if (failure) return { failure };
-  try {
-    const found = ifPresent(() => Capture.ofFile(join(root, path), keep));
-    if (found) return { seen: found };
-    return { failure: repairable(`its artifact ${path} is missing`, "make the command write that file again") };
-  } catch (error) {
-    return { failure: repairable(`its artifact ${path} cannot be read: ${messageOf(error)}`, "make it readable") };
+export function observeArtifacts(
+  root: string,
+  paths: readonly string[],
+  read: (path: string) => Content,
+): Attempt<Map<string, Content>> {
+  const contents = new Map<string, Content>();
+  for (const path of paths) {
+    const failure = unlessPlainFile(root, path);
+    if (failure) return { failure };
+    try {
+      const content = ifPresent(() => read(join(root, path)));
+      const missing = repairable(`its artifact ${path} is missing`, "make the command write that file");
+      if (!content) return { failure: { ...missing, unbuilt: true } };
+      contents.set(path, content);
+    } catch (error) {
+      return { failure: repairable(`its artifact ${path} cannot be read: ${messageOf(error)}`, "make it readable") };
+    }
   }
+  return { seen: contents };
 }
 
 function trackedArtifact(path: string): Failure {

@@ -7,7 +7,7 @@ export class Capture {
   readonly #hash = startHash();
   readonly #kept: Buffer[] = [];
 
-  constructor(readonly keep: number) {}
+  constructor(private keep: number) {}
 
   static of(data: Buffer | string, keep: number): Capture {
     const capture = new Capture(keep);
@@ -26,6 +26,13 @@ export class Capture {
     // A copy, or each small piece would keep alive the whole buffer that it was read into.
     if (this.size < this.keep) this.#kept.push(Buffer.from(bytes.subarray(0, this.keep - this.size)));
     this.size += bytes.length;
+  }
+
+  /** The same capture, with less of its beginning. */
+  keeping(keep: number): this {
+    this.#kept.splice(0, this.#kept.length, Buffer.from(this.bytes.subarray(0, keep)));
+    this.keep = keep;
+    return this;
   }
 
   get truncated(): boolean {

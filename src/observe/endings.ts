@@ -14,13 +14,15 @@ export function endingFailure(ending: Ending, output: string): Failure | undefin
       if (reportsSignal(ending.code, output))
         return endingFailure({ kind: "killed", signal: ending.code - 128 }, output);
       if (ending.code !== NOT_FOUND) return undefined;
-      return quoting(output, "exit 127, command not found", "install or build the missing program, or restore it");
+      return {
+        ...quoting(output, "exit 127, command not found", "install or build the missing program"),
+        unbuilt: true,
+      };
     case "timed-out":
-      return quoting(
-        output,
-        `timed out after ${ending.seconds} s`,
-        "fix what hangs, or ask the operator for more time",
-      );
+      return {
+        ...quoting(output, `timed out after ${ending.seconds} s`, "fix what hangs, or ask the operator for more time"),
+        unbuilt: true,
+      };
     case "killed":
       return quoting(output, `killed by ${signalName(ending.signal)}`, "fix the crash");
     case "held-pipe":

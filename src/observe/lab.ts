@@ -5,8 +5,11 @@ import { projectEnvironment } from "./environment.js";
 import type { Ledger } from "./ledger.js";
 import { removeScratch, Scratch } from "./scratch.js";
 import type { Stream } from "./shell/launcher.js";
-import { type Ending, Shell } from "./shell/shell.js";
+import { type Command, type Ending, Shell } from "./shell/shell.js";
 import { Spool } from "./spool.js";
+
+type LabCommand = CommandSpec & Pick<Command, "stdin" | "stop">;
+type Output = (stream: Stream, bytes: Buffer) => void;
 
 export interface LabOptions {
   project: { root: string; top: string };
@@ -49,17 +52,18 @@ export class Lab {
   }
 
   /** Runs a command with a temporary folder of its own. */
-  async run(
-    { run, timeout, env, stdin }: CommandSpec & { stdin?: string | undefined },
-    output: (stream: Stream, bytes: Buffer) => void,
-  ): Promise<Ending> {
+  async run(command: LabCommand, output: Output): Promise<Ending> {
     const tmp = this.scratch.freshFolder();
     try {
-      const variables = { ...this.#environment, VISE_TMP: tmp, TMPDIR: tmp, ...env };
-      return await this.#shell.run({ run, timeout, stdin, cwd: this.root, env: variables }, output);
+      return await this.runIn(tmp, command, output);
     } finally {
       this.scratch.discard(tmp);
     }
+  }
+
+  runIn(tmp: string, { run, timeout, env, stdin, stop }: LabCommand, output: Output): Promise<Ending> {
+    const variables = { ...this.#environment, VISE_TMP: tmp, TMPDIR: tmp, ...env };
+    return this.#shell.run({ run, timeout, stdin, stop, cwd: this.root, env: variables }, output);
   }
 
   close(): void {

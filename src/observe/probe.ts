@@ -1,14 +1,18 @@
 import { join } from "node:path";
 import { canonical } from "../layout.js";
 import type { Probe } from "../manifest/expand.js";
+import type { OwnValues } from "../scrub/rules.js";
 import type { Content } from "../verdict/observation.js";
 import type { Run } from "../verdict/runs.js";
-import { captureArtifact, clearArtifacts } from "./artifacts.js";
+import { clearArtifacts, observeArtifacts } from "./artifacts.js";
 import { Capture, Tail } from "./capture.js";
 import { endingFailure } from "./endings.js";
+import { captureLimit, Intake } from "./intake.js";
 import type { Lab } from "./lab.js";
+import { Services } from "./services.js";
 import type { Stream } from "./shell/launcher.js";
 import type { Ending } from "./shell/shell.js";
+import { observeTree } from "./tree.js";
 
 export interface ProbeContext {
   lab: Lab;
@@ -19,31 +23,60 @@ export interface ProbeContext {
 /** A run, with what was captured even where the run failed. `vise run` shows that. */
 export type Execution = Run & { ending?: Ending; stdout?: Content; stderr?: Content };
 
-export async function observeProbe({ spec, casePath }: Probe, context: ProbeContext): Promise<Execution> {
+/** Runs one probe outside a pass, with a service of its own if it needs one. */
+export async function observeAlone(probe: Probe, context: ProbeContext): Promise<Execution> {
+  const services = new Services(context.lab);
+  return observeProbe(probe, context, services).finally(() => services.stop());
+}
+
+export async function observeProbe(probe: Probe, context: ProbeContext, services: Services): Promise<Execution> {
   const { lab } = context;
-  const { keep } = lab.manifest.vise;
-  const artifacts = [...new Set(spec.files.map(canonical))];
-  const refused = clearArtifacts(lab.root, artifacts, context.isTracked);
+  const service = probe.service && (await services.ready(probe.service));
+  const refused = service?.failure ?? clearArtifacts(lab.root, artifactsOf(probe), context.isTracked);
   if (refused) return { failure: refused };
 
-  const captures = { stdout: new Capture(keep), stderr: new Capture(keep) };
+  const [tmp, out] = [lab.scratch.freshFolder(), lab.scratch.freshFolder()];
+  try {
+    const execution = await execute(probe, context, { root: lab.root, tmp: [tmp, out], port: service?.port });
+    return service?.failure ? { failure: service.failure } : execution;
+  } finally {
+    lab.scratch.discard(tmp);
+    lab.scratch.discard(out);
+  }
+}
+
+async function execute(probe: Probe, { lab, onOutput }: ProbeContext, own: OwnValues): Promise<Execution> {
+  const { spec, casePath } = probe;
+  const { keep } = lab.manifest.vise;
+  const [tmp = "", out = ""] = own.tmp;
+  const env = {
+    ...spec.env,
+    VISE_OUT: out,
+    ...(casePath !== undefined && { VISE_CASE: casePath }),
+    ...(own.port !== undefined && { VISE_PORT: String(own.port) }),
+  };
+  const command = { run: spec.run, timeout: spec.timeout, env, stdin: spec.stdin && join(lab.root, spec.stdin) };
+  const captures = { stdout: new Capture(captureLimit(spec, keep)), stderr: new Capture(captureLimit(spec, keep)) };
   const complaint = new Tail();
-  const env = casePath === undefined ? spec.env : { ...spec.env, VISE_CASE: casePath };
-  const stdin = spec.stdin && join(lab.root, spec.stdin);
-  const ending = await lab.run({ run: spec.run, timeout: spec.timeout, env, stdin }, (stream, bytes) => {
+  const ending = await lab.runIn(tmp, command, (stream, bytes) => {
     captures[stream].add(bytes);
     if (stream === "stderr") complaint.add(bytes);
-    context.onOutput?.(stream, bytes);
+    onOutput?.(stream, bytes);
   });
-  const streams = { stdout: lab.spool.take(captures.stdout), stderr: lab.spool.take(captures.stderr) };
-  const failure = endingFailure(ending, complaint.text);
-  if (failure) return { failure, ending, ...streams };
 
-  const files = new Map<string, Content>();
-  for (const path of artifacts) {
-    const artifact = captureArtifact(lab.root, path, keep);
-    if (artifact.failure) return { failure: artifact.failure, ending, ...streams };
-    files.set(path, lab.spool.take(artifact.seen));
-  }
-  return { seen: { ...(ending.kind === "exited" && { exit: ending.code }), ...streams, files }, ending, ...streams };
+  const intake = new Intake(spec, own, keep, (capture) => lab.spool.take(capture));
+  const streams = { stdout: intake.take(captures.stdout, "stdout"), stderr: intake.take(captures.stderr, "stderr") };
+  const unfit = endingFailure(ending, complaint.text);
+  if (unfit) return { failure: unfit, ending, ...streams };
+  const files = observeArtifacts(lab.root, artifactsOf(probe), (path) => intake.file(path));
+  const tree = observeTree(out, intake);
+  if (files.failure) return { failure: files.failure, ending, ...streams };
+  const failure = tree.failure ?? intake.finish();
+  if (failure) return { failure, ending, ...streams };
+  const exit = ending.kind === "exited" ? ending.code : undefined;
+  return { seen: { exit, ...streams, files: files.seen, tree: tree.seen }, own, ending, ...streams };
+}
+
+function artifactsOf({ spec }: Probe): string[] {
+  return [...new Set(spec.files.map(canonical))].sort();
 }

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readlinkSync, statSync } from "node:fs";
 import { messageOf } from "../files.js";
+import { sorted } from "../text/order.js";
 import { repairable } from "../verdict/failure.js";
 import type { Content } from "../verdict/observation.js";
 import type { Attempt } from "../verdict/runs.js";
@@ -18,7 +19,7 @@ export function observeTree(root: string, read: TreeReader): Attempt<Map<string,
     const stats = name === "" ? statSync(path) : lstatSync(path);
     if (tree.size >= ENTRY_LIMIT) throw new Error("it has more than the limit of 100,000 entries");
     if (stats.isDirectory()) {
-      const children = readdirSync(path);
+      const children = sorted(readdirSync(path));
       if (children.length === 0 && name !== "") tree.set(name, { ...read.text(""), form: "folder" });
       for (const child of children) visit(`${path}/${child}`, name === "" ? child : `${name}/${child}`);
     } else if (stats.isSymbolicLink()) {

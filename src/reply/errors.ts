@@ -3,6 +3,8 @@ import { forOperator, Refusal } from "../verdict/failure.js";
 import { conclude } from "../verdict/judgment.js";
 import { type Outcome, outcomeOf } from "./outcome.js";
 
+type ErrorOutcome = Omit<Outcome, "pins">;
+
 const DISK_TROUBLE: Readonly<Record<string, [cause: string, remedy: string]>> = {
   ENOSPC: ["the disk is full", "free some space, then run again"],
   EDQUOT: ["the disk quota is used up", "free some space, then run again"],
@@ -29,13 +31,13 @@ export function interruption(by: string): Refusal {
   return new Refusal("@interrupted", forOperator(`interrupted by ${by}`, "run the command again"));
 }
 
-export function errorOutcome(cmd: string, error: unknown): Outcome {
+export function errorOutcome(cmd: string, error: unknown): ErrorOutcome {
   const { key, failure } = refusalOf(error);
   return outcomeOf(cmd, conclude(new Map(), new Map([[key, failure]])));
 }
 
 /** Actions answer; they do not throw. */
-export async function replying<Reply>(cmd: string, action: () => Promise<Reply>): Promise<Reply | Outcome> {
+export async function replying<Reply>(cmd: string, action: () => Promise<Reply>): Promise<Reply | ErrorOutcome> {
   try {
     return await action();
   } catch (error) {

@@ -4,6 +4,7 @@ import type { Failure, Mismatch } from "../verdict/failure.js";
 import type { Counts, Judgment } from "../verdict/judgment.js";
 import type { MetricDelta } from "../verdict/metrics.js";
 import type { Observation } from "../verdict/observation.js";
+import type { PinTally } from "../verdict/pins.js";
 import { type FailureClass, RULINGS, type Verdict } from "../verdict/precedence.js";
 import { type Envelope, envelope } from "./envelope.js";
 
@@ -29,6 +30,8 @@ export interface FailureReply {
   /** The repair is the operator's to make. */
   operator?: true;
   usage?: true;
+  /** Lines to paste into a noisy probe. `detail` ends with them too. */
+  rules?: string;
 }
 
 /** The reply of `gate`, `verify` and `record`, and of every error. */
@@ -41,11 +44,22 @@ export interface Outcome extends Envelope {
   classes?: FailureClass[];
   failures?: Record<string, FailureReply>;
   metrics?: Record<string, MetricDelta>;
+  pins?: PinsReply;
+}
+
+/** Present when the baseline has pins. Each list has at most three ids. */
+export interface PinsReply {
+  evaluated: number;
+  unmet: string[];
+  unmet_count: number;
+  passing_unaccepted: string[];
+  passing_unaccepted_count: number;
 }
 
 interface OutcomeDetails {
   lock?: string | undefined;
   partial?: boolean;
+  pins?: PinTally | undefined;
   diffOf?: (mismatch: Mismatch) => string;
 }
 
@@ -65,7 +79,7 @@ export async function outcomeWithDiffs(
 
 export function outcomeOf(cmd: string, judgment: Judgment, details: OutcomeDetails = {}): Outcome {
   const { exit, verdict, action, counts, failures, metrics } = judgment;
-  const { lock = "", partial, diffOf } = details;
+  const { lock = "", partial, pins, diffOf } = details;
   let [diffs, outputs] = [0, 0];
   const replies = [...failures].map(([id, failure]): [string, FailureReply] => {
     const { mismatch, output } = failure;
@@ -84,6 +98,17 @@ export function outcomeOf(cmd: string, judgment: Judgment, details: OutcomeDetai
       failures: Object.fromEntries(replies),
     }),
     ...(metrics.size > 0 && { metrics: Object.fromEntries(metrics) }),
+    ...(pins && { pins: pinsReply(pins) }),
+  };
+}
+
+function pinsReply({ evaluated, unmet, passingUnaccepted }: PinTally): PinsReply {
+  return {
+    evaluated,
+    unmet: unmet.slice(0, 3),
+    unmet_count: unmet.length,
+    passing_unaccepted: passingUnaccepted.slice(0, 3),
+    passing_unaccepted_count: passingUnaccepted.length,
   };
 }
 
@@ -100,10 +125,11 @@ function nextDetail({ failures, results }: Judgment, partial = false): string {
 }
 
 function failureReply(failure: Failure): FailureReply {
-  const { kind, mismatch } = failure;
+  const { kind, mismatch, rules } = failure;
   return {
     class: RULINGS[kind].class,
-    detail: kind === "behavior" ? failure.cause : explain(failure),
+    detail: kind === "behavior" ? failure.cause : explain(failure) + (rules ? `\n${rules}` : ""),
+    ...(rules && { rules }),
     ...(mismatch && { expect: observationReply(mismatch.expect), got: observationReply(mismatch.got) }),
     ...(kind === "operator" && { operator: true }),
     ...(kind === "usage" && { usage: true }),

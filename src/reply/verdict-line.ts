@@ -3,7 +3,7 @@ import { clip, listOf } from "../text/phrases.js";
 import type { Outcome } from "./outcome.js";
 
 /** `GATE RED [behavior] — 6/7: totals` */
-export function verdictLine({ verdict, classes, counts, failures }: Outcome, subject = "GATE"): string {
+export function verdictLine({ verdict, classes, counts, failures }: Omit<Outcome, "pins">, subject = "GATE"): string {
   if (verdict === "partial")
     return `${subject} PARTIAL — ${counts.pass}/${counts.pass} judged, ${counts.skipped} not run`;
   const ids = Object.keys(failures ?? {}).map((id) => clip(id, 200));

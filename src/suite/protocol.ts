@@ -2,6 +2,7 @@
 // It all travels as JSON: through a task's meta, a blob report or a file.
 
 import type { ProbeSpec } from "../manifest/schema.js";
+import type { OwnValues, ScrubRule } from "../scrub/rules.js";
 import type { Stubs } from "../verdict/baseline.js";
 import type { Content, Observation } from "../verdict/observation.js";
 
@@ -32,6 +33,8 @@ export type Sighting = { id: string } & (
       runHash: string;
       deps: [string, string][];
       observation: WireObservation;
+      /** While recording: what is needed to diagnose noise. */
+      noise?: { scrub: readonly ScrubRule[]; own: OwnValues };
       /** It differed from the baseline, but under another zone or locale than the stubs'. */
       foreign?: boolean;
     }

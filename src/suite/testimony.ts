@@ -1,5 +1,6 @@
 import type { ProbeSpec } from "../manifest/schema.js";
 import { namesOf } from "../manifest/select.js";
+import type { ScrubRule } from "../scrub/rules.js";
 import type { Baseline, Declaration, Source } from "../verdict/baseline.js";
 import { type Failure, repairable } from "../verdict/failure.js";
 import { judgeAttempts, type Run } from "../verdict/runs.js";
@@ -9,6 +10,7 @@ export interface Witnessed {
   declaration: Declaration;
   run: Run;
   foreign: boolean;
+  scrub?: readonly ScrubRule[] | undefined;
 }
 
 /** What one Vitest run says about the probes in its files. */
@@ -70,7 +72,8 @@ export class Testimony {
       const attempts = observed.map(({ observation }) => fromWire(observation));
       this.witnessed.set(id, {
         declaration: { runHash: observed[0].runHash, deps: new Map(observed[0].deps), source },
-        run: judgeAttempts(this.frozen.get(id)?.observation, attempts),
+        run: { ...judgeAttempts(this.frozen.get(id)?.observation, attempts), own: observed[0].noise?.own },
+        scrub: observed[0].noise?.scrub,
         foreign: observed.some(({ foreign }) => foreign),
       });
     }

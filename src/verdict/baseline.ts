@@ -32,6 +32,17 @@ export interface Declaration {
   deps: ReadonlyMap<string, string>;
   /** Absent for a probe of vise.toml. */
   source?: Source | undefined;
+  pin?: Pin | undefined;
+}
+
+/** A probe that states what the program should do. Its baseline is its specs, not a run. */
+export interface Pin {
+  /** Each spec file's hash. */
+  specs: ReadonlyMap<string, string>;
+  /** Only as declared: what the specs say. */
+  expected?: Observation;
+  /** Only as frozen: it was met on a clean tree, and is an ordinary probe from then on. */
+  accepted?: boolean;
 }
 
 /** The test file that declares a probe, and its Vitest project where the file runs in several. */
@@ -64,4 +75,6 @@ export interface Baseline {
   fingerprint: Fingerprint;
   probes: ReadonlyMap<string, FrozenProbe>;
   metrics: ReadonlyMap<string, FrozenMetric>;
+  /** The hash of each file that `protect` matches. */
+  protected: ReadonlyMap<string, string>;
 }

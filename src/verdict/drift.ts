@@ -1,6 +1,6 @@
 import { changedKeys } from "../text/order.js";
 import { clip, listOf } from "../text/phrases.js";
-import type { Conditions, Declaration, Fingerprint } from "./baseline.js";
+import type { Baseline, Conditions, Declaration, Fingerprint } from "./baseline.js";
 import { type Failure, forOperator, RESTORE_OR_RECORD, repairable } from "./failure.js";
 
 type Defined = Pick<Declaration, "runHash" | "source">;
@@ -22,6 +22,9 @@ export function definitionDrift(declared: Defined | undefined, frozen: Defined |
 export function probeDrift(declared: Declaration | undefined, frozen: Declaration | undefined): Failure | undefined {
   const redefined = definitionDrift(declared, frozen);
   if (redefined || !declared || !frozen) return redefined;
+  const specs = declared.pin && frozen.pin ? changedKeys(frozen.pin.specs, declared.pin.specs) : [];
+  if (specs.length > 0)
+    return forOperator(`its spec changed since it was recorded: ${listOf(specs)}`, RESTORE_OR_RECORD);
   const changed = changedKeys(frozen.deps, declared.deps);
   if (changed.length === 0) return undefined;
   return repairable(
@@ -49,6 +52,16 @@ export function environmentDrift(
     drift.set("@vitest", forOperator("[vitest] changed since the baseline was recorded", RESTORE_OR_RECORD));
   }
   return drift;
+}
+
+export function protectedChanges(before: Baseline["protected"], after: Baseline["protected"]): string[] {
+  const how = (path: string): string => (!before.has(path) ? "added" : after.has(path) ? "edited" : "removed");
+  return changedKeys(before, after).map((path) => `${path} was ${how(path)}`);
+}
+
+export function protectedDrift(frozen: Baseline["protected"], now: Baseline["protected"]): Failure | undefined {
+  const changes = protectedChanges(frozen, now);
+  return changes.length > 0 ? forOperator(`protected files changed: ${listOf(changes)}`, RESTORE_OR_RECORD) : undefined;
 }
 
 type Settings = Pick<Fingerprint, "stubs" | "pass" | "env">;

@@ -19,6 +19,10 @@ export interface Failure {
   mismatch?: Mismatch;
   /** The end of what a failed command printed. */
   output?: readonly string[];
+  /** A program that is not written yet fails like this: a timeout, exit 127 or a missing artifact. */
+  unbuilt?: true;
+  /** Lines to paste into a noisy probe. */
+  rules?: string;
 }
 
 export const RESTORE_OR_RECORD = "undo that change, or ask the operator to review it with `vise record --preview`";

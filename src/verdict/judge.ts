@@ -1,8 +1,9 @@
-import type { Baseline, Declaration, MetricDeclaration, Platform } from "./baseline.js";
+import type { Baseline, Declaration, FrozenProbe, MetricDeclaration, Platform } from "./baseline.js";
 import { definitionDrift, probeDrift } from "./drift.js";
 import { type Failure, forOperator } from "./failure.js";
 import { conclude, concludePart, type Judgment } from "./judgment.js";
 import { deltaOf, judgeMetricPasses, judgeReadings, type MetricDelta, type Reading } from "./metrics.js";
+import { judgeOpenPin } from "./pins.js";
 import { judgePasses, judgeRuns, type Result, type Run } from "./runs.js";
 
 /** Everything that a verdict may depend on. */
@@ -62,16 +63,28 @@ export function judge(evidence: Evidence): Judgment {
   return concludePart(results, faults, declared);
 }
 
-/** A recording has no baseline to meet. It is green when its two passes agree. */
-export function judgeRecording(evidence: Omit<Evidence, "baseline" | "platform">): Judgment {
+/** A recording has no baseline to meet, but for its pins. It is green when its two passes agree. */
+export function judgeRecording(evidence: Omit<Evidence, "platform">): Judgment {
   const { probes, metrics, runs, readings } = evidence;
   const results = new Map<string, Result>();
-  for (const id of probes.keys()) results.set(id, judgePasses(runs.get(id) ?? []));
+  for (const [id, probe] of probes) {
+    results.set(id, judgeRecorded(probe, evidence.baseline?.probes.get(id), runs.get(id) ?? []));
+  }
   for (const id of metrics.keys()) results.set(id, judgeMetricPasses(readings.get(id) ?? []));
   return conclude(
     results,
     new Map(probes.size + evidence.faults.size > 0 ? evidence.faults : [["manifest", NO_PROBES]]),
   );
+}
+
+/** An unmet pin is recorded as it is stated. An accepted one must still be met: recording cannot excuse breaking it. */
+function judgeRecorded(probe: Declaration, before: FrozenProbe | undefined, runs: readonly Run[]): Result {
+  const expected = probe.pin?.expected;
+  if (!expected) return judgePasses(runs);
+  const result = judgeOpenPin(expected, runs);
+  if (typeof result !== "string" && result.kind !== "unmet") return result;
+  if (runs.length < 2) return "skipped";
+  return result !== "pass" && before?.pin?.accepted && !probeDrift(probe, before) ? judgeRuns(expected, runs) : "pass";
 }
 
 function everyId(declared: ReadonlyMap<string, unknown>, recorded?: ReadonlyMap<string, unknown>): Set<string> {
@@ -81,7 +94,8 @@ function everyId(declared: ReadonlyMap<string, unknown>, recorded?: ReadonlyMap<
 function judgeProbe(id: string, { probes, runs }: Evidence, baseline: Baseline): Result {
   const frozen = baseline.probes.get(id);
   const drift = probeDrift(probes.get(id), frozen);
-  return drift ?? (frozen ? judgeRuns(frozen.observation, runs.get(id) ?? []) : "skipped");
+  if (drift || !frozen) return drift ?? "skipped";
+  return (frozen.pin && !frozen.pin.accepted ? judgeOpenPin : judgeRuns)(frozen.observation, runs.get(id) ?? []);
 }
 
 function judgeMetric(id: string, { metrics, readings }: Evidence, baseline: Baseline): Result {

@@ -4,7 +4,10 @@ import { alike, differences, NOTHING_OBSERVED, type Observation } from "./observ
 
 /** One try at something: what was seen, or why nothing could be. */
 export type Attempt<Seen> = { seen: Seen; failure?: undefined } | { seen?: undefined; failure: Failure };
-export type Run = Attempt<Observation>;
+/** `own` has the paths and the port that were this run's alone, for diagnosing noise. */
+export type Run = Attempt<Observation> & {
+  own?: { root: string; tmp: readonly string[]; port?: number | undefined } | undefined;
+};
 
 export type Result = "pass" | "skipped" | Failure;
 

@@ -1,7 +1,6 @@
 import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ifPresent } from "../files.js";
-import { isAmong, OPERATOR_FILES } from "../layout.js";
 import { listOf } from "../text/phrases.js";
 import { type Failure, forOperator, repairable } from "../verdict/failure.js";
 import type { Project } from "./project.js";
@@ -21,13 +20,18 @@ export class TreeGuard {
   private constructor(
     readonly project: Project,
     readonly artifacts: Set<string>,
+    readonly isOperatorFile: (path: string) => boolean,
     first: Snapshot,
   ) {
     this.#last = first;
   }
 
-  static async start(project: Project, artifacts: Set<string>): Promise<TreeGuard> {
-    return new TreeGuard(project, artifacts, await takeSnapshot(project));
+  static async start(
+    project: Project,
+    artifacts: Set<string>,
+    isOperatorFile: (path: string) => boolean,
+  ): Promise<TreeGuard> {
+    return new TreeGuard(project, artifacts, isOperatorFile, await takeSnapshot(project));
   }
 
   get commit(): string {
@@ -64,12 +68,12 @@ export class TreeGuard {
       if (before !== undefined && before === this.#glance(changed)) continue;
       const written = await this.look();
       if (written.length === 0) continue;
-      faults.set(id, strayWrite(written));
+      faults.set(id, this.strayWrite(written));
       for (const path of written) unexplained.delete(path);
     }
     // A replay may not repeat what was done to the operator's files, and that must still be told.
-    const untold = faults.size === 0 && !bystanders ? changed : [...unexplained].filter(isOperatorFile);
-    if (untold.length > 0) faults.set("working-tree", treeChanged(untold));
+    const untold = faults.size === 0 && !bystanders ? changed : [...unexplained].filter(this.isOperatorFile);
+    if (untold.length > 0) faults.set("working-tree", this.#treeChanged(untold));
     return faults;
   }
 
@@ -83,24 +87,26 @@ export class TreeGuard {
   #withoutArtifacts(paths: string[]): string[] {
     return paths.filter((path) => !this.artifacts.has(path) || this.isTracked(path));
   }
-}
 
-function isOperatorFile(path: string): boolean {
-  return isAmong(path, OPERATOR_FILES);
-}
+  strayWrite(paths: readonly string[], who = "it"): Failure {
+    return this.#blame(
+      paths,
+      `${who} changed the working tree`,
+      "undo that, then write to $VISE_TMP or an ignored path instead",
+    );
+  }
 
-export function strayWrite(paths: readonly string[], who = "it"): Failure {
-  const remedy = "undo that, then write to $VISE_TMP or an ignored path instead";
-  return blame(paths, `${who} changed the working tree`, remedy);
-}
+  #treeChanged(paths: readonly string[]): Failure {
+    const remedy = "check those paths, stop whatever writes to them during a run, and run again";
+    return this.#blame(paths, "the working tree changed during the run", remedy);
+  }
 
-function treeChanged(paths: readonly string[]): Failure {
-  const remedy = "check those paths, stop whatever writes to them during a run, and run again";
-  return blame(paths, "the working tree changed during the run", remedy);
-}
-
-function blame(paths: readonly string[], what: string, remedy: string): Failure {
-  const operators = paths.filter(isOperatorFile);
-  if (operators.length === 0) return repairable(`${what}: ${listOf(paths)}`, remedy);
-  return forOperator(`${what}: ${listOf(operators)}`, "ask the operator to restore those files; no run may write them");
+  #blame(paths: readonly string[], what: string, remedy: string): Failure {
+    const operators = paths.filter(this.isOperatorFile);
+    if (operators.length === 0) return repairable(`${what}: ${listOf(paths)}`, remedy);
+    return forOperator(
+      `${what}: ${listOf(operators)}`,
+      "ask the operator to restore those files; no run may write them",
+    );
+  }
 }

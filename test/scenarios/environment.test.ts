@@ -46,6 +46,7 @@ test.each(["with", "without"])("a probe sees the pinned environment and nothing 
     PYTHONHASHSEED: "0",
     VISE_ROOT: repo.root,
     VISE_TMP: expect.stringMatching(/^\//),
+    VISE_OUT: expect.stringMatching(/^\//),
     TMPDIR: seen.VISE_TMP,
     REGION: "eu = west",
   });

@@ -1,18 +1,23 @@
-import { expandProbes, type Metric, metricsOf, type Probe } from "../../manifest/expand.js";
+import { expandProbes, metricsOf, type Probe } from "../../manifest/expand.js";
 import { conditionsOf } from "../../manifest/manifest.js";
+import { protectedFiles } from "../../manifest/protect.js";
+import { Capture } from "../../observe/capture.js";
 import { takeFingerprint } from "../../observe/support-commands.js";
 import { PLATFORM } from "../../platform.js";
+import type { Noise } from "../../scrub/rules.js";
 import { changedKeys } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
-import type { Baseline, Declaration, FrozenMetric, FrozenProbe } from "../../verdict/baseline.js";
-import { probeDrift } from "../../verdict/drift.js";
+import type { Baseline, Declaration } from "../../verdict/baseline.js";
+import { forOperator } from "../../verdict/failure.js";
 import { judgeRecording } from "../../verdict/judge.js";
 import type { Judgment } from "../../verdict/judgment.js";
-import { alike } from "../../verdict/observation.js";
+import type { PinTally } from "../../verdict/pins.js";
 import { flake, judgePasses } from "../../verdict/runs.js";
 import { Passes } from "../passes.js";
 import type { Session } from "../session.js";
 import { SuitePasses } from "../suite-passes.js";
+import { freezeMetrics, freezeProbes, pinsOf } from "./freeze.js";
+import { diagnoseNoise, type Family } from "./noise.js";
 import { recordTestFiles } from "./test-files.js";
 
 export interface Recording {
@@ -20,25 +25,37 @@ export interface Recording {
   /** Only when both passes ran whole and agreed. */
   candidate?: Baseline;
   notes?: string[];
+  pins?: PinTally | undefined;
 }
 
 /** Runs everything twice, and builds the baseline that this would freeze. It writes nothing. */
-export async function recordCandidate(session: Session, previous: Baseline | undefined): Promise<Recording> {
-  const { project, manifest, guard } = session;
+export async function recordCandidate(
+  session: Session,
+  previous: Baseline | undefined,
+  clean: boolean,
+): Promise<Recording> {
+  const { project, manifest, guard, lab } = session;
   const { commit } = guard;
   const passes = new Passes(session);
   const env = await steadyFingerprint(passes);
+  const guarded = protectedFiles(project.root, manifest);
+  if (guarded.idle.length > 0) {
+    passes.faults.set(
+      "@protect",
+      forOperator(`protect matches no file: ${listOf(guarded.idle)}`, "correct or remove that pattern"),
+    );
+  }
   if (passes.faults.size === 0) await passes.setUp();
 
   const suite = new SuitePasses(passes, "record", previous?.probes ?? new Map());
   const notes = manifest.vitest && passes.faults.size === 0 ? await recordTestFiles(suite) : [];
-  const inOrder = [...expandProbes(project.root, manifest.probe).values(), ...suite.commands.values()];
+  const inOrder = [...expandProbes(project.root, manifest).values(), ...suite.commands.values()];
   const probes = new Map<string, Declaration>([
     ...inOrder.map((probe) => [probe.id, probe] as const),
     ...suite.inProcess,
   ]);
   const metrics = metricsOf(manifest);
-  const judge = (): Judgment => judgeRecording({ probes, metrics, ...passes });
+  const judge = (): Judgment => judgeRecording({ baseline: previous, probes, metrics, ...passes });
   const sound = (): boolean => [...judge().failures.keys()].every((key) => key === "@incomplete");
   if (passes.faults.size === 0) passes.addFaults(inOrder.map(({ id, problem }) => [id, problem]));
 
@@ -49,7 +66,9 @@ export async function recordCandidate(session: Session, previous: Baseline | und
     await passes.runProbes(`pass ${index + 1} of 2`, order);
     await passes.inspectTree();
   }
-  if (session.jobs > 1 && inOrder.length > 1) await diagnoseInterference(passes, inOrder);
+  const noisy = diagnoseNoise(passes, familiesOf(inOrder, suite));
+  const unexplained = inOrder.filter(({ id, pin }) => !pin && !noisy.has(id));
+  if (session.jobs > 1 && inOrder.length > 1) await diagnoseInterference(passes, unexplained);
   if (sound() && metrics.size > 0) {
     await passes.runMetrics([...metrics.values(), ...metrics.values()]);
     await passes.inspectTree();
@@ -59,10 +78,13 @@ export async function recordCandidate(session: Session, previous: Baseline | und
   if (judgment.exit !== 0) return { judgment };
   const candidate = {
     fingerprint: { ...PLATFORM, ...conditionsOf(manifest), env },
-    probes: freezeProbes(probes, passes, commit, previous),
+    probes: freezeProbes(probes, passes, { commit, clean, previous }),
+    protected: guarded.hashes,
     metrics: freezeMetrics(metrics.values(), passes),
   };
-  return { judgment, candidate, notes };
+  for (const { pin } of inOrder)
+    for (const bytes of pin?.bytes.values() ?? []) lab.spool.take(Capture.of(bytes, bytes.length));
+  return { judgment, candidate, notes, pins: pinsOf(candidate, passes) };
 }
 
 /** A fingerprint that varies would make every later gate drift. */
@@ -100,29 +122,15 @@ async function diagnoseInterference(passes: Passes, probes: readonly Probe[]): P
   }
 }
 
-function freezeProbes(
-  probes: ReadonlyMap<string, Declaration>,
-  { runs }: Passes,
-  commit: string,
-  previous: Baseline | undefined,
-): Map<string, FrozenProbe> {
-  const frozen = new Map<string, FrozenProbe>();
-  for (const [id, probe] of probes) {
-    const observation = runs.get(id)?.[0]?.seen;
-    if (!observation) continue;
-    const before = previous?.probes.get(id);
-    const unchanged = before && !probeDrift(probe, before) && alike(before.observation, observation);
-    const recordedCommit = unchanged ? before.recordedCommit : commit;
-    frozen.set(id, { runHash: probe.runHash, deps: probe.deps, source: probe.source, recordedCommit, observation });
+function familiesOf(commands: readonly Probe[], suite: SuitePasses): Family[] {
+  const families = new Map<Noise, Family>();
+  for (const { id, spec, source, pin } of commands) {
+    const family = families.get(spec) ?? { ids: [], noise: spec, kind: source ? "command" : "manifest" };
+    if (!pin) family.ids.push(id);
+    families.set(spec, family);
   }
-  return frozen;
-}
-
-function freezeMetrics(metrics: Iterable<Metric>, { readings }: Passes): Map<string, FrozenMetric> {
-  const frozen = new Map<string, FrozenMetric>();
-  for (const { id, runHash } of metrics) {
-    const measurement = readings.get(id)?.[0]?.seen;
-    if (measurement) frozen.set(id, { runHash, ...measurement });
-  }
-  return frozen;
+  return [
+    ...families.values(),
+    ...[...suite.noise].map(([id, noise]): Family => ({ ids: [id], noise, kind: "value" })),
+  ];
 }

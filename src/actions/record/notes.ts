@@ -1,13 +1,14 @@
-import type { BytesOf } from "../../diff/observations.js";
 import { clip, listOf } from "../../text/phrases.js";
 import type { Baseline } from "../../verdict/baseline.js";
-import { contentsOf } from "../../verdict/observation.js";
+import { type Content, contentsOf } from "../../verdict/observation.js";
+import type { Session } from "../session.js";
 
 const MOST_LISTED = 10;
 
 /** What was frozen faithfully, but that the operator may not have meant to freeze. */
-export function notesOn({ probes }: Baseline, keep: number, bytesOf: BytesOf): string[] {
-  const failing = [...probes].filter(([, { observation }]) => observation.exit);
+export function notesOn({ probes }: Baseline, { project, manifest, bytesOf }: Session): string[] {
+  const { keep } = manifest.vise;
+  const failing = [...probes].filter(([, { observation, pin }]) => observation.exit && !pin);
   const notes = failing.slice(0, MOST_LISTED).map(([id, { observation }]) => {
     const stderr = observation.stderr && bytesOf(observation.stderr.hash)?.toString("utf8", 0, 4096);
     const line = stderr?.trim().split("\n", 1)[0]?.trim();
@@ -30,6 +31,15 @@ export function notesOn({ probes }: Baseline, keep: number, bytesOf: BytesOf): s
     notes.push(
       `output over ${keep} bytes is frozen as a hash only: ${listOf(large.map(([id]) => id))}. ` +
         "It is still compared exactly; raise [vise] keep to see its diffs",
+    );
+  }
+
+  const namesCheckout = ({ hash }: Content): boolean => bytesOf(hash)?.includes(project.root) ?? false;
+  const local = [...probes].filter(([, { observation }]) => contentsOf(observation).some(namesCheckout));
+  if (local.length > 0) {
+    const ids = listOf(local.map(([id]) => id));
+    notes.push(
+      `warning: output holds this checkout's absolute path, so any other clone goes red: ${ids}. Add "root" to scrub`,
     );
   }
   return notes;

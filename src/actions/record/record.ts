@@ -9,6 +9,7 @@ import { listOf } from "../../text/phrases.js";
 import type { Baseline } from "../../verdict/baseline.js";
 import { forOperator, misuse, Refusal } from "../../verdict/failure.js";
 import { conclude } from "../../verdict/judgment.js";
+import type { PinTally } from "../../verdict/pins.js";
 import { momentOf, writeJournal } from "../journal.js";
 import type { RunOptions } from "../options.js";
 import { type Session, withSession } from "../session.js";
@@ -26,7 +27,8 @@ export interface RecordOptions extends RunOptions {
   allowDirty?: boolean | undefined;
 }
 
-export interface RecordReply extends Outcome {
+export interface RecordReply extends Omit<Outcome, "pins"> {
+  pins?: { accepted: string[]; unmet: string[]; passing_unaccepted?: string[] };
   /** The digest of what was, or would be, frozen. */
   candidate?: string;
   /** Every difference from the baseline before. */
@@ -52,8 +54,8 @@ async function recordIn(session: Session, options: RecordOptions): Promise<Recor
   if (!options.preview) refuseToWrite(previous, dirt, options);
 
   const lock = previous.state === "whole" ? previous.lockHash : undefined;
-  const { judgment, candidate, notes } = await recordCandidate(session, previous.baseline);
-  const outcome = await outcomeWithDiffs("record", judgment, bytesOf, { lock });
+  const { judgment, candidate, notes, pins } = await recordCandidate(session, previous.baseline, dirt.length === 0);
+  const outcome = withPins(await outcomeWithDiffs("record", judgment, bytesOf, { lock }), pins);
   if (!candidate) return outcome;
 
   const review = await reviewOf(session, previous, { candidate, notes }, options);
@@ -68,7 +70,7 @@ async function recordIn(session: Session, options: RecordOptions): Promise<Recor
   if (options.accept !== undefined && ![options.accept, `sha256:${options.accept}`].includes(review.candidate)) {
     const cause = "what the probes do now is not the candidate that was accepted, so nothing was written";
     const faults = new Map([["operator-review", forOperator(cause, `review the changes, then run \`${acceptance}\``)]]);
-    return { ...outcomeOf("record", conclude(judgment.results, faults), { lock }), ...review };
+    return { ...withPins(outcomeOf("record", conclude(judgment.results, faults), { lock })), ...review };
   }
 
   if (options.reviewed) session.emit({ type: "review", diff: review.review_diff });
@@ -77,6 +79,17 @@ async function recordIn(session: Session, options: RecordOptions): Promise<Recor
   const written = lockHashOf(manifest.document.text, text);
   writeJournal(project.root, { command: "record", judgment, lock: written, ...moment });
   return { ...outcome, ...review, lock: written, next: { action: "proceed", detail: `commit ${LOCKFILE} and .vise` } };
+}
+
+/** An unmet pin does not fail a recording, but it is no pass either. */
+function withPins({ pins: _, ...outcome }: Outcome, tally?: PinTally): RecordReply {
+  if (!tally) return outcome;
+  const { accepted, unmet, passingUnaccepted } = tally;
+  return {
+    ...outcome,
+    counts: { ...outcome.counts, pass: outcome.counts.pass - unmet.length, unmet: unmet.length },
+    pins: { accepted, unmet, ...(passingUnaccepted.length > 0 && { passing_unaccepted: passingUnaccepted }) },
+  };
 }
 
 function refuseToWrite(previous: Previous, dirt: readonly string[], options: RecordOptions): void {
@@ -99,7 +112,7 @@ async function reviewOf(
 ): Promise<{ candidate: string; review_diff: string; notes?: string[] }> {
   const changes =
     previous.state !== "none" || preview || reviewed ? compareBaselines(previous.baseline, candidate) : [];
-  const notes = [...recordingNotes, ...notesOn(candidate, session.manifest.vise.keep, session.bytesOf)];
+  const notes = [...recordingNotes, ...notesOn(candidate, session)];
   if (previous.state === "damaged") notes.unshift(previous.note);
   return {
     candidate: candidateDigest(candidate),

@@ -1,18 +1,22 @@
+import { constants } from "node:os";
 import { findProgram } from "../../programs.js";
 import type { Scratch } from "../scratch.js";
 import { deadline } from "./deadline.js";
 import { DirectLauncher } from "./direct-launcher.js";
-import type { Exit, Launch, Launcher, Stream } from "./launcher.js";
+import { type Exit, killGroup, type Launch, type Launcher, type Stream } from "./launcher.js";
 import { RelayLauncher } from "./relay-launcher.js";
 
 export interface Command extends Launch {
   /** In seconds. */
   timeout: number;
+  /** Aborting asks the command to end, with SIGTERM, and kills it if it does not. */
+  stop?: AbortSignal | undefined;
 }
 
 export type Ending = Exit | { kind: "timed-out"; seconds: number } | { kind: "held-pipe" };
 
 const DRAIN_MS = 1000;
+const STOPPING_MS = 1000;
 
 /** Runs commands to their end, and leaves no process of theirs behind. */
 export class Shell {
@@ -59,12 +63,23 @@ export class Shell {
         }
       };
 
+      let group = 0;
+      command.stop?.addEventListener("abort", () => {
+        if (exit || !this.#running.has(fail)) return;
+        killGroup(group, "SIGTERM");
+        cancelDeadline();
+        cancelDeadline = deadline(STOPPING_MS, () => giveUp({ kind: "killed", signal: constants.signals.SIGKILL }));
+      });
+
       let abandon = (): void => {};
       this.#running.add(fail);
       orFail(() => {
         abandon = this.#launcher.launch(command, {
           // A quick command's start and exit arrive together, and then there is nothing to orphan.
-          started: (group) => queueMicrotask(() => exit || orFail(() => this.onRunning(group))),
+          started: (id) => {
+            group = id;
+            queueMicrotask(() => exit || orFail(() => this.onRunning(id)));
+          },
           output: (stream, bytes) => orFail(() => output(stream, bytes)),
           exited: (how) => {
             exit = how;

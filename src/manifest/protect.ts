@@ -1,0 +1,32 @@
+import { canonical, isAmong, OPERATOR_FILES } from "../layout.js";
+import { Inputs } from "./inputs.js";
+import { artifactsOf, type Manifest } from "./manifest.js";
+import { specFilesOf } from "./pin.js";
+
+/** The hashes of the files that `protect` matches, and the patterns that match nothing. */
+export function protectedFiles(
+  root: string,
+  { vise, probe }: Manifest,
+): { hashes: Map<string, string>; idle: string[] } {
+  const inputs = new Inputs(root, artifactsOf(probe), { packages: false });
+  const paths = vise.protect.flatMap((pattern) => inputs.matching(pattern));
+  const idle = vise.protect.filter((pattern) => inputs.matching(pattern).length === 0);
+  return { hashes: new Map(paths.map((path) => [path, inputs.hashOf(path)])), idle };
+}
+
+/**
+ * Tells the operator's files by their path from the project root, also those that do not exist yet. The guard, the hook
+ * and the loop all ask here. `recordedSpecs` adds the specs of pins that test files declare.
+ */
+export function operatorFileTest(
+  manifest: Manifest | undefined,
+  recordedSpecs: Iterable<string> = [],
+): (path: string) => boolean {
+  const patterns = manifest?.vise.protect.map(canonical) ?? [];
+  const specs = new Set([...(manifest?.probe.flatMap(specFilesOf) ?? []), ...recordedSpecs]);
+  const matches = (path: string): boolean => {
+    const picomatch: typeof import("picomatch") = require("picomatch");
+    return isAmong(path, patterns) || (picomatch.isMatch(path, patterns) && !/(^|\/)node_modules\//.test(path));
+  };
+  return (path) => isAmong(path, OPERATOR_FILES) || specs.has(path) || (patterns.length > 0 && matches(path));
+}
