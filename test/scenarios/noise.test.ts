@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { expectOutcome, explanation, freeze, manifest, project, recorded } from "../support/index.js";
+
+const A = "3f2b8c1e-9d4a-4b6f-8a1c-2e5d7f9b0c3a";
+const B = "7c9e6679-7425-40de-944b-e07fc1f90ae7";
+const C = "16fd2706-8baf-433b-82eb-8c7fada847da";
+
+test.for<[string, object, string, string, string]>([
+  ["uuid", { scrub: ["uuid"] }, `${A} ${B} ${A}`, `${C} ${A} ${C}`, `${A} ${B} ${B}`],
+  ["timestamp", { scrub: ["timestamp"] }, "2024-01-02T03:04:05Z 7", "2025-06-07T08:09:10Z 7", "2024-01-02T03:04:05Z 8"],
+  ["duration", { scrub: ["duration"] }, "5 messages in 12ms", "5 messages in 340ms", "6 messages in 12ms"],
+  ["ansi", { scrub: ["ansi"] }, "\x1b[31mok\x1b[0m", "\x1b[1;32mok\x1b[0m", "\x1b[31mno\x1b[0m"],
+  ["pattern", { scrub: [{ pattern: "pid \\d+", with: "pid N" }] }, "pid 1 \xff", "pid 22 \xff", "pid 1 \xfe"],
+  [
+    "json",
+    { scrub: [{ json: "**.id" }] },
+    '{"a":[{"id":1,"n":9007199254740992}]}',
+    '{"a":[{"id":"x","n":9007199254740992}]}',
+    '{"a":[{"id":1,"n":9007199254740993}]}',
+  ],
+  ["sort", { sort: true }, "a\nb\nb\n", "b\na\nb\n", "a\nb\n"],
+])("%s hides its noise and nothing beside it", async ([, rules, first, noisy, changed]) => {
+  const printing = (text: string) => ({ text: Buffer.from(text, "latin1") });
+  const repo = await recorded({ "vise.toml": manifest({ show: { run: "cat text", ...rules } }), ...printing(first) });
+  repo.write(printing(noisy));
+  expectOutcome(await repo.json("gate"), "green");
+  repo.write(printing(changed));
+  expectOutcome(await repo.json("gate"), "behavior", ["show"]);
+});
+
+test("record proposes just the rules a probe needs, and they work as printed", async () => {
+  const run = 'echo run >> "$HOME/runs"; echo "$VISE_TMP took $(grep -c run "$HOME/runs")ms"';
+  const repo = project({ "vise.toml": manifest({ noisy: run }) });
+  const { exit, output } = await repo.vise("record");
+  expect(exit, output).toBe(3);
+  expect(repo.exists("vise.lock")).toBe(false);
+  const rules = output.match(/^\s*(scrub|sort) = .*/gm)?.join("\n");
+  expect(rules?.match(/\w+/g)?.sort(), output).toEqual(["duration", "scrub", "tmp"]);
+
+  repo.commit({ "vise.toml": `${repo.read("vise.toml")}${rules}\n` });
+  await freeze(repo);
+  expectOutcome(await repo.json("gate"), "green");
+});
+
+test("record warns of the checkout's path; `root` frees streams and artifacts of it", async () => {
+  const where = { run: 'mkdir -p out; pwd | tee out/where "$VISE_OUT/where"; pwd >&2', files: ["out/where"] };
+  const bare = await project({ "vise.toml": manifest({ where }) }).vise("record");
+  expect(bare).toMatchObject({ exit: 0, output: expect.stringContaining('"root"') });
+
+  const repo = await recorded({ "vise.toml": manifest({ where: { ...where, scrub: ["root"] } }) });
+  expectOutcome(await repo.clone().json("gate"), "green");
+});
+
+test("adding a rule cannot turn a red gate green", async () => {
+  const repo = await recorded({ "vise.toml": manifest({ show: "cat text" }), text: "a\nb\n" });
+  repo.write({ "vise.toml": manifest({ show: { run: "cat text", sort: true } }), text: "b\na\n" });
+  expectOutcome(await repo.json("gate"), "human", ["show"]);
+});
+
+test.for<[string, unknown, RegExp]>([
+  ["an invalid pattern", { pattern: "pid (", with: "" }, /pattern|regular expression/i],
+  ["an unknown rule", "uid", /uuid/],
+  ["a json rule on other output", { json: "id" }, /needs JSON/],
+  ["a pattern that runs away", { pattern: "(a+)+$", with: "" }, /timed? ?out/i],
+])("%s is refused with its cause", async ([, rule, cause]) => {
+  const repo = project({
+    "vise.toml": manifest({ show: { run: `echo ${"a".repeat(60)}b`, timeout: 1, scrub: [rule] } }),
+  });
+  const reply = await repo.json("record");
+  expect(reply.exit).toBe(2);
+  expect(explanation(reply)).toMatch(cause);
+  expect(repo.exists("vise.lock")).toBe(false);
+});
