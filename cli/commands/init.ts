@@ -1,4 +1,5 @@
 import { init } from "../../src/actions/init/init.js";
+import type { Suggestions } from "../../src/actions/init/suggestions.js";
 import type { Answer, Invocation } from "../command.js";
 import { errorAnswer, nextLine } from "../render/outcome.js";
 
@@ -10,7 +11,16 @@ export default async function initCommand({ common }: Invocation): Promise<Answe
       ? ["AGENTS.md does not mention `vise gate`. Add this block to it:", "", reply.agent_rules]
       : []),
     reply.created.length > 0 ? `wrote ${reply.created.join(", ")}` : "nothing to write",
+    ...(reply.suggested ? suggestionLines(reply.suggested) : []),
     nextLine(reply),
   ];
   return { reply, stdout };
+}
+
+function suggestionLines({ setup, fingerprint }: Suggestions): string[] {
+  return [
+    "package.json suggests these; uncomment them in vise.toml:",
+    `  [env] fingerprint = ${JSON.stringify(fingerprint)}`,
+    ...(setup ? [`  [setup] run = "${setup}"`] : []),
+  ];
 }

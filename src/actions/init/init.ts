@@ -8,12 +8,15 @@ import type { Outcome } from "../../reply/outcome.js";
 import { usesVitest } from "../../suite/installation.js";
 import { findProject } from "../../workspace/project.js";
 import type { CommonOptions } from "../options.js";
+import { type Suggestions, suggestionsFor } from "./suggestions.js";
 import { AGENT_RULES, manifestTemplate } from "./templates.js";
 
 export interface InitReply extends Envelope {
   created: string[];
   /** The block to add to an AGENTS.md that lacks it. */
   agent_rules?: string;
+  /** What package.json implies, written as comments in the new manifest. */
+  suggested?: Suggestions;
 }
 
 export const AGENTS = "AGENTS.md";
@@ -23,13 +26,15 @@ export function init(options: CommonOptions): Promise<InitReply | Outcome> {
   return replying("init", async () => {
     const { root } = await findProject("init", options.cwd);
     const created: string[] = [];
-    if (create(join(root, MANIFEST), manifestTemplate({ vitest: usesVitest(root) }))) created.push(MANIFEST);
+    const suggested = suggestionsFor(root);
+    if (create(join(root, MANIFEST), manifestTemplate({ vitest: usesVitest(root), suggested }))) created.push(MANIFEST);
     if (addIgnoreLines(join(root, ".gitignore"))) created.push(".gitignore");
     if (create(join(root, AGENTS), `# Rules for agents\n\n${AGENT_RULES}`)) created.push(AGENTS);
 
     const steps = `declare probes in ${MANIFEST}, commit, then run \`vise record\``;
-    if (hasAgentRules(root)) return { ...envelope("init", "human", steps), created };
-    return { ...envelope("init", "human", `add the rules to ${AGENTS}, ${steps}`), created, agent_rules: AGENT_RULES };
+    const done = { created, ...(suggested && created.includes(MANIFEST) && { suggested }) };
+    if (hasAgentRules(root)) return { ...envelope("init", "human", steps), ...done };
+    return { ...envelope("init", "human", `add the rules to ${AGENTS}, ${steps}`), ...done, agent_rules: AGENT_RULES };
   });
 }
 

@@ -1,3 +1,5 @@
+import type { Suggestions } from "./suggestions.js";
+
 const VITEST_TABLE = `
 # Probes in test files count too: probe(), toMatchBaseline and toMatchBaselineTree.
 [vitest]
@@ -5,8 +7,10 @@ const VITEST_TABLE = `
 
 export const manifestTemplate = ({
   vitest,
+  suggested,
 }: {
   vitest: boolean;
+  suggested: Suggestions | undefined;
 }): string => `# What vise freezes. Declare probes, commit, then run \`vise record\`.
 
 [vise]
@@ -14,10 +18,10 @@ version = 1
 jobs = "auto"   # probes run side by side; mark one that must not with serial = true
 ${vitest ? VITEST_TABLE : ""}
 # [env]
-# fingerprint = ["node --version | cut -d. -f1"]   # the tools whose version shapes the output
+# fingerprint = ${JSON.stringify(suggested?.fingerprint ?? ["node --version | cut -d. -f1"])}   # the tools whose version shapes the output
 
 # [setup]
-# run = "make"   # runs before the probes, so that a stale build is never judged
+# run = "${suggested?.setup ?? "make"}"   # runs before the probes, so that a stale build is never judged
 
 # A probe is a shell command. Its exit code, stdout and stderr are frozen, byte for byte.
 # [[probe]]
@@ -42,7 +46,7 @@ export const AGENT_RULES = `## The behavior gate
 
 vise has frozen what this program does. Your changes must not alter it.
 
-1. Run \`vise status\`, then \`vise gate\`, before you edit. If it does not exit 0, stop and report.
+1. Run \`vise status\`, then \`vise gate\`, before you edit. If it exits with neither 0 nor 6, stop and report.
 2. Make one small change.
 3. Run \`vise gate\` and act on its exit code. Commit when it is green, and repeat.
 
@@ -56,11 +60,12 @@ vise has frozen what this program does. Your changes must not alter it.
 | 3 | \`quarantine_ack\` | A probe is flaky. Stop and report it. Never rerun to get a green. |
 | 4 | \`record_first\` | There is no baseline. Stop and ask for one. |
 | 5 | \`revert\` | A metric got worse. Undo or rework your change. |
+| 6 | \`build\` | A pin states behavior that is not built yet. Read \`vise verify\` and build it. Never edit its spec. |
 
 **Never** edit or delete \`vise.toml\`, \`vise.lock\`, \`.vise/blobs/\`, \`.vise/journal.jsonl\` or a probe's input files.
 Never run \`vise record\`, and never make the code detect vise. Never skip, rename or delete a \`probe()\` or a baseline matcher in a test.
 If the task needs behavior to change, stop and say so.
-To suggest a probe, add a \`[[probe]]\` to \`.vise/proposals.toml\`.
+To suggest a probe, run \`vise add ID --propose -- COMMAND\`, which drafts it in \`.vise/proposals.toml\`.
 
 When you finish, report:
 

@@ -1,0 +1,70 @@
+import { canonical, MANIFEST, PROPOSALS } from "../../layout.js";
+import { Inputs } from "../../manifest/inputs.js";
+import { artifactsOf, readProposals } from "../../manifest/manifest.js";
+import { type Envelope, envelope } from "../../reply/envelope.js";
+import { replying } from "../../reply/errors.js";
+import { type Outcome, outcomeWithDiffs } from "../../reply/outcome.js";
+import { misuse } from "../../verdict/failure.js";
+import type { RunOptions } from "../options.js";
+import { type Session, withSession } from "../session.js";
+import { commandLine } from "./command-line.js";
+import { appendEntry, type Entry, entryText, NO_NOISE, specOf } from "./entry.js";
+import { fixturesOf } from "./fixtures.js";
+import { tryOut } from "./trial.js";
+
+export interface AddOptions extends RunOptions {
+  id: string;
+  /** One shell command, or a program and its arguments. */
+  command: readonly string[];
+  each?: string | undefined;
+  propose?: boolean | undefined;
+}
+
+export interface AddReply extends Envelope {
+  file: string;
+  probe: Entry;
+  /** The text that was appended. */
+  toml: string;
+  /** The distinct exit codes that the command gave. */
+  exits: number[];
+}
+
+/** Tries a command, and declares it as a probe with the inputs and the rules that it needs. */
+export function add(options: AddOptions): Promise<AddReply | Outcome> {
+  return replying("add", () => {
+    const { id, command, each } = options;
+    const draft: Entry = { id, each, run: commandLine(command, each), deps: [], ...NO_NOISE };
+    specOf(draft);
+    return withSession("add", options, (session) => addIn(session, draft, options.propose ? PROPOSALS : MANIFEST));
+  });
+}
+
+async function addIn(session: Session, draft: Entry, file: string): Promise<AddReply | Outcome> {
+  const { root } = session.project;
+  refuseClash(session, draft, file);
+  const deps = await fixturesOf(draft.run, new Inputs(root, artifactsOf(session.manifest.probe)));
+  const trial = await tryOut(session, specOf({ ...draft, deps }));
+  if (trial.refused) return outcomeWithDiffs("add", trial.refused, session.bytesOf, {});
+
+  const probe = { ...draft, deps, ...trial.noise };
+  appendEntry(root, file, probe);
+  const next =
+    file === MANIFEST
+      ? envelope("add", "human", "check the entry, commit, then run `vise record`")
+      : envelope("add", "proceed", `tell the operator that ${PROPOSALS} has a new probe`);
+  return { ...next, file, probe, toml: entryText(probe), exits: trial.exits };
+}
+
+function refuseClash({ manifest, project }: Session, { id, each }: Entry, file: string): void {
+  const declared = {
+    [MANIFEST]: [...manifest.probe, ...manifest.metric],
+    [PROPOSALS]: file === PROPOSALS ? readProposals(project.root) : [],
+  };
+  for (const [name, entries] of Object.entries(declared)) {
+    if (entries.some((entry) => entry.id === id))
+      throw misuse("add", `${name} already has "${id}"`, "choose another id");
+  }
+  if (each !== undefined && artifactsOf(manifest.probe).has(canonical(each))) {
+    throw misuse("add", `"${each}" is another probe's artifact, deleted before each run`, "give --each an input");
+  }
+}

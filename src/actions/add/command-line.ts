@@ -1,0 +1,25 @@
+import { shellWord } from "../../text/shell-words.js";
+import { misuse } from "../../verdict/failure.js";
+
+const OWN_VARIABLE = /\$(?:(VISE_[A-Z_]+)\b|\{(VISE_[A-Z_]+)\})/g;
+
+/** One word is a shell command already. Several are its arguments, in which only vise's variables expand. */
+export function commandLine(words: readonly string[], each: string | undefined): string {
+  const run = words.length === 1 ? words.join("") : words.map(argument).join(" ");
+  const namesCase = run.includes("VISE_CASE");
+  if (run.trim() === "") throw misuse("add", "the command is missing", "write it after --");
+  if (each === undefined && namesCase) {
+    throw misuse("add", "the command uses $VISE_CASE without --each", "give --each and a glob in quotes");
+  }
+  if (each !== undefined && !namesCase && words.includes("")) {
+    const cause = "the command has an empty argument, and no $VISE_CASE";
+    throw misuse("add", cause, "write '$VISE_CASE' in single quotes, so that your shell leaves it alone");
+  }
+  return run;
+}
+
+function argument(word: string): string {
+  const pieces = word.replace(OWN_VARIABLE, "\0$1$2\0").split("\0");
+  const written = pieces.map((piece, index) => (index % 2 === 1 ? `"$${piece}"` : piece && shellWord(piece)));
+  return written.join("") || "''";
+}

@@ -1,0 +1,63 @@
+import { statSync } from "node:fs";
+import { isAbsolute, join, posix } from "node:path";
+import { canonical } from "../../layout.js";
+import type { Inputs } from "../../manifest/inputs.js";
+import { shellWords } from "../../text/shell-words.js";
+import { tryGit } from "../../workspace/git.js";
+
+// A dependency may not change, so freezing the code under test would forbid the work. In doubt, a path is left out.
+const SOURCE =
+  /\.(?:[cm]?[jt]sx?|vue|svelte|pyc?|rb|php|pl|lua|r|go|rs|java|kt|scala|cs|swift|[ch](?:pp|c)?|exs?|hs|(?:ba|z)?sh|awk|sed|jq|mk|jar|wasm|so|dll)$/i;
+const BUILD_FILE = /(?:^|\/)(?:package\.json|tsconfig[^/]*\.json|Cargo\.toml|go\.mod|pyproject\.toml|Makefile)$/;
+const SOURCE_FOLDER = /^(?:src|lib|bin|dist|build)(?:\/|$)/;
+const FIXTURE_FOLDER = /(?:^|\/)_*(?:fixtures?|testdata|cases|samples|inputs)_*\//;
+const INTERPRETER = /^(?:node|tsx|deno|bun|python[\d.]*|ruby|perl|php|lua|(?:ba|da|z)?sh|source|\.)$/;
+const PREFIX = /^(?:\w+=.*|env|exec|time|npx|if|then|else|do|!|\{)$/s;
+
+const QUOTED = String.raw`'[^']*'|"(?:\\.|[^"\\])*"|\\.`;
+const SIMPLE_COMMAND = new RegExp(String.raw`(?:${QUOTED}|[<>]&|[^;&|()\n'"\\])+`, "gs");
+const QUOTED_OR_REDIRECT = new RegExp(String.raw`${QUOTED}|\d?([<>])[>&]?\s*((?:${QUOTED}|[^\s<>'"\\])+)`, "gs");
+
+/** The data files, folders and globs that a command names. */
+export async function fixturesOf(run: string, inputs: Inputs): Promise<string[]> {
+  const named = [...new Set(operandsOf(run).map(canonical))].filter((path) => isData(path, inputs));
+  const fixtures: string[] = [];
+  for (const path of named) {
+    // What git ignores is built or written, and another clone may not have it.
+    const { exit } = await tryGit(inputs.root, "check-ignore", "--quiet", "--", path);
+    if (exit !== 0) fixtures.push(path);
+  }
+  return fixtures;
+}
+
+/** The words that may name something read: no program, no interpreter's script and no target of `>`. */
+function operandsOf(run: string): string[] {
+  const operands: string[] = [];
+  for (const command of run.match(SIMPLE_COMMAND) ?? []) {
+    const bare = command.replace(QUOTED_OR_REDIRECT, (text, arrow?: string, target = "") => {
+      if (arrow === "<") operands.push(...shellWords(target));
+      return arrow ? " " : text;
+    });
+    const words = shellWords(bare);
+    const [program = "", ...rest] = words.slice(words.findIndex((word) => !PREFIX.test(word)));
+    // From here on, paths no longer start at the project root.
+    if (program === "cd") break;
+    const script = INTERPRETER.test(posix.basename(program)) ? rest.findIndex((word) => !word.startsWith("-")) : -1;
+    operands.push(...rest.filter((_, index) => index !== script).map((word) => word.replace(/^[\w-]+=@?|^@/, "")));
+  }
+  return operands.map((word) => word.replace(/^\$\{?VISE_ROOT\}?\//, ""));
+}
+
+function isData(path: string, inputs: Inputs): boolean {
+  if (isAbsolute(path) || /^(?:\.\.?(?:\/|$)|[-!]|\*+$|\.git\b|\.vise\b|vise\.(?:toml|lock)$)|[$\n]/.test(path))
+    return false;
+  if (path.split("/").some((name) => Buffer.byteLength(name) > 255) || path.length > 1000) return false;
+  const files = inputs.matching(path);
+  return files.length > 0 && files.every((file) => !inputs.artifacts.has(file) && !isCode(file, inputs.root));
+}
+
+function isCode(file: string, root: string): boolean {
+  if (FIXTURE_FOLDER.test(file)) return false;
+  const isProgram = posix.extname(file) === "" && (statSync(join(root, file)).mode & 0o100) !== 0;
+  return isProgram || SOURCE.test(file) || BUILD_FILE.test(file) || SOURCE_FOLDER.test(file);
+}

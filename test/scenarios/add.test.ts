@@ -1,0 +1,112 @@
+import { parse } from "smol-toml";
+import { expect, test } from "vitest";
+import { expectOutcome, freeze, GREETER, manifest, parseReply, project } from "../support/index.js";
+
+const EMPTY = { "vise.toml": manifest({}) };
+const add = async (repo, words) => parseReply(await repo.vise(["add", "--json", ...words]));
+const lastProbe = (repo, file = "vise.toml") => parse(repo.read(file)).probe.at(-1);
+
+test("a noisy command becomes a probe that records, and gates green in another clone", async () => {
+  const repo = project({
+    ...EMPTY,
+    "report.js": 'console.log("took", process.pid, "ms in", process.cwd(), process.env.VISE_TMP)',
+    "data/my sales.csv": "1\n",
+  });
+  const reply = await add(repo, ["report", "--", "node", "report.js", "--in=data/my sales.csv"]);
+  expect(reply).toMatchObject({ cmd: "add", exit: 0, file: "vise.toml", next: { action: "human" } });
+  expect(lastProbe(repo)).toEqual({
+    id: "report",
+    run: "node report.js '--in=data/my sales.csv'",
+    deps: ["data/my sales.csv"],
+    scrub: ["root", "tmp", "duration"],
+  });
+  repo.commit();
+  await freeze(repo);
+  repo.commit();
+  expectOutcome(await repo.clone().json("gate"), "green");
+});
+
+test("deps are the data that a command names, never its code or its output", async () => {
+  const names = [
+    "tool",
+    "in.txt",
+    "data/a.csv",
+    "more/b.csv",
+    "app/main.py",
+    "fixtures/ugly.js",
+    "package.json",
+    "log",
+  ];
+  const repo = project({ ...EMPTY, ...Object.fromEntries(names.map((name) => [name, ""])) });
+  repo.commit({ ".gitignore": `${repo.read(".gitignore")}out\n`, out: "" });
+  const run =
+    "A=1 sh tool ./data app . out package.json <in.txt 2>&1 | cat more/*.csv fixtures/ugly.js; true || ls >log";
+  expect((await add(repo, ["all", "--", run])).exit).toBe(0);
+  expect(lastProbe(repo)).toEqual({ id: "all", run, deps: ["in.txt", "data", "more/*.csv", "fixtures/ugly.js"] });
+});
+
+test("among several words only vise's variables expand", async () => {
+  const repo = project({ ...EMPTY, "cases/a b.txt": "" });
+  await add(repo, ["say", "--each", "cases/*", "--", "printf", "%s|", "<$VISE_CASE>", "$HOME; it's", ""]);
+  expect((await repo.vise(["run", "say:cases/a b.txt"])).stdout).toBe("<cases/a b.txt>|$HOME; it's||");
+});
+
+test("the rest of the file stays byte for byte", async () => {
+  const before = "\ufeff# mine\r\n[vise]\r\nversion   = 1 # no final newline";
+  const repo = project({ "vise.toml": before });
+  expect((await repo.vise(["add", "hi", "--", "echo hi"])).stdout).toContain('run = "echo hi"');
+  expect(repo.read("vise.toml")).toBe(`${before}\r\n\r\n[[probe]]\r\nid = "hi"\r\nrun = "echo hi"\r\n`);
+  expect(repo.git("status", "--porcelain").trim()).toBe("M vise.toml");
+});
+
+test("--propose leaves the manifest alone", async () => {
+  const repo = project(GREETER);
+  const words = ["count", "--propose", "--", "wc -l greeting.txt"];
+  expect(await add(repo, words)).toMatchObject({ exit: 0, next: { action: "proceed" } });
+  expect(lastProbe(repo, ".vise/proposals.toml")).toMatchObject({ id: "count", deps: ["greeting.txt"] });
+  expect(repo.read("vise.toml")).toBe(GREETER["vise.toml"]);
+  expect((await add(repo, words)).next.detail).toContain("already");
+});
+
+test("a failure exit is added, and pointed out", async () => {
+  expect((await project(EMPTY).vise(["add", "no", "--", "exit 4"])).stdout).toContain("exits 4");
+});
+
+test.each([
+  [["greet", "--", "true"], 2, "already"],
+  [["bad id", "--", "true"], 2, "letters"],
+  [["x", "--", "no-such-program"], 2, "127"],
+  [["x", "--", "touch stray"], 2, "stray"],
+  [["x", "--", "echo pid $$"], 3, "pattern"],
+  [["x", "--each", "none/*", "--", "true"], 2, "matches no file"],
+  [["x", "--", "cat", "$VISE_CASE"], 2, "--each"],
+  [["x", "--each", "*.txt", "--", "cat", ""], 2, "single quotes"],
+])("add %j writes nothing and says why", async (words, exit, why) => {
+  const repo = project(GREETER);
+  expect(await add(repo, [...words])).toMatchObject({ exit, next: { detail: expect.stringContaining(why) } });
+  expect(repo.read("vise.toml")).toBe(GREETER["vise.toml"]);
+});
+
+test("a manifest that cannot take another table is left as it was", async () => {
+  const before = 'probe = [{ id = "a", run = "true" }]\n[vise]\nversion = 1\n';
+  const repo = project({ "vise.toml": before });
+  expect((await add(repo, ["b", "--", "true"])).next.detail).toContain("[[probe]] tables");
+  expect(repo.read("vise.toml")).toBe(before);
+});
+
+test.each([
+  [{ "package.json": '\ufeff{"scripts":{"build":"tsc"}}' }, "npm run build"],
+  [{ "package.json": '{"scripts":{"build":"tsc"}}', "yarn.lock": "" }, "yarn run build"],
+  [{ "package.json": '{"packageManager":"pnpm@9.0.0","scripts":{"build":"tsc"}}', "yarn.lock": "" }, "pnpm run build"],
+])("init suggests the build step of %j", async (files, step) => {
+  const repo = project(files);
+  const { stdout } = await repo.vise("init");
+  expect(stdout).toContain(step);
+  expect(stdout).toContain("node --version");
+  expect(repo.read("vise.toml")).toContain(`# run = "${step}"`);
+});
+
+test.each(["{", "null"])("init suggests nothing for the package.json %j", async (text) => {
+  const reply = await project({ "package.json": text }).json("init");
+  expect([reply.exit, reply.suggested]).toEqual([0, undefined]);
+});
