@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readlinkSync, statSync } from "node:fs";
-import { messageOf } from "../files.js";
+import { ifPresent, messageOf } from "../files.js";
 import { sorted } from "../text/order.js";
 import { repairable } from "../verdict/failure.js";
 import type { Content } from "../verdict/observation.js";
@@ -16,7 +16,8 @@ const ENTRY_LIMIT = 100_000;
 export function observeTree(root: string, read: TreeReader): Attempt<Map<string, Content>> {
   const tree = new Map<string, Content>();
   const visit = (path: string, name: string): void => {
-    const stats = name === "" ? statSync(path) : lstatSync(path);
+    const stats = ifPresent(() => (name === "" ? statSync(path) : lstatSync(path)));
+    if (!stats) throw new Error(name === "" ? "it does not exist" : `${name} vanished, or its name is not UTF-8`);
     if (tree.size >= ENTRY_LIMIT) throw new Error("it has more than the limit of 100,000 entries");
     if (stats.isDirectory()) {
       const children = sorted(readdirSync(path));

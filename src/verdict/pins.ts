@@ -21,7 +21,8 @@ export function judgeOpenPin(expect: Observation, runs: readonly Run[]): Result 
 
 function unmet(expect: Observation, { seen, failure }: Run): Failure {
   if (failure) return { ...failure, kind: "unmet", remedy: BUILD };
-  const cause = whatChanged(expect, seen).replace(/changed$/, "not as its spec says");
+  const unspecified = seen.tree?.size ? " (a pin must leave VISE_OUT empty)" : "";
+  const cause = whatChanged(expect, seen).replace(/changed$/, `not as its spec says${unspecified}`);
   return { kind: "unmet", cause, remedy: BUILD, mismatch: { expect, got: seen } };
 }
 

@@ -38,7 +38,7 @@ export function diagnoseNoise(passes: Passes, families: Iterable<Family>): Set<s
     for (const { id, result } of noisy) {
       passes.faults.set(id, {
         ...result,
-        remedy: "give the probe these rules, which make the passes agree, then record again",
+        remedy: "give the probe the rules shown with its diff, which make the passes agree, then record again",
         rules,
       });
       explained.add(id);

@@ -38,9 +38,7 @@ export function notesOn({ probes }: Baseline, { project, manifest, bytesOf }: Se
   const local = [...probes].filter(([, { observation }]) => contentsOf(observation).some(namesCheckout));
   if (local.length > 0) {
     const ids = listOf(local.map(([id]) => id));
-    notes.push(
-      `warning: output holds this checkout's absolute path, so any other clone goes red: ${ids}. Add "root" to scrub`,
-    );
+    notes.push(`output holds this checkout's absolute path, so any other clone goes red: ${ids}. Add "root" to scrub`);
   }
   return notes;
 }
