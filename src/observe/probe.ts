@@ -65,11 +65,12 @@ async function execute(probe: Probe, { lab, onOutput }: ProbeContext, own: OwnVa
   });
 
   const intake = new Intake(spec, own, keep, (capture) => lab.spool.take(capture));
+  // Files first: sorted lines that differ only in their UUIDs get their order from the numbers given so far.
+  const files = observeArtifacts(lab.root, artifactsOf(probe), (path) => intake.file(path));
+  const tree = observeTree(out, intake);
   const streams = { stdout: intake.take(captures.stdout, "stdout"), stderr: intake.take(captures.stderr, "stderr") };
   const unfit = endingFailure(ending, complaint.text);
   if (unfit) return { failure: unfit, ending, ...streams };
-  const files = observeArtifacts(lab.root, artifactsOf(probe), (path) => intake.file(path));
-  const tree = observeTree(out, intake);
   if (files.failure) return { failure: files.failure, ending, ...streams };
   const failure = tree.failure ?? intake.finish();
   if (failure) return { failure, ending, ...streams };

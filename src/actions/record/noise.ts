@@ -71,10 +71,10 @@ export function rulesFor(pairs: readonly (readonly Run[])[], bytesOf: BytesOf, c
 function sampleOf({ seen, own = { root: "", tmp: [] } }: Run, bytesOf: BytesOf): Sample {
   const files = [...sortedEntries(seen?.files ?? []), ...sortedEntries(seen?.tree ?? [])];
   const parts = [
-    ["stdout", seen?.stdout],
-    ["stderr", seen?.stderr],
     ["value", seen?.value],
     ...files.map(([, content]) => ["file", content] as const),
+    ["stdout", seen?.stdout],
+    ["stderr", seen?.stderr],
   ] as const;
   const outputs = parts.flatMap(([kind, content]) => {
     const bytes = content && !content.large ? bytesOf(content.hash) : undefined;
