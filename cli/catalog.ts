@@ -9,7 +9,9 @@ export const GLOBAL_OPTIONS: Readonly<Record<string, Option>> = {
 const jobs: Option = { value: "N", help: 'Run N probes at once, or "auto"' };
 const probe: Option = { value: "ID", repeats: true, help: "Judge only this probe, or its cases, and no metric" };
 const bail: Option = { help: "Stop at the first confirmed failure, trying recent failures first" };
-
+const against: Option = { value: "REF", help: "Refuse unless the manifest, lockfile and blobs are REF's" };
+const all: Option = { help: "Print every group of changes, and every id" };
+const report: Option = { value: "FILE", help: "Also write a report: FILE.md or FILE.html" };
 const isolate: Option = { help: "Run in a sandbox with its own network and processes (Linux, bubblewrap)" };
 
 /** Each command loads only when it is the one that runs. */
@@ -17,6 +19,7 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
   Object.entries<CommandInfo>({
     init: {
       summary: "Write a starting vise.toml, the ignore lines and the agent's rules",
+      options: { hooks: { value: "TOOL", help: "Also add vise's hooks to the settings of claude-code" } },
       load: () => import("./commands/init.js"),
     },
     add: {
@@ -35,6 +38,9 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
         accept: { value: "DIGEST", help: "Write only if the recording is the one that a preview showed" },
         "i-reviewed-the-diff": { help: "Print the changes, then replace the baseline" },
         "allow-dirty": { help: "Record although there are uncommitted changes" },
+        probe: { ...probe, help: "Replace only this probe, or its cases" },
+        all,
+        report,
         jobs,
         isolate,
       },
@@ -42,13 +48,24 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
     },
     gate: {
       summary: "Replay the probes, and give one verdict line and one exit code",
-      options: { probe, quiet: { help: "Print the verdict line alone" }, bail, jobs, isolate },
+      options: { probe, quiet: { help: "Print the verdict line alone" }, against, bail, jobs, isolate },
       load: () => import("./commands/gate.js"),
     },
     verify: {
       summary: "Judge like gate, and show the diffs and metric deltas",
-      options: { probe, bail, jobs, isolate },
+      options: { probe, all, report, against, bail, jobs, isolate },
       load: () => import("./commands/verify.js"),
+    },
+    review: {
+      summary: "Walk through the changes on a terminal, and accept or reject each",
+      options: { jobs },
+      load: () => import("./commands/review.js"),
+    },
+    diff: {
+      summary: "Show how the baseline differs from the one at REF (default HEAD)",
+      operands: ["[REF]"],
+      options: { all, report },
+      load: () => import("./commands/diff.js"),
     },
     run: {
       summary: "Run one probe as the gate would, and stream its output uncompared",
@@ -63,6 +80,11 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
     doctor: {
       summary: "Check that the project is ready for an agent and for another clone",
       load: () => import("./commands/doctor.js"),
+    },
+    hook: {
+      summary: "Answer a coding tool's hook; TOOL is claude-code",
+      operands: ["TOOL"],
+      load: () => import("./commands/hook.js"),
     },
     version: {
       summary: "Print vise's version",

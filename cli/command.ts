@@ -1,3 +1,4 @@
+import type { GateOptions } from "../src/actions/gate.js";
 import type { CommonOptions } from "../src/actions/options.js";
 import type { Envelope } from "../src/reply/envelope.js";
 
@@ -36,6 +37,16 @@ export interface Answer {
 }
 
 export type Command = (invocation: Invocation) => Promise<Answer>;
+
+export function gateOptionsOf(call: Invocation): GateOptions {
+  return {
+    ...call.common,
+    probes: call.values("probe"),
+    bail: call.has("bail"),
+    against: call.value("against"),
+    jobs: jobsOf(call),
+  };
+}
 
 export function jobsOf(invocation: Invocation): number | "auto" | undefined {
   const jobs = invocation.value("jobs");

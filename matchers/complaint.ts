@@ -1,4 +1,4 @@
-import type { BytesOf } from "../src/diff/observations.js";
+import type { BytesOf } from "../src/diff/edits.js";
 import { inert } from "../src/text/inert.js";
 import type { Failure } from "../src/verdict/failure.js";
 import { type Content, differences } from "../src/verdict/observation.js";

@@ -17,12 +17,12 @@ const COMMON = ["cwd", "signal", "onEvent", "jobs"] as const;
 
 /** Replays the probes and judges them against the baseline. */
 export function gate(options: GateOptions = {}): Promise<Outcome> {
-  return replying("gate", () => gateAction(checked("gate", options, [...COMMON, "probes", "bail"])));
+  return replying("gate", () => gateAction(checked("gate", options, [...COMMON, "probes", "bail", "against"])));
 }
 
 /** Freezes what the probes do now. */
 export function record(options: RecordOptions = {}): Promise<RecordReply> {
-  const known = [...COMMON, "preview", "accept", "reviewed", "allowDirty"] as const;
+  const known = [...COMMON, "preview", "accept", "reviewed", "allowDirty", "probes", "all", "report"] as const;
   return replying("record", () => recordAction(checked("record", options, known)));
 }
 

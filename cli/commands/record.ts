@@ -1,5 +1,5 @@
 import type { ProgressEvent } from "../../src/actions/options.js";
-import { type RecordReply, record } from "../../src/actions/record/record.js";
+import { previewHeadline, type RecordReply, record } from "../../src/actions/record/record.js";
 import { inert } from "../../src/text/inert.js";
 import { listOf } from "../../src/text/phrases.js";
 import { type Answer, type Invocation, jobsOf } from "../command.js";
@@ -23,6 +23,9 @@ export default async function recordCommand(call: Invocation): Promise<Answer> {
     accept: call.value("accept"),
     reviewed: call.has("i-reviewed-the-diff"),
     allowDirty: call.has("allow-dirty"),
+    probes: call.values("probe"),
+    all: call.has("all"),
+    report: call.value("report"),
     jobs: jobsOf(call),
   });
   if (isMisuse(reply)) return errorAnswer(reply);
@@ -35,7 +38,7 @@ function successLines(reply: RecordReply, preview: boolean): string[] {
   notes.push(...pins.map(([state, ids]) => inert(`pins ${state.replace("_", ", ")}: ${listOf(ids, 10)}`)));
   const tally = `${reply.counts.pass}/${reply.counts.declared}`;
   if (!preview) return [...notes, bold(green(`RECORDED — ${tally}`)), dim(`lock: ${reply.lock}`), nextLine(reply)];
-  const heading = bold(`PREVIEW — ${tally}, nothing written`);
+  const heading = bold(previewHeadline(reply));
   return [...changeLines(reply.review_diff), ...notes, heading, `candidate: ${reply.candidate}`, nextLine(reply)];
 }
 

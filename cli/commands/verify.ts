@@ -1,14 +1,37 @@
-import { verify } from "../../src/actions/gate.js";
-import { type Answer, type Invocation, jobsOf } from "../command.js";
-import { errorAnswer, failureLines, isMisuse, metricLines, summaryLines } from "../render/outcome.js";
+import { type VerifyReply, verify } from "../../src/actions/verify.js";
+import { countedGroups, idsOfGroup } from "../../src/diff/groups.js";
+import { inert } from "../../src/text/inert.js";
+import { type Answer, gateOptionsOf, type Invocation } from "../command.js";
+import { diffLines, errorAnswer, failureLines, isMisuse, metricLines, summaryLines } from "../render/outcome.js";
+import { bold } from "../render/paint.js";
 
 export default async function verifyCommand(call: Invocation): Promise<Answer> {
-  const reply = await verify({
-    ...call.common,
-    probes: call.values("probe"),
-    bail: call.has("bail"),
-    jobs: jobsOf(call),
-  });
+  const all = call.has("all");
+  const reply = await verify({ ...gateOptionsOf(call), all, report: call.value("report") });
   if (isMisuse(reply)) return errorAnswer(reply);
-  return { reply, stdout: () => [...failureLines(reply), ...metricLines(reply), ...summaryLines(reply)] };
+  return {
+    reply,
+    stdout: () => [...ungroupedLines(reply), ...groupLines(reply, all), ...metricLines(reply), ...summaryLines(reply)],
+  };
+}
+
+function ungroupedLines(reply: VerifyReply): string[] {
+  const grouped = new Set(reply.groups?.flatMap(({ ids }) => ids));
+  return failureLines({
+    ...reply,
+    failures: Object.fromEntries(Object.entries(reply.failures ?? {}).filter(([id]) => !grouped.has(id))),
+  });
+}
+
+function groupLines({ groups = [], failures = {} }: VerifyReply, all: boolean): string[] {
+  const shown = groups.filter(({ diff }) => diff !== undefined);
+  const lines = shown.flatMap(({ ids, diff }) => {
+    const failure = failures[ids[0] ?? ""];
+    return [
+      `${bold(idsOfGroup(ids, all))} [${failure?.class}] ${inert(failure?.detail ?? "")}`,
+      ...diffLines(diff),
+      "",
+    ];
+  });
+  return [...lines, ...countedGroups(groups.slice(shown.length))];
 }

@@ -1,7 +1,7 @@
 import { replying } from "../reply/errors.js";
 import type { Outcome } from "../reply/outcome.js";
 import type { RunOptions } from "./options.js";
-import { withSession } from "./session.js";
+import { type Session, withSession } from "./session.js";
 import { Trial } from "./trial.js";
 
 export interface GateOptions extends RunOptions {
@@ -9,28 +9,29 @@ export interface GateOptions extends RunOptions {
   probes?: readonly string[] | undefined;
   /** Stop at the first confirmed failure, trying recently failed probes first. */
   bail?: boolean | undefined;
+  /** Refuse unless the manifest, lockfile and blobs are those of this git ref. */
+  against?: string | undefined;
 }
 
 /** Replays the probes and judges them against the baseline. */
 export function gate(options: GateOptions = {}): Promise<Outcome> {
-  return judgeAs("gate", options);
-}
-
-export function verify(options: GateOptions): Promise<Outcome> {
-  return judgeAs("verify", options);
-}
-
-function judgeAs(command: string, options: GateOptions): Promise<Outcome> {
-  return replying(command, () =>
-    withSession(command, options, async (session) => {
-      const trial = new Trial(session, options.probes);
-      if (await trial.prepare()) {
-        await trial.runTestFiles();
-        await trial.confirmTestFiles();
-        await trial.runCommands({ bail: options.bail });
-        await trial.runMetrics();
-      }
-      return trial.conclude();
-    }),
+  return replying("gate", () =>
+    withSession("gate", options, async (session) => (await holdTrial(session, options)).conclude()),
   );
+}
+
+/** Runs all that a judgment needs. */
+export async function holdTrial(session: Session, { probes, bail, against }: GateOptions): Promise<Trial> {
+  const trial = new Trial(session, probes);
+  if (against !== undefined) {
+    const { movedSince } = await import("./against.js");
+    trial.passes.addFaults([["@against", await movedSince(against, trial)]]);
+  }
+  if (await trial.prepare()) {
+    await trial.runTestFiles();
+    await trial.confirmTestFiles();
+    await trial.runCommands({ bail });
+    await trial.runMetrics();
+  }
+  return trial;
 }

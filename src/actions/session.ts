@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { onExit } from "signal-exit";
 import { readBlob } from "../baseline/blobs.js";
 import { sweepDrafts, takeRunLock } from "../baseline/run-lock.js";
-import type { BytesOf } from "../diff/observations.js";
+import type { BytesOf } from "../diff/edits.js";
 import { MANIFEST } from "../layout.js";
 import { artifactsOf, type Manifest, missingManifest, requireManifest } from "../manifest/manifest.js";
 import { operatorFileTest } from "../manifest/protect.js";

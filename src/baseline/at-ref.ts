@@ -1,19 +1,43 @@
+import type { BaselineChange } from "../diff/baselines.js";
+import type { BytesOf } from "../diff/edits.js";
 import { hashOf } from "../hash.js";
 import { LOCKFILE } from "../layout.js";
 import { decodeDocument } from "../text/decode.js";
 import type { Baseline } from "../verdict/baseline.js";
+import { contentsOf } from "../verdict/observation.js";
 import { readObjects } from "../workspace/objects.js";
 import { blobPath } from "./blobs.js";
 import { parseLockfile } from "./read-lockfile.js";
 
-/** The baseline as a commit has it, if it has one. */
+/** A file of the project as a commit has it, if it has it. */
+export async function textAt(root: string, commit: string, path: string): Promise<string | undefined> {
+  const [bytes] = (await readObjects(root, [`${commit}:./${path}`])).values();
+  return bytes && decodeDocument(bytes);
+}
+
 export async function baselineAt(root: string, commit: string): Promise<Baseline | undefined> {
-  const [bytes] = (await readObjects(root, [`${commit}:./${LOCKFILE}`])).values();
-  return bytes && parseLockfile(decodeDocument(bytes));
+  const text = await textAt(root, commit, LOCKFILE);
+  return text === undefined ? undefined : parseLockfile(text);
 }
 
 /** Those of the blobs that a commit has intact, by hash. */
 export async function blobsAt(root: string, commit: string, hashes: Iterable<string>): Promise<Map<string, Buffer>> {
   const names = [...new Set(hashes)].map((hash) => `${commit}:./${blobPath(hash)}`);
   return new Map([...(await readObjects(root, names)).values()].map((bytes) => [hashOf(bytes), bytes]));
+}
+
+/** Finds both sides of some changes: the old one in a commit, the new one through `others`. */
+export async function bytesAt(
+  root: string,
+  commit: string,
+  changes: readonly BaselineChange[],
+  others: BytesOf,
+): Promise<BytesOf> {
+  const needed = changes.flatMap(({ observations }) => (observations ? contentsOf(observations.before) : []));
+  const committed = await blobsAt(
+    root,
+    commit,
+    needed.map(({ hash }) => hash),
+  );
+  return (hash) => committed.get(hash) ?? others(hash);
 }

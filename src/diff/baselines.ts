@@ -1,20 +1,17 @@
-import { inert } from "../text/inert.js";
 import { changedKeys, everyKey } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
 import type { Baseline, FrozenMetric, FrozenProbe } from "../verdict/baseline.js";
 import { fingerprintChanges, protectedChanges } from "../verdict/drift.js";
-import { alike, NOTHING_OBSERVED, type Observation } from "../verdict/observation.js";
-import { whatChanged } from "../verdict/runs.js";
-import { type BytesOf, diffObservations } from "./observations.js";
+import { differences, NOTHING_OBSERVED, type Observation } from "../verdict/observation.js";
 
 /** One difference between two baselines. */
 export interface BaselineChange {
   id: string;
   summary: string;
+  /** It concerns no single probe or metric. */
+  general?: boolean;
   observations?: { before: Observation; after: Observation };
 }
-
-const MOST_DIFFS = 20;
 
 export function compareBaselines(before: Baseline | undefined, after: Baseline): BaselineChange[] {
   const changes: BaselineChange[] = [];
@@ -30,8 +27,9 @@ export function compareBaselines(before: Baseline | undefined, after: Baseline):
   }
   const guarded = protectedChanges(before?.protected ?? new Map(), after.protected);
   changes.push(...guarded.map((summary) => ({ id: "@protect", summary })));
+  for (const change of changes) change.general = true;
   for (const id of everyKey(before?.probes, after.probes)) {
-    const change = probeChange(before?.probes.get(id), after.probes.get(id));
+    const change = probeChange(id, before?.probes.get(id), after.probes.get(id));
     if (change) changes.push({ id, ...change });
   }
   for (const id of everyKey(before?.metrics, after.metrics)) {
@@ -41,35 +39,24 @@ export function compareBaselines(before: Baseline | undefined, after: Baseline):
   return changes;
 }
 
-/** Every change on a line of its own, the first ones with their diff. */
-export function describeChanges(changes: readonly BaselineChange[], bytesOf: BytesOf): string {
-  let diffs = 0;
-  return changes
-    .flatMap(({ id, summary, observations }) => {
-      const heading = inert(`${id}: ${summary}`);
-      if (!observations || diffs++ >= MOST_DIFFS) return [heading];
-      return [heading, diffObservations(observations.before, observations.after, bytesOf)];
-    })
-    .join("\n");
-}
-
-function probeChange(was?: FrozenProbe, now?: FrozenProbe): Omit<BaselineChange, "id"> | undefined {
+function probeChange(id: string, was?: FrozenProbe, now?: FrozenProbe): Omit<BaselineChange, "id"> | undefined {
   if (!now) return { summary: "removed" };
   if (!was) return { summary: "added", observations: { before: NOTHING_OBSERVED, after: now.observation } };
-  const inputs = changedKeys(was.deps, now.deps);
-  const same = alike(was.observation, now.observation);
+  // Probes with the same summary are shown together, so it does not name what is particular to one.
+  const inputs = changedKeys(was.deps, now.deps).map((path) => (id.endsWith(path) ? "its case" : path));
+  const specs = changedKeys(was.pin?.specs ?? new Map(), now.pin?.specs ?? new Map());
+  const channels = new Set(differences(was.observation, now.observation).map(({ channel }) => channel));
   const parts = [
     ...(was.runHash === now.runHash ? [] : ["definition changed"]),
     ...(inputs.length === 0 ? [] : [`input changed (${listOf(inputs)})`]),
-    ...(now.pin && was.pin?.accepted !== now.pin.accepted
-      ? [now.pin.accepted ? "pin accepted" : "pin not accepted"]
-      : []),
-    ...(same ? [] : [whatChanged(was.observation, now.observation)]),
+    ...(specs.length === 0 ? [] : [`spec changed (${listOf(specs)})`]),
+    ...(now.pin && was.pin?.accepted !== now.pin.accepted ? [`pin ${now.pin.accepted ? "" : "not "}accepted`] : []),
+    ...(channels.size === 0 ? [] : [`${[...channels].join(", ")} changed`]),
   ];
   if (parts.length === 0) return undefined;
   return {
     summary: parts.join("; "),
-    ...(!same && { observations: { before: was.observation, after: now.observation } }),
+    ...(channels.size > 0 && { observations: { before: was.observation, after: now.observation } }),
   };
 }
 

@@ -2,13 +2,20 @@ import { diffLinesRaw } from "jest-diff";
 import { inert } from "../text/inert.js";
 
 const CONTEXT = 2;
-/** Diffing is quadratic in unlike lines, so only this many are compared, from the first difference on. */
-const WINDOW = 120;
-const MOST_ROWS = 20;
-const MOST_IN_A_RUN = 6;
-const WIDTH = 120;
 const LEAD_IN = 40;
 const NO_NEWLINE = "\\ no newline at the end";
+
+export interface Extent {
+  /** Diffing is quadratic in unlike lines, so only this many are compared, from the first difference on. */
+  window: number;
+  rows: number;
+  /** The most removed or added lines shown in a row. */
+  run: number;
+  width: number;
+}
+
+export const A_SCREENFUL: Extent = { window: 120, rows: 20, run: 6, width: 120 };
+export const IN_FULL: Extent = { window: 3000, rows: Infinity, run: Infinity, width: 20_000 };
 
 interface Block {
   kept: string[];
@@ -17,13 +24,13 @@ interface Block {
 }
 
 /** A bounded diff of two unequal texts, from their first differing line. */
-export function textDiff(label: string, before: string, after: string): string[] {
+export function textDiff(label: string, before: string, after: string, extent: Extent): string[] {
   const start = lineStart(before, firstDifference(before, after));
   const lineNumber = countLines(before, start) + 1;
-  const [old, now] = [windowOf(before, start), windowOf(after, start)];
+  const [old, now] = [windowOf(before, start, extent.window), windowOf(after, start, extent.window)];
 
   const rows = [`@@ ${inert(label)}, line ${lineNumber} @@`];
-  for (const line of linesBefore(before, start)) rows.push(...row(" ", line));
+  for (const line of linesBefore(before, start)) rows.push(...row(" ", line, extent));
   const blocks = blocksOf(old.lines, now.lines);
   let cut = before.slice(old.end) !== after.slice(now.end);
   // Lines gained or lost shift one window against the other, so that its last lines only seem changed.
@@ -33,13 +40,13 @@ export function textDiff(label: string, before: string, after: string): string[]
     cut = last.removed.join("") + before.slice(old.end) !== last.added.join("") + after.slice(now.end);
   }
   for (const [index, { removed, added, kept }] of blocks.entries()) {
-    if (rows.length >= MOST_ROWS) {
+    if (rows.length >= extent.rows) {
       cut = true;
       break;
     }
-    rows.push(...run("-", removed, added, old.whole), ...run("+", added, removed, now.whole));
+    rows.push(...run("-", removed, added, old.whole, extent), ...run("+", added, removed, now.whole, extent));
     const bridged = index < blocks.length - 1 && kept.length <= 2 * CONTEXT;
-    for (const line of bridged ? kept : kept.slice(0, CONTEXT)) rows.push(...row(" ", line));
+    for (const line of bridged ? kept : kept.slice(0, CONTEXT)) rows.push(...row(" ", line, extent));
     if (!bridged && index < blocks.length - 1) rows.push("  …");
   }
   // Where neither side ends in a newline, as with most values, that is not what changed.
@@ -66,14 +73,14 @@ function countLines(text: string, end: number): number {
 function linesBefore(text: string, end: number): string[] {
   let start = end;
   for (let count = 0; count < CONTEXT && start > 0; count++) start = lineStart(text, start - 1);
-  return windowOf(text.slice(start, end), 0).lines;
+  return windowOf(text.slice(start, end), 0, CONTEXT).lines;
 }
 
 /** Lines keep their newline, so that a missing final one is a difference like any other. */
-function windowOf(text: string, start: number): { lines: string[]; end: number; whole: boolean } {
+function windowOf(text: string, start: number, most: number): { lines: string[]; end: number; whole: boolean } {
   const lines: string[] = [];
   let end = start;
-  while (end < text.length && lines.length < WINDOW) {
+  while (end < text.length && lines.length < most) {
     const next = text.indexOf("\n", end) + 1 || text.length;
     lines.push(text.slice(end, next));
     end = next;
@@ -95,21 +102,27 @@ function blocksOf(before: string[], after: string[]): Block[] {
   return blocks;
 }
 
-function run(sign: "-" | "+", lines: readonly string[], opposite: readonly string[], counted: boolean): string[] {
-  const shown = lines.length > MOST_IN_A_RUN + 1 ? lines.slice(0, MOST_IN_A_RUN) : lines;
-  const rows = shown.flatMap((line, index) => row(sign, line, opposite[index]));
+function run(
+  sign: "-" | "+",
+  lines: readonly string[],
+  opposite: readonly string[],
+  counted: boolean,
+  extent: Extent,
+): string[] {
+  const shown = lines.length > extent.run + 1 ? lines.slice(0, extent.run) : lines;
+  const rows = shown.flatMap((line, index) => row(sign, line, extent, opposite[index]));
   const hidden = lines.length - shown.length;
   return hidden > 0 ? [...rows, `${sign} … ${counted ? "" : "at least "}${hidden} more lines`] : rows;
 }
 
-function row(sign: string, line: string, opposite?: string): string[] {
+function row(sign: string, line: string, { width }: Extent, opposite?: string): string[] {
   const text = line.endsWith("\n") ? line.slice(0, -1) : line;
   const column = opposite === undefined ? 0 : firstDifference(line, opposite);
-  const from = text.length > WIDTH && column > WIDTH - LEAD_IN ? column - LEAD_IN : 0;
-  let shown = inert(text.slice(from, from + WIDTH));
+  const from = text.length > width && column > width - LEAD_IN ? column - LEAD_IN : 0;
+  let shown = inert(text.slice(from, from + width));
   // Two spellings of one accented letter look the same.
   if (opposite !== undefined && line.normalize() === opposite.normalize()) shown = spelledOut(shown);
-  if (from + WIDTH < text.length) shown += "…";
+  if (from + width < text.length) shown += "…";
   else if (sign !== " ") shown = shown.replace(/ +$/, (spaces) => "·".repeat(spaces.length));
   const rows = [`${sign} ${from > 0 ? "…" : ""}${shown}`.trimEnd()];
   return line.endsWith("\n") || sign === " " ? rows : [...rows, NO_NEWLINE];

@@ -1,4 +1,4 @@
-import type { BytesOf } from "../diff/observations.js";
+import type { BytesOf } from "../diff/edits.js";
 import { inert } from "../text/inert.js";
 import type { Failure, Mismatch } from "../verdict/failure.js";
 import type { Counts, Judgment } from "../verdict/judgment.js";

@@ -70,10 +70,16 @@ export function judgeRecording(evidence: Omit<Evidence, "platform">): Judgment {
   for (const [id, probe] of probes) {
     results.set(id, judgeRecorded(probe, evidence.baseline?.probes.get(id), runs.get(id) ?? []));
   }
+  // A selected id that is no longer declared is being removed.
+  for (const id of evidence.selection ?? []) if (!results.has(id)) results.set(id, "pass");
   for (const id of metrics.keys()) results.set(id, judgeMetricPasses(readings.get(id) ?? []));
   return conclude(
     results,
-    new Map(probes.size + evidence.faults.size > 0 ? evidence.faults : [["manifest", NO_PROBES]]),
+    new Map(
+      probes.size + (evidence.selection?.size ?? 0) + evidence.faults.size > 0
+        ? evidence.faults
+        : [["manifest", NO_PROBES]],
+    ),
   );
 }
 

@@ -1,6 +1,7 @@
 import { listOf } from "../text/phrases.js";
 import { type Failure, repairable } from "./failure.js";
 import type { MetricDelta } from "./metrics.js";
+import { differences, gravity } from "./observation.js";
 import { byPrecedence, GREEN, RULINGS, type Ruling } from "./precedence.js";
 import type { Result } from "./runs.js";
 
@@ -46,7 +47,12 @@ export function conclude(
     failures.set("@incomplete", repairable(`never judged: ${listOf(skipped) || "anything"}`, "run `vise gate` again"));
   }
 
-  const ranked = [...failures].sort(([, a], [, b]) => byPrecedence(a, b));
+  const weigh = ({ mismatch }: Failure): number =>
+    mismatch ? gravity(differences(mismatch.expect, mismatch.got).map(({ channel }) => channel)) : 0;
+  const ranked = [...failures]
+    .map(([id, failure]) => ({ id, failure, weight: weigh(failure) }))
+    .sort((a, b) => byPrecedence(a.failure, b.failure) || a.weight - b.weight)
+    .map(({ id, failure }) => [id, failure] as const);
   const counts = { declared: judged.size, pass, behavior: 0, flaky: 0, harness: 0, metric: 0, unmet: 0, skipped: 0 };
   counts.skipped = skipped.length;
   for (const [, { kind }] of ranked) {

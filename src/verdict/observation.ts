@@ -53,6 +53,11 @@ export function differences(before: Observation, after: Observation): Difference
   return found;
 }
 
+/** For ranking: a changed exit code comes first, then stdout, values and files, then stderr alone. */
+export function gravity(changed: readonly Channel[]): number {
+  return changed.includes("exit") ? 0 : changed.some((channel) => channel !== "stderr") ? 1 : 2;
+}
+
 export function alike(a: Observation, b: Observation): boolean {
   return differences(a, b).length === 0;
 }

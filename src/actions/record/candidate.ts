@@ -1,6 +1,8 @@
-import { expandProbes, metricsOf, type Probe } from "../../manifest/expand.js";
+import { BASELINE_FILES, isAmong } from "../../layout.js";
+import { expandProbes, type Metric, metricsOf, type Probe } from "../../manifest/expand.js";
 import { conditionsOf } from "../../manifest/manifest.js";
 import { protectedFiles } from "../../manifest/protect.js";
+import { namesOf, selectIds } from "../../manifest/select.js";
 import { Capture } from "../../observe/capture.js";
 import { takeFingerprint } from "../../observe/support-commands.js";
 import { PLATFORM } from "../../platform.js";
@@ -16,6 +18,7 @@ import { flake, judgePasses } from "../../verdict/runs.js";
 import { Passes } from "../passes.js";
 import type { Session } from "../session.js";
 import { SuitePasses } from "../suite-passes.js";
+import { amend, unlessSameEnvironment } from "./amend.js";
 import { freezeMetrics, freezeProbes, pinsOf } from "./freeze.js";
 import { diagnoseNoise, type Family } from "./noise.js";
 import { recordTestFiles } from "./test-files.js";
@@ -28,11 +31,16 @@ export interface Recording {
   pins?: PinTally | undefined;
 }
 
+/** The uncommitted files, less those that recording itself writes. */
+export function dirtOf({ guard }: Session): string[] {
+  return guard.uncommitted.filter((path) => !isAmong(path, BASELINE_FILES));
+}
+
 /** Runs everything twice, and builds the baseline that this would freeze. It writes nothing. */
 export async function recordCandidate(
   session: Session,
   previous: Baseline | undefined,
-  clean: boolean,
+  { clean, only = [] }: { clean: boolean; only?: readonly string[] | undefined },
 ): Promise<Recording> {
   const { project, manifest, guard, lab } = session;
   const { commit } = guard;
@@ -45,17 +53,27 @@ export async function recordCandidate(
       forOperator(`protect matches no file: ${listOf(guarded.idle)}`, "correct or remove that pattern"),
     );
   }
+  const fingerprint = { ...PLATFORM, ...conditionsOf(manifest), env };
+  const amended = only.length > 0 ? previous : undefined;
+  if (amended && passes.faults.size === 0)
+    passes.addFaults([["fingerprint", unlessSameEnvironment(amended, fingerprint)]]);
   if (passes.faults.size === 0) await passes.setUp();
 
   const suite = new SuitePasses(passes, "record", previous?.probes ?? new Map());
-  const notes = manifest.vitest && passes.faults.size === 0 ? await recordTestFiles(suite) : [];
-  const inOrder = [...expandProbes(project.root, manifest).values(), ...suite.commands.values()];
+  const wanted = (id: string): boolean => !amended || namesOf(id).some((name) => only.includes(name));
+  const declared = [...expandProbes(project.root, manifest).values()];
+  const inManifest = new Set(declared.flatMap(({ id }) => namesOf(id)));
+  const needsVitest = manifest.vitest && (!amended || only.some((name) => !inManifest.has(name)));
+  const notes = needsVitest && passes.faults.size === 0 ? await recordTestFiles(suite, wanted) : [];
+  const inOrder = [...declared, ...suite.commands.values()].filter(({ id }) => wanted(id));
   const probes = new Map<string, Declaration>([
     ...inOrder.map((probe) => [probe.id, probe] as const),
-    ...suite.inProcess,
+    ...[...suite.inProcess].filter(([id]) => wanted(id)),
   ]);
-  const metrics = metricsOf(manifest);
-  const judge = (): Judgment => judgeRecording({ baseline: previous, probes, metrics, ...passes });
+  const known = new Set([...declared.map(({ id }) => id), ...probes.keys(), ...(amended?.probes.keys() ?? [])]);
+  const selection = amended && passes.faults.size === 0 ? selectIds(session.command, only, known) : new Set<string>();
+  const metrics = amended ? new Map<string, Metric>() : metricsOf(manifest);
+  const judge = (): Judgment => judgeRecording({ baseline: previous, probes, metrics, selection, ...passes });
   const sound = (): boolean => [...judge().failures.keys()].every((key) => key === "@incomplete");
   if (passes.faults.size === 0) passes.addFaults(inOrder.map(({ id, problem }) => [id, problem]));
 
@@ -76,12 +94,13 @@ export async function recordCandidate(
 
   const judgment = judge();
   if (judgment.exit !== 0) return { judgment };
-  const candidate = {
-    fingerprint: { ...PLATFORM, ...conditionsOf(manifest), env },
+  const recorded = {
+    fingerprint,
     probes: freezeProbes(probes, passes, { commit, clean, previous }),
     protected: guarded.hashes,
     metrics: freezeMetrics(metrics.values(), passes),
   };
+  const candidate = amended ? amend(amended, recorded, selection) : recorded;
   for (const { pin } of inOrder)
     for (const bytes of pin?.bytes.values() ?? []) lab.spool.take(Capture.of(bytes, bytes.length));
   return { judgment, candidate, notes, pins: pinsOf(candidate, passes) };

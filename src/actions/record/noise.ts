@@ -1,4 +1,4 @@
-import type { BytesOf } from "../../diff/observations.js";
+import type { BytesOf } from "../../diff/edits.js";
 import { formatNoise, type Sample, suggestNoise } from "../../scrub/diagnose.js";
 import type { Noise } from "../../scrub/rules.js";
 import { sortedEntries } from "../../text/order.js";

@@ -1,10 +1,9 @@
 import { loadBaseline, readLockfile, type StoredBaseline } from "../../baseline/load.js";
 import { DamagedBaseline, parseLockfile } from "../../baseline/read-lockfile.js";
 import type { BaselineChange } from "../../diff/baselines.js";
-import type { BytesOf } from "../../diff/observations.js";
+import type { BytesOf } from "../../diff/edits.js";
 import { LOCKFILE } from "../../layout.js";
 import type { Baseline } from "../../verdict/baseline.js";
-import { contentsOf } from "../../verdict/observation.js";
 import type { Session } from "../session.js";
 
 /** What a recording would replace. */
@@ -34,11 +33,7 @@ export async function bytesForChanges(
   changes: readonly BaselineChange[],
 ): Promise<BytesOf> {
   if (previous.state !== "damaged") return bytesOf;
-  const needed = changes.flatMap(({ observations }) => (observations ? contentsOf(observations.before) : []));
-  const hashes = needed.map(({ hash }) => hash);
-  const { blobsAt } = await import("../../baseline/at-ref.js");
-  const committed = await blobsAt(project.root, "HEAD", hashes);
-  return (hash) => committed.get(hash) ?? bytesOf(hash);
+  return (await import("../../baseline/at-ref.js")).bytesAt(project.root, "HEAD", changes, bytesOf);
 }
 
 async function unlessDamaged(read: () => Promise<Baseline | undefined> | Baseline): Promise<Baseline | undefined> {

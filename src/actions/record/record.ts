@@ -1,23 +1,31 @@
-import { candidateDigest, formatLockfile } from "../../baseline/format-lockfile.js";
-import { lockHashOf } from "../../baseline/load.js";
-import { saveBaseline } from "../../baseline/save.js";
-import { compareBaselines, describeChanges } from "../../diff/baselines.js";
-import { BASELINE_FILES, isAmong, LOCKFILE } from "../../layout.js";
+import { candidateDigest } from "../../baseline/format-lockfile.js";
+import { compareBaselines } from "../../diff/baselines.js";
+import { changesetOf, describeChangeset } from "../../diff/changeset.js";
+import { type GroupReply, groupReplies } from "../../diff/groups.js";
+import { LOCKFILE } from "../../layout.js";
 import { replying } from "../../reply/errors.js";
 import { type Outcome, outcomeOf, outcomeWithDiffs } from "../../reply/outcome.js";
 import { listOf } from "../../text/phrases.js";
+import { shellWord } from "../../text/shell-words.js";
 import type { Baseline } from "../../verdict/baseline.js";
 import { forOperator, misuse, Refusal } from "../../verdict/failure.js";
+import { UNRECORDED } from "../../verdict/judge.js";
 import { conclude } from "../../verdict/judgment.js";
 import type { PinTally } from "../../verdict/pins.js";
 import { momentOf, writeJournal } from "../journal.js";
 import type { RunOptions } from "../options.js";
+import { changesetReport, checkReportPath, outcomeReport, type ReportOptions, saveReport } from "../report.js";
 import { type Session, withSession } from "../session.js";
-import { recordCandidate } from "./candidate.js";
+import { dirtOf, recordCandidate } from "./candidate.js";
 import { notesOn } from "./notes.js";
 import { bytesForChanges, findPrevious, type Previous } from "./previous.js";
+import { writeBaseline } from "./write.js";
 
-export interface RecordOptions extends RunOptions {
+export interface RecordOptions extends RunOptions, ReportOptions {
+  /** Replace only the entries of these probes, and keep the rest as it is. */
+  probes?: readonly string[] | undefined;
+  /** Show every group of changes, not only the first twenty. */
+  all?: boolean | undefined;
   /** Show how the baseline would change, and write nothing. */
   preview?: boolean | undefined;
   /** A preview's `candidate`: write only if the recording still has that digest. */
@@ -33,6 +41,7 @@ export interface RecordReply extends Omit<Outcome, "pins"> {
   candidate?: string;
   /** Every difference from the baseline before. */
   review_diff?: string;
+  groups?: GroupReply[];
   notes?: string[];
 }
 
@@ -42,43 +51,61 @@ export function record(options: RecordOptions = {}): Promise<RecordReply> {
     if ([options.preview, options.accept !== undefined, options.reviewed].filter(Boolean).length > 1) {
       throw misuse("record", "--preview, --accept and --i-reviewed-the-diff exclude each other", "give one of them");
     }
+    if (options.report !== undefined && !options.preview) throw misuse("record", "--report needs --preview", "add it");
+    checkReportPath("record", options);
     return withSession("record", options, (session) => recordIn(session, options));
   });
 }
 
 async function recordIn(session: Session, options: RecordOptions): Promise<RecordReply> {
-  const { project, manifest, guard, bytesOf } = session;
+  const { project, bytesOf } = session;
+  const { probes: only = [] } = options;
   const moment = momentOf(session);
-  const dirt = guard.uncommitted.filter((path) => !isAmong(path, BASELINE_FILES));
+  const dirt = dirtOf(session);
   const previous = await findPrevious(session);
+  if (only.length > 0 && previous.state === "none") throw new Refusal(LOCKFILE, UNRECORDED);
+  if (only.length > 0 && previous.state === "damaged") throw previous.damage;
   if (!options.preview) refuseToWrite(previous, dirt, options);
 
-  const lock = previous.state === "whole" ? previous.lockHash : undefined;
-  const { judgment, candidate, notes, pins } = await recordCandidate(session, previous.baseline, dirt.length === 0);
-  const outcome = withPins(await outcomeWithDiffs("record", judgment, bytesOf, { lock }), pins);
-  if (!candidate) return outcome;
+  const details = { lock: previous.state === "whole" ? previous.lockHash : undefined, partial: only.length > 0 };
+  const { judgment, candidate, notes, pins } = await recordCandidate(session, previous.baseline, {
+    clean: dirt.length === 0,
+    only,
+  });
+  const outcome = withPins(await outcomeWithDiffs("record", judgment, bytesOf, details), pins);
+  if (!candidate) {
+    await saveReport(options, () => outcomeReport(outcome));
+    return outcome;
+  }
 
-  const review = await reviewOf(session, previous, { candidate, notes }, options);
-  const acceptance = `vise record --accept ${review.candidate}${dirt.length > 0 ? " --allow-dirty" : ""}`;
+  const { review, report } = await reviewOf(session, previous, { candidate, notes }, options);
+  const flags = [...only.map((id) => ` --probe ${shellWord(id)}`), dirt.length > 0 ? " --allow-dirty" : ""].join("");
+  const acceptance = `review the changes, then run \`vise record --accept ${review.candidate}${flags}\``;
   if (options.preview) {
-    return {
-      ...outcome,
-      ...review,
-      next: { action: "human", detail: `review the changes, then run \`${acceptance}\`` },
-    };
+    const next = { action: "human", detail: acceptance } as const;
+    await saveReport(options, () => ({
+      ...report,
+      command: "vise record --preview",
+      headline: previewHeadline(outcome),
+      lock: details.lock,
+      next,
+    }));
+    return { ...outcome, ...review, next };
   }
   if (options.accept !== undefined && ![options.accept, `sha256:${options.accept}`].includes(review.candidate)) {
     const cause = "what the probes do now is not the candidate that was accepted, so nothing was written";
-    const faults = new Map([["operator-review", forOperator(cause, `review the changes, then run \`${acceptance}\``)]]);
-    return { ...withPins(outcomeOf("record", conclude(judgment.results, faults), { lock })), ...review };
+    const faults = new Map([["operator-review", forOperator(cause, acceptance)]]);
+    return { ...withPins(outcomeOf("record", conclude(judgment.results, faults), details)), ...review };
   }
 
   if (options.reviewed) session.emit({ type: "review", diff: review.review_diff });
-  const text = lockfileText(candidate, previous);
-  await saveBaseline(project.root, { baseline: candidate, text }, bytesOf);
-  const written = lockHashOf(manifest.document.text, text);
-  writeJournal(project.root, { command: "record", judgment, lock: written, ...moment });
-  return { ...outcome, ...review, lock: written, next: { action: "proceed", detail: `commit ${LOCKFILE} and .vise` } };
+  const lock = await writeBaseline(session, candidate, previous);
+  writeJournal(project.root, { command: "record", judgment, lock, partial: details.partial, ...moment });
+  return { ...outcome, ...review, lock, next: { action: "proceed", detail: `commit ${LOCKFILE} and .vise` } };
+}
+
+export function previewHeadline({ counts }: RecordReply): string {
+  return `PREVIEW — ${counts.pass}/${counts.declared}, nothing written`;
 }
 
 /** An unmet pin does not fail a recording, but it is no pass either. */
@@ -108,21 +135,22 @@ async function reviewOf(
   session: Session,
   previous: Previous,
   { candidate, notes: recordingNotes = [] }: { candidate: Baseline; notes?: string[] },
-  { preview, reviewed }: RecordOptions,
-): Promise<{ candidate: string; review_diff: string; notes?: string[] }> {
+  { preview, reviewed, all }: RecordOptions,
+) {
   const changes =
     previous.state !== "none" || preview || reviewed ? compareBaselines(previous.baseline, candidate) : [];
-  const notes = [...recordingNotes, ...notesOn(candidate, session)];
-  if (previous.state === "damaged") notes.unshift(previous.note);
-  return {
+  const bytesOf = await bytesForChanges(session, previous, changes);
+  const changeset = changesetOf(changes, bytesOf);
+  const notes = [
+    ...(previous.state === "damaged" ? [previous.note] : []),
+    ...recordingNotes,
+    ...notesOn(candidate, session),
+  ];
+  const review = {
     candidate: candidateDigest(candidate),
-    review_diff: describeChanges(changes, await bytesForChanges(session, previous, changes)),
+    review_diff: describeChangeset(changeset, bytesOf, all),
+    ...(changeset.groups.length > 0 && { groups: groupReplies(changeset.groups, bytesOf, all) }),
     ...(notes.length > 0 && { notes }),
   };
-}
-
-/** An unchanged baseline keeps its bytes, even where another program wrote them its own way. */
-function lockfileText(candidate: Baseline, previous: Previous): string {
-  const text = formatLockfile(candidate);
-  return previous.state === "whole" && formatLockfile(previous.baseline) === text ? previous.text : text;
+  return { review, report: { ...changesetReport(changeset), bytesOf } };
 }

@@ -6,18 +6,18 @@ import { flake } from "../../verdict/runs.js";
 import type { SuitePasses } from "../suite-passes.js";
 
 /** Runs the test files twice, each time in a fresh Vitest. Returns notes on what could not be frozen. */
-export async function recordTestFiles(suite: SuitePasses): Promise<string[]> {
+export async function recordTestFiles(suite: SuitePasses, wanted: (id: string) => boolean): Promise<string[]> {
   const { passes } = suite;
   const first = await suite.run("test files, pass 1 of 2");
   if (!first) return [];
-  suite.admit(first);
+  suite.admit(first, wanted);
   refuseFailingTests(suite, first);
-  const broken = passes.faults.size > 0 || [...first.witnessed.values()].some(({ run }) => run.failure);
+  const broken = passes.faults.size > 0 || [...first.witnessed].some(([id, { run }]) => wanted(id) && run.failure);
   if (broken || first.reports.length === 0) return [];
 
   const second = await suite.run("test files, pass 2 of 2", [...new Set(first.reports.map(({ file }) => file))]);
   if (!second) return [];
-  suite.admit(second);
+  suite.admit(second, wanted);
   for (const id of suite.inProcess.keys()) {
     if (passes.runs.get(id)?.length !== 1) continue;
     const remedy = "give its test a name and a path that do not vary, then record again";

@@ -1,0 +1,69 @@
+import { baselineAt, bytesAt } from "../baseline/at-ref.js";
+import { readBlob } from "../baseline/blobs.js";
+import { loadBaseline } from "../baseline/load.js";
+import { compareBaselines } from "../diff/baselines.js";
+import { changesetOf, describeChangeset } from "../diff/changeset.js";
+import { type GroupReply, groupReplies } from "../diff/groups.js";
+import { LOCKFILE } from "../layout.js";
+import { type Envelope, envelope } from "../reply/envelope.js";
+import { replying } from "../reply/errors.js";
+import type { Outcome } from "../reply/outcome.js";
+import { countOf } from "../text/phrases.js";
+import { forOperator, Refusal } from "../verdict/failure.js";
+import { UNRECORDED } from "../verdict/judge.js";
+import { findProject, requireCommit } from "../workspace/project.js";
+import { resolveRef } from "../workspace/refs.js";
+import { changesetReport, checkReportPath, type ReportOptions, saveReport } from "./report.js";
+
+interface DiffOptions extends ReportOptions {
+  ref?: string | undefined;
+  all?: boolean | undefined;
+}
+
+export interface DiffReply extends Envelope {
+  ref: string;
+  commit: string;
+  /** Every id or failure key whose entry differs. */
+  changed: string[];
+  groups: GroupReply[];
+  review_diff: string;
+}
+
+/** How the baseline differs from the one at a ref. It runs nothing, and takes no lock. */
+export function diff(options: DiffOptions): Promise<DiffReply | Outcome> {
+  return replying("diff", async () => {
+    const { ref = "HEAD", all } = options;
+    checkReportPath("diff", options);
+    const project = await findProject("diff", options.cwd);
+    const { root } = project;
+    requireCommit(project);
+    const commit = await resolveRef("diff", root, ref);
+    const [before, after] = [await baselineAt(root, commit), loadBaseline(root, "")?.baseline];
+    if (!before)
+      throw new Refusal(LOCKFILE, forOperator(`${ref} has no baseline to compare with`, "name a commit that has one"));
+    if (!after) throw new Refusal(LOCKFILE, UNRECORDED);
+
+    const changes = compareBaselines(before, after);
+    const bytesOf = await bytesAt(root, commit, changes, (hash) => readBlob(root, hash));
+    const changeset = changesetOf(changes, bytesOf);
+    const changed = [...new Set(changes.map(({ id }) => id))];
+    const answer =
+      changed.length > 0
+        ? envelope("diff", "human", "review these changes")
+        : envelope("diff", "proceed", "the baselines are the same");
+    const headline = diffHeadline({ ref, changed });
+    await saveReport(options, () => ({
+      command: "vise diff",
+      headline,
+      next: answer.next,
+      bytesOf,
+      ...changesetReport(changeset),
+    }));
+    const groups = groupReplies(changeset.groups, bytesOf, all);
+    return { ...answer, ref, commit, changed, groups, review_diff: describeChangeset(changeset, bytesOf, all) };
+  });
+}
+
+export function diffHeadline({ ref, changed }: Pick<DiffReply, "ref" | "changed">): string {
+  return `DIFF — ${changed.length === 0 ? "no change" : countOf(changed.length, "change")} since ${ref}`;
+}

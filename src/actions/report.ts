@@ -1,0 +1,58 @@
+import { extname, resolve } from "node:path";
+import type { Changeset } from "../diff/changeset.js";
+import type { Outcome } from "../reply/outcome.js";
+import { verdictLine } from "../reply/verdict-line.js";
+import type { Report } from "../report/model.js";
+import { misuse } from "../verdict/failure.js";
+
+export interface ReportOptions {
+  cwd?: string | undefined;
+  /** Where to write a report, from `cwd`: Markdown or HTML, by its extension. */
+  report?: string | undefined;
+}
+
+/** Before anything runs, so that a long run does not end in a wrong file name. */
+export function checkReportPath(command: string, { report }: ReportOptions): void {
+  if (report === undefined || [".md", ".markdown", ".html", ".htm"].includes(extname(report).toLowerCase())) return;
+  throw misuse(command, `--report cannot tell the format of "${report}"`, "end its name in .md or .html");
+}
+
+export async function saveReport({ cwd = ".", report: path }: ReportOptions, report: () => Report): Promise<void> {
+  if (path !== undefined) await (await import("../report/write.js")).writeReport(resolve(cwd, path), report());
+}
+
+/** An outcome by itself. The caller adds the groups, which replace their members' remarks. */
+export function outcomeReport(
+  outcome: Omit<Outcome, "pins">,
+  { groups = [], bytesOf = () => undefined }: Partial<Report> = {},
+): Report {
+  const { cmd, verdict, lock, next, failures = {}, metrics = {} } = outcome;
+  const grouped = new Set(groups.flatMap(({ members }) => members.map(({ id }) => id)));
+  return {
+    command: `vise ${cmd}`,
+    headline: verdictLine(outcome, cmd === "verify" ? "GATE" : cmd.toUpperCase()),
+    tone: verdict === "partial" ? "neutral" : verdict,
+    lock,
+    next,
+    groups,
+    remarks: Object.entries(failures)
+      .filter(([id]) => !grouped.has(id))
+      .map(([id, { class: label, detail, output }]) => ({ id, label, detail, output })),
+    metrics,
+    bytesOf,
+  };
+}
+
+export function changesetReport({
+  general,
+  groups,
+  remarks,
+}: Changeset): Pick<Report, "tone" | "groups" | "remarks" | "metrics"> {
+  const each = [...general, ...remarks.flatMap(({ ids, summary }) => ids.map((id) => ({ id, summary })))];
+  return {
+    tone: "neutral",
+    groups,
+    remarks: each.map(({ id, summary }) => ({ id, label: "changed", detail: summary })),
+    metrics: {},
+  };
+}

@@ -1,0 +1,45 @@
+import { type Group, type GroupReply, groupChanges, groupReplies } from "../diff/groups.js";
+import { replying } from "../reply/errors.js";
+import type { Outcome } from "../reply/outcome.js";
+import { RULINGS } from "../verdict/precedence.js";
+import { type GateOptions, holdTrial } from "./gate.js";
+import { checkReportPath, outcomeReport, type ReportOptions, saveReport } from "./report.js";
+import { withSession } from "./session.js";
+import type { Trial } from "./trial.js";
+
+interface VerifyOptions extends GateOptions, ReportOptions {
+  /** Give every group its diff, not only the first twenty. */
+  all?: boolean | undefined;
+}
+
+export interface VerifyReply extends Outcome {
+  groups?: GroupReply[];
+}
+
+/** The gate's judgment, with its mismatches grouped by edit. */
+export function verify(options: VerifyOptions): Promise<VerifyReply> {
+  let reported = false;
+  const judged = (): Promise<VerifyReply> =>
+    withSession("verify", options, async (session) => {
+      const { bytesOf } = session;
+      const trial = await holdTrial(session, options);
+      const [outcome, groups] = [await trial.conclude(), groupsOf(trial)];
+      reported = true;
+      await saveReport(options, () => outcomeReport(outcome, { groups, bytesOf }));
+      return { ...outcome, groups: groupReplies(groups, bytesOf, options.all) };
+    });
+  return replying("verify", async () => {
+    checkReportPath("verify", options);
+    const reply = await replying("verify", judged);
+    // Otherwise an older report would be left to stand for this run.
+    if (!reported) await saveReport(options, () => outcomeReport(reply));
+    return reply;
+  });
+}
+
+function groupsOf(trial: Trial): Group[] {
+  const changes = [...trial.judge().failures].flatMap(([id, { kind, mismatch }]) =>
+    mismatch ? { id, label: RULINGS[kind].class, before: mismatch.expect, after: mismatch.got } : [],
+  );
+  return groupChanges(changes, trial.session.bytesOf);
+}

@@ -1,0 +1,89 @@
+import { diffLinesRaw } from "jest-diff";
+import { hashOf } from "../hash.js";
+import type { Difference } from "../verdict/observation.js";
+import { isText } from "./bytes.js";
+
+/** Finds the bytes behind a hash. For large content it may give only their beginning. */
+export type BytesOf = (hash: string) => Buffer | undefined;
+
+/** A stretch of two sequences: the same in both, or replaced. */
+export type Stretch = { same: string[] } | { removed: string[]; added: string[] };
+
+/** Diffing is quadratic in unlike items. Past this many, the middle counts as one replacement. */
+const MOST_COMPARED = 1500;
+const MOST_ROTATED = 100;
+
+export function wordsOf(text: string): string[] {
+  return text.match(/[\p{L}\p{N}_]+|./gsu) ?? [];
+}
+
+/** Lines keep their newline. */
+export function linesOf(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+export function stretchesOf(before: readonly string[], after: readonly string[]): Stretch[] {
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before[head] === after[head]) head++;
+  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const [removed, added] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
+
+  const stretches: Stretch[] = head > 0 ? [{ same: before.slice(0, head) }] : [];
+  if (removed.length + added.length > MOST_COMPARED || removed.length === 0 || added.length === 0) {
+    if (removed.length + added.length > 0) stretches.push({ removed, added });
+  } else {
+    for (const { 0: operation, 1: item } of diffLinesRaw(removed, added)) extend(stretches, operation, item);
+  }
+  return tail > 0 ? [...stretches, { same: before.slice(before.length - tail) }] : stretches;
+}
+
+function extend(stretches: Stretch[], operation: number, item: string): void {
+  const last = stretches.at(-1);
+  if (operation === 0) {
+    if (last && "same" in last) last.same.push(item);
+    else stretches.push({ same: [item] });
+    return;
+  }
+  const change = last && "removed" in last ? last : { removed: [], added: [] };
+  if (change !== last) stretches.push(change);
+  (operation < 0 ? change.removed : change.added).push(item);
+}
+
+/**
+ * Names a difference by what was taken out and put in, wherever that was. It covers all of the difference, so two
+ * outputs share a name only if nothing else changed in either.
+ */
+export function editOf(difference: Difference, bytesOf: BytesOf): string {
+  if (difference.channel === "exit") return `exit ${difference.before} ${difference.after}`;
+  const { channel, before, after } = difference;
+  const kind = `${channel} ${before?.form} ${after?.form}`;
+  if (!after) return `${kind} removed`;
+  const [old, now] = [before, after].map((content) => (content && !content.large ? bytesOf(content.hash) : undefined));
+  if (!old || !now || !isText(old) || !isText(now)) return `${kind} ${before?.hash} ${after.hash}`;
+
+  const edits = new Set<string>();
+  for (const lines of stretchesOf(linesOf(old.toString()), linesOf(now.toString()))) {
+    if ("same" in lines) continue;
+    const paired = lines.removed.length === lines.added.length;
+    const pairs = paired
+      ? lines.removed.map((line, at) => [line, lines.added[at]])
+      : [[lines.removed.join(""), lines.added.join("")]];
+    for (const [was = "", is = ""] of pairs) for (const edit of wordEdits(was, is)) edits.add(edit);
+  }
+  return `${kind} ${hashOf([...edits].sort().join("\n"))}`;
+}
+
+function wordEdits(before: string, after: string): string[] {
+  return stretchesOf(wordsOf(before), wordsOf(after)).flatMap((words) => {
+    if ("same" in words) return [];
+    const replaced = words.removed.length > 0 && words.added.length > 0;
+    return JSON.stringify([words.removed, words.added].map((side) => (replaced ? side.join("") : leastRotation(side))));
+  });
+}
+
+/** Inserting ` b="c"` after a quote can as well be read as inserting `" b="c` before it. Both rotate to the same text. */
+function leastRotation(words: readonly string[]): string {
+  if (words.length > MOST_ROTATED) return words.join("");
+  return words.map((_, at) => [...words.slice(at), ...words.slice(0, at)].join("")).sort()[0] ?? "";
+}
