@@ -1,0 +1,70 @@
+# Judges a pull request by its base's baseline. Copy to .github/workflows/.
+# vise's tarball must be committed, and listed in devDependencies.
+name: vise
+
+# Never pull_request_target: probes are the pull request's own code.
+on: pull_request
+
+permissions:
+  contents: read
+
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    outputs:
+      reported: ${{ steps.upload.outcome == 'success' }}
+    env:
+      # The checkout is the pull request merged into its base, so the first parent is the base.
+      BASE: HEAD^1
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 2
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm ci
+
+      - id: gate
+        run: node_modules/.bin/vise gate --against "$BASE"
+
+      - name: Explain the failure
+        id: report
+        if: failure() && steps.gate.outcome == 'failure'
+        run: |
+          report=$RUNNER_TEMP/report.md
+          if git diff --quiet "$BASE" -- vise.lock; then
+            node_modules/.bin/vise verify --against "$BASE" --report "$report" || true
+          else
+            node_modules/.bin/vise diff "$BASE" --report "$report"
+          fi
+          cat "$report" >> "$GITHUB_STEP_SUMMARY"
+
+      - id: upload
+        if: failure() && steps.report.outcome == 'success'
+        uses: actions/upload-artifact@v4
+        with:
+          name: vise-report
+          path: ${{ runner.temp }}/report.md
+          overwrite: true
+
+  # The only job that may write runs none of the pull request's code.
+  # The token of a fork or of Dependabot cannot comment, so those get the job summary alone.
+  comment:
+    needs: gate
+    if: >-
+      failure() && needs.gate.outputs.reported == 'true'
+      && github.event.pull_request.head.repo.full_name == github.repository
+      && github.actor != 'dependabot[bot]'
+    runs-on: ubuntu-latest
+    permissions:
+      pull-requests: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: vise-report
+      - run: gh pr comment "$NUMBER" --repo "$GITHUB_REPOSITORY" --body-file report.md
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NUMBER: ${{ github.event.pull_request.number }}
