@@ -1,0 +1,52 @@
+import { inert } from "../text/inert.js";
+import { clip } from "../text/phrases.js";
+import { type MetricRow, metricRows } from "./metrics.js";
+import type { Report } from "./model.js";
+import { type Pane, panesOf } from "./panes.js";
+
+/** A group or a remark. */
+interface Entry {
+  ids: string[];
+  tags: string[];
+  text?: string;
+  panes?: Pane[];
+}
+
+interface PageData {
+  entries: Entry[];
+  metrics: MetricRow[];
+  /** How many entries have only their ids. */
+  cut: number;
+}
+
+/** Characters of diffs, images and remarks in one page. Every id is kept, so that the filter always finds it. */
+const PAGE_ROOM = 16_000_000;
+const LONGEST_REMARK = 4000;
+
+export function dataOf({ groups, remarks, metrics, bytesOf }: Report): PageData {
+  let [used, cut] = [0, 0];
+  const ifRoom = (build: () => Pick<Entry, "text" | "panes">): Pick<Entry, "text" | "panes"> => {
+    const body = used > PAGE_ROOM ? {} : build();
+    used += JSON.stringify(body).length;
+    if (used <= PAGE_ROOM) return body;
+    cut++;
+    return { text: "Cut to keep this page small. Run the command with --all to print it." };
+  };
+  const entries: Entry[] = [
+    ...remarks.map(({ id, label, detail, output }) => ({
+      ids: [inert(id)],
+      tags: [inert(label)],
+      ...ifRoom(() => ({ text: paragraph(output ? `${detail}\n\n${output}` : detail) })),
+    })),
+    ...groups.map(({ label, changed, members }) => ({
+      ids: members.map(({ id }) => inert(id)),
+      tags: [inert(label), ...changed],
+      ...ifRoom(() => ({ panes: panesOf(members[0].before, members[0].after, bytesOf) })),
+    })),
+  ];
+  return { entries, metrics: metricRows(metrics).map((row) => ({ ...row, id: inert(row.id) })), cut };
+}
+
+function paragraph(text: string): string {
+  return clip(text, LONGEST_REMARK).split("\n").map(inert).join("\n");
+}

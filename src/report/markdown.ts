@@ -1,0 +1,87 @@
+import { diffOfGroup, type Group } from "../diff/groups.js";
+import { clip, countOf, listOf } from "../text/phrases.js";
+import { code, fenced } from "./markdown-text.js";
+import { metricRows } from "./metrics.js";
+import type { Report } from "./model.js";
+
+/** Characters for each part. With the heading they stay under the 65,536 that GitHub allows a comment. */
+const ROOM = { next: 2000, remarks: 12_000, metrics: 5000, groups: 40_000, oneBlock: 6000 };
+const MOST_IDS = 10;
+const SIGNS = { green: "🟢", red: "🔴", indeterminate: "🟡", neutral: "🔵" };
+
+export function markdownOf(report: Report): string {
+  const { tone, headline, next, command, lock } = report;
+  const blocks = [
+    `## ${SIGNS[tone]} ${code(headline)}`,
+    `**Next:** ${code(next.action)}`,
+    block(next.detail, ROOM.next),
+    ...remarksOf(report),
+    ...metricsOf(report),
+    ...groupsOf(report),
+    `From ${code(command)}${lock ? `, lock ${code(lock)}` : ""}`,
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
+function remarksOf({ remarks }: Report): string[] {
+  const shown = fitting(remarks, ROOM.remarks, ({ id, label, detail, output }) => {
+    const text = output ? `${detail}\n\n${output.trimEnd()}` : detail;
+    return `### ${code(id)} · ${code(label)}\n\n${block(text, ROOM.oneBlock)}`;
+  });
+  return [...shown, ...leftOut(remarks.length - shown.length, "remark")];
+}
+
+function metricsOf({ metrics }: Report): string[] {
+  const rows = metricRows(metrics);
+  if (rows.length === 0) return [];
+  const shown = fitting(
+    rows,
+    ROOM.metrics,
+    ({ id, base, now, change, trend }) => `| ${code(id)} | ${base} | ${now} | ${change} (${trend}) |`,
+  );
+  const table = ["| Metric | Before | After | Change |", "| :-- | --: | --: | --: |", ...shown].join("\n");
+  return [table, ...leftOut(rows.length - shown.length, "metric")];
+}
+
+function groupsOf({ groups, bytesOf }: Report): string[] {
+  const shown = fitting(
+    groups,
+    ROOM.groups,
+    (group) => `${headingOf(group)}\n\n${block(diffOfGroup(group, bytesOf), ROOM.oneBlock, "diff")}`,
+  );
+  const rest = groups.slice(shown.length);
+  const probes = rest.reduce((sum, { members }) => sum + members.length, 0);
+  return [...shown, ...leftOut(rest.length, "group", ` (${countOf(probes, "probe")})`)];
+}
+
+function headingOf({ label, changed, members }: Group): string {
+  const ids = members.map(({ id }) => code(clip(id, 200)));
+  const what = `${code(label)} · ${changed.join(", ")}`;
+  if (ids.length === 1) return `### ${ids.join()} · ${what}`;
+  return `### ${ids.length} probes with the same edit · ${what}\n\n${listOf(ids, MOST_IDS)}`;
+}
+
+/** A fenced block of as many lines as fit. */
+function block(text: string, room: number, language?: string): string {
+  const lines = text.split("\n");
+  const { length } = fitting(lines, room, (line) => fenced(line));
+  const rest = length < lines.length ? [`… and ${countOf(lines.length - length, "more line")}`] : [];
+  return fenced([...lines.slice(0, length), ...rest].join("\n"), language);
+}
+
+function fitting<Item>(items: readonly Item[], room: number, render: (item: Item) => string): string[] {
+  const shown: string[] = [];
+  let used = 0;
+  for (const item of items) {
+    const text = render(item);
+    used += text.length + 2;
+    if (used > room) break;
+    shown.push(text);
+  }
+  return shown;
+}
+
+function leftOut(count: number, noun: string, aside = ""): string[] {
+  if (count === 0) return [];
+  return [`_Left out to fit a comment: ${countOf(count, `more ${noun}`)}${aside}. An HTML report holds more._`];
+}

@@ -1,0 +1,53 @@
+import { createHash } from "node:crypto";
+import { inert } from "../../text/inert.js";
+import type { Report } from "../model.js";
+import { KIT } from "./kit.js";
+import { THEME } from "./theme.js";
+
+interface Page {
+  banner: Pick<Report, "command" | "headline" | "tone" | "lock" | "next">;
+  /** Added to the theme. */
+  styles: string;
+  /** Fills `main` from `data`, with the functions of the kit. It must hold no user's text. */
+  script: string;
+  data: unknown;
+}
+
+/** One file that loads nothing, and runs nothing but its own script. */
+export function pageOf({ banner: { command, headline, tone, lock, next }, styles, script, data }: Page): string {
+  const [css, js] = [THEME + styles, KIT + script];
+  const policy = [
+    "default-src 'none'",
+    "img-src data:",
+    `style-src ${allowed(css)}`,
+    `script-src ${allowed(js)}`,
+    "base-uri 'none'",
+    "form-action 'none'",
+    "require-trusted-types-for 'script'",
+  ];
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${text(headline)}</title>
+<style>${css}</style>
+<header class="${tone}">
+<p class="origin"><b>${text(command)}</b><span>${text(lock ?? "")}</span></p>
+<h1>${text(headline)}</h1>
+<p class="next"><b>next: ${text(next.action)}</b> ${text(next.detail).replace(/`([^`]+)`/g, "<code>$1</code>")}</p>
+</header>
+<main><noscript>The details need JavaScript. A Markdown report does not.</noscript></main>
+<script type="application/json" id="data">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
+<script type="module">${js}</script>
+</html>
+`;
+}
+
+function allowed(source: string): string {
+  return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
+}
+
+function text(line: string): string {
+  return inert(line).replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,75 @@
+import { extname } from "node:path";
+import { hexDiff, isText } from "../diff/bytes.js";
+import type { BytesOf } from "../diff/edits.js";
+import { foldFiles } from "../diff/observations.js";
+import { inert } from "../text/inert.js";
+import { countOf, listOf } from "../text/phrases.js";
+import { type Content, type Difference, differences, type Observation } from "../verdict/observation.js";
+import { factRow, type Row, sideBySide } from "./rows.js";
+
+/** How one output changed. */
+export interface Pane {
+  title: string;
+  /** Data URIs, before and after. An empty one stands for a file that is not there. */
+  images?: string[];
+  rows: Row[];
+}
+
+const MOST_PANES = 12;
+const LARGEST_IMAGE = 1024 * 1024;
+const IMAGE_TYPES: Readonly<Record<string, string>> = {
+  ".avif": "image/avif",
+  ".gif": "image/gif",
+  ".jpeg": "image/jpeg",
+  ".jpg": "image/jpeg",
+  ".png": "image/png",
+  ".svg": "image/svg+xml",
+  ".webp": "image/webp",
+};
+
+export function panesOf(before: Observation, after: Observation, bytesOf: BytesOf): Pane[] {
+  const folded = foldFiles(differences(before, after), bytesOf);
+  const panes = folded.slice(0, MOST_PANES).map(([first, ...alike]) => {
+    const pane = paneOf(first, bytesOf);
+    if (alike.length > 0) pane.rows.push(`The same edit in ${countOf(alike.length, "more file")}: ${namesOf(alike)}`);
+    return pane;
+  });
+  const rest = folded.slice(MOST_PANES).flat();
+  if (rest.length > 0) panes.push({ title: `Cut: ${countOf(rest.length, "more output")}`, rows: [namesOf(rest)] });
+  return panes;
+}
+
+function namesOf(found: readonly Difference[]): string {
+  const names = found.map(({ label }) => label);
+  return inert(listOf(names, 10));
+}
+
+function paneOf(difference: Difference, bytesOf: BytesOf): Pane {
+  if (difference.channel === "exit") return { title: "exit code", rows: [factRow(difference.before, difference.after)] };
+  const { label, before, after } = difference;
+  const title = inert(label) + (before ? (after ? "" : " (removed)") : " (added)");
+  const kinds = before && after && before.form !== after.form ? [factRow(kindOf(before), kindOf(after))] : [];
+  const [old, now] = [before, after].map((content) => (content ? bytesOf(content.hash) : Buffer.alloc(0)));
+  const hashes = factRow(before?.hash, after?.hash);
+  if (before?.large || after?.large)
+    return { title, rows: [...kinds, hashes, "Too large to show: raise [vise] keep to see a diff"] };
+  if (!old || !now) return { title, rows: [...kinds, hashes, "Its blob is lost"] };
+
+  const rows = [...kinds, ...contentRows(old, now)];
+  const type = IMAGE_TYPES[extname(label).toLowerCase()];
+  if (!type) return { title, rows };
+  if (Math.max(old.length, now.length) > LARGEST_IMAGE) return { title, rows: [...rows, "Not drawn: over 1 MiB"] };
+  const images = [old, now].map((bytes) => (bytes.length > 0 ? `data:${type};base64,${bytes.toString("base64")}` : ""));
+  return { title, images, rows };
+}
+
+function kindOf({ form = "file" }: Content): string {
+  return inert(`kind: ${form}`);
+}
+
+function contentRows(old: Buffer, now: Buffer): Row[] {
+  if (old.equals(now)) return [old.length === 0 ? "Empty" : "The bytes are the same"];
+  if (isText(old) && isText(now)) return sideBySide(old.toString(), now.toString());
+  const [where = "", was = "", is = ""] = hexDiff("First difference", old, now);
+  return [where.replace(/^@@ | @@$/g, ""), factRow(was.slice("- ".length), is.slice("+ ".length))];
+}

@@ -1,0 +1,72 @@
+import { linesOf, stretchesOf } from "../diff/edits.js";
+import { countOf } from "../text/phrases.js";
+import { markedSpans, plainSpans, type Span } from "./spans.js";
+
+interface Side {
+  line?: number;
+  spans: Span[];
+}
+
+/** Two lines beside each other, or a note on what lies between them. */
+export type Row = { before?: Side | undefined; after?: Side | undefined; same?: boolean } | string;
+
+type Line = { line: number; text: string } | undefined;
+type Pair = [before: Line, after: Line];
+
+const CONTEXT = 3;
+const MOST_ROWS = 200;
+
+export function sideBySide(before: string, after: string): Row[] {
+  const pairs = pairsOf(before, after);
+  const changed = pairs.map(([was, is]) => was?.text !== is?.text);
+  const rows: Row[] = [];
+  let skipped = 0;
+  const noteSkipped = (): void => {
+    if (skipped > 0) rows.push(countOf(skipped, "unchanged line"));
+    skipped = 0;
+  };
+  for (const [at, pair] of pairs.entries()) {
+    if (!changed.slice(Math.max(0, at - CONTEXT), at + CONTEXT + 1).includes(true)) {
+      skipped++;
+      continue;
+    }
+    if (rows.length >= MOST_ROWS) {
+      const changes = changed.slice(at).filter(Boolean).length;
+      return [...rows, `Cut here: ${countOf(pairs.length - at, "more line")}, ${changes} of them changed`];
+    }
+    noteSkipped();
+    rows.push(rowOf(pair));
+  }
+  noteSkipped();
+  return rows;
+}
+
+/** For what is no text, such as an exit code or a hash. */
+export function factRow(before: string | number | undefined, after: string | number | undefined): Row {
+  const sideOf = (fact: typeof before): Side | undefined =>
+    fact === undefined ? undefined : { spans: [[String(fact), true]] };
+  return { before: sideOf(before), after: sideOf(after) };
+}
+
+function pairsOf(before: string, after: string): Pair[] {
+  const pairs: Pair[] = [];
+  let [left, right] = [0, 0];
+  for (const stretch of stretchesOf(linesOf(before), linesOf(after))) {
+    const { removed, added } = "same" in stretch ? { removed: stretch.same, added: stretch.same } : stretch;
+    for (let at = 0; at < Math.max(removed.length, added.length); at++) {
+      const [was, is] = [removed[at], added[at]];
+      pairs.push([was ? { line: ++left, text: was } : undefined, is ? { line: ++right, text: is } : undefined]);
+    }
+  }
+  return pairs;
+}
+
+function rowOf([was, is]: Pair): Row {
+  const same = was?.text === is?.text;
+  const marked = was && is && !same ? markedSpans(was.text, is.text) : undefined;
+  return {
+    before: was && { line: was.line, spans: marked?.[0] ?? plainSpans(was.text) },
+    after: is && { line: is.line, spans: marked?.[1] ?? plainSpans(is.text) },
+    same,
+  };
+}

@@ -1,0 +1,45 @@
+import { stretchesOf, wordsOf } from "../diff/edits.js";
+import { firstDifference } from "../diff/lines.js";
+import { inert } from "../text/inert.js";
+
+/** A piece of a line, and whether it is what changed. */
+export type Span = [text: string, marked?: true];
+
+const WIDEST = 2000;
+const LEAD_IN = 200;
+
+export function plainSpans(line: string): Span[] {
+  return [[readable(line.slice(0, WIDEST))], ...cutAfter(line, WIDEST)];
+}
+
+/** Two unequal lines, with the words that differ marked. Long lines are shown from near their first difference. */
+export function markedSpans(before: string, after: string): [Span[], Span[]] {
+  const long = Math.max(before.length, after.length) > WIDEST;
+  const from = long ? Math.max(0, firstDifference(before, after) - LEAD_IN) : 0;
+  const words = (line: string): string[] => wordsOf(line.slice(from, from + WIDEST));
+  const stretches = stretchesOf(words(before), words(after));
+  const lookAlike = before.normalize() === after.normalize();
+  const spansOf = (line: string, side: "removed" | "added"): Span[] => {
+    const spans = stretches.map((stretch): Span => {
+      if ("same" in stretch) return [readable(stretch.same.join(""))];
+      return [visible(stretch[side].join(""), lookAlike), true];
+    });
+    if (from > 0) spans.unshift([`[${from} characters cut] … `]);
+    return [...spans.filter(([text]) => text !== ""), ...cutAfter(line, from + WIDEST)];
+  };
+  return [spansOf(before, "removed"), spansOf(after, "added")];
+}
+
+function cutAfter(line: string, end: number): Span[] {
+  return line.length > end ? [[` … [${line.length - end} characters cut]`]] : [];
+}
+
+function readable(text: string): string {
+  return text.replace(/\n$/, "").split("\t").map(inert).join("\t");
+}
+
+/** A change may be only blanks, or another spelling of the same accented letter. */
+function visible(text: string, lookAlike: boolean): string {
+  const shown = inert(text).replace(/^ +$/, (spaces) => "·".repeat(spaces.length));
+  return lookAlike ? shown.replace(/[^ -~]/gu, (letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`) : shown;
+}

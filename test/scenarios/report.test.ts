@@ -1,0 +1,58 @@
+import { marked } from "marked-15.0.12";
+import { expect, test } from "vitest";
+import { GREETER, manifest, recorded } from "../support/index.js";
+
+const pageData = (html) => JSON.parse(/id="data">(.*)<\/script>/.exec(html)[1]);
+
+test.each([
+  ["verify", 1, "GATE RED"],
+  ["record --preview", 0, "vise record --accept"],
+  ["diff HEAD~1", 0, "DIFF — 1 change"],
+])("%s writes Markdown and HTML, into a new folder", async (command, exit, phrase) => {
+  const repo = await recorded(GREETER);
+  repo.commit({ "greeting.txt": "goodbye\n" });
+  if (command.startsWith("diff")) {
+    await repo.vise(`record --accept ${(await repo.json("record --preview")).candidate}`);
+    repo.commit();
+  }
+  for (const name of ["out/new/report.md", "out/new/report.HTML"]) {
+    expect(await repo.vise(`${command} --report ${name}`)).toMatchObject({ exit });
+    expect(repo.read(name)).toContain(phrase);
+  }
+  expect(repo.read("out/new/report.md")).toContain("```diff\n@@ stdout, line 1 @@\n- hello\n+ goodbye\n```");
+  const [{ ids, panes }] = pageData(repo.read("out/new/report.HTML")).entries;
+  expect(ids).toEqual(["greet"]);
+  expect(panes[0].rows).toMatchObject([{ before: { spans: [["hello", true]] }, after: { spans: [["goodbye", true]] } }]);
+});
+
+test("output stays text in Markdown", async () => {
+  const rest = "```\n<b>bold</b> @someone [link](page) | ##[error]x\n";
+  const repo = await recorded({ ...GREETER, "greeting.txt": `::error::x\n\`\`\`\`\nhello\n${rest}` });
+  repo.write({ "greeting.txt": `::error::x\n\`\`\`\`\n\x1b[31m<img>\n${rest}` });
+  await repo.vise("verify --report out/report.md");
+  const markdown = repo.read("out/report.md");
+  const html = marked.parse(markdown);
+  expect(html).toContain("&lt;b&gt;bold&lt;/b&gt; @someone");
+  expect(html.replace(/<code[^>]*>[^<]*<\/code>/g, "")).not.toMatch(/<(b|a|img)\b|@someone/);
+  expect(markdown).not.toMatch(/^\s*::|##\[/m);
+  expect(markdown).not.toContain("\x1b");
+});
+
+test("Markdown fits a comment and counts what it leaves out; the page says where a diff is cut", async () => {
+  const ids = Array.from({ length: 60 }, (_, at) => `p${at}`);
+  const run = (id) => `seq 300 | sed "s/$/ $(cat word)${id}/"`;
+  const repo = await recorded({
+    "vise.toml": manifest(Object.fromEntries(ids.map((id) => [id, run(id)]))),
+    word: "a".repeat(100),
+  });
+  repo.write({ word: "b".repeat(100) });
+  await repo.vise("verify --report out/report.md");
+  const markdown = repo.read("out/report.md");
+  expect(markdown.length).toBeLessThan(65_000);
+  const [, leftOut] = /Left out to fit a comment: (\d+) more groups/.exec(markdown);
+  expect(markdown.match(/^### /gm).length + Number(leftOut)).toBe(60);
+
+  await repo.vise("verify --report out/report.html");
+  const { entries } = pageData(repo.read("out/report.html"));
+  expect(entries[59].panes[0].rows.at(-1)).toBe("Cut here: 100 more lines, 100 of them changed");
+});
