@@ -45,7 +45,8 @@ function namesOf(found: readonly Difference[]): string {
 }
 
 function paneOf(difference: Difference, bytesOf: BytesOf): Pane {
-  if (difference.channel === "exit") return { title: "exit code", rows: [factRow(difference.before, difference.after)] };
+  if (difference.channel === "exit")
+    return { title: "exit code", rows: [factRow(difference.before, difference.after)] };
   const { label, before, after } = difference;
   const title = inert(label) + (before ? (after ? "" : " (removed)") : " (added)");
   const kinds = before && after && before.form !== after.form ? [factRow(kindOf(before), kindOf(after))] : [];

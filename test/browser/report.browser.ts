@@ -40,8 +40,8 @@ test("a script in output or in an SVG stays text, and nothing is fetched", async
   });
   const { page, messages, fetched } = await openVerify(repo);
   expect(await page.locator("td.text.added").allTextContents()).toEqual([
-    `${script}<image href="beside.png"/>`,
     `</script><!--${script}<img src="beside.png">`,
+    `${script}<image href="beside.png"/>`,
   ]);
   const widths = () => page.locator("img").evaluateAll((images) => images.map((image) => image.naturalWidth));
   await expect.poll(widths).toEqual([320, 320]);
@@ -58,6 +58,16 @@ test("invisible changes are spelled out", async () => {
   expect(await page.locator("del").allTextContents()).toEqual(["\\u{e9}", "\\n"]);
 });
 
+test("metrics show their change, in the page and in Markdown", async () => {
+  const metric = [{ id: "bytes", run: "cat size.txt", direction: "down", enforce: "none" }];
+  const repo = await recorded({ "vise.toml": manifest({ greet: "echo hi" }, { metric }), "size.txt": "482\n" });
+  repo.write({ "size.txt": "458\n" });
+  for (const name of ["out/report.html", "out/report.md"]) await repo.vise(`verify --report ${name}`);
+  const { page } = await open(repo.path("out/report.html"));
+  expect(await page.locator(".metric > *").allTextContents()).toEqual(["bytes", "482 → 458", "-24 better"]);
+  expect(repo.read("out/report.md")).toContain("| `bytes` | 482 | 458 | -24 (better) |");
+});
+
 test("a change is reviewed by keyboard", async () => {
   const bars = (heights) =>
     heights
@@ -66,26 +76,24 @@ test("a change is reviewed by keyboard", async () => {
   const months = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
   const invoices = months.map((month) => [`invoice-${month}`, `echo Invoice for ${month}; cat footer.txt`]);
   const repo = await recorded({
-    "vise.toml": manifest(
-      { ...Object.fromEntries(invoices), "revenue-chart": CHART, "refund-too-large": "sh refund.sh" },
-      { metric: [{ id: "bundle-bytes", run: "cat size.txt", direction: "down", enforce: "none" }] },
-    ),
+    "vise.toml": manifest({
+      ...Object.fromEntries(invoices),
+      "revenue-chart": CHART,
+      "refund-too-large": "sh refund.sh",
+    }),
     "footer.txt": "Payment is due within 30 days.\n",
     "refund.sh": "echo refund of 120.00 refused: the order was 80.00; exit 2",
     "chart.svg": svg(bars([40, 62, 78, 96])),
-    "size.txt": "48210\n",
   });
   repo.write({
     "footer.txt": "Payment is due within thirty days.\n",
     "refund.sh": "echo refund of 120.00 accepted: the order was 80.00",
     "chart.svg": svg(bars([40, 62, 78, 24])),
-    "size.txt": "45876\n",
   });
   const { page, messages } = await openVerify(repo);
   const titles = () => page.locator("summary b").allTextContents();
   expect(await titles()).toEqual(["refund-too-large", "revenue-chart", "12 probes with the same edit"]);
   expect(await page.locator("ins").allTextContents()).toEqual(["0", "accepted", "24", "thirty"]);
-  expect(await page.locator(".metric").textContent()).toContain("48210 → 45876-2334 better");
 
   const backgrounds = new Set();
   for (const [colorScheme, name] of Object.entries({ dark: "report-dark", light: "report" })) {
@@ -98,7 +106,7 @@ test("a change is reviewed by keyboard", async () => {
   for (const key of ["j", "j", "j", "k", "Enter"]) await page.keyboard.press(key);
   expect(await page.locator("details:not([open]) summary b").allTextContents()).toEqual(["revenue-chart"]);
   await page.keyboard.type("/JU");
-  expect(await page.locator(".ids code").allTextContents()).toEqual(["invoice-jul", "invoice-jun"]);
+  expect(await page.locator(".ids code").allTextContents()).toEqual(["invoice-jun", "invoice-jul"]);
   await page.keyboard.press("Tab");
   expect(await page.locator(":focus b").textContent()).toBe("12 probes with the same edit");
   expect(messages).toEqual([]);

@@ -22,7 +22,9 @@ test.each([
   expect(repo.read("out/new/report.md")).toContain("```diff\n@@ stdout, line 1 @@\n- hello\n+ goodbye\n```");
   const [{ ids, panes }] = pageData(repo.read("out/new/report.HTML")).entries;
   expect(ids).toEqual(["greet"]);
-  expect(panes[0].rows).toMatchObject([{ before: { spans: [["hello", true]] }, after: { spans: [["goodbye", true]] } }]);
+  expect(panes[0].rows).toMatchObject([
+    { before: { spans: [["hello", true]] }, after: { spans: [["goodbye", true]] } },
+  ]);
 });
 
 test("output stays text in Markdown", async () => {

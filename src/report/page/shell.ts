@@ -34,7 +34,7 @@ export function pageOf({ banner: { command, headline, tone, lock, next }, styles
 <style>${css}</style>
 <header class="${tone}">
 <p class="origin"><b>${text(command)}</b><span>${text(lock ?? "")}</span></p>
-<h1>${text(headline)}</h1>
+<h1>${text(headline).replace(/: (.+)/, " <span>$1</span>")}</h1>
 <p class="next"><b>next: ${text(next.action)}</b> ${text(next.detail).replace(/`([^`]+)`/g, "<code>$1</code>")}</p>
 </header>
 <main><noscript>The details need JavaScript. A Markdown report does not.</noscript></main>

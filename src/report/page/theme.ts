@@ -28,6 +28,7 @@ code, pre, kbd { font: 12.5px/1.6 var(--mono); }
 header, .card { background: var(--card); border: 1px solid var(--rule); border-radius: 10px; }
 header { padding: 16px 22px 18px; border-left: 5px solid var(--tone); }
 h1 { margin: 4px 0 8px; color: var(--tone); font-size: 23px; line-height: 1.25; letter-spacing: -.01em; }
+h1 span { display: block; margin-top: 2px; color: var(--muted); font-size: 13px; font-weight: 400; letter-spacing: 0; }
 .origin { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 16px; margin: 0;
   color: var(--muted); font: 12px/1.6 var(--mono); }
 .next { margin: 0; }
@@ -44,7 +45,6 @@ button { cursor: pointer; }
 .keys { margin-left: auto; font-size: 12px; }
 kbd { margin: 0 5px 0 12px; padding: 1px 6px; border: 1px solid var(--rule); border-radius: 4px; background: var(--card);
   font-size: 11px; }
-kbd + kbd { margin-left: -2px; }
 kbd:nth-child(3) { margin-left: 0; }
 
 .card { margin-bottom: 12px; overflow: hidden; }
