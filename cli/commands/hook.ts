@@ -1,5 +1,14 @@
-import type { Answer } from "../command.js";
+import { answerHook } from "../../src/actions/hook/hook.js";
+import { requireKnownTool } from "../../src/actions/hook/tools.js";
+import { envelope } from "../../src/reply/envelope.js";
+import type { Answer, Invocation } from "../command.js";
 
-export default async function hookCommand(): Promise<Answer> {
-  throw new Error("the hook is not built");
+export default async function hookCommand({ operands }: Invocation): Promise<Answer> {
+  requireKnownTool("hook", operands[0]);
+  const { exit, decision, complaint } = await answerHook(process.stdin);
+  if (complaint) {
+    return { reply: envelope("hook", "fix_invocation", complaint, exit), stderr: () => [`vise hook: ${complaint}`] };
+  }
+  const reply = { ...envelope("hook", "proceed", "the event was answered"), ...decision };
+  return { reply, stdout: () => (decision ? [JSON.stringify(decision)] : []) };
 }

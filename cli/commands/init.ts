@@ -3,8 +3,8 @@ import type { Suggestions } from "../../src/actions/init/suggestions.js";
 import type { Answer, Invocation } from "../command.js";
 import { errorAnswer, nextLine } from "../render/outcome.js";
 
-export default async function initCommand({ common }: Invocation): Promise<Answer> {
-  const reply = await init(common);
+export default async function initCommand({ common, value }: Invocation): Promise<Answer> {
+  const reply = await init({ ...common, hooks: value("hooks") });
   if ("verdict" in reply) return errorAnswer(reply);
   const stdout = (): string[] => [
     ...(reply.agent_rules

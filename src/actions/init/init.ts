@@ -1,5 +1,5 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { errorCode, ifPresent } from "../../files.js";
 import { LOCAL_STATE, MANIFEST } from "../../layout.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
@@ -7,7 +7,9 @@ import { replying } from "../../reply/errors.js";
 import type { Outcome } from "../../reply/outcome.js";
 import { usesVitest } from "../../suite/installation.js";
 import { findProject } from "../../workspace/project.js";
+import { requireKnownTool } from "../hook/tools.js";
 import type { CommonOptions } from "../options.js";
+import { SETTINGS, settingsWithHooks } from "./claude-settings.js";
 import { type Suggestions, suggestionsFor } from "./suggestions.js";
 import { AGENT_RULES, manifestTemplate } from "./templates.js";
 
@@ -21,15 +23,23 @@ export interface InitReply extends Envelope {
 
 export const AGENTS = "AGENTS.md";
 
-/** Writes whatever is missing of a project's files, and overwrites nothing. */
-export function init(options: CommonOptions): Promise<InitReply | Outcome> {
+/** Writes whatever is missing of a project's files, and overwrites nothing. `hooks` names a tool to add hooks to. */
+export function init(options: CommonOptions & { hooks?: string | undefined }): Promise<InitReply | Outcome> {
   return replying("init", async () => {
-    const { root } = await findProject("init", options.cwd);
+    if (options.hooks !== undefined) requireKnownTool("init", options.hooks);
+    const project = await findProject("init", options.cwd);
+    const { root } = project;
+    const settings = options.hooks && settingsWithHooks(project);
     const created: string[] = [];
     const suggested = suggestionsFor(root);
     if (create(join(root, MANIFEST), manifestTemplate({ vitest: usesVitest(root), suggested }))) created.push(MANIFEST);
     if (addIgnoreLines(join(root, ".gitignore"))) created.push(".gitignore");
     if (create(join(root, AGENTS), `# Rules for agents\n\n${AGENT_RULES}`)) created.push(AGENTS);
+    if (settings) {
+      mkdirSync(dirname(join(root, SETTINGS)), { recursive: true });
+      writeFileSync(join(root, SETTINGS), settings);
+      created.push(SETTINGS);
+    }
 
     const steps = `declare probes in ${MANIFEST}, commit, then run \`vise record\``;
     const done = { created, ...(suggested && created.includes(MANIFEST) && { suggested }) };

@@ -1,0 +1,38 @@
+import { resolve } from "node:path";
+import { inert } from "../../text/inert.js";
+import { clip } from "../../text/phrases.js";
+import { type Effect, effectsOf } from "./effects.js";
+import { Territory } from "./territory.js";
+
+/** The tools that can write, and the field of their input that says what. */
+export const WRITING_TOOLS: ReadonlyMap<string, string> = new Map([
+  ["Bash", "command"],
+  ["Edit", "file_path"],
+  ["Write", "file_path"],
+  ["MultiEdit", "file_path"],
+  ["NotebookEdit", "notebook_path"],
+]);
+
+const ASK =
+  "If behavior must change, run `vise record --preview`, report the difference and let the operator accept it.";
+const PROPOSE = "To suggest a probe, run `vise add ID --propose -- COMMAND`.";
+const REASONS = {
+  record: `Only the operator records a baseline. Fix the code until \`vise gate\` is green. ${ASK}`,
+  review: `\`vise review\` writes the baseline, so only the operator runs it. \`vise verify\` shows the diffs. ${ASK}`,
+  add: `Only the operator adds probes to vise.toml. ${PROPOSE}`,
+};
+
+/** Why this call must not run, and what to do instead. */
+export function denialOf(tool: string, subject: string, cwd: string): string | undefined {
+  const territory = new Territory(cwd);
+  const effects: Iterable<Effect> =
+    tool === "Bash" ? effectsOf(subject, cwd) : [{ kind: "write", path: resolve(cwd, subject) }];
+  for (const effect of effects) {
+    if (!("path" in effect)) return REASONS[effect.kind];
+    const file = territory.reachedBy(effect.kind, effect.path);
+    if (file === undefined) continue;
+    const instead = "Change the code instead; `git restore` undoes an earlier edit.";
+    return `This would change ${clip(inert(file), 200)}, which is the operator's. ${instead} ${PROPOSE} ${ASK}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,83 @@
+import { symlinkSync } from "node:fs";
+import { expect, test } from "vitest";
+import { GREETER, manifest, type Project, project, recorded } from "../support/index.js";
+
+const SETTINGS = ".claude/settings.json";
+const send = (repo: Project, event: object) =>
+  repo.vise("hook claude-code", { cwd: "..", input: JSON.stringify({ cwd: repo.root, ...event }) });
+const call = (tool_name: string, tool_input: object) => ({ hook_event_name: "PreToolUse", tool_name, tool_input });
+const STOP = { hook_event_name: "Stop", stop_hook_active: false };
+const SILENCE = { exit: 0, output: "" };
+
+function guarded() {
+  const probes = { greet: { run: "echo hi", expect: { stdout: "spec/hi.txt" } } };
+  const repo = project({ "vise.toml": manifest(probes, { vise: { protect: ["**/*.snap"] } }), "spec/hi.txt": "hi\n" });
+  symlinkSync("vise.toml", repo.path("link"));
+  return repo;
+}
+
+test.each([
+  "CI=1 npx -y vise record",
+  "true && pnpm exec vise -C . review | cat",
+  "bash -lc './node_modules/.bin/vise add x -- echo --propose'",
+  "echo x >>vise.lock",
+  "cd spec && sed -i s/a/b/ ../vise.toml",
+  "rm -rf spec",
+  "rm vise.*",
+  "cp old/vise.lock .",
+  "git rm -r .vise",
+  "echo | tee link",
+  "mv a src/a.snap",
+])("denies %s", async (command) => {
+  const { stdout } = await send(guarded(), call("Bash", { command }));
+  expect(JSON.parse(stdout).hookSpecificOutput).toMatchObject({ permissionDecision: "deny" });
+});
+
+test.each([
+  "vise record --preview; vise add x --propose -- ls; vise gate 2>&1",
+  "cat vise.lock > copy; cp vise.toml spec/; sed -n 1p vise.toml; git restore vise.lock",
+  "git commit -m 'vise record > vise.lock'; (cd spec); rm hi.txt link",
+  "cat > .vise/proposals.toml <<'END'\nvise record\nEND",
+])("allows %s", async (command) => {
+  expect(await send(guarded(), call("Bash", { command }))).toMatchObject(SILENCE);
+});
+
+test("a broken manifest still protects the fixed files", async () => {
+  const repo = project({ "vise.toml": "[" });
+  expect((await send(repo, call("Write", { file_path: repo.path("vise.lock") }))).stdout).toContain('"deny"');
+  expect(await send(repo, call("Read", { file_path: repo.path("vise.lock") }))).toMatchObject(SILENCE);
+});
+
+test("stopping is blocked once, and only while the agent can act", async () => {
+  const repo = await recorded(GREETER);
+  expect(await send(repo, STOP)).toMatchObject(SILENCE);
+  repo.write({ "greeting.txt": "goodbye\n" });
+  const blocked = JSON.parse((await send(repo, STOP)).stdout);
+  expect(blocked).toEqual({ decision: "block", reason: expect.stringContaining("goodbye") });
+  expect(await send(repo, { ...STOP, stop_hook_active: true })).toMatchObject(SILENCE);
+  repo.write({ "vise.toml": "[" });
+  for (const other of [repo, project(GREETER), project()]) expect(await send(other, STOP)).toMatchObject(SILENCE);
+});
+
+test("malformed input blocks a tool call, and nothing else", async () => {
+  const repo = project();
+  expect(await send(repo, call("Bash", {}))).toMatchObject({ exit: 2, stderr: expect.stringContaining('"command"') });
+  const torn = await repo.vise("hook claude-code", { input: "{" });
+  expect(torn).toMatchObject({ exit: 1, stderr: expect.stringContaining("not valid JSON") });
+});
+
+test("init merges hooks that run, once", async () => {
+  const repo = project({ [SETTINGS]: '{\n\t"permissions": {"deny": ["WebFetch"]},\n\t"model": "x"\n}\n' });
+  expect((await repo.json("init --hooks claude-code")).created).toContain(SETTINGS);
+  expect(repo.read(SETTINGS)).toMatch(/^{\n\t"permissions".*"WebFetch".*vise.lock.*"model".*"hooks"/s);
+  const input = JSON.stringify({ cwd: repo.root, ...call("Bash", { command: "vise record" }) });
+  const { command } = JSON.parse(repo.read(SETTINGS)).hooks.PreToolUse[0].hooks[0];
+  expect((await repo.shell(command, { input })).stdout).toContain('"deny"');
+  expect((await repo.json("init --hooks claude-code")).created).toEqual([]);
+});
+
+test.each(["{", "[]", '{"hooks":{"Stop":1}}'])("init writes nothing beside the settings %s", async (text) => {
+  const repo = project({ [SETTINGS]: text });
+  expect((await repo.json("init --hooks claude-code")).next.detail).toContain("malformed");
+  expect(repo.git("status", "--porcelain")).toBe("");
+});
