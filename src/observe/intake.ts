@@ -9,7 +9,7 @@ import type { TreeReader } from "./tree.js";
 
 type Kind = Parameters<Scrubber["apply"]>[1];
 
-export function hasRules({ scrub, sort }: Noise): boolean {
+function hasRules({ scrub, sort }: Noise): boolean {
   return scrub.length > 0 || sort;
 }
 
