@@ -28,4 +28,9 @@ test("svgo goes from noisy to frozen with the rules that record prints, and its 
   const { expect: frozen, got } = reply.failures.icons;
   expect(Object.keys(got.tree).sort()).toEqual(repo.list("icons"));
   expect(Object.keys(frozen.tree).filter((path) => frozen.tree[path] !== got.tree[path])).toHaveLength(287);
+
+  expect((await repo.json("verify")).groups).toHaveLength(1);
+  const { stdout } = await repo.vise("verify");
+  expect(stdout.match(/^\+ .*viewBox/gm), stdout).toHaveLength(1);
+  expect(stdout.split("\n").length, stdout).toBeLessThanOrEqual(30);
 });

@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { expectOutcome, explanation, GREETER, recorded } from "../support/index.js";
+
+async function rerecordedOnBranch() {
+  const repo = await recorded(GREETER);
+  repo.git("switch", "--quiet", "--create", "feature");
+  repo.commit({ "greeting.txt": "goodbye\n" });
+  expectOutcome(await repo.json("record --i-reviewed-the-diff"), "green");
+  repo.commit();
+  return repo;
+}
+
+test("a branch that re-records a regression is green alone, and exits 2 against main", async () => {
+  const repo = await rerecordedOnBranch();
+  expectOutcome(await repo.json("gate"), "green");
+  const reply = await repo.json("gate --against main");
+  expectOutcome(reply, "human", ["@against"]);
+  expect(explanation(reply)).toContain("vise.lock (greet)");
+});
+
+test("a branch that leaves the judge alone is judged as usual", async () => {
+  const repo = await recorded({ ...GREETER, ".gitattributes": "greeting.txt -text\n" });
+  expectOutcome(await repo.clone("--config", "core.autocrlf=true").json("gate --against origin/main"), "green");
+  repo.commit({ "notes.txt": "unrelated\n" });
+  expectOutcome(await repo.json("gate --against HEAD~"), "green");
+  repo.commit({ "vise.toml": `${GREETER["vise.toml"]}# edited\n` });
+  expect(explanation(await repo.json("gate --against HEAD~"))).toContain("vise.toml");
+});
+
+test("diff shows the old output from git, and runs nothing", async () => {
+  const repo = await rerecordedOnBranch();
+  const journal = repo.journal();
+  repo.write({ "greeting.txt": "never recorded\n" });
+  const reply = await repo.json("diff main");
+  expect(reply).toMatchObject({ exit: 0, changed: ["greet"], groups: [{ changed: ["stdout"], ids: ["greet"] }] });
+  expect(reply.review_diff).toContain("- hello\n+ goodbye");
+  expect((await repo.json("diff")).changed).toEqual([]);
+  expect(repo.journal()).toEqual(journal);
+});
+
+test.each(["diff", "gate --against"])("%s says why a ref is of no use", async (command) => {
+  const repo = await rerecordedOnBranch();
+  const why = async (where: typeof repo, ref: string) => {
+    const reply = await where.json(`${command} ${ref}`);
+    expect(reply.exit).toBe(2);
+    return explanation(reply);
+  };
+  expect(await why(repo, "nowhere")).toContain("nowhere");
+  expect(await why(repo, "main~")).toContain("has no baseline");
+  expect(await why(repo.clone("--depth=1"), "origin/main")).toMatch(/shallow.*fetch/s);
+});
