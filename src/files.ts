@@ -1,5 +1,7 @@
-import { closeSync, lstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { closeSync, constants, existsSync, lstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { dirname } from "node:path";
 import { finishHash, startHash } from "./hash.js";
+import { allows } from "./programs.js";
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
@@ -20,6 +22,13 @@ export function ifPresent<Value>(operation: () => Value): Value | undefined {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
     throw error;
   }
+}
+
+/** Whether a file can be written here, once its folders are made. */
+export function isWritableFile(path: string): boolean {
+  let nearest = path;
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  return statSync(nearest).isDirectory() === (nearest !== path) && allows(nearest, constants.W_OK);
 }
 
 /** Reads a whole file, unless it is absent. It throws before reading one that is past the limit. */

@@ -38,7 +38,10 @@ export async function movedSince(ref: string, { session }: Trial): Promise<Failu
     moved.push(...[...inUse].filter((hash) => !theirs.has(hash)).map(blobPath));
   }
   if (moved.length === 0) return undefined;
-  const remedy = `a person reviews it with \`vise diff ${ref}\`; if it is ${ref} that moved, merge it in`;
+  const views = moved.map((what) =>
+    what === MANIFEST ? `\`git diff ${ref} -- ${MANIFEST}\`` : `\`vise diff ${ref}\``,
+  );
+  const remedy = `a person reviews it with ${[...new Set(views)].join(" and ")}; if it is ${ref} that moved, merge it in`;
   return forOperator(`the judge differs from the one at ${ref}: ${listOf(moved)}`, remedy);
 }
 

@@ -1,5 +1,6 @@
 import { extname, resolve } from "node:path";
 import type { Changeset } from "../diff/changeset.js";
+import { isWritableFile } from "../files.js";
 import type { Outcome } from "../reply/outcome.js";
 import { verdictLine } from "../reply/verdict-line.js";
 import type { Report } from "../report/model.js";
@@ -12,9 +13,13 @@ export interface ReportOptions {
 }
 
 /** Before anything runs, so that a long run does not end in a wrong file name. */
-export function checkReportPath(command: string, { report }: ReportOptions): void {
-  if (report === undefined || [".md", ".markdown", ".html", ".htm"].includes(extname(report).toLowerCase())) return;
-  throw misuse(command, `--report cannot tell the format of "${report}"`, "end its name in .md or .html");
+export function checkReportPath(command: string, { cwd = ".", report }: ReportOptions): void {
+  if (report === undefined) return;
+  if (![".md", ".markdown", ".html", ".htm"].includes(extname(report).toLowerCase())) {
+    throw misuse(command, `--report cannot tell the format of "${report}"`, "end its name in .md or .html");
+  }
+  if (!isWritableFile(resolve(cwd, report)))
+    throw misuse(command, `--report cannot write "${report}"`, "name another file");
 }
 
 export async function saveReport({ cwd = ".", report: path }: ReportOptions, report: () => Report): Promise<void> {

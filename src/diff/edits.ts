@@ -12,6 +12,8 @@ export type Stretch = { same: string[] } | { removed: string[]; added: string[] 
 /** Diffing is quadratic in unlike items. Past this many, the middle counts as one replacement. */
 const MOST_COMPARED = 1500;
 const MOST_ROTATED = 100;
+/** A number or a flag means nothing without the word before it: `debug: true` is not `admin: true`. */
+const BARE_VALUE = /^([-+.,\d]*|true|false|null|none|nil|undefined|yes|no|on|off)$/i;
 
 export function wordsOf(text: string): string[] {
   return text.match(/[\p{L}\p{N}_]+|./gsu) ?? [];
@@ -75,10 +77,15 @@ export function editOf(difference: Difference, bytesOf: BytesOf): string {
 }
 
 function wordEdits(before: string, after: string): string[] {
+  let label = "";
   return stretchesOf(wordsOf(before), wordsOf(after)).flatMap((words) => {
-    if ("same" in words) return [];
+    if ("same" in words) {
+      label = words.same.findLast((word) => /^\p{L}/u.test(word)) ?? label;
+      return [];
+    }
     const replaced = words.removed.length > 0 && words.added.length > 0;
-    return JSON.stringify([words.removed, words.added].map((side) => (replaced ? side.join("") : leastRotation(side))));
+    const sides = [words.removed, words.added].map((side) => (replaced ? side.join("") : leastRotation(side)));
+    return JSON.stringify(sides.every((side) => BARE_VALUE.test(side)) ? [label, ...sides] : sides);
   });
 }
 

@@ -11,7 +11,7 @@ export function selectIds(command: string, names: readonly string[], known: Read
   const matched = new Set([...selection].flatMap(namesOf));
   const unknown = names.find((name) => !matched.has(name));
   if (unknown === undefined) return selection;
-  const guess = nearest(unknown, new Set([...known].flatMap(namesOf)));
+  const guess = [...known].find((id) => id.endsWith(unknown)) ?? nearest(unknown, new Set([...known].flatMap(namesOf)));
   const remedy = guess === undefined ? "declare it in vise.toml first" : `the nearest id is "${guess}"`;
   throw misuse(command, `unknown probe "${unknown}"`, remedy);
 }

@@ -19,7 +19,8 @@ export async function resolveRef(command: string, root: string, ref: string): Pr
       "name a branch, tag or commit of this clone, or fetch it first",
     );
   }
-  const remedy = "fetch it with `git fetch`; in GitHub Actions, check out with fetch-depth: 0";
+  const remedy =
+    "fetch it with `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`; in GitHub Actions, check out with fetch-depth: 0";
   throw new Refusal("@git", forOperator(`this shallow clone does not have "${ref}"`, remedy));
 }
 

@@ -22,6 +22,13 @@ test("among 100 probes with reworded stderr, the one changed exit code comes fir
   }
 });
 
+test("the same new value under another name is another edit", async () => {
+  const probes = { a: "echo a debug: $(cat flag)", b: "echo b debug: $(cat flag)", c: "echo c admin: $(cat flag)" };
+  const repo = await recorded({ "vise.toml": manifest(probes), flag: "false" });
+  repo.write({ flag: "true" });
+  expect((await repo.json("verify")).groups.map(({ ids }) => ids)).toEqual([["c"], ["a", "b"]]);
+});
+
 test("past 20 groups the rest are counted, unless all are asked for", async () => {
   const repo = await recorded({ "vise.toml": manifest(numbered(25, (n) => `echo $(cat word)${n}`)), word: "old" });
   repo.write({ word: "new" });

@@ -26,6 +26,8 @@ test.each([
   "rm vise.*",
   "cp old/vise.lock .",
   "git rm -r .vise",
+  "git checkout other -- vise.lock",
+  "git restore --source=other vise.lock",
   "echo | tee link",
   "mv a src/a.snap",
 ])("denies %s", async (command) => {
@@ -35,7 +37,7 @@ test.each([
 
 test.each([
   "vise record --preview; vise add x --propose -- ls; vise gate 2>&1",
-  "cat vise.lock > copy; cp vise.toml spec/; sed -n 1p vise.toml; git restore vise.lock",
+  "cat vise.lock > copy; cp vise.toml spec/; sed -n 1p vise.toml; git restore vise.lock; git checkout HEAD -- vise.lock",
   "git commit -m 'vise record > vise.lock'; (cd spec); rm hi.txt link",
   "cat > .vise/proposals.toml <<'END'\nvise record\nEND",
 ])("allows %s", async (command) => {
@@ -55,6 +57,8 @@ test("stopping is blocked once, and only while the agent can act", async () => {
   const blocked = JSON.parse((await send(repo, STOP)).stdout);
   expect(blocked).toEqual({ decision: "block", reason: expect.stringContaining("goodbye") });
   expect(await send(repo, { ...STOP, stop_hook_active: true })).toMatchObject(SILENCE);
+  const elsewhere = { input: JSON.stringify({ ...STOP, cwd: repo.home.root }), env: { CLAUDE_PROJECT_DIR: repo.root } };
+  expect((await repo.vise("hook claude-code", elsewhere)).stdout).toContain('"block"');
   repo.write({ "vise.toml": "[" });
   for (const other of [repo, project(GREETER), project()]) expect(await send(other, STOP)).toMatchObject(SILENCE);
 });

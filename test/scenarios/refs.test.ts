@@ -47,5 +47,8 @@ test.each(["diff", "gate --against"])("%s says why a ref is of no use", async (c
   };
   expect(await why(repo, "nowhere")).toContain("nowhere");
   expect(await why(repo, "main~")).toContain("has no baseline");
-  expect(await why(repo.clone("--depth=1"), "origin/main")).toMatch(/shallow.*fetch/s);
+  const shallow = repo.clone("--depth=1");
+  const [, remedy] = /shallow.*?`(git fetch.*?)`/.exec(await why(shallow, "origin/main")) ?? [];
+  await shallow.shell(remedy);
+  expect((await shallow.json("diff origin/main")).changed).toEqual(["greet"]);
 });

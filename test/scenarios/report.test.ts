@@ -58,3 +58,10 @@ test("Markdown fits a comment and counts what it leaves out; the page says where
   const { entries } = pageData(repo.read("out/report.html"));
   expect(entries[59].panes[0].rows.at(-1)).toBe("Cut here: 100 more lines, 100 of them changed");
 });
+
+test.each(["vise.toml/report.md", "folder.md"])("--report %s is refused before anything runs", async (path) => {
+  const repo = await recorded({ "vise.toml": manifest({ ran: 'echo >> "$HOME/ran"' }), "folder.md/file": "" });
+  repo.home.remove("ran");
+  expect((await repo.json(`verify --report ${path}`)).next.action).toBe("fix_invocation");
+  expect(repo.home.exists("ran")).toBe(false);
+});

@@ -6,7 +6,7 @@ import { testFile, vitestProject } from "../support/vitest.js";
 /** Two groups: three greetings reworded, and two totals changed. */
 async function changed() {
   const greetings = ["ada", "bob", "eve"].map((name) => [name, `echo "$(cat greeting), ${name}"`]);
-  const totals = ["east", "west"].map((region) => [region, `echo "${region} $(cat total)"`]);
+  const totals = ["east", "west"].map((region) => [region, `echo "${region} total $(cat total)"`]);
   const repo = await recorded({
     "vise.toml": manifest(Object.fromEntries([...greetings, ...totals])),
     greeting: "Hello",
@@ -19,7 +19,7 @@ async function changed() {
 test("after one group is accepted and another rejected, the gate is red on exactly the rejected probes", async () => {
   const repo = await changed();
   const terminal = await inTerminal(repo, "review");
-  expect(await terminal.sees("Reviewing 1 of 2")).toMatch(/- east 12\s+\+ east 13/);
+  expect(await terminal.sees("Reviewing 1 of 2")).toMatch(/- east total 12\s+\+ east total 13/);
   await terminal.press("r");
   expect(await terminal.sees("Reviewing 2 of 2")).not.toContain("Hi, eve");
   await terminal.press("v");

@@ -98,7 +98,23 @@ function viseEffects(args: string[]): Effect[] {
 function gitEffects([first = "", ...rest]: string[], cwd: string): Iterable<Effect> {
   if (first === "-C") return gitEffects(rest.slice(1), pathOf(rest[0] ?? ".", cwd));
   if (first.startsWith("-")) return gitEffects(first === "-c" ? rest.slice(1) : rest, cwd);
+  if (first === "checkout" || first === "restore") return restoreEffects(first, rest, cwd);
   return first === "rm" || first === "mv" ? programEffects(first, rest, cwd) : [];
+}
+
+/** Restoring from HEAD undoes an edit. Restoring from another commit installs another baseline. */
+function restoreEffects(subcommand: string, args: string[], cwd: string): Effect[] {
+  const words = args.flatMap((arg) => arg.split(/(?<=^--source)=/));
+  const flag = words.findIndex((word) => word === "-s" || word === "--source");
+  const named = words.slice(0, words.includes("--") ? words.indexOf("--") : -1);
+  const source = subcommand === "restore" ? flag >= 0 && words[flag + 1] : operandsOf(named)[0];
+  return source && source !== "HEAD"
+    ? touching(
+        "write",
+        operandsOf(words).filter((word) => word !== source),
+        cwd,
+      )
+    : [];
 }
 
 /** Only a deletion with no name filter: which files a filter selects is left to the gate. */

@@ -8,8 +8,10 @@ const AGENT_CAN_ACT: readonly string[] = ["revert", "fix_probe", "build"];
 const MOST_FAILURES = 5;
 
 /** Why the agent must go on working, if the gate names something that it can do. */
-export async function reasonToContinue(cwd: string): Promise<string | undefined> {
-  if (!rootOf(cwd)) return undefined;
+export async function reasonToContinue(agentFolder: string): Promise<string | undefined> {
+  // The agent may have left the project with `cd`.
+  const cwd = rootOf(agentFolder) ?? rootOf(process.env.CLAUDE_PROJECT_DIR || agentFolder);
+  if (!cwd) return undefined;
   const outcome = await gate({ cwd });
   const { action, detail } = outcome.next;
   if (!AGENT_CAN_ACT.includes(action)) return undefined;

@@ -1,7 +1,7 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode, ifPresent } from "../../files.js";
-import { LOCAL_STATE, MANIFEST } from "../../layout.js";
+import { LOCAL_STATE, LOCKFILE, MANIFEST } from "../../layout.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { replying } from "../../reply/errors.js";
 import type { Outcome } from "../../reply/outcome.js";
@@ -41,7 +41,9 @@ export function init(options: CommonOptions & { hooks?: string | undefined }): P
       created.push(SETTINGS);
     }
 
-    const steps = `declare probes in ${MANIFEST}, commit, then run \`vise record\``;
+    const steps = existsSync(join(root, LOCKFILE))
+      ? "commit what was written"
+      : `declare probes in ${MANIFEST}, commit, then run \`vise record\``;
     const done = { created, ...(suggested && created.includes(MANIFEST) && { suggested }) };
     if (hasAgentRules(root)) return { ...envelope("init", "human", steps), ...done };
     return { ...envelope("init", "human", `add the rules to ${AGENTS}, ${steps}`), ...done, agent_rules: AGENT_RULES };

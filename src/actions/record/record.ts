@@ -79,7 +79,7 @@ async function recordIn(session: Session, options: RecordOptions): Promise<Recor
   }
 
   const { review, report } = await reviewOf(session, previous, { candidate, notes }, options);
-  const flags = [...only.map((id) => ` --probe ${shellWord(id)}`), dirt.length > 0 ? " --allow-dirty" : ""].join("");
+  const flags = probeFlags(options) + (dirt.length > 0 ? " --allow-dirty" : "");
   const acceptance = `review the changes, then run \`vise record --accept ${review.candidate}${flags}\``;
   if (options.preview) {
     const next = { action: "human", detail: acceptance } as const;
@@ -104,6 +104,10 @@ async function recordIn(session: Session, options: RecordOptions): Promise<Recor
   return { ...outcome, ...review, lock, next: { action: "proceed", detail: `commit ${LOCKFILE} and .vise` } };
 }
 
+function probeFlags({ probes = [] }: RecordOptions): string {
+  return probes.map((id) => ` --probe ${shellWord(id)}`).join("");
+}
+
 export function previewHeadline({ counts }: RecordReply): string {
   return `PREVIEW — ${counts.pass}/${counts.declared}, nothing written`;
 }
@@ -126,7 +130,7 @@ function refuseToWrite(previous: Previous, dirt: readonly string[], options: Rec
     throw new Refusal("working-tree", forOperator(cause, "commit them, or pass --allow-dirty"));
   }
   if (previous.state === "whole" && options.accept === undefined && !options.reviewed) {
-    const remedy = "the operator runs `vise record --preview`, then `--accept DIGEST`; or `--i-reviewed-the-diff`";
+    const remedy = `the operator runs \`vise record --preview${probeFlags(options)}\`, then \`--accept DIGEST\`; or \`--i-reviewed-the-diff\``;
     throw new Refusal("operator-review", forOperator("a baseline exists, and replacing it needs a review", remedy));
   }
 }
