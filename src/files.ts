@@ -1,10 +1,24 @@
-import { closeSync, constants, existsSync, lstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import {
+  closeSync,
+  constants,
+  existsSync,
+  lstatSync,
+  openSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { finishHash, startHash } from "./hash.js";
 import { allows } from "./programs.js";
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
+
+/** Linux gives up on a chain of links here too. */
+const MOST_HOPS = 40;
 
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error ? String(error.code) : undefined;
@@ -21,6 +35,25 @@ export function ifPresent<Value>(operation: () => Value): Value | undefined {
   } catch (error) {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
     throw error;
+  }
+}
+
+/** Resolves links, also on the way to a file that does not exist yet. */
+export function realPathOf(path: string, hops = 0): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const entry = join(realPathOf(dirname(path)), basename(path));
+    const target = hops < MOST_HOPS && linkTarget(entry);
+    return target ? realPathOf(resolve(dirname(entry), target), hops + 1) : entry;
+  }
+}
+
+function linkTarget(path: string): string | undefined {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return undefined;
   }
 }
 

@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
 import { ifPresent, MIB } from "../files.js";
@@ -53,6 +53,14 @@ export function* recentEntries(root: string, mentioning = ""): Generator<Journal
     if (entry) yield entry;
     end = start;
   }
+}
+
+/** The entries that were added since the journal had this size. */
+export function entriesAfter(root: string, size: number): JournalEntry[] {
+  const path = join(root, JOURNAL);
+  const added = Math.max(0, (ifPresent(() => statSync(path))?.size ?? 0) - size);
+  const lines = readTail(path, Math.min(added, TAIL)).toString().split("\n");
+  return lines.flatMap((line) => parseEntry(line) ?? []);
 }
 
 /** The judgments of one commit against one baseline, newest first. */

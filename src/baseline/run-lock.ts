@@ -55,12 +55,24 @@ function isHeld(path: string): boolean {
     unlessRaced(() => unlinkSync(path), ["ENOENT", "EISDIR"]);
     return false;
   }
-  for (const name of ifPresent(() => readdirSync(path)) ?? []) {
-    const pipe = join(path, name);
-    if (ifPresent(() => lstatSync(pipe))?.isFIFO() && hasReader(pipe)) return true;
+  for (const pipe of pipesIn(path)) {
+    if (hasHolder(pipe)) return true;
     rmSync(pipe, { force: true, recursive: true });
   }
   return false;
+}
+
+/** Only looks. */
+export function isRunLocked(root: string): boolean {
+  return pipesIn(join(root, RUN_LOCK)).some(hasHolder);
+}
+
+function pipesIn(lock: string): string[] {
+  return (ifPresent(() => readdirSync(lock)) ?? []).map((name) => join(lock, name));
+}
+
+function hasHolder(pipe: string): boolean {
+  return ifPresent(() => lstatSync(pipe))?.isFIFO() === true && hasReader(pipe);
 }
 
 function tryToTake(root: string, path: string): RunLock | undefined {

@@ -1,4 +1,5 @@
 import { canonical, isAmong, OPERATOR_FILES } from "../layout.js";
+import type { Baseline } from "../verdict/baseline.js";
 import { Inputs } from "./inputs.js";
 import { artifactsOf, type Manifest } from "./manifest.js";
 import { specFilesOf } from "./pin.js";
@@ -14,16 +15,22 @@ export function protectedFiles(
   return { hashes: new Map(paths.map((path) => [path, inputs.hashOf(path)])), idle };
 }
 
+/** The specs and protected files that a baseline names. Only it knows those of pins in test files. */
+export function recordedOperatorFiles(baseline: Baseline | undefined): string[] {
+  const specs = [...(baseline?.probes.values() ?? [])].flatMap(({ pin }) => [...(pin?.specs.keys() ?? [])]);
+  return [...specs, ...(baseline?.protected.keys() ?? [])];
+}
+
 /**
  * Tells the operator's files by their path from the project root, also those that do not exist yet. The guard, the hook
- * and the loop all ask here. `recordedSpecs` adds the specs of pins that test files declare.
+ * and the loop all ask here.
  */
 export function operatorFileTest(
   manifest: Manifest | undefined,
-  recordedSpecs: Iterable<string> = [],
+  recorded: Iterable<string> = [],
 ): (path: string) => boolean {
   const patterns = manifest?.vise.protect.map(canonical) ?? [];
-  const specs = new Set([...(manifest?.probe.flatMap(specFilesOf) ?? []), ...recordedSpecs]);
+  const specs = new Set([...(manifest?.probe.flatMap(specFilesOf) ?? []), ...recorded]);
   const matches = (path: string): boolean => {
     const picomatch: typeof import("picomatch") = require("picomatch");
     return isAmong(path, patterns) || (picomatch.isMatch(path, patterns) && !/(^|\/)node_modules\//.test(path));

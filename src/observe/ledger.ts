@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from "n
 import { join } from "node:path";
 import { ifPresent } from "../files.js";
 import { TMP } from "../layout.js";
-import { groupCarries, startTimeOf } from "./process-table.js";
+import { groupsCarrying, startTimeOf } from "./process-table.js";
 import { isScratchPath, removeScratch } from "./scratch.js";
 import { killGroup } from "./shell/launcher.js";
 
@@ -29,7 +29,7 @@ export class Ledger {
       if (!exists(group)) continue;
       const leaderStarted = startTimeOf(group);
       // With its leader gone, the scratch path in a member's environment shows that the group is still ours.
-      if (leaderStarted ? leaderStarted === started : groupCarries(group, scratch)) killGroup(group);
+      if (leaderStarted ? leaderStarted === started : groupsCarrying(scratch).includes(group)) killGroup(group);
     }
     removeScratch(scratch);
   }

@@ -8,15 +8,16 @@ export function startTimeOf(pid: number): string | undefined {
   return (linux ? statFields(pid)[19] : ps("-o", "lstart=", "-p", String(pid)).trim()) || undefined;
 }
 
-/** Whether some member of a process group has `text` in its environment. */
-export function groupCarries(group: number, text: string): boolean {
+/** The process groups in which some member has `text` in its environment. */
+export function groupsCarrying(text: string): number[] {
   if (!linux) {
     const rows = ps("-axEww", "-o", "pgid=,command=").split("\n");
-    return rows.some((row) => Number.parseInt(row, 10) === group && row.includes(text));
+    return rows.filter((row) => row.includes(text)).map((row) => Number.parseInt(row, 10));
   }
   return readdirSync("/proc")
     .map(Number)
-    .some((pid) => pid > 0 && statFields(pid)[2] === String(group) && readProc(pid, "environ").includes(text));
+    .filter((pid) => pid > 0 && readProc(pid, "environ").includes(text))
+    .map((pid) => Number(statFields(pid)[2]));
 }
 
 /** The fields of /proc/PID/stat from the state on. The name before it may hold spaces and parentheses. */

@@ -7,11 +7,15 @@ interface GitResult {
   stderr: string;
 }
 
-export function gitEnvironment(): NodeJS.ProcessEnv {
+export function callerEnvironment(): NodeJS.ProcessEnv {
   // Inside a git hook these name the hook's repository, whichever folder is asked about.
   const { GIT_DIR, GIT_WORK_TREE, GIT_INDEX_FILE, ...inherited } = process.env;
+  return inherited;
+}
+
+export function gitEnvironment(): NodeJS.ProcessEnv {
   // Without optional locks, looking does not rewrite the index under the user's own git commands.
-  return { ...inherited, LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" };
+  return { ...callerEnvironment(), LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" };
 }
 
 /** Runs git, and leaves its exit code to the caller. Every gate comes through here, and execa would add a third to its start. */

@@ -1,11 +1,12 @@
-import { existsSync, readlinkSync, realpathSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import { readLockfile } from "../../baseline/load.js";
 import { parseLockfile } from "../../baseline/read-lockfile.js";
+import { realPathOf } from "../../files.js";
 import { isAmong, LOCKFILE, MANIFEST, OPERATOR_FILES } from "../../layout.js";
 import { readManifest } from "../../manifest/manifest.js";
 import { specFilesOf } from "../../manifest/pin.js";
-import { operatorFileTest } from "../../manifest/protect.js";
+import { operatorFileTest, recordedOperatorFiles } from "../../manifest/protect.js";
 
 /** The operator's files, in the project of the working folder and in that of each path asked about. */
 export class Territory {
@@ -15,9 +16,9 @@ export class Territory {
 
   /** The operator's file that this change would reach, from its project's root. */
   reachedBy(kind: "write" | "remove", path: string): string | undefined {
-    const entry = join(real(dirname(path)), basename(path));
-    for (const place of kind === "write" ? [entry, real(entry)] : [entry]) {
-      for (const root of new Set([rootOf(place), rootOf(real(this.cwd))])) {
+    const entry = join(realPathOf(dirname(path)), basename(path));
+    for (const place of kind === "write" ? [entry, realPathOf(entry)] : [entry]) {
+      for (const root of new Set([rootOf(place), rootOf(realPathOf(this.cwd))])) {
         if (root === undefined) continue;
         const files = this.projects.get(root) ?? filesOf(root);
         this.projects.set(root, files);
@@ -40,19 +41,9 @@ export function rootOf(path: string): string | undefined {
 function filesOf(root: string): { includes: (path: string) => boolean; known: string[] } {
   // A damaged manifest or lockfile is the gate's to report. What can still be read stays protected.
   const manifest = attempt(() => readManifest(root));
-  const baseline = attempt(() => parseLockfile(readLockfile(root) ?? ""));
-  const specs = [...(baseline?.probes.values() ?? [])].flatMap(({ pin }) => [...(pin?.specs.keys() ?? [])]);
-  const recorded = [...specs, ...(baseline?.protected.keys() ?? [])];
+  const recorded = recordedOperatorFiles(attempt(() => parseLockfile(readLockfile(root) ?? "")));
   const known = [...OPERATOR_FILES, ...recorded, ...(manifest?.probe.flatMap(specFilesOf) ?? [])];
   return { includes: operatorFileTest(manifest, recorded), known };
-}
-
-/** Resolves links, also on the way to a file that does not exist yet. */
-function real(path: string): string {
-  const found = attempt(() => realpathSync.native(path));
-  if (found) return found;
-  const folder = real(dirname(path));
-  return resolve(folder, attempt(() => readlinkSync(path)) ?? basename(path));
 }
 
 function attempt<Value>(read: () => Value): Value | undefined {

@@ -13,7 +13,7 @@ export interface Command extends Launch {
   stop?: AbortSignal | undefined;
 }
 
-export type Ending = Exit | { kind: "timed-out"; seconds: number } | { kind: "held-pipe" };
+export type Ending = Exit | { kind: "timed-out"; seconds: number } | { kind: "held-pipe"; exit: Exit };
 
 const DRAIN_MS = 1000;
 const STOPPING_MS = 1000;
@@ -84,11 +84,11 @@ export class Shell {
           exited: (how) => {
             exit = how;
             cancelDeadline();
-            cancelDeadline = deadline(DRAIN_MS, () => giveUp({ kind: "held-pipe" }));
+            cancelDeadline = deadline(DRAIN_MS, () => giveUp({ kind: "held-pipe", exit: how }));
           },
           drained: () => {
             settle();
-            resolve(exit ?? { kind: "held-pipe" });
+            resolve(exit ?? { kind: "lost", reason: "its exit was never heard of" });
           },
         });
       });

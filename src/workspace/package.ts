@@ -1,0 +1,42 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { decodeDocument } from "../text/decode.js";
+
+const LOCKFILES = {
+  pnpm: ["pnpm-lock.yaml"],
+  yarn: ["yarn.lock"],
+  bun: ["bun.lock", "bun.lockb"],
+  npm: ["package-lock.json", "npm-shrinkwrap.json"],
+};
+
+export type PackageManager = keyof typeof LOCKFILES;
+
+const MANAGERS = Object.keys(LOCKFILES) as PackageManager[];
+
+interface PackageJson {
+  packageManager?: unknown;
+  workspaces?: unknown;
+  scripts?: Record<string, unknown> | null;
+}
+
+/** Undefined also where it cannot be read: that is the package manager's to report. */
+export function readPackage(folder: string): PackageJson | undefined {
+  try {
+    return Object(JSON.parse(decodeDocument(readFileSync(join(folder, "package.json")))));
+  } catch {
+    return undefined;
+  }
+}
+
+export function packageManagerIn(folder: string): PackageManager {
+  const declared = String(readPackage(folder)?.packageManager);
+  return MANAGERS.find((name) => declared.startsWith(`${name}@`)) ?? lockerOf(folder) ?? "npm";
+}
+
+export function hasLockfile(folder: string): boolean {
+  return lockerOf(folder) !== undefined;
+}
+
+function lockerOf(folder: string): PackageManager | undefined {
+  return MANAGERS.find((name) => LOCKFILES[name].some((file) => existsSync(join(folder, file))));
+}
