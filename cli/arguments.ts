@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { nearest } from "../src/text/suggest.js";
 import { misuse, type Refusal } from "../src/verdict/failure.js";
 import { COMMANDS, GLOBAL_OPTIONS, HELP } from "./catalog.js";
-import type { Invocation, Option } from "./command.js";
+import type { Invocation, Option, Syntax } from "./command.js";
 
 export type Arguments = Omit<Invocation, "common">;
 
@@ -21,11 +21,14 @@ export function skim(argv: readonly string[]): Pick<Arguments, "name" | "json"> 
 
 export function parseArguments(argv: readonly string[]): Arguments {
   const { name, json, word = "" } = skim(argv);
-  const info = name === "help" ? HELP : COMMANDS.get(name);
-  if (!info) throw unknownCommand(word);
+  const command = name === "help" ? HELP : COMMANDS.get(name);
+  if (!command) throw unknownCommand(word);
+  const verb = command.verbs && tokenize(argv, GLOBAL_OPTIONS).positionals[1];
+  const info = verb === undefined ? command : syntaxOfVerb(name, command, verb);
   const known = new Map(Object.entries({ ...GLOBAL_OPTIONS, ...info.options }));
   const { tokens, positionals } = tokenize(argv, Object.fromEntries(known));
-  const wrong = (cause: string, hint = ""): Refusal => misuse(name, cause, `${hint}see \`vise help ${name}\``);
+  const wrong = (cause: string, hint = ""): Refusal =>
+    misuse(name, cause, `${hint}see \`vise help ${name}${verb ? ` ${verb}` : ""}\``);
 
   const given = new Map<string, string[]>();
   for (const token of tokens) {
@@ -41,20 +44,27 @@ export function parseArguments(argv: readonly string[]): Arguments {
     given.set(token.name, [...(given.get(token.name) ?? []), token.value ?? ""]);
   }
 
-  const operands = positionals.slice(1);
-  const expected = info.operands ?? [];
+  const operands = positionals.slice(verb === undefined ? 1 : 2);
+  const expected = info.verbs ? [[...info.verbs.keys()].join("|")] : (info.operands ?? []);
   const missing = expected.slice(operands.length).find((placeholder) => !placeholder.startsWith("["));
   const extra = expected.at(-1)?.endsWith("…") ? undefined : operands[expected.length];
   if (missing && !given.has("help")) throw wrong(`${missing} is missing`);
   if (extra !== undefined) throw wrong(`unexpected argument "${extra}"`);
   return {
     name,
+    verb,
     json,
     operands,
     has: (option) => given.has(option),
     value: (option) => given.get(option)?.[0],
     values: (option) => given.get(option) ?? [],
   };
+}
+
+export function syntaxOfVerb(name: string, { verbs = new Map() }: Syntax, verb: string): Syntax {
+  const syntax = verbs.get(verb);
+  if (syntax) return syntax;
+  throw misuse(name, `unknown command "${name} ${verb}"`, `see \`vise help ${name}\``);
 }
 
 export function unknownCommand(word: string): Refusal {

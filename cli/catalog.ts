@@ -1,4 +1,5 @@
-import type { CommandInfo, Option } from "./command.js";
+import type { CommandInfo, Option, Syntax } from "./command.js";
+import { LOOP_VERBS } from "./loop/syntax.js";
 
 export const GLOBAL_OPTIONS: Readonly<Record<string, Option>> = {
   json: { help: "Print one JSON object on stdout" },
@@ -81,6 +82,18 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       summary: "Check that the project is ready for an agent and for another clone",
       load: () => import("./commands/doctor.js"),
     },
+    loop: {
+      summary: "Run a coding agent in its own worktree until the checks and the gate accept its work",
+      verbs: LOOP_VERBS,
+      load: () => import("./commands/loop.js"),
+    },
+    skills: {
+      summary: "Print a guide for an agent",
+      verbs: new Map([
+        ["get", { summary: "Print the guide NAME; core covers the gate and the loop", operands: ["NAME"] }],
+      ]),
+      load: () => import("./commands/skills.js"),
+    },
     hook: {
       summary: "Answer a coding tool's hook; TOOL is claude-code",
       operands: ["TOOL"],
@@ -94,7 +107,7 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
 );
 
 /** Help describes this catalog, so it is answered beside it and not from inside it. */
-export const HELP: Omit<CommandInfo, "load"> = {
+export const HELP: Syntax = {
   summary: "List the commands, or explain one",
-  operands: ["[COMMAND]"],
+  operands: ["[COMMAND]", "[SUBCOMMAND]"],
 };

@@ -11,16 +11,22 @@ export interface Option {
 }
 
 /** What the parser and the help need to know of a command, without loading it. */
-export interface CommandInfo {
+export interface Syntax {
   summary: string;
   /** Placeholders for its arguments: `ID` is required, `[REF]` is not, and `WORD…` takes the rest. */
   operands?: readonly string[];
   options?: Readonly<Record<string, Option>>;
+  /** Its subcommands, one of which is then required. */
+  verbs?: ReadonlyMap<string, Syntax>;
+}
+
+export interface CommandInfo extends Syntax {
   load(): Promise<{ default: Command }>;
 }
 
 export interface Invocation {
   name: string;
+  verb: string | undefined;
   json: boolean;
   operands: readonly string[];
   common: CommonOptions;

@@ -1,25 +1,29 @@
 import { envelope } from "../src/reply/envelope.js";
-import { unknownCommand } from "./arguments.js";
+import { syntaxOfVerb, unknownCommand } from "./arguments.js";
 import { COMMANDS, GLOBAL_OPTIONS, HELP } from "./catalog.js";
-import type { Answer, CommandInfo, Option } from "./command.js";
-
-type Described = Omit<CommandInfo, "load">;
+import type { Answer, Option, Syntax } from "./command.js";
 
 const EXITS =
   "Exit: 0 green, 1 behavior changed, 2 cannot judge, 3 flaky, 4 no baseline, 5 a metric got worse, 6 a pin is unmet.";
 
-export function help(name: string | undefined): Answer {
-  const commands = new Map<string, Described>([...COMMANDS, ["help", HELP]]);
+export function help(name: string | undefined, verb?: string): Answer {
+  const commands = new Map<string, Syntax>([...COMMANDS, ["help", HELP]]);
   if (name === undefined) return overview(commands);
-  const info = commands.get(name);
-  if (!info) throw unknownCommand(name);
-  const usage = usageOf(name, info);
+  const command = commands.get(name);
+  if (!command) throw unknownCommand(name);
+  const info = verb === undefined ? command : syntaxOfVerb(name, command, verb);
+  const usage = usageOf(verb === undefined ? name : `${name} ${verb}`, info);
   const reply = { ...envelope("help", "proceed", info.summary), command: name, usage };
   const options = Object.entries(flagsOf({ ...info.options, ...GLOBAL_OPTIONS }));
-  return { reply, stdout: () => [`Usage: ${usage}`, "", `${info.summary}.`, "", ...columns(options)] };
+  const verbs = [...(info.verbs ?? [])].flatMap(([word, { summary, options = {} }]) => [
+    `vise ${name} ${word}: ${summary}.`,
+    ...columns(Object.entries(flagsOf(options))),
+    "",
+  ]);
+  return { reply, stdout: () => [`Usage: ${usage}`, "", `${info.summary}.`, "", ...verbs, ...columns(options)] };
 }
 
-function overview(commands: ReadonlyMap<string, Described>): Answer {
+function overview(commands: ReadonlyMap<string, Syntax>): Answer {
   const entries = [...commands].map(([name, info]) => [name, { summary: info.summary, usage: usageOf(name, info) }]);
   const reply = {
     ...envelope("help", "proceed", "run `vise help COMMAND` for a command's options"),
@@ -45,7 +49,8 @@ function overview(commands: ReadonlyMap<string, Described>): Answer {
   return { reply, stdout };
 }
 
-function usageOf(name: string, { operands = [], options = {} }: Described): string {
+function usageOf(name: string, { operands = [], options = {}, verbs }: Syntax): string {
+  if (verbs) return `vise ${name} ${[...verbs.keys()].join("|")} …`;
   const flags = Object.entries(options).map(([flag, option]) => `[${spell(flag, option)}]${option.repeats ? "…" : ""}`);
   const rest = operands.filter((operand) => operand.endsWith("…"));
   return [

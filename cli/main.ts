@@ -16,8 +16,8 @@ const { name, json } = skim(argv);
 async function answer(): Promise<Answer> {
   const parsed = parseArguments(argv);
   const command = COMMANDS.get(name);
-  if (!command) return help(parsed.operands[0]);
-  if (parsed.has("help")) return help(name);
+  if (!command) return help(parsed.operands[0], parsed.operands[1]);
+  if (parsed.has("help")) return help(name, parsed.verb);
   if (parsed.has("isolate")) process.exit(await (await import("./isolate.js")).runIsolated(argv));
   const { default: run } = await command.load();
   return run({ ...parsed, common: { cwd: parsed.value("dir"), onEvent: showProgress } });

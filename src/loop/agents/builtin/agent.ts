@@ -1,0 +1,84 @@
+import type { ModelMessage, ToolResultPart } from "ai";
+import { clip } from "../../../text/phrases.js";
+import type { Agent, Say, Turn, TurnRequest } from "../../ports.js";
+import { redact } from "../../secrets.js";
+import { describeCall, isPermanent } from "../site.js";
+import type { Connection } from "./connection.js";
+import { askModel, type ModelReply } from "./step.js";
+import { useTool, type Workbench } from "./tools.js";
+
+const MOST_STEPS = 200;
+
+interface Conversation {
+  attempt: number;
+  messages: ModelMessage[];
+  steps: number;
+}
+
+/** Asks the model and runs its tools until it stops. Each attempt is a new conversation, since the model may change. */
+export class BuiltinAgent implements Agent {
+  #conversation: Conversation | undefined;
+
+  constructor(
+    readonly connect: (model: string) => Connection,
+    readonly bench: Workbench,
+    readonly signal: AbortSignal,
+    readonly say: Say,
+  ) {}
+
+  async turn(request: TurnRequest): Promise<Turn> {
+    const { attempt, prompt } = request;
+    if (this.#conversation?.attempt !== attempt) {
+      this.#conversation = { attempt, messages: [{ role: "user", content: prompt }], steps: 0 };
+    }
+    const conversation = this.#conversation;
+    const stepsBefore = conversation.steps;
+    try {
+      return await this.#converse(conversation, request);
+    } catch (error) {
+      this.signal.throwIfAborted();
+      return turnAfter(error, { midway: conversation.steps > 0, progressed: conversation.steps > stepsBefore });
+    }
+  }
+
+  async #converse(conversation: Conversation, { rung, budget, spend }: TurnRequest): Promise<Turn> {
+    const { messages } = conversation;
+    const { signal, say } = this;
+    const connection = this.connect(rung.model);
+    while (conversation.steps < MOST_STEPS) {
+      if (budget() <= 0) return { kind: "out-of-money" };
+      const reply = await askModel({ connection, effort: rung.effort, messages, signal, say, spend });
+      if (!reply.metered && budget() < Infinity) {
+        return { kind: "refused", why: "the provider reports no usage, so --max-cost cannot be kept" };
+      }
+      if (!reply.message || reply.calls.length === 0) return lastWord(reply, conversation);
+      const results: ToolResultPart[] = [];
+      for (const { toolCallId, toolName, input } of reply.calls) {
+        say("detail", describeCall(toolName, input));
+        results.push({ type: "tool-result", toolCallId, toolName, output: await useTool(toolName, input, this.bench) });
+        signal.throwIfAborted();
+      }
+      messages.push(reply.message, { role: "tool", content: results });
+      conversation.steps++;
+    }
+    return { kind: "botched", why: `the turn was not finished after ${MOST_STEPS} steps` };
+  }
+}
+
+function lastWord({ finish, text }: ModelReply, { steps }: Conversation): Turn {
+  if (finish === "length") return { kind: "botched", why: "the answer hit the model's limit on length" };
+  if (finish === "content-filter") return { kind: "botched", why: "the provider's filter stopped the answer" };
+  return steps === 0 && text.trim() === "" ? { kind: "botched", why: "the turn was empty" } : { kind: "done" };
+}
+
+function turnAfter(error: unknown, { midway, progressed }: { midway: boolean; progressed: boolean }): Turn {
+  const { statusCode, message, cause, responseHeaders = Object(cause).responseHeaders } = Object(error);
+  const status = typeof statusCode === "number" && statusCode >= 400 ? statusCode : undefined;
+  const said = clip(redact(String(message ?? JSON.stringify(error))).replace(/\s+/g, " "), 300);
+  const why = status ? `the provider answered ${status} (${said})` : `the request failed (${said})`;
+  // The same request worked while the conversation was shorter.
+  if (midway && (status === 400 || status === 413)) return { kind: "botched", why };
+  if (isPermanent(status)) return { kind: "refused", why };
+  const seconds = Number.parseFloat(responseHeaders?.["retry-after"]);
+  return { kind: "unreachable", why, progressed, retryAfterMs: seconds >= 0 ? seconds * 1000 : undefined };
+}

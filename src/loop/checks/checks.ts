@@ -1,0 +1,118 @@
+import { statSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { entriesAfter } from "../../baseline/journal.js";
+import { ifPresent } from "../../files.js";
+import { JOURNAL } from "../../layout.js";
+import type { Outcome } from "../../reply/outcome.js";
+import { clip } from "../../text/phrases.js";
+import { readPackage } from "../../workspace/package.js";
+import type { Finding, Round, Say } from "../ports.js";
+import { redact } from "../secrets.js";
+import type { Surroundings } from "../shell/environment.js";
+import { type Finished, howItEnded, type Runner, succeeded } from "../shell/runner.js";
+import { isCrash } from "./crash.js";
+import { findingOfGate } from "./gate.js";
+
+export interface CheckSettings {
+  root: string;
+  commands: readonly string[];
+  gated: boolean;
+  /** In seconds, for each check. */
+  timeout: number;
+  crashPatterns: readonly RegExp[];
+  /** The variables that the operator forwards, and those that the manifest passes on to probes. */
+  forwarded: readonly string[];
+  passed: readonly string[];
+}
+
+/** The operator's commands, then the gate. */
+export class Checks {
+  constructor(
+    readonly settings: CheckSettings,
+    readonly runner: Runner,
+    readonly surroundings: Surroundings,
+    readonly say: Say,
+  ) {}
+
+  async round(): Promise<Round> {
+    const findings: Finding[] = [];
+    for (const command of this.settings.commands) findings.push(this.#told(await this.#confirmed(command)));
+    if (!this.settings.gated) return { findings };
+    const { finding, reply } = await this.gate();
+    return { findings: [...findings, finding], vise: reply };
+  }
+
+  async gate(): Promise<{ finding: Finding; reply?: Outcome }> {
+    const { finished, reply } = await this.#vise<Outcome>("verify");
+    if (reply) return { finding: this.#told(findingOfGate(reply)), reply };
+    return { finding: this.#told(inconclusive(`vise gate ${howItEnded(finished)}`, finished)) };
+  }
+
+  /** Runs a command once. Where it gates too, the journal forgets that, so that a round counts once against the rerun limit. */
+  async once(command: string): Promise<Finding> {
+    const { root, timeout, forwarded } = this.settings;
+    const journal = join(root, JOURNAL);
+    const sizeNow = (): number => ifPresent(() => statSync(journal))?.size ?? 0;
+    const size = sizeNow();
+    const finished = await this.runner.run({
+      run: command,
+      cwd: root,
+      timeout,
+      env: this.surroundings.only(forwarded),
+    });
+    const flake = entriesAfter(root, size).some(({ flaky }) => flaky?.length);
+    if (sizeNow() > size) truncateSync(journal, size);
+
+    const name = `\`${redact(clip(command, 200))}\``;
+    if (flake) return { ...inconclusive(`${name} met a flaky probe`, finished), flake };
+    if (succeeded(finished)) return { kind: "pass", summary: `${name} passed` };
+    const summary = `${name} ${howItEnded(finished)}`;
+    if (finished.ending.kind !== "exited") return inconclusive(summary, finished);
+    if (this.#crashed(command, finished.output)) return inconclusive(`${name} itself crashed`, finished);
+    return { kind: "fail", summary, errors: finished.output };
+  }
+
+  /** A failure is fed back only if it happens twice. */
+  async #confirmed(command: string): Promise<Finding> {
+    const first = await this.once(command);
+    if (first.kind !== "fail") return first;
+    const second = await this.once(command);
+    if (second.kind === "fail") return second;
+    const then = second.kind === "pass" ? "passed" : "was inconclusive";
+    return { ...first, flake: second.flake, kind: "inconclusive", summary: `${first.summary}, then ${then}` };
+  }
+
+  #crashed(command: string, output: string): boolean {
+    const { crashPatterns, root } = this.settings;
+    return (
+      crashPatterns.some((pattern) => pattern.test(output)) ||
+      isCrash(command, output, readPackage(root)?.scripts ?? {})
+    );
+  }
+
+  /** Always this vise, and never one that the work could have replaced. */
+  async #vise<Reply extends { exit: number }>(args: string): Promise<{ finished: Finished; reply?: Reply }> {
+    const { root, timeout, forwarded, passed } = this.settings;
+    const chunks: Buffer[] = [];
+    const finished = await this.runner.run({
+      run: `exec ${this.runner.vise} ${args} --json`,
+      cwd: root,
+      timeout,
+      env: this.surroundings.only([...forwarded, ...passed]),
+      onOutput: (stream, bytes) => stream === "stdout" && chunks.push(Buffer.from(bytes)),
+    });
+    const text = redact(Buffer.concat(chunks).toString());
+    const reply: Reply | undefined = text.endsWith("}\n") ? JSON.parse(text) : undefined;
+    const { ending } = finished;
+    return ending.kind === "exited" && ending.code === reply?.exit ? { finished, reply } : { finished };
+  }
+
+  #told(finding: Finding): Finding {
+    this.say("detail", `check: ${finding.summary}`);
+    return finding;
+  }
+}
+
+function inconclusive(summary: string, { output }: Finished): Finding {
+  return { kind: "inconclusive", summary, errors: output };
+}

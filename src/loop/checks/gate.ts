@@ -1,0 +1,26 @@
+import { failureDigest } from "../../reply/digest.js";
+import type { Outcome } from "../../reply/outcome.js";
+import { verdictLine } from "../../reply/verdict-line.js";
+import { clip } from "../../text/phrases.js";
+import type { Finding } from "../ports.js";
+
+/** What the gate's reply means for the run. The gate has already confirmed each mismatch. */
+export function findingOfGate(reply: Outcome): Finding {
+  const summary = clip(verdictLine(reply), 400);
+  const { action, detail } = reply.next;
+  if (reply.verdict === "green") return { kind: "pass", summary };
+  const errors = failureDigest(reply);
+  switch (action) {
+    case "revert":
+    case "build":
+    case "fix_probe":
+      return { kind: "fail", summary, errors };
+    case "quarantine_ack": {
+      // The exit code puts a flake first. Here a real failure beside it is worth more, since the agent can act on it.
+      const isReal = reply.classes?.some((name) => name === "behavior" || name === "unmet");
+      return { kind: isReal ? "fail" : "inconclusive", summary, errors, flake: true };
+    }
+    default:
+      return { kind: "halt", summary: `the gate needs a person: ${clip(detail, 600)}`, errors };
+  }
+}

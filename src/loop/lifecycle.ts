@@ -1,0 +1,72 @@
+// How a run begins and ends, and what it makes of the earlier runs of its outcome.
+
+import { isDeepStrictEqual } from "node:util";
+import { tryGit } from "../workspace/git.js";
+import type { Ending, Run, Terms } from "./ledger/state.js";
+import { type Store, stampOf } from "./ledger/store.js";
+import { ended } from "./machine.js";
+import type { Request } from "./request.js";
+import { Worktree } from "./workspace/worktree.js";
+
+/** A pass says nothing of a check, contract or scope that it was not held to. */
+export function vouchesFor({ step, terms, ground }: Run, asked: Terms): boolean {
+  return (
+    step.name === "ended" &&
+    step.state === "passed" &&
+    asked.verify.every((command) => ground?.commands.includes(command)) &&
+    asked.contracts.every((contract) => terms.contracts.some((held) => isDeepStrictEqual(held, contract))) &&
+    (asked.scope.length === 0 || isDeepStrictEqual(asked.scope, terms.scope))
+  );
+}
+
+/** The last run, if it was cut short and can go on. One that cannot is closed. */
+export async function takeUp(last: Run, { options, terms, fork }: Request, store: Store): Promise<Run | undefined> {
+  const { step } = last;
+  if (step.name === "ended" && !step.outage) return undefined;
+  if (!last.ground) return void (await discard(last, store));
+  const isSame = (options.from === undefined || fork === last.fork) && isDeepStrictEqual(last.terms, terms);
+  if (isSame && !options.force && worktreeOf(last, store).exists) {
+    options.say("step", `resuming ${last.branch}`);
+    return { ...last, step: step.name === "ended" ? { name: "turn" } : step };
+  }
+  if (step.name !== "ended") await finish(last, ended("void", "a later run replaced it", "see that run"), store);
+  return undefined;
+}
+
+export function freshRun({ outcome, project, fork, terms }: Request): Run {
+  const startedAt = new Date().toISOString();
+  return {
+    v: 1,
+    id: outcome.id,
+    outcome: outcome.text,
+    repository: project.root,
+    prefix: project.prefix,
+    fork,
+    branch: `vise/${outcome.id}/${stampOf({ startedAt })}`,
+    startedAt,
+    updatedAt: startedAt,
+    terms,
+    step: { name: "prepare" },
+    timeline: [],
+    warnings: [],
+  };
+}
+
+/** For a run in which no agent has worked. */
+export async function discard(run: Run, store: Store): Promise<void> {
+  await worktreeOf(run, store).remove();
+  await tryGit(run.repository, "update-ref", "-d", `refs/heads/${run.branch}`);
+  store.forget(run);
+}
+
+export async function finish(run: Run, ending: Ending, store: Store): Promise<void> {
+  run.step = ending;
+  store.save(run);
+  if (ending.state === "passed") return;
+  // What the agent committed was not accepted, so it becomes uncommitted work, unless the agent broke the worktree.
+  await Promise.allSettled([worktreeOf(run, store).moveBranch(run.fork)]);
+}
+
+function worktreeOf(run: Run, store: Store): Worktree {
+  return new Worktree(store.worktreeOf(run), run);
+}

@@ -1,0 +1,203 @@
+import { countOf, listOf } from "../text/phrases.js";
+import { type Attempt, attemptsUsed, type Ending, type GroundedRun, type Rung, type Step } from "./ledger/state.js";
+import { FINDINGS, type Finding, type Ports, type Turn, type TurnRequest } from "./ports.js";
+import { promptFor } from "./prompt.js";
+import { NO_USAGE, sumOf } from "./usage.js";
+
+export interface Limits {
+  /** The last rung serves every further attempt. */
+  ladder: readonly Rung[];
+  maxAttempts: number;
+  /** In USD, or Infinity. */
+  maxCost: number;
+}
+
+const MOST_ROUNDS = 3;
+/** The gate refuses a third judgment after two flaky ones. */
+const MOST_FLAKES = 2;
+const BACKOFF_MS = [1000, 2000, 4000, 8000, 16_000, 32_000];
+const LONGEST_WAIT_MS = 300_000;
+
+const LOOK = "look at the work in the worktree";
+
+/**
+ *     turn ──► check ──► commit ──► ended
+ *      ▲ │      │ ▲ │
+ *      └─┴──────┘ └─┘ inconclusive
+ *       failed
+ *
+ * Only `check` leads to `commit`, and only when every check passed. The state is saved after each step.
+ */
+export class Machine {
+  constructor(
+    readonly run: GroundedRun,
+    readonly limits: Limits,
+    readonly ports: Ports,
+  ) {}
+
+  async drive(): Promise<Ending> {
+    const { run } = this;
+    while (run.step.name !== "ended") {
+      run.step = await this.#take(run.step);
+      this.ports.store.save(run);
+    }
+    return run.step;
+  }
+
+  #take(step: Exclude<Step, Ending>): Promise<Step> {
+    if (step.name === "check") return this.#check(step);
+    return step.name === "commit" ? this.#commit(step.tree) : this.#turn();
+  }
+
+  async #turn(): Promise<Step> {
+    const { run, limits } = this;
+    const used = attemptsUsed(run);
+    if (used >= limits.maxAttempts) {
+      return ended("failed", `no pass in ${countOf(used, "attempt")}`, `${LOOK}, or raise --max-attempts`);
+    }
+    if (this.#budget() <= 0) return this.#outOfMoney();
+
+    const turn = await this.#outlastOutages(this.#begin(used));
+    const tree = await this.ports.workspace.snapshot();
+    const breach = await this.ports.workspace.breach(tree, { tree: run.ground.tree });
+    if (breach) return this.#void(breach);
+    switch (turn.kind) {
+      case "done":
+        return { name: "check", tree, rounds: 0, flakes: 0 };
+      case "botched":
+        return this.#fail({ tree, checked: false }, turn.why);
+      case "out-of-money":
+        return this.#outOfMoney();
+      default: {
+        const remedy = `${turn.kind === "refused" ? "correct that" : "wait"}, then run the same command to resume`;
+        return { ...ended("void", `the agent could not work: ${turn.why}`, remedy), outage: turn.kind };
+      }
+    }
+  }
+
+  /** Opens an attempt, or takes up the one that was cut short. */
+  #begin(number: number): TurnRequest {
+    const { run } = this;
+    const rung = this.limits.ladder.reduce((reached, next, at) => (at <= number ? next : reached));
+    const prompt = promptFor(run);
+    const now = new Date().toISOString();
+    const fresh = { attempt: number, verdict: "unfinished", usage: NO_USAGE, startedAt: now, endedAt: now } as const;
+    const attempt: Attempt = { ...fresh, ...run.timeline[number], config: rung };
+    run.timeline[number] = attempt;
+    const save = (): void => {
+      attempt.endedAt = new Date().toISOString();
+      this.ports.store.save(run);
+    };
+    save();
+    this.ports.say("step", `attempt ${number + 1} of ${this.limits.maxAttempts}: ${rung.model}@${rung.effort}`);
+    return {
+      attempt: number,
+      rung,
+      prompt,
+      budget: () => this.#budget(),
+      spend: (usage) => {
+        attempt.usage = sumOf([attempt.usage, usage]);
+        save();
+      },
+      session: () => run.session,
+      keepSession: (session) => {
+        run.session = session;
+        save();
+      },
+    };
+  }
+
+  async #outlastOutages(request: TurnRequest): Promise<Turn> {
+    for (let failures = 0; ; failures++) {
+      const turn = await this.ports.agent.turn(request);
+      if (turn.kind !== "unreachable") return turn;
+      if (request.budget() <= 0) return { kind: "out-of-money" };
+      if (turn.progressed) failures = 0;
+      const backoff = BACKOFF_MS[failures];
+      if (backoff === undefined) return turn;
+      const pause = Math.min(turn.retryAfterMs ?? backoff, LONGEST_WAIT_MS);
+      this.ports.say("step", `${turn.why}; trying again in ${Math.round(pause / 1000)} s`);
+      await this.ports.wait(pause);
+    }
+  }
+
+  async #check(step: Extract<Step, { name: "check" }>): Promise<Step> {
+    const { run } = this;
+    const { workspace, checks, say } = this.ports;
+    const { tree } = step;
+    if (tree === run.ground.tree) return this.#fail({ tree, checked: false }, "no file was changed");
+    if (tree === run.lastFailure?.tree && run.lastFailure.checked) {
+      return this.#fail(run.lastFailure, "nothing was changed since the last failure");
+    }
+
+    // A kill may have left what the checks wrote.
+    await workspace.restore(tree);
+    const { findings, vise } = await checks.round();
+    run.vise = vise;
+    const after = await workspace.snapshot();
+    const breach = await workspace.breach(after, run.ground);
+    if (breach) return this.#void(`while the checks ran, ${breach}`);
+    const left = await workspace.removeAdded(tree, after);
+    if (left !== tree) findings.push({ kind: "inconclusive", summary: "the checks rewrote files of the work" });
+
+    const { kind, summary, errors } = worstOf(findings);
+    if (kind === "pass") return { name: "commit", tree };
+    if (kind === "fail") return this.#fail({ tree: left, checked: true }, summary, errors);
+    if (kind === "halt") return this.#void(summary, errors);
+    const [rounds, flakes] = [step.rounds + 1, step.flakes + Number(findings.some(({ flake }) => flake))];
+    if (rounds >= MOST_ROUNDS || flakes >= MOST_FLAKES) {
+      return this.#void(`the checks were inconclusive ${rounds} times: ${summary}`, errors);
+    }
+    say("step", `inconclusive, checking again: ${summary}`);
+    return { name: "check", tree: left, rounds, flakes };
+  }
+
+  async #commit(tree: string): Promise<Step> {
+    const commit = await this.ports.workspace.commit(tree);
+    this.#close("pass");
+    return { ...ended("passed", "every check passed", `review ${this.run.branch}, then merge it`), commit };
+  }
+
+  #fail(failure: NonNullable<GroundedRun["lastFailure"]>, summary: string, errors = summary): Step {
+    const stalled = failure.tree === this.run.lastFailure?.tree;
+    this.run.lastFailure = failure;
+    this.#close("fail", errors);
+    this.ports.say("step", `failed: ${summary}`);
+    if (!stalled) return { name: "turn" };
+    return ended(
+      "failed",
+      `stalled: the same tree failed twice in a row (${summary})`,
+      `${LOOK}, or restate the outcome`,
+    );
+  }
+
+  #void(reason: string, errors = reason): Ending {
+    this.#close("void", errors);
+    return ended("void", reason, `${LOOK}, remove that cause, and run again`);
+  }
+
+  #outOfMoney(): Ending {
+    return ended("failed", `the cost cap of $${this.limits.maxCost} was reached`, `${LOOK}, or raise --max-cost`);
+  }
+
+  #close(verdict: Attempt["verdict"], errors?: string): void {
+    Object.assign(this.run.timeline.at(-1) ?? {}, { verdict, errors, endedAt: new Date().toISOString() });
+  }
+
+  #budget(): number {
+    return this.run.timeline.reduce((left, { usage }) => left - (usage.cost ?? 0), this.limits.maxCost);
+  }
+}
+
+export function ended(state: Ending["state"], reason: string, remedy: string): Ending {
+  return { name: "ended", state, reason, remedy };
+}
+
+/** The findings of the gravest kind, as one. A round that checked nothing has not passed. */
+function worstOf(findings: readonly Finding[]): Finding {
+  const kind = FINDINGS.findLast((kind) => findings.some((finding) => finding.kind === kind));
+  if (!kind) return { kind: "halt", summary: "no check ran" };
+  const worst = findings.filter((finding) => finding.kind === kind);
+  const errors = worst.map(({ summary, errors }) => (errors ? `${summary}\n${errors}` : summary)).join("\n\n");
+  return { kind, summary: listOf(worst.map(({ summary }) => summary)), errors };
+}

@@ -1,0 +1,37 @@
+import type { Say } from "./ports.js";
+import type { Price } from "./usage.js";
+
+/** The flags of `vise loop run`, which docs/loop.md explains. */
+export interface LoopOptions {
+  cwd: string;
+  /** The outcome's text, or the name of a spec file. */
+  outcome: string;
+  from: string | undefined;
+  force: boolean;
+
+  verify: string[];
+  /** In seconds. */
+  checkTimeout: number;
+  crashPatterns: RegExp[];
+  env: string[];
+  checkFork: boolean;
+  contracts: string[];
+  scope: string[];
+  links: string[];
+  install: boolean;
+
+  agent: string | undefined;
+  agentCommand: string | undefined;
+  model: string | undefined;
+  effort: string | undefined;
+  ladder: string | undefined;
+  baseUrl: string | undefined;
+  price: Price | undefined;
+
+  maxAttempts: number;
+  maxCost: number | undefined;
+  /** In seconds. */
+  timeout: number | undefined;
+
+  say: Say;
+}

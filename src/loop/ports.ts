@@ -1,0 +1,80 @@
+// All that the state machine knows of the world.
+
+import type { Outcome } from "../reply/outcome.js";
+import type { Run, Rung, Session } from "./ledger/state.js";
+import type { Usage } from "./usage.js";
+
+/** A line for whoever watches. A `step` or `warning` is always shown, a `detail` under -v, a `thought` under --reasoning. */
+export type Say = (kind: "step" | "warning" | "detail" | "thought", text: string) => void;
+
+export interface TurnRequest {
+  attempt: number;
+  rung: Rung;
+  prompt: string;
+  /** The USD that are left, or Infinity. */
+  budget(): number;
+  /** Called as soon as something is spent, so that a kill cannot lose it. */
+  spend(usage: Usage): void;
+  session(): Session | undefined;
+  keepSession(session: Session | undefined): void;
+}
+
+export type Turn =
+  | { kind: "done" }
+  /** The agent's own failure, such as an empty answer. It costs an attempt. */
+  | { kind: "botched"; why: string }
+  | { kind: "out-of-money" }
+  /** The provider's failure. `progressed` says that some of the turn did work. */
+  | { kind: "unreachable"; why: string; retryAfterMs?: number | undefined; progressed?: boolean }
+  /** Waiting would not help: a bad key, an unknown model. */
+  | { kind: "refused"; why: string };
+
+export interface Agent {
+  /** Asked again with the same attempt, it goes on where it was cut off. */
+  turn(request: TurnRequest): Promise<Turn>;
+}
+
+/** The tree that the guards compare with, and the paths that are free of the scope. */
+export interface Start {
+  tree: string;
+  byproducts?: readonly string[];
+}
+
+export interface Workspace {
+  /** The id of the git tree that holds the work as it is now. */
+  snapshot(): Promise<string>;
+  /** Why this tree voids the run, if it does. */
+  breach(tree: string, since: Start): Promise<string | undefined>;
+  restore(tree: string): Promise<void>;
+  /** Removes the files that are in `after` but not in `before`, and gives the tree that is left. */
+  removeAdded(before: string, after: string): Promise<string>;
+  /** Makes this tree the branch's one commit on top of the fork. */
+  commit(tree: string): Promise<string>;
+}
+
+/** From best to worst, which is the order in which they decide a round. */
+export const FINDINGS = ["pass", "inconclusive", "fail", "halt"] as const;
+
+export interface Finding {
+  kind: (typeof FINDINGS)[number];
+  /** One line. */
+  summary: string;
+  /** What the agent needs to know, bounded. */
+  errors?: string;
+  /** The gate was flaky, which counts against its rerun limit. */
+  flake?: boolean;
+}
+
+export interface Round {
+  findings: Finding[];
+  vise?: Outcome | undefined;
+}
+
+export interface Ports {
+  agent: Agent;
+  workspace: Workspace;
+  checks: { round(): Promise<Round> };
+  store: { save(run: Run): void };
+  wait(ms: number): Promise<void>;
+  say: Say;
+}

@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { LOCKFILE } from "../layout.js";
+import { verdictLine } from "../reply/verdict-line.js";
+import { tailOf } from "../text/phrases.js";
+import { forOperator, misuse, Refusal } from "../verdict/failure.js";
+import type { Checks } from "./checks/checks.js";
+import type { Ground, Run } from "./ledger/state.js";
+import { howItEnded, succeeded } from "./shell/runner.js";
+import type { Workshop } from "./workshop.js";
+import { detectChecks, installSteps } from "./workspace/packages.js";
+import { copy, link, type Seed } from "./workspace/seeds.js";
+import { Work } from "./workspace/work.js";
+
+const INSTALL_TIMEOUT = 1800;
+
+/** Cuts the worktree, furnishes it and checks it untouched. Nothing is spent here. */
+export async function prepare(shop: Workshop, seeds: { contracts: Seed[]; links: Seed[] }): Promise<Ground> {
+  const { run, worktree, options } = shop;
+  await worktree.create();
+  if (!existsSync(worktree.root)) throw misuse("loop", `the fork has no folder ${run.prefix}`, "commit it first");
+  const commands = run.terms.verify.length > 0 ? run.terms.verify : detectChecks(worktree);
+  const gated = existsSync(join(worktree.root, LOCKFILE));
+  if (commands.length === 0 && !gated) {
+    const cause =
+      "there is no check: the fork has no baseline, and no typecheck, build or test script in a package.json";
+    throw misuse("loop", cause, "give one with --verify CMD, or record a baseline and commit it");
+  }
+
+  link(seeds.links, worktree);
+  if (options.install) await install(shop);
+  const installed = await worktree.tree();
+  copy(seeds.contracts, worktree);
+  const work = await Work.open(worktree, run, installed);
+  const ground: Ground = { tree: await work.snapshot(), installed, commands, gated, byproducts: [] };
+
+  if (options.checkFork) {
+    options.say("step", "checking the untouched fork");
+    await checkFork(run, shop.checks(ground, work), (text) => shop.warn(text));
+    ground.byproducts = await worktree.changed(ground.tree, await work.snapshot(), "--diff-filter=A");
+    await work.restore(ground.tree);
+  }
+  const breach = await work.breach(ground.tree, ground);
+  if (breach)
+    throw new Refusal("@fork", forOperator(`before the agent began, ${breach}`, "correct the step that does that"));
+  return ground;
+}
+
+async function install({ worktree, runner, surroundings, options }: Workshop): Promise<void> {
+  for (const step of installSteps(worktree)) {
+    options.say("step", step.run);
+    const finished = await runner.run({ ...step, env: surroundings.keyless, timeout: INSTALL_TIMEOUT });
+    if (succeeded(finished)) continue;
+    const failure = forOperator(
+      `\`${step.run}\` ${howItEnded(finished)}`,
+      "make it work in a fresh clone, or pass --no-install",
+    );
+    throw new Refusal("@install", { ...failure, output: tailOf(finished.output, 20) });
+  }
+}
+
+async function checkFork(run: Run, checks: Checks, warn: (text: string) => void): Promise<void> {
+  for (const command of checks.settings.commands) {
+    const { kind, summary } = await checks.once(command);
+    if (kind === "pass") warn(`${summary} on the untouched fork, so it proves nothing new`);
+    if (kind === "inconclusive")
+      warn(`${summary} on the untouched fork; unless the work cures that, the run will be void`);
+  }
+  if (!checks.settings.gated) return;
+  const { finding, reply } = await checks.gate();
+  run.vise = reply;
+  if (finding.kind === "pass" || reply?.classes?.every((name) => name === "unmet")) return;
+  const why = reply ? `${verdictLine(reply)} (${reply.next.detail})` : finding.summary;
+  const remedy = reply ? `make \`vise gate\` green on a fresh checkout of it, and commit that` : "raise --gate-timeout";
+  throw new Refusal("@fork", forOperator(`the gate does not pass on the untouched fork: ${why}`, remedy));
+}

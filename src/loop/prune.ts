@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { type Envelope, envelope } from "../reply/envelope.js";
+import { refusalOf } from "../reply/errors.js";
+import { git } from "../workspace/git.js";
+import { findProject } from "../workspace/project.js";
+import type { Run } from "./ledger/state.js";
+import { readRun, Store } from "./ledger/store.js";
+import { nestedWork } from "./workspace/guards.js";
+import { Work } from "./workspace/work.js";
+import { Worktree } from "./workspace/worktree.js";
+
+export interface PruneReply extends Envelope {
+  removed: string[];
+  kept: { worktree: string; reason: string }[];
+}
+
+/** Removes the worktrees of finished runs. Branches and the ledger stay. */
+export async function prune({ cwd, force }: { cwd: string; force: boolean }): Promise<PruneReply> {
+  const { removed, kept }: Pick<PruneReply, "removed" | "kept"> = { removed: [], kept: [] };
+  for (const store of Store.all((await findProject("loop", cwd)).root)) {
+    const lock = await store.tryToLock();
+    for (const file of store.files()) {
+      const top = file.replace(/\.json$/, "");
+      if (!existsSync(top)) continue;
+      const reason = lock ? await removeUnlessNeeded(file, top, force) : "its outcome is being worked on";
+      if (reason) kept.push({ worktree: top, reason });
+      else removed.push(top);
+    }
+    lock?.release();
+  }
+  const detail = kept.length > 0 ? "--force removes finished runs' uncommitted work too" : "no worktree is left";
+  return { ...envelope("loop", "proceed", detail), removed, kept };
+}
+
+/** Gives the reason where it does not remove. */
+async function removeUnlessNeeded(file: string, top: string, force: boolean): Promise<string | undefined> {
+  try {
+    const run = readRun(file);
+    const worktree = new Worktree(top, run);
+    if (run.step.name !== "ended") return "its run was interrupted, and can resume";
+    if (!force && (await holdsWork(worktree, run))) return "it holds uncommitted work";
+    await worktree.remove();
+    return undefined;
+  } catch (error) {
+    return refusalOf(error).failure.cause;
+  }
+}
+
+/** Whether it has anything that is neither on its branch nor as the agent found it. */
+async function holdsWork(worktree: Worktree, run: Run): Promise<boolean> {
+  const tree = await (await Work.open(worktree, run, run.ground?.installed ?? run.fork)).snapshot();
+  const committed = (await git(worktree.top, "rev-parse", `refs/heads/${run.branch}^{tree}`)).trim();
+  return (tree !== committed && tree !== run.ground?.tree) || (await nestedWork(worktree)).length > 0;
+}

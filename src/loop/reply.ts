@@ -1,0 +1,69 @@
+import { type Envelope, envelope } from "../reply/envelope.js";
+import type { Outcome } from "../reply/outcome.js";
+import { type Attempt, attemptsUsed, type Effort, type Ending, type Run } from "./ledger/state.js";
+import type { Store } from "./ledger/store.js";
+import { sumOf, type Usage } from "./usage.js";
+
+export interface LoopReply extends Envelope {
+  id: string;
+  passed: boolean;
+  state: Ending["state"];
+  reason: string;
+  attempts: number;
+  branch: string;
+  worktree: string;
+  commit?: string | undefined;
+  /** The outcome had passed before, and nothing ran. */
+  already?: true | undefined;
+  finalModel?: string | undefined;
+  finalEffort?: Effort | undefined;
+  gate: { commands: string[]; source: "explicit" | "detected" };
+  contract: boolean;
+  scope: boolean;
+  vise?: Outcome | undefined;
+  usage: Usage;
+  /** What the other runs of this outcome spent. */
+  earlierUsage?: Usage | undefined;
+  timeline: Attempt[];
+  warnings: string[];
+}
+
+export function usageOf(...runs: Run[]): Usage {
+  return sumOf(runs.flatMap(({ timeline }) => timeline.map(({ usage }) => usage)));
+}
+
+export function replyOf(
+  run: Run,
+  { state, reason, remedy, outage, commit }: Ending,
+  { store, history, already }: { store: Store; history: readonly Run[]; already?: true },
+): LoopReply {
+  const { id, branch, terms, ground, timeline } = run;
+  const passed = state === "passed";
+  const detail = already ? `it has already passed, on ${branch}; --force redoes it` : `${reason}; ${remedy}`;
+  const others = history.filter((other) => other.branch !== branch && other.timeline.length > 0);
+  return {
+    ...envelope("loop", passed ? "proceed" : "human", detail, passed ? 0 : outage === "refused" ? 2 : 1),
+    id,
+    passed,
+    state,
+    reason,
+    attempts: attemptsUsed(run),
+    branch,
+    worktree: store.worktreeOf(run),
+    commit,
+    already,
+    finalModel: timeline.at(-1)?.config.model,
+    finalEffort: timeline.at(-1)?.config.effort,
+    gate: {
+      commands: [...(ground?.commands ?? []), ...(ground?.gated ? ["vise gate"] : [])],
+      source: terms.verify.length > 0 ? "explicit" : "detected",
+    },
+    contract: terms.contracts.length > 0,
+    scope: terms.scope.length > 0,
+    vise: run.vise,
+    usage: usageOf(run),
+    earlierUsage: others.length > 0 ? usageOf(...others) : undefined,
+    timeline,
+    warnings: run.warnings,
+  };
+}

@@ -1,0 +1,48 @@
+import { realpathSync } from "node:fs";
+import { isAmong } from "../layout.js";
+import { forOperator, Refusal } from "../verdict/failure.js";
+import { tryGit } from "../workspace/git.js";
+import { findProject, type Project, requireCommit } from "../workspace/project.js";
+import { resolveRef } from "../workspace/refs.js";
+import type { Terms } from "./ledger/state.js";
+import { stateHome } from "./ledger/store.js";
+import type { LoopOptions } from "./options.js";
+import { readOutcome, type StatedOutcome } from "./outcome.js";
+import { type Contract, findContracts, findLinks, type Seed } from "./workspace/seeds.js";
+
+/** The operator's options, checked against the repository. */
+export interface Request {
+  options: LoopOptions;
+  project: Project;
+  outcome: StatedOutcome;
+  fork: string;
+  terms: Terms;
+  contracts: Contract[];
+  links: Seed[];
+}
+
+export async function requestOf(options: LoopOptions): Promise<Request> {
+  const project = await findProject("loop", options.cwd);
+  requireCommit(project);
+  const cwd = realpathSync(options.cwd);
+  const outcome = readOutcome(options.outcome, cwd);
+  const fork = await resolveRef("loop", project.root, options.from ?? "HEAD");
+  const contracts = findContracts(options.contracts, cwd, project);
+  const links = await findLinks(options.links, cwd, project);
+  if (isAmong(stateHome(), [project.top])) {
+    const cause = `worktrees would go to ${stateHome()}, inside the repository`;
+    throw new Refusal("@state", forOperator(cause, "set XDG_STATE_HOME to a folder outside it"));
+  }
+  await requireIdentity(project);
+  const frozen = contracts.map(({ path, hash }) => ({ path, hash }));
+  const terms = { verify: options.verify, scope: options.scope, contracts: frozen };
+  return { options, project, outcome, fork, terms, contracts, links };
+}
+
+async function requireIdentity({ root }: Project): Promise<void> {
+  for (const role of ["GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"]) {
+    if ((await tryGit(root, "var", role)).exit === 0) continue;
+    const cause = "git does not know who you are, so the work could not be committed";
+    throw new Refusal("@git", forOperator(cause, "set user.name and user.email with `git config`"));
+  }
+}

@@ -1,0 +1,82 @@
+import { refusalOf } from "../reply/errors.js";
+import { forOperator, Refusal } from "../verdict/failure.js";
+import { type Choice, chooseAgent } from "./agents/choose.js";
+import { attemptsUsed, type Ending, type Ground, type GroundedRun } from "./ledger/state.js";
+import { readRun, Store } from "./ledger/store.js";
+import { discard, finish, freshRun, takeUp, vouchesFor } from "./lifecycle.js";
+import { ended, Machine } from "./machine.js";
+import type { LoopOptions } from "./options.js";
+import { prepare } from "./prepare.js";
+import { type LoopReply, replyOf, usageOf } from "./reply.js";
+import { type Request, requestOf } from "./request.js";
+import { Runner } from "./shell/runner.js";
+import { tokensOf } from "./usage.js";
+import { Workshop } from "./workshop.js";
+
+/** Runs an agent in a worktree of its own until the checks accept its work, or a cap is reached. */
+export async function runLoop(options: LoopOptions): Promise<LoopReply> {
+  const request = await requestOf(options);
+  const store = Store.of(request.project.root, request.outcome.id);
+  const lock = await store.tryToLock();
+  if (!lock) {
+    const cause = `another vise is working on ${request.outcome.id}`;
+    throw new Refusal("@running", forOperator(cause, "wait for it; `vise loop status` shows how far it is"));
+  }
+  try {
+    return await pursue(request, store);
+  } finally {
+    lock.release();
+  }
+}
+
+async function pursue(request: Request, store: Store): Promise<LoopReply> {
+  const { options, project, terms } = request;
+  const history = store.files().map(readRun);
+  const passed = options.force ? undefined : history.findLast((run) => vouchesFor(run, terms));
+  if (passed?.step.name === "ended") return replyOf(passed, passed.step, { store, history, already: true });
+
+  const choice = await chooseAgent(options);
+  const { timeout } = options;
+  const signal = timeout === undefined ? new AbortController().signal : AbortSignal.timeout(Math.ceil(timeout * 1000));
+  const runner = new Runner(store.folder, project.top, signal);
+  try {
+    const last = history.at(-1);
+    const run = (last && (await takeUp(last, request, store))) ?? freshRun(request);
+    store.save(run);
+    const shop = new Workshop(run, options, { checkout: project.top, store, runner, signal });
+    const ground = run.ground ?? (await prepareOrDiscard(shop, request));
+    const ending = await drive(Object.assign(run, { ground }), shop, choice);
+    await finish(run, ending, store);
+    return replyOf(run, ending, { store, history });
+  } finally {
+    runner.close();
+  }
+}
+
+async function prepareOrDiscard(shop: Workshop, request: Request): Promise<Ground> {
+  const { store, signal } = shop.supplies;
+  try {
+    return await prepare(shop, request);
+  } catch (error) {
+    await discard(shop.run, store);
+    if (!signal.aborted) throw error;
+    throw new Refusal("@timeout", forOperator("the time cap was reached before the agent began", "raise --timeout"));
+  }
+}
+
+async function drive(run: GroundedRun, shop: Workshop, choice: Choice): Promise<Ending> {
+  const { store, signal } = shop.supplies;
+  const { timeout, maxAttempts, maxCost = Infinity } = shop.options;
+  const ports = await shop.ports(run, choice);
+  const machine = new Machine(run, { ladder: choice.ladder, maxAttempts, maxCost }, ports);
+  const ending = await machine.drive().catch((error): Ending => {
+    if (signal.aborted) return ended("failed", `the time cap of ${timeout} s was reached`, "raise --timeout");
+    const { cause, remedy } = refusalOf(error).failure;
+    return ended("void", run.step.name === "commit" ? `the work could not be committed: ${cause}` : cause, remedy);
+  });
+
+  const neverBegan = ending.outage === "refused" && attemptsUsed(run) + tokensOf(usageOf(run)) === 0;
+  if (!neverBegan || (await ports.workspace.snapshot()) !== run.ground.tree) return ending;
+  await discard(run, store);
+  throw new Refusal("@agent", forOperator(ending.reason, "correct that, and run again"));
+}

@@ -1,0 +1,96 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { onExit } from "signal-exit";
+import { Ledger } from "../../observe/ledger.js";
+import { groupsCarrying } from "../../observe/process-table.js";
+import { removeScratch, Scratch } from "../../observe/scratch.js";
+import { killGroup, type Stream } from "../../observe/shell/launcher.js";
+import { type Ending, Shell } from "../../observe/shell/shell.js";
+import { shellWord } from "../../text/shell-words.js";
+import { builtFile } from "../../version.js";
+import { Excerpt } from "./excerpt.js";
+
+export interface Job {
+  run: string;
+  cwd: string;
+  env: Readonly<Record<string, string>>;
+  /** In seconds. */
+  timeout: number;
+  input?: string;
+  onOutput?(stream: Stream, bytes: Buffer): void;
+}
+
+export interface Finished {
+  ending: Exclude<Ending, { kind: "held-pipe" }>;
+  /** Both ends of stdout and stderr. */
+  output: string;
+}
+
+/** Runs the loop's commands, and leaves no process of theirs behind. Only the holder of the outcome's lock makes one. */
+export class Runner {
+  /** The command that starts this very vise. */
+  readonly vise = [process.execPath, builtFile("vise.cjs")].map(shellWord).join(" ");
+  /** A folder that holds it by name, so that an agent can run the gate in any project. */
+  readonly bin: string;
+  readonly #scratch: Scratch;
+  readonly #ledger: Ledger;
+  readonly #shell: Shell;
+  readonly #forgetExit: () => void;
+
+  constructor(
+    readonly stateFolder: string,
+    checkout: string,
+    signal: AbortSignal,
+  ) {
+    this.#ledger = new Ledger(stateFolder);
+    this.#ledger.cleanUpAfterKilledRun();
+    this.endStragglers();
+    this.#scratch = new Scratch(checkout);
+    this.#ledger.open(this.#scratch.path);
+    this.#shell = new Shell(this.#scratch, (group) => this.#ledger.add(group));
+    signal.addEventListener("abort", () => this.#shell.close(signal.reason));
+    this.#forgetExit = onExit(() => this.close());
+
+    this.bin = this.#scratch.freshFolder();
+    writeFileSync(join(this.bin, "vise"), `#!/bin/sh\nexec ${this.vise} "$@"\n`, { mode: 0o755 });
+  }
+
+  /** Agents start their commands in groups of their own. This variable finds those again. */
+  get mark(): { VISE_LOOP: string } {
+    return { VISE_LOOP: this.stateFolder };
+  }
+
+  async run({ input, onOutput, ...command }: Job): Promise<Finished> {
+    const stdin = input === undefined ? undefined : this.#scratch.freshPath();
+    if (stdin) writeFileSync(stdin, input ?? "");
+    const excerpt = new Excerpt();
+    const ending = await this.#shell.run({ ...command, stdin }, (stream, bytes) => {
+      excerpt.add(bytes);
+      onOutput?.(stream, bytes);
+    });
+    // A build tool's daemon may keep the pipe. Nothing here is compared byte for byte, so the exit is enough.
+    return { ending: ending.kind === "held-pipe" ? ending.exit : ending, output: excerpt.text };
+  }
+
+  endStragglers(): void {
+    for (const group of groupsCarrying(`VISE_LOOP=${this.stateFolder}`)) killGroup(group);
+  }
+
+  close(): void {
+    this.#forgetExit();
+    this.#shell.close();
+    this.endStragglers();
+    removeScratch(this.#scratch.path);
+    this.#ledger.close();
+  }
+}
+
+export function succeeded({ ending }: Finished): boolean {
+  return ending.kind === "exited" && ending.code === 0;
+}
+
+export function howItEnded({ ending }: Finished): string {
+  if (ending.kind === "exited") return `exited with ${ending.code}`;
+  if (ending.kind === "timed-out") return `timed out after ${ending.seconds} s`;
+  return ending.kind === "killed" ? `was killed by signal ${ending.signal}` : `could not be run (${ending.reason})`;
+}

@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { type Envelope, envelope } from "../reply/envelope.js";
+import { refusalOf } from "../reply/errors.js";
+import { explain } from "../reply/outcome.js";
+import { clip } from "../text/phrases.js";
+import { findProject } from "../workspace/project.js";
+import { attemptsUsed, type Ending, type Run } from "./ledger/state.js";
+import { readRun, Store } from "./ledger/store.js";
+import { titleOf } from "./outcome.js";
+import { usageOf } from "./reply.js";
+import { sumOf, type Usage } from "./usage.js";
+
+export interface RunSummary extends Pick<Run, "id" | "repository" | "branch" | "startedAt" | "updatedAt"> {
+  title: string;
+  state: Ending["state"] | "running" | "interrupted";
+  reason?: string | undefined;
+  attempts: number;
+  /** Until it is pruned. */
+  worktree?: string | undefined;
+  usage: Usage;
+}
+
+export interface LoopStatusReply extends Envelope {
+  /** The latest update last. */
+  runs: RunSummary[];
+  usage: Usage;
+  /** What is wrong with each state file that could not be read. The totals lack those runs. */
+  unreadable?: string[];
+}
+
+/** The ledger. It takes no lock, so a run that is under way shows what it has spent so far. */
+export async function loopStatus({
+  cwd,
+  all,
+  since,
+}: {
+  cwd: string;
+  all: boolean;
+  since: Date;
+}): Promise<LoopStatusReply> {
+  const runs: RunSummary[] = [];
+  const unreadable: string[] = [];
+  for (const store of Store.all(all ? undefined : (await findProject("loop", cwd)).root)) {
+    for (const file of store.files()) {
+      try {
+        const run = readRun(file);
+        if (new Date(run.updatedAt) >= since) runs.push(summaryOf(run, store));
+      } catch (error) {
+        unreadable.push(explain(refusalOf(error).failure));
+      }
+    }
+  }
+  runs.sort((a, b) => Date.parse(a.updatedAt) - Date.parse(b.updatedAt));
+  const interrupted = runs.some(({ state }) => state === "interrupted");
+  const advice = interrupted ? "an interrupted run resumes when its command is run again" : "nothing is interrupted";
+  return {
+    ...envelope("loop", unreadable.length > 0 ? "human" : "proceed", unreadable[0] ?? advice),
+    runs,
+    usage: sumOf(runs.map(({ usage }) => usage)),
+    ...(unreadable.length > 0 && { unreadable }),
+  };
+}
+
+function summaryOf(run: Run, store: Store): RunSummary {
+  const { id, repository, branch, startedAt, updatedAt, step } = run;
+  const worktree = store.worktreeOf(run);
+  return {
+    id,
+    title: clip(titleOf(run.outcome), 200),
+    state: step.name === "ended" ? step.state : store.isLocked ? "running" : "interrupted",
+    reason: step.name === "ended" ? step.reason : undefined,
+    attempts: attemptsUsed(run),
+    repository,
+    branch,
+    worktree: existsSync(worktree) ? worktree : undefined,
+    usage: usageOf(run),
+    startedAt,
+    updatedAt,
+  };
+}

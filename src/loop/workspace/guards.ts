@@ -1,0 +1,76 @@
+import { lstatSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import picomatch from "picomatch";
+import { hashFile, ifPresent } from "../../files.js";
+import { hashOf } from "../../hash.js";
+import { canonical, isAmong, JOURNAL } from "../../layout.js";
+import { listOf } from "../../text/phrases.js";
+import { gitStatus } from "../../workspace/status.js";
+import type { Run } from "../ledger/state.js";
+import type { Start } from "../ports.js";
+import type { Worktree } from "./worktree.js";
+
+/** What voids a run whatever the checks would say. Guards can only say no. */
+export class Guards {
+  constructor(
+    readonly worktree: Worktree,
+    readonly run: Run,
+    readonly isOperatorFile: (path: string) => boolean,
+  ) {}
+
+  async breach(tree: string, since: Start): Promise<string | undefined> {
+    const { prefix, terms } = this.run;
+    const fromRoot = (path: string): string => posix.relative(`/${prefix}`, `/${path}`);
+    const paths = (await this.worktree.changed(since.tree, tree)).map(fromRoot);
+    const links = await this.worktree.movedRepositories(since.tree, tree);
+    const free = new Set(since.byproducts?.map(fromRoot));
+    const nested = await nestedWork(this.worktree);
+    const inScope = scopeTest(terms.scope);
+    const findings: [string, string[]][] = [
+      ["a contract was changed", this.#changedContracts(paths)],
+      ["the operator's files were changed", [...paths.filter(this.isOperatorFile), ...this.#rewrittenJournal()]],
+      ["paths out of scope were changed", paths.filter((path) => !inScope(path) && !free.has(path))],
+      ["work in a submodule or nested repository cannot be committed", [...nested, ...links].map(fromRoot)],
+    ];
+    const [what, found] = findings.find(([, found]) => found.length > 0) ?? [];
+    return found && `${what}: ${listOf(found, 5)}`;
+  }
+
+  /** By content too, since git may ignore one. */
+  #changedContracts(changed: readonly string[]): string[] {
+    const isIntact = (path: string, hash: string): boolean => {
+      const file = join(this.worktree.root, path);
+      return !changed.includes(path) && ifPresent(() => lstatSync(file))?.isFile() === true && hashFile(file) === hash;
+    };
+    return this.run.terms.contracts.flatMap(({ path, hash }) => (isIntact(path, hash) ? [] : path));
+  }
+
+  /** The agent may run the gate, so the journal may grow. */
+  #rewrittenJournal(): string[] {
+    const { run } = this;
+    const bytes = ifPresent(() => readFileSync(join(this.worktree.root, JOURNAL))) ?? Buffer.alloc(0);
+    if (run.journal && hashOf(bytes.subarray(0, run.journal.size)) !== run.journal.hash) return [JOURNAL];
+    run.journal = { size: bytes.length, hash: hashOf(bytes) };
+    return [];
+  }
+}
+
+/** The repositories inside the worktree that hold changes. Checks see those files, but a tree has only a commit id. */
+export async function nestedWork({ top }: Worktree): Promise<string[]> {
+  const { changes } = await gitStatus(top);
+  const isNested = ([path, state]: [string, string]): boolean => path.endsWith("/") || / S.(M.|.U) /.test(state);
+  return [...changes].filter(isNested).map(([path]) => path);
+}
+
+/** A pattern is a glob, or a path with all that is below it. One that starts with "!" takes paths out again. */
+function scopeTest(scope: readonly string[]): (path: string) => boolean {
+  const matcher = (patterns: readonly string[]): ((path: string) => boolean) => {
+    const places = patterns.map(canonical).map((place) => (place === "." ? "**" : place));
+    const matches = picomatch(places, { dot: true });
+    return (path) => isAmong(path, places) || matches(path);
+  };
+  const allowed = scope.filter((pattern) => !pattern.startsWith("!"));
+  const isAllowed = allowed.length > 0 ? matcher(allowed) : () => true;
+  const isExcluded = matcher(scope.flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : [])));
+  return (path) => isAllowed(path) && !isExcluded(path);
+}

@@ -1,0 +1,77 @@
+// The files that go from the user's checkout into the worktree: contracts as copies, and ignored files as links.
+
+import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { hashFile, ifPresent, realPathOf } from "../../files.js";
+import { isAmong, isOwnState } from "../../layout.js";
+import { misuse } from "../../verdict/failure.js";
+import { tryGit } from "../../workspace/git.js";
+import type { Project } from "../../workspace/project.js";
+import type { Worktree } from "./worktree.js";
+
+export interface Seed {
+  source: string;
+  /** From the project's root. */
+  path: string;
+}
+
+export interface Contract extends Seed {
+  hash: string;
+}
+
+/** A contract keeps its place in the repository. One from outside goes into the project's root. */
+export function findContracts(names: readonly string[], cwd: string, { root, top }: Project): Contract[] {
+  const contracts = new Map<string, Contract>();
+  for (const name of names) {
+    const source = entryAt(name, cwd);
+    if (!ifPresent(() => statSync(source))?.isFile()) {
+      throw misuse("loop", `the contract ${name} is not a file in ${cwd}`, "name one that exists");
+    }
+    const path = isAmong(source, [top]) ? relative(root, source) : basename(source);
+    if (path.split("/").includes(".git") || (contracts.get(path)?.source ?? source) !== source) {
+      throw misuse("loop", `the contract ${name} cannot be copied to ${path}`, "rename or move it");
+    }
+    contracts.set(path, { source, path, hash: hashFile(source) });
+  }
+  return [...contracts.values()];
+}
+
+export async function findLinks(names: readonly string[], cwd: string, { root, top }: Project): Promise<Seed[]> {
+  const links: Seed[] = [];
+  for (const name of names) {
+    const source = entryAt(name, cwd);
+    const path = relative(root, source);
+    if (path.split("/").includes("node_modules")) {
+      const cause = "node_modules is never linked: the checks would judge your checkout, and an install could empty it";
+      throw misuse("loop", cause, "leave it out; dependencies are installed in the worktree");
+    }
+    const isIgnored = isAmong(source, [top]) && (await tryGit(top, "check-ignore", "--quiet", source)).exit === 0;
+    if (!existsSync(source) || !isIgnored || isOwnState(path)) {
+      throw misuse("loop", `--link ${name} is not an ignored file of this repository`, "name one, such as .env");
+    }
+    links.push({ source, path });
+  }
+  return links;
+}
+
+export function link(seeds: readonly Seed[], worktree: Worktree): void {
+  for (const { source, path } of seeds) symlinkSync(source, clearedPlace(path, worktree));
+}
+
+export function copy(seeds: readonly Seed[], worktree: Worktree): void {
+  for (const { source, path } of seeds) copyFileSync(source, clearedPlace(path, worktree));
+}
+
+function clearedPlace(path: string, { root, top }: Worktree): string {
+  const place = entryAt(path, root);
+  if (!isAmong(place, [top])) throw misuse("loop", `${path} is behind a link that leaves the worktree`, "move it");
+  mkdirSync(dirname(place), { recursive: true });
+  rmSync(place, { force: true });
+  return place;
+}
+
+/** Follows the links on the way to a name, but not the name's own. */
+function entryAt(name: string, cwd: string): string {
+  const path = resolve(cwd, name);
+  return join(realPathOf(dirname(path)), basename(path));
+}
