@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 // `npm test` stays quick by leaving these to `npm run test:long`. CI runs both.
 const LONG = [
   "test/slow/**/*.test.ts",
+  "test/loop/{adapters,checks,guards,lifecycle}.test.ts",
   "test/vitest/{bad-input,commonmark,evasions,ide,shards,verdicts,watch}.test.ts",
 ];
 

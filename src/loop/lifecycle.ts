@@ -2,17 +2,20 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { tryGit } from "../workspace/git.js";
-import type { Ending, Run, Terms } from "./ledger/state.js";
+import { attemptsUsed, type Ending, type Run } from "./ledger/state.js";
 import { type Store, stampOf } from "./ledger/store.js";
 import { ended } from "./machine.js";
+import type { LoopOptions } from "./options.js";
+import { usageOf } from "./reply.js";
 import type { Request } from "./request.js";
 import { Worktree } from "./workspace/worktree.js";
 
 /** A pass says nothing of a check, contract or scope that it was not held to. */
-export function vouchesFor({ step, terms, ground }: Run, asked: Terms): boolean {
+export function vouchesFor({ step, terms, ground }: Run, { terms: asked, gated }: Request): boolean {
   return (
     step.name === "ended" &&
     step.state === "passed" &&
+    (!gated || ground?.gated === true) &&
     asked.verify.every((command) => ground?.commands.includes(command)) &&
     asked.contracts.every((contract) => terms.contracts.some((held) => isDeepStrictEqual(held, contract))) &&
     (asked.scope.length === 0 || isDeepStrictEqual(asked.scope, terms.scope))
@@ -22,7 +25,7 @@ export function vouchesFor({ step, terms, ground }: Run, asked: Terms): boolean 
 /** The last run, if it was cut short and can go on. One that cannot is closed. */
 export async function takeUp(last: Run, { options, terms, fork }: Request, store: Store): Promise<Run | undefined> {
   const { step } = last;
-  if (step.name === "ended" && !step.outage) return undefined;
+  if (step.name === "ended" && !canGoOn(last, step, options)) return undefined;
   if (!last.ground) return void (await discard(last, store));
   const isSame = (options.from === undefined || fork === last.fork) && isDeepStrictEqual(last.terms, terms);
   if (isSame && !options.force && worktreeOf(last, store).exists) {
@@ -31,6 +34,11 @@ export async function takeUp(last: Run, { options, terms, fork }: Request, store
   }
   if (step.name !== "ended") await finish(last, ended("void", "a later run replaced it", "see that run"), store);
   return undefined;
+}
+
+function canGoOn(run: Run, { outage, cap }: Ending, { maxAttempts, maxCost = Infinity }: LoopOptions): boolean {
+  const hasRoom = attemptsUsed(run) < maxAttempts && (usageOf(run).cost ?? 0) < maxCost;
+  return outage !== undefined || (cap !== undefined && hasRoom);
 }
 
 export function freshRun({ outcome, project, fork, terms }: Request): Run {

@@ -53,7 +53,7 @@ export class Machine {
     const { run, limits } = this;
     const used = attemptsUsed(run);
     if (used >= limits.maxAttempts) {
-      return ended("failed", `no pass in ${countOf(used, "attempt")}`, `${LOOK}, or raise --max-attempts`);
+      return capped("attempts", `no pass in ${countOf(used, "attempt")}`, "a higher --max-attempts");
     }
     if (this.#budget() <= 0) return this.#outOfMoney();
 
@@ -130,7 +130,6 @@ export class Machine {
       return this.#fail(run.lastFailure, "nothing was changed since the last failure");
     }
 
-    // A kill may have left what the checks wrote.
     await workspace.restore(tree);
     const { findings, vise } = await checks.round();
     run.vise = vise;
@@ -177,7 +176,7 @@ export class Machine {
   }
 
   #outOfMoney(): Ending {
-    return ended("failed", `the cost cap of $${this.limits.maxCost} was reached`, `${LOOK}, or raise --max-cost`);
+    return capped("cost", `the cost cap of $${this.limits.maxCost} was reached`, "a higher --max-cost");
   }
 
   #close(verdict: Attempt["verdict"], errors?: string): void {
@@ -191,6 +190,10 @@ export class Machine {
 
 export function ended(state: Ending["state"], reason: string, remedy: string): Ending {
   return { name: "ended", state, reason, remedy };
+}
+
+export function capped(cap: NonNullable<Ending["cap"]>, reason: string, room: string): Ending {
+  return { ...ended("failed", reason, `${LOOK}, or run again with ${room} to go on with it`), cap };
 }
 
 /** The findings of the gravest kind, as one. A round that checked nothing has not passed. */

@@ -45,6 +45,7 @@ export interface Workspace {
   snapshot(): Promise<string>;
   /** Why this tree voids the run, if it does. */
   breach(tree: string, since: Start): Promise<string | undefined>;
+  /** Leaves this tree and what was installed, and nothing else. */
   restore(tree: string): Promise<void>;
   /** Removes the files that are in `after` but not in `before`, and gives the tree that is left. */
   removeAdded(before: string, after: string): Promise<string>;

@@ -1,38 +1,42 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { LOCKFILE } from "../layout.js";
 import { verdictLine } from "../reply/verdict-line.js";
-import { tailOf } from "../text/phrases.js";
+import { listOf, tailOf } from "../text/phrases.js";
 import { forOperator, misuse, Refusal } from "../verdict/failure.js";
 import type { Checks } from "./checks/checks.js";
 import type { Ground, Run } from "./ledger/state.js";
+import type { Request } from "./request.js";
 import { howItEnded, succeeded } from "./shell/runner.js";
 import type { Workshop } from "./workshop.js";
-import { detectChecks, installSteps } from "./workspace/packages.js";
+import { detectChecks, installSteps, strayLockfile } from "./workspace/packages.js";
+import { scopeTest } from "./workspace/scope.js";
 import { copy, link, type Seed } from "./workspace/seeds.js";
 import { Work } from "./workspace/work.js";
 
 const INSTALL_TIMEOUT = 1800;
 
 /** Cuts the worktree, furnishes it and checks it untouched. Nothing is spent here. */
-export async function prepare(shop: Workshop, seeds: { contracts: Seed[]; links: Seed[] }): Promise<Ground> {
+export async function prepare(shop: Workshop, { contracts, links, gated }: Request): Promise<Ground> {
   const { run, worktree, options } = shop;
   await worktree.create();
   if (!existsSync(worktree.root)) throw misuse("loop", `the fork has no folder ${run.prefix}`, "commit it first");
   const commands = run.terms.verify.length > 0 ? run.terms.verify : detectChecks(worktree);
-  const gated = existsSync(join(worktree.root, LOCKFILE));
   if (commands.length === 0 && !gated) {
     const cause =
       "there is no check: the fork has no baseline, and no typecheck, build or test script in a package.json";
     throw misuse("loop", cause, "give one with --verify CMD, or record a baseline and commit it");
   }
 
-  link(seeds.links, worktree);
+  if (!gated) await warnOfIdleBaselines(shop);
+
+  link(links, worktree);
   if (options.install) await install(shop);
   const installed = await worktree.tree();
-  copy(seeds.contracts, worktree);
-  const work = await Work.open(worktree, run, installed);
-  const ground: Ground = { tree: await work.snapshot(), installed, commands, gated, byproducts: [] };
+  copy(contracts, worktree);
+  const furnished = { installed, apart: apartFromWork(shop, links), furnishings: await worktree.ignored() };
+  const work = await Work.open(worktree, run, furnished);
+  const ground: Ground = { tree: await work.snapshot(), ...furnished, commands, gated, byproducts: [] };
 
   if (options.checkFork) {
     options.say("step", "checking the untouched fork");
@@ -41,9 +45,26 @@ export async function prepare(shop: Workshop, seeds: { contracts: Seed[]; links:
     await work.restore(ground.tree);
   }
   const breach = await work.breach(ground.tree, ground);
-  if (breach)
-    throw new Refusal("@fork", forOperator(`before the agent began, ${breach}`, "correct the step that does that"));
-  return ground;
+  if (!breach) return ground;
+  const remedy = "the install step or a check does that; stop it, or have git ignore what it writes";
+  throw new Refusal("@fork", forOperator(`before the agent began, ${breach}`, remedy));
+}
+
+async function warnOfIdleBaselines(shop: Workshop): Promise<void> {
+  if (existsSync(join(shop.run.repository, LOCKFILE))) {
+    shop.warn(`the gate is not a check, because the fork lacks your ${LOCKFILE}; commit the baseline first`);
+  }
+  const projects = await shop.worktree.projects();
+  if (projects.length === 0) return;
+  const lockfiles = listOf(projects.map((prefix) => prefix + LOCKFILE));
+  shop.warn(`the gate is not a check, although there is ${lockfiles}; to gate a project, run the loop in its folder`);
+}
+
+function apartFromWork({ run, worktree }: Workshop, links: readonly Seed[]): string[] {
+  const linked = links.map(({ path }) => posix.join(run.prefix, path));
+  const lockfile = strayLockfile(worktree);
+  const isUnwanted = lockfile && !scopeTest(run.terms.scope)(posix.relative(`/${run.prefix}`, `/${lockfile}`));
+  return isUnwanted ? [...linked, lockfile] : linked;
 }
 
 async function install({ worktree, runner, surroundings, options }: Workshop): Promise<void> {

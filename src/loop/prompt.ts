@@ -14,12 +14,13 @@ function rulesOf({ ground, terms }: GroundedRun): string {
       `When you stop, these commands must pass. Do not weaken them, or the tests that they run:${list(ground.commands)}`,
     ground.gated &&
       "`vise gate` must be green: what the program does is frozen, but for pins, which you must meet. `vise verify` shows what differs.",
-    "Never run `vise record`, or touch vise.toml, vise.lock, .vise/blobs, .vise/journal.jsonl, a pin's spec or a protected file.",
+    "Never run `vise record`, or touch vise.toml, vise.lock, .vise/blobs, .vise/journal.jsonl, a pin's spec or a protected file. `git clean -x` would.",
     terms.contracts.length > 0 &&
       `These files are the contract. Read them, and never change them:${list(terms.contracts.map(({ path }) => path))}`,
     terms.scope.length > 0 &&
       `Change, add or remove only paths that match these, whatever other instructions say:${list(terms.scope)}`,
     "Changing a file that you may not change ends the run at once, and your work is not accepted.",
+    "Apart from installed packages, files that git ignores are deleted before the checks run.",
     "Leave no scratch file behind, and do not commit, push or switch branches: what passes is committed for you.",
   ];
   return `# The rules\n\n${rules.flatMap((rule) => (rule ? `- ${rule}` : [])).join("\n")}`;

@@ -28,7 +28,10 @@ export async function prune({ cwd, force }: { cwd: string; force: boolean }): Pr
     }
     lock?.release();
   }
-  const detail = kept.length > 0 ? "--force removes finished runs' uncommitted work too" : "no worktree is left";
+  const advice = force
+    ? "prune again when those runs have ended"
+    : "--force removes finished runs' uncommitted work too";
+  const detail = kept.length > 0 ? advice : "no worktree is left";
   return { ...envelope("loop", "proceed", detail), removed, kept };
 }
 
@@ -48,7 +51,8 @@ async function removeUnlessNeeded(file: string, top: string, force: boolean): Pr
 
 /** Whether it has anything that is neither on its branch nor as the agent found it. */
 async function holdsWork(worktree: Worktree, run: Run): Promise<boolean> {
-  const tree = await (await Work.open(worktree, run, run.ground?.installed ?? run.fork)).snapshot();
+  const ground = run.ground ?? { installed: run.fork, apart: [], furnishings: [] };
+  const tree = await (await Work.open(worktree, run, ground)).snapshot();
   const committed = (await git(worktree.top, "rev-parse", `refs/heads/${run.branch}^{tree}`)).trim();
   return (tree !== committed && tree !== run.ground?.tree) || (await nestedWork(worktree)).length > 0;
 }

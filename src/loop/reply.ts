@@ -35,11 +35,11 @@ export function usageOf(...runs: Run[]): Usage {
 export function replyOf(
   run: Run,
   { state, reason, remedy, outage, commit }: Ending,
-  { store, history, already }: { store: Store; history: readonly Run[]; already?: true },
+  { store, history, already }: { store: Store; history: readonly Run[]; already?: string },
 ): LoopReply {
   const { id, branch, terms, ground, timeline } = run;
   const passed = state === "passed";
-  const detail = already ? `it has already passed, on ${branch}; --force redoes it` : `${reason}; ${remedy}`;
+  const detail = already ? `it has already passed, ${already}; --force redoes it` : `${reason}; ${remedy}`;
   const others = history.filter((other) => other.branch !== branch && other.timeline.length > 0);
   return {
     ...envelope("loop", passed ? "proceed" : "human", detail, passed ? 0 : outage === "refused" ? 2 : 1),
@@ -51,7 +51,7 @@ export function replyOf(
     branch,
     worktree: store.worktreeOf(run),
     commit,
-    already,
+    already: already ? true : undefined,
     finalModel: timeline.at(-1)?.config.model,
     finalEffort: timeline.at(-1)?.config.effort,
     gate: {

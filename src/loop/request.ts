@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { isAmong } from "../layout.js";
+import { isAmong, LOCKFILE } from "../layout.js";
 import { forOperator, Refusal } from "../verdict/failure.js";
 import { tryGit } from "../workspace/git.js";
 import { findProject, type Project, requireCommit } from "../workspace/project.js";
@@ -16,6 +16,8 @@ export interface Request {
   project: Project;
   outcome: StatedOutcome;
   fork: string;
+  /** Whether the fork has a baseline. */
+  gated: boolean;
   terms: Terms;
   contracts: Contract[];
   links: Seed[];
@@ -34,9 +36,18 @@ export async function requestOf(options: LoopOptions): Promise<Request> {
     throw new Refusal("@state", forOperator(cause, "set XDG_STATE_HOME to a folder outside it"));
   }
   await requireIdentity(project);
+  if (await exists(project.root, "refs/heads/vise")) {
+    const cause = "git cannot make branches under vise/ while a branch is named vise";
+    throw new Refusal("@git", forOperator(cause, "rename it with `git branch -m vise NAME`"));
+  }
+  const gated = await exists(project.root, `${fork}:./${LOCKFILE}`);
   const frozen = contracts.map(({ path, hash }) => ({ path, hash }));
   const terms = { verify: options.verify, scope: options.scope, contracts: frozen };
-  return { options, project, outcome, fork, terms, contracts, links };
+  return { options, project, outcome, fork, gated, terms, contracts, links };
+}
+
+export async function exists(root: string, object: string): Promise<boolean> {
+  return (await tryGit(root, "cat-file", "-e", object)).exit === 0;
 }
 
 async function requireIdentity({ root }: Project): Promise<void> {

@@ -4,11 +4,11 @@ import { type Choice, chooseAgent } from "./agents/choose.js";
 import { attemptsUsed, type Ending, type Ground, type GroundedRun } from "./ledger/state.js";
 import { readRun, Store } from "./ledger/store.js";
 import { discard, finish, freshRun, takeUp, vouchesFor } from "./lifecycle.js";
-import { ended, Machine } from "./machine.js";
+import { capped, ended, Machine } from "./machine.js";
 import type { LoopOptions } from "./options.js";
 import { prepare } from "./prepare.js";
 import { type LoopReply, replyOf, usageOf } from "./reply.js";
-import { type Request, requestOf } from "./request.js";
+import { exists, type Request, requestOf } from "./request.js";
 import { Runner } from "./shell/runner.js";
 import { tokensOf } from "./usage.js";
 import { Workshop } from "./workshop.js";
@@ -30,10 +30,14 @@ export async function runLoop(options: LoopOptions): Promise<LoopReply> {
 }
 
 async function pursue(request: Request, store: Store): Promise<LoopReply> {
-  const { options, project, terms } = request;
+  const { options, project } = request;
   const history = store.files().map(readRun);
-  const passed = options.force ? undefined : history.findLast((run) => vouchesFor(run, terms));
-  if (passed?.step.name === "ended") return replyOf(passed, passed.step, { store, history, already: true });
+  const passed = options.force ? undefined : history.findLast((run) => vouchesFor(run, request));
+  if (passed?.step.name === "ended") {
+    const hasBranch = await exists(project.root, `refs/heads/${passed.branch}`);
+    const already = hasBranch ? `on ${passed.branch}` : `as commit ${passed.step.commit}, whose branch is gone`;
+    return replyOf(passed, passed.step, { store, history, already });
+  }
 
   const choice = await chooseAgent(options);
   const { timeout } = options;
@@ -69,8 +73,12 @@ async function drive(run: GroundedRun, shop: Workshop, choice: Choice): Promise<
   const { timeout, maxAttempts, maxCost = Infinity } = shop.options;
   const ports = await shop.ports(run, choice);
   const machine = new Machine(run, { ladder: choice.ladder, maxAttempts, maxCost }, ports);
-  const ending = await machine.drive().catch((error): Ending => {
-    if (signal.aborted) return ended("failed", `the time cap of ${timeout} s was reached`, "raise --timeout");
+  const ending = await machine.drive().catch(async (error): Promise<Ending> => {
+    if (signal.aborted) {
+      // What a check left half written must not pass for the agent's work.
+      if (run.step.name === "check") await ports.workspace.restore(run.step.tree);
+      return capped("time", `the time cap of ${timeout} s was reached`, "a new --timeout");
+    }
     const { cause, remedy } = refusalOf(error).failure;
     return ended("void", run.step.name === "commit" ? `the work could not be committed: ${cause}` : cause, remedy);
   });

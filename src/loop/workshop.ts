@@ -50,7 +50,7 @@ export class Workshop {
     const { worktree, runner, surroundings } = this;
     const { store, signal } = this.supplies;
     const { say, env } = this.options;
-    const workspace = await Work.open(worktree, this.run, ground.installed);
+    const workspace = await Work.open(worktree, this.run, ground);
     const forwarded = [...env, ...(workspace.manifest?.env.pass ?? [])];
     const hired = hire({ top: worktree.top, root: worktree.root, runner, surroundings, forwarded, signal, say });
     // Nothing of the agent's may still be writing when its work is judged.

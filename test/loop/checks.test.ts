@@ -110,6 +110,18 @@ test("in an npm workspaces repository, the checks judge the worktree's code and 
   expect((await repo.shell("npm test")).exit).toBe(0);
 });
 
+test.each([
+  ["a build of the fork", "rm src/greet.sh"],
+  ["a build of the agent's", "mkdir -p dist; cp src/greet.sh dist; rm src/greet.sh"],
+  ["a source that a new rule ignores", "mv src/greet.sh src/new.sh; echo new.sh >> .gitignore"],
+  ["a folder that ignores itself", "mkdir src/more; echo '*' > src/more/.gitignore; mv src/greet.sh src/more"],
+])("the checks do not see %s, which the commit would lack", async (_what, agent) => {
+  const repo = project({ ...GREETING, ".gitignore": "dist/\n" });
+  const check = "mkdir -p dist; find src -name '*.sh' -exec cp {} dist/greet.sh ';'; cat dist/* | grep Hello";
+  expect(await scripted(repo, agent, "--verify", check, "-n", "1")).toMatchObject({ state: "failed" });
+  expect(await scripted(repo, REFACTOR, "--verify", check, "--force")).toMatchObject({ state: "passed" });
+});
+
 test("what the install step changes is neither the agent's doing nor committed", async () => {
   const scripts = { prepare: "echo more >> notes.txt; echo made > generated", test: "test -e generated" };
   const repo = project({ ...GREETING, "notes.txt": "", "package.json": JSON.stringify({ scripts }) });

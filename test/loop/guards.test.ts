@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { manifest, project } from "../support/index.js";
+import { IGNORE_LINES, manifest, project } from "../support/index.js";
 import { changesOn, GREETING, greeter, loop, REFACTOR, scripted } from "./support.js";
 
 const FLAGS = [
@@ -56,6 +56,20 @@ test.each([
   expect(reply).toMatchObject({ state: "void", reason: expect.stringContaining(reason) });
 });
 
+test.each(["git add -f .env", "echo > .gitignore"])("a link is not committed after `%s`", async (script) => {
+  const repo = await greeter({ ".gitignore": `${IGNORE_LINES}.env\n`, ".env": "secret" });
+  const reply = await scripted(repo, `${REFACTOR}; ${script}`, "--link", ".env");
+  expect(reply.passed).toBe(true);
+  expect(repo.git("ls-tree", "--name-only", reply.branch)).not.toContain(".env");
+});
+
+test("the lockfile that npm adds to a project without one is not out of scope", async () => {
+  const repo = await greeter({ "package.json": "{}" });
+  repo.home.write({ ".npmrc": "offline=true\nupdate-notifier=false\n" });
+  const reply = await scripted(repo, `${REFACTOR}; npm install && test -e package-lock.json`, "--scope", "src");
+  expect(changesOn(repo, reply.branch)).toBe("M\tsrc/greet.sh");
+});
+
 test("the guards run again after the checks", async () => {
   const repo = project({ ...GREETING, contract: "" });
   const reply = await scripted(
@@ -110,6 +124,10 @@ test("in a subfolder, paths are from the project's root, and the rest of the rep
   const run = (agent: string) => loop(repo, ["-C", "app", "--scope", "src", "--agent-cmd", agent]);
   expect((await run("touch ../top")).reason).toBe("paths out of scope were changed: ../top");
   expect(changesOn(repo, (await run(REFACTOR)).branch)).toBe("M\tapp/src/greet.sh");
+
+  const fromTheTop = await scripted(repo, "echo >> app/vise.lock", "--verify", "true");
+  expect(fromTheTop.reason).toBe("the operator's files were changed: app/vise.lock");
+  expect(fromTheTop.warnings[0]).toContain("the gate is not a check, although there is app/vise.lock");
 });
 
 test("a commit that fails is not a pass", async () => {

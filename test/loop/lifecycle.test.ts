@@ -50,6 +50,35 @@ test("a passed outcome is not redone, unless it is forced, restated or held to m
   ]);
 });
 
+test("a pass from before there was a baseline is redone, and a baseline that is not committed earns a warning", async () => {
+  const repo = project(GREETING);
+  await repo.vise("record");
+  const first = await scripted(repo, REFACTOR, ...CHECK);
+  expect(first.warnings[0]).toContain("commit the baseline first");
+  await repo.json("loop prune");
+  repo.git("branch", "--delete", "--force", first.branch);
+  expect((await scripted(repo, REFACTOR, ...CHECK)).next.detail).toContain(`${first.commit}, whose branch is gone`);
+  repo.commit();
+  expect((await scripted(repo, REFACTOR, ...CHECK)).gate.commands).toContain("vise gate");
+});
+
+test("a run that reached a cap goes on with its work when it is given room", async () => {
+  const repo = project(GREETING);
+  const run = (agent: string, ...caps: string[]) => scripted(repo, agent, "--verify", "test -e a -a -e b", ...caps);
+  const { branch } = await run("touch a", "-n", "1");
+  expect(await run("sleep 60", "--timeout", "3")).toMatchObject({
+    branch,
+    reason: expect.stringContaining("time cap"),
+  });
+  expect(await run("touch b")).toMatchObject({ branch, passed: true, attempts: 2 });
+});
+
+test("a branch named vise is refused with the way out", async () => {
+  const repo = project(GREETING);
+  repo.git("branch", "vise");
+  expect((await scripted(repo, REFACTOR, ...CHECK)).next.detail).toContain("git branch -m vise");
+});
+
 test.each(["--$(touch ~/ran) `touch ~/ran`; ..lock @{\u001b[2J\n::error::x", "日本語"])(
   "the outcome %j is only text",
   async (outcome) => {

@@ -30,6 +30,8 @@ const ending = v.object({
   remedy: v.string(),
   /** The agent could not be reached, or refused to start. Running again goes on with the same work. */
   outage: v.optional(v.picklist(["unreachable", "refused"])),
+  /** The cap that ended it. Running again with more room goes on with the same work. */
+  cap: v.optional(v.picklist(["attempts", "cost", "time"])),
   commit: v.optional(gitObject),
 });
 
@@ -54,6 +56,10 @@ const ground = v.object({
   tree: gitObject,
   /** The fork with what the install step and the links changed. */
   installed: gitObject,
+  /** Paths from the top level that are never part of the work, whatever the agent tells git about them. */
+  apart: texts,
+  /** The ignored paths that were there before any check ran. No others are left for the checks to see. */
+  furnishings: texts,
   commands: texts,
   gated: v.boolean(),
   /** Unignored files that the checks wrote on the untouched fork. */
@@ -91,6 +97,7 @@ export type Step = Run["step"];
 export type Ending = v.InferOutput<typeof ending>;
 export type Attempt = v.InferOutput<typeof attempt>;
 export type Ground = v.InferOutput<typeof ground>;
+export type Installed = Pick<Ground, "installed" | "apart" | "furnishings">;
 export type Terms = Run["terms"];
 export type Rung = Attempt["config"];
 export type Effort = Rung["effort"];

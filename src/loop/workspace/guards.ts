@@ -1,13 +1,13 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import picomatch from "picomatch";
 import { hashFile, ifPresent } from "../../files.js";
 import { hashOf } from "../../hash.js";
-import { canonical, isAmong, JOURNAL } from "../../layout.js";
+import { JOURNAL } from "../../layout.js";
 import { listOf } from "../../text/phrases.js";
 import { gitStatus } from "../../workspace/status.js";
 import type { Run } from "../ledger/state.js";
 import type { Start } from "../ports.js";
+import { scopeTest } from "./scope.js";
 import type { Worktree } from "./worktree.js";
 
 /** What voids a run whatever the checks would say. Guards can only say no. */
@@ -60,17 +60,4 @@ export async function nestedWork({ top }: Worktree): Promise<string[]> {
   const { changes } = await gitStatus(top);
   const isNested = ([path, state]: [string, string]): boolean => path.endsWith("/") || / S.(M.|.U) /.test(state);
   return [...changes].filter(isNested).map(([path]) => path);
-}
-
-/** A pattern is a glob, or a path with all that is below it. One that starts with "!" takes paths out again. */
-function scopeTest(scope: readonly string[]): (path: string) => boolean {
-  const matcher = (patterns: readonly string[]): ((path: string) => boolean) => {
-    const places = patterns.map(canonical).map((place) => (place === "." ? "**" : place));
-    const matches = picomatch(places, { dot: true });
-    return (path) => isAmong(path, places) || matches(path);
-  };
-  const allowed = scope.filter((pattern) => !pattern.startsWith("!"));
-  const isAllowed = allowed.length > 0 ? matcher(allowed) : () => true;
-  const isExcluded = matcher(scope.flatMap((pattern) => (pattern.startsWith("!") ? pattern.slice(1) : [])));
-  return (path) => isAllowed(path) && !isExcluded(path);
 }

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { hasLockfile, type PackageManager, packageManagerIn, readPackage } from "../../workspace/package.js";
 import type { Worktree } from "./worktree.js";
 
@@ -23,6 +23,12 @@ export function installSteps(worktree: Worktree): { run: string; cwd: string }[]
     ...(existsSync(join(top, ".gitmodules")) ? [{ run: "git submodule update --init --recursive", cwd: top }] : []),
     ...(existsSync(join(cwd, "package.json")) ? [{ run: hasLockfile(cwd) ? locked : unlocked, cwd }] : []),
   ];
+}
+
+/** The lockfile that a plain `npm install` would add to a project that keeps none, from the top level. */
+export function strayLockfile(worktree: Worktree): string | undefined {
+  const folder = packagesRoot(worktree);
+  return hasLockfile(folder) ? undefined : relative(worktree.top, join(folder, "package-lock.json"));
 }
 
 export function detectChecks(worktree: Worktree): string[] {

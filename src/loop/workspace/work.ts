@@ -1,11 +1,13 @@
+import { rmSync } from "node:fs";
+import { join, posix } from "node:path";
 import { baselineAt, textAt } from "../../baseline/at-ref.js";
-import { LOCAL_STATE, MANIFEST } from "../../layout.js";
+import { BASELINE_FILES, isAmong, LOCAL_STATE, MANIFEST, STATE } from "../../layout.js";
 import { TomlDocument } from "../../manifest/document.js";
 import { artifactsOf, type Manifest, parseManifest } from "../../manifest/manifest.js";
 import { operatorFileTest, recordedOperatorFiles } from "../../manifest/protect.js";
 import { inert } from "../../text/inert.js";
 import { clip } from "../../text/phrases.js";
-import type { Run } from "../ledger/state.js";
+import type { Installed, Run } from "../ledger/state.js";
 import { titleOf } from "../outcome.js";
 import type { Start, Workspace } from "../ports.js";
 import { Guards } from "./guards.js";
@@ -16,37 +18,48 @@ export class Work implements Workspace {
   private constructor(
     readonly worktree: Worktree,
     readonly run: Run,
-    readonly installed: string,
+    readonly ground: Installed,
     readonly installedPaths: readonly string[],
     /** The fork's. The one on disk is within the agent's reach. */
     readonly manifest: Manifest | undefined,
   ) {}
 
-  /** `installed` is the tree as the install step left it. */
-  static async open(worktree: Worktree, run: Run, installed: string): Promise<Work> {
+  static async open(worktree: Worktree, run: Run, ground: Installed): Promise<Work> {
     const text = await textAt(worktree.root, run.fork, MANIFEST);
     const manifest = text === undefined ? undefined : parseManifest(new TomlDocument(MANIFEST, text));
-    return new Work(worktree, run, installed, await worktree.changed(run.fork, installed), manifest);
+    return new Work(worktree, run, ground, await worktree.changed(run.fork, ground.installed), manifest);
   }
 
   async snapshot(): Promise<string> {
-    const { worktree, run, installedPaths } = this;
+    const { worktree, run, ground, installedPaths } = this;
     const gates = [...LOCAL_STATE, ...artifactsOf(this.manifest?.probe ?? [])].map((path) => run.prefix + path);
-    const tree = await worktree.tree(gates);
+    const apart = [...gates, ...ground.apart];
+    const tree = await worktree.tree(apart);
     if (installedPaths.length === 0) return tree;
-    const edited = new Set(await worktree.changed(this.installed, tree));
-    return worktree.tree([...gates, ...installedPaths.filter((path) => !edited.has(path))]);
+    const edited = new Set(await worktree.changed(ground.installed, tree));
+    return worktree.tree([...apart, ...installedPaths.filter((path) => !edited.has(path))]);
   }
 
   async breach(tree: string, since: Start): Promise<string | undefined> {
     const { worktree, run } = this;
     const recorded = recordedOperatorFiles(await baselineAt(worktree.root, run.fork));
-    const guards = new Guards(worktree, run, operatorFileTest(this.manifest, recorded));
+    const isOwn = operatorFileTest(this.manifest, recorded);
+    const ofEveryProject = (await worktree.projects()).flatMap((project) =>
+      [MANIFEST, ...BASELINE_FILES].map((path) => posix.relative(`/${run.prefix}`, `/${project}${path}`)),
+    );
+    const guards = new Guards(worktree, run, (path) => isOwn(path) || isAmong(path, ofEveryProject));
     return guards.breach(tree, since);
   }
 
   async restore(tree: string): Promise<void> {
-    await this.worktree.restore(tree, await this.worktree.changed(tree, await this.snapshot()));
+    const { worktree, run, ground } = this;
+    await worktree.restore(tree, await worktree.changed(tree, await this.snapshot()));
+    // A stale build, or a source that git ignores, would let the checks pass on something that the commit lacks.
+    const kept = [...ground.furnishings, ...ground.apart, run.prefix + STATE];
+    for (const path of await worktree.ignored()) {
+      if (isAmong(path, kept) || /(^|\/)node_modules\//.test(path)) continue;
+      rmSync(join(worktree.top, path), { recursive: true, force: true });
+    }
   }
 
   async removeAdded(before: string, after: string): Promise<string> {

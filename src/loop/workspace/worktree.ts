@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { execa } from "execa";
+import { LOCKFILE } from "../../layout.js";
 import { forOperator, Refusal } from "../../verdict/failure.js";
 import { gitEnvironment, records, tryGit } from "../../workspace/git.js";
 import type { Run } from "../ledger/state.js";
@@ -52,6 +53,19 @@ export class Worktree {
   async changed(before: string, after: string, ...filter: string[]): Promise<string[]> {
     if (before === after) return [];
     return records(await this.#git(["diff-tree", "-r", "-z", "--no-renames", "--name-only", ...filter, before, after]));
+  }
+
+  /** The ignored files and folders, from the top level. Those that `tree` last took in by force are not among them. */
+  async ignored(): Promise<string[]> {
+    const flags = ["--ignored=matching", "--untracked-files=normal", "--ignore-submodules", "--no-renames"];
+    const entries = records(await this.#indexed(["status", "--porcelain", "-z", ...flags]));
+    return entries.flatMap((entry) => (entry.startsWith("!! ") ? entry.slice(3) : []));
+  }
+
+  /** The folders in which the fork has a baseline, each as a prefix from the top level. */
+  async projects(): Promise<string[]> {
+    const paths = records(await this.#git(["ls-tree", "-r", "-z", "--name-only", this.run.fork]));
+    return paths.flatMap((path) => (posix.basename(path) === LOCKFILE ? path.slice(0, -LOCKFILE.length) : []));
   }
 
   /** The submodules that are new, or at another commit. That commit may exist nowhere but in this worktree. */
