@@ -52,7 +52,7 @@ export default defineConfig([
   },
   {
     ...shared,
-    input: { vise: "cli/main.ts" },
+    input: { vise: "cli/main.ts", flush: "src/coverage/flush.ts" },
     plugins: [bundledLicenses],
     // Nobody imports the bin, and as CommonJS it starts without Node's ES module loader.
     output: {

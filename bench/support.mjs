@@ -57,6 +57,13 @@ export function suite(source) {
   return root;
 }
 
+/** A copy of an installed package's files. */
+export function copyOfPackage(name) {
+  const root = mkdtempSync(join(scratch, "package-"));
+  cpSync(join(REPOSITORY, "node_modules", name), root, { recursive: true });
+  return root;
+}
+
 /** A git repository with this manifest, given as an object, and its committed baseline. */
 export function recordedProject(manifest, root = mkdtempSync(join(scratch, "project-"))) {
   const git = (...args) => run(root, ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);

@@ -68,6 +68,19 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       options: { all, report },
       load: () => import("./commands/diff.js"),
     },
+    coverage: {
+      summary: "Show which of the changed lines the probes execute",
+      options: {
+        since: { value: "REF", help: "Take the lines changed since REF (default: the last commit of vise.lock)" },
+        all: { help: "Take every source line" },
+        line: { value: "FILE:N", help: "Name the probes that reach this line" },
+        "fail-under": { value: "PCT", help: "Exit 1 unless this share of the lines was executed" },
+        report,
+        lcov: { value: "FILE", help: "Also write the lines as LCOV" },
+        jobs,
+      },
+      load: () => import("./commands/coverage.js"),
+    },
     run: {
       summary: "Run one probe as the gate would, and stream its output uncompared",
       operands: ["ID"],

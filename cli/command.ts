@@ -54,6 +54,11 @@ export function gateOptionsOf(call: Invocation): GateOptions {
   };
 }
 
+export function percentOf(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  return /^\d+(\.\d+)?%?$/.test(text) ? Number.parseFloat(text) : Number.NaN;
+}
+
 export function jobsOf(invocation: Invocation): number | "auto" | undefined {
   const jobs = invocation.value("jobs");
   if (jobs === undefined || jobs === "auto") return jobs;

@@ -3,12 +3,14 @@ import {
   constants,
   existsSync,
   lstatSync,
+  mkdirSync,
   openSync,
   readFileSync,
   readlinkSync,
   readSync,
   realpathSync,
   statSync,
+  writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { finishHash, startHash } from "./hash.js";
@@ -62,6 +64,11 @@ export function isWritableFile(path: string): boolean {
   let nearest = path;
   while (!existsSync(nearest)) nearest = dirname(nearest);
   return statSync(nearest).isDirectory() === (nearest !== path) && allows(nearest, constants.W_OK);
+}
+
+export function writeWithFolders(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
 }
 
 /** Reads a whole file, unless it is absent. It throws before reading one that is past the limit. */

@@ -4,7 +4,7 @@ import type { Say } from "../../src/loop/ports.js";
 import { KEY_VARIABLES, redact } from "../../src/loop/secrets.js";
 import type { Price } from "../../src/loop/usage.js";
 import { misuse } from "../../src/verdict/failure.js";
-import type { Invocation } from "../command.js";
+import { type Invocation, percentOf } from "../command.js";
 
 const DECIMAL = /^(\d+\.?\d*|\.\d+)$/;
 const A_WEEK = 7 * 86_400;
@@ -24,6 +24,7 @@ export function loopOptionsOf(call: Invocation, say: Say): LoopOptions {
     from: value("from"),
     force: has("force"),
     verify: values("verify").map(checkOf),
+    minCoverage: values("min-coverage").map(shareOf)[0],
     checkTimeout: positive("gate-timeout", A_WEEK) ?? 120,
     crashPatterns: values("gate-crash-pattern").map(patternOf),
     env: values("env").map(variableOf),
@@ -58,6 +59,12 @@ function checkOf(command: string): string {
   if (command.trim() === "") throw wrong("verify", command, "give a command: an empty one always passes");
   if (redact(command) !== command) throw wrong("verify", command, "take the key out of it: no check gets one");
   return command;
+}
+
+function shareOf(text: string): number {
+  const percent = percentOf(text) ?? Number.NaN;
+  if (percent <= 100) return percent;
+  throw wrong("min-coverage", text, "give a number from 0 to 100");
 }
 
 function patternOf(source: string): RegExp {

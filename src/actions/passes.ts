@@ -1,7 +1,7 @@
 import { canonical } from "../layout.js";
 import type { Metric, Probe } from "../manifest/expand.js";
 import { type Job, runJobs } from "../observe/pool.js";
-import { observeAlone, observeProbe } from "../observe/probe.js";
+import { type Execution, observeAlone, observeProbe } from "../observe/probe.js";
 import { Services } from "../observe/services.js";
 import { measure, runSetup } from "../observe/support-commands.js";
 import type { Failure } from "../verdict/failure.js";
@@ -14,6 +14,8 @@ export interface PassOptions {
   jobs?: number;
   /** Start no further probe once this says so of a run. */
   stopAfter?: ((probe: Probe, run: Run) => boolean) | undefined;
+  /** Takes the place of each run, which it starts with `observe`. */
+  around?(probe: Probe, observe: (probe: Probe) => Promise<Execution>): Promise<Execution>;
 }
 
 /** Runs a session's commands and keeps what came of them. It decides nothing: that is the judge's work. */
@@ -57,12 +59,13 @@ export class Passes {
     const context = { lab, isTracked: (path: string) => guard.isTracked(path) };
     const observed = new Map<string, Run>();
     const services = new Services(lab);
+    const observe = (probe: Probe): Promise<Execution> => observeProbe(probe, context, services);
     const jobFor = (probe: Probe): Job => ({
       alone: probe.spec.serial,
       resources: probe.spec.files.map(canonical),
       run: async () => {
         this.#suspects.set(probe.id, { id: probe.id, replay: () => observeAlone(probe, context) });
-        const { seen, failure, own } = await observeProbe(probe, context, services);
+        const { seen, failure, own } = await (options.around?.(probe, observe) ?? observe(probe));
         const run = failure ? { failure } : { seen, own };
         observed.set(probe.id, run);
         emit({ type: "progress", stage, done: observed.size, total: probes.length });

@@ -23,7 +23,7 @@ export function checkReportPath(command: string, { cwd = ".", report }: ReportOp
 }
 
 export async function saveReport({ cwd = ".", report: path }: ReportOptions, report: () => Report): Promise<void> {
-  if (path !== undefined) await (await import("../report/write.js")).writeReport(resolve(cwd, path), report());
+  if (path !== undefined) (await import("../report/write.js")).writeReport(resolve(cwd, path), report());
 }
 
 /** An outcome by itself. The caller adds the groups, which replace their members' remarks. */

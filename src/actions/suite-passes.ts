@@ -21,6 +21,8 @@ export class SuitePasses {
   readonly inProcess = new Map<string, Declaration>();
   readonly noise = new Map<string, Noise>();
   readonly commands = new Map<string, Probe>();
+  /** Set to have the workers leave their coverage there. */
+  traces: string | undefined;
 
   constructor(
     readonly passes: Passes,
@@ -33,7 +35,7 @@ export class SuitePasses {
     const { lab } = this.passes.session;
     const known = [...new Set([...this.frozen.values()].flatMap(({ source }) => source?.file ?? []))];
     const { seen, failure } = await driveVitest(lab, {
-      briefing: { ...briefingFor(lab, this.mode), only },
+      briefing: { ...briefingFor(lab, this.mode), only, traces: this.traces },
       files,
       known,
     });

@@ -16,6 +16,7 @@ export function vouchesFor({ step, terms, ground }: Run, { terms: asked, gated }
     step.name === "ended" &&
     step.state === "passed" &&
     (!gated || ground?.gated === true) &&
+    (asked.minCoverage ?? -1) <= (terms.minCoverage ?? -1) &&
     asked.verify.every((command) => ground?.commands.includes(command)) &&
     asked.contracts.every((contract) => terms.contracts.some((held) => isDeepStrictEqual(held, contract))) &&
     (asked.scope.length === 0 || isDeepStrictEqual(asked.scope, terms.scope))

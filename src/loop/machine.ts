@@ -131,8 +131,8 @@ export class Machine {
     }
 
     await workspace.restore(tree);
-    const { findings, vise } = await checks.round();
-    run.vise = vise;
+    const { findings, vise, coverage } = await checks.round();
+    Object.assign(run, { vise, coverage });
     const after = await workspace.snapshot();
     const breach = await workspace.breach(after, run.ground);
     if (breach) return this.#void(`while the checks ran, ${breach}`);

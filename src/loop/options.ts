@@ -10,6 +10,7 @@ export interface LoopOptions {
   force: boolean;
 
   verify: string[];
+  minCoverage: number | undefined;
   /** In seconds. */
   checkTimeout: number;
   crashPatterns: RegExp[];

@@ -1,7 +1,7 @@
 // All that the state machine knows of the world.
 
 import type { Outcome } from "../reply/outcome.js";
-import type { Run, Rung, Session } from "./ledger/state.js";
+import type { LineCounts, Run, Rung, Session } from "./ledger/state.js";
 import type { Usage } from "./usage.js";
 
 /** A line for whoever watches. A `step` or `warning` is always shown, a `detail` under -v, a `thought` under --reasoning. */
@@ -69,6 +69,7 @@ export interface Finding {
 export interface Round {
   findings: Finding[];
   vise?: Outcome | undefined;
+  coverage?: LineCounts | undefined;
 }
 
 export interface Ports {

@@ -1,4 +1,5 @@
 import { fenced } from "../report/markdown-text.js";
+import { coverageCheck } from "./checks/coverage.js";
 import type { GroundedRun } from "./ledger/state.js";
 
 /** Everything that an agent with no memory needs for its next attempt. */
@@ -6,7 +7,7 @@ export function promptFor(run: GroundedRun): string {
   return [`# The outcome\n\n${run.outcome}`, rulesOf(run), historyOf(run)].filter(Boolean).join("\n\n");
 }
 
-function rulesOf({ ground, terms }: GroundedRun): string {
+function rulesOf({ ground, terms, fork }: GroundedRun): string {
   const list = (items: readonly string[]): string => items.map((item) => `\n  - ${item}`).join("");
   const rules = [
     "Make the outcome true by changing the files in this folder, a git worktree of your own. Nobody will answer questions.",
@@ -14,6 +15,8 @@ function rulesOf({ ground, terms }: GroundedRun): string {
       `When you stop, these commands must pass. Do not weaken them, or the tests that they run:${list(ground.commands)}`,
     ground.gated &&
       "`vise gate` must be green: what the program does is frozen, but for pins, which you must meet. `vise verify` shows what differs.",
+    terms.minCoverage !== undefined &&
+      `\`vise ${coverageCheck(fork, terms.minCoverage)}\` must pass: the frozen probes must run that share of the lines that you change.`,
     "Never run `vise record`, or touch vise.toml, vise.lock, .vise/blobs, .vise/journal.jsonl, a pin's spec or a protected file. `git clean -x` would.",
     terms.contracts.length > 0 &&
       `These files are the contract. Read them, and never change them:${list(terms.contracts.map(({ path }) => path))}`,

@@ -1,6 +1,6 @@
 import { type Envelope, envelope } from "../reply/envelope.js";
 import type { Outcome } from "../reply/outcome.js";
-import { type Attempt, attemptsUsed, type Effort, type Ending, type Run } from "./ledger/state.js";
+import { type Attempt, attemptsUsed, type Effort, type Ending, type LineCounts, type Run } from "./ledger/state.js";
 import type { Store } from "./ledger/store.js";
 import { sumOf, type Usage } from "./usage.js";
 
@@ -21,6 +21,7 @@ export interface LoopReply extends Envelope {
   contract: boolean;
   scope: boolean;
   vise?: Outcome | undefined;
+  coverage?: LineCounts | undefined;
   usage: Usage;
   /** What the other runs of this outcome spent. */
   earlierUsage?: Usage | undefined;
@@ -41,6 +42,7 @@ export function replyOf(
   const passed = state === "passed";
   const detail = already ? `it has already passed, ${already}; --force redoes it` : `${reason}; ${remedy}`;
   const others = history.filter((other) => other.branch !== branch && other.timeline.length > 0);
+  const coverage = terms.minCoverage === undefined ? [] : [`vise coverage --fail-under ${terms.minCoverage}`];
   return {
     ...envelope("loop", passed ? "proceed" : "human", detail, passed ? 0 : outage === "refused" ? 2 : 1),
     id,
@@ -55,12 +57,13 @@ export function replyOf(
     finalModel: timeline.at(-1)?.config.model,
     finalEffort: timeline.at(-1)?.config.effort,
     gate: {
-      commands: [...(ground?.commands ?? []), ...(ground?.gated ? ["vise gate"] : [])],
+      commands: [...(ground?.commands ?? []), ...(ground?.gated ? ["vise gate"] : []), ...coverage],
       source: terms.verify.length > 0 ? "explicit" : "detected",
     },
     contract: terms.contracts.length > 0,
     scope: terms.scope.length > 0,
     vise: run.vise,
+    coverage: run.coverage,
     usage: usageOf(run),
     earlierUsage: others.length > 0 ? usageOf(...others) : undefined,
     timeline,

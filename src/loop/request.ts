@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
 import { isAmong, LOCKFILE } from "../layout.js";
-import { forOperator, Refusal } from "../verdict/failure.js";
+import { forOperator, misuse, Refusal } from "../verdict/failure.js";
 import { tryGit } from "../workspace/git.js";
 import { findProject, type Project, requireCommit } from "../workspace/project.js";
 import { resolveRef } from "../workspace/refs.js";
@@ -42,7 +42,11 @@ export async function requestOf(options: LoopOptions): Promise<Request> {
   }
   const gated = await exists(project.root, `${fork}:./${LOCKFILE}`);
   const frozen = contracts.map(({ path, hash }) => ({ path, hash }));
-  const terms = { verify: options.verify, scope: options.scope, contracts: frozen };
+  const { verify, scope, minCoverage } = options;
+  if (minCoverage !== undefined && !gated) {
+    throw misuse("loop", "--min-coverage needs probes, but the fork has no baseline", "record one, and commit it");
+  }
+  const terms = { verify, scope, contracts: frozen, ...(minCoverage !== undefined && { minCoverage }) };
   return { options, project, outcome, fork, gated, terms, contracts, links };
 }
 

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Choice } from "./agents/choose.js";
 import { Checks } from "./checks/checks.js";
+import { coverageCheck } from "./checks/coverage.js";
 import type { Ground, GroundedRun, Run } from "./ledger/state.js";
 import type { Store } from "./ledger/store.js";
 import type { LoopOptions } from "./options.js";
@@ -43,7 +44,9 @@ export class Workshop {
   checks({ commands, gated }: Ground, { manifest }: Work): Checks {
     const { checkTimeout: timeout, crashPatterns, env: forwarded, say } = this.options;
     const settings = { root: this.worktree.root, commands, gated, timeout, crashPatterns, forwarded };
-    return new Checks({ ...settings, passed: manifest?.env.pass ?? [] }, this.runner, this.surroundings, say);
+    const { fork, terms } = this.run;
+    const coverage = terms.minCoverage === undefined ? undefined : coverageCheck(fork, terms.minCoverage);
+    return new Checks({ ...settings, coverage, passed: manifest?.env.pass ?? [] }, this.runner, this.surroundings, say);
   }
 
   async ports({ ground }: GroundedRun, { hire }: Choice): Promise<Ports> {

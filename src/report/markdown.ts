@@ -1,13 +1,13 @@
 import { diffOfGroup, type Group } from "../diff/groups.js";
 import { clip, countOf, listOf } from "../text/phrases.js";
-import { code, fenced } from "./markdown-text.js";
+import { block, fitting, leftOut, SIGNS } from "./markdown-parts.js";
+import { code } from "./markdown-text.js";
 import { metricRows } from "./metrics.js";
 import type { Report } from "./model.js";
 
 /** Characters for each part. With the heading they stay under the 65,536 that GitHub allows a comment. */
 const ROOM = { next: 2000, remarks: 12_000, metrics: 5000, groups: 40_000, oneBlock: 6000 };
 const MOST_IDS = 10;
-const SIGNS = { green: "🟢", red: "🔴", indeterminate: "🟡", neutral: "🔵" };
 
 export function markdownOf(report: Report): string {
   const { tone, headline, next, command, lock } = report;
@@ -59,29 +59,4 @@ function headingOf({ label, changed, members }: Group): string {
   const what = `${code(label)} · ${changed.join(", ")}`;
   if (ids.length === 1) return `### ${ids.join()} · ${what}`;
   return `### ${ids.length} probes with the same edit · ${what}\n\n${listOf(ids, MOST_IDS)}`;
-}
-
-/** A fenced block of as many lines as fit. */
-function block(text: string, room: number, language?: string): string {
-  const lines = text.split("\n");
-  const { length } = fitting(lines, room, (line) => fenced(line));
-  const rest = length < lines.length ? [`… and ${countOf(lines.length - length, "more line")}`] : [];
-  return fenced([...lines.slice(0, length), ...rest].join("\n"), language);
-}
-
-function fitting<Item>(items: readonly Item[], room: number, render: (item: Item) => string): string[] {
-  const shown: string[] = [];
-  let used = 0;
-  for (const item of items) {
-    const text = render(item);
-    used += text.length + 2;
-    if (used > room) break;
-    shown.push(text);
-  }
-  return shown;
-}
-
-function leftOut(count: number, noun: string, aside = ""): string[] {
-  if (count === 0) return [];
-  return [`_Left out to fit a comment: ${countOf(count, `more ${noun}`)}${aside}. An HTML report holds more._`];
 }

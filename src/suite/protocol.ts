@@ -1,6 +1,7 @@
 // All that the engine knows of Vitest. `matchers/` makes sightings, and `reporter/` gathers them into reports.
 // It all travels as JSON: through a task's meta, a blob report or a file.
 
+import type { Profiler } from "node:inspector";
 import type { ProbeSpec } from "../manifest/schema.js";
 import type { OwnValues, ScrubRule } from "../scrub/rules.js";
 import type { Stubs } from "../verdict/baseline.js";
@@ -19,7 +20,21 @@ export interface Briefing {
   mode: "record" | "gate" | "run" | "watch";
   /** Run only the tests with these titles. */
   only?: readonly string[] | undefined;
+  /** Under `vise coverage`: where to leave a folder for each stretch. */
+  traces?: string | undefined;
 }
+
+/** What ran in one test, or before one. Its folder also holds the coverage of the processes that it started. */
+export interface Stretch {
+  file: string;
+  project: string;
+  /** The test's. Without them, it is the file's imports or a suite's hooks. */
+  probes?: string[];
+  scripts: { counts: Profiler.ScriptCoverage; textFile: string }[];
+}
+
+export const STRETCH_FOLDER = "stretch-";
+export const STRETCH_FILE = "stretch.json";
 
 export interface WireObservation extends Omit<Observation, "files" | "tree"> {
   files: [string, Content][];

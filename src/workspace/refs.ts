@@ -24,6 +24,6 @@ export async function resolveRef(command: string, root: string, ref: string): Pr
   throw new Refusal("@git", forOperator(`this shallow clone does not have "${ref}"`, remedy));
 }
 
-async function isShallow(root: string): Promise<boolean> {
+export async function isShallow(root: string): Promise<boolean> {
   return (await tryGit(root, "rev-parse", "--is-shallow-repository")).stdout.trim() === "true";
 }

@@ -8,7 +8,7 @@ import { greeter } from "./support.js";
 const TELLTALES = ["failed twice in a row", "Vise-Loop", "AI_GATEWAY_API_KEY", "vercel.ai.error", "cache_read_mtok"];
 
 /** The telltales in all that Node compiled for a command. V8's coverage lists every script, however it was loaded. */
-async function loadedBy(repo: Project, args: string) {
+async function loadedBy(repo: Project, args: string, telltales = TELLTALES) {
   const folder = args.replace(/\W/g, "");
   await repo.vise(args, { env: { NODE_V8_COVERAGE: repo.home.path(folder) } });
   const code = repo.home
@@ -17,8 +17,15 @@ async function loadedBy(repo: Project, args: string) {
     .filter(({ url }) => url.includes(dirname(CLI)))
     .map(({ url }) => readFileSync(url.replace("file://", ""), "utf8"));
   expect(code.join()).toContain("never judged");
-  return TELLTALES.filter((words) => code.some((text) => text.includes(words)));
+  return telltales.filter((words) => code.some((text) => text.includes(words)));
 }
+
+test("only coverage loads the parser and the source map reader", async () => {
+  const repo = await greeter();
+  const libraries = ["BABEL_PARSER_SYNTAX_ERROR", "sourcesContent"];
+  expect(await loadedBy(repo, "gate", libraries)).toEqual([]);
+  expect(await loadedBy(repo, "coverage", libraries)).toEqual(libraries);
+});
 
 test("the gate loads none of the loop's code or the model SDK, green or red", async () => {
   const repo = await greeter();

@@ -67,9 +67,10 @@ Never run \`vise record\`, and never make the code detect vise. Never skip, rena
 If the task needs behavior to change, stop and say so.
 To suggest a probe, run \`vise add ID --propose -- COMMAND\`, which drafts it in \`.vise/proposals.toml\`.
 
-When you finish, report:
+Before you report, run \`vise coverage\`: a green gate says nothing of a line that no probe runs. Draft a proposal for each
+range that it lists as not executed. Then report:
 
 - the last verdict line and the \`lock:\` line, as printed;
-- what you changed that the gate did not check, because no probe runs it;
+- the \`COVERAGE\` line, the changed lines that were not executed or not measured, and your proposals for them;
 - whatever looked wrong, frozen behavior included. Report it; do not fix it unasked.
 `;

@@ -1,6 +1,7 @@
 import { statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { entriesAfter } from "../../baseline/journal.js";
+import type { CoverageReply } from "../../coverage/reply.js";
 import { ifPresent } from "../../files.js";
 import { JOURNAL } from "../../layout.js";
 import type { Outcome } from "../../reply/outcome.js";
@@ -10,6 +11,7 @@ import type { Finding, Round, Say } from "../ports.js";
 import { redact } from "../secrets.js";
 import type { Surroundings } from "../shell/environment.js";
 import { type Finished, howItEnded, type Runner, succeeded } from "../shell/runner.js";
+import { findingOfCoverage } from "./coverage.js";
 import { isCrash } from "./crash.js";
 import { findingOfGate } from "./gate.js";
 
@@ -17,6 +19,8 @@ export interface CheckSettings {
   root: string;
   commands: readonly string[];
   gated: boolean;
+  /** The arguments of `vise coverage`, where that is a check. */
+  coverage: string | undefined;
   /** In seconds, for each check. */
   timeout: number;
   crashPatterns: readonly RegExp[];
@@ -25,7 +29,7 @@ export interface CheckSettings {
   passed: readonly string[];
 }
 
-/** The operator's commands, then the gate. */
+/** The operator's commands, then the gate, then coverage. */
 export class Checks {
   constructor(
     readonly settings: CheckSettings,
@@ -39,7 +43,20 @@ export class Checks {
     for (const command of this.settings.commands) findings.push(this.#told(await this.#confirmed(command)));
     if (!this.settings.gated) return { findings };
     const { finding, reply } = await this.gate();
-    return { findings: [...findings, finding], vise: reply };
+    const round = { findings: [...findings, finding], vise: reply };
+    const { coverage: args } = this.settings;
+    if (args === undefined || finding.kind !== "pass") return round;
+
+    const { finished, reply: measured } = await this.#vise<CoverageReply | Outcome>(args);
+    if (!measured || "verdict" in measured) {
+      round.findings.push(
+        this.#told(inconclusive(`vise coverage: ${measured?.next.detail ?? howItEnded(finished)}`, finished)),
+      );
+      return round;
+    }
+    const { counts, percent, unmeasured } = measured;
+    round.findings.push(this.#told(findingOfCoverage(measured)));
+    return { ...round, coverage: { ...counts, percent, unmeasured } };
   }
 
   async gate(): Promise<{ finding: Finding; reply?: Outcome }> {

@@ -48,6 +48,15 @@ const terms = v.object({
   verify: texts,
   scope: texts,
   contracts: v.array(v.object({ path: v.string(), hash: v.string() })),
+  minCoverage: v.optional(count),
+});
+
+const coverage = v.object({
+  executed: count,
+  load_only: count,
+  not_executed: count,
+  percent: v.optional(count),
+  unmeasured: texts,
 });
 
 /** The worktree as the agent first found it. */
@@ -89,6 +98,8 @@ export const runSchema = v.object({
   session: v.optional(v.object({ agent: v.string(), id: v.string(), totals: usage })),
   /** The gate's last reply. */
   vise: v.optional(v.custom<Outcome>((reply) => typeof reply === "object")),
+  /** How many changed lines the probes ran, in the last round. */
+  coverage: v.optional(coverage),
   warnings: texts,
 });
 
@@ -99,6 +110,7 @@ export type Attempt = v.InferOutput<typeof attempt>;
 export type Ground = v.InferOutput<typeof ground>;
 export type Installed = Pick<Ground, "installed" | "apart" | "furnishings">;
 export type Terms = Run["terms"];
+export type LineCounts = v.InferOutput<typeof coverage>;
 export type Rung = Attempt["config"];
 export type Effort = Rung["effort"];
 export type Session = NonNullable<Run["session"]>;

@@ -1,0 +1,87 @@
+import { rmSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { filesOf } from "../../coverage/changes.js";
+import { Collector } from "../../coverage/collector.js";
+import { writeLcov } from "../../coverage/lcov.js";
+import { type Measurement, measure } from "../../coverage/measurement.js";
+import { type CoverageReply, coverageHeadline } from "../../coverage/reply.js";
+import { isWritableFile, realPathOf, writeWithFolders } from "../../files.js";
+import { isOwnState } from "../../layout.js";
+import { replying } from "../../reply/errors.js";
+import { type Outcome, outcomeOf } from "../../reply/outcome.js";
+import { coverageHtml } from "../../report/coverage/html.js";
+import { coverageMarkdown } from "../../report/coverage/markdown.js";
+import { isPage } from "../../report/write.js";
+import { misuse } from "../../verdict/failure.js";
+import { conclude } from "../../verdict/judgment.js";
+import { checkReportPath, outcomeReport, saveReport } from "../report.js";
+import { type Session, withSession } from "../session.js";
+import { coverageReply } from "./answer.js";
+import { type CoverageOptions, questionOf } from "./question.js";
+import { Tracing } from "./tracing.js";
+
+type Reply = CoverageReply | Omit<Outcome, "pins">;
+
+/** Which of the changed lines the probes run. It gives no verdict, and writes neither baseline nor journal. */
+export function coverage(options: CoverageOptions): Promise<Reply> {
+  return replying("coverage", async () => {
+    checkOptions(options);
+    const reply = await replying("coverage", () =>
+      withSession("coverage", options, (session) => survey(session, options)),
+    );
+    // Otherwise an older report would be left to stand for this run.
+    if ("verdict" in reply) await saveReport(options, () => outcomeReport(reply));
+    if ("verdict" in reply && options.lcov) rmSync(resolve(options.cwd ?? ".", options.lcov), { force: true });
+    return reply;
+  });
+}
+
+async function survey(session: Session, options: CoverageOptions): Promise<Reply> {
+  const { root } = session.project;
+  const { cwd = ".", report, lcov } = options;
+  const files = await filesOf(session.project);
+  const question = await questionOf(session, options, files);
+  const outputs = [report, lcov].flatMap((path) => (path ? relative(root, realPathOf(resolve(cwd, path))) : []));
+  const sources = question.sources.filter(({ path }) => !outputs.includes(path));
+
+  const collector = new Collector(root, sources, files);
+  const tracing = new Tracing(session, collector);
+  const faults = sources.length > 0 ? await tracing.run() : new Map();
+  if (faults.size > 0) return outcomeOf("coverage", conclude(new Map(), faults));
+
+  const isAll = !question.since && !question.line;
+  const measurement = measure(
+    sources,
+    collector,
+    (source) => tracing.inputs.has(source.path) || (isAll && source.kind === "data"),
+  );
+  const reply = coverageReply(question, measurement, collector, options.failUnder);
+  const shown = { headline: coverageHeadline(reply), next: reply.next, notes: reply.notes, files: measurement.files };
+  if (report) writeWithFolders(resolve(cwd, report), isPage(report) ? coverageHtml(shown) : coverageMarkdown(shown));
+  if (lcov) writeWithFolders(resolve(cwd, lcov), lcovOf(measurement));
+  return reply;
+}
+
+function checkOptions(options: CoverageOptions): void {
+  const { cwd = ".", since, all, line, failUnder, lcov } = options;
+  checkReportPath("coverage", options);
+  if ([since, all || undefined, line].filter((given) => given !== undefined).length > 1) {
+    throw misuse("coverage", "--since, --all and --line each choose the lines", "give only one of them");
+  }
+  if (failUnder !== undefined && !(failUnder >= 0 && failUnder <= 100)) {
+    throw misuse("coverage", "--fail-under is not a percentage", "give a number from 0 to 100");
+  }
+  if (lcov !== undefined && (!isWritableFile(resolve(cwd, lcov)) || isOwnState(relative(cwd, resolve(cwd, lcov))))) {
+    throw misuse("coverage", `--lcov cannot write "${lcov}"`, "name another file");
+  }
+}
+
+/** LCOV has no third state, and a load-only line did run. */
+function lcovOf({ files }: Measurement): string {
+  return writeLcov(
+    [...files].map(([{ path }, states]) => [
+      path,
+      new Map([...states].map(([line, state]) => [line, state !== "not_executed"])),
+    ]),
+  );
+}

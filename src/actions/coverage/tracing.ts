@@ -1,0 +1,122 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { loadBaseline } from "../../baseline/load.js";
+import type { Collector } from "../../coverage/collector.js";
+import { instrumented } from "../../coverage/instrument.js";
+import { scriptOfWorker } from "../../coverage/scripts/script.js";
+import { ifPresent } from "../../files.js";
+import { expandProbes, type Probe } from "../../manifest/expand.js";
+import type { ServiceSpec } from "../../manifest/schema.js";
+import { inProject, STRETCH_FILE, STRETCH_FOLDER, type Stretch } from "../../suite/protocol.js";
+import type { Baseline } from "../../verdict/baseline.js";
+import { type Failure, forOperator } from "../../verdict/failure.js";
+import { Passes } from "../passes.js";
+import type { Session } from "../session.js";
+import { SuitePasses } from "../suite-passes.js";
+
+const OWN_RUNNER = forOperator(
+  "Vitest has a runner of the project's own, so vise cannot see what the probes in test files run",
+  'make that runner extend the one in "vise/runner"',
+);
+
+/** Runs every probe once, with coverage on, and hands what each ran to the collector. It compares nothing. */
+export class Tracing {
+  /** What the probes read, and the test files that declare them. */
+  readonly inputs = new Set<string>();
+  readonly #frozen: Baseline["probes"];
+  readonly #passes: Passes;
+  readonly #suite: SuitePasses;
+
+  constructor(
+    readonly session: Session,
+    readonly collector: Collector,
+  ) {
+    const { project, manifest, lab } = session;
+    const stored = loadBaseline(project.root, manifest.document.text);
+    lab.spool.stored = stored?.blobs ?? new Set();
+    this.#frozen = stored?.baseline.probes ?? new Map();
+    this.#passes = new Passes(session);
+    this.#suite = new SuitePasses(this.#passes, "gate", this.#frozen);
+  }
+
+  /** Gives whatever failed to run, by failure key. */
+  async run(): Promise<Map<string, Failure>> {
+    const { project, manifest } = this.session;
+    const { faults, runs } = this.#passes;
+    await this.#passes.setUp();
+    if (faults.size > 0) return faults;
+    if (manifest.vitest) await this.#traceTestFiles();
+    const commands = [...expandProbes(project.root, manifest).values(), ...this.#suite.commands.values()];
+    this.#passes.addFaults(commands.map(({ id, problem }) => [id, problem]));
+    if (faults.size > 0) return faults;
+    await this.#traceCommands(commands);
+
+    for (const { deps, source, pin } of [...commands, ...this.#suite.inProcess.values()]) {
+      for (const path of [...deps.keys(), ...(pin?.specs.keys() ?? []), source?.file ?? ""]) this.inputs.add(path);
+    }
+    for (const [id, [run]] of runs) {
+      // A pin's program may not exist yet.
+      const isExpected = run?.failure?.unbuilt && this.#frozen.get(id)?.pin?.accepted === false;
+      if (run?.failure && !isExpected) faults.set(id, run.failure);
+    }
+    if (runs.size + faults.size === 0)
+      faults.set("@probes", forOperator("there are no probes", "declare one in vise.toml"));
+    return faults;
+  }
+
+  async #traceCommands(probes: readonly Probe[]): Promise<void> {
+    const { collector, session } = this;
+    const { scratch } = session.lab;
+    const folders = new Map(session.manifest.service.map(({ id }) => [id, scratch.freshFolder()]));
+    // The outer shell outlives a request to stop, and so must the inner one.
+    const traced = (service: ServiceSpec): ServiceSpec => ({
+      ...service,
+      run: instrumented(`trap : TERM; ${service.run}`, folders.get(service.id) ?? ""),
+    });
+
+    await this.#passes.runProbes("probes", probes, {
+      around: async (probe, observe) => {
+        const folder = scratch.freshFolder();
+        const spec = { ...probe.spec, run: instrumented(probe.spec.run, folder) };
+        const execution = await observe({ ...probe, spec, service: probe.service && traced(probe.service) });
+        collector.addFolder(folder, { probes: [probe.id], depth: "executed" });
+        scratch.discard(folder);
+        return execution;
+      },
+    });
+    for (const [id, folder] of folders) {
+      const served = probes.filter(({ service }) => service?.id === id).map(({ id }) => id);
+      collector.addFolder(folder, { probes: served, depth: "executed" });
+    }
+    await this.#passes.inspectTree();
+  }
+
+  async #traceTestFiles(): Promise<void> {
+    const { collector } = this;
+    const { inProcess } = this.#suite;
+    const traces = this.session.lab.scratch.freshFolder();
+    this.#suite.traces = traces;
+    const testimony = await this.#suite.run("test files");
+    if (!testimony) return;
+    this.#suite.admit(testimony);
+
+    const untraced = new Set([...testimony.witnessed].flatMap(([id, { run }]) => (run.seen ? id : [])));
+    const probesOf = (file: string): string[] =>
+      [...inProcess].flatMap(([id, { source }]) => (source?.file === file ? id : []));
+    for (const name of readdirSync(traces).filter((name) => name.startsWith(STRETCH_FOLDER))) {
+      const text = ifPresent(() => readFileSync(join(traces, name, STRETCH_FILE), "utf8"));
+      if (text === undefined) continue;
+      const { file, project, probes: own, scripts }: Stretch = JSON.parse(text);
+      const probes = own?.map((id) => (inProcess.has(id) ? id : inProject(id, project))) ?? probesOf(file);
+      if (probes.length === 0) continue;
+      const credit = { probes, depth: own ? "executed" : "loaded" } as const;
+      collector.addScripts(
+        scripts.map(({ counts, textFile }) => scriptOfWorker(counts, textFile)),
+        credit,
+      );
+      collector.addFolder(join(traces, name), credit);
+      for (const id of probes) untraced.delete(id);
+    }
+    if (untraced.size > 0) this.#passes.faults.set("@vitest", OWN_RUNNER);
+  }
+}

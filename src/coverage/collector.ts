@@ -1,0 +1,99 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { mergeScriptCovs } from "@bcoe/v8-coverage";
+import { ifPresent } from "../files.js";
+import { type Hits, readLcov, withContinuations } from "./lcov.js";
+import { type Depth, Reach } from "./reach.js";
+import { Locator } from "./scripts/locator.js";
+import { rangesOf } from "./scripts/placement.js";
+import { type Script, scriptsOfProcess } from "./scripts/script.js";
+import type { Source } from "./source.js";
+
+/** Who ran something, and how much it can count for. */
+export interface Credit {
+  probes: readonly string[];
+  depth: Depth;
+}
+
+/** Takes in each probe's coverage as it comes, and keeps only what it adds, so that memory does not grow with the probes. */
+export class Collector {
+  readonly reach = new Reach();
+  readonly locator: Locator;
+  /** For each script's source, how deep each site that ran did. */
+  readonly depths = new Map<Source, (Depth | undefined)[]>();
+  /** For the sources that LCOV told of. */
+  readonly hits = new Map<Source, Hits>();
+  /** The probes of which a Node process was killed before it had written. */
+  readonly cutShort = new Set<string>();
+  readonly #sources: Map<string, Source>;
+
+  constructor(
+    readonly root: string,
+    sources: readonly Source[],
+    known: ReadonlySet<string>,
+  ) {
+    this.locator = new Locator(root, sources, known);
+    this.#sources = new Map(sources.map((source) => [source.path, source]));
+  }
+
+  /** Reads what programs have written into a folder. */
+  addFolder(folder: string, credit: Credit): void {
+    const scripts: Script[] = [];
+    const entries = ifPresent(() => readdirSync(folder, { recursive: true, withFileTypes: true })) ?? [];
+    for (const { name, parentPath } of entries.filter((entry) => entry.isFile())) {
+      const text = readFileSync(join(parentPath, name), "utf8");
+      const isV8 = /^coverage-[\d-]+\.json$/.test(name);
+      if (name.startsWith("unwritten.") || (isV8 && !text.trimEnd().endsWith("}"))) this.#lose(credit);
+      else if (!isV8) this.#addLcov(text, credit);
+      else for (const script of scriptsOfProcess(text)) if (!this.locator.isIdle(script)) scripts.push(script);
+    }
+    this.addScripts(scripts, credit);
+  }
+
+  addScripts(scripts: readonly Script[], credit: Credit): void {
+    const alike = new Map<string, [Script, ...Script[]]>();
+    for (const script of scripts) if (!alike.get(script.key)?.push(script)) alike.set(script.key, [script]);
+    for (const [first, ...others] of alike.values()) {
+      const merged = others.length > 0 ? mergeScriptCovs([first, ...others].map(({ counts }) => counts)) : undefined;
+      const counts = merged ?? first.counts;
+      const placements = this.locator.placementsIn({ ...first, counts });
+      const ranges = placements.length > 0 ? rangesOf(counts) : [];
+      for (const placement of placements) this.#addSites(placement.source, placement.sitesRun(ranges), credit);
+    }
+  }
+
+  #addSites(source: Source, numbers: readonly number[], credit: Credit): void {
+    const depths = this.depths.get(source) ?? new Array(source.sites.length);
+    this.depths.set(source, depths);
+    const lines: Record<Depth, number[]> = { loaded: [], executed: [] };
+    for (const number of numbers) {
+      const { line = 0, loading } = source.sites[number] ?? {};
+      const depth = loading ? "loaded" : credit.depth;
+      if (depths[number] !== "executed") depths[number] = depth;
+      lines[depth].push(line);
+    }
+    for (const depth of ["loaded", "executed"] as const)
+      this.reach.add(credit.probes, source.path, depth, lines[depth]);
+  }
+
+  #addLcov(text: string, { probes, depth }: Credit): void {
+    for (const [path, reported] of readLcov(text, this.root)) {
+      const source = this.#sources.get(path);
+      if (!source) continue;
+      const hits: Hits = this.hits.get(source) ?? new Map();
+      this.hits.set(source, hits);
+      const lines = [...withContinuations(reported, source.text)];
+      for (const [line, ran] of lines) hits.set(line, hits.get(line) || (ran && depth === "executed"));
+      this.reach.add(
+        probes,
+        path,
+        depth,
+        lines.flatMap(([line, ran]) => (ran ? line : [])),
+      );
+    }
+  }
+
+  #lose({ probes }: Credit): void {
+    for (const id of probes) this.cutShort.add(id);
+  }
+}

@@ -1,0 +1,59 @@
+import { listOf } from "../text/phrases.js";
+import type { Collector } from "./collector.js";
+import type { Source } from "./source.js";
+import type { LineStates, State } from "./states.js";
+
+/** What came of the lines that were asked about. */
+export interface Measurement {
+  /** The state of each counted line, in order. A file with no such line is not here. */
+  files: Map<Source, LineStates>;
+  /** With the reason, which follows the path in a sentence. A file that is not code needs none. */
+  unmeasured: Map<Source, string | undefined>;
+}
+
+const NO_LCOV = "has no data; have its probes write LCOV into $VISE_COVERAGE";
+
+/** `isData` tells the files that are no code of the program's, unless they turn out to have run. */
+export function measure(
+  sources: readonly Source[],
+  collector: Collector,
+  isData: (source: Source) => boolean,
+): Measurement {
+  const { files, unmeasured }: Measurement = { files: new Map(), unmeasured: new Map() };
+  for (const source of sources) {
+    const hasData = collector.depths.has(source) || collector.hits.has(source);
+    if (!hasData && isData(source)) continue;
+    const states = [...statesOf(source, collector)].filter(([line]) => source.asks(line)).sort(([a], [b]) => a - b);
+    if (!hasData && !source.isScript) {
+      unmeasured.set(source, source.kind === "code" ? NO_LCOV : undefined);
+    } else if (source.sites.length === 0 && source.obstacle) {
+      unmeasured.set(source, source.obstacle);
+    } else if (states.length > 0) {
+      const obstacle = source.obstacle ?? (hasData ? undefined : whyUnseen(source, collector));
+      if (obstacle) unmeasured.set(source, obstacle);
+      else files.set(source, new Map(states));
+    }
+  }
+  return { files, unmeasured };
+}
+
+function statesOf(source: Source, collector: Collector): Map<number, State> {
+  const [depths, hits] = [collector.depths.get(source), collector.hits.get(source)];
+  if (hits && !depths) return new Map([...hits].map(([line, ran]) => [line, ran ? "executed" : "not_executed"]));
+  const states = new Map<number, State>();
+  for (const [number, { line }] of source.sites.entries()) {
+    const [depth, soFar] = [depths?.[number], states.get(line)];
+    if (!depth || soFar === "not_executed") states.set(line, "not_executed");
+    else states.set(line, depth === "executed" ? "executed" : (soFar ?? "load_only"));
+  }
+  return states;
+}
+
+/** A script that nothing loaded was not executed, unless it may have run in a form that cannot be traced. */
+function whyUnseen({ kind }: Source, { locator }: Collector): string | undefined {
+  const remedy = "have the build write source maps";
+  if (locator.opaque.size > 0)
+    return `may be part of ${listOf([...locator.opaque].sort(), 2)}, which ran with no source map; ${remedy}`;
+  if (kind === "typescript" && !locator.tracedTypeScript) return `is in no source map of a script that ran; ${remedy}`;
+  return undefined;
+}

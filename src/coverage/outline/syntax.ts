@@ -1,0 +1,87 @@
+import { type ParserPlugin, parse } from "@babel/parser";
+import type { Function as FunctionNode, Node, Program, Statement } from "@babel/types";
+
+/** A node that is still there when the program runs. */
+export interface Visit {
+  node: Node;
+  parent: Node;
+  /** The nearest function around it, or the instance field that it initializes. */
+  owner: Node | undefined;
+  /** The top-level statement that it is part of. */
+  statement: Node;
+}
+
+const FUNCTION = /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class|ClassPrivate)Method)$/;
+const FIELD = /^Class(Private|Accessor)?Property$/;
+const TYPE_NODE = /^(TS(Interface|TypeAlias|NamespaceExport)Declaration|TSDeclare\w+|TSIndexSignature|EmptyStatement)$/;
+const TYPE_KEY = /^(typeAnnotation|returnType|implements|(type|superType)(Parameters|Arguments))$/;
+const IDLE_KEY = /^(interpreter|closingElement|closingFragment)$/;
+
+export function parseProgram(path: string, text: string): Program {
+  const plugins: ParserPlugin[] = ["decorators-legacy", "decoratorAutoAccessors", "deprecatedImportAssert"];
+  if (/\.[cm]?tsx?$/.test(path)) plugins.push("typescript");
+  // In a .ts file, <T>value is a cast.
+  if (!/\.[cm]?ts$/.test(path)) plugins.push("jsx");
+  const leniency = { allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true, allowUndeclaredExports: true };
+  return parse(text, { sourceType: "unambiguous", attachComment: false, plugins, ...leniency }).program;
+}
+
+/** In the order of the source, each node before its children. */
+export function visitsOf(program: Program): Visit[] {
+  const visits: Visit[] = [];
+  const pending = childrenOf(program).map(
+    (node): Visit => ({ node, parent: program, owner: undefined, statement: node }),
+  );
+  pending.reverse();
+  for (let visit = pending.pop(); visit; visit = pending.pop()) {
+    visits.push(visit);
+    const { node: parent, statement } = visit;
+    const owner = isFunction(parent) || isInstanceField(parent) ? parent : visit.owner;
+    for (const node of childrenOf(parent).reverse()) pending.push({ node, parent, owner, statement });
+  }
+  return visits;
+}
+
+/** Whether it names a variable, and not a property. Declaring one counts too. */
+export function variableOf({ node, parent }: Visit): string | undefined {
+  if (node.type !== "Identifier" && node.type !== "JSXIdentifier") return undefined;
+  const isLabel = ("key" in parent && parent.key === node) || ("property" in parent && parent.property === node);
+  return isLabel && !("computed" in parent && parent.computed) ? undefined : node.name;
+}
+
+export function isFunction(node: Node): node is FunctionNode {
+  return FUNCTION.test(node.type);
+}
+
+export function isInstanceField(node: Node): boolean {
+  return FIELD.test(node.type) && "static" in node && !node.static;
+}
+
+export function isTypeOnly(node: Node): boolean {
+  if (TYPE_NODE.test(node.type) || ("declare" in node && node.declare)) return true;
+  if (("importKind" in node && node.importKind === "type") || ("exportKind" in node && node.exportKind === "type"))
+    return true;
+  if (FIELD.test(node.type)) return "value" in node && !node.value;
+  switch (node.type) {
+    case "ExportNamedDeclaration":
+      return node.declaration ? isTypeOnly(node.declaration) : node.specifiers.every(isTypeOnly);
+    case "ExportDefaultDeclaration":
+      return isTypeOnly(node.declaration);
+    case "TSModuleDeclaration":
+      return !node.body || isTypeOnly(node.body);
+    case "TSModuleBlock":
+      return node.body.every((statement: Statement) => isTypeOnly(statement));
+    default:
+      return node.type === "Identifier" && node.name === "this";
+  }
+}
+
+function childrenOf(node: Node): Node[] {
+  // What an import binds is no use of that name.
+  if (/^Import\w*Specifier$/.test(node.type)) return [];
+  return Object.entries(node)
+    .flatMap(([key, value]): unknown[] => (TYPE_KEY.test(key) || IDLE_KEY.test(key) ? [] : [value].flat()))
+    .filter((value): value is Node => typeof Object(value).type === "string")
+    .filter((child) => !isTypeOnly(child))
+    .sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
+}

@@ -1,0 +1,103 @@
+import { statSync } from "node:fs";
+import { relative } from "node:path";
+import { eachMapping, TraceMap } from "@jridgewell/trace-mapping";
+import { ifPresent, realPathOf } from "../../files.js";
+import type { Position } from "../outline/sites.js";
+import type { Source } from "../source.js";
+import { Placement } from "./placement.js";
+import { pathOf, type Script } from "./script.js";
+
+type Mapped = NonNullable<ReturnType<Script["map"]>>;
+/** For each line of a source: its mapped columns, each with an offset in the script. */
+type Columns = Map<number, [column: number, offset: number][]>;
+
+/** Finds the sources in the scripts that ran, directly or through their source maps. */
+export class Locator {
+  /** Built files that ran with no source map. Any source may be in one. */
+  readonly opaque = new Set<string>();
+  /** Whether any TypeScript has been traced, which shows that the build can be. */
+  tracedTypeScript = false;
+  readonly #sources: Map<string, Source>;
+  readonly #placements = new Map<string, Placement[]>();
+
+  /** `known` are the project's files that git does not ignore. */
+  constructor(
+    readonly root: string,
+    sources: readonly Source[],
+    readonly known: ReadonlySet<string>,
+  ) {
+    this.#sources = new Map(sources.filter(({ isScript }) => isScript).map((source) => [source.file, source]));
+  }
+
+  /** Whether a script is already known to hold none of the sources. */
+  isIdle({ key }: Script): boolean {
+    return this.#placements.get(key)?.length === 0;
+  }
+
+  placementsIn(script: Script): Placement[] {
+    const placements = this.#placements.get(script.key) ?? this.#place(script);
+    this.#placements.set(script.key, placements);
+    return placements;
+  }
+
+  #place(script: Script): Placement[] {
+    const mapped = script.map();
+    if (mapped) return this.#throughMap(script, mapped);
+    const [source, path] = [this.#sources.get(script.path), relative(this.root, script.path)];
+    const isOwn = !/^\.\.\/|(^|\/)node_modules\//.test(path);
+    if (isOwn && !this.known.has(path)) this.opaque.add(path);
+    else if (isOwn && /\.[cm]?ts$/.test(path)) this.tracedTypeScript = true;
+    if (!source) return [];
+    const shift = shiftOf(script, source);
+    if (shift !== undefined) return [new Placement(source, ({ index }) => [index + shift])];
+    source.obstacle ??= "was transformed before it ran, with no source map; have the loader write inline maps";
+    return [];
+  }
+
+  #throughMap(script: Script, { data, lines, address }: Mapped): Placement[] {
+    const map = new TraceMap(data, address);
+    const wanted = new Map<string | null, { source: Source; columns: Columns }>();
+    for (const [at, url] of map.resolvedSources.entries()) {
+      const file = realPathOf(pathOf(url) ?? "/");
+      this.tracedTypeScript ||= /\.[cm]?tsx?$/.test(file) && this.known.has(relative(this.root, file));
+      const source = this.#sources.get(file);
+      if (!source) continue;
+      if (isCurrent(source, map.sourcesContent?.[at], script.path)) wanted.set(url, { source, columns: new Map() });
+      else
+        source.obstacle ??= `is newer than ${relative(this.root, script.path)}; rebuild, and make the build the [setup] of vise.toml`;
+    }
+    if (wanted.size === 0) return [];
+
+    eachMapping(map, ({ source, originalLine, originalColumn, generatedLine, generatedColumn }) => {
+      const columns = wanted.get(source)?.columns;
+      if (!columns || originalLine === null) return;
+      const place: [number, number] = [originalColumn, lines.startOf(generatedLine) + generatedColumn];
+      if (!columns.get(originalLine)?.push(place)) columns.set(originalLine, [place]);
+    });
+    return [...wanted.values()].map(({ source, columns }) => new Placement(source, (at) => offsetsOf(at, columns)));
+  }
+}
+
+/** A build may leave out the mapping for a keyword or a bracket. The next one on the line then stands for it. */
+function offsetsOf({ line, column }: Position, columns: Columns): number[] {
+  const places = columns.get(line) ?? [];
+  const distance = ([mapped]: [number, number]): number => (mapped >= column ? mapped - column : 2 ** 30 - mapped);
+  const least = places.reduce((least, place) => Math.min(least, distance(place)), Infinity);
+  return places.filter((place) => distance(place) === least).map(([, offset]) => offset);
+}
+
+/** How far V8's offsets are from the source's, if the script is that source. */
+function shiftOf({ counts, length }: Script, { text, file }: Source): number | undefined {
+  const ends = counts.functions.map(({ ranges }) => ranges[0]?.endOffset ?? 0);
+  const extra = (length?.() ?? ends.reduce((most, end) => Math.max(most, end), 0)) - text.length;
+  // `require` keeps a byte-order mark.
+  if (extra === 0 || extra === 1) return extra;
+  // Node blanks out types in place, and appends the file's name.
+  return [file, counts.url].some((name) => extra === `\n\n//# sourceURL=${name}`.length) ? 0 : undefined;
+}
+
+function isCurrent({ text, file }: Source, content: string | null | undefined, built: string): boolean {
+  const plain = (text: string): string => text.replace(/^\uFEFF|\r/g, "");
+  if (typeof content === "string") return plain(content) === plain(text);
+  return statSync(file).mtimeMs <= (ifPresent(() => statSync(built))?.mtimeMs ?? Infinity);
+}

@@ -1,0 +1,33 @@
+import { nameOf, STATES } from "../../coverage/states.js";
+import { block, fitting, leftOut, SIGNS } from "../markdown-parts.js";
+import { code } from "../markdown-text.js";
+import { type CoverageReport, type Listing, listingsOf, toneOf } from "./model.js";
+
+/** Characters for each part. Together they fit in a comment on GitHub. */
+const ROOM = { next: 2000, notes: 8000, files: 50_000, oneFile: 8000 };
+const MARKS = { executed: "+", load_only: "!", not_executed: "-" };
+
+export function coverageMarkdown(report: CoverageReport): string {
+  const { headline, next, notes } = report;
+  const listings = listingsOf(report);
+  const shown = fitting(listings, ROOM.files, sectionOf);
+  const legend = STATES.map((state) => `\`${MARKS[state]}\` ${nameOf(state)}`).join(", ");
+  const blocks = [
+    `## ${SIGNS[toneOf(listings, report)]} ${code(headline)}`,
+    `**Next:** ${code(next.action)}`,
+    block(next.detail, ROOM.next),
+    ...(notes.length > 0 ? ["### Notes", block(notes.join("\n"), ROOM.notes)] : []),
+    ...shown,
+    ...leftOut(listings.length - shown.length, "file"),
+    `From \`vise coverage\`. Lines are marked ${legend}.`,
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
+function sectionOf({ path, counts, runs }: Listing): string {
+  const tally = STATES.flatMap((state) => (counts[state] > 0 ? `${counts[state]} ${nameOf(state)}` : []));
+  const texts = runs.map((rows) =>
+    rows.map(([line, text, state]) => `${state ? MARKS[state] : " "}${String(line).padStart(5)}  ${text}`).join("\n"),
+  );
+  return `### ${code(path)} · ${tally.join(", ")}\n\n${block(texts.join("\n     …\n"), ROOM.oneFile, "diff")}`;
+}

@@ -1,0 +1,52 @@
+import type { Source } from "../../coverage/source.js";
+import type { LineStates, State } from "../../coverage/states.js";
+import type { Next } from "../../reply/envelope.js";
+import { inert } from "../../text/inert.js";
+import { clip } from "../../text/phrases.js";
+
+export interface CoverageReport {
+  headline: string;
+  next: Next;
+  notes: readonly string[];
+  files: ReadonlyMap<Source, LineStates>;
+}
+
+type Row = [line: number, text: string, state?: State];
+
+/** A file's counted lines with a little of their surroundings, in runs of adjacent lines. */
+export interface Listing {
+  path: string;
+  counts: Record<State, number>;
+  runs: Row[][];
+}
+
+const CONTEXT = 3;
+const WIDEST = 400;
+
+/** The files with most left to probe come first. */
+export function listingsOf({ files }: CoverageReport): Listing[] {
+  const listings = [...files].map(([source, states]) => listingOf(source, states));
+  return listings.sort(({ counts: a }, { counts: b }) => b.not_executed - a.not_executed || b.load_only - a.load_only);
+}
+
+export function toneOf(listings: readonly Listing[], { next }: CoverageReport): "red" | "indeterminate" | "neutral" {
+  if (next.action === "human") return "red";
+  // Never green: this is no verdict.
+  return listings.some(({ counts }) => counts.not_executed > 0) ? "indeterminate" : "neutral";
+}
+
+function listingOf({ path, text }: Source, states: LineStates): Listing {
+  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+  const listing: Listing = { path: inert(path), counts: { executed: 0, load_only: 0, not_executed: 0 }, runs: [] };
+  let shown = 0;
+  for (const [counted, state] of states) {
+    listing.counts[state]++;
+    if (shown === 0 || counted - CONTEXT > shown + 1) listing.runs.push([]);
+    for (let line = Math.max(shown + 1, counted - CONTEXT); line <= Math.min(counted + CONTEXT, lines.length); line++) {
+      const words = inert(clip((lines[line - 1] ?? "").replaceAll("\t", "    "), WIDEST));
+      listing.runs.at(-1)?.push([line, words, states.get(line)]);
+      shown = line;
+    }
+  }
+  return listing;
+}
