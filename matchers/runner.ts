@@ -1,33 +1,28 @@
 import { writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import type { File, Suite, Task, Test } from "@vitest/runner";
+import type { Suite, Task, Test } from "@vitest/runner";
 import { inject, TestRunner } from "vitest";
 import type { Briefing } from "../src/suite/protocol.js";
-import { notesOf, progressFile, titleOf } from "./task.js";
-import type { Tracer } from "./tracer.js";
+import type { Stretches } from "./stretches.js";
+import { progressFile, titleOf } from "./task.js";
 
-/** One for the worker, which may run several files and share their modules. */
-let tracer: Tracer | undefined;
+/** Under `vise coverage`. There is one for the worker, which may run several files and share their modules. */
+let stretches: Stretches | undefined;
 
 /** `vise/runner`: the runner of the Vitest that vise's commands start. Elsewhere it is Vitest's own. */
 export default class ViseRunner extends TestRunner {
-  /** Whether imports or a suite's hooks have run since the last test. */
-  #prepared = true;
-
   async onBeforeCollect(): Promise<void> {
-    const { traces } = briefingNow() ?? {};
-    if (traces) tracer ??= await (await import("./tracer.js")).Tracer.start(traces);
+    const { root = "", traces } = briefingNow() ?? {};
+    if (traces) stretches ??= await (await import("./stretches.js")).Stretches.start(root, traces);
   }
 
   override async onBeforeRunSuite(suite: Suite): Promise<void> {
-    // Tests that overlap could not be told apart.
-    for (const task of tracer ? suite.tasks : []) task.concurrent = false;
-    this.#prepared = true;
+    await stretches?.atEdgeOf(suite);
     await super.onBeforeRunSuite(suite);
   }
 
   override async onAfterRunSuite(suite: Suite): Promise<void> {
-    this.#prepared = true;
+    await stretches?.atEdgeOf(suite);
     await super.onAfterRunSuite(suite);
   }
 
@@ -40,23 +35,16 @@ export default class ViseRunner extends TestRunner {
       // Vitest reports progress late and in batches. If this test hangs or kills its worker, only the file can name it.
       writeFileSync(join(briefing.inbox, progressFile(test.file)), title);
     }
-    if (this.#prepared) await tracer?.cut(placeOf(test.file));
-    this.#prepared = false;
+    await stretches?.before(test);
     await super.onBeforeRunTask(test);
   }
 
   override async onAfterRunTask(test: Task): Promise<void> {
-    const sightings = (tracer && notesOf(test as Test).sightings) ?? [];
-    const probes = sightings.flatMap(({ id, kind }) => (kind === "observed" ? id : []));
-    await tracer?.cut(probes.length > 0 ? { ...placeOf(test.file), probes } : undefined);
+    await stretches?.after(test as Test);
     super.onAfterRunTask(test);
   }
 }
 
 function briefingNow(): Briefing | undefined {
   return (inject as (key: string) => Briefing | undefined)("vise");
-}
-
-function placeOf({ filepath, projectName = "" }: File): { file: string; project: string } {
-  return { file: relative(briefingNow()?.root ?? "", filepath), project: projectName };
 }

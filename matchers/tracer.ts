@@ -9,7 +9,7 @@ import { STRETCH_FILE, STRETCH_FOLDER, type Stretch } from "../src/suite/protoco
 /** Vitest runs each module inside this function. */
 const WRAPPER = /^'use strict';async \([^)]*\)=>\{\{/;
 
-/** Cuts a worker's run into stretches, and leaves what V8 counted in each for `vise coverage`. See protocol.ts. */
+/** Leaves what V8 counted in each stretch of a worker's run, for `vise coverage`. See protocol.ts. */
 export class Tracer {
   readonly #session = new Session();
   readonly #texts = new Map<string, { textFile: string; shift: number }>();

@@ -2,7 +2,7 @@ import { expandProbes, type Probe } from "../manifest/expand.js";
 import { artifactsOf } from "../manifest/manifest.js";
 import type { Noise } from "../scrub/rules.js";
 import { briefingFor, driveVitest } from "../suite/drive.js";
-import { type FileReport, fileKey } from "../suite/protocol.js";
+import { type FileReport, fileKey, type Traces } from "../suite/protocol.js";
 import { Testimony } from "../suite/testimony.js";
 import type { Baseline, Declaration } from "../verdict/baseline.js";
 import { forOperator, repairable } from "../verdict/failure.js";
@@ -22,7 +22,7 @@ export class SuitePasses {
   readonly noise = new Map<string, Noise>();
   readonly commands = new Map<string, Probe>();
   /** Set to have the workers leave their coverage there. */
-  traces: string | undefined;
+  traces: Traces | undefined;
 
   constructor(
     readonly passes: Passes,

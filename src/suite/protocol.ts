@@ -20,15 +20,22 @@ export interface Briefing {
   mode: "record" | "gate" | "run" | "watch";
   /** Run only the tests with these titles. */
   only?: readonly string[] | undefined;
-  /** Under `vise coverage`: where to leave a folder for each stretch. */
-  traces?: string | undefined;
+  traces?: Traces | undefined;
 }
 
-/** What ran in one test, or before one. Its folder also holds the coverage of the processes that it started. */
+/** What `vise coverage` asks of the workers. */
+export interface Traces {
+  /** Where to leave a folder for each stretch. */
+  folder: string;
+  /** Give each block a stretch of its own. That is slower, and only needed to name the probes of a line. */
+  apart: boolean;
+}
+
+/** What ran in a test or in adjacent blocks, or before them. Its folder also holds the coverage of the processes that it started. */
 export interface Stretch {
   file: string;
   project: string;
-  /** The test's. Without them, it is the file's imports or a suite's hooks. */
+  /** The tests'. Without them, it is the file's imports or a suite's hooks. */
   probes?: string[];
   scripts: { counts: Profiler.ScriptCoverage; textFile: string }[];
 }

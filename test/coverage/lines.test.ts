@@ -66,7 +66,9 @@ test.each(["forks", "threads", "vmThreads"])("in process, in the %s pool, only p
 import { Cart, price, refund } from "./src/shop.js";
 describe.concurrent("shop", () => {
   probe("price", async () => { await new Promise((done) => setTimeout(done, 20)); return price(3); });
+  probe("again", () => price(3));
   test("ordinary", () => expect(refund(1)).toBe(-1));
+  test("skips itself", ({ skip }) => { new Cart().clear(); skip(); });
   test("cart", ({ expect }) => expect(new Cart().add(2)).toMatchBaseline());
 });`),
   });
@@ -76,7 +78,8 @@ describe.concurrent("shop", () => {
   const lineOf = async (words: string) =>
     (await repo.json(`coverage --line src/shop.ts:${TYPED_SHOP.split(words)[0].split("\n").length}`)).line;
   expect((await lineOf("this.items.push")).probes).toEqual(["shop.test.ts > shop > cart > #1"]);
-  if (pool === "forks") expect(await lineOf("const RATE")).toMatchObject({ probes: [], loading: { length: 2 } });
+  if (pool === "forks") expect(await lineOf("const RATE")).toMatchObject({ probes: [], loading: { length: 3 } });
+  if (pool === "forks") expect((await lineOf("let label")).probes).toHaveLength(2);
 });
 
 test("in process, a probe is credited with the processes that it starts, and a test file's command with its own", async () => {

@@ -55,7 +55,7 @@ test("the lines agree with c8's, but for those on which something that never ran
     agree: 1523,
     "no code": 935,
     "the head of a function that was never called": 42,
-    "the head of a branch that was never entered": 39,
+    "the head of a branch that was never entered": 38,
   });
 });
 

@@ -45,7 +45,7 @@ async function survey(session: Session, options: CoverageOptions): Promise<Reply
   const sources = question.sources.filter(({ path }) => !outputs.includes(path));
 
   const collector = new Collector(root, sources, files);
-  const tracing = new Tracing(session, collector);
+  const tracing = new Tracing(session, collector, question.line !== undefined);
   const faults = sources.length > 0 ? await tracing.run() : new Map();
   if (faults.size > 0) return outcomeOf("coverage", conclude(new Map(), faults));
 

@@ -30,6 +30,8 @@ export class Tracing {
   constructor(
     readonly session: Session,
     readonly collector: Collector,
+    /** Whether the map of probes to lines must be exact. Otherwise adjacent blocks share the credit. */
+    readonly exact: boolean,
   ) {
     const { project, manifest, lab } = session;
     const stored = loadBaseline(project.root, manifest.document.text);
@@ -95,7 +97,7 @@ export class Tracing {
     const { collector } = this;
     const { inProcess } = this.#suite;
     const traces = this.session.lab.scratch.freshFolder();
-    this.#suite.traces = traces;
+    this.#suite.traces = { folder: traces, apart: this.exact };
     const testimony = await this.#suite.run("test files");
     if (!testimony) return;
     this.#suite.admit(testimony);
