@@ -9,6 +9,8 @@ export interface Measurement {
   files: Map<Source, LineStates>;
   /** With the reason, which follows the path in a sentence. A file that is not code needs none. */
   unmeasured: Map<Source, string | undefined>;
+  /** The files in which none of the lines counts. */
+  uncounted: Source[];
 }
 
 const NO_LCOV = "has no data; have its probes write LCOV into $VISE_COVERAGE";
@@ -19,7 +21,7 @@ export function measure(
   collector: Collector,
   isData: (source: Source) => boolean,
 ): Measurement {
-  const { files, unmeasured }: Measurement = { files: new Map(), unmeasured: new Map() };
+  const { files, unmeasured, uncounted }: Measurement = { files: new Map(), unmeasured: new Map(), uncounted: [] };
   for (const source of sources) {
     const hasData = collector.depths.has(source) || collector.hits.has(source);
     if (!hasData && isData(source)) continue;
@@ -32,9 +34,11 @@ export function measure(
       const obstacle = source.obstacle ?? (hasData ? undefined : whyUnseen(source, collector));
       if (obstacle) unmeasured.set(source, obstacle);
       else files.set(source, new Map(states));
+    } else {
+      uncounted.push(source);
     }
   }
-  return { files, unmeasured };
+  return { files, unmeasured, uncounted };
 }
 
 function statesOf(source: Source, collector: Collector): Map<number, State> {

@@ -147,3 +147,21 @@ test.each([
   expect(await page.getByText("case-4999", { exact: true }).count()).toBe(1);
   expect(await page.locator("ins").textContent()).toBe(word(4999));
 });
+
+test("the coverage page marks each changed line, and source stays text", async () => {
+  const before = "const N = 1;\nexports.used = () => {\n  return N;\n};\nexports.unused = () => {\n  return 2;\n};\n";
+  const repo = await recorded({
+    "vise.toml": manifest({ used: "node -p 'require(\"./lib.js\").used()'" }),
+    "lib.js": before,
+  });
+  repo.write({ "lib.js": before.replace("1", "+1").replace("n N", "n +N").replace("2", '"</script><img src=x>"') });
+  await repo.vise("coverage --report out/report.html");
+  const { page, messages, fetched } = await open(repo.path("out/report.html"));
+  const textOf = (state) => page.locator(`.row.${state} > :nth-child(2)`).allTextContents();
+  expect(await Promise.all(["load_only", "executed", "not_executed"].map(textOf))).toEqual([
+    ["const N = +1;"],
+    ["  return +N;"],
+    ['  return "</script><img src=x>";'],
+  ]);
+  expect([messages, fetched()]).toEqual([[], []]);
+});

@@ -58,6 +58,13 @@ test("--fail-under exits 1, and counts a load-only line as not executed", async 
   expect((await repo.json("coverage --fail-under 10")).next.detail).toContain("unmeasured (deploy.sh)");
 });
 
+test("a probe that now crashes is named, and meets no --fail-under", async () => {
+  const repo = await recorded(APP);
+  repo.replace("lib.js", "return N;", "nope();\n  return +N;");
+  expect((await repo.json("coverage")).notes).toEqual([expect.stringContaining("used ended otherwise than recorded")]);
+  expect((await repo.json("coverage --fail-under 1")).exit).toBe(1);
+});
+
 test("the list of ranges is bounded, and --line names the probes", async () => {
   const repo = await edited();
   expect((await repo.vise("coverage")).stdout).toMatch(
@@ -86,7 +93,7 @@ test("reports mark the lines, and a run that fails leaves no older one standing"
 
 test.each([
   ["no change", "true", undefined],
-  ["a comment", "echo '// Why.' >> lib.js", undefined],
+  ["a comment", "echo '// Why.' >> lib.js", "lib.js changed only in what is not counted"],
   ["a deleted file", "rm other.js", "1 file deleted"],
   ["a renamed file", "mv other.js moved.js", "1 file renamed"],
   ["a deleted line", "sed 1d other.js > ~/rest; cat ~/rest > other.js", "only lost lines"],

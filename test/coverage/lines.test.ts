@@ -53,7 +53,7 @@ test("TypeScript whose build has no source map, or is stale, is unmeasured and h
     const stale = await repo.json("coverage --all");
     expect([stale.unmeasured, stale.notes]).toEqual([
       ["src/shop.ts"],
-      [expect.stringContaining("is newer than dist/shop.js")],
+      [expect.stringContaining("it was built into dist/shop.js")],
     ]);
   }
 });

@@ -55,6 +55,13 @@ export function price(net) { // ran
     default: // missed
       label += "?"; // missed
   }
+  for ( // ran
+    let n = 9; // ran
+    n < net; // ran
+    n++ // missed
+  ) {
+    label += n; // missed
+  }
   const gross = // ran
     net > 100 // ran
       ? Math.round(net) // missed
@@ -74,6 +81,11 @@ export class Cart { // load
     return this.items.push(item); // ran
   }
   clear() {} // missed
+}
+
+export class Unused { // load
+  static limit = 4; // load
+  size = 1; // missed
 }
 `;
 

@@ -5,14 +5,16 @@ import { STATES, type State } from "../../coverage/states.js";
 import { envelope } from "../../reply/envelope.js";
 import { sorted } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
+import { fileNotes, probeNotes } from "./notes.js";
 import type { Question } from "./question.js";
+import type { Tracing } from "./tracing.js";
 
 const PROPOSE = "draft probes for what was not executed, with `vise add ID --propose -- COMMAND`";
 
 export function coverageReply(
   question: Question,
   measurement: Measurement,
-  collector: Collector,
+  { collector, derailed }: Tracing,
   failUnder: number | undefined,
 ): CoverageReply {
   const counts = { executed: 0, load_only: 0, not_executed: 0 };
@@ -28,6 +30,8 @@ export function coverageReply(
 
   const shortfall = (): string | undefined => {
     if (!failUnder) return undefined;
+    if (derailed.length > 0)
+      return `${failUnder}% cannot be shown while a probe ends otherwise than recorded; run \`vise verify\``;
     if (100 * counts.executed < failUnder * total)
       return `${percent}% of the lines were executed, under the ${failUnder}% asked for; add probes for the rest`;
     return unseenCode.length > 0
@@ -35,11 +39,12 @@ export function coverageReply(
       : undefined;
   };
   const advice = (): string => {
+    if (derailed.length > 0) return "run `vise verify` first: after a crash, these figures are too high";
     if (counts.not_executed > 0) return PROPOSE;
     if (unseenCode.length > 0) return "report that the unmeasured code may never have run";
     if (counts.load_only > 0) return "a load-only line ran, but no probe need have used what it sets";
     return total > 0
-      ? "every counted line was executed, which does not show that a probe would notice a fault"
+      ? "a line that was executed may still hold a fault that no probe would notice"
       : "there is no line to count";
   };
   const failure = shortfall();
@@ -50,25 +55,9 @@ export function coverageReply(
     percent,
     files: Object.fromEntries(files),
     unmeasured: sorted([...measurement.unmeasured.keys()].map(({ path }) => path)),
-    notes: [...obstacleNotes(measurement), ...cutShortNotes(collector), ...question.notes],
+    notes: [...probeNotes(derailed, collector.cutShort), ...fileNotes(question, measurement), ...question.notes],
     line: question.line && lineReply(question.line, measurement, collector),
   };
-}
-
-/** One note for each reason, however many files it concerns. */
-function obstacleNotes({ unmeasured }: Measurement): string[] {
-  const paths = new Map<string, string[]>();
-  for (const [{ path }, why = "is not code that vise knows"] of unmeasured)
-    if (!paths.get(why)?.push(path)) paths.set(why, [path]);
-  return [...paths].map(([why, paths]) => `${paths.length > 1 ? "each of " : ""}${listOf(paths)} ${why}`);
-}
-
-function cutShortNotes({ cutShort }: Collector): string[] {
-  if (cutShort.size === 0) return [];
-  const probes = listOf(sorted(cutShort));
-  return [
-    `a Node process of ${probes} was killed before it wrote its coverage, so its lines are missing; end it with SIGTERM`,
-  ];
 }
 
 function lineReply(

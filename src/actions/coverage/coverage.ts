@@ -55,7 +55,7 @@ async function survey(session: Session, options: CoverageOptions): Promise<Reply
     collector,
     (source) => tracing.inputs.has(source.path) || (isAll && source.kind === "data"),
   );
-  const reply = coverageReply(question, measurement, collector, options.failUnder);
+  const reply = coverageReply(question, measurement, tracing, options.failUnder);
   const shown = { headline: coverageHeadline(reply), next: reply.next, notes: reply.notes, files: measurement.files };
   if (report) writeWithFolders(resolve(cwd, report), isPage(report) ? coverageHtml(shown) : coverageMarkdown(shown));
   if (lcov) writeWithFolders(resolve(cwd, lcov), lcovOf(measurement));

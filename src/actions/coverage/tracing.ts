@@ -10,6 +10,7 @@ import type { ServiceSpec } from "../../manifest/schema.js";
 import { inProject, STRETCH_FILE, STRETCH_FOLDER, type Stretch } from "../../suite/protocol.js";
 import type { Baseline } from "../../verdict/baseline.js";
 import { type Failure, forOperator } from "../../verdict/failure.js";
+import type { Observation } from "../../verdict/observation.js";
 import { Passes } from "../passes.js";
 import type { Session } from "../session.js";
 import { SuitePasses } from "../suite-passes.js";
@@ -23,6 +24,8 @@ const OWN_RUNNER = forOperator(
 export class Tracing {
   /** What the probes read, and the test files that declare them. */
   readonly inputs = new Set<string>();
+  /** The probes that ended otherwise than recorded: with another exit code, or by throwing. */
+  readonly derailed: string[] = [];
   readonly #frozen: Baseline["probes"];
   readonly #passes: Passes;
   readonly #suite: SuitePasses;
@@ -57,9 +60,12 @@ export class Tracing {
       for (const path of [...deps.keys(), ...(pin?.specs.keys() ?? []), source?.file ?? ""]) this.inputs.add(path);
     }
     for (const [id, [run]] of runs) {
+      const { pin, observation } = this.#frozen.get(id) ?? {};
       // A pin's program may not exist yet.
-      const isExpected = run?.failure?.unbuilt && this.#frozen.get(id)?.pin?.accepted === false;
-      if (run?.failure && !isExpected) faults.set(id, run.failure);
+      const isOpenPin = pin?.accepted === false;
+      if (run?.failure && !(isOpenPin && run.failure.unbuilt)) faults.set(id, run.failure);
+      if (run?.seen && observation && !isOpenPin && endingOf(run.seen) !== endingOf(observation))
+        this.derailed.push(id);
     }
     if (runs.size + faults.size === 0)
       faults.set("@probes", forOperator("there are no probes", "declare one in vise.toml"));
@@ -121,4 +127,8 @@ export class Tracing {
     }
     if (untraced.size > 0) this.#passes.faults.set("@vitest", OWN_RUNNER);
   }
+}
+
+function endingOf({ exit, value }: Observation): number | boolean {
+  return exit ?? value?.form?.startsWith("thrown") ?? false;
 }

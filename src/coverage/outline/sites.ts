@@ -52,6 +52,7 @@ export function sitesOf(path: string, text: string): Site[] {
       add({ ...visit, owner: node }, lines.lineAt(start), startOf(Reflect.get(node, "value")));
     else if (node.type === "BlockStatement") isBranch(visit) && add(visit, lines.lineAt(start), entryOf(node));
     else if (PUNCTUATION.test(node.type) && !isHoisted(visit)) continue;
+    else if (parent.type === "ForStatement" && parent.update === node) addIfFirst(visit, start, entryOf(parent.body));
     else if (STATEMENT.test(node.type)) add(visit, lines.lineAt(start), startOf(node));
     else if (!/^(TemplateElement|JSXText)$/.test(node.type)) addIfFirst(visit, start, startOf(node));
     else for (const offset of wordsOf(node, text)) addIfFirst(visit, offset, startOf(parent));
@@ -84,8 +85,10 @@ function isBranch({ node, parent }: Visit): boolean {
   return parent.type === "CatchClause" || (parent.type === "TryStatement" && parent.finalizer === node);
 }
 
-function isHoisted({ node, statement }: Visit): boolean {
+function isHoisted({ node, owner, statement }: Visit): boolean {
   const top = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
+  // V8 counts a whole class as not run until its fields have been initialized for an instance.
+  if (top?.type === "ClassDeclaration" && !owner) return true;
   return !top || HOISTED.test(top.type) || node.type === "Directive";
 }
 

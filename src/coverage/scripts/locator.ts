@@ -64,7 +64,7 @@ export class Locator {
       if (!source) continue;
       if (isCurrent(source, map.sourcesContent?.[at], script.path)) wanted.set(url, { source, columns: new Map() });
       else
-        source.obstacle ??= `is newer than ${relative(this.root, script.path)}; rebuild, and make the build the [setup] of vise.toml`;
+        source.obstacle ??= `has changed since it was built into ${relative(this.root, script.path)}; rebuild, and make the build the [setup] of vise.toml`;
     }
     if (wanted.size === 0) return [];
 

@@ -1,0 +1,32 @@
+// What the figures do not show. There is one note for each reason, however many files or probes it concerns.
+
+import type { Measurement } from "../../coverage/measurement.js";
+import type { Source } from "../../coverage/source.js";
+import { sorted } from "../../text/order.js";
+import { listOf } from "../../text/phrases.js";
+import type { Question } from "./question.js";
+
+export function probeNotes(derailed: readonly string[], cutShort: ReadonlySet<string>): string[] {
+  const notes = [
+    derailed.length > 0 &&
+      `${listOf(sorted(derailed))} ended otherwise than recorded, and V8 counts the lines after a crash as executed`,
+    cutShort.size > 0 &&
+      `a Node process of ${listOf(sorted(cutShort))} was killed before it wrote its coverage, so its lines are missing; end it with SIGTERM`,
+  ];
+  return notes.filter((note) => note !== false);
+}
+
+export function fileNotes({ since }: Question, { files, unmeasured, uncounted }: Measurement): string[] {
+  const paths = new Map<string, string[]>();
+  const add = ({ path }: Source, why: string): void => void (paths.get(why)?.push(path) ?? paths.set(why, [path]));
+  for (const [source, why = "is not code that vise knows"] of unmeasured) add(source, why);
+  for (const source of since ? uncounted : [])
+    add(source, "changed only in what is not counted, such as comments, types or brackets");
+  for (const [source, states] of since ? files : []) {
+    const isLeftOut = (text: string, at: number): boolean =>
+      source.asks(at + 1) && !states.has(at + 1) && /^\s*\w/.test(text);
+    if (!source.isScript && source.text.split("\n").some(isLeftOut))
+      add(source, "has changed lines that its LCOV leaves out");
+  }
+  return [...paths].map(([why, paths]) => `${paths.length > 1 ? "each of " : ""}${listOf(paths)} ${why}`);
+}
