@@ -1,47 +1,10 @@
 import { existsSync } from "node:fs";
-import { execaSync } from "execa";
 import { expect, test } from "vitest";
-import { Folder } from "../support/folder.js";
-import {
-  blobPath,
-  CLI,
-  expectOutcome,
-  explanation,
-  GREETER,
-  manifest,
-  type Project,
-  parseReply,
-  recorded,
-  STACK_TRACE,
-} from "../support/index.js";
-
-const canMount = !execaSync("unshare", ["-rm", "mount", "-t", "tmpfs", "tmpfs", "/tmp"], { reject: false }).failed;
-const NO_MOUNTS = "needs `unshare -rm` to mount a private tmpfs";
+import { blobPath, expectOutcome, explanation, GREETER, manifest, recorded, STACK_TRACE } from "../support/index.js";
+import { canMount, NO_MOUNTS, onSmallDisk } from "../support/small-disk.js";
 
 const READ_ONLY = 'mount -o remount,bind,ro "$HOME/disk"';
 const FULL = "mkdir -p out; cat /dev/zero > out/filler 2> /dev/null || true";
-
-/** Runs vise on a copy of the project on a small disk of its own, after `spoil`, and returns what the disk then holds. */
-async function onSmallDisk(repo: Project, spoil: string, args: string) {
-  const script = `set -e
-    mkdir "$HOME/disk"; mount -t tmpfs -o size=1m tmpfs "$HOME/disk"
-    cp -a . "$HOME/disk"; cd "$HOME/disk"
-    trap 'cp -a "$HOME/disk" "$HOME/after"' EXIT
-    ${spoil}
-    "$@"`;
-  const result = await repo.spawn("unshare", [
-    "-rm",
-    "sh",
-    "-c",
-    script,
-    "sh",
-    process.execPath,
-    CLI,
-    ...args.split(" "),
-    "--json",
-  ]).finished;
-  return { reply: parseReply(result), after: new Folder(repo.home.path("after")) };
-}
 
 test.for([
   { disk: "read-only", spoil: READ_ONLY, cause: /read-only/i, remedy: /writ/i },

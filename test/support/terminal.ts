@@ -2,10 +2,13 @@ import { onTestFinished } from "vitest";
 import { until } from "./processes.js";
 import { CLI, type Project } from "./project.js";
 
+let servers = 0;
+
 /** Runs the built binary in a real terminal: a tmux server of the test's own. */
 export async function inTerminal(repo: Project, args: string, cli = CLI) {
+  const socket = repo.home.path(`tmux-${servers++}`);
   const tmux = async (...words: string[]) => {
-    const { exit, stdout, stderr } = await repo.spawn("tmux", ["-u", "-S", repo.home.path("tmux"), ...words]).finished;
+    const { exit, stdout, stderr } = await repo.spawn("tmux", ["-u", "-S", socket, ...words]).finished;
     if (exit !== 0) throw new Error(`tmux ${words[0]} failed; is it installed? ${stderr}`);
     return stdout;
   };
@@ -13,8 +16,13 @@ export async function inTerminal(repo: Project, args: string, cli = CLI) {
   const command = ["sh", "-c", script, "sh", process.execPath, cli, ...args.split(" ")];
   await tmux("new-session", "-d", "-x", "100", "-y", "30", ...command);
   const server = Number(await tmux("display-message", "-p", "#{pid}"));
-  onTestFinished(() => void process.kill(server));
+  let closed = false;
+  const close = () => {
+    if (!closed) closed = process.kill(server);
+  };
+  onTestFinished(close);
   return {
+    close,
     pid: () => Number(repo.home.read("pid")),
     press: (key: string) => tmux("send-keys", key),
     /** Waits for this text, and gives the whole screen. */
