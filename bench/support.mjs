@@ -37,20 +37,27 @@ export const vise = (cwd, ...args) => run(cwd, [process.execPath, CLI, ...args])
 
 export const vitest = (cwd, ...args) => run(cwd, [process.execPath, join(VITEST, "vitest.mjs"), "run", ...args]);
 
+/** The floor: the same commands, two at a time, with nothing compared. */
+export const xargs = (cwd, commands) =>
+  run(cwd, ["xargs", "-0", "-n1", "-P2", "sh", "-c"], { input: commands.join("\0") });
+
+export const emptyFolder = () => mkdtempSync(join(scratch, "project-"));
+
 /** Runs a suite under the reporter. A narrowed or idle reporter exits 0 too, so the verdict is checked. */
 export function vitestWithReporter(cwd, probes) {
   const output = vitest(cwd, "--reporter=vise");
   if (!output.includes(`GATE GREEN — ${probes}/${probes}`)) throw new Error(`Not every probe was judged:\n${output}`);
 }
 
-/** A folder with one test file, in which vise and Vitest are installed. */
+/** A folder with one test file, in which vise, Vitest and execa are installed. */
 export function suite(source) {
-  const root = mkdtempSync(join(scratch, "suite-"));
+  const root = emptyFolder();
   // A copy, because Vite would transform a linked package as if it were the project's own source.
   for (const name of ["package.json", "dist"]) {
     cpSync(join(REPOSITORY, name), join(root, "node_modules/vise", name), { recursive: true });
   }
-  symlinkSync(VITEST, join(root, "node_modules/vitest"));
+  for (const name of ["vitest", "execa"])
+    symlinkSync(join(REPOSITORY, "node_modules", name), join(root, "node_modules", name));
   writeFileSync(join(root, ".gitignore"), "node_modules/\n");
   writeFileSync(join(root, "package.json"), JSON.stringify({ type: "module" }));
   writeFileSync(join(root, "suite.test.js"), source);
@@ -59,20 +66,20 @@ export function suite(source) {
 
 /** A copy of an installed package's files. */
 export function copyOfPackage(name) {
-  const root = mkdtempSync(join(scratch, "package-"));
+  const root = emptyFolder();
   cpSync(join(REPOSITORY, "node_modules", name), root, { recursive: true });
   return root;
 }
 
 /** A git repository with this manifest, given as an object, and its committed baseline. */
-export function recordedProject(manifest, root = mkdtempSync(join(scratch, "project-"))) {
+export function recordedProject(manifest, root = emptyFolder()) {
   const git = (...args) => run(root, ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
   git("init");
   writeFileSync(join(root, "vise.toml"), stringify(manifest));
   for (const command of ["init", "record"]) {
     vise(root, command);
     git("add", "--all");
-    git("commit", "--message", `vise ${command}`);
+    git("-c", "gc.auto=0", "commit", "--quiet", "--message", `vise ${command}`);
   }
   return root;
 }
@@ -96,7 +103,7 @@ export function medians(measurements, rounds = ROUNDS) {
 }
 
 /** The median wall time of each task in milliseconds, after one run of each to warm the caches. */
-export function medianTimes(tasks) {
+export function medianTimes(tasks, rounds = ROUNDS) {
   for (const task of tasks) task();
   return medians(
     tasks.map((task) => () => {
@@ -104,6 +111,7 @@ export function medianTimes(tasks) {
       task();
       return performance.now() - start;
     }),
+    rounds,
   );
 }
 

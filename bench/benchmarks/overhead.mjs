@@ -1,8 +1,9 @@
-// What the gate adds to running the commands at all.
-import { medianTimes, ratioRow, recordedProject, run, vise } from "../support.mjs";
+// What the gate adds to running the commands at all, and how other tools do on the same commands.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { medianTimes, ratioRow, recordedProject, run, suite, vise, vitest, xargs } from "../support.mjs";
 
 const PROBES = 200;
-const JOBS = 2;
 const SHAPES = {
   "echo N": (n) => `echo ${n}`,
   "echo N | tr 0-9 a-j": (n) => `echo ${n} | tr 0-9 a-j`,
@@ -12,13 +13,41 @@ export default function* overhead() {
   for (const [shape, commandFor] of Object.entries(SHAPES)) {
     const commands = Array.from({ length: PROBES }, (_, n) => commandFor(n));
     const root = recordedProject({
-      vise: { version: 1, jobs: JOBS },
+      vise: { version: 1, jobs: 2 },
       probe: commands.map((command, n) => ({ id: `p${n}`, run: command })),
     });
-    const [time, floor] = medianTimes([
+    const rivals = rivalsOn(commands);
+    const [time, floor, ...others] = medianTimes([
       () => vise(root, "gate"),
-      () => run(root, ["xargs", "-0", "-n1", `-P${JOBS}`, "sh", "-c"], { input: commands.join("\0") }),
+      () => xargs(root, commands),
+      ...Object.values(rivals),
     ]);
-    yield ratioRow(`gate against xargs, ${PROBES} of \`${shape}\``, { time, floor, atMost: 3 });
+    yield ratioRow(`${PROBES} of \`${shape}\`, against xargs`, { time, floor, atMost: 2 });
+    for (const [at, name] of Object.keys(rivals).entries()) {
+      yield ratioRow(`the same, against ${name}`, { time, floor: others[at], atMost: 1 });
+    }
   }
+}
+
+/** Like the gate, each starts a shell for every command and compares its output. */
+function rivalsOn(commands) {
+  const root = suite(`import { execa } from "execa";
+import { test } from "vitest";
+test.concurrent.for(${JSON.stringify(commands)})("%s", async (command, { expect }) => {
+  const { exitCode, stdout, stderr } = await execa("sh", ["-c", command]);
+  expect({ exitCode, stdout, stderr }).toMatchSnapshot();
+});`);
+  vitest(root, "--update");
+  const cases = commands.map((command) => [`sh -c '${command}'`, run(root, ["sh", "-c", command]).trim()]);
+  const write = (name, textOf) => writeFileSync(join(root, name), cases.map(textOf).join(""));
+  write("all.t", ([command, output]) => `  $ ${command}\n  ${output}\n`);
+  write(
+    "all.bats",
+    ([command, output], n) => `@test "p${n}" {\n  run ${command}\n  [ "$status $output" = "0 ${output}" ]\n}\n`,
+  );
+  return {
+    cram: () => run(root, ["cram3", "all.t"]),
+    bats: () => run(root, ["bats", "all.bats"]),
+    "Vitest with execa snapshots": () => vitest(root),
+  };
 }

@@ -1,0 +1,62 @@
+// How the gate's cost grows with the probes, and with the repository.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import {
+  emptyFolder,
+  medians,
+  medianTimes,
+  memoryRow,
+  peakMemory,
+  ratioRow,
+  recordedProject,
+  run,
+  vise,
+} from "../support.mjs";
+
+const echoing = (count) => ({
+  vise: { version: 1, jobs: 2 },
+  probe: Array.from({ length: count }, (_, n) => ({ id: `p${n}`, run: `echo ${n}` })),
+});
+
+export default function* scale() {
+  yield* manyProbes();
+  yield manyFiles();
+}
+
+function* manyProbes() {
+  const [many, few] = [recordedProject(echoing(10_000)), recordedProject(echoing(1000))];
+  const [time, floor] = medianTimes([() => vise(many, "gate"), () => vise(few, "gate")], 3);
+  yield ratioRow("10,000 probes, against 1,000", { time, floor, atMost: 11 });
+  const [mebibytes] = medians([() => peakMemory(many, "gate")], 3);
+  yield memoryRow("peak memory with 10,000 probes", { mebibytes, under: 250 });
+
+  const [long, short] = [many, few].map((root) => vise(root, "gate", "--json"));
+  yield {
+    name: "the green reply for 10,000 probes, against 1,000",
+    measured: `${long.length} bytes against ${short.length}`,
+    target: "the same but for the counts' digits",
+    holds: long.replaceAll(":10000", ":1000").length === short.length,
+  };
+}
+
+function manyFiles() {
+  const large = emptyFolder();
+  for (let folder = 0; folder < 500; folder++) {
+    mkdirSync(join(large, `src/${folder}`), { recursive: true });
+    for (let file = 0; file < 100; file++) writeFileSync(join(large, `src/${folder}/${file}.txt`), `${file}\n`);
+  }
+  const small = recordedProject(echoing(200));
+  recordedProject(echoing(200), large);
+  const [time, floor, status] = medianTimes([
+    () => vise(large, "gate"),
+    () => vise(small, "gate"),
+    () => run(large, ["git", "status"]),
+  ]);
+  const calls = (time - floor) / status;
+  return {
+    name: "added by 50,000 files to 200 probes, in `git status`",
+    measured: `${calls.toFixed(2)} calls (${(time - floor).toFixed(0)} ms against ${status.toFixed(0)} ms)`,
+    target: "at most 4 calls",
+    holds: calls <= 4,
+  };
+}
