@@ -59,6 +59,8 @@ export default defineConfig([
       dir: "dist/bin",
       format: "cjs",
       minify,
+      // One file for all that a gate needs is quicker to load than twenty.
+      codeSplitting: { groups: [{ name: "core", test: /cli\/commands\/(gate|status)\.ts$/ }] },
       entryFileNames: "[name].cjs",
       chunkFileNames: "[name]-[hash].cjs",
       comments: false,

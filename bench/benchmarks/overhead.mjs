@@ -1,5 +1,5 @@
 // What the gate adds to running the commands at all, and how other tools do on the same commands.
-import { writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { medianTimes, ratioRow, recordedProject, run, suite, vise, vitest, xargs } from "../support.mjs";
 
@@ -38,15 +38,17 @@ test.concurrent.for(${JSON.stringify(commands)})("%s", async (command, { expect 
   expect({ exitCode, stdout, stderr }).toMatchSnapshot();
 });`);
   vitest(root, "--update");
-  const cases = commands.map((command) => [`sh -c '${command}'`, run(root, ["sh", "-c", command]).trim()]);
-  const write = (name, textOf) => writeFileSync(join(root, name), cases.map(textOf).join(""));
-  write("all.t", ([command, output]) => `  $ ${command}\n  ${output}\n`);
-  write(
-    "all.bats",
-    ([command, output], n) => `@test "p${n}" {\n  run ${command}\n  [ "$status $output" = "0 ${output}" ]\n}\n`,
-  );
+  mkdirSync(join(root, "cram"));
+  for (const [n, command] of commands.entries()) {
+    const output = run(root, ["sh", "-c", command]).trim();
+    writeFileSync(join(root, `cram/${n}.t`), `  $ ${command}\n  ${output}\n`);
+    appendFileSync(
+      join(root, "all.bats"),
+      `@test "p${n}" {\n  run sh -c '${command}'\n  [ "$status $output" = "0 ${output}" ]\n}\n`,
+    );
+  }
   return {
-    cram: () => run(root, ["cram3", "all.t"]),
+    cram: () => run(root, ["cram3", "cram"]),
     bats: () => run(root, ["bats", "all.bats"]),
     "Vitest with execa snapshots": () => vitest(root),
   };

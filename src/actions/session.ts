@@ -68,6 +68,7 @@ export async function openSession(command: string, options: RunOptions): Promise
     undo.push(() => lab.close());
     ledger.open(lab.scratch.path);
 
+    lab.warmUp();
     const guard = await TreeGuard.start(project, artifactsOf(manifest.probe), operatorFileTest(manifest));
     const jobs = options.jobs ?? manifest.vise.jobs;
     const bytesOf: BytesOf = (hash) => readBlob(root, hash) ?? lab.spool.read(hash);

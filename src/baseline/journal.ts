@@ -1,7 +1,7 @@
-import { appendFileSync, closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
+import { appendFileSync, closeSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { ifPresent, MIB } from "../files.js";
+import { ifPresent, KIB, MIB } from "../files.js";
 import { JOURNAL } from "../layout.js";
 import type { Counts } from "../verdict/judgment.js";
 
@@ -23,6 +23,7 @@ export interface JournalEntry {
 
 // Thousands of judgments, and the same cost however long the journal has grown.
 const TAIL = 2 * MIB;
+const BLOCK = 64 * KIB;
 
 const entrySchema = v.looseObject({
   e: v.string(),
@@ -39,27 +40,34 @@ const entrySchema = v.looseObject({
 
 export function appendToJournal(root: string, entry: JournalEntry): void {
   const path = join(root, JOURNAL);
-  const torn = !["", "\n"].includes(readTail(path, 1).toString());
+  const torn = !["", "\n"].includes(readBefore(path, sizeOf(path), 1).toString());
   appendFileSync(path, `${torn ? "\n" : ""}${JSON.stringify(entry)}\n`);
 }
 
 /** The latest entries whose line holds `mentioning`, newest first. Torn and foreign lines are passed over. */
 export function* recentEntries(root: string, mentioning = ""): Generator<JournalEntry> {
-  const tail = readTail(join(root, JOURNAL), TAIL);
-  for (let end = tail.length; end > 0; ) {
-    const start = tail.lastIndexOf("\n", end - 1);
-    const line = tail.toString("utf8", start + 1, end);
-    const entry = line.includes(mentioning) ? parseEntry(line) : undefined;
-    if (entry) yield entry;
-    end = start;
+  const path = join(root, JOURNAL);
+  const size = sizeOf(path);
+  let unfinished: Buffer = Buffer.alloc(0);
+  for (let end = size; end > Math.max(0, size - TAIL); end -= BLOCK) {
+    const block = Buffer.concat([readBefore(path, end, BLOCK), unfinished]);
+    const firstBreak = end <= BLOCK ? 0 : block.indexOf("\n");
+    unfinished = firstBreak < 0 ? block : block.subarray(0, firstBreak);
+    if (firstBreak < 0 || !block.includes(mentioning)) continue;
+    for (const line of block.toString("utf8", firstBreak).split("\n").reverse()) {
+      const entry = line !== "" && line.includes(mentioning) ? parseEntry(line) : undefined;
+      if (entry) yield entry;
+    }
   }
 }
 
 /** The entries that were added since the journal had this size. */
 export function entriesAfter(root: string, size: number): JournalEntry[] {
   const path = join(root, JOURNAL);
-  const added = Math.max(0, (ifPresent(() => statSync(path))?.size ?? 0) - size);
-  const lines = readTail(path, Math.min(added, TAIL)).toString().split("\n");
+  const end = sizeOf(path);
+  const lines = readBefore(path, end, Math.min(end - size, TAIL))
+    .toString()
+    .split("\n");
   return lines.flatMap((line) => parseEntry(line) ?? []);
 }
 
@@ -81,13 +89,17 @@ function parseEntry(line: string): JournalEntry | undefined {
   }
 }
 
-function readTail(path: string, most: number): Buffer {
-  const file = ifPresent(() => openSync(path, "r"));
-  if (file === undefined) return Buffer.alloc(0);
+function sizeOf(path: string): number {
+  return ifPresent(() => statSync(path))?.size ?? 0;
+}
+
+/** The bytes that come just before an offset. */
+function readBefore(path: string, end: number, most: number): Buffer {
+  const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(end, most)));
+  if (bytes.length === 0) return bytes;
+  const file = openSync(path, "r");
   try {
-    const { size } = fstatSync(file);
-    const tail = Buffer.allocUnsafe(Math.min(size, most));
-    return tail.subarray(0, readSync(file, tail, 0, tail.length, size - tail.length));
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, end - bytes.length));
   } finally {
     closeSync(file);
   }

@@ -46,6 +46,10 @@ export class Lab {
     };
   }
 
+  warmUp(): void {
+    this.#shell.warmUp();
+  }
+
   /** Setup may have installed node_modules. */
   refreshEnvironment(): void {
     this.#environment = projectEnvironment(this.root, this.manifest);

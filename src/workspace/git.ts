@@ -34,7 +34,8 @@ export function tryGit(cwd: string, ...args: string[]): Promise<GitResult> {
 export async function git(cwd: string, ...args: string[]): Promise<string> {
   const { exit, stdout, stderr } = await tryGit(cwd, ...args);
   if (exit === 0) return stdout;
-  throw new Refusal("@git", forOperator(`git ${args[0]} failed: ${stderr}`, "repair the repository as git says"));
+  const command = args.find((arg) => /^\w[\w-]*$/.test(arg));
+  throw new Refusal("@git", forOperator(`git ${command} failed: ${stderr}`, "repair the repository as git says"));
 }
 
 /** The records of a git command that was given -z. */

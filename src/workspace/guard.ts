@@ -43,14 +43,19 @@ export class TreeGuard {
   }
 
   isTracked(path: string): boolean {
-    return this.#last.tracked.has(this.project.prefix + path);
+    const { tracked, status } = this.#last;
+    const fromTop = this.project.prefix + path;
+    return tracked.has(fromTop) || (status.changes.get(fromTop) ?? "?") !== "?";
   }
 
   /** What changed since the last look. */
   async look(): Promise<string[]> {
     const before = this.#last;
-    this.#last = await takeSnapshot(this.project);
-    return this.#withoutArtifacts(changesBetween(this.project, before, this.#last));
+    this.#last = await takeSnapshot(this.project, before);
+    const changed = this.#withoutArtifacts(changesBetween(this.project, before, this.#last));
+    // Which files are tracked may have changed too.
+    if (changed.length > 0) this.#last = await takeSnapshot(this.project);
+    return changed;
   }
 
   /**

@@ -1,30 +1,32 @@
 import { homedir } from "node:os";
 import { join, posix, resolve } from "node:path";
 import { isAmong, LOCAL_STATE } from "../layout.js";
-import { changedKeys } from "../text/order.js";
+import { changedKeys, sorted } from "../text/order.js";
 import { tryGit } from "./git.js";
 import type { Project } from "./project.js";
-import { isOwnOutput, operatorFiles, stampOf } from "./stamps.js";
-import { type GitStatus, gitStatus, trackedFiles } from "./status.js";
+import { isOwnOutput, operatorFiles, stampOf, TrackedStamps } from "./stamps.js";
+import { type GitStatus, gitStatus, trackedList } from "./status.js";
 
 /** Everything that a run must leave alone, at one moment. Paths are from git's top level. */
 export interface Snapshot {
   status: GitStatus;
-  tracked: ReadonlySet<string>;
+  tracked: TrackedStamps;
+  /** Of the uncommitted files, and of the operator's. */
   stamps: Map<string, string>;
   /** HEAD and git's ignore settings, by the name that messages give them. */
   settings: Map<string, string>;
 }
 
-export async function takeSnapshot(project: Project): Promise<Snapshot> {
+/** To compare with an earlier one, give it. A file that has become tracked since then shows in the status. */
+export async function takeSnapshot(project: Project, earlier?: Snapshot): Promise<Snapshot> {
   const { top, prefix, root } = project;
   const stamps = new Map<string, string>();
-  const stampTracked = async (): Promise<Set<string>> => {
-    const tracked = await trackedFiles(top);
-    for (const path of tracked) stamps.set(path, stampOf(`${top}/${path}`));
-    return tracked;
-  };
-  const [status, tracked, excludes] = await Promise.all([gitStatus(top), stampTracked(), excludesFile(top)]);
+  const [tracked, status, excludes] = await Promise.all([
+    // The files are stamped while git works on the status.
+    Promise.resolve(earlier?.tracked.paths ?? trackedList(top)).then((paths) => new TrackedStamps(top, paths)),
+    gitStatus(top),
+    excludesFile(top),
+  ]);
 
   const localState = LOCAL_STATE.map((path) => prefix + path);
   for (const [path, state] of status.changes) {
@@ -45,10 +47,8 @@ export async function takeSnapshot(project: Project): Promise<Snapshot> {
 
 /** What changed between two snapshots: settings by name, then files by their path from the project root. */
 export function changesBetween(project: Project, before: Snapshot, after: Snapshot): string[] {
-  return [
-    ...changedKeys(before.settings, after.settings),
-    ...fromRoot(project, changedKeys(before.stamps, after.stamps)),
-  ];
+  const files = new Set([...after.tracked.changedSince(before.tracked), ...changedKeys(before.stamps, after.stamps)]);
+  return [...changedKeys(before.settings, after.settings), ...fromRoot(project, sorted(files))];
 }
 
 /** The uncommitted files, by their path from the project root. */

@@ -1,15 +1,54 @@
-import { fstatSync, lstatSync, readdirSync } from "node:fs";
-import { errorCode, ifPresent } from "../files.js";
+import { fstatSync, lstatSync, readdirSync, type Stats } from "node:fs";
+import { ifPresent } from "../files.js";
 import { BLOBS, OPERATOR_FILES } from "../layout.js";
+
+const NO_FILE = ["absent", "folder", "unreadable"] as const;
 
 /** Changes whenever the file is written, even with the same bytes. The change time cannot be set back. */
 export function stampOf(path: string): string {
+  const stats = statsOf(path);
+  return typeof stats === "string" ? stats : `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+}
+
+/** What `stampOf` tells, as numbers: for the tracked files of a large repository, strings would take twice as long. */
+export class TrackedStamps {
+  readonly #numbers: Float64Array;
+  #set: Set<string> | undefined;
+
+  constructor(
+    top: string,
+    readonly paths: readonly string[],
+  ) {
+    this.#numbers = new Float64Array(paths.length * 3);
+    let at = 0;
+    for (const path of paths) {
+      const stats = statsOf(`${top}/${path}`);
+      const isFile = typeof stats !== "string";
+      this.#numbers[at++] = isFile ? stats.ino : -1;
+      this.#numbers[at++] = isFile ? stats.size : -1;
+      this.#numbers[at++] = isFile ? stats.ctimeMs : NO_FILE.indexOf(stats);
+    }
+  }
+
+  has(path: string): boolean {
+    this.#set ??= new Set(this.paths);
+    return this.#set.has(path);
+  }
+
+  /** `earlier` must be of the same paths. */
+  changedSince(earlier: TrackedStamps): string[] {
+    const [now, then] = [this.#numbers, earlier.#numbers];
+    if (Buffer.from(now.buffer).equals(Buffer.from(then.buffer))) return [];
+    return this.paths.filter((_, file) => [0, 1, 2].some((at) => now[file * 3 + at] !== then[file * 3 + at]));
+  }
+}
+
+function statsOf(path: string): Stats | (typeof NO_FILE)[number] {
   try {
     const stats = lstatSync(path, { throwIfNoEntry: false });
-    if (!stats) return "absent";
-    return stats.isDirectory() ? "folder" : `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
-  } catch (error) {
-    return errorCode(error) ?? "unreadable";
+    return stats?.isDirectory() ? "folder" : (stats ?? "absent");
+  } catch {
+    return "unreadable";
   }
 }
 

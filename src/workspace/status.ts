@@ -13,7 +13,10 @@ const FIELDS_BEFORE_PATH: Readonly<Record<string, number>> = { "1": 8, u: 10, "?
 export async function gitStatus(top: string): Promise<GitStatus> {
   const options = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
   const status: GitStatus = { commit: "", branch: "", changes: new Map() };
-  for (const record of records(await git(top, "status", ...options, "--ignore-submodules=none"))) {
+  // The guard stamps every file meanwhile, and git's twenty threads would only starve it.
+  for (const record of records(
+    await git(top, "-c", "core.preloadIndex=false", "status", ...options, "--ignore-submodules=none"),
+  )) {
     const fields = record.split(" ");
     const [kind = "", name, value = ""] = fields;
     const pathAt = FIELDS_BEFORE_PATH[kind];
@@ -24,6 +27,10 @@ export async function gitStatus(top: string): Promise<GitStatus> {
   return status;
 }
 
+export async function trackedList(folder: string): Promise<string[]> {
+  return records(await git(folder, "ls-files", "-z", "--recurse-submodules"));
+}
+
 export async function trackedFiles(folder: string): Promise<Set<string>> {
-  return new Set(records(await git(folder, "ls-files", "-z", "--recurse-submodules")));
+  return new Set(await trackedList(folder));
 }

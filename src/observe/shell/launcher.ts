@@ -26,6 +26,8 @@ export interface Watcher {
 export interface Launcher {
   /** Returns a function that gives up on the command: its group is killed, and nothing more is reported. */
   launch(launch: Launch, watcher: Watcher): () => void;
+  /** Gets ready for a launch, while the caller waits for something else. */
+  warmUp?(): void;
   close(): void;
 }
 

@@ -21,6 +21,10 @@ export class RelayLauncher implements Launcher {
     return () => relay.stop();
   }
 
+  warmUp(): void {
+    this.#idle.push(new Relay(this.perl));
+  }
+
   close(): void {
     for (const relay of this.#idle.splice(0)) relay.stop();
   }

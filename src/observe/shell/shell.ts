@@ -95,6 +95,10 @@ export class Shell {
     });
   }
 
+  warmUp(): void {
+    this.#launcher.warmUp?.();
+  }
+
   /** Kills whatever is running. Those runs, and any asked for later, reject with `reason`. */
   close(reason: unknown = new Error("the run has ended")): void {
     this.#closed ??= { reason };
