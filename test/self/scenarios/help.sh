@@ -1,0 +1,3 @@
+vise help
+for command in record gate verify coverage; do vise help $command; done
+vise help loop run
