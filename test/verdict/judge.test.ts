@@ -1,37 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { judge } from "../../src/verdict/judge.js";
+import { judge, judgeRecording } from "../../src/verdict/judge.js";
 import { conclude } from "../../src/verdict/judgment.js";
-import { openFlakes, rerunRefusal } from "../../src/verdict/rerun-limit.js";
-
-const linux = { os: "linux", arch: "amd64" };
-const declared = { runHash: "definition", deps: new Map([["in.txt", "input"]]) };
-const printed = (stdout, exit = 0) => ({ exit, stdout: { hash: stdout, large: false }, files: new Map() });
-const ran = (...observations) => observations.map((seen) => ({ seen }));
-const map = (object) => new Map(Object.entries(object));
-
-/** Evidence on a baseline in which every probe printed "old" and the metric "size" was 10. */
-function evidence(runs, overrides = {}) {
-  const ids = Object.keys(runs);
-  const frozen = { ...declared, recordedCommit: "c", observation: printed("old") };
-  return {
-    baseline: { fingerprint: linux, probes: new Map(ids.map((id) => [id, frozen])), metrics: new Map() },
-    platform: linux,
-    probes: new Map(ids.map((id) => [id, declared])),
-    metrics: new Map(),
-    runs: map(runs),
-    readings: new Map(),
-    faults: new Map(),
-    ...overrides,
-  };
-}
-
-function withMetric(values, definition = {}, toolVersion = "v1") {
-  const base = evidence({ a: ran(printed("old")) });
-  base.baseline.metrics.set("size", { runHash: "m", value: 10, toolVersion: "v1" });
-  base.metrics.set("size", { runHash: "m", direction: "down", enforce: "no-regress", ...definition });
-  base.readings.set("size", ran(...values.map((value) => ({ value, toolVersion }))));
-  return base;
-}
+import { broke, declared, evidence, linux, map, printed, ran, said, withMetric } from "./support.js";
 
 describe("precedence", () => {
   const order = [
@@ -126,18 +96,176 @@ test.each([
   expect(judge(given).exit).toBe(exit);
 });
 
-describe("the rerun limit, over a history that is newest first", () => {
-  const flaky = (...ids) => ({ verdict: "indeterminate", counts: { flaky: ids.length }, flaky: ids });
-  const verdict = (name, settled) => ({ verdict: name, counts: { flaky: 0 }, settled });
+test("green says so in every field", () => {
+  expect(judge(evidence({ a: ran(printed("old")) }))).toMatchObject({ exit: 0, verdict: "green", action: "proceed" });
+});
+
+test("every kind of failure is counted in its class", () => {
+  const kinds = ["unrecorded", "usage", "operator", "repairable", "flake", "behavior", "unmet", "metric"];
+  const judged = new Map([...kinds.map((kind) => [kind, broke(kind).failure]), ["fine", "pass"], ["idle", "skipped"]]);
+  const counts = { declared: 10, pass: 1, harness: 4, flaky: 1, behavior: 1, unmet: 1, metric: 1, skipped: 1 };
+  expect(conclude(judged, new Map()).counts).toEqual(counts);
+  expect(conclude(new Map(), map({ x: broke("usage").failure }))).toMatchObject({
+    exit: 2,
+    verdict: "indeterminate",
+    action: "fix_invocation",
+  });
+});
+
+test("what was never judged is named", () => {
+  const incomplete = (judged) => said(conclude(map(judged), new Map()).failures.get("@incomplete"));
+  expect(incomplete({ a: "pass", b: "skipped" })).toBe("repairable: never judged: b; run `vise gate` again");
+  expect(incomplete({})).toContain("never judged: anything");
+});
+
+test.each([
+  ["pass", "repairable", "the fault"],
+  ["skipped", "metric", "the fault"],
+  [broke("behavior").failure, "repairable", "the fault"],
+  [broke("repairable").failure, "repairable", "the fault"],
+  [broke("operator").failure, "repairable", "it broke"],
+])("a probe that gave %j, and has a fault that is %s, fails once, by %s", (result, kind, cause) => {
+  const { failures, counts } = conclude(map({ a: result }), map({ a: { kind, cause: "the fault" } }));
+  expect([[...failures.values()].map((failure) => failure.cause), counts.pass]).toEqual([[cause], 0]);
+});
+
+test("among changes of behavior, the exit code ranks first, and stderr alone last", () => {
+  const twice = (seen) => ran(seen, seen);
+  const stderr = { hash: "warning" };
+  const runs = {
+    stderr: twice({ ...printed("old"), stderr }),
+    stdout: twice({ ...printed("new"), stderr }),
+    exit: twice(printed("old", 1)),
+  };
+  expect([...judge(evidence(runs)).failures.keys()]).toEqual(["exit", "stdout", "stderr"]);
+});
+
+test("without a baseline everything is skipped, and the remedy is to record", () => {
+  const { results, failures, metrics } = judge({ ...withMetric([10]), baseline: undefined });
+  expect([Object.fromEntries(results), metrics.size]).toEqual([{ a: "skipped", size: "skipped" }, 0]);
+  expect(said(failures.get("vise.lock"))).toMatch(/^unrecorded: there is no baseline; .*`vise record`/);
+});
+
+test("having no probes is for the operator, unless test files may still hold some", () => {
+  expect(said(judge(evidence({})).failures.get("manifest"))).toMatch(/^operator: no probes are declared; .*add a/);
+  expect([...judge(evidence({}, { unheard: true })).failures.keys()]).toEqual(["@incomplete"]);
+});
+
+test.each([
+  ["a probe", evidence({ a: [] }, { runs: new Map() }), "a"],
+  ["a pin", pinned(false, undefined), "a"],
+  ["a metric", { ...withMetric([]), readings: new Map() }, "size"],
+])("%s of which nothing was heard is skipped", (_what, given, id) => {
+  expect(judge(given).results.get(id)).toBe("skipped");
+});
+
+describe("a run that was narrowed on purpose", () => {
+  const narrowed = (given, ...ids) => judge({ ...given, narrowed: true, selection: new Set(ids) });
+
+  test("is at best partial, and counts the rest as skipped", () => {
+    expect(narrowed(withMetric([10]), "a")).toMatchObject({
+      exit: 0,
+      verdict: "partial",
+      counts: { declared: 2, pass: 1, skipped: 1 },
+    });
+    const nothing = narrowed(withMetric([10]));
+    expect(nothing).toMatchObject({
+      exit: 0,
+      verdict: "partial",
+      counts: { skipped: 2, harness: 0 },
+      failures: { size: 0 },
+    });
+  });
+
+  test("keeps its failures", () => {
+    const given = evidence({ a: ran(printed("new"), printed("new")), b: [], c: [] });
+    expect(narrowed(given, "a", "b")).toMatchObject({ exit: 1, counts: { declared: 3, behavior: 1, skipped: 2 } });
+    expect(narrowed(given, "b").exit).toBe(2);
+    expect(narrowed({ ...given, faults: map({ x: broke().failure }) }).exit).toBe(2);
+    expect(narrowed({ ...given, faults: map({ x: broke().failure }) }, "b").exit).toBe(2);
+    expect(narrowed({ ...given, baseline: undefined }, "a").exit).toBe(4);
+  });
+});
+
+function pinned(accepted, runs) {
+  const given = evidence({ a: runs });
+  Object.assign(given.baseline.probes.get("a"), { pin: { specs: new Map(), accepted } });
+  return given;
+}
+
+test("a pin that differs is unmet until it has been accepted, and a regression from then on", () => {
+  const runs = ran(printed("new"), printed("new"));
+  expect([judge(pinned(false, runs)).exit, judge(pinned(true, runs)).exit]).toEqual([6, 1]);
+});
+
+test("a metric has a delta only where its reading decided", () => {
+  const delta = { base: 10, now: 12, delta: 2, direction: "down", enforce: "no-regress" };
+  expect(judge(withMetric([12, 12])).metrics.get("size")).toEqual(delta);
+  expect(judge(withMetric([9, 9])).metrics.get("size")).toEqual({ ...delta, now: 9, delta: -1 });
+  for (const undecided of [withMetric([12]), withMetric([12, 13]), withMetric([])])
+    expect(judge(undecided).metrics.size).toBe(0);
+  expect(judge({ ...withMetric([12, 12]), selection: new Set(["a"]) }).exit).toBe(0);
+});
+
+test("a metric that is new or gone is drift", () => {
+  const [added, gone] = [withMetric([10]), withMetric([10])];
+  added.baseline.metrics.clear();
+  gone.metrics.clear();
+  expect([judge(added).action, judge(gone).action]).toEqual(["human", "human"]);
+});
+
+test("on another platform a worse metric is for the operator too, and a flake stays a flake", () => {
+  const platform = { ...linux, arch: "arm64" };
+  expect(said(judge({ ...withMetric([11, 11]), platform }).failures.get("size"))).toMatch(
+    /^operator: went .*; .*gate on linux\/amd64$/,
+  );
+  expect(judge({ ...withMetric([11, 12]), platform }).exit).toBe(3);
+});
+
+describe("a recording", () => {
+  const twice = (text) => ran(printed(text), printed(text));
+  const pin = { specs: map({ spec: "s" }), expected: printed("wanted") };
+  function recordPin(runs, before) {
+    const given = evidence({ a: runs }, { probes: map({ a: { ...declared, pin } }) });
+    Object.assign(given.baseline.probes.get("a"), before);
+    return judgeRecording({ ...given, baseline: before && given.baseline });
+  }
+  const accepted = { pin: { ...pin, accepted: true } };
+
+  test("is green when its two passes agree, whatever the baseline has", () => {
+    expect(judgeRecording(evidence({ a: twice("new") })).exit).toBe(0);
+    expect(judgeRecording(evidence({ a: ran(printed("x"), printed("y")) })).exit).toBe(3);
+    expect(judgeRecording(evidence({ a: [] }, { runs: new Map() })).results.get("a")).toBe("skipped");
+    const measured = (values) => judgeRecording({ ...withMetric(values), runs: map({ a: twice("new") }) });
+    expect([measured([11, 11]).exit, measured([11, 12]).exit]).toEqual([0, 3]);
+    expect(judgeRecording({ ...withMetric([]), readings: new Map() }).results.get("size")).toBe("skipped");
+  });
+
+  test("may remove a selected probe, but a selection excuses no other", () => {
+    expect(judgeRecording(evidence({}, { selection: new Set(["gone"]) }))).toMatchObject({
+      exit: 0,
+      counts: { pass: 1 },
+    });
+    expect(judgeRecording(evidence({ a: [] }, { selection: new Set(["a"]) })).exit).toBe(2);
+  });
+
+  test("of nothing is refused, by its fault if it has one", () => {
+    expect([...judgeRecording(evidence({})).failures.keys()]).toEqual(["manifest"]);
+    expect([...judgeRecording(evidence({}, { faults: map({ "@setup": broke().failure }) })).failures.keys()]).toEqual([
+      "@setup",
+    ]);
+  });
+
   test.each([
-    ["one flake", false, [flaky("a")]],
-    ["two flakes", true, [flaky("a"), flaky("b")]],
-    ["a whole red between them", false, [flaky("a"), verdict("red"), flaky("a")]],
-    ["a harness failure between them", true, [flaky("a"), verdict("indeterminate"), flaky("a")]],
-    ["a narrowed green on the flaky probe", false, [flaky("a"), verdict("green", ["a"]), flaky("a")]],
-    ["a narrowed green on another probe", true, [flaky("a"), verdict("green", []), flaky("a")]],
-    ["a narrowed green on half of them", true, [flaky("a"), verdict("green", ["a"]), flaky("a", "b")]],
-  ])("%s: refused is %s", (_name, refused, history) => {
-    expect(rerunRefusal(openFlakes(history)) !== undefined).toBe(refused);
+    ["new and unmet", 0, twice("other"), undefined],
+    ["open and unmet", 0, twice("other"), { pin: { ...pin, accepted: false } }],
+    ["unmet, and was an ordinary probe", 0, twice("other"), {}],
+    ["accepted and met", 0, twice("wanted"), accepted],
+    ["accepted and broken", 1, twice("other"), accepted],
+    ["accepted, but restated", 0, twice("other"), { ...accepted, runHash: "earlier" }],
+    ["met only once", 3, ran(printed("wanted"), printed("other")), undefined],
+    ["run only once", 2, ran(printed("wanted")), undefined],
+  ])("of a pin that is %s is exit %i", (_what, exit, runs, before) => {
+    expect(recordPin(runs, before).exit).toBe(exit);
   });
 });
