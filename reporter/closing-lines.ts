@@ -5,8 +5,8 @@ import type { Outcome } from "../src/reply/outcome.js";
 import { verdictLine } from "../src/reply/verdict-line.js";
 import { inert } from "../src/text/inert.js";
 import { countOf } from "../src/text/phrases.js";
-import { isManifest } from "./manifest-project.js";
 import { fileOf } from "./reports.js";
+import { isManifest } from "./sequencer.js";
 
 const MOST_LISTED = 10;
 

@@ -4,6 +4,7 @@ import type { TestSpecification } from "vitest/node";
 import { complaintOf } from "../matchers/complaint.js";
 import { type Complaint, titleOf, VISE_ERROR } from "../matchers/task.js";
 import type { Trial } from "../src/actions/trial.js";
+import { append } from "../src/lists.js";
 import { inProject } from "../src/suite/protocol.js";
 import type { Failure } from "../src/verdict/failure.js";
 import { fileOf } from "./reports.js";
@@ -33,8 +34,7 @@ export async function failDeclaredCommands(ran: readonly TestSpecification[], tr
   const { commands } = trial.suite;
   const byTest = new Map<string | undefined, Complaint[]>();
   for (const [id, complaint] of commands.size > 0 ? await complaintsAbout([...commands.keys()], trial) : []) {
-    const test = commands.get(id)?.spec.id;
-    byTest.set(test, [...(byTest.get(test) ?? []), complaint]);
+    append(byTest, commands.get(id)?.spec.id, complaint);
   }
   for (const file of byTest.size > 0 ? ran.flatMap((specification) => fileOf(specification) ?? []) : []) {
     for (const test of getTests(file)) {

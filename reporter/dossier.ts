@@ -4,6 +4,7 @@ import type { Vitest } from "vitest/node";
 import type { Trial } from "../src/actions/trial.js";
 import { hashOf, hexOf } from "../src/hash.js";
 import { isAmong, LOCAL_STATE } from "../src/layout.js";
+import { MOST_DIFFS } from "../src/reply/outcome.js";
 import type { Declaration } from "../src/verdict/baseline.js";
 import type { Failure } from "../src/verdict/failure.js";
 import { contentsOf } from "../src/verdict/observation.js";
@@ -19,8 +20,6 @@ interface Dossier extends Shard {
   /** In base64: what the first mismatches printed, for their diffs. */
   bytes: string[];
 }
-
-const MOST_DIFFS = 20;
 
 export function writesBlob({ config }: Vitest): boolean {
   return config.reporters.some((reporter) => Array.isArray(reporter) && reporter[0] === "blob");
@@ -49,7 +48,12 @@ export function writeDossier(trial: Trial, shard: Shard): string {
   const mismatches = [...trial.judge().failures.values()].flatMap(({ mismatch }) => mismatch?.got ?? []);
   const dossier: Dossier = {
     ...shard,
-    declared: new Map(declarations.map(([id, { runHash, deps, source }]) => [id, { runHash, deps, source }])),
+    declared: new Map(
+      declarations.map(([id, { runHash, deps, source, pin }]) => [
+        id,
+        { runHash, deps, source, pin: pin && { specs: pin.specs } },
+      ]),
+    ),
     runs: passes.runs,
     faults: passes.faults,
     bytes: mismatches

@@ -1,22 +1,22 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TestModule, TestSpecification, Vitest } from "vitest/node";
 import type { Question } from "../matchers/task.js";
-import type { ProgressEvent } from "../src/actions/options.js";
+import { type ProgressEvent, WAITING } from "../src/actions/options.js";
 import { openSession, type Session } from "../src/actions/session.js";
+import { writeWithFolders } from "../src/files.js";
 import { removeScratch } from "../src/observe/scratch.js";
 import { errorOutcome, interruption } from "../src/reply/errors.js";
 import type { Outcome } from "../src/reply/outcome.js";
 import { briefingFor } from "../src/suite/drive.js";
 import { versionProblem } from "../src/suite/installation.js";
 import { Refusal } from "../src/verdict/failure.js";
-import { findProject, insideOwnProbe } from "../src/workspace/project.js";
 import { closingLines, ordinaryFailures } from "./closing-lines.js";
 import { relocateBlobs, writesBlob } from "./dossier.js";
 import { Hearing, isLive } from "./hearing.js";
-import { addManifestProject } from "./manifest-project.js";
+import { adoptManifest } from "./manifest-project.js";
 import { useFreshModuleCache } from "./module-cache.js";
 import { brief } from "./provide.js";
 
@@ -95,7 +95,6 @@ export class Gatekeeper {
 
   async end(): Promise<void> {
     const hearing = await this.#hearing;
-    const journaled = !isLive(this.vitest);
     const concluded = this.#trouble ? undefined : await this.#orTrouble(async () => hearing?.conclude(this.#dossiers));
     this.#release();
     this.#outcome = concluded ?? errorOutcome("gate", this.#trouble?.error);
@@ -106,7 +105,7 @@ export class Gatekeeper {
       closingLines(outcome, {
         failures,
         merged: this.#dossiers.length > 0,
-        otherwiseFailed: journaled && Boolean(process.exitCode),
+        otherwiseFailed: !isLive(this.vitest) && Boolean(process.exitCode),
       });
   }
 
@@ -121,7 +120,7 @@ export class Gatekeeper {
     const tooOld = versionProblem(version);
     if (tooOld) throw new Refusal("@vitest", tooOld);
     const onEvent = ({ type }: ProgressEvent): void => {
-      if (type === "waiting") logger.error("vise: waiting for another vise command to release .vise/run.lock");
+      if (type === "waiting") logger.error(WAITING);
     };
     return openSession("gate", { cwd: config.root, onEvent });
   }
@@ -145,10 +144,8 @@ export class Gatekeeper {
 
   #writeReply(outcome: Outcome): void {
     if (this.outputFile === undefined) return;
-    const path = resolve(this.vitest.config.root, this.outputFile);
     try {
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, `${JSON.stringify(outcome)}\n`);
+      writeWithFolders(resolve(this.vitest.config.root, this.outputFile), `${JSON.stringify(outcome)}\n`);
     } catch (error) {
       this.#outcome = errorOutcome("gate", error);
     }
@@ -162,12 +159,4 @@ export class Gatekeeper {
       return undefined;
     }
   }
-}
-
-/** Adds vise.toml's probes to Vitest's tests. Where there is no project, the run's verdict will say so. */
-export async function adoptManifest(vitest: Vitest): Promise<"nested" | "done"> {
-  const project = await findProject("gate", vitest.config.root).catch(() => undefined);
-  if (project && insideOwnProbe(project.root)) return "nested";
-  if (project && !versionProblem(vitest.version)) await addManifestProject(vitest, project.root);
-  return "done";
 }

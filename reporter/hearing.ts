@@ -10,10 +10,10 @@ import { judgeRuns } from "../src/verdict/runs.js";
 import type { Provenance } from "../src/verdict/shards.js";
 import { complaintsAbout, failDeclaredCommands } from "./command-results.js";
 import { mergeDossiers, provenanceOf, writeDossier, writesBlob } from "./dossier.js";
-import { isManifest } from "./manifest-project.js";
 import { type Narrowing, narrowingOf } from "./narrowing.js";
 import { probeFilesOf } from "./probe-files.js";
 import { fileOf, reportsOf } from "./reports.js";
+import { isManifest } from "./sequencer.js";
 
 const WATCHER_SETTLES_MS = 200;
 
@@ -120,7 +120,6 @@ export class Hearing {
     const byName = this.#narrowing === "tests";
     const wholeManifest =
       !byName &&
-      !this.vitest.config.shard &&
       !this.vitest.config.shard &&
       this.specifications.some((file) => isManifest(file) && fileOf(file)?.result);
     const recorded = [...this.trial.frozen].filter(([id, { source }]) =>

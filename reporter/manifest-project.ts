@@ -1,27 +1,31 @@
 import { join } from "node:path";
 import type { Plugin } from "vitest/config";
-import type { BaseSequencer, TestProject, TestSpecification, Vitest, VitestPluginContext } from "vitest/node";
+import type { Vitest, VitestPluginContext } from "vitest/node";
 import { NO_PROBES_HERE } from "../matchers/task.js";
 import { MANIFEST } from "../src/layout.js";
 import { expandProbes } from "../src/manifest/expand.js";
 import { readManifest, requireManifest } from "../src/manifest/manifest.js";
+import { versionProblem } from "../src/suite/installation.js";
 import { builtFile } from "../src/version.js";
+import { findProject, insideOwnProbe } from "../src/workspace/project.js";
 import { writesBlob } from "./dossier.js";
-
-/** Reporters are told of every file, also of those that the sequencer then leaves to other shards. */
-export const inOtherShards = new WeakSet<TestSpecification>();
+import { runLast } from "./sequencer.js";
 
 const added = new WeakMap<object, Promise<void>>();
 
+/** Adds vise.toml's probes to Vitest's tests. Where there is no project, the run's verdict will say so. */
+export async function adoptManifest(vitest: Vitest): Promise<"nested" | "done"> {
+  const project = await findProject("gate", vitest.config.root).catch(() => undefined);
+  if (project && insideOwnProbe(project.root)) return "nested";
+  if (project && !versionProblem(vitest.version)) await addManifestProject(vitest, project.root);
+  return "done";
+}
+
 /** Makes vise.toml a test file, in a project of its own that runs last. Both the plugin and the reporter ask. */
-export function addManifestProject(vitest: Vitest, root: string): Promise<void> {
+function addManifestProject(vitest: Vitest, root: string): Promise<void> {
   const adding = added.get(vitest.config) ?? add(vitest, root);
   added.set(vitest.config, adding);
   return adding;
-}
-
-export function isManifest({ moduleId }: Pick<TestSpecification, "moduleId">): boolean {
-  return moduleId.endsWith(`/${MANIFEST}`);
 }
 
 async function add(vitest: Vitest, root: string): Promise<void> {
@@ -78,31 +82,5 @@ function manifestAsTests(root: string, { index, count } = { index: 1, count: 1 }
       }
       return lines.join("\n");
     },
-  };
-}
-
-/** The tree guard can only tell what probes wrote if no ordinary test runs beside them. */
-function runLast(vitest: Vitest, { config }: TestProject, others: readonly TestProject[]): void {
-  // Vitest runs the files of one-worker projects after every numbered group, so then this one must queue with them.
-  const queues = others.some(({ config }) => config.isolate && config.maxWorkers === 1 && !config.sequence.groupOrder);
-  const groupOrder = queues ? 0 : 1 + Math.max(0, ...others.map(({ config }) => config.sequence.groupOrder));
-  Object.assign(config, { isolate: true, maxWorkers: 1, sequence: { ...config.sequence, groupOrder } });
-
-  const { sequence } = vitest.config;
-  sequence.sequencer = class extends (sequence.sequencer as typeof BaseSequencer) {
-    override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
-      const sorted = await super.sort(files);
-      return [...sorted.filter((file) => !isManifest(file)), ...sorted.filter(isManifest)];
-    }
-
-    /** Vitest deals out whole files. Every shard gets this one, and takes its own slice of the probes. */
-    override async shard(files: TestSpecification[]): Promise<TestSpecification[]> {
-      const own = new Set([
-        ...(await super.shard(files.filter((file) => !isManifest(file)))),
-        ...files.filter(isManifest),
-      ]);
-      for (const file of files) if (!own.has(file)) inOtherShards.add(file);
-      return [...own];
-    }
   };
 }

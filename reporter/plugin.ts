@@ -19,7 +19,7 @@ export default function vise(options: ReporterOptions = {}): Plugin {
       const matchers = builtFile("matchers.js");
       if (!project.config.setupFiles.includes(matchers)) project.config.setupFiles.unshift(matchers);
       vitest.config.reporters = withReporter(vitest.config.reporters, options);
-      await (await import("./gatekeeper.js")).adoptManifest(vitest);
+      await (await import("./manifest-project.js")).adoptManifest(vitest);
     },
 
     resolveId: (id) => (id === ALIASES_ID ? `\0${ALIASES_ID}` : undefined),

@@ -7,8 +7,8 @@ import { isAmong } from "../src/layout.js";
 import { resolveFrom } from "../src/suite/installation.js";
 import { holdsProbes } from "../src/suite/protocol.js";
 import { builtFile } from "../src/version.js";
-import { inOtherShards, isManifest } from "./manifest-project.js";
 import { reportsOf } from "./reports.js";
+import { inOtherShards, isManifest } from "./sequencer.js";
 
 const NAMES_VISE = /["']vise["']/;
 const IMPORTS_OR_MATCHES = /["']vise["']|toMatchBaseline/;

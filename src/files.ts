@@ -51,6 +51,12 @@ export function realPathOf(path: string, hops = 0): string {
   }
 }
 
+/** Follows the links on the way to a name, but not the name's own. */
+export function entryAt(...parts: string[]): string {
+  const path = resolve(...parts);
+  return join(realPathOf(dirname(path)), basename(path));
+}
+
 function linkTarget(path: string): string | undefined {
   try {
     return readlinkSync(path);

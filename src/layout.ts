@@ -25,6 +25,11 @@ export function isAmong(path: string, places: readonly string[]): boolean {
   return places.some((place) => path === place || path.startsWith(place.endsWith("/") ? place : `${place}/`));
 }
 
+/** A path from git's top level, as a path from the project at `prefix`. */
+export function fromTop(prefix: string, path: string): string {
+  return prefix === "" ? path : posix.relative(`/${prefix}`, `/${path}`);
+}
+
 /** The one spelling of a path: `./a`, `a/` and `a` are all `a`. */
 export function canonical(path: string): string {
   return posix.normalize(path).replace(/(?<=.)\/$/, "");

@@ -1,13 +1,10 @@
 import type { Envelope } from "../../src/reply/envelope.js";
-import type { FailureReply, Outcome } from "../../src/reply/outcome.js";
+import type { AnyOutcome, FailureReply } from "../../src/reply/outcome.js";
 import { verdictLine } from "../../src/reply/verdict-line.js";
 import { inert } from "../../src/text/inert.js";
-import { countOf } from "../../src/text/phrases.js";
+import { countOf, signed } from "../../src/text/phrases.js";
 import type { Answer } from "../command.js";
 import { bold, cyan, dim, green, red, yellow } from "./paint.js";
-
-/** A gate's reply or a recording's, which tell of their pins differently. */
-type Shown = Omit<Outcome, "pins">;
 
 const MOST_FAILURES = 20;
 
@@ -16,7 +13,7 @@ export function nextLine({ next }: Envelope): string {
 }
 
 /** The verdict line, the lock, and what to do unless it is green. */
-export function summaryLines(outcome: Shown, subject?: string): string[] {
+export function summaryLines(outcome: AnyOutcome, subject?: string): string[] {
   const paint = outcome.verdict === "red" ? red : outcome.verdict === "indeterminate" ? yellow : green;
   return [
     bold(paint(verdictLine(outcome, subject))),
@@ -26,7 +23,7 @@ export function summaryLines(outcome: Shown, subject?: string): string[] {
 }
 
 /** Each failure with its diff. One that the `next:` line tells in full is left to that line. */
-export function failureLines({ failures = {}, next }: Shown): string[] {
+export function failureLines({ failures = {}, next }: AnyOutcome): string[] {
   const entries = Object.entries(failures);
   const [only] = entries.length === 1 ? entries : [];
   if (only && !only[1].diff && !only[1].output && next.detail.endsWith(only[1].detail)) return [];
@@ -61,15 +58,15 @@ export function quotedLines(output: string | undefined): string[] {
   return (output ? output.split("\n") : []).map((line) => `${dim("|")} ${line}`);
 }
 
-export function metricLines({ metrics = {} }: Shown): string[] {
+export function metricLines({ metrics = {} }: AnyOutcome): string[] {
   return Object.entries(metrics).map(([id, { base, now, delta, direction, enforce }]) => {
-    const change = delta === 0 ? "unchanged" : `${delta > 0 ? "+" : ""}${Number(delta.toPrecision(12))}`;
+    const change = delta === 0 ? "unchanged" : signed(delta);
     return `metric ${id}: ${base} → ${now} (${change}; ${direction} is better${enforce === "none" ? "" : ", enforced"})`;
   });
 }
 
 /** An error of a command that gives no verdict, or a wrong command line. */
-export function errorAnswer(reply: Shown): Answer {
+export function errorAnswer(reply: AnyOutcome): Answer {
   const output = Object.values(reply.failures ?? {})[0]?.output;
   const name = reply.cmd === "vise" ? "vise" : `vise ${reply.cmd}`;
   return {
@@ -78,6 +75,6 @@ export function errorAnswer(reply: Shown): Answer {
   };
 }
 
-export function isMisuse(reply: Shown): boolean {
+export function isMisuse(reply: AnyOutcome): boolean {
   return reply.next.action === "fix_invocation";
 }

@@ -1,5 +1,5 @@
 import { isatty } from "node:tty";
-import type { ProgressEvent } from "../../src/actions/options.js";
+import { type ProgressEvent, WAITING } from "../../src/actions/options.js";
 import { remark, STDERR } from "../output.js";
 
 const WIDTH = 24;
@@ -10,7 +10,7 @@ const animated = isatty(STDERR) && process.env.TERM !== "dumb";
 let drawnAt: number | undefined;
 
 export function showProgress(event: ProgressEvent): void {
-  if (event.type === "waiting") remark("vise: waiting for another vise command to release .vise/run.lock\n");
+  if (event.type === "waiting") remark(`${WAITING}\n`);
   if (event.type !== "progress" || !animated) return;
   if (drawnAt !== undefined && event.done > 1 && performance.now() - drawnAt < REDRAW_MS) return;
   drawnAt = performance.now();

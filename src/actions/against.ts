@@ -7,11 +7,10 @@ import { LOCKFILE, MANIFEST } from "../layout.js";
 import { listOf } from "../text/phrases.js";
 import { type Failure, forOperator } from "../verdict/failure.js";
 import { resolveRef } from "../workspace/refs.js";
-import type { Trial } from "./trial.js";
+import type { Session } from "./session.js";
 
 /** A branch can re-record its own regression. This notices, by comparing the judge itself with a trusted ref's. */
-export async function movedSince(ref: string, { session }: Trial): Promise<Failure | undefined> {
-  const { command, project, manifest } = session;
+export async function movedSince(ref: string, { command, project, manifest }: Session): Promise<Failure | undefined> {
   const { root } = project;
   const commit = await resolveRef(command, root, ref);
   const [theirManifest, theirLock] = await Promise.all([

@@ -13,7 +13,8 @@ import { forOperator, Refusal } from "../verdict/failure.js";
 import { UNRECORDED } from "../verdict/judge.js";
 import { findProject, requireCommit } from "../workspace/project.js";
 import { resolveRef } from "../workspace/refs.js";
-import { changesetReport, checkReportPath, type ReportOptions, saveReport } from "./report.js";
+import { checkOutputPaths } from "./outputs.js";
+import { changesetReport, type ReportOptions, saveReport } from "./report.js";
 
 interface DiffOptions extends ReportOptions {
   ref?: string | undefined;
@@ -33,7 +34,7 @@ export interface DiffReply extends Envelope {
 export function diff(options: DiffOptions): Promise<DiffReply | Outcome> {
   return replying("diff", async () => {
     const { ref = "HEAD", all } = options;
-    checkReportPath("diff", options);
+    checkOutputPaths("diff", options);
     const project = await findProject("diff", options.cwd);
     const { root } = project;
     requireCommit(project);

@@ -25,7 +25,7 @@ export async function holdTrial(session: Session, { probes, bail, against }: Gat
   const trial = new Trial(session, probes);
   if (against !== undefined) {
     const { movedSince } = await import("./against.js");
-    trial.passes.addFaults([["@against", await movedSince(against, trial)]]);
+    trial.passes.addFaults([["@against", await movedSince(against, session)]]);
   }
   if (await trial.prepare()) {
     await trial.runTestFiles();

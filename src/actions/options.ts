@@ -4,6 +4,8 @@ export type ProgressEvent =
   | { type: "progress"; stage: string; done: number; total: number }
   | { type: "review"; diff: string };
 
+export const WAITING = "vise: waiting for another vise command to release .vise/run.lock";
+
 export interface CommonOptions {
   /** A folder inside the project. The default is the current one. */
   cwd?: string | undefined;

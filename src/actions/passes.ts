@@ -1,4 +1,5 @@
 import { canonical } from "../layout.js";
+import { append } from "../lists.js";
 import type { Metric, Probe } from "../manifest/expand.js";
 import { type Job, runJobs } from "../observe/pool.js";
 import { type Execution, observeAlone, observeProbe } from "../observe/probe.js";
@@ -6,6 +7,7 @@ import { Services } from "../observe/services.js";
 import { measure, runSetup } from "../observe/support-commands.js";
 import type { Failure } from "../verdict/failure.js";
 import type { Reading } from "../verdict/metrics.js";
+import { byPrecedence } from "../verdict/precedence.js";
 import type { Run } from "../verdict/runs.js";
 import type { Suspect } from "../workspace/guard.js";
 import type { Session } from "./session.js";
@@ -29,7 +31,10 @@ export class Passes {
   constructor(readonly session: Session) {}
 
   addFaults(faults: Iterable<readonly [string, Failure | undefined]>): void {
-    for (const [key, failure] of faults) if (failure) this.faults.set(key, failure);
+    for (const [key, failure] of faults) {
+      const earlier = this.faults.get(key);
+      if (failure && !(earlier && byPrecedence(earlier, failure) < 0)) this.faults.set(key, failure);
+    }
   }
 
   /** Setup is guarded like a probe: if it edited the source, what gets judged would not be what was written. */
@@ -39,7 +44,7 @@ export class Passes {
     emit({ type: "progress", stage: "setup", done: 0, total: 1 });
     this.addFaults([["@setup", await runSetup(lab)]]);
     const written = await guard.look();
-    if (written.length > 0) this.faults.set("@setup", guard.strayWrite(written, "setup"));
+    if (written.length > 0) this.addFaults([["@setup", guard.strayWrite(written, "setup")]]);
   }
 
   async runProbes(stage: string, probes: readonly Probe[], options: PassOptions = {}): Promise<void> {
@@ -102,8 +107,4 @@ export class Passes {
     this.addFaults(await this.session.guard.inspect(this.#suspects.values()));
     this.#suspects.clear();
   }
-}
-
-function append<Item>(lists: Map<string, Item[]>, id: string, item: Item): void {
-  lists.set(id, [...(lists.get(id) ?? []), item]);
 }

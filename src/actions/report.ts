@@ -1,25 +1,13 @@
-import { extname, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Changeset } from "../diff/changeset.js";
-import { isWritableFile } from "../files.js";
-import type { Outcome } from "../reply/outcome.js";
+import type { AnyOutcome } from "../reply/outcome.js";
 import { verdictLine } from "../reply/verdict-line.js";
 import type { Report } from "../report/model.js";
-import { misuse } from "../verdict/failure.js";
 
 export interface ReportOptions {
   cwd?: string | undefined;
   /** Where to write a report, from `cwd`: Markdown or HTML, by its extension. */
   report?: string | undefined;
-}
-
-/** Before anything runs, so that a long run does not end in a wrong file name. */
-export function checkReportPath(command: string, { cwd = ".", report }: ReportOptions): void {
-  if (report === undefined) return;
-  if (![".md", ".markdown", ".html", ".htm"].includes(extname(report).toLowerCase())) {
-    throw misuse(command, `--report cannot tell the format of "${report}"`, "end its name in .md or .html");
-  }
-  if (!isWritableFile(resolve(cwd, report)))
-    throw misuse(command, `--report cannot write "${report}"`, "name another file");
 }
 
 export async function saveReport({ cwd = ".", report: path }: ReportOptions, report: () => Report): Promise<void> {
@@ -28,7 +16,7 @@ export async function saveReport({ cwd = ".", report: path }: ReportOptions, rep
 
 /** An outcome by itself. The caller adds the groups, which replace their members' remarks. */
 export function outcomeReport(
-  outcome: Omit<Outcome, "pins">,
+  outcome: AnyOutcome,
   { groups = [], bytesOf = () => undefined }: Partial<Report> = {},
 ): Report {
   const { cmd, verdict, lock, next, failures = {}, metrics = {} } = outcome;

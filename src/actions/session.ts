@@ -9,7 +9,7 @@ import { MANIFEST } from "../layout.js";
 import { artifactsOf, type Manifest, missingManifest, requireManifest } from "../manifest/manifest.js";
 import { operatorFileTest } from "../manifest/protect.js";
 import { Lab } from "../observe/lab.js";
-import { Ledger } from "../observe/ledger.js";
+import { Leftovers } from "../observe/leftovers.js";
 import { forOperator, misuse, Refusal } from "../verdict/failure.js";
 import { TreeGuard } from "../workspace/guard.js";
 import { findProject, insideOwnProbe, type Project, requireCommit } from "../workspace/project.js";
@@ -57,16 +57,16 @@ export async function openSession(command: string, options: RunOptions): Promise
   try {
     const lock = await takeRunLock(root, () => emit({ type: "waiting" }), signal);
     undo.push(() => lock.release(), onExit(close));
-    const ledger = new Ledger(root);
-    ledger.cleanUpAfterKilledRun();
+    const leftovers = new Leftovers(root);
+    leftovers.cleanUpAfterKilledRun();
     sweepDrafts(root);
 
     // Only now: the files may have changed while this command waited for the lock.
     const manifest = requireManifest(root);
-    const lab = new Lab({ project, manifest, ledger, signal });
-    undo.push(() => ledger.close());
+    const lab = new Lab({ project, manifest, leftovers, signal });
+    undo.push(() => leftovers.close());
     undo.push(() => lab.close());
-    ledger.open(lab.scratch.path);
+    leftovers.open(lab.scratch.path);
 
     lab.warmUp();
     const guard = await TreeGuard.start(project, artifactsOf(manifest.probe), operatorFileTest(manifest));

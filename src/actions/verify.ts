@@ -3,7 +3,8 @@ import { replying } from "../reply/errors.js";
 import type { Outcome } from "../reply/outcome.js";
 import { RULINGS } from "../verdict/precedence.js";
 import { type GateOptions, holdTrial } from "./gate.js";
-import { checkReportPath, outcomeReport, type ReportOptions, saveReport } from "./report.js";
+import { checkOutputPaths } from "./outputs.js";
+import { outcomeReport, type ReportOptions, saveReport } from "./report.js";
 import { withSession } from "./session.js";
 import type { Trial } from "./trial.js";
 
@@ -29,7 +30,7 @@ export function verify(options: VerifyOptions): Promise<VerifyReply> {
       return { ...outcome, groups: groupReplies(groups, bytesOf, options.all) };
     });
   return replying("verify", async () => {
-    checkReportPath("verify", options);
+    checkOutputPaths("verify", options);
     const reply = await replying("verify", judged);
     // Otherwise an older report would be left to stand for this run.
     if (!reported) await saveReport(options, () => outcomeReport(reply));

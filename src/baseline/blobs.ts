@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { hashFile, ifPresent } from "../files.js";
 import { hashOf, hexOf } from "../hash.js";
@@ -16,6 +16,12 @@ export function blobsInUse(baseline: Baseline): Set<string> {
     for (const { hash, large } of contentsOf(observation)) if (!large) hashes.add(hash);
   }
   return hashes;
+}
+
+/** The hashes that have a file, intact or not. */
+export function blobsOnDisk(root: string): string[] {
+  const names = ifPresent(() => readdirSync(join(root, BLOBS))) ?? [];
+  return names.filter((name) => /^[0-9a-f]{64}$/.test(name)).map((name) => `sha256:${name}`);
 }
 
 export function checkBlob(root: string, hash: string): "intact" | "missing" | "altered" {

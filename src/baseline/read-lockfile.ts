@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { messageOf } from "../files.js";
 import { canonical, LOCKFILE } from "../layout.js";
+import { hasDuplicateKey } from "../text/json.js";
 import { clip } from "../text/phrases.js";
 import type { Baseline, FrozenProbe } from "../verdict/baseline.js";
 import { forOperator, Refusal } from "../verdict/failure.js";
@@ -18,8 +19,8 @@ export class DamagedBaseline extends Refusal {
 
 export function parseLockfile(text: string): Baseline {
   const data = parseJson(text);
-  // JSON.parse keeps the last of two equal keys, which is how a conflict resolved by keeping both sides looks.
-  if (keysWritten(text) !== keysIn(data)) throw new DamagedBaseline(`${LOCKFILE} holds a duplicate key`);
+  // This is how a conflict looks that was resolved by keeping both sides.
+  if (hasDuplicateKey(text, data)) throw new DamagedBaseline(`${LOCKFILE} holds a duplicate key`);
   return baselineOf(data);
 }
 
@@ -55,24 +56,6 @@ function parseJson(text: string): unknown {
   } catch (error) {
     throw new DamagedBaseline(`${LOCKFILE} is not valid JSON (${clip(messageOf(error), 100)})`);
   }
-}
-
-function keysWritten(json: string): number {
-  let count = 0;
-  for (const [, colon] of json.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g)) if (colon) count++;
-  return count;
-}
-
-function keysIn(data: unknown): number {
-  let count = 0;
-  for (const pending = [data]; pending.length > 0; ) {
-    const value = pending.pop();
-    if (typeof value !== "object" || value === null) continue;
-    const children = Object.values(value);
-    if (!Array.isArray(value)) count += children.length;
-    for (const child of children) pending.push(child);
-  }
-  return count;
 }
 
 function explain(issue: v.BaseIssue<unknown>): Refusal {

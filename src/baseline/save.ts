@@ -2,11 +2,11 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import fs from "fs-extra";
 import { MIB } from "../files.js";
-import { hashOf, hexOf } from "../hash.js";
+import { hashOf } from "../hash.js";
 import { ATTRIBUTES, BLOBS, LOCKFILE, TMP } from "../layout.js";
 import type { Baseline } from "../verdict/baseline.js";
 import { forOperator, Refusal, repairable } from "../verdict/failure.js";
-import { blobPath, blobsInUse, checkBlob } from "./blobs.js";
+import { blobPath, blobsInUse, blobsOnDisk, checkBlob } from "./blobs.js";
 import { LOCKFILE_LIMIT } from "./load.js";
 
 const EXACT_BLOBS = "# Blobs are exact bytes: git must not convert their line endings.\nblobs/* -text -ident\n";
@@ -40,7 +40,7 @@ export async function saveBaseline(
 
   await writeDurably(root, LOCKFILE, text);
   await syncFolder(root);
-  await prune(root, inUse);
+  for (const hash of blobsOnDisk(root)) if (!inUse.has(hash)) await fs.remove(join(root, blobPath(hash)));
 }
 
 async function writeBlob(root: string, hash: string, bytes: Buffer | undefined): Promise<void> {
@@ -64,11 +64,4 @@ async function writeDurably(root: string, path: string, data: string | Buffer): 
 async function syncFolder(path: string): Promise<void> {
   const folder = await fs.open(path, "r");
   await fs.fsync(folder).finally(() => fs.close(folder));
-}
-
-async function prune(root: string, inUse: ReadonlySet<string>): Promise<void> {
-  const names = new Set([...inUse].map(hexOf));
-  for (const name of await fs.readdir(join(root, BLOBS))) {
-    if (/^[0-9a-f]{64}$/.test(name) && !names.has(name)) await fs.remove(join(root, BLOBS, name));
-  }
 }

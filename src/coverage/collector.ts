@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { mergeScriptCovs } from "@bcoe/v8-coverage";
 import { ifPresent } from "../files.js";
+import { append } from "../lists.js";
 import { type Hits, readLcov, withContinuations } from "./lcov.js";
 import { type Depth, Reach } from "./reach.js";
 import { Locator } from "./scripts/locator.js";
@@ -52,7 +53,7 @@ export class Collector {
 
   addScripts(scripts: readonly Script[], credit: Credit): void {
     const alike = new Map<string, [Script, ...Script[]]>();
-    for (const script of scripts) if (!alike.get(script.key)?.push(script)) alike.set(script.key, [script]);
+    for (const script of scripts) append(alike, script.key, script);
     for (const [first, ...others] of alike.values()) {
       const merged = others.length > 0 ? mergeScriptCovs([first, ...others].map(({ counts }) => counts)) : undefined;
       const counts = merged ?? first.counts;

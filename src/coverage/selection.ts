@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent } from "../files.js";
 import { isOwnState } from "../layout.js";
+import { append } from "../lists.js";
 import { countOf, listOf } from "../text/phrases.js";
 import type { Project } from "../workspace/project.js";
 import type { Change } from "./changes.js";
@@ -22,8 +23,7 @@ export function selectAll({ root }: Project, files: Iterable<string>): Selection
 export function selectChanged({ root, prefix }: Project, changes: readonly Change[]): Selection {
   const sources: Source[] = [];
   const remarks = new Map<string, string[]>();
-  const remark = (what: string, path: string): void =>
-    void (remarks.get(what)?.push(path) ?? remarks.set(what, [path]));
+  const remark = (what: string, path: string): void => append(remarks, what, path);
 
   for (const { path: fromTop, renamedFrom, lines, lostLines } of changes) {
     const path = fromTop.slice(prefix.length);

@@ -1,3 +1,4 @@
+import { append } from "../lists.js";
 import { inert } from "../text/inert.js";
 import { listOf } from "../text/phrases.js";
 import type { BaselineChange } from "./baselines.js";
@@ -16,9 +17,7 @@ export interface Changeset {
 export function changesetOf(changes: readonly BaselineChange[], bytesOf: BytesOf): Changeset {
   const remarks = new Map<string, string[]>();
   for (const { id, summary, general, observations } of changes) {
-    if (general || observations) continue;
-    if (!remarks.has(summary)) remarks.set(summary, []);
-    remarks.get(summary)?.push(id);
+    if (!general && !observations) append(remarks, summary, id);
   }
   const withOutput = changes.flatMap(({ id, summary, observations }) =>
     observations ? { id, label: summary, ...observations } : [],

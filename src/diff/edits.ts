@@ -1,56 +1,14 @@
-import { diffLinesRaw } from "jest-diff";
 import { hashOf } from "../hash.js";
 import type { Difference } from "../verdict/observation.js";
 import { isText } from "./bytes.js";
+import { linesOf, stretchesOf, wordsOf } from "./stretches.js";
 
 /** Finds the bytes behind a hash. For large content it may give only their beginning. */
 export type BytesOf = (hash: string) => Buffer | undefined;
 
-/** A stretch of two sequences: the same in both, or replaced. */
-export type Stretch = { same: string[] } | { removed: string[]; added: string[] };
-
-/** Diffing is quadratic in unlike items. Past this many, the middle counts as one replacement. */
-const MOST_COMPARED = 1500;
 const MOST_ROTATED = 100;
 /** A number or a flag means nothing without the word before it: `debug: true` is not `admin: true`. */
 const BARE_VALUE = /^([-+.,\d]*|true|false|null|none|nil|undefined|yes|no|on|off)$/i;
-
-export function wordsOf(text: string): string[] {
-  return text.match(/[\p{L}\p{N}_]+|./gsu) ?? [];
-}
-
-/** Lines keep their newline. */
-export function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-}
-
-export function stretchesOf(before: readonly string[], after: readonly string[]): Stretch[] {
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before[head] === after[head]) head++;
-  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const [removed, added] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
-
-  const stretches: Stretch[] = head > 0 ? [{ same: before.slice(0, head) }] : [];
-  if (removed.length + added.length > MOST_COMPARED || removed.length === 0 || added.length === 0) {
-    if (removed.length + added.length > 0) stretches.push({ removed, added });
-  } else {
-    for (const { 0: operation, 1: item } of diffLinesRaw(removed, added)) extend(stretches, operation, item);
-  }
-  return tail > 0 ? [...stretches, { same: before.slice(before.length - tail) }] : stretches;
-}
-
-function extend(stretches: Stretch[], operation: number, item: string): void {
-  const last = stretches.at(-1);
-  if (operation === 0) {
-    if (last && "same" in last) last.same.push(item);
-    else stretches.push({ same: [item] });
-    return;
-  }
-  const change = last && "removed" in last ? last : { removed: [], added: [] };
-  if (change !== last) stretches.push(change);
-  (operation < 0 ? change.removed : change.added).push(item);
-}
 
 /**
  * Names a difference by what was taken out and put in, wherever that was. It covers all of the difference, so two

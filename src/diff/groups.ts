@@ -36,7 +36,9 @@ export function groupChanges(changes: readonly Change[], bytesOf: BytesOf): Grou
   for (const change of changes) {
     const found = differences(change.before, change.after);
     const edits = new Set(found.map((difference) => editOf(difference, bytesOf)));
-    const key = [change.label, ...[...edits].sort()].join("\n");
+    // A removed file has no content to tell it from another, so their number must.
+    const removed = found.filter(({ after }) => after === undefined).length;
+    const key = [change.label, removed, ...[...edits].sort()].join("\n");
     const changed = CHANNELS.filter((channel) => found.some((difference) => difference.channel === channel));
     const group = groups.get(key);
     if (group) group.members.push(change);

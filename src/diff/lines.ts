@@ -1,5 +1,5 @@
 import { diffLinesRaw } from "jest-diff";
-import { inert } from "../text/inert.js";
+import { inert, spelledOut } from "../text/inert.js";
 
 const CONTEXT = 2;
 const LEAD_IN = 40;
@@ -126,8 +126,4 @@ function row(sign: string, line: string, { width }: Extent, opposite?: string): 
   else if (sign !== " ") shown = shown.replace(/ +$/, (spaces) => "·".repeat(spaces.length));
   const rows = [`${sign} ${from > 0 ? "…" : ""}${shown}`.trimEnd()];
   return line.endsWith("\n") || sign === " " ? rows : [...rows, NO_NEWLINE];
-}
-
-function spelledOut(text: string): string {
-  return text.replace(/[^ -~]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }

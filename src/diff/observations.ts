@@ -1,3 +1,4 @@
+import { append } from "../lists.js";
 import { inert } from "../text/inert.js";
 import { countOf, listOf } from "../text/phrases.js";
 import { type Content, type Difference, differences, type Observation } from "../verdict/observation.js";
@@ -35,7 +36,7 @@ export function foldFiles(found: readonly Difference[], bytesOf: BytesOf): [Diff
   const folded = new Map<string, [Difference, ...Difference[]]>();
   for (const difference of found) {
     const key = several && difference.channel === "files" ? editOf(difference, bytesOf) : difference.channel;
-    if (!folded.get(key)?.push(difference)) folded.set(key, [difference]);
+    append(folded, key, difference);
   }
   const bothFiles = (a: Difference, b: Difference): boolean => a.channel === "files" && b.channel === "files";
   return [...folded.values()].sort((a, b) => (bothFiles(a[0], b[0]) ? a.length - b.length : 0));

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { tryGit } from "../workspace/git.js";
 import { attemptsUsed, type Ending, type Run } from "./ledger/state.js";
-import { type Store, stampOf } from "./ledger/store.js";
+import { type Store, timestampOf } from "./ledger/store.js";
 import { ended } from "./machine.js";
 import type { LoopOptions } from "./options.js";
 import { usageOf } from "./reply.js";
@@ -17,6 +17,8 @@ export function vouchesFor({ step, terms, ground }: Run, { terms: asked, gated }
     step.state === "passed" &&
     (!gated || ground?.gated === true) &&
     (asked.minCoverage ?? -1) <= (terms.minCoverage ?? -1) &&
+    // Without --verify, the checks are the package's own.
+    (asked.verify.length > 0 || terms.verify.length === 0) &&
     asked.verify.every((command) => ground?.commands.includes(command)) &&
     asked.contracts.every((contract) => terms.contracts.some((held) => isDeepStrictEqual(held, contract))) &&
     (asked.scope.length === 0 || isDeepStrictEqual(asked.scope, terms.scope))
@@ -51,7 +53,7 @@ export function freshRun({ outcome, project, fork, terms }: Request): Run {
     repository: project.root,
     prefix: project.prefix,
     fork,
-    branch: `vise/${outcome.id}/${stampOf({ startedAt })}`,
+    branch: `vise/${outcome.id}/${timestampOf({ startedAt })}`,
     startedAt,
     updatedAt: startedAt,
     terms,

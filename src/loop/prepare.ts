@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { LOCKFILE } from "../layout.js";
+import { fromTop, LOCKFILE } from "../layout.js";
 import { verdictLine } from "../reply/verdict-line.js";
 import { listOf, tailOf } from "../text/phrases.js";
 import { forOperator, misuse, Refusal } from "../verdict/failure.js";
@@ -63,7 +63,7 @@ async function warnOfIdleBaselines(shop: Workshop): Promise<void> {
 function apartFromWork({ run, worktree }: Workshop, links: readonly Seed[]): string[] {
   const linked = links.map(({ path }) => posix.join(run.prefix, path));
   const lockfile = strayLockfile(worktree);
-  const isUnwanted = lockfile && !scopeTest(run.terms.scope)(posix.relative(`/${run.prefix}`, `/${lockfile}`));
+  const isUnwanted = lockfile && !scopeTest(run.terms.scope)(fromTop(run.prefix, lockfile));
   return isUnwanted ? [...linked, lockfile] : linked;
 }
 

@@ -3,7 +3,7 @@ import { isAmong, LOCKFILE } from "../layout.js";
 import { forOperator, misuse, Refusal } from "../verdict/failure.js";
 import { tryGit } from "../workspace/git.js";
 import { findProject, type Project, requireCommit } from "../workspace/project.js";
-import { resolveRef } from "../workspace/refs.js";
+import { hasObject, resolveRef } from "../workspace/refs.js";
 import type { Terms } from "./ledger/state.js";
 import { stateHome } from "./ledger/store.js";
 import type { LoopOptions } from "./options.js";
@@ -36,11 +36,11 @@ export async function requestOf(options: LoopOptions): Promise<Request> {
     throw new Refusal("@state", forOperator(cause, "set XDG_STATE_HOME to a folder outside it"));
   }
   await requireIdentity(project);
-  if (await exists(project.root, "refs/heads/vise")) {
+  if (await hasObject(project.root, "refs/heads/vise")) {
     const cause = "git cannot make branches under vise/ while a branch is named vise";
     throw new Refusal("@git", forOperator(cause, "rename it with `git branch -m vise NAME`"));
   }
-  const gated = await exists(project.root, `${fork}:./${LOCKFILE}`);
+  const gated = await hasObject(project.root, `${fork}:./${LOCKFILE}`);
   const frozen = contracts.map(({ path, hash }) => ({ path, hash }));
   const { verify, scope, minCoverage } = options;
   if (minCoverage !== undefined && !gated) {
@@ -48,10 +48,6 @@ export async function requestOf(options: LoopOptions): Promise<Request> {
   }
   const terms = { verify, scope, contracts: frozen, ...(minCoverage !== undefined && { minCoverage }) };
   return { options, project, outcome, fork, gated, terms, contracts, links };
-}
-
-export async function exists(root: string, object: string): Promise<boolean> {
-  return (await tryGit(root, "cat-file", "-e", object)).exit === 0;
 }
 
 async function requireIdentity({ root }: Project): Promise<void> {

@@ -1,5 +1,6 @@
 import { refusalOf } from "../reply/errors.js";
 import { forOperator, Refusal } from "../verdict/failure.js";
+import { hasObject } from "../workspace/refs.js";
 import { type Choice, chooseAgent } from "./agents/choose.js";
 import { attemptsUsed, type Ending, type Ground, type GroundedRun } from "./ledger/state.js";
 import { readRun, Store } from "./ledger/store.js";
@@ -8,7 +9,7 @@ import { capped, ended, Machine } from "./machine.js";
 import type { LoopOptions } from "./options.js";
 import { prepare } from "./prepare.js";
 import { type LoopReply, replyOf, usageOf } from "./reply.js";
-import { exists, type Request, requestOf } from "./request.js";
+import { type Request, requestOf } from "./request.js";
 import { Runner } from "./shell/runner.js";
 import { tokensOf } from "./usage.js";
 import { Workshop } from "./workshop.js";
@@ -34,7 +35,7 @@ async function pursue(request: Request, store: Store): Promise<LoopReply> {
   const history = store.files().map(readRun);
   const passed = options.force ? undefined : history.findLast((run) => vouchesFor(run, request));
   if (passed?.step.name === "ended") {
-    const hasBranch = await exists(project.root, `refs/heads/${passed.branch}`);
+    const hasBranch = await hasObject(project.root, `refs/heads/${passed.branch}`);
     const already = hasBranch ? `on ${passed.branch}` : `as commit ${passed.step.commit}, whose branch is gone`;
     return replyOf(passed, passed.step, { store, history, already });
   }

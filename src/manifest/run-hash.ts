@@ -53,7 +53,7 @@ function ruleJson(rule: ProbeSpec["scrub"][number]): Json {
 }
 
 function definitionHash(fields: Record<string, Json | undefined>): string {
-  // Go's encoder escapes these five, and the format is shared with a Go program.
+  // The format escapes these five, as Go's JSON encoder does, and stored hashes depend on that.
   const json = orderedJson(withoutEmpty(fields)).replace(
     /[<>&\u2028\u2029]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,

@@ -7,7 +7,7 @@ import { PINNED_VARIABLES } from "./variables.js";
 
 // Each message completes the sentence "<key> …". Descriptions become editor help in the JSON Schema.
 
-/** Ids that replies use as failure keys. Every newer key starts with "@", so this list never grows. */
+/** Ids that replies use as failure keys. Adding one would break manifests, so the failure keys of a judgment now start with "@". */
 const RESERVED_IDS = [
   ...["manifest", "vise.lock", "fingerprint", "working-tree", "rerun-limit", "operator-review"],
   ...["init", "record", "gate", "verify", "run", "status", "doctor", "version", "help"],

@@ -2,7 +2,7 @@ import { onExit } from "signal-exit";
 import type { Manifest } from "../manifest/manifest.js";
 import type { CommandSpec } from "../manifest/schema.js";
 import { projectEnvironment } from "./environment.js";
-import type { Ledger } from "./ledger.js";
+import type { Leftovers } from "./leftovers.js";
 import { removeScratch, Scratch } from "./scratch.js";
 import type { Stream } from "./shell/launcher.js";
 import { type Command, type Ending, Shell } from "./shell/shell.js";
@@ -14,7 +14,7 @@ type Output = (stream: Stream, bytes: Buffer) => void;
 export interface LabOptions {
   project: { root: string; top: string };
   manifest: Manifest;
-  ledger?: Ledger | undefined;
+  leftovers?: Leftovers | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -28,14 +28,14 @@ export class Lab {
   readonly #unhook: () => void;
   #environment: Record<string, string>;
 
-  constructor({ project, manifest, ledger, signal }: LabOptions) {
+  constructor({ project, manifest, leftovers, signal }: LabOptions) {
     signal?.throwIfAborted();
     this.root = project.root;
     this.manifest = manifest;
     this.#environment = projectEnvironment(this.root, manifest);
     this.scratch = new Scratch(project.top);
     this.spool = new Spool(this.scratch);
-    this.#shell = new Shell(this.scratch, (group) => ledger?.add(group));
+    this.#shell = new Shell(this.scratch, (group) => leftovers?.add(group));
 
     const abort = (): void => this.#shell.close(signal?.reason);
     signal?.addEventListener("abort", abort);

@@ -32,7 +32,7 @@ export async function observeAlone(probe: Probe, context: ProbeContext): Promise
 export async function observeProbe(probe: Probe, context: ProbeContext, services: Services): Promise<Execution> {
   const { lab } = context;
   const service = probe.service && (await services.ready(probe.service));
-  const refused = service?.failure ?? clearArtifacts(lab.root, artifactsOf(probe), context.isTracked);
+  const refused = service?.failure ?? clearArtifacts(lab.root, artifactPaths(probe), context.isTracked);
   if (refused) return { failure: refused };
 
   const [tmp, out] = [lab.scratch.freshFolder(), lab.scratch.freshFolder()];
@@ -66,18 +66,15 @@ async function execute(probe: Probe, { lab, onOutput }: ProbeContext, own: OwnVa
 
   const intake = new Intake(spec, own, keep, (capture) => lab.spool.take(capture));
   // Files first: sorted lines that differ only in their UUIDs get their order from the numbers given so far.
-  const files = observeArtifacts(lab.root, artifactsOf(probe), (path) => intake.file(path));
+  const files = observeArtifacts(lab.root, artifactPaths(probe), (path) => intake.file(path));
   const tree = observeTree(out, intake);
   const streams = { stdout: intake.take(captures.stdout, "stdout"), stderr: intake.take(captures.stderr, "stderr") };
-  const unfit = endingFailure(ending, complaint.text);
-  if (unfit) return { failure: unfit, ending, ...streams };
-  if (files.failure) return { failure: files.failure, ending, ...streams };
-  const failure = tree.failure ?? intake.finish();
+  const failure = endingFailure(ending, complaint.text) ?? files.failure ?? tree.failure ?? intake.finish();
   if (failure) return { failure, ending, ...streams };
   const exit = ending.kind === "exited" ? ending.code : undefined;
-  return { seen: { exit, ...streams, files: files.seen, tree: tree.seen }, own, ending, ...streams };
+  return { seen: { exit, ...streams, files: files.seen ?? new Map(), tree: tree.seen }, own, ending, ...streams };
 }
 
-function artifactsOf({ spec }: Probe): string[] {
+function artifactPaths({ spec }: Probe): string[] {
   return [...new Set(spec.files.map(canonical))].sort();
 }

@@ -12,6 +12,11 @@ const SLOWEST_POLL_MS = 200;
 const SETTLE_MS = 25;
 const A_WEEK = 7 * 86_400;
 
+/** The shell outlives the request to stop, so that the server under it has a moment to end in good order. */
+export function outlivingStop(run: string): string {
+  return `trap : TERM; ${run}`;
+}
+
 /** The services of one pass. Each starts when a probe first needs it, and `stop` must follow. */
 export class Services {
   readonly #started = new Map<string, Promise<Service>>();
@@ -56,8 +61,7 @@ class Service {
     readonly lab: Lab,
     readonly port: number,
   ) {
-    // The shell outlives the request to stop, so that the server under it has a moment to end in good order.
-    const command = { run: `trap : TERM; ${spec.run}`, timeout: A_WEEK, env: this.#env, stop: this.#stopper.signal };
+    const command = { run: outlivingStop(spec.run), timeout: A_WEEK, env: this.#env, stop: this.#stopper.signal };
     const died = (ending: Ending): void =>
       this.#fail(ending.kind === "exited" ? `exited with code ${ending.code}` : "was killed");
     this.#ended = lab

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ifPresent, MIB } from "../files.js";
-import { hexOf } from "../hash.js";
+import { hashOf, hexOf } from "../hash.js";
 import type { Content } from "../verdict/observation.js";
 import type { Capture } from "./capture.js";
 import type { Scratch } from "./scratch.js";
@@ -22,6 +22,11 @@ export class Spool {
     const content = { hash: capture.finish(), large: capture.truncated, size: capture.size };
     if (!this.stored.has(content.hash) && !this.#entries.has(content.hash)) this.#put(content.hash, capture.bytes);
     return content;
+  }
+
+  /** Holds bytes whole, even if a run has already left their beginning here. */
+  hold(bytes: Buffer): void {
+    this.#put(hashOf(bytes), bytes);
   }
 
   /** For large content this is only the kept beginning. */

@@ -1,9 +1,8 @@
 import { errorCode, messageOf } from "../files.js";
 import { forOperator, Refusal } from "../verdict/failure.js";
 import { conclude } from "../verdict/judgment.js";
-import { type Outcome, outcomeOf } from "./outcome.js";
-
-type ErrorOutcome = Omit<Outcome, "pins">;
+import type { AnyOutcome } from "./outcome.js";
+import { outcomeOf } from "./outcome.js";
 
 const DISK_TROUBLE: Readonly<Record<string, [cause: string, remedy: string]>> = {
   ENOSPC: ["the disk is full", "free some space, then run again"],
@@ -31,13 +30,13 @@ export function interruption(by: string): Refusal {
   return new Refusal("@interrupted", forOperator(`interrupted by ${by}`, "run the command again"));
 }
 
-export function errorOutcome(cmd: string, error: unknown): ErrorOutcome {
+export function errorOutcome(cmd: string, error: unknown): AnyOutcome {
   const { key, failure } = refusalOf(error);
   return outcomeOf(cmd, conclude(new Map(), new Map([[key, failure]])));
 }
 
 /** Actions answer; they do not throw. */
-export async function replying<Reply>(cmd: string, action: () => Promise<Reply>): Promise<Reply | ErrorOutcome> {
+export async function replying<Reply>(cmd: string, action: () => Promise<Reply>): Promise<Reply | AnyOutcome> {
   try {
     return await action();
   } catch (error) {

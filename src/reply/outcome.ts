@@ -63,7 +63,10 @@ interface OutcomeDetails {
   diffOf?: (mismatch: Mismatch) => string;
 }
 
-const MOST_DIFFS = 20;
+/** A gate's reply or a recording's, which tell of their pins differently. */
+export type AnyOutcome = Omit<Outcome, "pins">;
+
+export const MOST_DIFFS = 20;
 
 /** The diff code loads only when there is something to show. */
 export async function outcomeWithDiffs(

@@ -1,3 +1,4 @@
+import { signed } from "../text/phrases.js";
 import type { Report } from "./model.js";
 
 export interface MetricRow {
@@ -15,7 +16,7 @@ export function metricRows(metrics: Report["metrics"]): MetricRow[] {
   return Object.entries(metrics)
     .map(([id, { base, now, delta, direction }]): MetricRow => {
       const improved = direction === "up" ? delta > 0 : delta < 0;
-      const change = `${delta > 0 ? "+" : ""}${Number(delta.toPrecision(12))}`;
+      const change = signed(delta);
       return { id, base, now, change, trend: delta === 0 ? "same" : improved ? "better" : "worse" };
     })
     .sort((a, b) => TRENDS.indexOf(a.trend) - TRENDS.indexOf(b.trend));

@@ -1,4 +1,4 @@
-import { linesOf, stretchesOf } from "../diff/edits.js";
+import { linesOf, stretchesOf } from "../diff/stretches.js";
 import { countOf } from "../text/phrases.js";
 import { markedSpans, plainSpans, type Span } from "./spans.js";
 

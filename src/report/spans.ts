@@ -1,6 +1,6 @@
-import { stretchesOf, wordsOf } from "../diff/edits.js";
 import { firstDifference } from "../diff/lines.js";
-import { inert } from "../text/inert.js";
+import { stretchesOf, wordsOf } from "../diff/stretches.js";
+import { inert, spelledOut } from "../text/inert.js";
 
 /** A piece of a line, and whether it is what changed. */
 export type Span = [text: string, marked?: true];
@@ -41,5 +41,5 @@ function readable(text: string): string {
 /** A change may be only blanks, or another spelling of the same accented letter. */
 function visible(text: string, lookAlike: boolean): string {
   const shown = inert(text).replace(/^ +$/, (spaces) => "·".repeat(spaces.length));
-  return lookAlike ? shown.replace(/[^ -~]/gu, (letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`) : shown;
+  return lookAlike ? spelledOut(shown) : shown;
 }

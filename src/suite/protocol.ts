@@ -35,7 +35,7 @@ export interface Traces {
 export interface Stretch {
   file: string;
   project: string;
-  /** The tests'. Without them, it is the file's imports or a suite's hooks. */
+  /** The ids that those tests observed. Absent for a file's imports and a suite's hooks. */
   probes?: string[];
   scripts: { counts: Profiler.ScriptCoverage; textFile: string }[];
 }

@@ -16,9 +16,13 @@ export function presumedTestProbes(root: string, { probes }: Baseline): [string,
     hashes.set(path, hash);
     return [path, hash];
   };
+  const rehashed = (files: ReadonlyMap<string, string>): Map<string, string> => new Map([...files.keys()].map(hashNow));
   return [...probes]
     .filter(([, { source }]) => source && existsSync(join(root, source.file)))
-    .map(([id, probe]) => [id, { ...probe, deps: new Map([...probe.deps.keys()].map(hashNow)) }]);
+    .map(([id, probe]) => [
+      id,
+      { ...probe, deps: rehashed(probe.deps), pin: probe.pin && { specs: rehashed(probe.pin.specs) } },
+    ]);
 }
 
 export async function editedProbeFiles({ root }: Project, { probes }: Baseline): Promise<string[]> {

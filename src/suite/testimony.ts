@@ -1,3 +1,4 @@
+import { append } from "../lists.js";
 import type { ProbeSpec } from "../manifest/schema.js";
 import { namesOf } from "../manifest/select.js";
 import type { ScrubRule } from "../scrub/rules.js";
@@ -54,8 +55,7 @@ export class Testimony {
       const heard: Sighting[] = silent
         ? [{ id: title, kind: "failed", cause, remedy: "fix that, in the probe or in a hook before it" }]
         : sightings;
-      for (const sighting of heard)
-        attempts.set(idOf(sighting.id), [...(attempts.get(idOf(sighting.id)) ?? []), sighting]);
+      for (const sighting of heard) append(attempts, idOf(sighting.id), sighting);
     }
     for (const [id, sightings] of attempts) this.#hear(id, sightings, source);
   }

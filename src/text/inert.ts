@@ -14,3 +14,8 @@ function spellOut(character: string): string {
   const hex = code.toString(16).padStart(2, "0");
   return NAMED[character] ?? (code < 0x80 ? `\\x${hex}` : `\\u{${hex}}`);
 }
+
+/** Tells two spellings of one accented letter apart. */
+export function spelledOut(text: string): string {
+  return text.replace(/[^ -~]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+}

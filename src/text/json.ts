@@ -29,3 +29,26 @@ export function orderedJson(value: Json, indent = "", margin = ""): string {
   if (!indent || items.length === 0) return open + items.join(",") + close;
   return `${open}\n${inner}${items.join(`,\n${inner}`)}\n${margin}${close}`;
 }
+
+/** JSON.parse keeps the last of two equal keys, and says nothing. `data` is what it made of `json`. */
+export function hasDuplicateKey(json: string, data: unknown): boolean {
+  return keysWritten(json) !== keysIn(data);
+}
+
+function keysWritten(json: string): number {
+  let count = 0;
+  for (const [, colon] of json.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g)) if (colon) count++;
+  return count;
+}
+
+function keysIn(data: unknown): number {
+  let count = 0;
+  for (const pending = [data]; pending.length > 0; ) {
+    const value = pending.pop();
+    if (typeof value !== "object" || value === null) continue;
+    const children = Object.values(value);
+    if (!Array.isArray(value)) count += children.length;
+    for (const child of children) pending.push(child);
+  }
+  return count;
+}

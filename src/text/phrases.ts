@@ -4,8 +4,8 @@ export function listOf(items: readonly string[], most = 3): string {
   return items.length > most ? `${shown} +${items.length - most} more` : shown;
 }
 
-export function countOf(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count} ${count === 1 ? noun : plural}`;
+export function countOf(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function clip(text: string, most: number): string {
@@ -20,4 +20,8 @@ export function tailOf(text: string, lines: number): string[] {
     .split(/\r?\n/)
     .slice(-lines)
     .map((line) => clip(line, 200));
+}
+
+export function signed(delta: number): string {
+  return `${delta > 0 ? "+" : ""}${Number(delta.toPrecision(12))}`;
 }

@@ -14,7 +14,7 @@ const BOXES = [
 ] as const;
 
 /** What an object holds in internal slots, or undefined when it has only properties. */
-export function contentsOf(value: object, builtin: string | undefined, sortKeys: boolean): Contents | undefined {
+export function slotsOf(value: object, builtin: string | undefined, sortKeys: boolean): Contents | undefined {
   if (Array.isArray(value)) return claimed(builtin === "Array", arrayContents(value));
   if (types.isMap(value)) return claimed(builtin === "Map", mapContents(value, sortKeys));
   if (types.isSet(value)) return claimed(builtin === "Set", setContents(value));

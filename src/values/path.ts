@@ -1,3 +1,4 @@
+import type { Mask } from "../scrub/rules.js";
 import { isIdentifier, literal } from "./literals.js";
 
 /** How an entry is reached from the object that holds it. */
@@ -6,8 +7,6 @@ export type Step =
   | { via: "index"; key: number }
   | { via: "get"; key: string }
   | { via: "keys" | "values"; key: number };
-
-export type Mask = (path: readonly (string | number)[]) => boolean;
 
 export function pathText(steps: readonly Step[], root = "value"): string {
   return root + steps.map(stepText).join("");

@@ -1,7 +1,7 @@
 import type { Entry, Member } from "./entry.js";
 import { isErrorClass, isNodeErrorMark, type Lineage } from "./lineage.js";
 import { literal } from "./literals.js";
-import { opaque, Refusal } from "./refusal.js";
+import { Obstacle, opaque } from "./refusal.js";
 
 const HIDDEN_ON_ERRORS: readonly (string | symbol)[] = ["message", "cause", "errors"];
 // Vite numbers a module's imports in order, and V8 quotes those names in messages such as "… is not a function".
@@ -63,6 +63,6 @@ function callGetter(owner: object, getter: () => unknown): unknown {
   try {
     return getter.call(owner);
   } catch {
-    throw new Refusal("is a getter that throws; fix it or mask it");
+    throw new Obstacle("is a getter that throws; fix it or mask it");
   }
 }

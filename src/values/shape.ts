@@ -1,5 +1,5 @@
 import { types } from "node:util";
-import { contentsOf, isFakeTimersDate } from "./builtins.js";
+import { isFakeTimersDate, slotsOf } from "./builtins.js";
 import type { Contents, Entry } from "./entry.js";
 import { refuseOpaqueObject } from "./hidden-state.js";
 import { isErrorClass, type Lineage, traceLineage } from "./lineage.js";
@@ -33,7 +33,7 @@ export class Shapes {
   of(value: object): Shape {
     refuseOpaqueObject(value);
     const lineage = this.#lineageOf(value);
-    const contents = contentsOf(value, lineage.builtin, this.#sortKeys) ?? noContents(value, lineage);
+    const contents = slotsOf(value, lineage.builtin, this.#sortKeys) ?? noContents(value, lineage);
     const { argument, isList } = contents;
     const name = typeName(lineage) + (argument === undefined ? "" : `(${argument})`);
     const head = integrity(value) + (name && `${name} `);

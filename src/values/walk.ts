@@ -1,9 +1,10 @@
 import type { Buffer } from "node:buffer";
+import type { Mask } from "../scrub/rules.js";
 import type { Member } from "./entry.js";
 import { foldedLiteral, isObject } from "./literals.js";
 import { Output } from "./output.js";
-import { isMasked, type Mask, pathText, type Step } from "./path.js";
-import { MAX_LEVELS, Refusal, tooDeep, Unserializable } from "./refusal.js";
+import { isMasked, pathText, type Step } from "./path.js";
+import { MAX_LEVELS, Obstacle, tooDeep, Unserializable } from "./refusal.js";
 import { type Shape, Shapes } from "./shape.js";
 
 export interface SerializeOptions {
@@ -49,7 +50,7 @@ export class Walk {
       for (let frame = this.#frames.at(-1); frame; frame = this.#frames.at(-1)) this.#advance(frame);
       return this.#output.bytes();
     } catch (error) {
-      throw error instanceof Refusal ? new Unserializable(this.#shortPath(), error.message) : error;
+      throw error instanceof Obstacle ? new Unserializable(this.#shortPath(), error.message) : error;
     }
   }
 

@@ -53,8 +53,16 @@ export function conclude(
     .map(([id, failure]) => ({ id, failure, weight: weigh(failure) }))
     .sort((a, b) => byPrecedence(a.failure, b.failure) || a.weight - b.weight)
     .map(({ id, failure }) => [id, failure] as const);
-  const counts = { declared: judged.size, pass, behavior: 0, flaky: 0, harness: 0, metric: 0, unmet: 0, skipped: 0 };
-  counts.skipped = skipped.length;
+  const counts = {
+    declared: judged.size,
+    pass,
+    behavior: 0,
+    flaky: 0,
+    harness: 0,
+    metric: 0,
+    unmet: 0,
+    skipped: skipped.length,
+  };
   for (const [, { kind }] of ranked) {
     const failureClass = RULINGS[kind].class;
     counts[failureClass === "flake" ? "flaky" : failureClass]++;

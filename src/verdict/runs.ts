@@ -57,6 +57,12 @@ export function judgePasses(runs: readonly Run[]): Result {
   };
 }
 
+/** How a recording's two passes disagreed, if they did. */
+export function flakeOf(runs: readonly Run[]): Failure | undefined {
+  const result = judgePasses(runs);
+  return typeof result !== "string" && result.kind === "flake" ? result : undefined;
+}
+
 export function whatChanged(before: Observation, after: Observation): string {
   const labels = differences(before, after).map((difference) =>
     difference.channel === "exit" ? `exit code (${difference.before} to ${difference.after})` : difference.label,

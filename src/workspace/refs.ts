@@ -27,3 +27,7 @@ export async function resolveRef(command: string, root: string, ref: string): Pr
 export async function isShallow(root: string): Promise<boolean> {
   return (await tryGit(root, "rev-parse", "--is-shallow-repository")).stdout.trim() === "true";
 }
+
+export async function hasObject(root: string, object: string): Promise<boolean> {
+  return (await tryGit(root, "cat-file", "-e", object)).exit === 0;
+}

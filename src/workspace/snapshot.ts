@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
-import { join, posix, resolve } from "node:path";
-import { isAmong, LOCAL_STATE } from "../layout.js";
+import { join, resolve } from "node:path";
+import { fromTop, isAmong, LOCAL_STATE } from "../layout.js";
 import { changedKeys, sorted } from "../text/order.js";
 import { tryGit } from "./git.js";
 import type { Project } from "./project.js";
@@ -57,8 +57,7 @@ export function uncommitted(project: Project, { status }: Snapshot): string[] {
 }
 
 function fromRoot({ top, prefix }: Project, paths: readonly string[]): string[] {
-  const others = paths.filter((path) => !isOwnOutput(`${top}/${path}`));
-  return prefix === "" ? others : others.map((path) => posix.relative(`/${prefix}`, `/${path}`));
+  return paths.filter((path) => !isOwnOutput(`${top}/${path}`)).map((path) => fromTop(prefix, path));
 }
 
 async function excludesFile(top: string): Promise<string> {

@@ -52,7 +52,7 @@ function statsOf(path: string): Stats | (typeof NO_FILE)[number] {
   }
 }
 
-/** The operator's files, whether or not git sees them, by path from the project root. */
+/** The manifest, baseline and journal, whether or not git sees them, by path from the project root. */
 export function operatorFiles(root: string): string[] {
   const blobs = (ifPresent(() => readdirSync(`${root}/${BLOBS}`)) ?? []).map((name) => `${BLOBS}/${name}`);
   return [...OPERATOR_FILES, ...blobs];

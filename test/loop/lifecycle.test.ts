@@ -60,6 +60,7 @@ test("a pass from before there was a baseline is redone, and a baseline that is 
   expect((await scripted(repo, REFACTOR, ...CHECK)).next.detail).toContain(`${first.commit}, whose branch is gone`);
   repo.commit();
   expect((await scripted(repo, REFACTOR, ...CHECK)).gate.commands).toContain("vise gate");
+  expect((await scripted(repo, REFACTOR)).gate.source).toBe("detected");
 });
 
 test("a run that reached a cap goes on with its work when it is given room", async () => {

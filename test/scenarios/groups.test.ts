@@ -62,3 +62,10 @@ test("review without a terminal names the two commands to use instead", async ()
   expectOutcome(reply, "human");
   expect(explanation(reply)).toMatch(/record --preview.*record --accept/);
 });
+
+test("a probe that lost more files is not hidden behind one that lost fewer", async () => {
+  const making = (names: string) => `[ -e stop ] || (cd "$VISE_OUT" && touch ${names})`;
+  const repo = await recorded({ "vise.toml": manifest({ a: making("a"), b: making("b"), many: making("a b c") }) });
+  repo.write({ stop: "" });
+  expect((await repo.json("verify")).groups.map(({ ids }) => ids)).toEqual([["many"], ["a", "b"]]);
+});

@@ -27,6 +27,7 @@ test.each([
   "cp old/vise.lock .",
   "git rm -r .vise",
   "git checkout other -- vise.lock",
+  "git checkout other -- .",
   "git restore --source=other vise.lock",
   "echo | tee link",
   "mv a src/a.snap",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expectOutcome, explanation, manifest, project } from "../support/index.js";
+import { expectOutcome, explanation, manifest, project, recorded } from "../support/index.js";
 
 const PINNED = {
   "vise.toml": manifest({ greet: { run: "./greet", expect: { stdout: "spec/greet.txt" } } }),
@@ -61,4 +61,10 @@ test("a spec past the limit is refused by name", async () => {
   const reply = await project({ ...PINNED, "spec/greet.txt": "x".repeat(262_145) }).json("record");
   expectOutcome(reply, "human");
   expect(explanation(reply)).toContain("spec/greet.txt");
+});
+
+test("a met pin is recorded although its spec is longer than keep", async () => {
+  const probes = { long: { run: "cat spec", expect: { stdout: "spec" } } };
+  const repo = await recorded({ "vise.toml": manifest(probes, { vise: { keep: 4 } }), spec: "longer than four\n" });
+  expectOutcome(await repo.json("gate"), "green");
 });

@@ -153,3 +153,11 @@ describe("over an existing baseline", () => {
     expect(repo.baseline()).toEqual(baseline);
   });
 });
+
+test("deleting the lockfile is no way around the review", async () => {
+  const repo = await recorded(GREETER);
+  repo.commit({ "greeting.txt": "goodbye\n" });
+  repo.remove("vise.lock");
+  expectOutcome(await repo.json("record"), "human", ["working-tree"]);
+  expect(repo.git("status", "--porcelain")).toBe(" D vise.lock");
+});

@@ -65,3 +65,13 @@ test.each(["vise.toml/report.md", "folder.md"])("--report %s is refused before a
   expect((await repo.json(`verify --report ${path}`)).next.action).toBe("fix_invocation");
   expect(repo.home.exists("ran")).toBe(false);
 });
+
+test.each(["verify --report ../spec.md", "coverage --all --lcov ../vise.lock"])(
+  "%s may not overwrite the operator's file",
+  async (args) => {
+    const probes = { pin: { run: "cat spec.md", expect: { stdout: "spec.md" } } };
+    const repo = await recorded({ "vise.toml": manifest(probes), "spec.md": "Spec\n", "below/file": "" });
+    expect((await repo.json(args, { cwd: "below" })).next.detail).toContain("the operator's");
+    expect(repo.git("status", "--porcelain")).toBe("");
+  },
+);

@@ -1,6 +1,7 @@
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
-import { formatNoise, suggestNoise } from "../../src/scrub/diagnose.js";
+import { suggestNoise } from "../../src/scrub/diagnose.js";
+import { formatNoise } from "../../src/scrub/format.js";
 
 const sample = (text, tmp) => ({
   own: { root: "/repo", tmp: [tmp] },

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { misuse } from "../../src/verdict/failure.js";
 import { judge, judgeRecording } from "../../src/verdict/judge.js";
 import { conclude } from "../../src/verdict/judgment.js";
 import { broke, declared, evidence, linux, map, printed, ran, said, withMetric } from "./support.js";
@@ -105,7 +106,7 @@ test("every kind of failure is counted in its class", () => {
   const judged = new Map([...kinds.map((kind) => [kind, broke(kind).failure]), ["fine", "pass"], ["idle", "skipped"]]);
   const counts = { declared: 10, pass: 1, harness: 4, flaky: 1, behavior: 1, unmet: 1, metric: 1, skipped: 1 };
   expect(conclude(judged, new Map()).counts).toEqual(counts);
-  expect(conclude(new Map(), map({ x: broke("usage").failure }))).toMatchObject({
+  expect(conclude(new Map(), map({ x: misuse("gate", "wrong", "right it").failure }))).toMatchObject({
     exit: 2,
     verdict: "indeterminate",
     action: "fix_invocation",
@@ -233,7 +234,7 @@ describe("a recording", () => {
   const accepted = { pin: { ...pin, accepted: true } };
 
   test("is green when its two passes agree, whatever the baseline has", () => {
-    expect(judgeRecording(evidence({ a: twice("new") })).exit).toBe(0);
+    expect(judgeRecording(evidence({ a: twice("new") }))).toMatchObject({ exit: 0, counts: { declared: 1 } });
     expect(judgeRecording(evidence({ a: ran(printed("x"), printed("y")) })).exit).toBe(3);
     expect(judgeRecording(evidence({ a: [] }, { runs: new Map() })).results.get("a")).toBe("skipped");
     const measured = (values) => judgeRecording({ ...withMetric(values), runs: map({ a: twice("new") }) });

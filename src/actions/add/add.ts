@@ -10,7 +10,7 @@ import { type Session, withSession } from "../session.js";
 import { commandLine } from "./command-line.js";
 import { appendEntry, type Entry, entryText, NO_NOISE, specOf } from "./entry.js";
 import { fixturesOf } from "./fixtures.js";
-import { tryOut } from "./trial.js";
+import { tryOut } from "./try-out.js";
 
 export interface AddOptions extends RunOptions {
   id: string;

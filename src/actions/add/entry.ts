@@ -6,7 +6,7 @@ import { MANIFEST } from "../../layout.js";
 import { TomlDocument } from "../../manifest/document.js";
 import { parseManifest } from "../../manifest/manifest.js";
 import { type ProbeSpec, proposalsSchema } from "../../manifest/schema.js";
-import { formatNoise, quoted } from "../../scrub/diagnose.js";
+import { formatNoise, quoted } from "../../scrub/format.js";
 import type { Noise } from "../../scrub/rules.js";
 import { decodeDocument } from "../../text/decode.js";
 import { misuse, Refusal } from "../../verdict/failure.js";

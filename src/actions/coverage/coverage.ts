@@ -5,22 +5,23 @@ import { Collector } from "../../coverage/collector.js";
 import { writeLcov } from "../../coverage/lcov.js";
 import { type Measurement, measure } from "../../coverage/measurement.js";
 import { type CoverageReply, coverageHeadline } from "../../coverage/reply.js";
-import { isWritableFile, realPathOf, writeWithFolders } from "../../files.js";
-import { isOwnState } from "../../layout.js";
+import { realPathOf, writeWithFolders } from "../../files.js";
 import { replying } from "../../reply/errors.js";
-import { type Outcome, outcomeOf } from "../../reply/outcome.js";
+import type { AnyOutcome } from "../../reply/outcome.js";
+import { outcomeOf } from "../../reply/outcome.js";
 import { coverageHtml } from "../../report/coverage/html.js";
 import { coverageMarkdown } from "../../report/coverage/markdown.js";
 import { isPage } from "../../report/write.js";
 import { misuse } from "../../verdict/failure.js";
 import { conclude } from "../../verdict/judgment.js";
-import { checkReportPath, outcomeReport, saveReport } from "../report.js";
+import { checkOutputPaths } from "../outputs.js";
+import { outcomeReport, saveReport } from "../report.js";
 import { type Session, withSession } from "../session.js";
 import { coverageReply } from "./answer.js";
 import { type CoverageOptions, questionOf } from "./question.js";
 import { Tracing } from "./tracing.js";
 
-type Reply = CoverageReply | Omit<Outcome, "pins">;
+type Reply = CoverageReply | AnyOutcome;
 
 /** Which of the changed lines the probes run. It gives no verdict, and writes neither baseline nor journal. */
 export function coverage(options: CoverageOptions): Promise<Reply> {
@@ -63,16 +64,13 @@ async function survey(session: Session, options: CoverageOptions): Promise<Reply
 }
 
 function checkOptions(options: CoverageOptions): void {
-  const { cwd = ".", since, all, line, failUnder, lcov } = options;
-  checkReportPath("coverage", options);
+  const { since, all, line, failUnder } = options;
+  checkOutputPaths("coverage", options);
   if ([since, all || undefined, line].filter((given) => given !== undefined).length > 1) {
     throw misuse("coverage", "--since, --all and --line each choose the lines", "give only one of them");
   }
   if (failUnder !== undefined && !(failUnder >= 0 && failUnder <= 100)) {
     throw misuse("coverage", "--fail-under is not a percentage", "give a number from 0 to 100");
-  }
-  if (lcov !== undefined && (!isWritableFile(resolve(cwd, lcov)) || isOwnState(relative(cwd, resolve(cwd, lcov))))) {
-    throw misuse("coverage", `--lcov cannot write "${lcov}"`, "name another file");
   }
 }
 

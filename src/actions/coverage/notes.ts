@@ -2,6 +2,7 @@
 
 import type { Measurement } from "../../coverage/measurement.js";
 import type { Source } from "../../coverage/source.js";
+import { append } from "../../lists.js";
 import { sorted } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
 import type { Question } from "./question.js";
@@ -18,7 +19,7 @@ export function probeNotes(derailed: readonly string[], cutShort: ReadonlySet<st
 
 export function fileNotes({ since }: Question, { files, unmeasured, uncounted }: Measurement): string[] {
   const paths = new Map<string, string[]>();
-  const add = ({ path }: Source, why: string): void => void (paths.get(why)?.push(path) ?? paths.set(why, [path]));
+  const add = ({ path }: Source, why: string): void => append(paths, why, path);
   for (const [source, why = "is not code that vise knows"] of unmeasured) add(source, why);
   for (const source of since ? uncounted : [])
     add(source, "changed only in what is not counted, such as comments, types or brackets");

@@ -7,6 +7,7 @@ import { scriptOfWorker } from "../../coverage/scripts/script.js";
 import { ifPresent } from "../../files.js";
 import { expandProbes, type Probe } from "../../manifest/expand.js";
 import type { ServiceSpec } from "../../manifest/schema.js";
+import { outlivingStop } from "../../observe/services.js";
 import { inProject, STRETCH_FILE, STRETCH_FOLDER, type Stretch } from "../../suite/protocol.js";
 import type { Baseline } from "../../verdict/baseline.js";
 import { type Failure, forOperator } from "../../verdict/failure.js";
@@ -76,10 +77,9 @@ export class Tracing {
     const { collector, session } = this;
     const { scratch } = session.lab;
     const folders = new Map(session.manifest.service.map(({ id }) => [id, scratch.freshFolder()]));
-    // The outer shell outlives a request to stop, and so must the inner one.
     const traced = (service: ServiceSpec): ServiceSpec => ({
       ...service,
-      run: instrumented(`trap : TERM; ${service.run}`, folders.get(service.id) ?? ""),
+      run: instrumented(outlivingStop(service.run), folders.get(service.id) ?? ""),
     });
 
     await this.#passes.runProbes("probes", probes, {

@@ -1,4 +1,4 @@
-import { posix } from "node:path";
+import { fromTop } from "../../layout.js";
 import { type Manifest, requireManifest } from "../../manifest/manifest.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { refusalOf } from "../../reply/errors.js";
@@ -51,8 +51,9 @@ async function examine({ cwd }: CommonOptions): Promise<Finding[]> {
   }
 
   const [tracked, { changes }] = await Promise.all([trackedFiles(project.root), gitStatus(project.top)]);
-  const fromRoot = (path: string): string => posix.relative(`/${project.prefix}`, `/${path}`);
-  const uncommitted = new Map([...changes].map(([path, state]) => [fromRoot(path), { untracked: state === "?" }]));
+  const uncommitted = new Map(
+    [...changes].map(([path, state]) => [fromTop(project.prefix, path), { untracked: state === "?" }]),
+  );
   for (const check of CHECKS) {
     findings.push(...(await check({ project, manifest, tracked, uncommitted })).slice(0, MOST_PER_CHECK));
   }

@@ -23,6 +23,7 @@ export const localPaths: Check = ({ manifest }) => {
   if (!manifest) return [];
   const commands = [
     ...manifest.probe,
+    ...manifest.service.map((service) => ({ ...service, run: `${service.run}\n${service.ready}` })),
     ...manifest.metric.map((metric) => ({ ...metric, run: `${metric.run}\n${metric.version_cmd}` })),
     ...(manifest.setup ? [{ id: "[setup]", ...manifest.setup }] : []),
     { id: "[env] fingerprint", run: manifest.env.fingerprint.join("\n"), env: {} },

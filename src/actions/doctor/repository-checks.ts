@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
+import { blobPath, blobsOnDisk } from "../../baseline/blobs.js";
 import { ifPresent, MIB } from "../../files.js";
-import { ATTRIBUTES, BLOBS, LOCAL_STATE, LOCKFILE, MANIFEST } from "../../layout.js";
+import { ATTRIBUTES, LOCAL_STATE, LOCKFILE, MANIFEST } from "../../layout.js";
 import { countOf, listOf } from "../../text/phrases.js";
 import { tryGit } from "../../workspace/git.js";
 import { AGENTS, hasAgentRules } from "../init/init.js";
@@ -17,8 +18,7 @@ export const uncommittedBaseline: Check = ({ project: { root }, tracked, uncommi
       { check, detail: "there is no baseline", remedy: `run \`vise record\`, then commit ${LOCKFILE} and .vise` },
     ];
   }
-  const blobs = (ifPresent(() => readdirSync(join(root, BLOBS))) ?? []).filter((name) => /^[0-9a-f]{64}$/.test(name));
-  const files = [MANIFEST, LOCKFILE, ATTRIBUTES, ...blobs.map((name) => `${BLOBS}/${name}`)];
+  const files = [MANIFEST, LOCKFILE, ATTRIBUTES, ...blobsOnDisk(root).map(blobPath)];
   const missing = files.filter((path) => uncommitted.has(path) || (!tracked.has(path) && existsSync(join(root, path))));
   if (missing.length === 0) return [];
   const detail = `the baseline is not committed, so another clone cannot gate: ${listOf(missing)}`;

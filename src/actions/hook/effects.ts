@@ -110,7 +110,8 @@ function restoreEffects(subcommand: string, args: string[], cwd: string): Effect
   const source = subcommand === "restore" ? flag >= 0 && words[flag + 1] : operandsOf(named)[0];
   return source && source !== "HEAD"
     ? touching(
-        "write",
+        // Like a removal, it reaches all that is inside a folder.
+        "remove",
         operandsOf(words).filter((word) => word !== source),
         cwd,
       )

@@ -1,8 +1,8 @@
+import { rootOf } from "../../manifest/on-disk.js";
 import { failureDigest } from "../../reply/digest.js";
 import { verdictLine } from "../../reply/verdict-line.js";
 import { clip } from "../../text/phrases.js";
 import { gate } from "../gate.js";
-import { rootOf } from "./territory.js";
 
 const AGENT_CAN_ACT: readonly string[] = ["revert", "fix_probe", "build"];
 

@@ -1,12 +1,12 @@
-import { BASELINE_FILES, isAmong } from "../../layout.js";
-import { expandProbes, type Metric, metricsOf, type Probe } from "../../manifest/expand.js";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { BASELINE_FILES, isAmong, LOCKFILE } from "../../layout.js";
+import { expandProbes, type Metric, metricsOf } from "../../manifest/expand.js";
 import { conditionsOf } from "../../manifest/manifest.js";
 import { protectedFiles } from "../../manifest/protect.js";
 import { namesOf, selectIds } from "../../manifest/select.js";
-import { Capture } from "../../observe/capture.js";
 import { takeFingerprint } from "../../observe/support-commands.js";
 import { PLATFORM } from "../../platform.js";
-import type { Noise } from "../../scrub/rules.js";
 import { changedKeys } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
 import type { Baseline, Declaration } from "../../verdict/baseline.js";
@@ -14,13 +14,14 @@ import { forOperator } from "../../verdict/failure.js";
 import { judgeRecording } from "../../verdict/judge.js";
 import type { Judgment } from "../../verdict/judgment.js";
 import type { PinTally } from "../../verdict/pins.js";
-import { flake, judgePasses } from "../../verdict/runs.js";
+import { flake } from "../../verdict/runs.js";
 import { Passes } from "../passes.js";
 import type { Session } from "../session.js";
 import { SuitePasses } from "../suite-passes.js";
 import { amend, unlessSameEnvironment } from "./amend.js";
 import { freezeMetrics, freezeProbes, pinsOf } from "./freeze.js";
-import { diagnoseNoise, type Family } from "./noise.js";
+import { diagnoseInterference } from "./interference.js";
+import { diagnoseNoise, familiesOf } from "./noise.js";
 import { recordTestFiles } from "./test-files.js";
 
 export interface Recording {
@@ -31,9 +32,10 @@ export interface Recording {
   pins?: PinTally | undefined;
 }
 
-/** The uncommitted files, less those that recording itself writes. */
-export function dirtOf({ guard }: Session): string[] {
-  return guard.uncommitted.filter((path) => !isAmong(path, BASELINE_FILES));
+/** The uncommitted files, less those that recording itself writes. A deleted lockfile is no way around the review. */
+export function dirtOf({ guard, project }: Session): string[] {
+  const isDeletedLockfile = (path: string): boolean => path === LOCKFILE && !existsSync(join(project.root, path));
+  return guard.uncommitted.filter((path) => !isAmong(path, BASELINE_FILES) || isDeletedLockfile(path));
 }
 
 /** Runs everything twice, and builds the baseline that this would freeze. It writes nothing. */
@@ -77,7 +79,7 @@ export async function recordCandidate(
   const sound = (): boolean => [...judge().failures.keys()].every((key) => key === "@incomplete");
   if (passes.faults.size === 0) passes.addFaults(inOrder.map(({ id, problem }) => [id, problem]));
 
-  // The reverse order brings out probes that depend on their neighbours.
+  // Where probes run side by side, the reverse order brings out those that depend on their neighbours.
   const orders = [inOrder, session.jobs > 1 ? inOrder.toReversed() : inOrder];
   for (const [index, order] of orders.entries()) {
     if (!sound()) break;
@@ -101,8 +103,7 @@ export async function recordCandidate(
     metrics: freezeMetrics(metrics.values(), passes),
   };
   const candidate = amended ? amend(amended, recorded, selection) : recorded;
-  for (const { pin } of inOrder)
-    for (const bytes of pin?.bytes.values() ?? []) lab.spool.take(Capture.of(bytes, bytes.length));
+  for (const { pin } of inOrder) for (const bytes of pin?.bytes.values() ?? []) lab.spool.hold(bytes);
   return { judgment, candidate, notes, pins: pinsOf(candidate, passes) };
 }
 
@@ -118,38 +119,4 @@ async function steadyFingerprint(passes: Passes): Promise<Map<string, string>> {
     passes.faults.set("fingerprint", { ...flake(`the fingerprint \`${listOf(varying)}\` varies`), remedy });
   }
   return first.seen ?? new Map();
-}
-
-/** Probes that disagreed side by side but agree alone are not noisy: they get in each other's way. */
-async function diagnoseInterference(passes: Passes, probes: readonly Probe[]): Promise<void> {
-  const MOST_TRIED = 20;
-  const flakeOf = ({ id }: Probe) => {
-    const result = judgePasses(passes.runs.get(id) ?? []);
-    return typeof result !== "string" && result.kind === "flake" ? result : undefined;
-  };
-  const doubted = probes.filter((probe) => !probe.spec.serial && flakeOf(probe)).slice(0, MOST_TRIED);
-  if (doubted.length === 0) return;
-  const alone = [
-    await passes.observe("alone", doubted, { jobs: 1 }),
-    await passes.observe("alone", doubted, { jobs: 1 }),
-  ];
-  for (const probe of doubted) {
-    const failure = flakeOf(probe);
-    if (!failure || judgePasses(alone.flatMap((runs) => runs.get(probe.id) ?? [])) !== "pass") continue;
-    const remedy = `it agrees with itself when run alone, so mark "${probe.spec.id}" with serial = true`;
-    passes.faults.set(probe.id, { ...failure, remedy });
-  }
-}
-
-function familiesOf(commands: readonly Probe[], suite: SuitePasses): Family[] {
-  const families = new Map<Noise, Family>();
-  for (const { id, spec, source, pin } of commands) {
-    const family = families.get(spec) ?? { ids: [], noise: spec, kind: source ? "command" : "manifest" };
-    if (!pin) family.ids.push(id);
-    families.set(spec, family);
-  }
-  return [
-    ...families.values(),
-    ...[...suite.noise].map(([id, noise]): Family => ({ ids: [id], noise, kind: "value" })),
-  ];
 }

@@ -1,19 +1,35 @@
 import type { BytesOf } from "../../diff/edits.js";
-import { formatNoise, type Sample, suggestNoise } from "../../scrub/diagnose.js";
+import type { Probe } from "../../manifest/expand.js";
+import { type Sample, suggestNoise } from "../../scrub/diagnose.js";
+import { formatNoise } from "../../scrub/format.js";
 import type { Noise } from "../../scrub/rules.js";
 import { sortedEntries } from "../../text/order.js";
 import { differences } from "../../verdict/observation.js";
-import { judgePasses, type Run } from "../../verdict/runs.js";
+import { flakeOf, type Run } from "../../verdict/runs.js";
 import type { Passes } from "../passes.js";
+import type { SuitePasses } from "../suite-passes.js";
 
 /** Probes that share one definition, and so one set of rules. */
-export interface Family {
+interface Family {
   ids: string[];
   noise: Noise;
   kind: "manifest" | "command" | "value";
 }
 
 const MOST_DIAGNOSED = 50;
+
+export function familiesOf(commands: readonly Probe[], suite: SuitePasses): Family[] {
+  const families = new Map<Noise, Family>();
+  for (const { id, spec, source, pin } of commands) {
+    const family = families.get(spec) ?? { ids: [], noise: spec, kind: source ? "command" : "manifest" };
+    if (!pin) family.ids.push(id);
+    families.set(spec, family);
+  }
+  return [
+    ...families.values(),
+    ...[...suite.noise].map(([id, noise]): Family => ({ ids: [id], noise, kind: "value" })),
+  ];
+}
 
 /** For probes whose passes differed, finds the built-in rules that make them agree. Returns the ids that it explained. */
 export function diagnoseNoise(passes: Passes, families: Iterable<Family>): Set<string> {
@@ -22,10 +38,8 @@ export function diagnoseNoise(passes: Passes, families: Iterable<Family>): Set<s
   for (const { ids, noise, kind } of families) {
     const noisy = ids.flatMap((id) => {
       const runs = passes.runs.get(id) ?? [];
-      const result = judgePasses(runs);
-      return typeof result !== "string" && result.kind === "flake" && !passes.faults.has(id)
-        ? [{ id, runs, result }]
-        : [];
+      const result = flakeOf(runs);
+      return result && !passes.faults.has(id) ? [{ id, runs, result }] : [];
     });
     if (noisy.length === 0 || tried++ >= MOST_DIAGNOSED) continue;
     const added = rulesFor(

@@ -4,6 +4,7 @@ import { changesetOf, describeChangeset } from "../../diff/changeset.js";
 import { type GroupReply, groupReplies } from "../../diff/groups.js";
 import { LOCKFILE } from "../../layout.js";
 import { replying } from "../../reply/errors.js";
+import type { AnyOutcome } from "../../reply/outcome.js";
 import { type Outcome, outcomeOf, outcomeWithDiffs } from "../../reply/outcome.js";
 import { listOf } from "../../text/phrases.js";
 import { shellWord } from "../../text/shell-words.js";
@@ -14,7 +15,8 @@ import { conclude } from "../../verdict/judgment.js";
 import type { PinTally } from "../../verdict/pins.js";
 import { momentOf, writeJournal } from "../journal.js";
 import type { RunOptions } from "../options.js";
-import { changesetReport, checkReportPath, outcomeReport, type ReportOptions, saveReport } from "../report.js";
+import { checkOutputPaths } from "../outputs.js";
+import { changesetReport, outcomeReport, type ReportOptions, saveReport } from "../report.js";
 import { type Session, withSession } from "../session.js";
 import { dirtOf, recordCandidate } from "./candidate.js";
 import { notesOn } from "./notes.js";
@@ -35,7 +37,7 @@ export interface RecordOptions extends RunOptions, ReportOptions {
   allowDirty?: boolean | undefined;
 }
 
-export interface RecordReply extends Omit<Outcome, "pins"> {
+export interface RecordReply extends AnyOutcome {
   pins?: { accepted: string[]; unmet: string[]; passing_unaccepted?: string[] };
   /** The digest of what was, or would be, frozen. */
   candidate?: string;
@@ -52,7 +54,7 @@ export function record(options: RecordOptions = {}): Promise<RecordReply> {
       throw misuse("record", "--preview, --accept and --i-reviewed-the-diff exclude each other", "give one of them");
     }
     if (options.report !== undefined && !options.preview) throw misuse("record", "--report needs --preview", "add it");
-    checkReportPath("record", options);
+    checkOutputPaths("record", options);
     return withSession("record", options, (session) => recordIn(session, options));
   });
 }

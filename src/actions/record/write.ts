@@ -22,7 +22,7 @@ export async function writeBaseline(
         forOperator(`${LOCKFILE} changed in the meantime, so nothing was written`, "run the command again"),
       );
     }
-    // An unchanged baseline keeps its bytes, even where another program wrote them its own way.
+    // An unchanged baseline keeps its bytes, even if a formatter has been over them.
     if (formatLockfile(previous.baseline) === text) text = previous.text;
   }
   await saveBaseline(project.root, { baseline: candidate, text }, bytesOf);

@@ -1,6 +1,7 @@
 // V8 counts what ran, but not when. Which code runs only while its module loads is read from the source.
 
 import type { Node, Program } from "@babel/types";
+import { append } from "../../lists.js";
 import { isFunction, type Visit, variableOf } from "./syntax.js";
 
 const CALLS_BACK_AT_ONCE = /^(forEach|map|flatMap|filter|reduce|find|findIndex|some|every|sort|toSorted|from|replace)$/;
@@ -43,7 +44,7 @@ function helperTest(visits: readonly Visit[]): (owner: Node | undefined) => bool
   const mentions = new Map<string | undefined, Visit[]>();
   for (const visit of visits) {
     const name = variableOf(visit);
-    if (name !== undefined && !mentions.get(name)?.push(visit)) mentions.set(name, [visit]);
+    if (name !== undefined) append(mentions, name, visit);
   }
 
   const known = new Map<Node, boolean>();

@@ -55,7 +55,7 @@ export function sitesOf(path: string, text: string): Site[] {
     else if (parent.type === "ForStatement" && parent.update === node) addIfFirst(visit, start, entryOf(parent.body));
     else if (STATEMENT.test(node.type)) add(visit, lines.lineAt(start), startOf(node));
     else if (!/^(TemplateElement|JSXText)$/.test(node.type)) addIfFirst(visit, start, startOf(node));
-    else for (const offset of wordsOf(node, text)) addIfFirst(visit, offset, startOf(parent));
+    else for (const offset of filledLinesOf(node, text)) addIfFirst(visit, offset, startOf(parent));
   }
   // Last, since an operator counts only where it is alone on its line.
   for (const visit of visits) {
@@ -103,7 +103,7 @@ function typeImportTest(visits: readonly Visit[]): (node: Node) => boolean {
 }
 
 /** An offset on each line of a text that is not blank. */
-function wordsOf({ start, end }: Node, text: string): number[] {
+function filledLinesOf({ start, end }: Node, text: string): number[] {
   return [...text.slice(start ?? 0, end ?? 0).matchAll(/\S.*/g)].map(({ index }) => (start ?? 0) + index);
 }
 

@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { relative } from "node:path";
 import { eachMapping, TraceMap } from "@jridgewell/trace-mapping";
 import { ifPresent, realPathOf } from "../../files.js";
+import { append } from "../../lists.js";
 import type { Position } from "../outline/sites.js";
 import type { Source } from "../source.js";
 import { Placement } from "./placement.js";
@@ -72,7 +73,7 @@ export class Locator {
       const columns = wanted.get(source)?.columns;
       if (!columns || originalLine === null) return;
       const place: [number, number] = [originalColumn, lines.startOf(generatedLine) + generatedColumn];
-      if (!columns.get(originalLine)?.push(place)) columns.set(originalLine, [place]);
+      append(columns, originalLine, place);
     });
     return [...wanted.values()].map(({ source, columns }) => new Placement(source, (at) => offsetsOf(at, columns)));
   }

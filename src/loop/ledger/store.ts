@@ -58,7 +58,7 @@ export class Store {
   }
 
   worktreeOf(run: Pick<Run, "startedAt">): string {
-    return join(this.folder, stampOf(run));
+    return join(this.folder, timestampOf(run));
   }
 
   save(run: Run): void {
@@ -73,7 +73,7 @@ export class Store {
   }
 }
 
-export function stampOf({ startedAt }: Pick<Run, "startedAt">): string {
+export function timestampOf({ startedAt }: Pick<Run, "startedAt">): string {
   return startedAt.replace(/[-:.]/g, "");
 }
 

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
-import { Ledger } from "../../observe/ledger.js";
+import { Leftovers } from "../../observe/leftovers.js";
 import { groupsCarrying } from "../../observe/process-table.js";
 import { removeScratch, Scratch } from "../../observe/scratch.js";
 import { killGroup, type Stream } from "../../observe/shell/launcher.js";
@@ -33,7 +33,7 @@ export class Runner {
   /** A folder that holds it by name, so that an agent can run the gate in any project. */
   readonly bin: string;
   readonly #scratch: Scratch;
-  readonly #ledger: Ledger;
+  readonly #leftovers: Leftovers;
   readonly #shell: Shell;
   readonly #forgetExit: () => void;
 
@@ -42,12 +42,12 @@ export class Runner {
     checkout: string,
     signal: AbortSignal,
   ) {
-    this.#ledger = new Ledger(stateFolder);
-    this.#ledger.cleanUpAfterKilledRun();
+    this.#leftovers = new Leftovers(stateFolder);
+    this.#leftovers.cleanUpAfterKilledRun();
     this.endStragglers();
     this.#scratch = new Scratch(checkout);
-    this.#ledger.open(this.#scratch.path);
-    this.#shell = new Shell(this.#scratch, (group) => this.#ledger.add(group));
+    this.#leftovers.open(this.#scratch.path);
+    this.#shell = new Shell(this.#scratch, (group) => this.#leftovers.add(group));
     signal.addEventListener("abort", () => this.#shell.close(signal.reason));
     this.#forgetExit = onExit(() => this.close());
 
@@ -81,7 +81,7 @@ export class Runner {
     this.#shell.close();
     this.endStragglers();
     removeScratch(this.#scratch.path);
-    this.#ledger.close();
+    this.#leftovers.close();
   }
 }
 

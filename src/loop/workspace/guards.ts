@@ -1,8 +1,8 @@
 import { lstatSync, readFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { hashFile, ifPresent } from "../../files.js";
 import { hashOf } from "../../hash.js";
-import { JOURNAL } from "../../layout.js";
+import { fromTop, JOURNAL } from "../../layout.js";
 import { listOf } from "../../text/phrases.js";
 import { gitStatus } from "../../workspace/status.js";
 import type { Run } from "../ledger/state.js";
@@ -20,7 +20,7 @@ export class Guards {
 
   async breach(tree: string, since: Start): Promise<string | undefined> {
     const { prefix, terms } = this.run;
-    const fromRoot = (path: string): string => posix.relative(`/${prefix}`, `/${path}`);
+    const fromRoot = (path: string): string => fromTop(prefix, path);
     const paths = (await this.worktree.changed(since.tree, tree)).map(fromRoot);
     const links = await this.worktree.movedRepositories(since.tree, tree);
     const free = new Set(since.byproducts?.map(fromRoot));

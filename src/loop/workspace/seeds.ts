@@ -1,8 +1,8 @@
 // The files that go from the user's checkout into the worktree: contracts as copies, and ignored files as links.
 
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { hashFile, ifPresent, realPathOf } from "../../files.js";
+import { basename, dirname, relative } from "node:path";
+import { entryAt, hashFile, ifPresent } from "../../files.js";
 import { isAmong, isOwnState } from "../../layout.js";
 import { misuse } from "../../verdict/failure.js";
 import { tryGit } from "../../workspace/git.js";
@@ -23,7 +23,7 @@ export interface Contract extends Seed {
 export function findContracts(names: readonly string[], cwd: string, { root, top }: Project): Contract[] {
   const contracts = new Map<string, Contract>();
   for (const name of names) {
-    const source = entryAt(name, cwd);
+    const source = entryAt(cwd, name);
     if (!ifPresent(() => statSync(source))?.isFile()) {
       throw misuse("loop", `the contract ${name} is not a file in ${cwd}`, "name one that exists");
     }
@@ -39,7 +39,7 @@ export function findContracts(names: readonly string[], cwd: string, { root, top
 export async function findLinks(names: readonly string[], cwd: string, { root, top }: Project): Promise<Seed[]> {
   const links: Seed[] = [];
   for (const name of names) {
-    const source = entryAt(name, cwd);
+    const source = entryAt(cwd, name);
     const path = relative(root, source);
     if (path.split("/").includes("node_modules")) {
       const cause = "node_modules is never linked: the checks would judge your checkout, and an install could empty it";
@@ -63,15 +63,9 @@ export function copy(seeds: readonly Seed[], worktree: Worktree): void {
 }
 
 function clearedPlace(path: string, { root, top }: Worktree): string {
-  const place = entryAt(path, root);
+  const place = entryAt(root, path);
   if (!isAmong(place, [top])) throw misuse("loop", `${path} is behind a link that leaves the worktree`, "move it");
   mkdirSync(dirname(place), { recursive: true });
   rmSync(place, { force: true });
   return place;
-}
-
-/** Follows the links on the way to a name, but not the name's own. */
-function entryAt(name: string, cwd: string): string {
-  const path = resolve(cwd, name);
-  return join(realPathOf(dirname(path)), basename(path));
 }

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { baselineAt, textAt } from "../../baseline/at-ref.js";
-import { BASELINE_FILES, isAmong, LOCAL_STATE, MANIFEST, STATE } from "../../layout.js";
+import { BASELINE_FILES, fromTop, isAmong, LOCAL_STATE, MANIFEST, STATE } from "../../layout.js";
 import { TomlDocument } from "../../manifest/document.js";
 import { artifactsOf, type Manifest, parseManifest } from "../../manifest/manifest.js";
 import { operatorFileTest, recordedOperatorFiles } from "../../manifest/protect.js";
@@ -45,7 +45,7 @@ export class Work implements Workspace {
     const recorded = recordedOperatorFiles(await baselineAt(worktree.root, run.fork));
     const isOwn = operatorFileTest(this.manifest, recorded);
     const ofEveryProject = (await worktree.projects()).flatMap((project) =>
-      [MANIFEST, ...BASELINE_FILES].map((path) => posix.relative(`/${run.prefix}`, `/${project}${path}`)),
+      [MANIFEST, ...BASELINE_FILES].map((path) => fromTop(run.prefix, project + path)),
     );
     const guards = new Guards(worktree, run, (path) => isOwn(path) || isAmong(path, ofEveryProject));
     return guards.breach(tree, since);

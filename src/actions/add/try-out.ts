@@ -4,17 +4,17 @@ import { rootFolder, withoutFolders } from "../../scrub/built-ins.js";
 import type { Noise } from "../../scrub/rules.js";
 import { conclude, type Judgment } from "../../verdict/judgment.js";
 import { contentsOf } from "../../verdict/observation.js";
-import { judgePasses, type Result, type Run } from "../../verdict/runs.js";
+import { flakeOf, judgePasses, type Result, type Run } from "../../verdict/runs.js";
 import { Passes } from "../passes.js";
 import { rulesFor } from "../record/noise.js";
 import type { Session } from "../session.js";
 
-export type Trial = { noise: Noise; exits: number[]; refused?: undefined } | { refused: Judgment };
+type TryOut = { noise: Noise; exits: number[]; refused?: undefined } | { refused: Judgment };
 
 const NO_CURE = "no built-in rule cures that: make it steady, or write the probe by hand with a pattern or json rule";
 
 /** Runs a probe twice as recording would, and finds the rules that it needs. */
-export async function tryOut(session: Session, spec: ProbeSpec): Promise<Trial> {
+export async function tryOut(session: Session, spec: ProbeSpec): Promise<TryOut> {
   const passes = new Passes(session);
   await passes.setUp();
   const probes = [...expandProbes(session.project.root, { probe: [spec], service: [] }).values()];
@@ -40,9 +40,9 @@ export async function tryOut(session: Session, spec: ProbeSpec): Promise<Trial> 
 }
 
 function resultOf(runs: readonly Run[], { bytesOf }: Session): Result {
-  const result = judgePasses(runs);
-  if (typeof result === "string" || result.kind !== "flake") return result;
-  return { ...result, remedy: rulesFor([runs], bytesOf, true) ? "built-in rules would cure this case" : NO_CURE };
+  const flake = flakeOf(runs);
+  if (!flake) return judgePasses(runs);
+  return { ...flake, remedy: rulesFor([runs], bytesOf, true) ? "built-in rules would cure this case" : NO_CURE };
 }
 
 function printsRoot({ seen, own }: Run, { bytesOf }: Session): boolean {

@@ -10,7 +10,7 @@ import { killGroup } from "./shell/launcher.js";
  * What a run would leave behind if it were killed: its scratch folder, then one process group a line.
  * Only the holder of the run lock touches it.
  */
-export class Ledger {
+export class Leftovers {
   readonly #path: string;
   /** A copy of the project taken during a run must not end the original's probes. */
   readonly #owner: string;
