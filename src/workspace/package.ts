@@ -22,7 +22,7 @@ interface PackageJson {
 /** Undefined also where it cannot be read: that is the package manager's to report. */
 export function readPackage(folder: string): PackageJson | undefined {
   try {
-    return Object(JSON.parse(decodeDocument(readFileSync(join(folder, "package.json")))));
+    return JSON.parse(decodeDocument(readFileSync(join(folder, "package.json")))) ?? undefined;
   } catch {
     return undefined;
   }

@@ -3,8 +3,8 @@
 //   ```toml file=vise.toml    writes that file.
 //   ```console                runs each `$ command` and compares the lines below it with its stdout and stderr.
 //
-// A command must exit 0, unless it ends in a comment such as `# exit 1`. The only wildcard is a shortened hash such
-// as `4f1c…`. It stands for whichever hash first appears in its place, in later output and in later commands too.
+// A command must exit 0, unless it ends in a comment such as `# exit 1`. A shortened hash such as `4f1c…` stands for
+// whichever hash first appears in its place, in later output and in later commands too. `since 4f1c2ab` is any commit.
 import { expect } from "vitest";
 import type { Project } from "../support/index.js";
 
@@ -12,6 +12,7 @@ type Step = { file: string; content: string } | { command: string; exit: number;
 
 const FENCED_BLOCK = /^```([^\n]+)\n(.*?)^```$/gms;
 const SHORT_HASH = /[0-9a-f]{4,}…/g;
+const SINCE = /since [0-9a-f]{7}\b/g;
 const FULL_HASH = /\b[0-9a-f]{40,64}\b/g;
 
 function parseTranscript(markdown: string): Step[] {
@@ -68,7 +69,10 @@ export async function runTranscript(markdown: string, repo: Project): Promise<vo
       continue;
     }
     const { exit, stdout } = await repo.shell(`exec 2>&1\n${hashes.expand(step.command)}`);
-    expect(hashes.shorten(stdout, step.output), `output of: ${step.command}`).toBe(step.output);
+    const [printed, shown] = [hashes.shorten(stdout, step.output), step.output].map((text) =>
+      text.replace(SINCE, "since REF"),
+    );
+    expect(printed, `output of: ${step.command}`).toBe(shown);
     expect(exit, `exit of: ${step.command}`).toBe(step.exit);
   }
 }

@@ -51,6 +51,12 @@ test("among several words only vise's variables expand", async () => {
   expect((await repo.vise(["run", "say:cases/a b.txt"])).stdout).toBe("<cases/a b.txt>|$HOME; it's||");
 });
 
+test("a case's name is never spliced into a shell's script", async () => {
+  const repo = project({ ...EMPTY, "cases/$(echo ran)": "text" });
+  await add(repo, ["say", "--each", "cases/*", "--", "sh", "-c", 'cat "$VISE_CASE"']);
+  expect((await repo.vise(["run", "say:cases/$(echo ran)"])).stdout).toBe("text");
+});
+
 test("the rest of the file stays byte for byte", async () => {
   const before = "\ufeff# mine\r\n[vise]\r\nversion   = 1 # no final newline";
   const repo = project({ "vise.toml": before });
