@@ -17,7 +17,7 @@ export function observeTree(root: string, read: TreeReader): Attempt<Map<string,
   const tree = new Map<string, Content>();
   const visit = (path: string, name: string): void => {
     const stats = ifPresent(() => (name === "" ? statSync(path) : lstatSync(path)));
-    if (!stats) throw new Error(name === "" ? "it does not exist" : `${name} vanished, or its name is not UTF-8`);
+    if (!stats) throw new Error(name === "" ? `${root} does not exist` : `${name} vanished, or its name is not UTF-8`);
     if (tree.size >= ENTRY_LIMIT) throw new Error("it has more than the limit of 100,000 entries");
     if (stats.isDirectory()) {
       const children = sorted(readdirSync(path));
