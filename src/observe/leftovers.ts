@@ -2,7 +2,7 @@ import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from "n
 import { join } from "node:path";
 import { ifPresent } from "../files.js";
 import { TMP } from "../layout.js";
-import { groupsCarrying, startTimeOf } from "./process-table.js";
+import { processesCarrying, startTimeOf } from "./process-table.js";
 import { isScratchPath, removeScratch } from "./scratch.js";
 import { killGroup } from "./shell/launcher.js";
 
@@ -23,14 +23,18 @@ export class Leftovers {
   cleanUpAfterKilledRun(): void {
     const [owner, scratch = "", ...groups] = ifPresent(() => readFileSync(this.#path, "utf8"))?.split("\n") ?? [];
     if (owner !== this.#owner || !isScratchPath(scratch)) return;
+    const carriers = processesCarrying(scratch);
     for (const line of groups) {
       const [id, started] = line.split("\t");
       const group = Number(id);
       if (!exists(group)) continue;
       const leaderStarted = startTimeOf(group);
       // With its leader gone, the scratch path in a member's environment shows that the group is still ours.
-      if (leaderStarted ? leaderStarted === started : groupsCarrying(scratch).includes(group)) killGroup(group);
+      if (leaderStarted ? leaderStarted === started : carriers.some((member) => member.group === group))
+        killGroup(group);
     }
+    // The kill may have come between a probe's start and its line.
+    for (const { pid, group } of carriers) if (pid === group) killGroup(group);
     removeScratch(scratch);
   }
 

@@ -8,16 +8,19 @@ export function startTimeOf(pid: number): string | undefined {
   return (linux ? statFields(pid)[19] : ps("-o", "lstart=", "-p", String(pid)).trim()) || undefined;
 }
 
-/** The process groups in which some member has `text` in its environment. */
-export function groupsCarrying(text: string): number[] {
+/** The processes that have `text` in their environment. */
+export function processesCarrying(text: string): { pid: number; group: number }[] {
   if (!linux) {
-    const rows = ps("-axEww", "-o", "pgid=,command=").split("\n");
-    return rows.filter((row) => row.includes(text)).map((row) => Number.parseInt(row, 10));
+    const rows = ps("-axEww", "-o", "pid=,pgid=,command=").split("\n");
+    return rows
+      .filter((row) => row.includes(text))
+      .map((row) => row.trim().split(/\s+/, 2).map(Number))
+      .map(([pid = 0, group = 0]) => ({ pid, group }));
   }
   return readdirSync("/proc")
     .map(Number)
     .filter((pid) => pid > 0 && readProc(pid, "environ").includes(text))
-    .map((pid) => Number(statFields(pid)[2]));
+    .map((pid) => ({ pid, group: Number(statFields(pid)[2]) }));
 }
 
 /** The fields of /proc/PID/stat from the state on. The name before it may hold spaces and parentheses. */

@@ -112,12 +112,14 @@ describe.each([
     expect(repo.baseline()).toEqual({});
   });
 
-  test("are ended, and their scratch cleared, by the next run after vise was killed", async () => {
+  test.each(["after", "before"])("are ended by the next run, when vise was killed %s it listed them", async (when) => {
     const repo = await freeze(declare({ slow: HANGS }));
     const baseline = repo.baseline();
     const running = await startHanging(repo, "record --i-reviewed-the-diff");
     running.signal("SIGKILL");
     await until(() => !isAlive(running.pid));
+    const list = ".vise/tmp/running";
+    if (when === "before") repo.write({ [list]: `${repo.lines(list).slice(0, 2).join("\n")}\n` });
 
     expectOutcome(await repo.json("gate"), "green");
     await expectNoSurvivors(repo);

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
 import { Leftovers } from "../../observe/leftovers.js";
-import { groupsCarrying } from "../../observe/process-table.js";
+import { processesCarrying } from "../../observe/process-table.js";
 import { removeScratch, Scratch } from "../../observe/scratch.js";
 import { killGroup, type Stream } from "../../observe/shell/launcher.js";
 import { type Ending, Shell } from "../../observe/shell/shell.js";
@@ -73,7 +73,7 @@ export class Runner {
   }
 
   endStragglers(): void {
-    for (const group of groupsCarrying(`VISE_LOOP=${this.stateFolder}`)) killGroup(group);
+    for (const { group } of processesCarrying(`VISE_LOOP=${this.stateFolder}`)) killGroup(group);
   }
 
   close(): void {
