@@ -89,8 +89,8 @@ function tryToTake(root: string, path: string): RunLock | undefined {
     renameSync(claim, path);
   } catch (error) {
     if (pipe !== undefined) closeSync(pipe);
-    // Another process took the lock first. It may even have swept this claim away already.
-    const lost = !existsSync(claim) || ["ENOTEMPTY", "EEXIST", "ENOTDIR"].includes(errorCode(error) ?? "");
+    // Another process took the lock first. It may even have swept away this claim, or only its pipe so far.
+    const lost = !existsSync(claim) || ["ENOTEMPTY", "EEXIST", "ENOTDIR", "ENOENT"].includes(errorCode(error) ?? "");
     rmSync(claim, { force: true, recursive: true });
     if (lost) return undefined;
     throw error;

@@ -15,6 +15,7 @@ test("8 gates and records at once take turns, and each gate judges a whole basel
     const before = repo.journal().length;
     const replies = await Promise.all(commands.map((command) => repo.json(command)));
 
+    expect(replies.filter(({ exit }) => exit > 1)).toEqual([]);
     const turns = repo.journal().slice(before);
     const firstRecord = turns.findIndex(({ e }) => e === "record");
     expect(turns.map(({ verdict }) => verdict)).toEqual(commands.map((_, at) => (at < firstRecord ? "red" : "green")));
