@@ -22,15 +22,14 @@ interface RunFacts {
   failures: number;
   /** Vitest's own exit code is not 0. */
   otherwiseFailed: boolean;
-  merged: boolean;
 }
 
 /** What follows Vitest's own summary. It says which of the two failed, and ends with the verdict. */
 export function closingLines(outcome: Outcome, run: RunFacts): string[] {
   const { failures = {}, exit, next, lock } = outcome;
-  // A behavior change has been shown by its test already, except that a merged summary has only one shard's vise.toml.
-  const unshown = Object.entries(failures).filter(([, failure]) =>
-    failure.class === "behavior" ? run.merged : failure.diff || !next.detail.endsWith(failure.detail),
+  // A behavior change has been shown by its test already.
+  const unshown = Object.entries(failures).filter(
+    ([, failure]) => failure.class !== "behavior" && (failure.diff || !next.detail.endsWith(failure.detail)),
   );
   return [
     ...unshown

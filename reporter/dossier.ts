@@ -21,17 +21,6 @@ interface Dossier extends Shard {
   bytes: string[];
 }
 
-export function writesBlob({ config }: Vitest): boolean {
-  return config.reporters.some((reporter) => Array.isArray(reporter) && reporter[0] === "blob");
-}
-
-/** A blob holds its shard's absolute paths. In a clone at another path, Vitest would find no test file and fail. */
-export function relocateBlobs(vitest: Vitest): void {
-  for (const file of vitest.state.blobs?.files ?? []) {
-    file.filepath = join(vitest.getProjectByName(file.projectName ?? "").config.root, file.name);
-  }
-}
-
 export async function provenanceOf({ config }: Vitest, { session, lockHash = "" }: Trial): Promise<Provenance> {
   const { project, guard } = session;
   const outputs = typeof config.outputFile === "object" ? Object.values(config.outputFile) : [config.outputFile];

@@ -13,12 +13,13 @@ import type { Outcome } from "../src/reply/outcome.js";
 import { briefingFor } from "../src/suite/drive.js";
 import { versionProblem } from "../src/suite/installation.js";
 import { Refusal } from "../src/verdict/failure.js";
+import { relocateBlobs, renameForMerge, writesBlob } from "./blobs.js";
 import { closingLines, ordinaryFailures } from "./closing-lines.js";
-import { relocateBlobs, writesBlob } from "./dossier.js";
 import { Hearing, isLive } from "./hearing.js";
 import { adoptManifest } from "./manifest-project.js";
 import { useFreshModuleCache } from "./module-cache.js";
 import { brief } from "./provide.js";
+import { isManifest } from "./sequencer.js";
 
 const WORKERS_SPAWN_MS = 30;
 
@@ -75,10 +76,14 @@ export class Gatekeeper {
     if (first) await this.#hearing;
   }
 
-  /** Merged reports each hold their own vise.toml, and Vitest keeps only the last, so they are read as they pass. */
+  /** Dossiers are read as they pass, because Vitest keeps only one of two reports of the same shard. */
   collect(module: TestModule): void {
     const dossier = Reflect.get(module.meta(), "viseDossier");
     if (typeof dossier === "string") this.#dossiers.push(dossier);
+  }
+
+  finish(module: TestModule): void {
+    if (isManifest(module) && writesBlob(this.vitest)) renameForMerge(this.vitest, Reflect.get(module, "task"));
   }
 
   async answer(question: Question, filepath: string): Promise<void> {
@@ -104,7 +109,6 @@ export class Gatekeeper {
     this.#unsaid = () =>
       closingLines(outcome, {
         failures,
-        merged: this.#dossiers.length > 0,
         otherwiseFailed: !isLive(this.vitest) && Boolean(process.exitCode),
       });
   }

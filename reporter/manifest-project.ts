@@ -8,7 +8,7 @@ import { readManifest, requireManifest } from "../src/manifest/manifest.js";
 import { versionProblem } from "../src/suite/installation.js";
 import { builtFile } from "../src/version.js";
 import { findProject, insideOwnProbe } from "../src/workspace/project.js";
-import { writesBlob } from "./dossier.js";
+import { writesBlob } from "./blobs.js";
 import { runLast } from "./sequencer.js";
 
 const added = new WeakMap<object, Promise<void>>();

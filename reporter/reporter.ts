@@ -19,7 +19,7 @@ export interface ReporterOptions {
 const PASSED_ON = [
   ...["onUserConsoleLog", "onTaskUpdate", "onCoverage", "onTestRemoved", "onServerRestart", "onProcessTimeout"],
   ...["onWatcherStart", "onWatcherRerun", "onTestModuleQueued", "onTestModuleStart"],
-  ...["onTestModuleEnd", "onTestSuiteReady", "onTestSuiteResult", "onTestCaseReady", "onTestCaseResult"],
+  ...["onTestSuiteReady", "onTestSuiteResult", "onTestCaseReady", "onTestCaseResult"],
   ...["onTestCaseAnnotate", "onHookStart", "onHookEnd", "onBrowserInit"],
 ];
 
@@ -60,6 +60,11 @@ export class ViseReporter implements Reporter {
   async onTestModuleCollected(module: TestModule): Promise<void> {
     this.#gatekeeper?.collect(module);
     await this.#display?.onTestModuleCollected?.(module);
+  }
+
+  async onTestModuleEnd(module: TestModule): Promise<void> {
+    await this.#display?.onTestModuleEnd?.(module);
+    this.#gatekeeper?.finish(module);
   }
 
   async onTestCaseArtifactRecord(test: TestCase, artifact: { type: string }): Promise<void> {

@@ -21,8 +21,9 @@ export function shardsFault(shards: readonly Shard[], merger: Provenance): Failu
   const present = shards.map(name);
   const wanted = Array.from({ length: first.count }, (_, index) => name({ index: index + 1, count: first.count }));
   const troubles: [string[], string][] = [
-    [wanted.filter((shard) => !present.includes(shard)), "is missing"],
-    [present.filter((shard, at) => !wanted.includes(shard) || present.indexOf(shard) !== at), "is from another run"],
+    [wanted.filter((shard) => !present.includes(shard)), "is missing, or was narrowed"],
+    [present.filter((shard) => !wanted.includes(shard)), "is from another run"],
+    [present.filter((shard, at) => present.indexOf(shard) !== at), "has two reports"],
     [shards.filter(({ lock }) => lock !== merger.lock).map(name), "judged another baseline"],
     [shards.filter(({ tree }) => tree !== merger.tree).map(name), "ran on another working tree"],
   ];

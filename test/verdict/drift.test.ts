@@ -49,8 +49,8 @@ const shard = (index, more = {}) => ({ ...MERGER, index, count: 2, ...more });
 
 test.each([
   [[], "no merged report was made with vise's reporter"],
-  [[shard(2)], "shard 1/2 is missing"],
-  [[shard(1), shard(2), shard(2)], "shard 2/2 is from another run"],
+  [[shard(2)], "shard 1/2 is missing, or was narrowed"],
+  [[shard(1), shard(2), shard(2)], "shard 2/2 has two reports"],
   [[shard(1), shard(2), shard(3, { count: 3 })], "shard 3/3 is from another run"],
   [[shard(1), shard(2, { lock: "other" })], "shard 2/2 judged another baseline"],
   [[shard(1, { tree: "other" }), shard(2)], "shard 1/2 ran on another working tree"],

@@ -53,9 +53,16 @@ test("shards split the cases evenly, and only all of them from one tree and base
   expect(rebased.output).toContain("another baseline");
 });
 
-test("a regression in one shard is red in the merged verdict, with its diff", async () => {
+test("a regression in one shard is red in the merged verdict, with its diff, and in Vitest's own results", async () => {
   const edits = { shout: 'tr a-z A-Z < "$1" | sed s/ONE/UNO/\n' };
-  const merged = await merge([await shard(1, edits), await shard(2, edits)], edits);
+  const shards = [await shard(1, edits), await shard(2, edits)];
+  const merged = await merge(shards, edits);
   expectVerdict(merged, 1, "GATE RED [behavior] — 4/6: shout:cases/1.txt");
   expect(merged.output).toContain("+ UNO");
+  expect(merged.output).toContain("1 failed | 4 passed (5)");
+
+  const [, { repo }] = shards;
+  const blob = "--outputFile.blob=out/blobs/1.json";
+  await repo.vitest(`run --shard=1/2 --reporter=blob --reporter=vise ${blob}`);
+  expect((await repo.vitest("run --merge-reports=out/blobs")).exit, "without vise's reporter").toBe(1);
 });
