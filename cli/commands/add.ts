@@ -11,12 +11,16 @@ export default async function addCommand({ common, operands, has, value }: Invoc
     return { reply, stderr: () => [...failureLines(reply), "nothing was added", nextLine(reply)] };
   }
   const failing = reply.exits.filter((exit) => exit !== 0);
+  const ignoresCase = reply.probe.each !== undefined && !reply.probe.run.includes("VISE_CASE");
   const stdout = (): string[] => [
     `added to ${reply.file}:`,
     "",
     ...reply.toml.split("\n").map(inert),
     "",
     ...(failing.length > 0 ? [`note: it exits ${failing.join(" or ")}, and recording will freeze that`] : []),
+    ...(ignoresCase
+      ? ["note: the command does not name $VISE_CASE; unless its program reads that, every case is the same"]
+      : []),
     nextLine(reply),
   ];
   return { reply, stdout };

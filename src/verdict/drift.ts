@@ -29,7 +29,7 @@ export function probeDrift(declared: Declaration | undefined, frozen: Declaratio
   if (changed.length === 0) return undefined;
   return repairable(
     `its input changed since it was recorded: ${listOf(changed)}`,
-    "restore the recorded bytes, line endings included; only the operator can record a new input",
+    "restore the recorded bytes (if git converts its line endings, mark it -text in .gitattributes and check it out again); only the operator can record a new input",
   );
 }
 

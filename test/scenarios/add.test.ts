@@ -78,6 +78,11 @@ test("a failure exit is added, and pointed out", async () => {
   expect((await project(EMPTY).vise(["add", "no", "--", "exit 4"])).stdout).toContain("exits 4");
 });
 
+test("--each with a command that does not name the case is pointed out", async () => {
+  const { stdout } = await project({ ...EMPTY, "a.txt": "" }).vise(["add", "same", "--each", "*.txt", "--", "true"]);
+  expect(stdout).toContain("does not name $VISE_CASE");
+});
+
 test.each([
   [["greet", "--", "true"], 2, "already"],
   [["bad id", "--", "true"], 2, "letters"],
@@ -87,6 +92,7 @@ test.each([
   [["x", "--each", "none/*", "--", "true"], 2, "matches no file"],
   [["x", "--", "cat", "$VISE_CASE"], 2, "--each"],
   [["x", "--each", "*.txt", "--", "cat", ""], 2, "single quotes"],
+  [["x", "--each", "a.txt", "b.txt", "--", 'cat "$VISE_CASE"'], 2, "glob in quotes"],
 ])("add %j writes nothing and says why", async (words, exit, why) => {
   const repo = project(GREETER);
   expect(await add(repo, [...words])).toMatchObject({ exit, next: { detail: expect.stringContaining(why) } });
