@@ -9,10 +9,13 @@ export default function vise(options: ReporterOptions = {}): Plugin {
     name: "vise",
     enforce: "pre",
 
-    // A root config that only lists projects is never asked to configure Vitest.
+    // A root config that only lists projects is never asked to configure Vitest. `--reporter` replaces its reporters,
+    // so an empty project is asked in its place; `--project` drops that project, so the reporter is listed too.
     config({ test }) {
-      if (test?.projects)
-        test.reporters = withReporter([test.reporters ?? []].flat(), options) as typeof test.reporters;
+      if (!test?.projects) return;
+      test.reporters = withReporter([test.reporters ?? []].flat(), options) as typeof test.reporters;
+      const standIn = { extends: false as never, plugins: [vise(options)], test: { name: "vise:plugin", include: [] } };
+      test.projects = [...test.projects, standIn];
     },
 
     async configureVitest({ vitest, project }) {

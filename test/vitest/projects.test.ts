@@ -60,3 +60,22 @@ test("[vitest] can name the root, the config and variables, and the caller's own
   expect(Object.keys(repo.lockfile().probes)).toEqual(["app/env.probe.js > env"]);
   expect(Object.values(repo.baseline()).join()).toMatch(/eu,test,(?!leaked)/);
 });
+
+test("the plugin in a config that lists projects still judges when --reporter or --project is given", async () => {
+  const repo = await freeze(
+    vitestProject({
+      "vise.toml": manifest({ word: "cat word" }, { vitest: {} }),
+      word: "before",
+      "vitest.config.js": `import vise from "vise/plugin";
+        const projects = ["a", { extends: true, test: { name: "b", include: ["b/*.test.js"] } }];
+        export default { plugins: [vise()], test: { projects } };`,
+      "a/one.test.js": testFile('probe("one", () => 1);'),
+      "b/two.test.js": testFile('probe("two", () => 2);'),
+    }),
+  );
+  expectVerdict(await repo.vitest("run --project=a"), 0, /^GATE PARTIAL/);
+  repo.write({ word: "after" });
+  expectVerdict(await repo.vitest("run --reporter=dot"), 1, "GATE RED [behavior] — 2/3: word");
+  repo.replace("vitest.config.js", "extends: true, ", "");
+  expectVerdict(await repo.vitest("run --reporter=dot"), 1, "GATE RED [behavior] — 2/3: word");
+});
