@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { expectOutcome, manifest, parseReply, recorded } from "../support/index.js";
+import { expectOutcome, isAlive, manifest, parseReply, recorded, until } from "../support/index.js";
 import { fractions, frozenVersion, Tally, times, versioned } from "./support.js";
 
 const RECORD = "record --i-reviewed-the-diff --allow-dirty";
@@ -34,7 +34,8 @@ test("a holder that is suspended past its probes' timeout resumes to the right v
   const tally = new Tally();
   for (const moment of fractions(times(2, 40))) {
     const holder = repo.start("gate --json");
-    await sleep(50 + 200 * moment);
+    await until(() => repo.exists(".vise/run.lock") || !isAlive(holder.pid));
+    await sleep(100 * moment);
     holder.signal("SIGSTOP");
     const waiter = repo.start(`${RECORD} --json`);
     await sleep(1500);
