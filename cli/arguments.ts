@@ -52,7 +52,7 @@ export function parseArguments(argv: readonly string[]): Arguments {
   if (extra !== undefined) throw wrong(`unexpected argument "${extra}"`);
   // What an unquoted glob expands to would otherwise become the start of the command.
   const dashes = tokens.findIndex(({ kind }) => kind === "option-terminator");
-  const beforeDashes = dashes < 0 ? [] : operands.slice(0, dashes + 1 - tokens.length);
+  const beforeDashes = dashes < 0 ? [] : operands.slice(0, operands.length - tokens.slice(dashes + 1).length);
   const stray = expected.at(-1) === "COMMAND…" ? beforeDashes[expected.length - 1] : undefined;
   if (stray !== undefined)
     throw wrong(`unexpected argument "${stray}" before --`, "put a glob in quotes, and the whole command after --; ");

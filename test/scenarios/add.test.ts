@@ -93,6 +93,7 @@ test.each([
   [["x", "--", "cat", "$VISE_CASE"], 2, "--each"],
   [["x", "--each", "*.txt", "--", "cat", ""], 2, "single quotes"],
   [["x", "--each", "a.txt", "b.txt", "--", 'cat "$VISE_CASE"'], 2, "glob in quotes"],
+  [["x", "--each", "a.txt", "b.txt", "--"], 2, "glob in quotes"],
 ])("add %j writes nothing and says why", async (words, exit, why) => {
   const repo = project(GREETER);
   expect(await add(repo, [...words])).toMatchObject({ exit, next: { detail: expect.stringContaining(why) } });
