@@ -1,7 +1,6 @@
 // What a file is, as far as its name and first line tell.
 
 const JAVASCRIPT = /\.[cm]?jsx?$/;
-const TYPESCRIPT = /\.[cm]?tsx?$/;
 const OTHER_CODE =
   /\.(py|rb|go|rs|c|h|cc|cpp|cxx|hpp|m|java|kt|scala|cs|fs|swift|php|pl|pm|lua|r|jl|dart|exs?|erl|hs|ml|clj|zig|(ba|z)?sh|vue|svelte|astro|coffee)$/i;
 const TEST =
@@ -11,9 +10,13 @@ const TEST =
 export type Kind = "javascript" | "typescript" | "code" | "data";
 
 export function kindOf(path: string, firstLine: string): Kind {
-  if (TYPESCRIPT.test(path)) return "typescript";
+  if (isTypeScript(path)) return "typescript";
   if (JAVASCRIPT.test(path) || /^#!.*\bnode\b/.test(firstLine)) return "javascript";
   return OTHER_CODE.test(path) || firstLine.startsWith("#!") ? "code" : "data";
+}
+
+export function isTypeScript(path: string): boolean {
+  return /\.[cm]?tsx?$/.test(path);
 }
 
 export function isTestFile(path: string): boolean {

@@ -1,3 +1,4 @@
+import { sorted } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
 import type { Collector } from "./collector.js";
 import type { Source } from "./source.js";
@@ -57,7 +58,7 @@ function statesOf(source: Source, collector: Collector): Map<number, State> {
 function whyUnseen({ kind }: Source, { locator }: Collector): string | undefined {
   const remedy = "have the build write source maps";
   if (locator.opaque.size > 0)
-    return `may be part of ${listOf([...locator.opaque].sort(), 2)}, which ran with no source map; ${remedy}`;
+    return `may be part of ${listOf(sorted(locator.opaque), 2)}, which ran with no source map; ${remedy}`;
   if (kind === "typescript" && !locator.tracedTypeScript) return `is in no source map of a script that ran; ${remedy}`;
   return undefined;
 }

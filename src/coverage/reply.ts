@@ -1,6 +1,6 @@
 import type { Envelope } from "../reply/envelope.js";
 import { countOf } from "../text/phrases.js";
-import { nameOf, STATES, type State } from "./states.js";
+import { nameOf, STATES, type State, tallyOf } from "./states.js";
 
 export interface CoverageReply extends Envelope {
   /** The commit that the lines have changed since. */
@@ -31,7 +31,7 @@ export function coverageHeadline({ since, counts, percent, unmeasured, line }: C
       ? `no ${lines} ${unmeasured.length > 0 ? "measured" : "to count"}${when}`
       : `${counts.executed}/${totalOf(counts)} ${lines} executed (${percent}%)${when}`;
   const rest = [
-    ...STATES.slice(1).flatMap((state) => (counts[state] > 0 ? `${counts[state]} ${nameOf(state)}` : [])),
+    ...tallyOf(counts, STATES.slice(1)),
     ...(unmeasured.length > 0 ? [`${countOf(unmeasured.length, "file")} unmeasured`] : []),
   ];
   return `COVERAGE — ${measured}${rest.length > 0 ? `: ${rest.join(", ")}` : ""}`;

@@ -11,6 +11,11 @@ export function nameOf(state: string): string {
   return state === "load_only" ? "load-only" : state.replace("_", " ");
 }
 
+/** Such as `2 load-only`, for each of these states that has any line. */
+export function tallyOf(counts: Readonly<Record<State, number>>, states: readonly State[]): string[] {
+  return states.filter((state) => counts[state] > 0).map((state) => `${counts[state]} ${nameOf(state)}`);
+}
+
 /** Such as `src/a.js:3-5`, for the lines of one state. */
 export function rangesOf(files: Readonly<Record<string, Record<State, number[]>>>, state: State): string[] {
   return Object.entries(files).flatMap(([path, lines]) => {

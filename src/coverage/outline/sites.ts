@@ -1,4 +1,5 @@
 import type { Node } from "@babel/types";
+import { isTypeScript } from "../kinds.js";
 import { LineIndex } from "../line-index.js";
 import { loadingTest } from "./loading.js";
 import { isFunction, isInstanceField, isTypeOnly, parseProgram, type Visit, variableOf, visitsOf } from "./syntax.js";
@@ -31,7 +32,7 @@ export function sitesOf(path: string, text: string): Site[] {
   const program = parseProgram(path, text);
   const visits = visitsOf(program);
   const isLoading = loadingTest(program, visits, text);
-  const isElided = /\.[cm]?tsx?$/.test(path) ? typeImportTest(visits) : () => false;
+  const isElided = isTypeScript(path) ? typeImportTest(visits) : () => false;
   const lines = LineIndex.of(text);
   const sites: Site[] = [];
   const taken = new Set<number>();

@@ -1,5 +1,6 @@
 import { type ParserPlugin, parse } from "@babel/parser";
 import type { Function as FunctionNode, Node, Program, Statement } from "@babel/types";
+import { isTypeScript } from "../kinds.js";
 
 /** A node that is still there when the program runs. */
 export interface Visit {
@@ -19,7 +20,7 @@ const IDLE_KEY = /^(interpreter|closingElement|closingFragment)$/;
 
 export function parseProgram(path: string, text: string): Program {
   const plugins: ParserPlugin[] = ["decorators-legacy", "decoratorAutoAccessors", "deprecatedImportAssert"];
-  if (/\.[cm]?tsx?$/.test(path)) plugins.push("typescript");
+  if (isTypeScript(path)) plugins.push("typescript");
   // In a .ts file, <T>value is a cast.
   if (!/\.[cm]?ts$/.test(path)) plugins.push("jsx");
   const leniency = { allowReturnOutsideFunction: true, allowAwaitOutsideFunction: true, allowUndeclaredExports: true };

@@ -3,6 +3,7 @@ import { relative } from "node:path";
 import { eachMapping, TraceMap } from "@jridgewell/trace-mapping";
 import { ifPresent, realPathOf } from "../../files.js";
 import { append } from "../../lists.js";
+import { isTypeScript } from "../kinds.js";
 import type { Position } from "../outline/sites.js";
 import type { Source } from "../source.js";
 import { Placement } from "./placement.js";
@@ -60,7 +61,7 @@ export class Locator {
     const wanted = new Map<string | null, { source: Source; columns: Columns }>();
     for (const [at, url] of map.resolvedSources.entries()) {
       const file = realPathOf(pathOf(url) ?? "/");
-      this.tracedTypeScript ||= /\.[cm]?tsx?$/.test(file) && this.known.has(relative(this.root, file));
+      this.tracedTypeScript ||= isTypeScript(file) && this.known.has(relative(this.root, file));
       const source = this.#sources.get(file);
       if (!source) continue;
       if (isCurrent(source, map.sourcesContent?.[at], script.path)) wanted.set(url, { source, columns: new Map() });

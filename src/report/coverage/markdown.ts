@@ -1,4 +1,4 @@
-import { nameOf, STATES } from "../../coverage/states.js";
+import { nameOf, STATES, tallyOf } from "../../coverage/states.js";
 import { block, fitting, leftOut, SIGNS } from "../markdown-parts.js";
 import { code } from "../markdown-text.js";
 import { type CoverageReport, type Listing, listingsOf, toneOf } from "./model.js";
@@ -25,7 +25,7 @@ export function coverageMarkdown(report: CoverageReport): string {
 }
 
 function sectionOf({ path, counts, runs }: Listing): string {
-  const tally = STATES.flatMap((state) => (counts[state] > 0 ? `${counts[state]} ${nameOf(state)}` : []));
+  const tally = tallyOf(counts, STATES);
   const texts = runs.map((rows) =>
     rows.map(([line, text, state]) => `${state ? MARKS[state] : " "}${String(line).padStart(5)}  ${text}`).join("\n"),
   );
