@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
+import { misuse, type Refusal } from "../src/model/failure.js";
 import { nearest } from "../src/text/suggest.js";
-import { misuse, type Refusal } from "../src/verdict/failure.js";
 import { COMMANDS, GLOBAL_OPTIONS, HELP } from "./catalog.js";
 import type { Invocation, Option, Syntax } from "./command.js";
 

@@ -1,6 +1,6 @@
 import type { GateOptions } from "../src/actions/gate.js";
-import type { CommonOptions } from "../src/actions/options.js";
 import type { Envelope } from "../src/reply/envelope.js";
+import type { CommonOptions } from "../src/run/options.js";
 
 export interface Option {
   /** The placeholder for its value. A switch has none. */
@@ -21,7 +21,7 @@ export interface Syntax {
 }
 
 export interface CommandInfo extends Syntax {
-  load(): Promise<{ default: Command }>;
+  load(): Promise<{ default: CommandHandler }>;
 }
 
 export interface Invocation {
@@ -42,7 +42,7 @@ export interface Answer {
   stderr?: () => string[];
 }
 
-export type Command = (invocation: Invocation) => Promise<Answer>;
+export type CommandHandler = (invocation: Invocation) => Promise<Answer>;
 
 export function gateOptionsOf(call: Invocation): GateOptions {
   return {

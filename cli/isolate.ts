@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
-import { findProgram } from "../src/programs.js";
-import { forOperator, Refusal } from "../src/verdict/failure.js";
+import { forOperator, Refusal } from "../src/model/failure.js";
+import { findProgram } from "../src/util/programs.js";
 
 // The files stay as they are. The network and the processes are private, and all of it dies with this process.
 const SANDBOX = ["--dev-bind", "/", "/", "--unshare-net", "--unshare-pid", "--proc", "/proc", "--die-with-parent"];

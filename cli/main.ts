@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { constants } from "node:os";
-import { messageOf } from "../src/files.js";
 import { errorOutcome, interruption } from "../src/reply/errors.js";
+import { messageOf } from "../src/util/files.js";
 import { parseArguments, skim } from "./arguments.js";
 import { COMMANDS } from "./catalog.js";
 import type { Answer } from "./command.js";

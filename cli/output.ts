@@ -1,5 +1,5 @@
 import { writeSync } from "node:fs";
-import { errorCode } from "../src/files.js";
+import { errorCode } from "../src/util/files.js";
 
 export const STDOUT = 1;
 export const STDERR = 2;

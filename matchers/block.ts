@@ -4,12 +4,12 @@ import { join } from "node:path";
 import type { Test } from "@vitest/runner";
 import { dependencies } from "../src/manifest/expand.js";
 import type { BlockOptions } from "../src/manifest/schema.js";
-import { removeScratch } from "../src/observe/scratch.js";
-import { repairable } from "../src/verdict/failure.js";
+import { repairable } from "../src/model/failure.js";
+import { removeScratch } from "../src/process/scratch.js";
 import { mayOverlap } from "./current-test.js";
-import { pin } from "./pinning.js";
-import { type Folders, observe, type Result } from "./values.js";
-import { Witness, whenFinished } from "./witness.js";
+import { pin } from "./stubs.js";
+import { TestRecorder, whenFinished } from "./test-recorder.js";
+import { type Folders, observe, type Settled } from "./values.js";
 
 export interface ProbeContext {
   /** The manifest's `stubs.seed`. */
@@ -29,11 +29,11 @@ export interface Block {
 
 /** Runs a probe() block's body with the date, zone and seed pinned, and notes what it returned or threw. */
 export async function runBlock(test: Test, { options, runHash, body, site }: Block): Promise<void> {
-  const witness = Witness.of(test);
-  const { title: id, file } = witness;
-  if (!witness.claim(id, site)) return;
+  const recorder = TestRecorder.of(test);
+  const { title: id, file } = recorder;
+  if (!recorder.claim(id, site)) return;
   const { deps, problem } = dependencies(options, file.inputs);
-  if (problem) return witness.fail(id, problem, site);
+  if (problem) return recorder.fail(id, problem, site);
 
   const { stubs } = file.settings;
   const pins = pin(stubs, { overlapping: mayOverlap(test) });
@@ -61,11 +61,12 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
   const result = await pins.run(() => settle(() => body(context)));
   if (ended) return;
   pins.release();
-  if (triedToExit(result)) return witness.fail(id, repairable("it called process.exit", "probe it as a command"), site);
-  witness.observe(
+  if (triedToExit(result))
+    return recorder.fail(id, repairable("it called process.exit", "probe it as a command"), site);
+  recorder.observe(
     id,
     { runHash, deps },
-    observe(witness, { result, tree: folders.out }, options, folders),
+    observe(recorder, { result, tree: folders.out }, options, folders),
     site,
     options.scrub,
   );
@@ -75,7 +76,7 @@ function freshFolder(): string {
   return realpathSync(mkdtempSync(join(tmpdir(), "vise-")));
 }
 
-async function settle(body: () => unknown): Promise<Result> {
+async function settle(body: () => unknown): Promise<Settled> {
   try {
     return { returned: await body() };
   } catch (thrown) {
@@ -84,6 +85,6 @@ async function settle(body: () => unknown): Promise<Result> {
 }
 
 /** Vitest turns process.exit into an error, which is the harness speaking and not the program. */
-function triedToExit(result: Result): boolean {
+function triedToExit(result: Settled): boolean {
   return "thrown" in result && String(Object(result.thrown).message).startsWith("process.exit unexpectedly called");
 }

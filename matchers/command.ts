@@ -1,35 +1,35 @@
+import { findProject } from "../src/git/project.js";
+import { trackedFiles } from "../src/git/status.js";
 import { expandProbes } from "../src/manifest/expand.js";
 import { requireManifest } from "../src/manifest/manifest.js";
 import type { ProbeSpec } from "../src/manifest/schema.js";
-import { Capture } from "../src/observe/capture.js";
-import { Lab } from "../src/observe/lab.js";
-import { observeAlone } from "../src/observe/probe.js";
-import { contentsOf } from "../src/verdict/observation.js";
-import { findProject } from "../src/workspace/project.js";
-import { trackedFiles } from "../src/workspace/status.js";
-import type { Witness } from "./witness.js";
+import { contentsOf } from "../src/model/observation.js";
+import { observeAlone } from "../src/probes/command/observe.js";
+import { Capture } from "../src/process/capture.js";
+import { CommandRunner } from "../src/process/command-runner.js";
+import type { TestRecorder } from "./test-recorder.js";
 
 /**
  * Runs a command probe inside its test, for plain Vitest and for editors, which show a result per test. This only fails
  * the test: a verdict comes from the engine's own run, under the lock and the tree guard.
  */
-export async function runCommandHere(witness: Witness, spec: Omit<ProbeSpec, "id">, site: Error): Promise<void> {
-  const { root } = witness.file;
+export async function runCommandHere(recorder: TestRecorder, spec: Omit<ProbeSpec, "id">, site: Error): Promise<void> {
+  const { root } = recorder.file;
   const [project, tracked] = await Promise.all([findProject("vitest", root), trackedFiles(root)]);
-  const lab = new Lab({ project, manifest: requireManifest(root) });
+  const runner = new CommandRunner({ project, manifest: requireManifest(root) });
   try {
-    const declared = [{ ...spec, id: witness.file.recordedId(witness.title) }];
-    for (const [id, probe] of expandProbes(root, { ...lab.manifest, probe: declared })) {
-      const context = { lab, isTracked: (path: string) => tracked.has(path) };
+    const declared = [{ ...spec, id: recorder.file.recordedId(recorder.title) }];
+    for (const [id, probe] of expandProbes(root, { ...runner.manifest, probe: declared })) {
+      const context = { runner, isTracked: (path: string) => tracked.has(path) };
       const run = probe.problem ? { failure: probe.problem } : await observeAlone(probe, context);
-      const failure = run.failure ?? witness.compare(id, probe, run.seen);
+      const failure = run.failure ?? recorder.compare(id, probe, run.seen);
       if (!failure) continue;
       for (const { hash } of failure.mismatch ? contentsOf(failure.mismatch.got) : []) {
-        witness.take(Capture.of(lab.spool.read(hash) ?? "", Infinity));
+        recorder.take(Capture.of(runner.outputs.read(hash) ?? "", Infinity));
       }
-      witness.complain(id, failure, site);
+      recorder.complain(id, failure, site);
     }
   } finally {
-    lab.close();
+    runner.close();
   }
 }

@@ -2,11 +2,11 @@
 
 import type { File, Test } from "@vitest/runner";
 import { ask } from "./ask.js";
-import { errorOf } from "./complaint.js";
-import { type Complaint, NO_PROBES_HERE } from "./task.js";
+import { NO_PROBES_HERE, type TestFailure } from "./task.js";
+import { errorOf } from "./test-failure.js";
 import { vitest } from "./vitest.js";
 
-const answers = new WeakMap<File, Promise<Map<string, Complaint>>>();
+const answers = new WeakMap<File, Promise<Map<string, TestFailure>>>();
 
 /** The name ends in "Test" so that Vitest's static collector, and so editors, find it. */
 export function probeTest(id: string): void {
@@ -21,13 +21,13 @@ export function probeTest(id: string): void {
 }
 
 /** The engine runs them all in one pass, with its jobs and its guard. */
-async function askToRun(test: Test): Promise<Map<string, Complaint>> {
+async function askToRun(test: Test): Promise<Map<string, TestFailure>> {
   const ids = test.file.tasks
     .filter(({ mode }) => mode === "run")
     .map(({ name }) => name)
     .filter((name) => name !== NO_PROBES_HERE);
-  const { complaints, dossier } = await ask(test, { type: "vise:manifest", ids });
-  if (!complaints) throw new Error("vise: the probes of vise.toml need vise's reporter; run `vise gate` instead");
-  if (dossier) Object.assign(test.file.meta, { viseDossier: dossier });
-  return new Map(complaints);
+  const { testFailures, shardResult } = await ask(test, { type: "vise:manifest", ids });
+  if (!testFailures) throw new Error("vise: the probes of vise.toml need vise's reporter; run `vise gate` instead");
+  if (shardResult) Object.assign(test.file.meta, { viseShardResult: shardResult });
+  return new Map(testFailures);
 }

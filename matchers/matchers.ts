@@ -3,12 +3,12 @@ import { fileURLToPath } from "node:url";
 import type { Test } from "@vitest/runner";
 import { optionsHash } from "../src/manifest/run-hash.js";
 import { matcherOptionsSchema } from "../src/manifest/schema.js";
-import { repairable } from "../src/verdict/failure.js";
-import type { Run } from "../src/verdict/runs.js";
+import { repairable } from "../src/model/failure.js";
+import type { Run } from "../src/model/run.js";
 import { currentTest } from "./current-test.js";
 import { checkOptions, type ValueOptions } from "./options.js";
+import { callSite, TestRecorder } from "./test-recorder.js";
 import { observe } from "./values.js";
-import { callSite, Witness } from "./witness.js";
 
 interface MatcherState {
   isNot: boolean;
@@ -16,25 +16,25 @@ interface MatcherState {
   task?: unknown;
 }
 
-type Observer = (witness: Witness, received: unknown, options: ValueOptions) => Run;
+type Observer = (recorder: TestRecorder, received: unknown, options: ValueOptions) => Run;
 type Matcher = (this: MatcherState, received: unknown, ...args: unknown[]) => { pass: boolean; message(): string };
 
-/** A soft matcher: it always passes here, and the witness fails the test at its end. */
+/** A soft matcher: it always passes here, and the recorder fails the test at its end. */
 function softly(observer: Observer): Matcher {
   return function matcher(received, ...args) {
     const [name, given] = typeof args[0] === "object" ? [undefined, args[0]] : args;
     const options = checkOptions(matcherOptionsSchema, given ?? {});
     const site = callSite(matcher);
-    const witness = Witness.of(currentTest(this.task as Test | undefined));
-    const id = witness.matcherId(name === undefined ? undefined : String(name));
+    const recorder = TestRecorder.of(currentTest(this.task as Test | undefined));
+    const id = recorder.matcherId(name === undefined ? undefined : String(name));
     if (this.isNot || this.poll) {
       const cause = `a baseline matcher cannot be used with ${this.isNot ? ".not" : "expect.poll"}`;
-      witness.fail(id, repairable(cause, "compare the value itself"), site);
-    } else if (witness.claim(id, site)) {
-      witness.observe(
+      recorder.fail(id, repairable(cause, "compare the value itself"), site);
+    } else if (recorder.claim(id, site)) {
+      recorder.observe(
         id,
         { runHash: optionsHash(options), deps: new Map() },
-        observer(witness, received, options),
+        observer(recorder, received, options),
         site,
         options.scrub,
       );
@@ -43,13 +43,13 @@ function softly(observer: Observer): Matcher {
   };
 }
 
-export const toMatchBaseline = softly((witness, returned, options) =>
-  observe(witness, { result: { returned } }, options),
+export const toMatchBaseline = softly((recorder, returned, options) =>
+  observe(recorder, { result: { returned } }, options),
 );
 
-export const toMatchBaselineTree = softly((witness, received, options) => {
+export const toMatchBaselineTree = softly((recorder, received, options) => {
   const path = received instanceof URL ? fileURLToPath(received) : received;
   if (typeof path !== "string")
     return { failure: repairable("toMatchBaselineTree was not given a path", "give it one") };
-  return observe(witness, { tree: resolve(path) }, options, { out: resolve(path) });
+  return observe(recorder, { tree: resolve(path) }, options, { out: resolve(path) });
 });

@@ -7,8 +7,8 @@ import { type Block, type ProbeContext, runBlock } from "./block.js";
 import { type CommandOptions, checkOptions, type ProbeOptions } from "./options.js";
 import type { Notes } from "./task.js";
 import { TestFile } from "./test-file.js";
+import { callSite, TestRecorder } from "./test-recorder.js";
 import { vitest } from "./vitest.js";
-import { callSite, Witness } from "./witness.js";
 
 /** One case of `probe.files`. */
 export interface CaseFile {
@@ -25,7 +25,7 @@ type Declarer<Args extends readonly unknown[]> = {
 
 type FileBody = (file: CaseFile, context: ProbeContext) => unknown;
 
-export interface Probe extends Declarer<[ProbeContext]> {
+export interface ProbeFunction extends Declarer<[ProbeContext]> {
   /** A command, with the keys of a `[[probe]]` in vise.toml. */
   (name: string, command: CommandOptions): void;
   /** One probe for each case. As in `test.each`, the name is a template, and a case that is a list is spread. */
@@ -87,14 +87,14 @@ function files(name: string, glob: string, ...rest: Rest): void {
 
 function declareCommand(name: string, options: unknown, site: Error): void {
   const spec = checkOptions(commandOptionsSchema, options);
-  const mode = TestFile.of(vitest().TestRunner.getCurrentSuite().file).briefing?.mode ?? "watch";
+  const mode = TestFile.of(vitest().TestRunner.getCurrentSuite().file).workerConfig?.mode ?? "watch";
   // Where the command runs inside its test, it has a timeout of its own.
   vitest().test(name, testOptions(mode === "watch" ? 0 : undefined), async ({ task }) => {
-    const witness = Witness.of(task);
+    const recorder = TestRecorder.of(task);
     satisfyRequireAssertions(task);
-    if (!witness.claim(witness.title, site)) return;
-    witness.note({ id: witness.title, kind: "command", spec });
-    if (mode === "watch") await (await import("./command.js")).runCommandHere(witness, spec, site);
+    if (!recorder.claim(recorder.title, site)) return;
+    recorder.note({ id: recorder.title, kind: "command", spec });
+    if (mode === "watch") await (await import("./command.js")).runCommandHere(recorder, spec, site);
   });
 }
 
@@ -125,4 +125,4 @@ function satisfyRequireAssertions({ concurrent, context }: Test): void {
 }
 
 /** Declares a probe: what its function returns or throws is frozen by `vise record`, and compared from then on. */
-export const probe = Object.assign(declare, { each, files }) as Probe;
+export const probe = Object.assign(declare, { each, files }) as ProbeFunction;

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Suite, Task, Test } from "@vitest/runner";
 import { inject, TestRunner } from "vitest";
-import type { Briefing } from "../src/suite/protocol.js";
+import type { WorkerConfig } from "../src/probes/vitest/protocol.js";
 import type { Stretches } from "./stretches.js";
 import { progressFile, titleOf } from "./task.js";
 
@@ -12,7 +12,7 @@ let stretches: Stretches | undefined;
 /** `vise/runner`: the runner of the Vitest that vise's commands start. Elsewhere it is Vitest's own. */
 export default class ViseRunner extends TestRunner {
   async onBeforeCollect(): Promise<void> {
-    const { root = "", traces } = briefingNow() ?? {};
+    const { root = "", traces } = workerConfigNow() ?? {};
     if (traces) stretches ??= await (await import("./stretches.js")).Stretches.start(root, traces);
   }
 
@@ -27,13 +27,13 @@ export default class ViseRunner extends TestRunner {
   }
 
   override async onBeforeRunTask(test: Test): Promise<void> {
-    const briefing = briefingNow();
-    if (briefing?.mode === "record" || briefing?.mode === "gate") {
-      const title = titleOf(relative(briefing.root, test.file.filepath), test);
+    const workerConfig = workerConfigNow();
+    if (workerConfig?.mode === "record" || workerConfig?.mode === "gate") {
+      const title = titleOf(relative(workerConfig.root, test.file.filepath), test);
       // To find out who wrote to the working tree, a file is replayed without its ordinary tests.
-      if (briefing.only && !briefing.only.includes(title)) test.mode = "skip";
+      if (workerConfig.only && !workerConfig.only.includes(title)) test.mode = "skip";
       // Vitest reports progress late and in batches. If this test hangs or kills its worker, only the file can name it.
-      writeFileSync(join(briefing.inbox, progressFile(test.file)), title);
+      writeFileSync(join(workerConfig.inbox, progressFile(test.file)), title);
     }
     await stretches?.before(test);
     await super.onBeforeRunTask(test);
@@ -45,6 +45,6 @@ export default class ViseRunner extends TestRunner {
   }
 }
 
-function briefingNow(): Briefing | undefined {
-  return (inject as (key: string) => Briefing | undefined)("vise");
+function workerConfigNow(): WorkerConfig | undefined {
+  return (inject as (key: string) => WorkerConfig | undefined)("vise");
 }

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import type { File, Suite, Task, Test } from "@vitest/runner";
-import type { Traces } from "../src/suite/protocol.js";
+import type { Traces } from "../src/probes/vitest/protocol.js";
 import { notesOf } from "./task.js";
 import { Tracer } from "./tracer.js";
 
@@ -51,8 +51,8 @@ export class Stretches {
   async #closeTests(file: File): Promise<void> {
     const tests = this.#open === "preparation" ? [] : this.#open.splice(0);
     if (tests.length === 0) return;
-    const sightings = tests.flatMap((test) => notesOf(test).sightings ?? []);
-    const probes = sightings.flatMap(({ id, kind }) => (kind === "observed" ? id : []));
+    const attempts = tests.flatMap((test) => notesOf(test).attempts ?? []);
+    const probes = attempts.flatMap(({ id, kind }) => (kind === "observed" ? id : []));
     await this.tracer.cut(probes.length > 0 ? { ...this.#placeOf(file), probes } : undefined);
   }
 

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
-import { ifPresent } from "../src/files.js";
-import type { Briefing } from "../src/suite/protocol.js";
+import type { WorkerConfig } from "../src/probes/vitest/protocol.js";
+import { ifPresent } from "../src/util/files.js";
 
 let host: Intl.ResolvedDateTimeFormatOptions | undefined;
 
@@ -25,7 +25,7 @@ export function inZone(tz: string): boolean {
 }
 
 /** Whether this worker's surroundings could explain a mismatch by themselves. */
-export function isForeign({ stubs, env }: Pick<Briefing, "stubs" | "env">): boolean {
+export function isForeign({ stubs, env }: Pick<WorkerConfig, "stubs" | "env">): boolean {
   const language = stubs.lang.replace(/[.@].*/, "");
   const locale = language === "C" || language === "POSIX" ? "en-US" : language.replace("_", "-");
   const lacksEnv = Object.entries(env).some(([name, value]) => process.env[name] !== value);

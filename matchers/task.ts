@@ -1,19 +1,19 @@
 import type { File, Task, Test } from "@vitest/runner";
-import type { Sighting } from "../src/suite/protocol.js";
+import type { ProbeAttempt } from "../src/probes/vitest/protocol.js";
 
 // What workers and the main process both know about a task.
 
 /** A task's `meta.vise`. It survives every pool and blob merging, and keeps every attempt. */
 export interface Notes {
   block?: boolean;
-  sightings?: Sighting[];
+  attempts?: ProbeAttempt[];
 }
 
 /** The name of the errors with which vise fails a test, to tell them from ordinary failures. */
 export const VISE_ERROR = "BaselineError";
 
 /** A failure as a test shows it. */
-export interface Complaint {
+export interface TestFailure {
   message: string;
   diff?: string;
   expected?: string;
@@ -21,9 +21,9 @@ export interface Complaint {
 }
 
 /** What a worker asks the reporter. It travels as a test artifact, and comes back with its answer. */
-export type Question =
+export type WorkerRequest =
   | { type: "vise:afresh"; ids: string[]; matching?: string[] }
-  | { type: "vise:manifest"; ids: string[]; complaints?: [string, Complaint][]; dossier?: string | undefined };
+  | { type: "vise:manifest"; ids: string[]; testFailures?: [string, TestFailure][]; shardResult?: string | undefined };
 
 export function notesOf({ meta }: Test): Notes {
   return (meta as { vise?: Notes }).vise ?? {};

@@ -3,24 +3,24 @@ import { dirname, join, relative } from "node:path";
 import type { File } from "@vitest/runner";
 import { readLockfile } from "../src/baseline/load.js";
 import { parseProbesOf } from "../src/baseline/read-lockfile.js";
-import { MANIFEST } from "../src/layout.js";
 import { Inputs } from "../src/manifest/inputs.js";
 import { requireManifest } from "../src/manifest/manifest.js";
+import type { Baseline, FrozenProbe } from "../src/model/baseline.js";
+import type { Failure } from "../src/model/failure.js";
+import { MANIFEST } from "../src/model/paths.js";
+import type { Fallible } from "../src/model/run.js";
+import { inProject, type WorkerConfig } from "../src/probes/vitest/protocol.js";
 import { refusalOf } from "../src/reply/errors.js";
-import { type Briefing, inProject } from "../src/suite/protocol.js";
-import type { Baseline, FrozenProbe } from "../src/verdict/baseline.js";
-import type { Failure } from "../src/verdict/failure.js";
 import { UNRECORDED } from "../src/verdict/judge.js";
-import type { Attempt } from "../src/verdict/runs.js";
 import { vitest } from "./vitest.js";
 
-type Settings = Pick<Briefing, "stubs" | "keep" | "env">;
+type Settings = Pick<WorkerConfig, "stubs" | "keep" | "env">;
 
 const files = new WeakMap<File, TestFile>();
 
 /** A test file's place in its vise project. It is made anew each time the file is collected. */
 export class TestFile {
-  readonly briefing: Briefing | undefined;
+  readonly workerConfig: WorkerConfig | undefined;
   readonly root: string;
   /** From the project root. */
   readonly path: string;
@@ -28,7 +28,7 @@ export class TestFile {
   /** Who first used each id, and where. */
   readonly claims = new Map<string, { owner: object; site: Error }>();
   #settings: Settings | undefined;
-  #frozen: Attempt<Baseline["probes"]> | undefined;
+  #frozen: Fallible<Baseline["probes"]> | undefined;
 
   static of(file: File): TestFile {
     const testFile = files.get(file) ?? new TestFile(file);
@@ -37,14 +37,14 @@ export class TestFile {
   }
 
   private constructor(readonly file: File) {
-    this.briefing = (vitest().inject as (key: string) => Briefing | undefined)("vise");
-    this.root = this.briefing?.root ?? nearestProject(dirname(file.filepath)) ?? process.cwd();
+    this.workerConfig = (vitest().inject as (key: string) => WorkerConfig | undefined)("vise");
+    this.root = this.workerConfig?.root ?? nearestProject(dirname(file.filepath)) ?? process.cwd();
     this.path = relative(this.root, file.filepath);
     this.inputs = new Inputs(this.root, new Set());
   }
 
   get settings(): Settings {
-    if (this.briefing) return this.briefing;
+    if (this.workerConfig) return this.workerConfig;
     if (this.#settings) return this.#settings;
     const { stubs, vise, vitest } = requireManifest(this.root);
     this.#settings = { stubs, keep: vise.keep, env: vitest?.env ?? {} };
@@ -68,7 +68,7 @@ export class TestFile {
     return this.#baseline().seen?.get(id);
   }
 
-  #baseline(): Attempt<Baseline["probes"]> {
+  #baseline(): Fallible<Baseline["probes"]> {
     try {
       if (this.#frozen) return this.#frozen;
       const text = readLockfile(this.root);

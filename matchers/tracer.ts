@@ -2,9 +2,9 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import type { Profiler } from "node:inspector";
 import { Session } from "node:inspector/promises";
 import { join } from "node:path";
-import { coverageVariables } from "../src/coverage/variables.js";
-import { hashOf, hexOf } from "../src/hash.js";
-import { STRETCH_FILE, STRETCH_FOLDER, type Stretch } from "../src/suite/protocol.js";
+import { coverageVariables } from "../src/coverage/instrument.js";
+import { STRETCH_FILE, STRETCH_FOLDER, type Stretch } from "../src/probes/vitest/protocol.js";
+import { hashOf, hexOf } from "../src/util/hash.js";
 
 /** Vitest runs each module inside this function. */
 const WRAPPER = /^'use strict';async \([^)]*\)=>\{\{/;

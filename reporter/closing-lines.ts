@@ -2,10 +2,10 @@ import { getTasks } from "@vitest/runner/utils";
 import type { TestSpecification } from "vitest/node";
 import { VISE_ERROR } from "../matchers/task.js";
 import type { Outcome } from "../src/reply/outcome.js";
-import { verdictLine } from "../src/reply/verdict-line.js";
+import { verdictLine } from "../src/reply/text.js";
 import { inert } from "../src/text/inert.js";
 import { countOf } from "../src/text/phrases.js";
-import { fileOf } from "./reports.js";
+import { fileOf } from "./file-reports.js";
 import { isManifest } from "./sequencer.js";
 
 const MOST_LISTED = 10;

@@ -1,20 +1,20 @@
 import { relative } from "node:path";
 import { getTests } from "@vitest/runner/utils";
 import type { TestSpecification } from "vitest/node";
-import { complaintOf } from "../matchers/complaint.js";
-import { type Complaint, titleOf, VISE_ERROR } from "../matchers/task.js";
-import type { Trial } from "../src/actions/trial.js";
-import { append } from "../src/lists.js";
-import { inProject } from "../src/suite/protocol.js";
-import type { Failure } from "../src/verdict/failure.js";
-import { fileOf } from "./reports.js";
+import { type TestFailure, titleOf, VISE_ERROR } from "../matchers/task.js";
+import { testFailureOf } from "../matchers/test-failure.js";
+import type { GateRun } from "../src/actions/gate-run.js";
+import type { Failure } from "../src/model/failure.js";
+import { inProject } from "../src/probes/vitest/protocol.js";
+import { append } from "../src/util/lists.js";
+import { fileOf } from "./file-reports.js";
 
 // Commands run in the engine, not in a worker. This turns their results into the failures of their tests.
 
 const MOST_DIFFS = 200;
 
 /** A probe that did not run fails its test with whatever kept it from running. */
-export function complaintsAbout(ids: readonly string[], trial: Trial): Promise<[string, Complaint][]> {
+export function testFailuresOf(ids: readonly string[], trial: GateRun): Promise<[string, TestFailure][]> {
   const { results, failures } = trial.judge();
   const [deciding] = failures.values();
   const failed = ids.flatMap((id): [string, Failure][] => {
@@ -22,26 +22,26 @@ export function complaintsAbout(ids: readonly string[], trial: Trial): Promise<[
     const failure = result === "skipped" ? deciding : result;
     return failure && failure !== "pass" ? [[id, failure]] : [];
   });
-  const complain = async ([id, failure]: [string, Failure], index: number): Promise<[string, Complaint]> => [
+  const complain = async ([id, failure]: [string, Failure], index: number): Promise<[string, TestFailure]> => [
     id,
-    await complaintOf(id, index < MOST_DIFFS ? failure : { ...failure, mismatch: undefined }, trial.session.bytesOf),
+    await testFailureOf(id, index < MOST_DIFFS ? failure : { ...failure, mismatch: undefined }, trial.session.bytesOf),
   ];
   return Promise.all(failed.map(complain));
 }
 
 /** A command declared in a test file ran after its test had ended. The summary must still show that test as failed. */
-export async function failDeclaredCommands(ran: readonly TestSpecification[], trial: Trial): Promise<void> {
+export async function failDeclaredCommands(ran: readonly TestSpecification[], trial: GateRun): Promise<void> {
   const { commands } = trial.suite;
-  const byTest = new Map<string | undefined, Complaint[]>();
-  for (const [id, complaint] of commands.size > 0 ? await complaintsAbout([...commands.keys()], trial) : []) {
+  const byTest = new Map<string | undefined, TestFailure[]>();
+  for (const [id, complaint] of commands.size > 0 ? await testFailuresOf([...commands.keys()], trial) : []) {
     append(byTest, commands.get(id)?.spec.id, complaint);
   }
   for (const file of byTest.size > 0 ? ran.flatMap((specification) => fileOf(specification) ?? []) : []) {
     for (const test of getTests(file)) {
       const title = titleOf(relative(trial.session.project.root, file.filepath), test);
-      const complaints = byTest.get(title) ?? byTest.get(inProject(title, file.projectName ?? ""));
-      if (!complaints) continue;
-      const errors = complaints.map((complaint) => ({ ...complaint, name: VISE_ERROR, stack: "" }));
+      const testFailures = byTest.get(title) ?? byTest.get(inProject(title, file.projectName ?? ""));
+      if (!testFailures) continue;
+      const errors = testFailures.map((complaint) => ({ ...complaint, name: VISE_ERROR, stack: "" }));
       test.result = { ...test.result, state: "fail", errors };
       file.result = { ...file.result, state: "fail" };
     }

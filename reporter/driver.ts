@@ -9,13 +9,13 @@ import type { File } from "@vitest/runner";
 import type { Plugin } from "vitest/config";
 import type { CliOptions, TestSpecification, Vitest } from "vitest/node";
 import { progressFile } from "../matchers/task.js";
-import { ifPresent, messageOf } from "../src/files.js";
-import { resolveFrom, vitestProblem } from "../src/suite/installation.js";
-import { type DriverReply, type DriverRequest, holdsProbes } from "../src/suite/protocol.js";
+import { resolveFrom, vitestProblem } from "../src/probes/vitest/installation.js";
+import { type DriverReply, type DriverRequest, holdsProbes } from "../src/probes/vitest/protocol.js";
+import { ifPresent, messageOf } from "../src/util/files.js";
+import { gistOf, reportsOf } from "./file-reports.js";
 import { useFreshModuleCache } from "./module-cache.js";
 import { COMPUTED_IMPORT, withProbes } from "./probe-files.js";
 import { brief } from "./provide.js";
-import { gistOf, reportsOf } from "./reports.js";
 import { Watchdog } from "./watchdog.js";
 
 /** Only an explicit selection narrows the gate, whatever the config says. */
@@ -30,7 +30,7 @@ function forget(config: object | undefined, keys: readonly string[]): void {
   for (const key of keys) Reflect.deleteProperty(config ?? {}, key);
 }
 
-async function startVitest({ root, config, briefing }: DriverRequest, watchdog: Watchdog): Promise<Vitest> {
+async function startVitest({ root, config, workerConfig }: DriverRequest, watchdog: Watchdog): Promise<Vitest> {
   const entry = join(resolveFrom(root, "vitest/package.json") ?? "", "../dist/node.js");
   const { createVitest }: typeof import("vitest/node") = await import(pathToFileURL(entry).href);
   const options: CliOptions = {
@@ -54,13 +54,13 @@ async function startVitest({ root, config, briefing }: DriverRequest, watchdog: 
     config.runner ??= resolveFrom(config.root, "vise/runner");
   }
   useFreshModuleCache(vitest, tmpdir);
-  brief(vitest, briefing);
+  brief(vitest, workerConfig);
   await vitest.standalone();
   return vitest;
 }
 
 async function drive(request: DriverRequest): Promise<DriverReply> {
-  const { briefing, files, known } = request;
+  const { workerConfig, files, known } = request;
   const problem = vitestProblem(request.root);
   if (problem) return problem;
   const watchdog = new Watchdog();
@@ -68,19 +68,20 @@ async function drive(request: DriverRequest): Promise<DriverReply> {
 
   const all = (await vitest.globTestSpecifications()).filter(({ pool }) => pool !== "typescript");
   const named = new Set(files ?? known);
-  const isNamed = ({ moduleId }: { moduleId: string }): boolean => named.has(relative(briefing.root, moduleId));
+  const isNamed = ({ moduleId }: { moduleId: string }): boolean => named.has(relative(workerConfig.root, moduleId));
   const found = files ? [] : await withProbes(all.filter((specification) => !isNamed(specification)));
   const certain = new Set([...all.filter(isNamed), ...found]);
   // Recording also tries the files that cannot be seen through. Those that do hold probes are in the lockfile from then on.
-  const rest = files || briefing.mode !== "record" ? [] : all.filter((specification) => !certain.has(specification));
+  const rest =
+    files || workerConfig.mode !== "record" ? [] : all.filter((specification) => !certain.has(specification));
   const chosen = [...certain, ...(await withProbes(rest, COMPUTED_IMPORT))].sort((a, b) =>
     a.moduleId < b.moduleId ? -1 : 1,
   );
   if (chosen.length > 0) await Promise.race([vitest.runTestSpecifications(chosen, true), watchdog.stalled]);
 
   const lastStarted = (file: File): string | undefined =>
-    ifPresent(() => readFileSync(join(briefing.inbox, progressFile(file)), "utf8"));
-  const reports = reportsOf(briefing.root, chosen, all, lastStarted);
+    ifPresent(() => readFileSync(join(workerConfig.inbox, progressFile(file)), "utf8"));
+  const reports = reportsOf(workerConfig.root, chosen, all, lastStarted);
   // For the global teardown. A hung worker would never close, and the engine kills whatever is left.
   if (!reports.some(({ problem }) => problem?.startsWith("did not finish"))) {
     await Promise.race([vitest.close(), sleep(vitest.config.teardownTimeout)]);

@@ -2,14 +2,14 @@ import { join } from "node:path";
 import type { Plugin } from "vitest/config";
 import type { Vitest, VitestPluginContext } from "vitest/node";
 import { NO_PROBES_HERE } from "../matchers/task.js";
-import { MANIFEST } from "../src/layout.js";
+import { findProject, insideOwnProbe } from "../src/git/project.js";
 import { expandProbes } from "../src/manifest/expand.js";
 import { readManifest, requireManifest } from "../src/manifest/manifest.js";
-import { versionProblem } from "../src/suite/installation.js";
-import { builtFile } from "../src/version.js";
-import { findProject, insideOwnProbe } from "../src/workspace/project.js";
-import { writesBlob } from "./blobs.js";
+import { MANIFEST } from "../src/model/paths.js";
+import { versionProblem } from "../src/probes/vitest/installation.js";
+import { builtFile } from "../src/util/build.js";
 import { runLast } from "./sequencer.js";
+import { writesShardReport } from "./shard-reports.js";
 
 const added = new WeakMap<object, Promise<void>>();
 
@@ -29,7 +29,7 @@ function addManifestProject(vitest: Vitest, root: string): Promise<void> {
 }
 
 async function add(vitest: Vitest, root: string): Promise<void> {
-  const travels = writesBlob(vitest) || vitest.config.shard || vitest.config.mergeReports;
+  const travels = writesShardReport(vitest) || vitest.config.shard || vitest.config.mergeReports;
   const count = commandProbeCount(root);
   if (count === undefined || (count === 0 && !travels)) return;
   const others = [...vitest.projects];

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { TestSpecification, Vitest } from "vitest/node";
-import type { Session } from "../src/actions/session.js";
+import type { Session } from "../src/run/session.js";
 
 /** How a run was narrowed on purpose: to some files, or to some tests within files. */
 export type Narrowing = "none" | "files" | "tests";

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { TestProject, TestSpecification } from "vitest/node";
-import type { Trial } from "../src/actions/trial.js";
-import { ifPresent } from "../src/files.js";
-import { isAmong } from "../src/layout.js";
-import { resolveFrom } from "../src/suite/installation.js";
-import { holdsProbes } from "../src/suite/protocol.js";
-import { builtFile } from "../src/version.js";
-import { reportsOf } from "./reports.js";
+import type { GateRun } from "../src/actions/gate-run.js";
+import { isAmong } from "../src/model/paths.js";
+import { resolveFrom } from "../src/probes/vitest/installation.js";
+import { holdsProbes } from "../src/probes/vitest/protocol.js";
+import { builtFile } from "../src/util/build.js";
+import { ifPresent } from "../src/util/files.js";
+import { reportsOf } from "./file-reports.js";
 import { inOtherShards, isManifest } from "./sequencer.js";
 
 const NAMES_VISE = /["']vise["']/;
@@ -39,7 +39,7 @@ export async function withProbes(
 /** Of the files that the reporter saw run, those that `vise gate` would run too. The others are no business of the gate's. */
 export async function probeFilesOf(
   ran: readonly TestSpecification[],
-  { frozen, session }: Trial,
+  { frozen, session }: GateRun,
 ): Promise<TestSpecification[]> {
   const recorded = new Set([...frozen.values()].map(({ source }) => source?.file));
   const evident: TestSpecification[] = [];

@@ -7,8 +7,8 @@ import type {
   TestSpecification,
   Vitest,
 } from "vitest/node";
-import type { Question } from "../matchers/task.js";
-import type { Gatekeeper } from "./gatekeeper.js";
+import type { WorkerRequest } from "../matchers/task.js";
+import type { RunLifecycle } from "./lifecycle.js";
 
 export interface ReporterOptions {
   /** Where to write the JSON reply, from Vitest's root. */
@@ -28,7 +28,7 @@ const judging = new WeakSet<object>();
 /** `vitest run --reporter=vise`. Workers load this file too, so it loads the engine only once Vitest starts it. */
 export class ViseReporter implements Reporter {
   readonly #options: ReporterOptions;
-  #gatekeeper: Gatekeeper | undefined;
+  #lifecycle: RunLifecycle | undefined;
   #display: Reporter | undefined;
   #watching = false;
 
@@ -45,30 +45,34 @@ export class ViseReporter implements Reporter {
     // Named twice, it would wait for its own run lock.
     if (judging.has(vitest.config)) return;
     judging.add(vitest.config);
-    const [{ defaultDisplay }, { Gatekeeper }] = await Promise.all([import("./display.js"), import("./gatekeeper.js")]);
+    const [{ defaultDisplay }, { RunLifecycle }] = await Promise.all([
+      import("./display.js"),
+      import("./lifecycle.js"),
+    ]);
     this.#watching = vitest.config.watch;
-    const attaching = Gatekeeper.attach(vitest, this.#options.outputFile ?? outputFileOf(vitest));
-    [this.#gatekeeper, this.#display] = await Promise.all([attaching, defaultDisplay(vitest)]);
+    const attaching = RunLifecycle.attach(vitest, this.#options.outputFile ?? outputFileOf(vitest));
+    [this.#lifecycle, this.#display] = await Promise.all([attaching, defaultDisplay(vitest)]);
     await this.#display?.onInit?.(vitest);
   }
 
   async onTestRunStart(specifications: readonly TestSpecification[]): Promise<void> {
-    await this.#gatekeeper?.start(specifications);
+    await this.#lifecycle?.start(specifications);
     await this.#display?.onTestRunStart?.(specifications);
   }
 
   async onTestModuleCollected(module: TestModule): Promise<void> {
-    this.#gatekeeper?.collect(module);
+    this.#lifecycle?.collect(module);
     await this.#display?.onTestModuleCollected?.(module);
   }
 
   async onTestModuleEnd(module: TestModule): Promise<void> {
     await this.#display?.onTestModuleEnd?.(module);
-    this.#gatekeeper?.finish(module);
+    this.#lifecycle?.finish(module);
   }
 
   async onTestCaseArtifactRecord(test: TestCase, artifact: { type: string }): Promise<void> {
-    if (artifact.type.startsWith("vise:")) await this.#gatekeeper?.answer(artifact as Question, test.module.moduleId);
+    if (artifact.type.startsWith("vise:"))
+      await this.#lifecycle?.answer(artifact as WorkerRequest, test.module.moduleId);
   }
 
   async onTestRunEnd(
@@ -76,9 +80,9 @@ export class ViseReporter implements Reporter {
     errors: readonly SerializedError[],
     reason: TestRunEndReason,
   ): Promise<void> {
-    await this.#gatekeeper?.end();
+    await this.#lifecycle?.end();
     await this.#display?.onTestRunEnd?.(modules, errors, reason);
-    if (this.#watching) this.#gatekeeper?.speak();
+    if (this.#watching) this.#lifecycle?.speak();
   }
 }
 

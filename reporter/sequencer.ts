@@ -1,5 +1,5 @@
 import type { BaseSequencer, TestProject, TestSpecification, Vitest } from "vitest/node";
-import { MANIFEST } from "../src/layout.js";
+import { MANIFEST } from "../src/model/paths.js";
 
 /** Reporters are told of every file, also of those that the sequencer then leaves to other shards. */
 export const inOtherShards = new WeakSet<TestSpecification>();

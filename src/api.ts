@@ -1,16 +1,16 @@
 // `vise/api`. Each function resolves to the reply that the CLI prints with --json, and never prints, throws or exits.
 
 import { type GateOptions, gate as gateAction } from "./actions/gate.js";
-import type { CommonOptions } from "./actions/options.js";
 import { type RecordOptions, type RecordReply, record as recordAction } from "./actions/record/record.js";
+import { misuse } from "./model/failure.js";
 import { replying } from "./reply/errors.js";
 import type { Outcome } from "./reply/outcome.js";
+import type { CommonOptions } from "./run/options.js";
 import { nearest } from "./text/suggest.js";
-import { misuse } from "./verdict/failure.js";
 
-export type { ProgressEvent } from "./actions/options.js";
 export { type StatusReply, status } from "./actions/status.js";
 export type { FailureReply } from "./reply/outcome.js";
+export type { ProgressEvent } from "./run/options.js";
 export type { CommonOptions, GateOptions, Outcome, RecordOptions, RecordReply };
 
 const COMMON = ["cwd", "signal", "onEvent", "jobs"] as const;

@@ -1,5 +1,4 @@
-import { answerHook } from "../../src/actions/hook/hook.js";
-import { requireKnownTool } from "../../src/actions/hook/tools.js";
+import { answerHook, requireKnownTool } from "../../src/agents/hook/hook.js";
 import { envelope } from "../../src/reply/envelope.js";
 import type { Answer, Invocation } from "../command.js";
 

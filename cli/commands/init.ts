@@ -1,5 +1,5 @@
 import { init } from "../../src/actions/init/init.js";
-import type { Suggestions } from "../../src/actions/init/suggestions.js";
+import type { Suggestions } from "../../src/actions/init/manifest-template.js";
 import type { Answer, Invocation } from "../command.js";
 import { errorAnswer, nextLine } from "../render/outcome.js";
 

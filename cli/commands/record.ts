@@ -1,5 +1,5 @@
-import type { ProgressEvent } from "../../src/actions/options.js";
 import { previewHeadline, type RecordReply, record } from "../../src/actions/record/record.js";
+import type { ProgressEvent } from "../../src/run/options.js";
 import { inert } from "../../src/text/inert.js";
 import { listOf } from "../../src/text/phrases.js";
 import { type Answer, type Invocation, jobsOf } from "../command.js";

@@ -1,9 +1,9 @@
 import { isatty } from "node:tty";
 import type { ReviewItem } from "../../src/actions/review/items.js";
 import { type Decision, type ReviewReply, review } from "../../src/actions/review/review.js";
+import { forOperator, Refusal } from "../../src/model/failure.js";
 import { inert } from "../../src/text/inert.js";
 import { listOf } from "../../src/text/phrases.js";
-import { forOperator, Refusal } from "../../src/verdict/failure.js";
 import { type Answer, type Invocation, jobsOf } from "../command.js";
 import { failureLines, nextLine, summaryLines } from "../render/outcome.js";
 import { bold, dim, green, red, yellow } from "../render/paint.js";

@@ -1,5 +1,5 @@
 import { runProbe } from "../../src/actions/run.js";
-import type { Stream } from "../../src/observe/shell/launcher.js";
+import type { Stream } from "../../src/process/launcher.js";
 import type { Answer, Invocation } from "../command.js";
 import { STDERR, STDOUT, write } from "../output.js";
 import { errorAnswer } from "../render/outcome.js";

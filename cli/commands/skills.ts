@@ -1,6 +1,6 @@
-import { CORE_SKILL } from "../../src/actions/skill.js";
+import { CORE_SKILL } from "../../src/agents/skill.js";
+import { misuse } from "../../src/model/failure.js";
 import { envelope } from "../../src/reply/envelope.js";
-import { misuse } from "../../src/verdict/failure.js";
 import type { Answer, Invocation } from "../command.js";
 
 export default async function skillsCommand({ operands: [name] }: Invocation): Promise<Answer> {

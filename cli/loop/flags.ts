@@ -1,9 +1,9 @@
-import { messageOf } from "../../src/files.js";
 import type { LoopOptions } from "../../src/loop/options.js";
 import type { Say } from "../../src/loop/ports.js";
 import { KEY_VARIABLES, redact } from "../../src/loop/secrets.js";
 import type { Price } from "../../src/loop/usage.js";
-import { misuse } from "../../src/verdict/failure.js";
+import { misuse } from "../../src/model/failure.js";
+import { messageOf } from "../../src/util/files.js";
 import { type Invocation, percentOf } from "../command.js";
 
 const DECIMAL = /^(\d+\.?\d*|\.\d+)$/;

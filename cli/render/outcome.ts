@@ -1,6 +1,6 @@
 import type { Envelope } from "../../src/reply/envelope.js";
 import type { AnyOutcome, FailureReply } from "../../src/reply/outcome.js";
-import { verdictLine } from "../../src/reply/verdict-line.js";
+import { verdictLine } from "../../src/reply/text.js";
 import { inert } from "../../src/text/inert.js";
 import { countOf, signed } from "../../src/text/phrases.js";
 import type { Answer } from "../command.js";

@@ -1,5 +1,5 @@
 import { isatty } from "node:tty";
-import { type ProgressEvent, WAITING } from "../../src/actions/options.js";
+import { type ProgressEvent, WAITING } from "../../src/run/options.js";
 import { remark, STDERR } from "../output.js";
 
 const WIDTH = 24;

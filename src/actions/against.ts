@@ -3,11 +3,11 @@ import { blobPath, blobsInUse } from "../baseline/blobs.js";
 import { readLockfile } from "../baseline/load.js";
 import { parseLockfile } from "../baseline/read-lockfile.js";
 import { compareBaselines } from "../diff/baselines.js";
-import { LOCKFILE, MANIFEST } from "../layout.js";
+import { resolveRef } from "../git/refs.js";
+import { type Failure, forOperator } from "../model/failure.js";
+import { LOCKFILE, MANIFEST } from "../model/paths.js";
+import type { Session } from "../run/session.js";
 import { listOf } from "../text/phrases.js";
-import { type Failure, forOperator } from "../verdict/failure.js";
-import { resolveRef } from "../workspace/refs.js";
-import type { Session } from "./session.js";
 
 /** A branch can re-record its own regression. This notices, by comparing the judge itself with a trusted ref's. */
 export async function movedSince(ref: string, { command, project, manifest }: Session): Promise<Failure | undefined> {

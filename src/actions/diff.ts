@@ -4,16 +4,16 @@ import { loadBaseline } from "../baseline/load.js";
 import { compareBaselines } from "../diff/baselines.js";
 import { changesetOf, describeChangeset } from "../diff/changeset.js";
 import { type GroupReply, groupReplies } from "../diff/groups.js";
-import { LOCKFILE } from "../layout.js";
+import { findProject, requireCommit } from "../git/project.js";
+import { resolveRef } from "../git/refs.js";
+import { forOperator, Refusal } from "../model/failure.js";
+import { LOCKFILE } from "../model/paths.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
 import { replying } from "../reply/errors.js";
 import type { Outcome } from "../reply/outcome.js";
 import { countOf } from "../text/phrases.js";
-import { forOperator, Refusal } from "../verdict/failure.js";
 import { UNRECORDED } from "../verdict/judge.js";
-import { findProject, requireCommit } from "../workspace/project.js";
-import { resolveRef } from "../workspace/refs.js";
-import { checkOutputPaths } from "./outputs.js";
+import { checkOutputPaths } from "./output-paths.js";
 import { changesetReport, type ReportOptions, saveReport } from "./report.js";
 
 interface DiffOptions extends ReportOptions {

@@ -1,8 +1,8 @@
 import { replying } from "../reply/errors.js";
 import type { Outcome } from "../reply/outcome.js";
-import type { RunOptions } from "./options.js";
-import { type Session, withSession } from "./session.js";
-import { Trial } from "./trial.js";
+import type { RunOptions } from "../run/options.js";
+import { type Session, withSession } from "../run/session.js";
+import { GateRun } from "./gate-run.js";
 
 export interface GateOptions extends RunOptions {
   /** Judge only these probes, and no metric. The id of an `each` probe selects all its cases. */
@@ -21,8 +21,8 @@ export function gate(options: GateOptions = {}): Promise<Outcome> {
 }
 
 /** Runs all that a judgment needs. */
-export async function holdTrial(session: Session, { probes, bail, against }: GateOptions): Promise<Trial> {
-  const trial = new Trial(session, probes);
+export async function holdTrial(session: Session, { probes, bail, against }: GateOptions): Promise<GateRun> {
+  const trial = new GateRun(session, probes);
   if (against !== undefined) {
     const { movedSince } = await import("./against.js");
     trial.passes.addFaults([["@against", await movedSince(against, session)]]);

@@ -1,14 +1,14 @@
 import { appendToJournal } from "../baseline/journal.js";
+import type { Session } from "../run/session.js";
 import type { Judgment } from "../verdict/judgment.js";
-import type { Session } from "./session.js";
 
 /** The state of the repository when a command began. */
-export interface Moment {
+export interface RepoState {
   commit: string;
   dirty: boolean;
 }
 
-interface JournalEvent extends Moment {
+interface JournalEvent extends RepoState {
   command: string;
   judgment: Judgment;
   lock: string;
@@ -21,7 +21,7 @@ interface JournalEvent extends Moment {
 const MOST_FLAKY = 200;
 const MOST_FAILED = 20;
 
-export function momentOf({ guard }: Session): Moment {
+export function repoStateOf({ guard }: Session): RepoState {
   return { commit: guard.commit, dirty: guard.uncommitted.length > 0 };
 }
 

@@ -1,23 +1,23 @@
-import { canonical } from "../layout.js";
-import { append } from "../lists.js";
-import type { Metric, Probe } from "../manifest/expand.js";
-import { type Job, runJobs } from "../observe/pool.js";
-import { type Execution, observeAlone, observeProbe } from "../observe/probe.js";
-import { Services } from "../observe/services.js";
-import { measure, runSetup } from "../observe/support-commands.js";
-import type { Failure } from "../verdict/failure.js";
+import type { Replayable } from "../git/guard.js";
+import type { CommandProbe, Metric } from "../manifest/expand.js";
+import type { Failure } from "../model/failure.js";
+import { canonical } from "../model/paths.js";
+import type { Run } from "../model/run.js";
+import { type Execution, observeAlone, observeProbe } from "../probes/command/observe.js";
+import { type Job, runJobs } from "../process/pool.js";
+import { Services } from "../process/services.js";
+import type { Session } from "../run/session.js";
+import { measure, runSetup } from "../run/support-commands.js";
+import { append } from "../util/lists.js";
 import type { Reading } from "../verdict/metrics.js";
 import { byPrecedence } from "../verdict/precedence.js";
-import type { Run } from "../verdict/runs.js";
-import type { Suspect } from "../workspace/guard.js";
-import type { Session } from "./session.js";
 
 export interface PassOptions {
   jobs?: number;
   /** Start no further probe once this says so of a run. */
-  stopAfter?: ((probe: Probe, run: Run) => boolean) | undefined;
+  stopAfter?: ((probe: CommandProbe, run: Run) => boolean) | undefined;
   /** Takes the place of each run, which it starts with `observe`. */
-  around?(probe: Probe, observe: (probe: Probe) => Promise<Execution>): Promise<Execution>;
+  around?(probe: CommandProbe, observe: (probe: CommandProbe) => Promise<Execution>): Promise<Execution>;
 }
 
 /** Runs a session's commands and keeps what came of them. It decides nothing: that is the judge's work. */
@@ -26,7 +26,7 @@ export class Passes {
   readonly readings = new Map<string, Reading[]>();
   readonly faults = new Map<string, Failure>();
   /** What has run since the guard last looked. */
-  readonly #suspects = new Map<string, Suspect>();
+  readonly #suspects = new Map<string, Replayable>();
 
   constructor(readonly session: Session) {}
 
@@ -39,15 +39,15 @@ export class Passes {
 
   /** Setup is guarded like a probe: if it edited the source, what gets judged would not be what was written. */
   async setUp(): Promise<void> {
-    const { lab, guard, manifest, emit } = this.session;
+    const { runner, guard, manifest, emit } = this.session;
     if (!manifest.setup) return;
     emit({ type: "progress", stage: "setup", done: 0, total: 1 });
-    this.addFaults([["@setup", await runSetup(lab)]]);
+    this.addFaults([["@setup", await runSetup(runner)]]);
     const written = await guard.look();
     if (written.length > 0) this.addFaults([["@setup", guard.strayWrite(written, "setup")]]);
   }
 
-  async runProbes(stage: string, probes: readonly Probe[], options: PassOptions = {}): Promise<void> {
+  async runProbes(stage: string, probes: readonly CommandProbe[], options: PassOptions = {}): Promise<void> {
     const observed = await this.observe(stage, probes, options);
     // Probes start in order, so those up to the first stop have always run, whatever the scheduling was.
     for (const probe of probes) {
@@ -59,13 +59,13 @@ export class Passes {
   }
 
   /** Runs probes without keeping the runs as evidence. */
-  async observe(stage: string, probes: readonly Probe[], options: PassOptions = {}): Promise<Map<string, Run>> {
-    const { lab, guard, emit } = this.session;
-    const context = { lab, isTracked: (path: string) => guard.isTracked(path) };
+  async observe(stage: string, probes: readonly CommandProbe[], options: PassOptions = {}): Promise<Map<string, Run>> {
+    const { runner, guard, emit } = this.session;
+    const context = { runner, isTracked: (path: string) => guard.isTracked(path) };
     const observed = new Map<string, Run>();
-    const services = new Services(lab);
-    const observe = (probe: Probe): Promise<Execution> => observeProbe(probe, context, services);
-    const jobFor = (probe: Probe): Job => ({
+    const services = new Services(runner);
+    const observe = (probe: CommandProbe): Promise<Execution> => observeProbe(probe, context, services);
+    const jobFor = (probe: CommandProbe): Job => ({
       alone: probe.spec.serial,
       resources: probe.spec.files.map(canonical),
       run: async () => {
@@ -94,11 +94,11 @@ export class Passes {
   }
 
   async runMetrics(metrics: readonly Metric[]): Promise<void> {
-    const { lab, emit } = this.session;
+    const { runner, emit } = this.session;
     for (const [done, metric] of metrics.entries()) {
       emit({ type: "progress", stage: "metrics", done, total: metrics.length });
-      this.#suspects.set(metric.id, { id: metric.id, replay: () => measure(metric, lab) });
-      append(this.readings, metric.id, await measure(metric, lab));
+      this.#suspects.set(metric.id, { id: metric.id, replay: () => measure(metric, runner) });
+      append(this.readings, metric.id, await measure(metric, runner));
     }
   }
 

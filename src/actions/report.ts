@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Changeset } from "../diff/changeset.js";
 import type { AnyOutcome } from "../reply/outcome.js";
-import { verdictLine } from "../reply/verdict-line.js";
+import { verdictLine } from "../reply/text.js";
 import type { Report } from "../report/model.js";
 
 export interface ReportOptions {

@@ -1,21 +1,21 @@
 import { isUtf8 } from "node:buffer";
-import { expandProbes, type Probe } from "../manifest/expand.js";
+import { type CommandProbe, expandProbes } from "../manifest/expand.js";
 import { selectIds } from "../manifest/select.js";
-import { Capture } from "../observe/capture.js";
-import { observeAlone } from "../observe/probe.js";
-import type { Stream } from "../observe/shell/launcher.js";
+import { type Failure, misuse } from "../model/failure.js";
+import type { Content } from "../model/observation.js";
+import type { Run } from "../model/run.js";
+import { observeAlone } from "../probes/command/observe.js";
+import { Capture } from "../process/capture.js";
+import type { Stream } from "../process/launcher.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
 import { replying } from "../reply/errors.js";
 import { type Outcome, observationReply, outcomeOf } from "../reply/outcome.js";
+import type { CommonOptions } from "../run/options.js";
+import { type Session, withSession } from "../run/session.js";
 import { inert } from "../text/inert.js";
 import { sorted } from "../text/order.js";
-import { type Failure, misuse } from "../verdict/failure.js";
 import { conclude } from "../verdict/judgment.js";
-import type { Content } from "../verdict/observation.js";
-import type { Run } from "../verdict/runs.js";
-import type { CommonOptions } from "./options.js";
 import { Passes } from "./passes.js";
-import { type Session, withSession } from "./session.js";
 import { SuitePasses } from "./suite-passes.js";
 
 interface RunProbeOptions extends CommonOptions {
@@ -40,7 +40,7 @@ async function runIn(session: Session, options: RunProbeOptions): Promise<RunRep
   const { project, manifest } = session;
   const { id } = options;
   const inTestFile = manifest.vitest !== undefined && /^[^:]* > /.test(id);
-  const inManifest = (): Probe => pick(expandProbes(project.root, manifest), id);
+  const inManifest = (): CommandProbe => pick(expandProbes(project.root, manifest), id);
   // A wrong id is worth hearing about before a long build.
   if (!inTestFile) inManifest();
 
@@ -65,11 +65,11 @@ function failed(id: string, faults: Iterable<readonly [string, Failure]>): Outco
 /** An in-process probe has no streams, so its value takes the place of stdout, and a tree is listed there. */
 function showValue(session: Session, run: Run | undefined, { id, onOutput }: RunProbeOptions): RunReply | Outcome {
   if (!run?.seen) return failed(id, run ? [[id, run.failure]] : []);
-  const { spool } = session.lab;
+  const { outputs } = session.runner;
   const { value, tree = new Map() } = run.seen;
-  const text = (lines: string[]): Content => spool.take(Capture.of(lines.join(""), session.manifest.vise.keep));
+  const text = (lines: string[]): Content => outputs.take(Capture.of(lines.join(""), session.manifest.vise.keep));
   const stdout = value ?? text(sorted(tree.keys()).map((path) => `${inert(path)}\n`));
-  onOutput?.("stdout", spool.read(stdout.hash) ?? Buffer.alloc(0));
+  onOutput?.("stdout", outputs.read(stdout.hash) ?? Buffer.alloc(0));
   return {
     ...envelope("run", "proceed", UNCOMPARED),
     probe: id,
@@ -81,13 +81,13 @@ function showValue(session: Session, run: Run | undefined, { id, onOutput }: Run
 
 async function runCommand(
   session: Session,
-  probe: Probe,
+  probe: CommandProbe,
   { id, onOutput }: RunProbeOptions,
 ): Promise<RunReply | Outcome> {
-  const { lab, guard } = session;
+  const { runner, guard } = session;
   if (probe.problem) return failed(id, [[id, probe.problem]]);
   const isTracked = (path: string): boolean => guard.isTracked(path);
-  const { seen, failure, ending, stdout, stderr } = await observeAlone(probe, { lab, isTracked, onOutput });
+  const { seen, failure, ending, stdout, stderr } = await observeAlone(probe, { runner, isTracked, onOutput });
   const written = await guard.look();
   if (written.length > 0) return failed(id, [[id, guard.strayWrite(written)]]);
 
@@ -111,8 +111,8 @@ function pick<Declared>(probes: ReadonlyMap<string, Declared>, id: string): Decl
   throw misuse("run", `"${id}" names several cases or probes`, `name one, such as "${first}"`);
 }
 
-function streamFields({ lab }: Session, stream: Stream, content: Content | undefined): Record<string, unknown> {
-  const bytes = (content && lab.spool.read(content.hash)) ?? Buffer.alloc(0);
+function streamFields({ runner }: Session, stream: Stream, content: Content | undefined): Record<string, unknown> {
+  const bytes = (content && runner.outputs.read(content.hash)) ?? Buffer.alloc(0);
   return {
     [`${stream}_size`]: content?.size,
     [`${stream}_hash`]: content?.hash,

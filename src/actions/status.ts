@@ -2,25 +2,24 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { historyOf, type JournalEntry, recentEntries } from "../baseline/journal.js";
 import { loadBaseline, type StoredBaseline } from "../baseline/load.js";
-import { LOCKFILE, MANIFEST } from "../layout.js";
-import { expandProbes, metricsOf, type Probe } from "../manifest/expand.js";
+import { findProject, type Project } from "../git/project.js";
+import { type CommandProbe, expandProbes, metricsOf } from "../manifest/expand.js";
 import { type Manifest, readManifest, readProposals } from "../manifest/manifest.js";
-import { Lab } from "../observe/lab.js";
-import { PLATFORM } from "../platform.js";
+import type { Failure } from "../model/failure.js";
+import { LOCKFILE, MANIFEST } from "../model/paths.js";
+import { editedProbeFiles, presumedTestProbes } from "../probes/vitest/survey.js";
+import { CommandRunner } from "../process/command-runner.js";
 import { type Envelope, envelope, type Next } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
 import { explain } from "../reply/outcome.js";
-import { editedProbeFiles, presumedTestProbes } from "../suite/survey.js";
-import type { Failure } from "../verdict/failure.js";
+import { checkEnvironment, PLATFORM } from "../run/environment.js";
+import type { CommonOptions } from "../run/options.js";
+import { thisBuild } from "../util/build.js";
 import { judge } from "../verdict/judge.js";
 import { RULINGS } from "../verdict/precedence.js";
 import { openFlakes, rerunRefusal } from "../verdict/rerun-limit.js";
-import { thisBuild } from "../version.js";
-import { findProject, type Project } from "../workspace/project.js";
-import { checkEnvironment } from "./environment.js";
-import type { CommonOptions } from "./options.js";
 
-export type State =
+export type ProjectState =
   | "no-git"
   | "not-initialized"
   | "unrecorded"
@@ -39,7 +38,7 @@ interface FileStatus {
 }
 
 export interface StatusReply extends Envelope {
-  state: State;
+  state: ProjectState;
   manifest: FileStatus;
   lock: FileStatus & { hash?: string; fingerprint_match?: boolean; drift?: string[] };
   /** Test files with probes that differ from when the baseline was committed. Their code is not frozen. */
@@ -52,7 +51,7 @@ export interface StatusReply extends Envelope {
 }
 
 interface Situation extends Next {
-  state: State;
+  state: ProjectState;
 }
 
 const MOST_DRIFT = 20;
@@ -121,7 +120,7 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
 interface Recorded {
   project: Project;
   manifest: Manifest;
-  probes: Map<string, Probe>;
+  probes: Map<string, CommandProbe>;
   stored: StoredBaseline;
 }
 
@@ -129,8 +128,8 @@ async function compare(lock: Facts["lock"], recorded: Recorded, { signal }: Comm
   const { project, manifest, probes, stored } = recorded;
   const { baseline, lockHash } = stored;
   lock.hash = lockHash;
-  const lab = new Lab({ project, manifest, signal });
-  const faults = await checkEnvironment(lab, baseline).finally(() => lab.close());
+  const runner = new CommandRunner({ project, manifest, signal });
+  const faults = await checkEnvironment(runner, baseline).finally(() => runner.close());
   lock.fingerprint_match = !faults.has("fingerprint");
 
   for (const { id, problem } of probes.values()) if (problem) faults.set(id, problem);
@@ -157,7 +156,7 @@ async function compare(lock: Facts["lock"], recorded: Recorded, { signal }: Comm
   return { state: "ready", action: "proceed", detail: "run `vise gate` after each change" };
 }
 
-function situation(state: State, failure: Failure, subject = ""): Situation {
+function situation(state: ProjectState, failure: Failure, subject = ""): Situation {
   return { state, action: RULINGS[failure.kind].action, detail: subject + explain(failure) };
 }
 

@@ -1,13 +1,13 @@
-import { expandProbes, type Probe } from "../manifest/expand.js";
+import type { Replayable } from "../git/guard.js";
+import { type CommandProbe, expandProbes } from "../manifest/expand.js";
 import { artifactsOf } from "../manifest/manifest.js";
+import type { Baseline, Declaration } from "../model/baseline.js";
+import { forOperator, repairable } from "../model/failure.js";
+import type { Fallible, Run } from "../model/run.js";
+import { driveVitest, workerConfigFor } from "../probes/vitest/drive.js";
+import { type FileReport, fileKey, type Traces } from "../probes/vitest/protocol.js";
+import { Testimony } from "../probes/vitest/suite-results.js";
 import type { Noise } from "../scrub/rules.js";
-import { briefingFor, driveVitest } from "../suite/drive.js";
-import { type FileReport, fileKey, type Traces } from "../suite/protocol.js";
-import { Testimony } from "../suite/testimony.js";
-import type { Baseline, Declaration } from "../verdict/baseline.js";
-import { forOperator, repairable } from "../verdict/failure.js";
-import type { Attempt, Run } from "../verdict/runs.js";
-import type { Suspect } from "../workspace/guard.js";
 import type { Passes } from "./passes.js";
 
 const NO_VITEST_TABLE = forOperator(
@@ -20,7 +20,7 @@ export class SuitePasses {
   /** Blocks and matchers, which run inside Vitest. */
   readonly inProcess = new Map<string, Declaration>();
   readonly noise = new Map<string, Noise>();
-  readonly commands = new Map<string, Probe>();
+  readonly commands = new Map<string, CommandProbe>();
   /** Set to have the workers leave their coverage there. */
   traces: Traces | undefined;
 
@@ -31,11 +31,11 @@ export class SuitePasses {
   ) {}
 
   /** Runs test files, by default all that hold probes. It admits nothing as evidence, and does not guard the tree. */
-  async drive(files?: readonly string[], only?: readonly string[]): Promise<Attempt<Testimony>> {
-    const { lab } = this.passes.session;
+  async drive(files?: readonly string[], only?: readonly string[]): Promise<Fallible<Testimony>> {
+    const { runner } = this.passes.session;
     const known = [...new Set([...this.frozen.values()].flatMap(({ source }) => source?.file ?? []))];
-    const { seen, failure } = await driveVitest(lab, {
-      briefing: { ...briefingFor(lab, this.mode), only, traces: this.traces },
+    const { seen, failure } = await driveVitest(runner, {
+      workerConfig: { ...workerConfigFor(runner, this.mode), only, traces: this.traces },
       files,
       known,
     });
@@ -52,7 +52,7 @@ export class SuitePasses {
     emit({ type: "progress", stage, done: 0, total: 1 });
     const { seen, failure } = await this.drive(files);
     const reports = seen?.reports ?? [];
-    const bystanders = reports.some(({ tests }) => tests.some(({ ran, sightings }) => ran && sightings.length === 0));
+    const bystanders = reports.some(({ tests }) => tests.some(({ ran, attempts }) => ran && attempts.length === 0));
     const suspects = reports.filter(({ problem }) => !problem).map((report) => this.#suspect(report));
     this.passes.addFaults([["@vitest", failure], ...(await guard.inspect(suspects, { bystanders }))]);
     return seen;
@@ -96,8 +96,8 @@ export class SuitePasses {
     return [...new Set([...ids].flatMap(fileOf))];
   }
 
-  #suspect({ file, tests }: FileReport): Suspect {
-    const probing = tests.filter(({ sightings }) => sightings.length > 0).map(({ title }) => title);
+  #suspect({ file, tests }: FileReport): Replayable {
+    const probing = tests.filter(({ attempts }) => attempts.length > 0).map(({ title }) => title);
     return { id: fileKey(file), replay: () => this.drive([file], probing) };
   }
 }

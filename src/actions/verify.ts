@@ -1,12 +1,12 @@
 import { type Group, type GroupReply, groupChanges, groupReplies } from "../diff/groups.js";
 import { replying } from "../reply/errors.js";
 import type { Outcome } from "../reply/outcome.js";
+import { withSession } from "../run/session.js";
 import { RULINGS } from "../verdict/precedence.js";
 import { type GateOptions, holdTrial } from "./gate.js";
-import { checkOutputPaths } from "./outputs.js";
+import type { GateRun } from "./gate-run.js";
+import { checkOutputPaths } from "./output-paths.js";
 import { outcomeReport, type ReportOptions, saveReport } from "./report.js";
-import { withSession } from "./session.js";
-import type { Trial } from "./trial.js";
 
 interface VerifyOptions extends GateOptions, ReportOptions {
   /** Give every group its diff, not only the first twenty. */
@@ -38,7 +38,7 @@ export function verify(options: VerifyOptions): Promise<VerifyReply> {
   });
 }
 
-function groupsOf(trial: Trial): Group[] {
+function groupsOf(trial: GateRun): Group[] {
   const changes = [...trial.judge().failures].flatMap(([id, { kind, mismatch }]) =>
     mismatch ? { id, label: RULINGS[kind].class, before: mismatch.expect, after: mismatch.got } : [],
   );

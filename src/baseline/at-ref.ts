@@ -1,11 +1,11 @@
 import type { BaselineChange } from "../diff/baselines.js";
 import type { BytesOf } from "../diff/edits.js";
-import { hashOf } from "../hash.js";
-import { LOCKFILE } from "../layout.js";
+import { readObjects } from "../git/objects.js";
+import type { Baseline } from "../model/baseline.js";
+import { contentsOf } from "../model/observation.js";
+import { LOCKFILE } from "../model/paths.js";
 import { decodeDocument } from "../text/decode.js";
-import type { Baseline } from "../verdict/baseline.js";
-import { contentsOf } from "../verdict/observation.js";
-import { readObjects } from "../workspace/objects.js";
+import { hashOf } from "../util/hash.js";
 import { blobPath } from "./blobs.js";
 import { parseLockfile } from "./read-lockfile.js";
 

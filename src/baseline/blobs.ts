@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { hashFile, ifPresent } from "../files.js";
-import { hashOf, hexOf } from "../hash.js";
-import { BLOBS } from "../layout.js";
-import type { Baseline } from "../verdict/baseline.js";
-import { contentsOf } from "../verdict/observation.js";
+import type { Baseline } from "../model/baseline.js";
+import { contentsOf } from "../model/observation.js";
+import { BLOBS } from "../model/paths.js";
+import { hashFile, ifPresent } from "../util/files.js";
+import { hashOf, hexOf } from "../util/hash.js";
 
 export function blobPath(hash: string): string {
   return `${BLOBS}/${hexOf(hash)}`;

@@ -1,7 +1,7 @@
-import { hashOf } from "../hash.js";
+import type { Baseline, Fingerprint, FrozenMetric, FrozenProbe } from "../model/baseline.js";
+import type { Content } from "../model/observation.js";
 import { type Json, orderedJson, sortedMap, withoutEmpty } from "../text/json.js";
-import type { Baseline, Fingerprint, FrozenMetric, FrozenProbe } from "../verdict/baseline.js";
-import type { Content } from "../verdict/observation.js";
+import { hashOf } from "../util/hash.js";
 
 /** The same baseline always gives the same bytes. */
 export function formatLockfile({ fingerprint, probes, metrics, protected: guarded }: Baseline): string {

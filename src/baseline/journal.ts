@@ -1,8 +1,8 @@
 import { appendFileSync, closeSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { ifPresent, KIB, MIB } from "../files.js";
-import { JOURNAL } from "../layout.js";
+import { JOURNAL } from "../model/paths.js";
+import { ifPresent, KIB, MIB } from "../util/files.js";
 import type { Counts } from "../verdict/judgment.js";
 
 export interface JournalEntry {

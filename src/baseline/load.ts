@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { errorCode, MIB, messageOf, readBounded } from "../files.js";
-import { hashOf } from "../hash.js";
-import { LOCKFILE } from "../layout.js";
+import type { Baseline } from "../model/baseline.js";
+import { forOperator, Refusal } from "../model/failure.js";
+import { LOCKFILE } from "../model/paths.js";
 import { decodeDocument } from "../text/decode.js";
 import { listOf } from "../text/phrases.js";
-import type { Baseline } from "../verdict/baseline.js";
-import { forOperator, Refusal } from "../verdict/failure.js";
+import { errorCode, MIB, messageOf, readBounded } from "../util/files.js";
+import { hashOf } from "../util/hash.js";
 import { blobPath, blobsInUse, checkBlob } from "./blobs.js";
 import { DamagedBaseline, parseLockfile } from "./read-lockfile.js";
 

@@ -1,11 +1,11 @@
 import * as v from "valibot";
-import { messageOf } from "../files.js";
-import { canonical, LOCKFILE } from "../layout.js";
+import type { Baseline, FrozenProbe } from "../model/baseline.js";
+import { forOperator, Refusal } from "../model/failure.js";
+import type { Content } from "../model/observation.js";
+import { canonical, LOCKFILE } from "../model/paths.js";
 import { hasDuplicateKey } from "../text/json.js";
 import { clip } from "../text/phrases.js";
-import type { Baseline, FrozenProbe } from "../verdict/baseline.js";
-import { forOperator, Refusal } from "../verdict/failure.js";
-import type { Content } from "../verdict/observation.js";
+import { messageOf } from "../util/files.js";
 import { lockfileSchema, type ProbeEntry } from "./lockfile-schema.js";
 
 /** A baseline that is broken, as opposed to one from a newer vise. A previewed recording may replace it. */

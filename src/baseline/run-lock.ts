@@ -13,9 +13,9 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasReader, makeFifos, openReader } from "../fifo.js";
-import { errorCode, ifPresent } from "../files.js";
-import { RUN_LOCK, STATE, TMP } from "../layout.js";
+import { RUN_LOCK, STATE, TMP } from "../model/paths.js";
+import { hasReader, makeFifos, openReader } from "../process/fifo.js";
+import { errorCode, ifPresent } from "../util/files.js";
 
 /*
  * The lock is a folder that holds one named pipe, which its holder keeps open.

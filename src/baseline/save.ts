@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import fs from "fs-extra";
-import { MIB } from "../files.js";
-import { hashOf } from "../hash.js";
-import { ATTRIBUTES, BLOBS, LOCKFILE, TMP } from "../layout.js";
-import type { Baseline } from "../verdict/baseline.js";
-import { forOperator, Refusal, repairable } from "../verdict/failure.js";
+import type { Baseline } from "../model/baseline.js";
+import { forOperator, Refusal, repairable } from "../model/failure.js";
+import { ATTRIBUTES, BLOBS, LOCKFILE, TMP } from "../model/paths.js";
+import { MIB } from "../util/files.js";
+import { hashOf } from "../util/hash.js";
 import { blobPath, blobsInUse, blobsOnDisk, checkBlob } from "./blobs.js";
 import { LOCKFILE_LIMIT } from "./load.js";
 

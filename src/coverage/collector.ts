@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { mergeScriptCovs } from "@bcoe/v8-coverage";
-import { ifPresent } from "../files.js";
-import { append } from "../lists.js";
+import { ifPresent } from "../util/files.js";
+import { append } from "../util/lists.js";
 import { type Hits, readLcov, withContinuations } from "./lcov.js";
 import { type Depth, Reach } from "./reach.js";
 import { Locator } from "./scripts/locator.js";
 import { rangesOf } from "./scripts/placement.js";
 import { type Script, scriptsOfProcess } from "./scripts/script.js";
-import type { Source } from "./source.js";
+import type { SourceFile } from "./source.js";
 
 /** Who ran something, and how much it can count for. */
 export interface Credit {
@@ -21,16 +21,16 @@ export class Collector {
   readonly reach = new Reach();
   readonly locator: Locator;
   /** For each script's source, how deep each site that ran did. */
-  readonly depths = new Map<Source, (Depth | undefined)[]>();
+  readonly depths = new Map<SourceFile, (Depth | undefined)[]>();
   /** For the sources that LCOV told of. */
-  readonly hits = new Map<Source, Hits>();
+  readonly hits = new Map<SourceFile, Hits>();
   /** The probes of which a Node process was killed before it had written. */
   readonly cutShort = new Set<string>();
-  readonly #sources: Map<string, Source>;
+  readonly #sources: Map<string, SourceFile>;
 
   constructor(
     readonly root: string,
-    sources: readonly Source[],
+    sources: readonly SourceFile[],
     known: ReadonlySet<string>,
   ) {
     this.locator = new Locator(root, sources, known);
@@ -63,7 +63,7 @@ export class Collector {
     }
   }
 
-  #addSites(source: Source, numbers: readonly number[], credit: Credit): void {
+  #addSites(source: SourceFile, numbers: readonly number[], credit: Credit): void {
     const depths = this.depths.get(source) ?? new Array(source.sites.length);
     this.depths.set(source, depths);
     const lines: Record<Depth, number[]> = { loaded: [], executed: [] };

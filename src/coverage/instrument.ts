@@ -1,5 +1,5 @@
 import { shellWord } from "../text/shell-words.js";
-import { coverageVariables } from "./variables.js";
+import { builtFile } from "../util/build.js";
 
 // Whatever a command leaves running is killed when its shell exits. This first gives Node half a second to write.
 const EPILOGUE = `
@@ -18,4 +18,15 @@ export function instrumented(run: string, folder: string): string {
   const settings = Object.entries(variables).map(([name, value]) => `${name}=${shellWord(value)}`);
   const options = `NODE_OPTIONS=${shellWord(preload)}" $NODE_OPTIONS"`;
   return `export ${settings.join(" ")} ${options}\n/bin/sh -c ${shellWord(run)} sh${EPILOGUE}`;
+}
+
+/** What makes a program write its coverage into a folder. `NODE_OPTIONS` goes before any that are already set. */
+export function coverageVariables(folder: string): Record<string, string> & { NODE_OPTIONS: string } {
+  return {
+    VISE_COVERAGE: folder,
+    NODE_V8_COVERAGE: folder,
+    // Functions from the compile cache are counted whole, without their branches.
+    NODE_DISABLE_COMPILE_CACHE: "1",
+    NODE_OPTIONS: `--require ${JSON.stringify(builtFile("bin/flush.cjs"))}`,
+  };
 }

@@ -1,5 +1,5 @@
 import { relative, resolve } from "node:path";
-import { realPathOf } from "../files.js";
+import { realPathOf } from "../util/files.js";
 
 /** For each line that a report knows, whether it ran. */
 export type Hits = Map<number, boolean>;

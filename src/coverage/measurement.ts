@@ -1,28 +1,28 @@
 import { sorted } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
 import type { Collector } from "./collector.js";
-import type { Source } from "./source.js";
-import type { LineStates, State } from "./states.js";
+import type { SourceFile } from "./source.js";
+import type { LineState, LineStates } from "./states.js";
 
 /** What came of the lines that were asked about. */
-export interface Measurement {
+export interface LineCoverage {
   /** The state of each counted line, in order. A file with no such line is not here. */
-  files: Map<Source, LineStates>;
+  files: Map<SourceFile, LineStates>;
   /** With the reason, which follows the path in a sentence. A file that is not code needs none. */
-  unmeasured: Map<Source, string | undefined>;
+  unmeasured: Map<SourceFile, string | undefined>;
   /** The files in which none of the lines counts. */
-  uncounted: Source[];
+  uncounted: SourceFile[];
 }
 
 const NO_LCOV = "has no data; have its probes write LCOV into $VISE_COVERAGE";
 
 /** `isData` tells the files that are no code of the program's, unless they turn out to have run. */
 export function measure(
-  sources: readonly Source[],
+  sources: readonly SourceFile[],
   collector: Collector,
-  isData: (source: Source) => boolean,
-): Measurement {
-  const { files, unmeasured, uncounted }: Measurement = { files: new Map(), unmeasured: new Map(), uncounted: [] };
+  isData: (source: SourceFile) => boolean,
+): LineCoverage {
+  const { files, unmeasured, uncounted }: LineCoverage = { files: new Map(), unmeasured: new Map(), uncounted: [] };
   for (const source of sources) {
     const hasData = collector.depths.has(source) || collector.hits.has(source);
     if (!hasData && isData(source)) continue;
@@ -42,10 +42,10 @@ export function measure(
   return { files, unmeasured, uncounted };
 }
 
-function statesOf(source: Source, collector: Collector): Map<number, State> {
+function statesOf(source: SourceFile, collector: Collector): Map<number, LineState> {
   const [depths, hits] = [collector.depths.get(source), collector.hits.get(source)];
   if (hits && !depths) return new Map([...hits].map(([line, ran]) => [line, ran ? "executed" : "not_executed"]));
-  const states = new Map<number, State>();
+  const states = new Map<number, LineState>();
   for (const [number, { line }] of source.sites.entries()) {
     const [depth, soFar] = [depths?.[number], states.get(line)];
     if (!depth || soFar === "not_executed") states.set(line, "not_executed");
@@ -55,7 +55,7 @@ function statesOf(source: Source, collector: Collector): Map<number, State> {
 }
 
 /** A script that nothing loaded was not executed, unless it may have run in a form that cannot be traced. */
-function whyUnseen({ kind }: Source, { locator }: Collector): string | undefined {
+function whyUnseen({ kind }: SourceFile, { locator }: Collector): string | undefined {
   const remedy = "have the build write source maps";
   if (locator.opaque.size > 0)
     return `may be part of ${listOf(sorted(locator.opaque), 2)}, which ran with no source map; ${remedy}`;

@@ -1,14 +1,14 @@
 import type { Envelope } from "../reply/envelope.js";
 import { countOf } from "../text/phrases.js";
-import { nameOf, STATES, type State, tallyOf } from "./states.js";
+import { type LineState, nameOf, STATES, tallyOf } from "./states.js";
 
 export interface CoverageReply extends Envelope {
   /** The commit that the lines have changed since. */
   since?: string | undefined;
-  counts: Record<State, number>;
+  counts: Record<LineState, number>;
   /** The executed share of the counted lines, rounded down. Absent where none is counted. */
   percent?: number | undefined;
-  files: Record<string, Record<State, number[]>>;
+  files: Record<string, Record<LineState, number[]>>;
   unmeasured: string[];
   notes: string[];
   line?: LineReply | undefined;
@@ -17,7 +17,7 @@ export interface CoverageReply extends Envelope {
 export interface LineReply {
   file: string;
   line: number;
-  state: State | "unmeasured" | "not_counted";
+  state: LineState | "unmeasured" | "not_counted";
   probes: string[];
   /** The probes that run it only as its module loads. */
   loading: string[];

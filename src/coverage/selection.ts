@@ -1,27 +1,27 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { ifPresent } from "../files.js";
-import { isOwnState } from "../layout.js";
-import { append } from "../lists.js";
+import type { FileChange } from "../git/changes.js";
+import type { Project } from "../git/project.js";
+import { isOwnState } from "../model/paths.js";
 import { countOf, listOf } from "../text/phrases.js";
-import type { Project } from "../workspace/project.js";
-import type { Change } from "./changes.js";
+import { ifPresent } from "../util/files.js";
+import { append } from "../util/lists.js";
 import { isTestFile, isTypeDeclaration, mapAddressOf } from "./kinds.js";
-import { Source } from "./source.js";
+import { SourceFile } from "./source.js";
 
 /** The files to measure, and what must be said about those that are not among them. */
 export interface Selection {
-  sources: Source[];
+  sources: SourceFile[];
   notes: string[];
 }
 
 export function selectAll({ root }: Project, files: Iterable<string>): Selection {
   const sources = [...files].filter((path) => isCandidate(root, path) && !isTestFile(path));
-  return { sources: sources.map((path) => new Source(root, path)).filter((source) => !isBuilt(source)), notes: [] };
+  return { sources: sources.map((path) => new SourceFile(root, path)).filter((source) => !isBuilt(source)), notes: [] };
 }
 
-export function selectChanged({ root, prefix }: Project, changes: readonly Change[]): Selection {
-  const sources: Source[] = [];
+export function selectChanged({ root, prefix }: Project, changes: readonly FileChange[]): Selection {
+  const sources: SourceFile[] = [];
   const remarks = new Map<string, string[]>();
   const remark = (what: string, path: string): void => append(remarks, what, path);
 
@@ -35,7 +35,7 @@ export function selectChanged({ root, prefix }: Project, changes: readonly Chang
       if (renamedFrom) remark("renamed, of which only edited lines count", path);
       if (lines?.size === 0 && lostLines) remark("that only lost lines", path);
       if (lines?.size === 0) continue;
-      const source = isCandidate(root, path) ? new Source(root, path, lines) : undefined;
+      const source = isCandidate(root, path) ? new SourceFile(root, path, lines) : undefined;
       if (!source) remark("left out as a link or a submodule", path);
       else if (isBuilt(source)) remark("built from other sources, and left out", path);
       else sources.push(source);
@@ -53,6 +53,6 @@ function isCandidate(root: string, path: string): boolean {
   );
 }
 
-function isBuilt(source: Source): boolean {
+function isBuilt(source: SourceFile): boolean {
   return source.kind === "javascript" && mapAddressOf(source.text) !== undefined;
 }

@@ -1,13 +1,13 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { MIB, messageOf, readBounded } from "../files.js";
+import { MIB, messageOf, readBounded } from "../util/files.js";
 import { type Kind, kindOf } from "./kinds.js";
 import { type Site, sitesOf } from "./outline/sites.js";
 
 const SIZE_LIMIT = 4 * MIB;
 
 /** A file whose lines are asked about. It is read and parsed when first needed. */
-export class Source {
+export class SourceFile {
   readonly file: string;
   readonly kind: Kind;
   /** Why nothing can be said of its lines. It follows the path in a sentence. */

@@ -1,8 +1,8 @@
+import type { Baseline, FrozenMetric, FrozenProbe } from "../model/baseline.js";
+import { differences, NOTHING_OBSERVED, type Observation } from "../model/observation.js";
 import { changedKeys, everyKey } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
-import type { Baseline, FrozenMetric, FrozenProbe } from "../verdict/baseline.js";
 import { fingerprintChanges, protectedChanges } from "../verdict/drift.js";
-import { differences, NOTHING_OBSERVED, type Observation } from "../verdict/observation.js";
 
 /** One difference between two baselines. */
 export interface BaselineChange {

@@ -1,6 +1,6 @@
-import { append } from "../lists.js";
 import { inert } from "../text/inert.js";
 import { listOf } from "../text/phrases.js";
+import { append } from "../util/lists.js";
 import type { BaselineChange } from "./baselines.js";
 import type { BytesOf } from "./edits.js";
 import { countedGroups, type Group, groupChanges, groupReplies, idsOfGroup, MOST_GROUPS } from "./groups.js";

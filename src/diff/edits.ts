@@ -1,5 +1,5 @@
-import { hashOf } from "../hash.js";
-import type { Difference } from "../verdict/observation.js";
+import type { Difference } from "../model/observation.js";
+import { hashOf } from "../util/hash.js";
 import { isText } from "./bytes.js";
 import { linesOf, stretchesOf, wordsOf } from "./stretches.js";
 

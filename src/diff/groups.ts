@@ -1,6 +1,6 @@
+import { type Channel, differences, gravity, type Observation } from "../model/observation.js";
 import { inert } from "../text/inert.js";
 import { countOf, listOf } from "../text/phrases.js";
-import { type Channel, differences, gravity, type Observation } from "../verdict/observation.js";
 import { type BytesOf, editOf } from "./edits.js";
 import { diffObservations } from "./observations.js";
 

@@ -1,7 +1,7 @@
-import { append } from "../lists.js";
+import { type Content, type Difference, differences, type Observation } from "../model/observation.js";
 import { inert } from "../text/inert.js";
 import { countOf, listOf } from "../text/phrases.js";
-import { type Content, type Difference, differences, type Observation } from "../verdict/observation.js";
+import { append } from "../util/lists.js";
 import { hexDiff, isText } from "./bytes.js";
 import { type BytesOf, editOf } from "./edits.js";
 import { A_SCREENFUL, type Extent, firstDifference, textDiff } from "./lines.js";

@@ -1,7 +1,7 @@
 // How a run begins and ends, and what it makes of the earlier runs of its outcome.
 
 import { isDeepStrictEqual } from "node:util";
-import { tryGit } from "../workspace/git.js";
+import { tryGit } from "../git/git.js";
 import { attemptsUsed, type Ending, type Run } from "./ledger/state.js";
 import { type Store, timestampOf } from "./ledger/store.js";
 import { ended } from "./machine.js";

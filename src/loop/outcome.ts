@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { KIB, messageOf, readBounded } from "../files.js";
-import { hashOf, hexOf } from "../hash.js";
+import { misuse } from "../model/failure.js";
 import { decodeDocument } from "../text/decode.js";
-import { misuse } from "../verdict/failure.js";
+import { KIB, messageOf, readBounded } from "../util/files.js";
+import { hashOf, hexOf } from "../util/hash.js";
 import { redact } from "./secrets.js";
 
 const SPEC_LIMIT = 256 * KIB;

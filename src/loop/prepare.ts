@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { fromTop, LOCKFILE } from "../layout.js";
-import { verdictLine } from "../reply/verdict-line.js";
+import { forOperator, misuse, Refusal } from "../model/failure.js";
+import { fromTop, LOCKFILE } from "../model/paths.js";
+import { verdictLine } from "../reply/text.js";
 import { listOf, tailOf } from "../text/phrases.js";
-import { forOperator, misuse, Refusal } from "../verdict/failure.js";
 import type { Checks } from "./checks/checks.js";
 import type { Ground, Run } from "./ledger/state.js";
 import type { Request } from "./request.js";

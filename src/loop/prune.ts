@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
+import { git } from "../git/git.js";
+import { findProject } from "../git/project.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
-import { git } from "../workspace/git.js";
-import { findProject } from "../workspace/project.js";
 import type { Run } from "./ledger/state.js";
 import { readRun, Store } from "./ledger/store.js";
 import { nestedWork } from "./workspace/guards.js";

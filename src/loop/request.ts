@@ -1,9 +1,9 @@
 import { realpathSync } from "node:fs";
-import { isAmong, LOCKFILE } from "../layout.js";
-import { forOperator, misuse, Refusal } from "../verdict/failure.js";
-import { tryGit } from "../workspace/git.js";
-import { findProject, type Project, requireCommit } from "../workspace/project.js";
-import { hasObject, resolveRef } from "../workspace/refs.js";
+import { tryGit } from "../git/git.js";
+import { findProject, type Project, requireCommit } from "../git/project.js";
+import { hasObject, resolveRef } from "../git/refs.js";
+import { forOperator, misuse, Refusal } from "../model/failure.js";
+import { isAmong, LOCKFILE } from "../model/paths.js";
 import type { Terms } from "./ledger/state.js";
 import { stateHome } from "./ledger/store.js";
 import type { LoopOptions } from "./options.js";

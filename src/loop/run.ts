@@ -1,6 +1,6 @@
+import { hasObject } from "../git/refs.js";
+import { forOperator, Refusal } from "../model/failure.js";
 import { refusalOf } from "../reply/errors.js";
-import { forOperator, Refusal } from "../verdict/failure.js";
-import { hasObject } from "../workspace/refs.js";
 import { type Choice, chooseAgent } from "./agents/choose.js";
 import { attemptsUsed, type Ending, type Ground, type GroundedRun } from "./ledger/state.js";
 import { readRun, Store } from "./ledger/store.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
+import { findProject } from "../git/project.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
 import { explain } from "../reply/outcome.js";
 import { clip } from "../text/phrases.js";
-import { findProject } from "../workspace/project.js";
 import { attemptsUsed, type Ending, type Run } from "./ledger/state.js";
 import { readRun, Store } from "./ledger/store.js";
 import { titleOf } from "./outcome.js";

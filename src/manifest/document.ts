@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import type * as v from "valibot";
-import { errorCode, MIB, messageOf, readBounded } from "../files.js";
+import { forOperator, Refusal } from "../model/failure.js";
 import { decodeDocument } from "../text/decode.js";
 import { clip } from "../text/phrases.js";
-import { forOperator, Refusal } from "../verdict/failure.js";
+import { errorCode, MIB, messageOf, readBounded } from "../util/files.js";
 import { type KeyPath, lineFinder } from "./lines.js";
 import { validate } from "./validate.js";
 

@@ -1,7 +1,7 @@
-import { messageOf } from "../files.js";
-import { canonical, MANIFEST } from "../layout.js";
-import type { Declaration, MetricDeclaration } from "../verdict/baseline.js";
-import { type Failure, forOperator, repairable } from "../verdict/failure.js";
+import type { Declaration, MetricDeclaration } from "../model/baseline.js";
+import { type Failure, forOperator, repairable } from "../model/failure.js";
+import { canonical, MANIFEST } from "../model/paths.js";
+import { messageOf } from "../util/files.js";
 import { Inputs } from "./inputs.js";
 import { artifactsOf, flawOf, type Manifest, refuseTooManyProbes } from "./manifest.js";
 import { readPin, type StatedPin } from "./pin.js";
@@ -9,7 +9,7 @@ import { metricHash, probeHash } from "./run-hash.js";
 import type { MetricSpec, ProbeSpec, ServiceSpec } from "./schema.js";
 
 /** One thing to run: a [[probe]], or one case of it. */
-export interface Probe extends Declaration {
+export interface CommandProbe extends Declaration {
   id: string;
   spec: ProbeSpec;
   casePath?: string;
@@ -27,7 +27,7 @@ const RESTORE_INPUT = `restore it, or ask the operator to correct the path in ${
 export function expandProbes(
   root: string,
   { probe: specs, service }: Pick<Manifest, "probe" | "service">,
-): Map<string, Probe> {
+): Map<string, CommandProbe> {
   const inputs = new Inputs(root, artifactsOf(specs));
   const count = specs.reduce((sum, { each }) => sum + (each === undefined ? 1 : inputs.matching(each).length), 0);
   refuseTooManyProbes(count);
@@ -38,14 +38,14 @@ export function metricsOf(manifest: Manifest): Map<string, Metric> {
   return new Map(manifest.metric.map((spec) => [spec.id, { ...spec, runHash: metricHash(spec) }]));
 }
 
-function expand(spec: ProbeSpec, services: readonly ServiceSpec[], inputs: Inputs): Probe[] {
+function expand(spec: ProbeSpec, services: readonly ServiceSpec[], inputs: Inputs): CommandProbe[] {
   const service = services.find(({ id }) => id === spec.service);
   const pin = spec.expect && readPin(inputs.root, spec.expect);
   // A test file's probes are checked here. Those of the manifest were when it was read.
   const flaw = flawOf(spec, services);
   const problem = flaw ? forOperator(`it ${flaw.cause}`, flaw.remedy) : pin?.failure;
   const runHash = probeHash(spec, service);
-  const shared: Probe = {
+  const shared: CommandProbe = {
     id: spec.id,
     spec,
     service,
@@ -68,7 +68,7 @@ function expand(spec: ProbeSpec, services: readonly ServiceSpec[], inputs: Input
 export function dependencies(
   { deps, stdin }: Pick<ProbeSpec, "deps" | "stdin">,
   inputs: Inputs,
-): Pick<Probe, "deps" | "problem"> {
+): Pick<CommandProbe, "deps" | "problem"> {
   const patterns = stdin === undefined ? deps : [...deps, stdin];
   const isFile = (path: string): boolean => inputs.matching(path)[0] === canonical(path);
   const missing = patterns.find((path) => (path === stdin ? !isFile(path) : inputs.matching(path).length === 0));
@@ -85,7 +85,11 @@ export function dependencies(
   return { deps: new Map(), problem: repairable(`its input "${missing}" matches no file`, RESTORE_INPUT) };
 }
 
-function hashed(paths: string[], inputs: Inputs, others?: Probe["deps"]): Pick<Probe, "deps" | "problem"> {
+function hashed(
+  paths: string[],
+  inputs: Inputs,
+  others?: CommandProbe["deps"],
+): Pick<CommandProbe, "deps" | "problem"> {
   const deps = new Map(others);
   try {
     for (const path of paths) deps.set(path, inputs.hashOf(path));

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { hashFile, ifPresent } from "../files.js";
-import { canonical, isOwnState } from "../layout.js";
+import { canonical, isOwnState } from "../model/paths.js";
 import { sorted } from "../text/order.js";
+import { hashFile, ifPresent } from "../util/files.js";
 
 /** Finds and hashes a project's input files, each once however many probes name it. */
 export class Inputs {

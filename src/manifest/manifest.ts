@@ -1,7 +1,7 @@
-import { canonical, MANIFEST, PROPOSALS } from "../layout.js";
+import type { Conditions } from "../model/baseline.js";
+import { forOperator, Refusal } from "../model/failure.js";
+import { canonical, MANIFEST, PROPOSALS } from "../model/paths.js";
 import { sorted } from "../text/order.js";
-import type { Conditions } from "../verdict/baseline.js";
-import { forOperator, Refusal } from "../verdict/failure.js";
 import { TomlDocument } from "./document.js";
 import type { KeyPath } from "./lines.js";
 import { specFilesOf } from "./pin.js";

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readLockfile } from "../baseline/load.js";
 import { parseLockfile } from "../baseline/read-lockfile.js";
-import { LOCKFILE, MANIFEST, OPERATOR_FILES } from "../layout.js";
+import { LOCKFILE, MANIFEST, OPERATOR_FILES } from "../model/paths.js";
 import { readManifest } from "./manifest.js";
 import { specFilesOf } from "./pin.js";
 import { operatorFileTest, recordedOperatorFiles } from "./protect.js";

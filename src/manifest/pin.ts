@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import { KIB, messageOf, readBounded } from "../files.js";
-import { hashOf } from "../hash.js";
-import { canonical } from "../layout.js";
-import type { Pin } from "../verdict/baseline.js";
-import { forOperator } from "../verdict/failure.js";
-import type { Content, Observation } from "../verdict/observation.js";
-import type { Attempt } from "../verdict/runs.js";
+import type { Pin } from "../model/baseline.js";
+import { forOperator } from "../model/failure.js";
+import type { Content, Observation } from "../model/observation.js";
+import { canonical } from "../model/paths.js";
+import type { Fallible } from "../model/run.js";
+import { KIB, messageOf, readBounded } from "../util/files.js";
+import { hashOf } from "../util/hash.js";
 import type { ProbeSpec } from "./schema.js";
 
 const SPEC_LIMIT = 256 * KIB;
@@ -23,7 +23,7 @@ export function specFilesOf({ expect }: Pick<ProbeSpec, "expect">): string[] {
     : [];
 }
 
-export function readPin(root: string, expect: NonNullable<ProbeSpec["expect"]>): Attempt<StatedPin> {
+export function readPin(root: string, expect: NonNullable<ProbeSpec["expect"]>): Fallible<StatedPin> {
   const specs = new Map<string, string>();
   const bytes = new Map<string, Buffer>();
   let reading: string | undefined;

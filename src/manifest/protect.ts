@@ -1,5 +1,5 @@
-import { canonical, isAmong, OPERATOR_FILES } from "../layout.js";
-import type { Baseline } from "../verdict/baseline.js";
+import type { Baseline } from "../model/baseline.js";
+import { canonical, isAmong, OPERATOR_FILES } from "../model/paths.js";
 import { Inputs } from "./inputs.js";
 import { artifactsOf, type Manifest } from "./manifest.js";
 import { specFilesOf } from "./pin.js";

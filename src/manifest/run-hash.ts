@@ -1,6 +1,6 @@
-import { hashOf } from "../hash.js";
 import { type Json, orderedJson, sortedMap, withoutEmpty } from "../text/json.js";
 import { sorted } from "../text/order.js";
+import { hashOf } from "../util/hash.js";
 import type { BlockOptions, CommandSpec, ManifestData, MetricSpec, ProbeSpec, ServiceSpec } from "./schema.js";
 
 // These hashes are stored in lockfiles. A new key goes last, and is left out when it is not used.

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import * as v from "valibot";
-import { KIB, MIB } from "../files.js";
-import { canonical, isOwnState } from "../layout.js";
+import { canonical, isOwnState } from "../model/paths.js";
 import { BUILT_IN_RULES, jsonPathProblem, patternProblem } from "../scrub/rules.js";
-import { PINNED_VARIABLES } from "./variables.js";
+import { KIB, MIB } from "../util/files.js";
+import { RESERVED_VARIABLES } from "./variables.js";
 
 // Each message completes the sentence "<key> …". Descriptions become editor help in the JSON Schema.
 
@@ -68,7 +68,7 @@ const variable = v.pipe(
   v.regex(/^[^=\s]+$/, "is not a variable name"),
   v.check((name) => !name.includes("\0"), "is not a variable name"),
   v.check(
-    (name) => !PINNED_VARIABLES.includes(name),
+    (name) => !RESERVED_VARIABLES.includes(name),
     ({ input }) => `cannot be set: vise pins ${input}`,
   ),
 );

@@ -1,5 +1,5 @@
+import { misuse } from "../model/failure.js";
 import { nearest } from "../text/suggest.js";
-import { misuse } from "../verdict/failure.js";
 
 /** What may follow a name inside a longer id: a case, a suite or test or matcher, or a Vitest project. */
 const JOINTS = /:| > | \[/g;

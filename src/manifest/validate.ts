@@ -3,7 +3,7 @@ import { clip } from "../text/phrases.js";
 import { nearest } from "../text/suggest.js";
 import type { KeyPath } from "./lines.js";
 
-interface Complaint {
+interface Mistake {
   path: KeyPath;
   cause: string;
   remedy?: string;
@@ -13,15 +13,15 @@ interface Complaint {
 export function validate<Schema extends v.GenericSchema>(
   schema: Schema,
   data: unknown,
-  toError: (complaint: Complaint) => Error,
+  toError: (mistake: Mistake) => Error,
 ): v.InferOutput<Schema> {
   const result = v.safeParse(schema, data);
   if (result.success) return result.output;
   // A misspelt key is also a missing one, and the misspelling is the better thing to hear about.
-  throw toError(complaintOf(schema, result.issues.find(isUnknownKey) ?? result.issues[0]));
+  throw toError(mistakeOf(schema, result.issues.find(isUnknownKey) ?? result.issues[0]));
 }
 
-function complaintOf(schema: v.GenericSchema, issue: v.BaseIssue<unknown>): Complaint {
+function mistakeOf(schema: v.GenericSchema, issue: v.BaseIssue<unknown>): Mistake {
   const path = (issue.path ?? []).map(({ key }) => (typeof key === "number" ? key : String(key)));
   const keys = path.filter((key) => typeof key === "string");
   const name = clip(keys.join("."), 100) || "it";

@@ -1,4 +1,7 @@
-import type { Stubs } from "../verdict/baseline.js";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { Stubs } from "../model/baseline.js";
+import type { Manifest } from "./manifest.js";
 
 const FIXED = {
   VISE: "1",
@@ -16,8 +19,23 @@ export function constantVariables({ tz, lang, seed }: Stubs): Record<string, str
 }
 
 /** What vise sets, and so a manifest may not. */
-export const PINNED_VARIABLES: readonly string[] = [
+export const RESERVED_VARIABLES: readonly string[] = [
   ...Object.keys(FIXED),
   ...["TZ", "LANG", "LC_ALL", "VISE_SEED", "HOME", "PATH", "TMPDIR"],
   ...["VISE_ROOT", "VISE_TMP", "VISE_CASE", "VISE_OUT", "VISE_PORT", "VISE_COVERAGE"],
 ];
+
+/** All that a command of this project learns from its surroundings, but for its scratch folder and its own `env`. */
+export function projectEnvironment(
+  root: string,
+  { stubs, env }: Pick<Manifest, "stubs" | "env">,
+): Record<string, string> {
+  const variables: Record<string, string> = {};
+  for (const name of ["HOME", "PATH", ...env.pass]) {
+    const value = process.env[name];
+    if (value !== undefined) variables[name] = value;
+  }
+  const binaries = join(root, "node_modules", ".bin");
+  if (existsSync(binaries)) variables.PATH = [binaries, variables.PATH ?? "/usr/bin:/bin"].join(delimiter);
+  return { ...variables, ...constantVariables(stubs), VISE_ROOT: root };
+}

@@ -1,5 +1,5 @@
-import { errorCode, messageOf } from "../files.js";
-import { forOperator, Refusal } from "../verdict/failure.js";
+import { forOperator, Refusal } from "../model/failure.js";
+import { errorCode, messageOf } from "../util/files.js";
 import { conclude } from "../verdict/judgment.js";
 import type { AnyOutcome } from "./outcome.js";
 import { outcomeOf } from "./outcome.js";

@@ -1,9 +1,9 @@
 import type { BytesOf } from "../diff/edits.js";
+import type { Failure, Mismatch } from "../model/failure.js";
+import type { Observation } from "../model/observation.js";
 import { inert } from "../text/inert.js";
-import type { Failure, Mismatch } from "../verdict/failure.js";
 import type { Counts, Judgment } from "../verdict/judgment.js";
 import type { MetricDelta } from "../verdict/metrics.js";
-import type { Observation } from "../verdict/observation.js";
 import type { PinTally } from "../verdict/pins.js";
 import { type FailureClass, RULINGS, type Verdict } from "../verdict/precedence.js";
 import { type Envelope, envelope } from "./envelope.js";

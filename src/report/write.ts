@@ -1,4 +1,4 @@
-import { writeWithFolders } from "../files.js";
+import { writeWithFolders } from "../util/files.js";
 import { htmlOf } from "./html.js";
 import { markdownOf } from "./markdown.js";
 import type { Report } from "./model.js";

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
+import { type Failure, forOperator, repairable } from "../model/failure.js";
 import { clip } from "../text/phrases.js";
-import { type Failure, forOperator, repairable } from "../verdict/failure.js";
 import { Budget } from "./budget.js";
 import {
   rootFolder,

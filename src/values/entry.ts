@@ -1,8 +1,8 @@
-import type { Step } from "./path.js";
+import type { PathStep } from "./path.js";
 
 /** A value inside an object, with the text that stands before and after it. */
 export interface Member {
-  step: Step;
+  step: PathStep;
   label: string;
   /** Called only when the value is not masked. */
   read: () => unknown;

@@ -2,24 +2,24 @@ import type { Mask } from "../scrub/rules.js";
 import { isIdentifier, literal } from "./literals.js";
 
 /** How an entry is reached from the object that holds it. */
-export type Step =
+export type PathStep =
   | { via: "property"; key: string | symbol }
   | { via: "index"; key: number }
   | { via: "get"; key: string }
   | { via: "keys" | "values"; key: number };
 
-export function pathText(steps: readonly Step[], root = "value"): string {
+export function pathText(steps: readonly PathStep[], root = "value"): string {
   return root + steps.map(stepText).join("");
 }
 
-function stepText({ via, key }: Step): string {
+function stepText({ via, key }: PathStep): string {
   if (via === "get") return `.get(${literal(key)})`;
   if (via === "keys" || via === "values") return `.${via}()[${key}]`;
   return typeof key === "string" && isIdentifier(key) ? `.${key}` : `[${literal(key)}]`;
 }
 
 /** An entry known only by its position or by a symbol is never masked itself, and nothing inside a Map's key is. */
-export function isMasked(steps: readonly Step[], mask: Mask): boolean {
+export function isMasked(steps: readonly PathStep[], mask: Mask): boolean {
   const last = steps.at(-1);
   if (!last || last.via === "values" || typeof last.key === "symbol") return false;
   if (steps.some(({ via }) => via === "keys")) return false;

@@ -3,7 +3,7 @@ import type { Mask } from "../scrub/rules.js";
 import type { Member } from "./entry.js";
 import { foldedLiteral, isObject } from "./literals.js";
 import { Output } from "./output.js";
-import { isMasked, pathText, type Step } from "./path.js";
+import { isMasked, type PathStep, pathText } from "./path.js";
 import { MAX_LEVELS, Obstacle, tooDeep, Unserializable } from "./refusal.js";
 import { type Shape, Shapes } from "./shape.js";
 
@@ -31,7 +31,7 @@ const PATH_ENDS_SHOWN = 10;
 export class Walk {
   readonly #output = new Output();
   readonly #frames: Frame[] = [];
-  readonly #steps: Step[] = [];
+  readonly #steps: PathStep[] = [];
   readonly #ancestorLevels = new Map<object, number>();
   /** Copying an object's earlier text lets a value that doubles at each level reach the size limit at once. */
   readonly #written = new Map<object, { level: number; start: number; end: number }>();

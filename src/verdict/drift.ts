@@ -1,7 +1,7 @@
+import type { Baseline, Conditions, Declaration, Fingerprint } from "../model/baseline.js";
+import { type Failure, forOperator, RESTORE_OR_RECORD, repairable } from "../model/failure.js";
 import { changedKeys } from "../text/order.js";
 import { clip, listOf } from "../text/phrases.js";
-import type { Baseline, Conditions, Declaration, Fingerprint } from "./baseline.js";
-import { type Failure, forOperator, RESTORE_OR_RECORD, repairable } from "./failure.js";
 
 type Defined = Pick<Declaration, "runHash" | "source">;
 

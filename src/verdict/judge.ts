@@ -1,10 +1,11 @@
-import type { Baseline, Declaration, FrozenProbe, MetricDeclaration, Platform } from "./baseline.js";
+import type { Baseline, Declaration, FrozenProbe, MetricDeclaration, Platform } from "../model/baseline.js";
+import { type Failure, forOperator } from "../model/failure.js";
+import type { Run } from "../model/run.js";
 import { definitionDrift, probeDrift } from "./drift.js";
-import { type Failure, forOperator } from "./failure.js";
 import { conclude, concludePart, type Judgment } from "./judgment.js";
 import { deltaOf, judgeMetricPasses, judgeReadings, type MetricDelta, type Reading } from "./metrics.js";
 import { judgeOpenPin } from "./pins.js";
-import { judgePasses, judgeRuns, type Result, type Run } from "./runs.js";
+import { judgePasses, judgeRuns, type Result } from "./runs.js";
 
 /** Everything that a verdict may depend on. */
 export interface Evidence {

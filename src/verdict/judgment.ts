@@ -1,7 +1,7 @@
+import { type Failure, repairable } from "../model/failure.js";
+import { differences, gravity } from "../model/observation.js";
 import { listOf } from "../text/phrases.js";
-import { type Failure, repairable } from "./failure.js";
 import type { MetricDelta } from "./metrics.js";
-import { differences, gravity } from "./observation.js";
 import { byPrecedence, GREEN, RULINGS, type Ruling } from "./precedence.js";
 import type { Result } from "./runs.js";
 

@@ -1,8 +1,9 @@
-import type { Measurement, MetricDeclaration } from "./baseline.js";
-import { forOperator } from "./failure.js";
-import { type Attempt, flake, type Result } from "./runs.js";
+import type { Measurement, MetricDeclaration } from "../model/baseline.js";
+import { forOperator } from "../model/failure.js";
+import type { Fallible } from "../model/run.js";
+import { flake, type Result } from "./runs.js";
 
-export type Reading = Attempt<Measurement>;
+export type Reading = Fallible<Measurement>;
 
 export interface MetricDelta extends Omit<MetricDeclaration, "runHash"> {
   base: number;

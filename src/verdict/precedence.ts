@@ -1,4 +1,4 @@
-import type { Failure, FailureKind } from "./failure.js";
+import type { Failure, FailureKind } from "../model/failure.js";
 
 export type FailureClass = "harness" | "flake" | "behavior" | "unmet" | "metric";
 export type Verdict = "green" | "partial" | "red" | "indeterminate";

@@ -1,5 +1,5 @@
+import { type Failure, forOperator } from "../model/failure.js";
 import { listOf } from "../text/phrases.js";
-import { type Failure, forOperator } from "./failure.js";
 
 /** What the rerun limit needs to know of an earlier judgment. */
 export interface PastJudgment {

@@ -1,13 +1,7 @@
+import type { Failure, Mismatch } from "../model/failure.js";
+import { alike, differences, NOTHING_OBSERVED, type Observation } from "../model/observation.js";
+import type { Run } from "../model/run.js";
 import { listOf } from "../text/phrases.js";
-import type { Failure, Mismatch } from "./failure.js";
-import { alike, differences, NOTHING_OBSERVED, type Observation } from "./observation.js";
-
-/** One try at something: what was seen, or why nothing could be. */
-export type Attempt<Seen> = { seen: Seen; failure?: undefined } | { seen?: undefined; failure: Failure };
-/** `own` has the paths and the port that were this run's alone, for diagnosing noise. */
-export type Run = Attempt<Observation> & {
-  own?: { root: string; tmp: readonly string[]; port?: number | undefined } | undefined;
-};
 
 export type Result = "pass" | "skipped" | Failure;
 

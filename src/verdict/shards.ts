@@ -1,5 +1,5 @@
+import { type Failure, repairable } from "../model/failure.js";
 import { listOf } from "../text/phrases.js";
-import { type Failure, repairable } from "./failure.js";
 
 /** What a run was made from. Shards add up to one verdict only if they and their merger all agree on it. */
 export interface Provenance {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { diffObservations } from "../../src/diff/observations.js";
-import { hashOf } from "../../src/hash.js";
+import { hashOf } from "../../src/util/hash.js";
 
 function diff(before, after) {
   const sides = [Buffer.from(before), Buffer.from(after)];

@@ -8,10 +8,10 @@ import { parseLockfile } from "../../src/baseline/read-lockfile.js";
 import { diffObservations } from "../../src/diff/observations.js";
 import { TomlDocument } from "../../src/manifest/document.js";
 import { parseManifest } from "../../src/manifest/manifest.js";
-import { Capture } from "../../src/observe/capture.js";
-import { Intake } from "../../src/observe/intake.js";
+import { Refusal } from "../../src/model/failure.js";
+import { Capture } from "../../src/process/capture.js";
+import { OutputScrubber } from "../../src/run/output-scrubber.js";
 import { BUILT_IN_RULES } from "../../src/scrub/rules.js";
-import { Refusal } from "../../src/verdict/failure.js";
 import { judgeRuns } from "../../src/verdict/runs.js";
 import { manifest, recorded, temporaryFolder } from "../support/index.js";
 import { SEED, times } from "./support.js";
@@ -99,7 +99,7 @@ const OWN = { root: "/project", tmp: ["/scratch/a", "/scratch/b"], port: 4321 };
 
 function observed(bytes: Uint8Array, keep: number, rules = { scrub: [], sort: false }) {
   const kept = new Map<string, Buffer>();
-  const intake = new Intake({ ...rules, timeout: 30 }, OWN, keep, (capture) => {
+  const intake = new OutputScrubber({ ...rules, timeout: 30 }, OWN, keep, (capture) => {
     const hash = capture.finish();
     kept.set(hash, capture.bytes);
     return { hash, large: capture.truncated };

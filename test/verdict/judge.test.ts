@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { misuse } from "../../src/verdict/failure.js";
+import { misuse } from "../../src/model/failure.js";
 import { judge, judgeRecording } from "../../src/verdict/judge.js";
 import { conclude } from "../../src/verdict/judgment.js";
 import { broke, declared, evidence, linux, map, printed, ran, said, withMetric } from "./support.js";

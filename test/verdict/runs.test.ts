@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { contentsOf, differences, NOTHING_OBSERVED } from "../../src/model/observation.js";
 import { judgeMetricPasses, judgeReadings } from "../../src/verdict/metrics.js";
-import { contentsOf, differences, NOTHING_OBSERVED } from "../../src/verdict/observation.js";
 import { judgeOpenPin, tallyPins } from "../../src/verdict/pins.js";
 import { judgeAttempts, judgePasses, judgeRuns, needsConfirming } from "../../src/verdict/runs.js";
 import { broke, map, printed, ran, said } from "./support.js";

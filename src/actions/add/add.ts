@@ -1,14 +1,14 @@
-import { canonical, MANIFEST, PROPOSALS } from "../../layout.js";
 import { Inputs } from "../../manifest/inputs.js";
 import { artifactsOf, readProposals } from "../../manifest/manifest.js";
+import { misuse } from "../../model/failure.js";
+import { canonical, MANIFEST, PROPOSALS } from "../../model/paths.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { replying } from "../../reply/errors.js";
 import { type Outcome, outcomeWithDiffs } from "../../reply/outcome.js";
-import { misuse } from "../../verdict/failure.js";
-import type { RunOptions } from "../options.js";
-import { type Session, withSession } from "../session.js";
+import type { RunOptions } from "../../run/options.js";
+import { type Session, withSession } from "../../run/session.js";
 import { commandLine } from "./command-line.js";
-import { appendEntry, type Entry, entryText, NO_NOISE, specOf } from "./entry.js";
+import { appendEntry, entryText, NO_NOISE, type ProbeDraft, specOf } from "./draft.js";
 import { fixturesOf } from "./fixtures.js";
 import { tryOut } from "./try-out.js";
 
@@ -22,7 +22,7 @@ export interface AddOptions extends RunOptions {
 
 export interface AddReply extends Envelope {
   file: string;
-  probe: Entry;
+  probe: ProbeDraft;
   /** The text that was appended. */
   toml: string;
   /** The distinct exit codes that the command gave. */
@@ -33,13 +33,13 @@ export interface AddReply extends Envelope {
 export function add(options: AddOptions): Promise<AddReply | Outcome> {
   return replying("add", () => {
     const { id, command, each } = options;
-    const draft: Entry = { id, each, run: commandLine(command, each), deps: [], ...NO_NOISE };
+    const draft: ProbeDraft = { id, each, run: commandLine(command, each), deps: [], ...NO_NOISE };
     specOf(draft);
     return withSession("add", options, (session) => addIn(session, draft, options.propose ? PROPOSALS : MANIFEST));
   });
 }
 
-async function addIn(session: Session, draft: Entry, file: string): Promise<AddReply | Outcome> {
+async function addIn(session: Session, draft: ProbeDraft, file: string): Promise<AddReply | Outcome> {
   const { root } = session.project;
   refuseClash(session, draft, file);
   const deps = await fixturesOf(draft.run, new Inputs(root, artifactsOf(session.manifest.probe)));
@@ -55,7 +55,7 @@ async function addIn(session: Session, draft: Entry, file: string): Promise<AddR
   return { ...next, file, probe, toml: entryText(probe), exits: trial.exits };
 }
 
-function refuseClash({ manifest, project }: Session, { id, each }: Entry, file: string): void {
+function refuseClash({ manifest, project }: Session, { id, each }: ProbeDraft, file: string): void {
   const declared = {
     [MANIFEST]: [...manifest.probe, ...manifest.metric],
     [PROPOSALS]: file === PROPOSALS ? readProposals(project.root) : [],

@@ -1,5 +1,5 @@
+import { misuse } from "../../model/failure.js";
 import { shellWord } from "../../text/shell-words.js";
-import { misuse } from "../../verdict/failure.js";
 
 const OWN_VARIABLE = /\$(?:(VISE_[A-Z_]+)\b|\{(VISE_[A-Z_]+)\})/g;
 

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { isAbsolute, join, posix } from "node:path";
-import { canonical } from "../../layout.js";
+import { tryGit } from "../../git/git.js";
 import type { Inputs } from "../../manifest/inputs.js";
+import { canonical } from "../../model/paths.js";
 import { shellWords } from "../../text/shell-words.js";
-import { tryGit } from "../../workspace/git.js";
 
 // A dependency may not change, so freezing the code under test would forbid the work. In doubt, a path is left out.
 const SOURCE =

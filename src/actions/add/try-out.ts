@@ -1,13 +1,14 @@
 import { expandProbes } from "../../manifest/expand.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
+import { contentsOf } from "../../model/observation.js";
+import type { Run } from "../../model/run.js";
+import type { Session } from "../../run/session.js";
 import { rootFolder, withoutFolders } from "../../scrub/built-ins.js";
 import type { Noise } from "../../scrub/rules.js";
 import { conclude, type Judgment } from "../../verdict/judgment.js";
-import { contentsOf } from "../../verdict/observation.js";
-import { flakeOf, judgePasses, type Result, type Run } from "../../verdict/runs.js";
+import { flakeOf, judgePasses, type Result } from "../../verdict/runs.js";
 import { Passes } from "../passes.js";
 import { rulesFor } from "../record/noise.js";
-import type { Session } from "../session.js";
 
 type TryOut = { noise: Noise; exits: number[]; refused?: undefined } | { refused: Judgment };
 

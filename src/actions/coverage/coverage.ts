@@ -1,24 +1,24 @@
 import { rmSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { filesOf } from "../../coverage/changes.js";
 import { Collector } from "../../coverage/collector.js";
 import { writeLcov } from "../../coverage/lcov.js";
-import { type Measurement, measure } from "../../coverage/measurement.js";
+import { type LineCoverage, measure } from "../../coverage/measurement.js";
 import { type CoverageReply, coverageHeadline } from "../../coverage/reply.js";
-import { realPathOf, writeWithFolders } from "../../files.js";
+import { filesOf } from "../../git/changes.js";
+import { misuse } from "../../model/failure.js";
 import { replying } from "../../reply/errors.js";
 import type { AnyOutcome } from "../../reply/outcome.js";
 import { outcomeOf } from "../../reply/outcome.js";
 import { coverageHtml } from "../../report/coverage/html.js";
 import { coverageMarkdown } from "../../report/coverage/markdown.js";
 import { isPage } from "../../report/write.js";
-import { misuse } from "../../verdict/failure.js";
+import { type Session, withSession } from "../../run/session.js";
+import { realPathOf, writeWithFolders } from "../../util/files.js";
 import { conclude } from "../../verdict/judgment.js";
-import { checkOutputPaths } from "../outputs.js";
+import { checkOutputPaths } from "../output-paths.js";
 import { outcomeReport, saveReport } from "../report.js";
-import { type Session, withSession } from "../session.js";
-import { coverageReply } from "./answer.js";
-import { type CoverageOptions, questionOf } from "./question.js";
+import { type CoverageOptions, queryOf } from "./query.js";
+import { coverageReply } from "./reply.js";
 import { Tracing } from "./tracing.js";
 
 type Reply = CoverageReply | AnyOutcome;
@@ -41,22 +41,22 @@ async function survey(session: Session, options: CoverageOptions): Promise<Reply
   const { root } = session.project;
   const { cwd = ".", report, lcov } = options;
   const files = await filesOf(session.project);
-  const question = await questionOf(session, options, files);
+  const query = await queryOf(session, options, files);
   const outputs = [report, lcov].flatMap((path) => (path ? relative(root, realPathOf(resolve(cwd, path))) : []));
-  const sources = question.sources.filter(({ path }) => !outputs.includes(path));
+  const sources = query.sources.filter(({ path }) => !outputs.includes(path));
 
   const collector = new Collector(root, sources, files);
-  const tracing = new Tracing(session, collector, question.line !== undefined);
+  const tracing = new Tracing(session, collector, query.line !== undefined);
   const faults = sources.length > 0 ? await tracing.run() : new Map();
   if (faults.size > 0) return outcomeOf("coverage", conclude(new Map(), faults));
 
-  const isAll = !question.since && !question.line;
+  const isAll = !query.since && !query.line;
   const measurement = measure(
     sources,
     collector,
     (source) => tracing.inputs.has(source.path) || (isAll && source.kind === "data"),
   );
-  const reply = coverageReply(question, measurement, tracing, options.failUnder);
+  const reply = coverageReply(query, measurement, tracing, options.failUnder);
   const shown = { headline: coverageHeadline(reply), next: reply.next, notes: reply.notes, files: measurement.files };
   if (report) writeWithFolders(resolve(cwd, report), isPage(report) ? coverageHtml(shown) : coverageMarkdown(shown));
   if (lcov) writeWithFolders(resolve(cwd, lcov), lcovOf(measurement));
@@ -75,7 +75,7 @@ function checkOptions(options: CoverageOptions): void {
 }
 
 /** LCOV has no third state, and a load-only line did run. */
-function lcovOf({ files }: Measurement): string {
+function lcovOf({ files }: LineCoverage): string {
   return writeLcov(
     [...files].map(([{ path }, states]) => [
       path,

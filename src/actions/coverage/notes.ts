@@ -1,11 +1,11 @@
 // What the figures do not show. There is one note for each reason, however many files or probes it concerns.
 
-import type { Measurement } from "../../coverage/measurement.js";
-import type { Source } from "../../coverage/source.js";
-import { append } from "../../lists.js";
+import type { LineCoverage } from "../../coverage/measurement.js";
+import type { SourceFile } from "../../coverage/source.js";
 import { sorted } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
-import type { Question } from "./question.js";
+import { append } from "../../util/lists.js";
+import type { LineQuery } from "./query.js";
 
 export function probeNotes(derailed: readonly string[], cutShort: ReadonlySet<string>): string[] {
   const notes = [
@@ -17,9 +17,9 @@ export function probeNotes(derailed: readonly string[], cutShort: ReadonlySet<st
   return notes.filter((note) => note !== false);
 }
 
-export function fileNotes({ since }: Question, { files, unmeasured, uncounted }: Measurement): string[] {
+export function fileNotes({ since }: LineQuery, { files, unmeasured, uncounted }: LineCoverage): string[] {
   const paths = new Map<string, string[]>();
-  const add = ({ path }: Source, why: string): void => append(paths, why, path);
+  const add = ({ path }: SourceFile, why: string): void => append(paths, why, path);
   for (const [source, why = "is not code that vise knows"] of unmeasured) add(source, why);
   for (const source of since ? uncounted : [])
     add(source, "changed only in what is not counted, such as comments, types or brackets");

@@ -4,16 +4,16 @@ import { loadBaseline } from "../../baseline/load.js";
 import type { Collector } from "../../coverage/collector.js";
 import { instrumented } from "../../coverage/instrument.js";
 import { scriptOfWorker } from "../../coverage/scripts/script.js";
-import { ifPresent } from "../../files.js";
-import { expandProbes, type Probe } from "../../manifest/expand.js";
+import { type CommandProbe, expandProbes } from "../../manifest/expand.js";
 import type { ServiceSpec } from "../../manifest/schema.js";
-import { outlivingStop } from "../../observe/services.js";
-import { inProject, STRETCH_FILE, STRETCH_FOLDER, type Stretch } from "../../suite/protocol.js";
-import type { Baseline } from "../../verdict/baseline.js";
-import { type Failure, forOperator } from "../../verdict/failure.js";
-import type { Observation } from "../../verdict/observation.js";
+import type { Baseline } from "../../model/baseline.js";
+import { type Failure, forOperator } from "../../model/failure.js";
+import type { Observation } from "../../model/observation.js";
+import { inProject, STRETCH_FILE, STRETCH_FOLDER, type Stretch } from "../../probes/vitest/protocol.js";
+import { outlivingStop } from "../../process/services.js";
+import type { Session } from "../../run/session.js";
+import { ifPresent } from "../../util/files.js";
 import { Passes } from "../passes.js";
-import type { Session } from "../session.js";
 import { SuitePasses } from "../suite-passes.js";
 
 const OWN_RUNNER = forOperator(
@@ -37,9 +37,9 @@ export class Tracing {
     /** Whether the map of probes to lines must be exact. Otherwise adjacent blocks share the credit. */
     readonly exact: boolean,
   ) {
-    const { project, manifest, lab } = session;
+    const { project, manifest, runner } = session;
     const stored = loadBaseline(project.root, manifest.document.text);
-    lab.spool.stored = stored?.blobs ?? new Set();
+    runner.outputs.stored = stored?.blobs ?? new Set();
     this.#frozen = stored?.baseline.probes ?? new Map();
     this.#passes = new Passes(session);
     this.#suite = new SuitePasses(this.#passes, "gate", this.#frozen);
@@ -73,9 +73,9 @@ export class Tracing {
     return faults;
   }
 
-  async #traceCommands(probes: readonly Probe[]): Promise<void> {
+  async #traceCommands(probes: readonly CommandProbe[]): Promise<void> {
     const { collector, session } = this;
-    const { scratch } = session.lab;
+    const { scratch } = session.runner;
     const folders = new Map(session.manifest.service.map(({ id }) => [id, scratch.freshFolder()]));
     const traced = (service: ServiceSpec): ServiceSpec => ({
       ...service,
@@ -102,7 +102,7 @@ export class Tracing {
   async #traceTestFiles(): Promise<void> {
     const { collector } = this;
     const { inProcess } = this.#suite;
-    const traces = this.session.lab.scratch.freshFolder();
+    const traces = this.session.runner.scratch.freshFolder();
     this.#suite.traces = { folder: traces, apart: this.exact };
     const testimony = await this.#suite.run("test files");
     if (!testimony) return;

@@ -1,12 +1,12 @@
-import { fromTop } from "../../layout.js";
+import { findProject } from "../../git/project.js";
+import { gitStatus, trackedFiles } from "../../git/status.js";
 import { type Manifest, requireManifest } from "../../manifest/manifest.js";
+import { fromTop } from "../../model/paths.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { refusalOf } from "../../reply/errors.js";
+import type { CommonOptions } from "../../run/options.js";
 import { countOf } from "../../text/phrases.js";
-import { findProject } from "../../workspace/project.js";
-import { gitStatus, trackedFiles } from "../../workspace/status.js";
-import type { CommonOptions } from "../options.js";
-import type { Check, Finding } from "./finding.js";
+import type { Check, Finding } from "./check.js";
 import { localPaths, noFingerprint, trackedArtifacts, undeclaredWrappers } from "./manifest-checks.js";
 import { largeUntrackedTree, noAgentRules, uncommittedBaseline, unignoredState } from "./repository-checks.js";
 import { vitestSetup } from "./vitest-checks.js";

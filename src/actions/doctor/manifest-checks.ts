@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { ifPresent, KIB } from "../../files.js";
-import { canonical, isAmong } from "../../layout.js";
 import { Inputs } from "../../manifest/inputs.js";
 import { artifactsOf } from "../../manifest/manifest.js";
+import { canonical, isAmong } from "../../model/paths.js";
 import { listOf } from "../../text/phrases.js";
 import { shellWords } from "../../text/shell-words.js";
-import type { Check } from "./finding.js";
+import { ifPresent, KIB } from "../../util/files.js";
+import type { Check } from "./check.js";
 
 const ON_EVERY_MACHINE = ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/share", "/dev", "/etc", "/proc", "/sys"];
 const PERSONAL = /^(~|\$HOME|\$\{HOME\}|\/home|\/Users|\/root|\/opt|\/tmp|\/var\/folders|\/nix\/store)\//;

@@ -1,12 +1,12 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import { blobPath, blobsOnDisk } from "../../baseline/blobs.js";
-import { ifPresent, MIB } from "../../files.js";
-import { ATTRIBUTES, LOCAL_STATE, LOCKFILE, MANIFEST } from "../../layout.js";
+import { tryGit } from "../../git/git.js";
+import { ATTRIBUTES, LOCAL_STATE, LOCKFILE, MANIFEST } from "../../model/paths.js";
 import { countOf, listOf } from "../../text/phrases.js";
-import { tryGit } from "../../workspace/git.js";
+import { ifPresent, MIB } from "../../util/files.js";
 import { AGENTS, hasAgentRules } from "../init/init.js";
-import type { Check } from "./finding.js";
+import type { Check } from "./check.js";
 
 const MANY_FILES = 1000;
 const MANY_BYTES = 50 * MIB;

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { resolveFrom, vitestProblem } from "../../suite/installation.js";
+import { records, tryGit } from "../../git/git.js";
+import { resolveFrom, vitestProblem } from "../../probes/vitest/installation.js";
 import { listOf } from "../../text/phrases.js";
-import { records, tryGit } from "../../workspace/git.js";
-import type { Check } from "./finding.js";
+import type { Check } from "./check.js";
 
 const check = "vitest";
 const PROBING = String.raw`from ["']vise["']|\.toMatchBaseline(Tree)?\(`;

@@ -1,17 +1,17 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { errorCode, ifPresent } from "../../files.js";
-import { LOCAL_STATE, LOCKFILE, MANIFEST } from "../../layout.js";
+import { SETTINGS, settingsWithHooks } from "../../agents/claude-settings.js";
+import { requireKnownTool } from "../../agents/hook/hook.js";
+import { AGENT_RULES } from "../../agents/rules.js";
+import { findProject } from "../../git/project.js";
+import { LOCAL_STATE, LOCKFILE, MANIFEST } from "../../model/paths.js";
+import { usesVitest } from "../../probes/vitest/installation.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { replying } from "../../reply/errors.js";
 import type { Outcome } from "../../reply/outcome.js";
-import { usesVitest } from "../../suite/installation.js";
-import { findProject } from "../../workspace/project.js";
-import { requireKnownTool } from "../hook/tools.js";
-import type { CommonOptions } from "../options.js";
-import { SETTINGS, settingsWithHooks } from "./claude-settings.js";
-import { type Suggestions, suggestionsFor } from "./suggestions.js";
-import { AGENT_RULES, manifestTemplate } from "./templates.js";
+import type { CommonOptions } from "../../run/options.js";
+import { errorCode, ifPresent } from "../../util/files.js";
+import { manifestTemplate, type Suggestions, suggestionsFor } from "./manifest-template.js";
 
 export interface InitReply extends Envelope {
   created: string[];

@@ -1,7 +1,7 @@
 import { compareBaselines } from "../../diff/baselines.js";
+import type { Baseline } from "../../model/baseline.js";
+import { type Failure, forOperator } from "../../model/failure.js";
 import { listOf } from "../../text/phrases.js";
-import type { Baseline } from "../../verdict/baseline.js";
-import { type Failure, forOperator } from "../../verdict/failure.js";
 
 /** The old baseline, with the candidate's entries for these ids alone. An id that the candidate lacks is removed. */
 export function amend(old: Baseline, candidate: Baseline, ids: ReadonlySet<string>): Baseline {

@@ -1,22 +1,22 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { BASELINE_FILES, isAmong, LOCKFILE } from "../../layout.js";
 import { expandProbes, type Metric, metricsOf } from "../../manifest/expand.js";
 import { conditionsOf } from "../../manifest/manifest.js";
 import { protectedFiles } from "../../manifest/protect.js";
 import { namesOf, selectIds } from "../../manifest/select.js";
-import { takeFingerprint } from "../../observe/support-commands.js";
-import { PLATFORM } from "../../platform.js";
+import type { Baseline, Declaration } from "../../model/baseline.js";
+import { forOperator } from "../../model/failure.js";
+import { BASELINE_FILES, isAmong, LOCKFILE } from "../../model/paths.js";
+import { PLATFORM } from "../../run/environment.js";
+import type { Session } from "../../run/session.js";
+import { takeFingerprint } from "../../run/support-commands.js";
 import { changedKeys } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
-import type { Baseline, Declaration } from "../../verdict/baseline.js";
-import { forOperator } from "../../verdict/failure.js";
 import { judgeRecording } from "../../verdict/judge.js";
 import type { Judgment } from "../../verdict/judgment.js";
 import type { PinTally } from "../../verdict/pins.js";
 import { flake } from "../../verdict/runs.js";
 import { Passes } from "../passes.js";
-import type { Session } from "../session.js";
 import { SuitePasses } from "../suite-passes.js";
 import { amend, unlessSameEnvironment } from "./amend.js";
 import { freezeMetrics, freezeProbes, pinsOf } from "./freeze.js";
@@ -44,7 +44,7 @@ export async function recordCandidate(
   previous: Baseline | undefined,
   { clean, only = [] }: { clean: boolean; only?: readonly string[] | undefined },
 ): Promise<Recording> {
-  const { project, manifest, guard, lab } = session;
+  const { project, manifest, guard, runner } = session;
   const { commit } = guard;
   const passes = new Passes(session);
   const env = await steadyFingerprint(passes);
@@ -103,15 +103,15 @@ export async function recordCandidate(
     metrics: freezeMetrics(metrics.values(), passes),
   };
   const candidate = amended ? amend(amended, recorded, selection) : recorded;
-  for (const { pin } of inOrder) for (const bytes of pin?.bytes.values() ?? []) lab.spool.hold(bytes);
+  for (const { pin } of inOrder) for (const bytes of pin?.bytes.values() ?? []) runner.outputs.hold(bytes);
   return { judgment, candidate, notes, pins: pinsOf(candidate, passes) };
 }
 
 /** A fingerprint that varies would make every later gate drift. */
 async function steadyFingerprint(passes: Passes): Promise<Map<string, string>> {
-  const { lab } = passes.session;
-  const first = await takeFingerprint(lab);
-  const second = first.failure ? first : await takeFingerprint(lab);
+  const { runner } = passes.session;
+  const first = await takeFingerprint(runner);
+  const second = first.failure ? first : await takeFingerprint(runner);
   passes.addFaults([["fingerprint", second.failure]]);
   const varying = first.seen && second.seen ? changedKeys(first.seen, second.seen) : [];
   if (varying.length > 0) {

@@ -1,7 +1,7 @@
 import type { Metric } from "../../manifest/expand.js";
-import type { Baseline, Declaration, FrozenMetric, FrozenProbe } from "../../verdict/baseline.js";
+import type { Baseline, Declaration, FrozenMetric, FrozenProbe } from "../../model/baseline.js";
+import { alike } from "../../model/observation.js";
 import { probeDrift } from "../../verdict/drift.js";
-import { alike } from "../../verdict/observation.js";
 import { judgeOpenPin, type PinTally, tallyPins } from "../../verdict/pins.js";
 import type { Passes } from "../passes.js";
 

@@ -1,11 +1,11 @@
-import type { Probe } from "../../manifest/expand.js";
+import type { CommandProbe } from "../../manifest/expand.js";
 import { flakeOf, judgePasses } from "../../verdict/runs.js";
 import type { Passes } from "../passes.js";
 
 const MOST_TRIED = 20;
 
 /** Probes that disagreed side by side but agree alone are not noisy: they get in each other's way. */
-export async function diagnoseInterference(passes: Passes, probes: readonly Probe[]): Promise<void> {
+export async function diagnoseInterference(passes: Passes, probes: readonly CommandProbe[]): Promise<void> {
   const doubted = probes
     .filter((probe) => !probe.spec.serial && flakeOf(passes.runs.get(probe.id) ?? []))
     .slice(0, MOST_TRIED);

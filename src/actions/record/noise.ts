@@ -1,11 +1,12 @@
 import type { BytesOf } from "../../diff/edits.js";
-import type { Probe } from "../../manifest/expand.js";
+import type { CommandProbe } from "../../manifest/expand.js";
+import { differences } from "../../model/observation.js";
+import type { Run } from "../../model/run.js";
 import { type Sample, suggestNoise } from "../../scrub/diagnose.js";
 import { formatNoise } from "../../scrub/format.js";
 import type { Noise } from "../../scrub/rules.js";
 import { sortedEntries } from "../../text/order.js";
-import { differences } from "../../verdict/observation.js";
-import { flakeOf, type Run } from "../../verdict/runs.js";
+import { flakeOf } from "../../verdict/runs.js";
 import type { Passes } from "../passes.js";
 import type { SuitePasses } from "../suite-passes.js";
 
@@ -18,7 +19,7 @@ interface Family {
 
 const MOST_DIAGNOSED = 50;
 
-export function familiesOf(commands: readonly Probe[], suite: SuitePasses): Family[] {
+export function familiesOf(commands: readonly CommandProbe[], suite: SuitePasses): Family[] {
   const families = new Map<Noise, Family>();
   for (const { id, spec, source, pin } of commands) {
     const family = families.get(spec) ?? { ids: [], noise: spec, kind: source ? "command" : "manifest" };

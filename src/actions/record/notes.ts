@@ -1,7 +1,7 @@
+import type { Baseline } from "../../model/baseline.js";
+import { type Content, contentsOf } from "../../model/observation.js";
+import type { Session } from "../../run/session.js";
 import { clip, listOf } from "../../text/phrases.js";
-import type { Baseline } from "../../verdict/baseline.js";
-import { type Content, contentsOf } from "../../verdict/observation.js";
-import type { Session } from "../session.js";
 
 const MOST_LISTED = 10;
 

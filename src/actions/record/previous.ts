@@ -2,9 +2,9 @@ import { loadBaseline, readLockfile, type StoredBaseline } from "../../baseline/
 import { DamagedBaseline, parseLockfile } from "../../baseline/read-lockfile.js";
 import type { BaselineChange } from "../../diff/baselines.js";
 import type { BytesOf } from "../../diff/edits.js";
-import { LOCKFILE } from "../../layout.js";
-import type { Baseline } from "../../verdict/baseline.js";
-import type { Session } from "../session.js";
+import type { Baseline } from "../../model/baseline.js";
+import { LOCKFILE } from "../../model/paths.js";
+import type { Session } from "../../run/session.js";
 
 /** What a recording would replace. */
 export type Previous =

@@ -1,7 +1,7 @@
-import { fileKey } from "../../suite/protocol.js";
-import type { Testimony } from "../../suite/testimony.js";
+import { repairable } from "../../model/failure.js";
+import { fileKey } from "../../probes/vitest/protocol.js";
+import type { Testimony } from "../../probes/vitest/suite-results.js";
 import { listOf } from "../../text/phrases.js";
-import { repairable } from "../../verdict/failure.js";
 import { flake } from "../../verdict/runs.js";
 import type { SuitePasses } from "../suite-passes.js";
 
@@ -34,9 +34,9 @@ export async function recordTestFiles(suite: SuitePasses, wanted: (id: string) =
 /** A test that fails half-way would freeze its first matchers and silently drop the rest. */
 function refuseFailingTests({ passes }: SuitePasses, { reports, witnessed }: Testimony): void {
   for (const { file, tests } of reports) {
-    for (const { title, error, sightings } of tests) {
-      const explained = sightings.some(({ id }) => witnessed.get(id)?.run.failure);
-      if (error === undefined || explained || (sightings.length === 0 && !error.includes(".only"))) continue;
+    for (const { title, error, attempts } of tests) {
+      const explained = attempts.some(({ id }) => witnessed.get(id)?.run.failure);
+      if (error === undefined || explained || (attempts.length === 0 && !error.includes(".only"))) continue;
       passes.faults.set(
         fileKey(file),
         repairable(`"${title}" fails: ${error}`, "make that test pass, then record again"),

@@ -1,10 +1,10 @@
 import { formatLockfile } from "../../baseline/format-lockfile.js";
 import { lockHashOf, readLockfile } from "../../baseline/load.js";
 import { saveBaseline } from "../../baseline/save.js";
-import { LOCKFILE } from "../../layout.js";
-import type { Baseline } from "../../verdict/baseline.js";
-import { forOperator, Refusal } from "../../verdict/failure.js";
-import type { Session } from "../session.js";
+import type { Baseline } from "../../model/baseline.js";
+import { forOperator, Refusal } from "../../model/failure.js";
+import { LOCKFILE } from "../../model/paths.js";
+import type { Session } from "../../run/session.js";
 import type { Previous } from "./previous.js";
 
 /** Makes the candidate the baseline, and gives its lock hash. */

@@ -1,18 +1,18 @@
 import { compareBaselines } from "../../diff/baselines.js";
 import { changesetOf } from "../../diff/changeset.js";
-import { LOCKFILE } from "../../layout.js";
+import { Refusal } from "../../model/failure.js";
+import { LOCKFILE } from "../../model/paths.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { replying } from "../../reply/errors.js";
 import { type Outcome, outcomeWithDiffs } from "../../reply/outcome.js";
-import { Refusal } from "../../verdict/failure.js";
+import type { RunOptions } from "../../run/options.js";
+import { type Session, withSession } from "../../run/session.js";
 import { UNRECORDED } from "../../verdict/judge.js";
-import { momentOf, writeJournal } from "../journal.js";
-import type { RunOptions } from "../options.js";
+import { repoStateOf, writeJournal } from "../journal.js";
 import { amend } from "../record/amend.js";
 import { dirtOf, recordCandidate } from "../record/candidate.js";
 import { findPrevious } from "../record/previous.js";
 import { writeBaseline } from "../record/write.js";
-import { type Session, withSession } from "../session.js";
 import { itemsOf, type ReviewItem } from "./items.js";
 
 export type Decision = "accepted" | "rejected" | "skipped";
@@ -34,7 +34,7 @@ export function review(options: ReviewOptions): Promise<ReviewReply | Outcome> {
 
 async function reviewIn(session: Session, { decide }: ReviewOptions): Promise<ReviewReply | Outcome> {
   const { project, bytesOf } = session;
-  const moment = momentOf(session);
+  const moment = repoStateOf(session);
   const previous = await findPrevious(session);
   if (previous.state === "none") throw new Refusal(LOCKFILE, UNRECORDED);
   if (previous.state === "damaged") throw previous.damage;

@@ -1,7 +1,7 @@
 // V8 counts what ran, but not when. Which code runs only while its module loads is read from the source.
 
 import type { Node, Program } from "@babel/types";
-import { append } from "../../lists.js";
+import { append } from "../../util/lists.js";
 import { isFunction, type Visit, variableOf } from "./syntax.js";
 
 const CALLS_BACK_AT_ONCE = /^(forEach|map|flatMap|filter|reduce|find|findIndex|some|every|sort|toSorted|from|replace)$/;

@@ -1,11 +1,11 @@
 import { statSync } from "node:fs";
 import { relative } from "node:path";
 import { eachMapping, TraceMap } from "@jridgewell/trace-mapping";
-import { ifPresent, realPathOf } from "../../files.js";
-import { append } from "../../lists.js";
+import { ifPresent, realPathOf } from "../../util/files.js";
+import { append } from "../../util/lists.js";
 import { isTypeScript } from "../kinds.js";
 import type { Position } from "../outline/sites.js";
-import type { Source } from "../source.js";
+import type { SourceFile } from "../source.js";
 import { Placement } from "./placement.js";
 import { pathOf, type Script } from "./script.js";
 
@@ -19,13 +19,13 @@ export class Locator {
   readonly opaque = new Set<string>();
   /** Whether any TypeScript has been traced, which shows that the build can be. */
   tracedTypeScript = false;
-  readonly #sources: Map<string, Source>;
+  readonly #sources: Map<string, SourceFile>;
   readonly #placements = new Map<string, Placement[]>();
 
   /** `known` are the project's files that git does not ignore. */
   constructor(
     readonly root: string,
-    sources: readonly Source[],
+    sources: readonly SourceFile[],
     readonly known: ReadonlySet<string>,
   ) {
     this.#sources = new Map(sources.filter(({ isScript }) => isScript).map((source) => [source.file, source]));
@@ -58,7 +58,7 @@ export class Locator {
 
   #throughMap(script: Script, { data, lines, address }: Mapped): Placement[] {
     const map = new TraceMap(data, address);
-    const wanted = new Map<string | null, { source: Source; columns: Columns }>();
+    const wanted = new Map<string | null, { source: SourceFile; columns: Columns }>();
     for (const [at, url] of map.resolvedSources.entries()) {
       const file = realPathOf(pathOf(url) ?? "/");
       this.tracedTypeScript ||= isTypeScript(file) && this.known.has(relative(this.root, file));
@@ -89,7 +89,7 @@ function offsetsOf({ line, column }: Position, columns: Columns): number[] {
 }
 
 /** How far V8's offsets are from the source's, if the script is that source. */
-function shiftOf({ counts, length }: Script, { text, file }: Source): number | undefined {
+function shiftOf({ counts, length }: Script, { text, file }: SourceFile): number | undefined {
   const ends = counts.functions.map(({ ranges }) => ranges[0]?.endOffset ?? 0);
   const extra = (length?.() ?? ends.reduce((most, end) => Math.max(most, end), 0)) - text.length;
   // `require` keeps a byte-order mark.
@@ -98,7 +98,7 @@ function shiftOf({ counts, length }: Script, { text, file }: Source): number | u
   return [file, counts.url].some((name) => extra === `\n\n//# sourceURL=${name}`.length) ? 0 : undefined;
 }
 
-function isCurrent({ text, file }: Source, content: string | null | undefined, built: string): boolean {
+function isCurrent({ text, file }: SourceFile, content: string | null | undefined, built: string): boolean {
   const plain = (text: string): string => text.replace(/^\uFEFF|\r/g, "");
   if (typeof content === "string") return plain(content) === plain(text);
   return statSync(file).mtimeMs <= (ifPresent(() => statSync(built))?.mtimeMs ?? Infinity);

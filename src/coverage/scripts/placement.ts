@@ -1,6 +1,6 @@
 import type { Profiler } from "node:inspector";
 import { countBelow } from "../line-index.js";
-import type { Source } from "../source.js";
+import type { SourceFile } from "../source.js";
 
 /** Where the sites of one source are in one script. */
 export class Placement {
@@ -11,8 +11,8 @@ export class Placement {
 
   /** `offsetsOf` gives none for a site that the build has dropped, and several for one that it has copied. */
   constructor(
-    readonly source: Source,
-    offsetsOf: (at: NonNullable<Source["sites"][number]["at"]>) => readonly number[],
+    readonly source: SourceFile,
+    offsetsOf: (at: NonNullable<SourceFile["sites"][number]["at"]>) => readonly number[],
   ) {
     const places: [offset: number, site: number][] = [];
     for (const [site, { at }] of source.sites.entries()) {

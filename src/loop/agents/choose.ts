@@ -1,6 +1,6 @@
-import { findProgram } from "../../programs.js";
+import { forOperator, misuse, Refusal } from "../../model/failure.js";
 import { shellWord } from "../../text/shell-words.js";
-import { forOperator, misuse, Refusal } from "../../verdict/failure.js";
+import { findProgram } from "../../util/programs.js";
 import type { Rung } from "../ledger/state.js";
 import type { LoopOptions } from "../options.js";
 import type { Agent } from "../ports.js";

@@ -1,5 +1,5 @@
+import { misuse } from "../../model/failure.js";
 import { nearest } from "../../text/suggest.js";
-import { misuse } from "../../verdict/failure.js";
 import { EFFORTS, type Effort, type Rung } from "../ledger/state.js";
 
 export function parseEffort(text: string): Effort {

@@ -1,6 +1,5 @@
-import { failureDigest } from "../../reply/digest.js";
 import type { Outcome } from "../../reply/outcome.js";
-import { verdictLine } from "../../reply/verdict-line.js";
+import { failureDigest, verdictLine } from "../../reply/text.js";
 import { clip } from "../../text/phrases.js";
 import type { Finding } from "../ports.js";
 

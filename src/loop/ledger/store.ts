@@ -3,10 +3,10 @@ import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
 import * as v from "valibot";
 import { isRunLocked, type RunLock, takeRunLock } from "../../baseline/run-lock.js";
-import { ifPresent, MIB, messageOf, readBounded, realPathOf } from "../../files.js";
+import { forOperator, Refusal } from "../../model/failure.js";
 import { decodeDocument } from "../../text/decode.js";
 import { clip } from "../../text/phrases.js";
-import { forOperator, Refusal } from "../../verdict/failure.js";
+import { ifPresent, MIB, messageOf, readBounded, realPathOf } from "../../util/files.js";
 import { nameFor } from "../outcome.js";
 import { type Run, runSchema } from "./state.js";
 

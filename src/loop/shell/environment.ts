@@ -1,7 +1,7 @@
 import { delimiter, isAbsolute, join } from "node:path";
-import { realPathOf } from "../../files.js";
-import { isAmong } from "../../layout.js";
-import { callerEnvironment } from "../../workspace/git.js";
+import { callerEnvironment } from "../../git/git.js";
+import { isAmong } from "../../model/paths.js";
+import { realPathOf } from "../../util/files.js";
 import { withoutKeys } from "../secrets.js";
 
 type Variables = Record<string, string>;

@@ -1,4 +1,4 @@
-import { MIB } from "../../files.js";
+import { MIB } from "../../util/files.js";
 
 const LONGEST_LINE = 16 * MIB;
 

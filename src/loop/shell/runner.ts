@@ -1,13 +1,13 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
-import { Leftovers } from "../../observe/leftovers.js";
-import { processesCarrying } from "../../observe/process-table.js";
-import { removeScratch, Scratch } from "../../observe/scratch.js";
-import { killGroup, type Stream } from "../../observe/shell/launcher.js";
-import { type Ending, Shell } from "../../observe/shell/shell.js";
+import { killGroup, type Stream } from "../../process/launcher.js";
+import { Orphans } from "../../process/orphans.js";
+import { processesCarrying } from "../../process/process-table.js";
+import { removeScratch, Scratch } from "../../process/scratch.js";
+import { type Ending, Shell } from "../../process/shell.js";
 import { shellWord } from "../../text/shell-words.js";
-import { builtFile } from "../../version.js";
+import { builtFile } from "../../util/build.js";
 import { Excerpt } from "./excerpt.js";
 
 export interface Job {
@@ -33,7 +33,7 @@ export class Runner {
   /** A folder that holds it by name, so that an agent can run the gate in any project. */
   readonly bin: string;
   readonly #scratch: Scratch;
-  readonly #leftovers: Leftovers;
+  readonly #leftovers: Orphans;
   readonly #shell: Shell;
   readonly #forgetExit: () => void;
 
@@ -42,7 +42,7 @@ export class Runner {
     checkout: string,
     signal: AbortSignal,
   ) {
-    this.#leftovers = new Leftovers(stateFolder);
+    this.#leftovers = new Orphans(stateFolder);
     this.#leftovers.cleanUpAfterKilledRun();
     this.endStragglers();
     this.#scratch = new Scratch(checkout);

@@ -1,10 +1,10 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { hashFile, ifPresent } from "../../files.js";
-import { hashOf } from "../../hash.js";
-import { fromTop, JOURNAL } from "../../layout.js";
+import { gitStatus } from "../../git/status.js";
+import { fromTop, JOURNAL } from "../../model/paths.js";
 import { listOf } from "../../text/phrases.js";
-import { gitStatus } from "../../workspace/status.js";
+import { hashFile, ifPresent } from "../../util/files.js";
+import { hashOf } from "../../util/hash.js";
 import type { Run } from "../ledger/state.js";
 import type { Start } from "../ports.js";
 import { scopeTest } from "./scope.js";

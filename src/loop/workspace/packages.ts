@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { hasLockfile, type PackageManager, packageManagerIn, readPackage } from "../../workspace/package.js";
+import { hasLockfile, type PackageManager, packageManagerIn, readPackage } from "../../util/package-json.js";
 import type { Worktree } from "./worktree.js";
 
 const CHECK_SCRIPTS = ["typecheck", "build", "test"];

@@ -1,5 +1,5 @@
 import picomatch from "picomatch";
-import { canonical, isAmong } from "../../layout.js";
+import { canonical, isAmong } from "../../model/paths.js";
 
 /** A pattern is a glob, or a path with all that is below it. One that starts with "!" takes paths out again. */
 export function scopeTest(scope: readonly string[]): (path: string) => boolean {

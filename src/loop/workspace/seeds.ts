@@ -2,11 +2,11 @@
 
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
-import { entryAt, hashFile, ifPresent } from "../../files.js";
-import { isAmong, isOwnState } from "../../layout.js";
-import { misuse } from "../../verdict/failure.js";
-import { tryGit } from "../../workspace/git.js";
-import type { Project } from "../../workspace/project.js";
+import { tryGit } from "../../git/git.js";
+import type { Project } from "../../git/project.js";
+import { misuse } from "../../model/failure.js";
+import { isAmong, isOwnState } from "../../model/paths.js";
+import { entryAt, hashFile, ifPresent } from "../../util/files.js";
 import type { Worktree } from "./worktree.js";
 
 export interface Seed {

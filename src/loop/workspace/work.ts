@@ -1,10 +1,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { baselineAt, textAt } from "../../baseline/at-ref.js";
-import { BASELINE_FILES, fromTop, isAmong, LOCAL_STATE, MANIFEST, STATE } from "../../layout.js";
 import { TomlDocument } from "../../manifest/document.js";
 import { artifactsOf, type Manifest, parseManifest } from "../../manifest/manifest.js";
 import { operatorFileTest, recordedOperatorFiles } from "../../manifest/protect.js";
+import { BASELINE_FILES, fromTop, isAmong, LOCAL_STATE, MANIFEST, STATE } from "../../model/paths.js";
 import { inert } from "../../text/inert.js";
 import { clip } from "../../text/phrases.js";
 import type { Installed, Run } from "../ledger/state.js";

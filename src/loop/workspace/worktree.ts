@@ -1,9 +1,9 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { execa } from "execa";
-import { LOCKFILE } from "../../layout.js";
-import { forOperator, Refusal } from "../../verdict/failure.js";
-import { gitEnvironment, records, tryGit } from "../../workspace/git.js";
+import { gitEnvironment, records, tryGit } from "../../git/git.js";
+import { forOperator, Refusal } from "../../model/failure.js";
+import { LOCKFILE } from "../../model/paths.js";
 import type { Run } from "../ledger/state.js";
 
 // Hooks are written for the user's checkout. The other settings would each let a file go unseen.

@@ -1,5 +1,5 @@
-import type { Source } from "../../coverage/source.js";
-import type { LineStates, State } from "../../coverage/states.js";
+import type { SourceFile } from "../../coverage/source.js";
+import type { LineState, LineStates } from "../../coverage/states.js";
 import type { Next } from "../../reply/envelope.js";
 import { inert } from "../../text/inert.js";
 import { clip } from "../../text/phrases.js";
@@ -8,15 +8,15 @@ export interface CoverageReport {
   headline: string;
   next: Next;
   notes: readonly string[];
-  files: ReadonlyMap<Source, LineStates>;
+  files: ReadonlyMap<SourceFile, LineStates>;
 }
 
-type Row = [line: number, text: string, state?: State];
+type Row = [line: number, text: string, state?: LineState];
 
 /** A file's counted lines with a little of their surroundings, in runs of adjacent lines. */
 export interface Listing {
   path: string;
-  counts: Record<State, number>;
+  counts: Record<LineState, number>;
   runs: Row[][];
 }
 
@@ -35,7 +35,7 @@ export function toneOf(listings: readonly Listing[], { next }: CoverageReport): 
   return listings.some(({ counts }) => counts.not_executed > 0) ? "indeterminate" : "neutral";
 }
 
-function listingOf({ path, text }: Source, states: LineStates): Listing {
+function listingOf({ path, text }: SourceFile, states: LineStates): Listing {
   const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
   const listing: Listing = { path: inert(path), counts: { executed: 0, load_only: 0, not_executed: 0 }, runs: [] };
   let shown = 0;

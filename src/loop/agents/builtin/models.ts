@@ -1,5 +1,5 @@
+import { forOperator, misuse, Refusal } from "../../../model/failure.js";
 import { nearest } from "../../../text/suggest.js";
-import { forOperator, misuse, Refusal } from "../../../verdict/failure.js";
 import { EFFORTS, type Effort } from "../../ledger/state.js";
 
 export const DEFAULT_MODEL = "sonnet";

@@ -3,9 +3,9 @@ import { dirname, relative, resolve } from "node:path";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { jsonSchema, type ToolSet } from "ai";
 import * as v from "valibot";
-import { MIB, messageOf, readBounded, realPathOf } from "../../../files.js";
-import { isAmong } from "../../../layout.js";
+import { isAmong } from "../../../model/paths.js";
 import { clip } from "../../../text/phrases.js";
+import { MIB, messageOf, readBounded, realPathOf } from "../../../util/files.js";
 import { redact } from "../../secrets.js";
 import { type Finished, howItEnded } from "../../shell/runner.js";
 

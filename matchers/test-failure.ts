@@ -1,0 +1,33 @@
+import type { BytesOf } from "../src/diff/edits.js";
+import type { Failure } from "../src/model/failure.js";
+import { type Content, differences } from "../src/model/observation.js";
+import { inert } from "../src/text/inert.js";
+import { type TestFailure, VISE_ERROR } from "./task.js";
+
+/** Editors diff `expected` and `actual` themselves, and are slow on long texts. */
+const SIDE_LIMIT = 16_000;
+
+export async function testFailureOf(id: string, failure: Failure, bytesOf: BytesOf): Promise<TestFailure> {
+  const message = inert(`${id}: ${failure.cause}; ${failure.remedy}`);
+  if (!failure.mismatch) return { message };
+  const { expect, got } = failure.mismatch;
+  const { diffObservations } = await import("../src/diff/observations.js");
+  const { firstDifference } = await import("../src/diff/lines.js");
+
+  const found = differences(expect, got);
+  const shown = found.find(({ channel }) => channel !== "exit") ?? found[0];
+  const side = (part: Content | number | undefined): string =>
+    typeof part === "object" ? (bytesOf(part.hash)?.toString() ?? part.hash) : String(part ?? "");
+  const [expected, actual] = [side(shown?.before), side(shown?.after)];
+  const from = Math.max(0, firstDifference(expected, actual) - SIDE_LIMIT / 2);
+  const window = (text: string): string => text.slice(from, from + SIDE_LIMIT);
+  return { message, diff: diffObservations(expect, got, bytesOf), expected: window(expected), actual: window(actual) };
+}
+
+/** An error that points at `site`, where the probe is written. */
+export function errorOf({ message, ...sides }: TestFailure, site?: Error): Error {
+  const frames = site?.stack?.split("\n").slice(1) ?? [];
+  const stack = [`${VISE_ERROR}: ${message}`, ...frames].join("\n");
+  // Vitest's own diff takes many seconds on long, unlike texts.
+  return Object.assign(new Error(message), { name: VISE_ERROR, stack, showDiff: false, ...sides });
+}

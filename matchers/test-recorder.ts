@@ -1,0 +1,167 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Test } from "@vitest/runner";
+import { readBlob } from "../src/baseline/blobs.js";
+import type { Declaration } from "../src/model/baseline.js";
+import { type Failure, repairable } from "../src/model/failure.js";
+import { alike, type Content, type Observation } from "../src/model/observation.js";
+import type { Run } from "../src/model/run.js";
+import { type ProbeAttempt, toWire } from "../src/probes/vitest/protocol.js";
+import type { Capture } from "../src/process/capture.js";
+import type { ScrubRule } from "../src/scrub/rules.js";
+import { hexOf } from "../src/util/hash.js";
+import { probeDrift } from "../src/verdict/drift.js";
+import { behaviorChange } from "../src/verdict/runs.js";
+import { ask } from "./ask.js";
+import { isForeign } from "./surroundings.js";
+import { notesOf, titleOf } from "./task.js";
+import { errorOf, testFailureOf } from "./test-failure.js";
+import { TestFile } from "./test-file.js";
+
+interface Problem {
+  id: string;
+  failure: Failure;
+  site: Error;
+  foreign?: boolean;
+}
+
+const recorders = new WeakMap<Test, TestRecorder>();
+
+/**
+ * Notes what the probes of one attempt at a test observe, and fails the test at its end if any differed. The verdict is
+ * made from the notes, so nothing that catches or inverts the failure can change it.
+ */
+export class TestRecorder {
+  readonly file: TestFile;
+  readonly title: string;
+  readonly #problems: Problem[] = [];
+  readonly #captures = new Map<string, Capture>();
+  readonly #used = new Set<string>();
+  readonly #delivered = new Set<string>();
+  #unnamed = 0;
+
+  static of(test: Test): TestRecorder {
+    return recorders.get(test) ?? new TestRecorder(test);
+  }
+
+  private constructor(readonly test: Test) {
+    this.file = TestFile.of(test.file);
+    this.title = titleOf(this.file.path, test);
+    recorders.set(test, this);
+    whenFinished(test, () => this.#finish());
+  }
+
+  matcherId(name: string | undefined): string {
+    return `${this.title} > ${name ?? `#${++this.#unnamed}`}`;
+  }
+
+  /** False, after noting the failure, if another probe has this id. */
+  claim(id: string, site: Error): boolean {
+    const first = this.file.claims.get(id) ?? { owner: this.test, site };
+    const taken = first.owner !== this.test || this.#used.has(id);
+    this.file.claims.set(id, first);
+    this.#used.add(id);
+    if (!taken) return true;
+    const places = `${this.#placeOf(first.site)} and ${this.#placeOf(site)}`;
+    this.fail(id, repairable(`duplicate id, used at ${places}`, "rename one of them"), site);
+    return false;
+  }
+
+  take(capture: Capture): Content {
+    const hash = capture.finish();
+    this.#captures.set(hash, capture);
+    return { hash, large: capture.truncated, size: capture.size };
+  }
+
+  note(attempt: ProbeAttempt): void {
+    const notes = notesOf(this.test);
+    // A new object, since a suite's meta is shared by its tests.
+    Object.assign(this.test.meta, { vise: { ...notes, attempts: [...(notes.attempts ?? []), attempt] } });
+  }
+
+  fail(id: string, failure: Failure, site: Error): void {
+    this.note({ id, kind: "failed", cause: failure.cause, remedy: failure.remedy });
+    this.complain(id, failure, site);
+  }
+
+  /** Fails the test without a note for the judge. */
+  complain(id: string, failure: Failure, site: Error): void {
+    this.#problems.push({ id, failure, site });
+  }
+
+  observe(
+    id: string,
+    declaration: Declaration,
+    { seen: observation, failure: broken, own }: Run,
+    site: Error,
+    scrub: readonly ScrubRule[],
+  ): void {
+    if (broken) {
+      this.fail(id, broken, site);
+      return;
+    }
+    const { workerConfig, settings } = this.file;
+    const recordedId = workerConfig?.mode === "record" ? undefined : this.file.recordedId(id);
+    const failure = recordedId === undefined ? undefined : this.compare(recordedId, declaration, observation);
+    const underReporter = workerConfig?.mode === "run" || workerConfig?.mode === "watch";
+    const foreign = underReporter && failure?.kind === "behavior" && isForeign(settings);
+    if (failure) this.#problems.push({ id: recordedId ?? id, failure, site, foreign });
+    if (workerConfig && (failure || workerConfig.mode === "record")) this.#deliver(workerConfig.inbox);
+
+    const { runHash, deps } = declaration;
+    this.note({
+      id,
+      kind: "observed",
+      runHash,
+      deps: [...deps],
+      observation: toWire(observation),
+      ...(foreign && { foreign }),
+      ...(workerConfig?.mode === "record" && own && { noise: { scrub, own } }),
+    });
+  }
+
+  compare(recordedId: string, declaration: Declaration, observation: Observation): Failure | undefined {
+    const frozen = this.file.frozen(recordedId);
+    const drift = this.file.unreadable ?? probeDrift(declaration, frozen);
+    if (drift || !frozen || alike(frozen.observation, observation)) return drift;
+    return behaviorChange(frozen.observation, observation);
+  }
+
+  #deliver(inbox: string): void {
+    for (const [hash, capture] of this.#captures) {
+      if (!this.#delivered.has(hash)) writeFileSync(join(inbox, hexOf(hash)), capture.bytes);
+      this.#delivered.add(hash);
+    }
+  }
+
+  async #finish(): Promise<void> {
+    recorders.delete(this.test);
+    if (this.#problems.length === 0) return;
+    const ids = this.#problems.filter(({ foreign }) => foreign).map(({ id }) => id);
+    const { matching = [] } = ids.length > 0 ? await ask(this.test, { type: "vise:afresh", ids }) : {};
+    const bytesOf = (hash: string): Buffer | undefined =>
+      readBlob(this.file.root, hash) ?? this.#captures.get(hash)?.bytes;
+    const errors: Error[] = [];
+    for (const { id, failure, site } of this.#problems) {
+      if (!matching.includes(id)) errors.push(errorOf(await testFailureOf(id, failure, bytesOf), site));
+    }
+    if (errors.length > 0) throw errors.length === 1 ? errors[0] : new AggregateError(errors);
+  }
+
+  #placeOf(site: Error): string {
+    const line = site.stack?.split(`${this.test.file.filepath}:`)[1]?.match(/^\d+/)?.[0];
+    return line ? `${this.file.path}:${line}` : this.file.path;
+  }
+}
+
+/** Like the context's `onTestFinished`, without its timeout and the stack trace that it takes for every call. */
+export function whenFinished(test: Test, handler: () => void | Promise<void>): void {
+  Object.assign(test, { onFinished: [...(Reflect.get(test, "onFinished") ?? []), handler] });
+}
+
+/** Remembers where `caller` was called from. The stack is only formatted if it is needed. */
+export function callSite(caller: (...args: never[]) => unknown): Error {
+  const site = { name: "Error", message: "" };
+  Error.captureStackTrace(site, caller);
+  return site;
+}

@@ -1,0 +1,82 @@
+import { relative } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import type { File, Task, Test } from "@vitest/runner";
+import { getTests } from "@vitest/runner/utils";
+import type { TestSpecification } from "vitest/node";
+import { notesOf, titleOf, VISE_ERROR } from "../matchers/task.js";
+import type { FileReport, TestReport } from "../src/probes/vitest/protocol.js";
+import { clip } from "../src/text/phrases.js";
+
+export function fileOf({ testModule }: TestSpecification): File | undefined {
+  return testModule && Reflect.get(testModule, "task");
+}
+
+/** What came of these test files. `everything` is every specification there is, to tell which files are shared. */
+export function reportsOf(
+  root: string,
+  specifications: readonly TestSpecification[],
+  everything: readonly TestSpecification[],
+  lastStarted: (file: File) => string | undefined = () => undefined,
+): FileReport[] {
+  const projects = new Map<string, number>();
+  for (const { moduleId } of everything) projects.set(moduleId, (projects.get(moduleId) ?? 0) + 1);
+  return specifications.map((specification) => {
+    const file = relative(root, specification.moduleId);
+    const task = fileOf(specification);
+    return {
+      file,
+      project: specification.project.name,
+      shared: (projects.get(specification.moduleId) ?? 0) > 1,
+      problem: problemOf(task, lastStarted) ?? uncaughtInBlock(specification, task),
+      tests: task ? getTests(task).map((test) => testReport(file, test)) : [],
+    };
+  });
+}
+
+function problemOf(file: File | undefined, lastStarted: (file: File) => string | undefined): string | undefined {
+  const state = file?.result?.state ?? file?.mode;
+  if (!file || state === "run" || state === "queued") {
+    const title = file && lastStarted(file);
+    return `did not finish: its worker died or hung${title ? `, in or after "${title}"` : ""}`;
+  }
+  const error = firstError(file);
+  // A file whose only probes were deleted has no tests left, and that is drift, not a failure to load.
+  if (file.tasks.length > 0 || error === undefined || error.includes("No test suite found")) return undefined;
+  return `failed to load: ${error}`;
+}
+
+/** An error that a probe's own timer or promise threw past it is no ordinary failure. */
+function uncaughtInBlock({ project, moduleId }: TestSpecification, file: File | undefined): string | undefined {
+  for (const error of project.vitest.state.getUnhandledErrors()) {
+    const { VITEST_TEST_PATH: path, VITEST_TEST_NAME: name, message } = Object(error);
+    const tests = path === moduleId && file ? getTests(file) : [];
+    const blocks = tests.filter((test) => notesOf(test).block);
+    if (blocks.some((test) => test.name === name) || (blocks.length > 0 && blocks.length === tests.length)) {
+      return `had an uncaught error in a probe: ${gistOf(String(message))}`;
+    }
+  }
+  return undefined;
+}
+
+function testReport(file: string, test: Test): TestReport {
+  const { block = false, attempts = [] } = notesOf(test);
+  const state = test.result?.state;
+  const ran = state === "pass" || state === "fail" || attempts.length > 0;
+  // A test that was skipped because a hook of its suite failed has no error of its own.
+  const error = firstError(test) ?? (ran || test.mode === "todo" ? undefined : inheritedError(test));
+  return { title: titleOf(file, test), block, ran, error, attempts };
+}
+
+function inheritedError(task: Task): string | undefined {
+  return task.suite ? (firstError(task.suite) ?? inheritedError(task.suite)) : firstError(task.file);
+}
+
+function firstError({ result }: Task): string | undefined {
+  const error = result?.state === "fail" ? result.errors?.find(({ name }) => name !== VISE_ERROR) : undefined;
+  // Vitest's advice on timeouts is about test(), not probe().
+  return error && gistOf((error.message ?? String(error)).replace(/\.?\nIf this is a long-running .*/s, ""));
+}
+
+export function gistOf(message: string): string {
+  return clip(stripVTControlCharacters(message).trim().split("\n").slice(0, 3).join(" ").replace(/\s+/g, " "), 300);
+}

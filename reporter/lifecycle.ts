@@ -1,0 +1,168 @@
+import { mkdtempSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { TestModule, TestSpecification, Vitest } from "vitest/node";
+import type { WorkerRequest } from "../matchers/task.js";
+import { Refusal } from "../src/model/failure.js";
+import { workerConfigFor } from "../src/probes/vitest/drive.js";
+import { versionProblem } from "../src/probes/vitest/installation.js";
+import { removeScratch } from "../src/process/scratch.js";
+import { errorOutcome, interruption } from "../src/reply/errors.js";
+import type { Outcome } from "../src/reply/outcome.js";
+import { type ProgressEvent, WAITING } from "../src/run/options.js";
+import { openSession, type Session } from "../src/run/session.js";
+import { writeWithFolders } from "../src/util/files.js";
+import { closingLines, ordinaryFailures } from "./closing-lines.js";
+import { adoptManifest } from "./manifest-project.js";
+import { useFreshModuleCache } from "./module-cache.js";
+import { brief } from "./provide.js";
+import { isLive, ReporterRun } from "./reporter-run.js";
+import { isManifest } from "./sequencer.js";
+import { relocateShardReports, renameForMerge, writesShardReport } from "./shard-reports.js";
+
+const WORKERS_SPAWN_MS = 30;
+
+/** Gives each run of one Vitest its verdict. Whatever goes wrong on the way becomes that verdict, never an exception. */
+export class RunLifecycle {
+  #specifications: readonly TestSpecification[] = [];
+  readonly #shardResults: string[] = [];
+  #session: Session | undefined;
+  #hearing: Promise<ReporterRun | undefined> | undefined;
+  #trouble: { error: unknown } | undefined;
+  #outcome: Outcome | undefined;
+  #unsaid: (() => string[]) | undefined;
+
+  private constructor(
+    readonly vitest: Vitest,
+    readonly outputFile: string | undefined,
+  ) {}
+
+  /** Undefined inside one of the project's own probes, where vise must neither deadlock nor recurse. */
+  static async attach(vitest: Vitest, outputFile: string | undefined): Promise<RunLifecycle | undefined> {
+    if ((await adoptManifest(vitest)) === "nested") return undefined;
+    useFreshModuleCache(vitest, () => {
+      const folder = mkdtempSync(join(tmpdir(), "vise-"));
+      process.once("exit", () => removeScratch(folder));
+      return folder;
+    });
+    relocateShardReports(vitest);
+    const lifecycle = new RunLifecycle(vitest, outputFile);
+    // Printing on close puts the verdict after the coverage table.
+    vitest.onClose(() => lifecycle.#close());
+    // Coverage thresholds and teardown overwrite an exit code that is set any earlier.
+    if (!isLive(vitest)) process.once("exit", () => lifecycle.#setExitCode());
+    return lifecycle;
+  }
+
+  async start(specifications: readonly TestSpecification[]): Promise<void> {
+    const { vitest } = this;
+    this.#release();
+    this.#specifications = specifications;
+    this.#trouble = undefined;
+    // From here on, a run that never reaches its end is not green.
+    this.#outcome = errorOutcome("gate", interruption("Vitest"));
+    const session = await this.#orTrouble(() => this.#openSession());
+    if (!session) return;
+    this.#session = session;
+    brief(vitest, workerConfigFor(session.runner, isLive(vitest) ? "watch" : "run"));
+
+    // Unless something must be done before the tests, the baseline is read while their workers start.
+    const first = session.manifest.setup !== undefined || writesShardReport(vitest);
+    this.#hearing = this.#orTrouble(async () => {
+      if (!first) await sleep(WORKERS_SPAWN_MS);
+      return ReporterRun.open(vitest, specifications, session);
+    });
+    if (first) await this.#hearing;
+  }
+
+  /** Dossiers are read as they pass, because Vitest keeps only one of two reports of the same shard. */
+  collect(module: TestModule): void {
+    const shardResult = Reflect.get(module.meta(), "viseShardResult");
+    if (typeof shardResult === "string") this.#shardResults.push(shardResult);
+  }
+
+  finish(module: TestModule): void {
+    if (isManifest(module) && writesShardReport(this.vitest)) renameForMerge(this.vitest, Reflect.get(module, "task"));
+  }
+
+  async answer(question: WorkerRequest, filepath: string): Promise<void> {
+    const hearing = await this.#hearing;
+    if (question.type === "vise:afresh") {
+      question.matching = await this.#orTrouble(async () => hearing?.matchingAfresh(filepath, question.ids));
+    } else {
+      const testFailures = await this.#orTrouble(async () => hearing?.testFailuresOf(question.ids));
+      const message = errorOutcome("gate", this.#trouble?.error).next.detail;
+      question.shardResult = testFailures && hearing?.shardResult();
+      question.testFailures = testFailures ?? question.ids.map((id) => [id, { message }]);
+    }
+  }
+
+  async end(): Promise<void> {
+    const hearing = await this.#hearing;
+    const concluded = this.#trouble
+      ? undefined
+      : await this.#orTrouble(async () => hearing?.conclude(this.#shardResults));
+    this.#release();
+    this.#outcome = concluded ?? errorOutcome("gate", this.#trouble?.error);
+    this.#writeReply(this.#outcome);
+
+    const [outcome, failures] = [this.#outcome, ordinaryFailures(this.#specifications)];
+    this.#unsaid = () =>
+      closingLines(outcome, {
+        failures,
+        otherwiseFailed: !isLive(this.vitest) && Boolean(process.exitCode),
+      });
+  }
+
+  speak(): void {
+    const lines = this.#unsaid?.();
+    this.#unsaid = undefined;
+    if (lines) this.vitest.logger.log(lines.join("\n"));
+  }
+
+  #openSession(): Promise<Session> {
+    const { config, logger, version } = this.vitest;
+    const tooOld = versionProblem(version);
+    if (tooOld) throw new Refusal("@vitest", tooOld);
+    const onEvent = ({ type }: ProgressEvent): void => {
+      if (type === "waiting") logger.error(WAITING);
+    };
+    return openSession("gate", { cwd: config.root, onEvent });
+  }
+
+  /** The run lock is held only while tests run. */
+  #release(): void {
+    if (this.#session) brief(this.vitest, undefined);
+    this.#session?.close();
+    this.#session = this.#hearing = undefined;
+  }
+
+  #close(): void {
+    this.#release();
+    this.speak();
+  }
+
+  #setExitCode(): void {
+    // The gate's code replaces Vitest's 1, but not a signal's.
+    if (this.#outcome?.exit) process.exitCode = Math.max(this.#outcome.exit, Number(process.exitCode ?? 0));
+  }
+
+  #writeReply(outcome: Outcome): void {
+    if (this.outputFile === undefined) return;
+    try {
+      writeWithFolders(resolve(this.vitest.config.root, this.outputFile), `${JSON.stringify(outcome)}\n`);
+    } catch (error) {
+      this.#outcome = errorOutcome("gate", error);
+    }
+  }
+
+  async #orTrouble<Value>(work: () => Promise<Value>): Promise<Value | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      this.#trouble ??= { error };
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,71 @@
+import { writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Vitest } from "vitest/node";
+import type { GateRun } from "../src/actions/gate-run.js";
+import { treeDigest } from "../src/git/tree-digest.js";
+import type { Declaration } from "../src/model/baseline.js";
+import type { Failure } from "../src/model/failure.js";
+import { contentsOf } from "../src/model/observation.js";
+import { isAmong, LOCAL_STATE } from "../src/model/paths.js";
+import type { Run } from "../src/model/run.js";
+import { MOST_DIFFS } from "../src/reply/outcome.js";
+import { hashOf, hexOf } from "../src/util/hash.js";
+import { type Provenance, type Shard, shardsFault } from "../src/verdict/shards.js";
+
+/** A shard's evidence. It rides to the merger in the blob report, as the meta of vise.toml's test file. */
+interface ShardResult extends Shard {
+  declared: Map<string, Declaration>;
+  runs: Map<string, Run[]>;
+  faults: Map<string, Failure>;
+  /** In base64: what the first mismatches printed, for their diffs. */
+  bytes: string[];
+}
+
+export async function provenanceOf({ config }: Vitest, { session, lockHash = "" }: GateRun): Promise<Provenance> {
+  const { project, guard } = session;
+  const outputs = typeof config.outputFile === "object" ? Object.values(config.outputFile) : [config.outputFile];
+  const reports = [".vitest-reports", ".vitest", config.mergeReports, ...outputs].flatMap((path) =>
+    path ? [resolve(config.root, path)] : [],
+  );
+  const exempt = [...reports, ...[...LOCAL_STATE, ...guard.artifacts].map((path) => join(project.root, path))];
+  return { lock: lockHash, tree: await treeDigest(project, (path) => isAmong(path, exempt)) };
+}
+
+export function writeShardResult(trial: GateRun, shard: Shard): string {
+  const { suite, passes, session } = trial;
+  const declarations = [...suite.inProcess, ...suite.commands];
+  const mismatches = [...trial.judge().failures.values()].flatMap(({ mismatch }) => mismatch?.got ?? []);
+  const shardResult: ShardResult = {
+    ...shard,
+    declared: new Map(
+      declarations.map(([id, { runHash, deps, source, pin }]) => [
+        id,
+        { runHash, deps, source, pin: pin && { specs: pin.specs } },
+      ]),
+    ),
+    runs: passes.runs,
+    faults: passes.faults,
+    bytes: mismatches
+      .slice(0, MOST_DIFFS)
+      .flatMap(contentsOf)
+      .flatMap(({ hash }) => session.runner.outputs.read(hash)?.toString("base64") ?? []),
+  };
+  return JSON.stringify(shardResult, (_key, value) => (value instanceof Map ? { $map: [...value] } : value));
+}
+
+/** Takes the shards' evidence as the trial's own, unless they do not add up to this very tree. */
+export function mergeShardResults(trial: GateRun, texts: readonly string[], merger: Provenance): void {
+  const shardResults = texts.map(
+    (text): ShardResult => JSON.parse(text, (_key, value) => (value?.$map ? new Map(value.$map) : value)),
+  );
+  const fault = shardsFault(shardResults, merger);
+  trial.passes.addFaults([["@shards", fault]]);
+  for (const { declared, runs, faults, bytes } of fault ? [] : shardResults) {
+    trial.hearDeclared(declared);
+    trial.passes.addFaults(faults);
+    for (const [id, attempts] of runs) for (const run of attempts) trial.passes.addRun(id, run);
+    for (const content of bytes.map((text) => Buffer.from(text, "base64"))) {
+      writeFileSync(join(trial.session.runner.outputs.inbox, hexOf(hashOf(content))), content);
+    }
+  }
+}

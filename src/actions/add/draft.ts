@@ -1,0 +1,82 @@
+import { randomUUID } from "node:crypto";
+import { readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { TomlDocument } from "../../manifest/document.js";
+import { parseManifest } from "../../manifest/manifest.js";
+import { type ProbeSpec, proposalsSchema } from "../../manifest/schema.js";
+import { misuse, Refusal } from "../../model/failure.js";
+import { MANIFEST } from "../../model/paths.js";
+import { formatNoise, quoted } from "../../scrub/format.js";
+import type { Noise } from "../../scrub/rules.js";
+import { decodeDocument } from "../../text/decode.js";
+import { ifPresent } from "../../util/files.js";
+
+export interface ProbeDraft extends Noise {
+  id: string;
+  run: string;
+  each?: string | undefined;
+  deps: string[];
+}
+
+export const NO_NOISE: Noise = { scrub: [], sort: false };
+
+export function entryText(entry: ProbeDraft): string {
+  const lines = [
+    "[[probe]]",
+    `id = ${tomlString(entry.id)}`,
+    entry.each !== undefined && `each = ${tomlString(entry.each)}`,
+    `run = ${tomlString(entry.run)}`,
+    entry.deps.length > 0 && `deps = [${entry.deps.map(tomlString).join(", ")}]`,
+    formatNoise(NO_NOISE, entry, "toml"),
+  ];
+  return lines.filter(Boolean).join("\n");
+}
+
+/** The entry as the manifest will read it. Whatever is wrong with it came from the command line. */
+export function specOf(entry: ProbeDraft): ProbeSpec {
+  try {
+    return new TomlDocument("", entryText(entry)).validate(proposalsSchema).probe[0] as ProbeSpec;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw misuse("add", error.failure.cause.replace(/^:\d+: /, ""), "see `vise help add`");
+  }
+}
+
+/** Adds the entry after the file's own bytes, in its own line endings, or leaves the file as it was. */
+export function appendEntry(root: string, name: string, entry: ProbeDraft): void {
+  const path = ifPresent(() => realpathSync(join(root, name))) ?? join(root, name);
+  const before = ifPresent(() => readFileSync(path)) ?? Buffer.alloc(0);
+  const text = decodeDocument(before);
+  const gap = text === "" || text.endsWith("\n\n") ? "" : text.endsWith("\n") ? "\n" : "\n\n";
+  const addition = `${gap}${entryText(entry)}\n`;
+  refuseInvalid(new TomlDocument(name, text + addition));
+
+  const newline = before.includes("\r\n") ? "\r\n" : "\n";
+  const after = Buffer.concat([before, Buffer.from(addition.replaceAll("\n", newline))]);
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    writeFileSync(draft, after, { flush: true, mode: ifPresent(() => statSync(path).mode) });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+function refuseInvalid(document: TomlDocument): void {
+  try {
+    if (document.name === MANIFEST) parseManifest(document);
+    else document.validate(proposalsSchema);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal(error.key, {
+      ...error.failure,
+      cause: `${document.name} would be invalid with a [[probe]] at its end (${error.failure.cause})`,
+      remedy: "write its probes as [[probe]] tables, not as probe = [...]",
+    });
+  }
+}
+
+/** A literal string where that spares the reader escapes. */
+function tomlString(text: string): string {
+  return /["\\]/.test(text) && !/['\p{Cc}]/u.test(text) ? `'${text}'` : quoted(text);
+}

@@ -1,0 +1,52 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { forOperator, misuse, Refusal } from "../model/failure.js";
+import { MANIFEST } from "../model/paths.js";
+import { ifPresent } from "../util/files.js";
+import { tryGit } from "./git.js";
+
+export interface Project {
+  /** The folder with vise.toml. */
+  root: string;
+  /** git's top level. */
+  top: string;
+  /** The way from `top` to `root`: empty, or ending in a slash. */
+  prefix: string;
+  /** The repository's info/exclude. */
+  excludeFile: string;
+  /** The commit when the project was found. A new repository has none. */
+  head: string | undefined;
+}
+
+export async function findProject(command: string, cwd = "."): Promise<Project> {
+  if (process.platform === "win32") {
+    throw new Refusal("@platform", forOperator("vise does not run on Windows", "run it inside WSL"));
+  }
+  if (!ifPresent(() => statSync(cwd))?.isDirectory()) {
+    throw misuse(command, `there is no folder "${cwd}"`, "name a folder inside the project");
+  }
+  const start = realpathSync(cwd);
+  const question = ["rev-parse", "--show-toplevel", "--git-path", "info/exclude", "--verify", "--quiet", "HEAD"];
+  const { stdout, stderr } = await tryGit(start, ...question);
+  const [top, excludeFile, head] = stdout.split("\n");
+  if (!top || !excludeFile) {
+    const remedy = "run vise inside a git repository (`git init` makes one), or name one with -C";
+    throw new Refusal("@git", forOperator(`${start} is not in a git work tree (${stderr.split("\n")[0]})`, remedy));
+  }
+
+  let root = start;
+  while (root.length > top.length && !existsSync(join(root, MANIFEST))) root = dirname(root);
+  const prefix = root === top ? "" : `${relative(top, root)}/`;
+  return { root, top, prefix, excludeFile: resolve(start, excludeFile), head: head || undefined };
+}
+
+export function requireCommit({ head }: Project): void {
+  if (head) return;
+  throw new Refusal("@git", forOperator("the repository has no commit yet", "make a first commit with `git commit`"));
+}
+
+/** Whether this process was started by one of the project's own probes. */
+export function insideOwnProbe(root: string): boolean {
+  const outer = process.env.VISE_ROOT;
+  return Boolean(outer) && ifPresent(() => realpathSync(outer ?? "")) === root;
+}

@@ -1,0 +1,48 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { repairable } from "../../model/failure.js";
+import type { Fallible } from "../../model/run.js";
+import { Tail } from "../../process/capture.js";
+import type { CommandRunner } from "../../process/command-runner.js";
+import { quoting, unlessSuccessful } from "../../process/endings.js";
+import { shellWord } from "../../text/shell-words.js";
+import { builtFile } from "../../util/build.js";
+import { ifPresent } from "../../util/files.js";
+import type { DriverReply, DriverRequest, FileReport, WorkerConfig } from "./protocol.js";
+
+/** The driver ends a run that has stalled. This only bounds one that never stops making progress. */
+const A_DAY = 86_400;
+
+export function workerConfigFor({ root, manifest, outputs }: CommandRunner, mode: WorkerConfig["mode"]): WorkerConfig {
+  const { stubs, vise, vitest } = manifest;
+  return { root, stubs, keep: vise.keep, env: vitest?.env ?? {}, inbox: outputs.inbox, mode };
+}
+
+/** Runs test files in a fresh Vitest, in the pinned environment. */
+export async function driveVitest(
+  runner: CommandRunner,
+  wanted: Pick<DriverRequest, "workerConfig" | "files" | "known">,
+): Promise<Fallible<FileReport[]>> {
+  const { root = ".", config, env } = runner.manifest.vitest ?? {};
+  const [requestFile, replyFile] = [runner.scratch.freshPath(), runner.scratch.freshPath()];
+  const request: DriverRequest = {
+    ...wanted,
+    root: join(runner.root, root),
+    config: config && join(runner.root, config),
+    replyFile,
+  };
+  writeFileSync(requestFile, JSON.stringify(request));
+
+  const words = [process.execPath, builtFile("driver.js"), requestFile].map(shellWord);
+  const tail = new Tail();
+  const command = { run: `exec ${words.join(" ")}`, timeout: A_DAY, env: { NODE_ENV: "test", ...env } };
+  const ending = await runner.run(command, (_stream, bytes) => tail.add(bytes));
+  const text = ifPresent(() => readFileSync(replyFile, "utf8"));
+  if (!text) {
+    const remedy = "make `vitest run` work";
+    const failure = unlessSuccessful(ending, tail.text, remedy) ?? quoting(tail.text, "it exited early", remedy);
+    return { failure: { ...failure, cause: `Vitest gave no result: ${failure.cause}` } };
+  }
+  const reply: DriverReply = JSON.parse(text);
+  return "reports" in reply ? { seen: reply.reports } : { failure: repairable(reply.cause, reply.remedy) };
+}

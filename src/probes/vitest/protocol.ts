@@ -1,0 +1,120 @@
+// All that the engine knows of Vitest. `matchers/` makes attempts, and `reporter/` gathers them into reports.
+// It all travels as JSON: through a task's meta, a blob report or a file.
+
+import type { Profiler } from "node:inspector";
+import type { ProbeSpec } from "../../manifest/schema.js";
+import type { Stubs } from "../../model/baseline.js";
+import type { Content, Observation } from "../../model/observation.js";
+import type { OwnValues, ScrubRule } from "../../scrub/rules.js";
+
+/** What a worker is told by whoever will judge its probes. Plain Vitest tells it nothing. */
+export interface WorkerConfig {
+  root: string;
+  stubs: Stubs;
+  keep: number;
+  /** The manifest's `[vitest] env`. */
+  env: Record<string, string>;
+  /** Where to leave the bytes of what the baseline does not have. */
+  inbox: string;
+  /** `record` and `gate` run in the pinned environment. `run` and `watch` run in the user's own, under the reporter. */
+  mode: "record" | "gate" | "run" | "watch";
+  /** Run only the tests with these titles. */
+  only?: readonly string[] | undefined;
+  traces?: Traces | undefined;
+}
+
+/** What `vise coverage` asks of the workers. */
+export interface Traces {
+  /** Where to leave a folder for each stretch. */
+  folder: string;
+  /** Give each block a stretch of its own. That is slower, and only needed to name the probes of a line. */
+  apart: boolean;
+}
+
+/** What ran in a test or in adjacent blocks, or before them. Its folder also holds the coverage of the processes that it started. */
+export interface Stretch {
+  file: string;
+  project: string;
+  /** The ids that those tests observed. Absent for a file's imports and a suite's hooks. */
+  probes?: string[];
+  scripts: { counts: Profiler.ScriptCoverage; textFile: string }[];
+}
+
+export const STRETCH_FOLDER = "stretch-";
+export const STRETCH_FILE = "stretch.json";
+
+export interface WireObservation extends Omit<Observation, "files" | "tree"> {
+  files: [string, Content][];
+  tree?: [string, Content][];
+}
+
+/** One attempt at one probe. Its id lacks the Vitest project, which a worker cannot know to be needed. */
+export type ProbeAttempt = { id: string } & (
+  | {
+      kind: "observed";
+      runHash: string;
+      deps: [string, string][];
+      observation: WireObservation;
+      /** While recording: what is needed to diagnose noise. */
+      noise?: { scrub: readonly ScrubRule[]; own: OwnValues };
+      /** It differed from the baseline, but under another zone or locale than the stubs'. */
+      foreign?: boolean;
+    }
+  | { kind: "failed"; cause: string; remedy: string }
+  | { kind: "command"; spec: Omit<ProbeSpec, "id"> }
+);
+
+export interface TestReport {
+  /** `file > suite > name` */
+  title: string;
+  /** Declared with probe(), so it must yield a attempt. */
+  block: boolean;
+  ran: boolean;
+  /** Why it failed, unless that was only a mismatch. */
+  error?: string | undefined;
+  attempts: ProbeAttempt[];
+}
+
+export interface FileReport {
+  file: string;
+  project: string;
+  /** The file runs in several projects, so its ids name theirs. */
+  shared: boolean;
+  /** Why it did not load, or did not finish. */
+  problem?: string | undefined;
+  tests: TestReport[];
+}
+
+export interface DriverRequest {
+  workerConfig: WorkerConfig;
+  root: string;
+  config?: string | undefined;
+  /** Run exactly these files. Without it, find those that hold probes. */
+  files?: readonly string[] | undefined;
+  /** Files that held probes when the baseline was recorded. */
+  known: readonly string[];
+  replyFile: string;
+}
+
+export type DriverReply = { reports: FileReport[] } | { cause: string; remedy: string };
+
+export function toWire({ files, tree, ...rest }: Observation): WireObservation {
+  return { ...rest, files: [...files], ...(tree && { tree: [...tree] }) };
+}
+
+export function fromWire({ files, tree, ...rest }: WireObservation): Observation {
+  return { ...rest, files: new Map(files), ...(tree && { tree: new Map(tree) }) };
+}
+
+export function holdsProbes({ tests }: FileReport): boolean {
+  return tests.some(({ block, attempts }) => block || attempts.length > 0);
+}
+
+export function inProject(id: string, project: string): string {
+  return `${id} [${project}]`;
+}
+
+/** The failure key for what concerns a whole test file. */
+export function fileKey(file: string): string {
+  return `@vitest ${file}`;
+}

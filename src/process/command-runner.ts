@@ -1,0 +1,78 @@
+import { onExit } from "signal-exit";
+import type { Manifest } from "../manifest/manifest.js";
+import type { CommandSpec } from "../manifest/schema.js";
+import { projectEnvironment } from "../manifest/variables.js";
+import { OutputStore } from "../run/output-store.js";
+import type { Stream } from "./launcher.js";
+import type { Orphans } from "./orphans.js";
+import { removeScratch, Scratch } from "./scratch.js";
+import { type Ending, Shell, type ShellCommand } from "./shell.js";
+
+type ProjectCommand = CommandSpec & Pick<ShellCommand, "stdin" | "stop">;
+type Output = (stream: Stream, bytes: Buffer) => void;
+
+export interface CommandRunnerOptions {
+  project: { root: string; top: string };
+  manifest: Manifest;
+  orphans?: Orphans | undefined;
+  signal?: AbortSignal | undefined;
+}
+
+/** Where a project's commands run: one shell, one environment, one scratch folder. It must be closed. */
+export class CommandRunner {
+  readonly root: string;
+  readonly manifest: Manifest;
+  readonly scratch: Scratch;
+  readonly outputs: OutputStore;
+  readonly #shell: Shell;
+  readonly #unhook: () => void;
+  #environment: Record<string, string>;
+
+  constructor({ project, manifest, orphans, signal }: CommandRunnerOptions) {
+    signal?.throwIfAborted();
+    this.root = project.root;
+    this.manifest = manifest;
+    this.#environment = projectEnvironment(this.root, manifest);
+    this.scratch = new Scratch(project.top);
+    this.outputs = new OutputStore(this.scratch);
+    this.#shell = new Shell(this.scratch, (group) => orphans?.add(group));
+
+    const abort = (): void => this.#shell.close(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    const forgetExit = onExit(() => this.close());
+    this.#unhook = () => {
+      signal?.removeEventListener("abort", abort);
+      forgetExit();
+    };
+  }
+
+  warmUp(): void {
+    this.#shell.warmUp();
+  }
+
+  /** Setup may have installed node_modules. */
+  refreshEnvironment(): void {
+    this.#environment = projectEnvironment(this.root, this.manifest);
+  }
+
+  /** Runs a command with a temporary folder of its own. */
+  async run(command: ProjectCommand, output: Output): Promise<Ending> {
+    const tmp = this.scratch.freshFolder();
+    try {
+      return await this.runIn(tmp, command, output);
+    } finally {
+      this.scratch.discard(tmp);
+    }
+  }
+
+  runIn(tmp: string, { run, timeout, env, stdin, stop }: ProjectCommand, output: Output): Promise<Ending> {
+    const variables = { ...this.#environment, VISE_TMP: tmp, TMPDIR: tmp, ...env };
+    return this.#shell.run({ run, timeout, stdin, stop, cwd: this.root, env: variables }, output);
+  }
+
+  close(): void {
+    this.#unhook();
+    this.#shell.close();
+    removeScratch(this.scratch.path);
+  }
+}

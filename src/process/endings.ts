@@ -1,0 +1,59 @@
+import { constants } from "node:os";
+import { type Failure, repairable } from "../model/failure.js";
+import { tailOf } from "../text/phrases.js";
+import type { Ending } from "./shell.js";
+
+const NOT_FOUND = 127;
+const SHELL_OBITUARY =
+  /(Killed|Terminated|Aborted|Segmentation fault|Bus error|Illegal instruction|Floating point exception|Hangup|Quit|Trace\/breakpoint trap)( \(core dumped\))?\n$/;
+
+/** Why an ending cannot be frozen or compared, if it cannot. `output` is the end of what the command printed. */
+export function endingFailure(ending: Ending, output: string): Failure | undefined {
+  switch (ending.kind) {
+    case "exited":
+      if (reportsSignal(ending.code, output))
+        return endingFailure({ kind: "killed", signal: ending.code - 128 }, output);
+      if (ending.code !== NOT_FOUND) return undefined;
+      return {
+        ...quoting(output, "exit 127, command not found", "install or build the missing program"),
+        unbuilt: true,
+      };
+    case "timed-out":
+      return {
+        ...quoting(output, `timed out after ${ending.seconds} s`, "fix what hangs, or ask the operator for more time"),
+        unbuilt: true,
+      };
+    case "killed":
+      return quoting(output, `killed by ${signalName(ending.signal)}`, "fix the crash");
+    case "held-pipe":
+      return repairable(
+        "a detached process still held its output pipe 1 s after the shell exited",
+        "wait for that process, stop it, or redirect its output",
+      );
+    case "lost":
+      return repairable(`could not be run: ${ending.reason}`, "remove that cause, then run it again");
+  }
+}
+
+/** For commands that must exit 0: setup, metrics and fingerprints. */
+export function unlessSuccessful(ending: Ending, output: string, remedy: string): Failure | undefined {
+  const failure = endingFailure(ending, output);
+  if (failure || ending.kind !== "exited" || ending.code === 0) return failure;
+  return quoting(output, `failed with exit ${ending.code}`, remedy);
+}
+
+/** Some shells outlive even a lone command. When it dies of a signal they say so, and exit with 128 plus its number. */
+function reportsSignal(code: number, stderr: string): boolean {
+  return code > 128 && code < 160 && SHELL_OBITUARY.test(stderr);
+}
+
+function signalName(signal: number): string {
+  const name = Object.entries(constants.signals).find(([, number]) => number === signal)?.[0];
+  return `signal ${name ?? signal}`;
+}
+
+export function quoting(text: string, cause: string, remedy: string): Failure {
+  const output = tailOf(text, 20);
+  if (output.length === 0) return repairable(cause, remedy);
+  return { ...repairable(`${cause} (${output.at(-1)?.trim()})`, remedy), output };
+}

@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { onExit } from "signal-exit";
+import { readBlob } from "../baseline/blobs.js";
+import { sweepDrafts, takeRunLock } from "../baseline/run-lock.js";
+import type { BytesOf } from "../diff/edits.js";
+import { TreeGuard } from "../git/guard.js";
+import { findProject, insideOwnProbe, type Project, requireCommit } from "../git/project.js";
+import { artifactsOf, type Manifest, missingManifest, requireManifest } from "../manifest/manifest.js";
+import { operatorFileTest } from "../manifest/protect.js";
+import { forOperator, misuse, Refusal } from "../model/failure.js";
+import { MANIFEST } from "../model/paths.js";
+import { CommandRunner } from "../process/command-runner.js";
+import { Orphans } from "../process/orphans.js";
+import type { ProgressEvent, RunOptions } from "./options.js";
+
+/** What a command that runs probes holds from start to end: the run lock, the manifest, a runner and the tree guard. */
+export interface Session {
+  command: string;
+  project: Project;
+  manifest: Manifest;
+  runner: CommandRunner;
+  guard: TreeGuard;
+  jobs: number;
+  bytesOf: BytesOf;
+  emit(event: ProgressEvent): void;
+  close(): void;
+}
+
+export async function withSession<Reply>(
+  command: string,
+  options: RunOptions,
+  work: (session: Session) => Promise<Reply>,
+): Promise<Reply> {
+  const session = await openSession(command, options);
+  try {
+    return await work(session);
+  } finally {
+    session.close();
+  }
+}
+
+export async function openSession(command: string, options: RunOptions): Promise<Session> {
+  const { signal, onEvent: emit = () => {} } = options;
+  refuseBadJobs(command, options.jobs);
+  const project = await findProject(command, options.cwd);
+  const { root } = project;
+  refuseRecursion(command, root);
+  requireCommit(project);
+  if (!existsSync(join(root, MANIFEST))) throw missingManifest(root);
+
+  const undo: (() => void)[] = [];
+  const close = (): void => {
+    for (const step of undo.splice(0).reverse()) step();
+  };
+  try {
+    const lock = await takeRunLock(root, () => emit({ type: "waiting" }), signal);
+    undo.push(() => lock.release(), onExit(close));
+    const orphans = new Orphans(root);
+    orphans.cleanUpAfterKilledRun();
+    sweepDrafts(root);
+
+    // Only now: the files may have changed while this command waited for the lock.
+    const manifest = requireManifest(root);
+    const runner = new CommandRunner({ project, manifest, orphans, signal });
+    undo.push(() => orphans.close());
+    undo.push(() => runner.close());
+    orphans.open(runner.scratch.path);
+
+    runner.warmUp();
+    const guard = await TreeGuard.start(project, artifactsOf(manifest.probe), operatorFileTest(manifest));
+    const jobs = options.jobs ?? manifest.vise.jobs;
+    const bytesOf: BytesOf = (hash) => readBlob(root, hash) ?? runner.outputs.read(hash);
+    const width = jobs === "auto" ? availableParallelism() : jobs;
+    return { command, project, manifest, runner, guard, jobs: width, bytesOf, emit, close };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+function refuseBadJobs(command: string, jobs: RunOptions["jobs"]): void {
+  if (jobs === undefined || jobs === "auto" || (Number.isInteger(jobs) && jobs >= 1 && jobs <= 1024)) return;
+  throw misuse(command, "--jobs is not a valid number of jobs", 'give "auto" or a whole number from 1 to 1024');
+}
+
+/** The outer run holds the lock, so waiting for it would never end. */
+function refuseRecursion(command: string, root: string): void {
+  if (!insideOwnProbe(root)) return;
+  const cause = `\`vise ${command}\` was started by one of this project's own probes (VISE_ROOT names it)`;
+  throw new Refusal("@nested", forOperator(cause, "take it out of the probe, or run it on another project"));
+}
