@@ -35,7 +35,6 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     exclude: [],
     globalSetup: "test/support/packed.ts",
-    setupFiles: "test/support/deadline.ts",
     // Scenarios start real processes, so the limit only has to catch a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
