@@ -1,11 +1,10 @@
 import { cpSync, existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { execa } from "execa";
 import { forOperator, Refusal } from "../model/failure.js";
 import { LOCKFILE } from "../model/paths.js";
 import { ifPresent } from "../util/files.js";
 import { UNRECORDED } from "../verdict/judge.js";
-import { git, gitEnvironment, records } from "./git.js";
+import { git, records, tryGit } from "./git.js";
 import type { Project } from "./project.js";
 import { isShallow } from "./refs.js";
 
@@ -42,16 +41,15 @@ export async function changesSince({ top }: Project, commit: string, index: stri
   // In a copy of the index, untracked files can be announced, so that a plain `mv` is seen as a rename.
   const own = resolve(top, (await git(top, "rev-parse", "--git-path", "index")).trim());
   ifPresent(() => cpSync(own, index, { preserveTimestamps: true }));
-  const env = { ...gitEnvironment(), GIT_INDEX_FILE: index, GIT_DIFF_OPTS: undefined };
-  const run = execa({ cwd: top, env, extendEnv: false, maxBuffer: 2 ** 29 });
-  await run("git", ["add", "--intent-to-add", "--ignore-errors", "--", ".", NO_PACKAGES], { reject: false });
+  const copy = { cwd: top, index };
+  await tryGit(copy, "add", "--intent-to-add", "--ignore-errors", "--", ".", NO_PACKAGES);
   const [counts, patch] = await Promise.all([
-    run("git", [...PLAIN_DIFF, "--numstat", "-z", commit, "--"]),
-    run("git", [...PLAIN_DIFF, "--unified=0", "--diff-filter=MR", commit, "--"]),
+    git(copy, ...PLAIN_DIFF, "--numstat", "-z", commit, "--"),
+    git(copy, ...PLAIN_DIFF, "--unified=0", "--diff-filter=MR", commit, "--"),
   ]);
 
-  const edited = new Map(`\n${patch.stdout}`.split("\ndiff --git ").flatMap(editedLinesOf));
-  const fields = records(counts.stdout).reverse();
+  const edited = new Map(`\n${patch}`.split("\ndiff --git ").flatMap(editedLinesOf));
+  const fields = records(counts).reverse();
   const changes: FileChange[] = [];
   for (let record = fields.pop(); record; record = fields.pop()) {
     const [, added, removed, named] = /^(\S+)\t(\S+)\t(.*)$/s.exec(record) ?? [];

@@ -1,10 +1,48 @@
+// The one place that starts git. Every gate comes through here, and execa would add a third to its start.
+
 import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
 import { forOperator, Refusal } from "../model/failure.js";
 
-interface GitResult {
+export interface GitOptions {
+  cwd: string;
+  /** What git reads on stdin. */
+  input?: string;
+  /** A file to use in place of the repository's index. */
+  index?: string;
+  /** Settings for this call alone. */
+  config?: Readonly<Record<string, string>>;
+  env?: Readonly<Record<string, string>>;
+}
+
+interface GitResult<Output> {
   exit: number;
-  stdout: string;
+  stdout: Output;
   stderr: string;
+}
+
+/** Runs git for its output, and refuses to go on if it fails. `where` is a folder, or options that name one. */
+export async function git(where: string | GitOptions, ...args: string[]): Promise<string> {
+  return (await gitBytes(where, ...args)).toString();
+}
+
+/** As `git`, for output that need not be text. */
+export async function gitBytes(where: string | GitOptions, ...args: string[]): Promise<Buffer> {
+  const { exit, stdout, stderr } = await start(where, args);
+  if (exit === 0) return stdout;
+  const command = args.find((arg) => /^\w[\w-]*$/.test(arg));
+  throw new Refusal("@git", forOperator(`git ${command} failed: ${stderr}`, "repair the repository as git says"));
+}
+
+/** Runs git, and leaves its exit code to the caller. */
+export async function tryGit(where: string | GitOptions, ...args: string[]): Promise<GitResult<string>> {
+  const result = await start(where, args);
+  return { ...result, stdout: result.stdout.toString() };
+}
+
+/** The records of a git command that was given -z. */
+export function records(output: string): string[] {
+  return output.split("\0").slice(0, -1);
 }
 
 export function callerEnvironment(): NodeJS.ProcessEnv {
@@ -13,32 +51,39 @@ export function callerEnvironment(): NodeJS.ProcessEnv {
   return inherited;
 }
 
-export function gitEnvironment(): NodeJS.ProcessEnv {
-  // Without optional locks, looking does not rewrite the index under the user's own git commands.
-  return { ...callerEnvironment(), LC_ALL: "C", GIT_OPTIONAL_LOCKS: "0" };
-}
-
-/** Runs git, and leaves its exit code to the caller. Every gate comes through here, and execa would add a third to its start. */
-export function tryGit(cwd: string, ...args: string[]): Promise<GitResult> {
+function start(where: string | GitOptions, args: readonly string[]): Promise<GitResult<Buffer>> {
+  const options: GitOptions = typeof where === "string" ? { cwd: where } : where;
+  const { cwd, input, config = {} } = options;
+  const settings = Object.entries(config).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
+  const how = { cwd, env: environmentFor(options), encoding: "buffer", maxBuffer: Infinity } as const;
   return new Promise((resolve, reject) => {
-    execFile("git", args, { cwd, env: gitEnvironment(), maxBuffer: Infinity }, (error, stdout, stderr) => {
+    const child = execFile("git", [...settings, ...args], how, (error, stdout, stderr) => {
       const exit = error ? error.code : 0;
-      if (typeof exit === "number") return resolve({ exit, stdout, stderr: stderr.trim() });
-      const cause = exit === "ENOENT" ? "git is not on PATH" : `git could not run: ${error?.message}`;
-      reject(new Refusal("@git", forOperator(cause, "install git, and put it on PATH")));
+      if (typeof exit === "number") resolve({ exit, stdout, stderr: stderr.toString().trim() });
+      else reject(couldNotRun(cwd, exit === "ENOENT" ? "git is not on PATH" : `git could not run: ${error?.message}`));
     });
+    // git may end before it has read everything, and then its exit code says why.
+    child.stdin?.on("error", () => {}).end(input);
   });
 }
 
-/** Runs git for its output, and refuses to go on if it fails. */
-export async function git(cwd: string, ...args: string[]): Promise<string> {
-  const { exit, stdout, stderr } = await tryGit(cwd, ...args);
-  if (exit === 0) return stdout;
-  const command = args.find((arg) => /^\w[\w-]*$/.test(arg));
-  throw new Refusal("@git", forOperator(`git ${command} failed: ${stderr}`, "repair the repository as git says"));
+function environmentFor({ index, env }: GitOptions): NodeJS.ProcessEnv {
+  return {
+    ...callerEnvironment(),
+    LC_ALL: "C",
+    // Without optional locks, looking does not rewrite the index under the user's own git commands.
+    GIT_OPTIONAL_LOCKS: "0",
+    // It would override --unified.
+    GIT_DIFF_OPTS: undefined,
+    GIT_INDEX_FILE: index,
+    ...env,
+  };
 }
 
-/** The records of a git command that was given -z. */
-export function records(output: string): string[] {
-  return output.split("\0").slice(0, -1);
+/** Node reports a missing folder as it does a missing program. */
+function couldNotRun(cwd: string, cause: string): Refusal {
+  const failure = existsSync(cwd)
+    ? forOperator(cause, "install git, and put it on PATH")
+    : forOperator(`git could not run in ${cwd}, which is gone`, "put that folder back, and run again");
+  return new Refusal("@git", failure);
 }

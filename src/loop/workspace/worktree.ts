@@ -1,8 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
-import { execa } from "execa";
-import { gitEnvironment, records, tryGit } from "../../git/git.js";
-import { forOperator, Refusal } from "../../model/failure.js";
+import { git, records, tryGit } from "../../git/git.js";
 import { LOCKFILE } from "../../model/paths.js";
 import type { Run } from "../ledger/state.js";
 
@@ -113,13 +111,9 @@ export class Worktree {
     return this.#git(args, { input, index: this.#index });
   }
 
-  async #git(args: string[], { cwd = this.top, input = "", index = "" } = {}): Promise<string> {
+  #git(args: string[], { cwd = this.top, input = "", index = "" } = {}): Promise<string> {
     // If the worktree has lost its .git, git must not go on to a repository above it.
-    const env = { ...gitEnvironment(), GIT_CEILING_DIRECTORIES: dirname(this.top), GIT_INDEX_FILE: index || undefined };
-    const options = { cwd, env, input, extendEnv: false, reject: false, stripFinalNewline: false, maxBuffer: 2 ** 30 };
-    const { failed, stdout, stderr, shortMessage } = await execa("git", [...PLAIN_GIT, ...args], options);
-    if (!failed) return stdout;
-    const cause = `git ${args.find((arg) => !arg.startsWith("-"))} failed: ${stderr?.trim() || shortMessage}`;
-    throw new Refusal("@git", forOperator(cause, "repair what git names, and run again"));
+    const env = { GIT_CEILING_DIRECTORIES: dirname(this.top) };
+    return git({ cwd, env, input, ...(index && { index }) }, ...PLAIN_GIT, ...args);
   }
 }
