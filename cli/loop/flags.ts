@@ -20,7 +20,7 @@ export function loopOptionsOf(call: Invocation, say: Say): LoopOptions {
   };
   return {
     cwd: call.common.cwd ?? ".",
-    outcome: call.operands[0] ?? "",
+    goal: call.operands[0] ?? "",
     from: value("from"),
     force: has("force"),
     verify: values("verify").map(checkOf),

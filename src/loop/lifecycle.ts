@@ -1,17 +1,17 @@
-// How a run begins and ends, and what it makes of the earlier runs of its outcome.
+// How a run begins and ends, and what it makes of the earlier runs of its goal.
 
 import { isDeepStrictEqual } from "node:util";
 import { tryGit } from "../git/git.js";
-import { attemptsUsed, type Ending, type Run } from "./ledger/state.js";
-import { type Store, timestampOf } from "./ledger/store.js";
 import { ended } from "./machine.js";
 import type { LoopOptions } from "./options.js";
 import { usageOf } from "./reply.js";
 import type { Request } from "./request.js";
+import { attemptsUsed, type LoopEnding, type LoopRun } from "./state/schema.js";
+import { type Store, timestampOf } from "./state/store.js";
 import { Worktree } from "./workspace/worktree.js";
 
 /** A pass says nothing of a check, contract or scope that it was not held to. */
-export function vouchesFor({ step, terms, ground }: Run, { terms: asked, gated }: Request): boolean {
+export function alreadyPassed({ step, terms, ground }: LoopRun, { constraints: asked, gated }: Request): boolean {
   return (
     step.name === "ended" &&
     step.state === "passed" &&
@@ -26,11 +26,15 @@ export function vouchesFor({ step, terms, ground }: Run, { terms: asked, gated }
 }
 
 /** The last run, if it was cut short and can go on. One that cannot is closed. */
-export async function takeUp(last: Run, { options, terms, fork }: Request, store: Store): Promise<Run | undefined> {
+export async function resume(
+  last: LoopRun,
+  { options, constraints, fork }: Request,
+  store: Store,
+): Promise<LoopRun | undefined> {
   const { step } = last;
   if (step.name === "ended" && !canGoOn(last, step, options)) return undefined;
   if (!last.ground) return void (await discard(last, store));
-  const isSame = (options.from === undefined || fork === last.fork) && isDeepStrictEqual(last.terms, terms);
+  const isSame = (options.from === undefined || fork === last.fork) && isDeepStrictEqual(last.terms, constraints);
   if (isSame && !options.force && worktreeOf(last, store).exists) {
     options.say("step", `resuming ${last.branch}`);
     return { ...last, step: step.name === "ended" ? { name: "turn" } : step };
@@ -39,24 +43,24 @@ export async function takeUp(last: Run, { options, terms, fork }: Request, store
   return undefined;
 }
 
-function canGoOn(run: Run, { outage, cap }: Ending, { maxAttempts, maxCost = Infinity }: LoopOptions): boolean {
+function canGoOn(run: LoopRun, { outage, cap }: LoopEnding, { maxAttempts, maxCost = Infinity }: LoopOptions): boolean {
   const hasRoom = attemptsUsed(run) < maxAttempts && (usageOf(run).cost ?? 0) < maxCost;
   return outage !== undefined || (cap !== undefined && hasRoom);
 }
 
-export function freshRun({ outcome, project, fork, terms }: Request): Run {
+export function freshRun({ goal, project, fork, constraints }: Request): LoopRun {
   const startedAt = new Date().toISOString();
   return {
     v: 1,
-    id: outcome.id,
-    outcome: outcome.text,
+    id: goal.id,
+    outcome: goal.text,
     repository: project.root,
     prefix: project.prefix,
     fork,
-    branch: `vise/${outcome.id}/${timestampOf({ startedAt })}`,
+    branch: `vise/${goal.id}/${timestampOf({ startedAt })}`,
     startedAt,
     updatedAt: startedAt,
-    terms,
+    terms: constraints,
     step: { name: "prepare" },
     timeline: [],
     warnings: [],
@@ -64,13 +68,13 @@ export function freshRun({ outcome, project, fork, terms }: Request): Run {
 }
 
 /** For a run in which no agent has worked. */
-export async function discard(run: Run, store: Store): Promise<void> {
+export async function discard(run: LoopRun, store: Store): Promise<void> {
   await worktreeOf(run, store).remove();
   await tryGit(run.repository, "update-ref", "-d", `refs/heads/${run.branch}`);
   store.forget(run);
 }
 
-export async function finish(run: Run, ending: Ending, store: Store): Promise<void> {
+export async function finish(run: LoopRun, ending: LoopEnding, store: Store): Promise<void> {
   run.step = ending;
   store.save(run);
   if (ending.state === "passed") return;
@@ -78,6 +82,6 @@ export async function finish(run: Run, ending: Ending, store: Store): Promise<vo
   await Promise.allSettled([worktreeOf(run, store).moveBranch(run.fork)]);
 }
 
-function worktreeOf(run: Run, store: Store): Worktree {
+function worktreeOf(run: LoopRun, store: Store): Worktree {
   return new Worktree(store.worktreeOf(run), run);
 }

@@ -1,12 +1,19 @@
 import { countOf, listOf } from "../text/phrases.js";
-import { type Attempt, attemptsUsed, type Ending, type GroundedRun, type Rung, type Step } from "./ledger/state.js";
-import { FINDINGS, type Finding, type Ports, type Turn, type TurnRequest } from "./ports.js";
+import { type CheckResult, type Ports, RESULT_KINDS, type Turn, type TurnRequest } from "./ports.js";
 import { promptFor } from "./prompt.js";
+import {
+  type Attempt,
+  attemptsUsed,
+  type LoopEnding,
+  type LoopStep,
+  type ModelChoice,
+  type PreparedRun,
+} from "./state/schema.js";
 import { NO_USAGE, sumOf } from "./usage.js";
 
 export interface Limits {
-  /** The last rung serves every further attempt. */
-  ladder: readonly Rung[];
+  /** One for each attempt. The last serves every further attempt. */
+  models: readonly ModelChoice[];
   maxAttempts: number;
   /** In USD, or Infinity. */
   maxCost: number;
@@ -30,12 +37,12 @@ const LOOK = "look at the work in the worktree";
  */
 export class Machine {
   constructor(
-    readonly run: GroundedRun,
+    readonly run: PreparedRun,
     readonly limits: Limits,
     readonly ports: Ports,
   ) {}
 
-  async drive(): Promise<Ending> {
+  async drive(): Promise<LoopEnding> {
     const { run } = this;
     while (run.step.name !== "ended") {
       run.step = await this.#take(run.step);
@@ -44,12 +51,12 @@ export class Machine {
     return run.step;
   }
 
-  #take(step: Exclude<Step, Ending>): Promise<Step> {
+  #take(step: Exclude<LoopStep, LoopEnding>): Promise<LoopStep> {
     if (step.name === "check") return this.#check(step);
     return step.name === "commit" ? this.#commit(step.tree) : this.#turn();
   }
 
-  async #turn(): Promise<Step> {
+  async #turn(): Promise<LoopStep> {
     const { run, limits } = this;
     const used = attemptsUsed(run);
     if (used >= limits.maxAttempts) {
@@ -58,8 +65,8 @@ export class Machine {
     if (this.#budget() <= 0) return this.#outOfMoney();
 
     const turn = await this.#outlastOutages(this.#begin(used));
-    const tree = await this.ports.workspace.snapshot();
-    const breach = await this.ports.workspace.breach(tree, { tree: run.ground.tree });
+    const tree = await this.ports.work.snapshot();
+    const breach = await this.ports.work.breach(tree, { tree: run.ground.tree });
     if (breach) return this.#void(breach);
     switch (turn.kind) {
       case "done":
@@ -78,21 +85,21 @@ export class Machine {
   /** Opens an attempt, or takes up the one that was cut short. */
   #begin(number: number): TurnRequest {
     const { run } = this;
-    const rung = this.limits.ladder.reduce((reached, next, at) => (at <= number ? next : reached));
+    const choice = this.limits.models.reduce((reached, next, at) => (at <= number ? next : reached));
     const prompt = promptFor(run);
     const now = new Date().toISOString();
     const fresh = { attempt: number, verdict: "unfinished", usage: NO_USAGE, startedAt: now, endedAt: now } as const;
-    const attempt: Attempt = { ...fresh, ...run.timeline[number], config: rung };
+    const attempt: Attempt = { ...fresh, ...run.timeline[number], config: choice };
     run.timeline[number] = attempt;
     const save = (): void => {
       attempt.endedAt = new Date().toISOString();
       this.ports.store.save(run);
     };
     save();
-    this.ports.say("step", `attempt ${number + 1} of ${this.limits.maxAttempts}: ${rung.model}@${rung.effort}`);
+    this.ports.say("step", `attempt ${number + 1} of ${this.limits.maxAttempts}: ${choice.model}@${choice.effort}`);
     return {
       attempt: number,
-      rung,
+      choice,
       prompt,
       budget: () => this.#budget(),
       spend: (usage) => {
@@ -121,29 +128,29 @@ export class Machine {
     }
   }
 
-  async #check(step: Extract<Step, { name: "check" }>): Promise<Step> {
+  async #check(step: Extract<LoopStep, { name: "check" }>): Promise<LoopStep> {
     const { run } = this;
-    const { workspace, checks, say } = this.ports;
+    const { work, checks, say } = this.ports;
     const { tree } = step;
     if (tree === run.ground.tree) return this.#fail({ tree, checked: false }, "no file was changed");
     if (tree === run.lastFailure?.tree && run.lastFailure.checked) {
       return this.#fail(run.lastFailure, "nothing was changed since the last failure");
     }
 
-    await workspace.restore(tree);
-    const { findings, vise, coverage } = await checks.round();
+    await work.restore(tree);
+    const { results, vise, coverage } = await checks.round();
     Object.assign(run, { vise, coverage });
-    const after = await workspace.snapshot();
-    const breach = await workspace.breach(after, run.ground);
+    const after = await work.snapshot();
+    const breach = await work.breach(after, run.ground);
     if (breach) return this.#void(`while the checks ran, ${breach}`);
-    const left = await workspace.removeAdded(tree, after);
-    if (left !== tree) findings.push({ kind: "inconclusive", summary: "the checks rewrote files of the work" });
+    const left = await work.removeAdded(tree, after);
+    if (left !== tree) results.push({ kind: "inconclusive", summary: "the checks rewrote files of the work" });
 
-    const { kind, summary, errors } = worstOf(findings);
+    const { kind, summary, errors } = worstOf(results);
     if (kind === "pass") return { name: "commit", tree };
     if (kind === "fail") return this.#fail({ tree: left, checked: true }, summary, errors);
     if (kind === "halt") return this.#void(summary, errors);
-    const [rounds, flakes] = [step.rounds + 1, step.flakes + Number(findings.some(({ flake }) => flake))];
+    const [rounds, flakes] = [step.rounds + 1, step.flakes + Number(results.some(({ flake }) => flake))];
     if (rounds >= MOST_ROUNDS || flakes >= MOST_FLAKES) {
       return this.#void(`the checks were inconclusive ${rounds} times: ${summary}`, errors);
     }
@@ -151,13 +158,13 @@ export class Machine {
     return { name: "check", tree: left, rounds, flakes };
   }
 
-  async #commit(tree: string): Promise<Step> {
-    const commit = await this.ports.workspace.commit(tree);
+  async #commit(tree: string): Promise<LoopStep> {
+    const commit = await this.ports.work.commit(tree);
     this.#close("pass");
     return { ...ended("passed", "every check passed", `review ${this.run.branch}, then merge it`), commit };
   }
 
-  #fail(failure: NonNullable<GroundedRun["lastFailure"]>, summary: string, errors = summary): Step {
+  #fail(failure: NonNullable<PreparedRun["lastFailure"]>, summary: string, errors = summary): LoopStep {
     const stalled = failure.tree === this.run.lastFailure?.tree;
     this.run.lastFailure = failure;
     this.#close("fail", errors);
@@ -170,12 +177,12 @@ export class Machine {
     );
   }
 
-  #void(reason: string, errors = reason): Ending {
+  #void(reason: string, errors = reason): LoopEnding {
     this.#close("void", errors);
     return ended("void", reason, `${LOOK}, remove that cause, and run again`);
   }
 
-  #outOfMoney(): Ending {
+  #outOfMoney(): LoopEnding {
     return capped("cost", `the cost cap of $${this.limits.maxCost} was reached`, "a higher --max-cost");
   }
 
@@ -188,19 +195,19 @@ export class Machine {
   }
 }
 
-export function ended(state: Ending["state"], reason: string, remedy: string): Ending {
+export function ended(state: LoopEnding["state"], reason: string, remedy: string): LoopEnding {
   return { name: "ended", state, reason, remedy };
 }
 
-export function capped(cap: NonNullable<Ending["cap"]>, reason: string, room: string): Ending {
+export function capped(cap: NonNullable<LoopEnding["cap"]>, reason: string, room: string): LoopEnding {
   return { ...ended("failed", reason, `${LOOK}, or run again with ${room} to go on with it`), cap };
 }
 
-/** The findings of the gravest kind, as one. A round that checked nothing has not passed. */
-function worstOf(findings: readonly Finding[]): Finding {
-  const kind = FINDINGS.findLast((kind) => findings.some((finding) => finding.kind === kind));
+/** The results of the gravest kind, as one. A round that checked nothing has not passed. */
+function worstOf(results: readonly CheckResult[]): CheckResult {
+  const kind = RESULT_KINDS.findLast((kind) => results.some((result) => result.kind === kind));
   if (!kind) return { kind: "halt", summary: "no check ran" };
-  const worst = findings.filter((finding) => finding.kind === kind);
+  const worst = results.filter((result) => result.kind === kind);
   const errors = worst.map(({ summary, errors }) => (errors ? `${summary}\n${errors}` : summary)).join("\n\n");
   return { kind, summary: listOf(worst.map(({ summary }) => summary)), errors };
 }

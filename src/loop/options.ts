@@ -4,8 +4,8 @@ import type { Price } from "./usage.js";
 /** The flags of `vise loop run`, which docs/loop.md explains. */
 export interface LoopOptions {
   cwd: string;
-  /** The outcome's text, or the name of a spec file. */
-  outcome: string;
+  /** The goal (OUTCOME on the command line) as text, or the name of a spec file. */
+  goal: string;
   from: string | undefined;
   force: boolean;
 

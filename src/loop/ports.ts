@@ -1,7 +1,7 @@
 // All that the state machine knows of the world.
 
 import type { Outcome } from "../reply/outcome.js";
-import type { LineCounts, Run, Rung, Session } from "./ledger/state.js";
+import type { AgentSession, LineCounts, LoopRun, ModelChoice } from "./state/schema.js";
 import type { Usage } from "./usage.js";
 
 /** A line for whoever watches. A `step` or `warning` is always shown, a `detail` under -v, a `thought` under --reasoning. */
@@ -9,14 +9,14 @@ export type Say = (kind: "step" | "warning" | "detail" | "thought", text: string
 
 export interface TurnRequest {
   attempt: number;
-  rung: Rung;
+  choice: ModelChoice;
   prompt: string;
   /** The USD that are left, or Infinity. */
   budget(): number;
   /** Called as soon as something is spent, so that a kill cannot lose it. */
   spend(usage: Usage): void;
-  session(): Session | undefined;
-  keepSession(session: Session | undefined): void;
+  session(): AgentSession | undefined;
+  keepSession(session: AgentSession | undefined): void;
 }
 
 export type Turn =
@@ -40,7 +40,7 @@ export interface Start {
   byproducts?: readonly string[];
 }
 
-export interface Workspace {
+export interface WorkFiles {
   /** The id of the git tree that holds the work as it is now. */
   snapshot(): Promise<string>;
   /** Why this tree voids the run, if it does. */
@@ -54,10 +54,10 @@ export interface Workspace {
 }
 
 /** From best to worst, which is the order in which they decide a round. */
-export const FINDINGS = ["pass", "inconclusive", "fail", "halt"] as const;
+export const RESULT_KINDS = ["pass", "inconclusive", "fail", "halt"] as const;
 
-export interface Finding {
-  kind: (typeof FINDINGS)[number];
+export interface CheckResult {
+  kind: (typeof RESULT_KINDS)[number];
   /** One line. */
   summary: string;
   /** What the agent needs to know, bounded. */
@@ -67,16 +67,16 @@ export interface Finding {
 }
 
 export interface Round {
-  findings: Finding[];
+  results: CheckResult[];
   vise?: Outcome | undefined;
   coverage?: LineCounts | undefined;
 }
 
 export interface Ports {
   agent: Agent;
-  workspace: Workspace;
+  work: WorkFiles;
   checks: { round(): Promise<Round> };
-  store: { save(run: Run): void };
+  store: { save(run: LoopRun): void };
   wait(ms: number): Promise<void>;
   say: Say;
 }

@@ -5,20 +5,20 @@ import { fromTop, LOCKFILE } from "../model/paths.js";
 import { verdictLine } from "../reply/text.js";
 import { listOf, tailOf } from "../text/phrases.js";
 import type { Checks } from "./checks/checks.js";
-import type { Ground, Run } from "./ledger/state.js";
 import type { Request } from "./request.js";
 import { howItEnded, succeeded } from "./shell/runner.js";
-import type { Workshop } from "./workshop.js";
+import type { InitialTree, LoopRun } from "./state/schema.js";
+import type { LoopWiring } from "./wiring.js";
 import { detectChecks, installSteps, strayLockfile } from "./workspace/packages.js";
 import { scopeTest } from "./workspace/scope.js";
-import { copy, link, type Seed } from "./workspace/seeds.js";
+import { copy, link, type UserFile } from "./workspace/user-files.js";
 import { Work } from "./workspace/work.js";
 
 const INSTALL_TIMEOUT = 1800;
 
-/** Cuts the worktree, furnishes it and checks it untouched. Nothing is spent here. */
-export async function prepare(shop: Workshop, { contracts, links, gated }: Request): Promise<Ground> {
-  const { run, worktree, options } = shop;
+/** Makes the worktree, installs into it and checks it untouched. Nothing is spent here. */
+export async function prepare(wiring: LoopWiring, { contracts, links, gated }: Request): Promise<InitialTree> {
+  const { run, worktree, options } = wiring;
   await worktree.create();
   if (!existsSync(worktree.root)) throw misuse("loop", `the fork has no folder ${run.prefix}`, "commit it first");
   const commands = run.terms.verify.length > 0 ? run.terms.verify : detectChecks(worktree);
@@ -28,19 +28,19 @@ export async function prepare(shop: Workshop, { contracts, links, gated }: Reque
     throw misuse("loop", cause, "give one with --verify CMD, or record a baseline and commit it");
   }
 
-  if (!gated) await warnOfIdleBaselines(shop);
+  if (!gated) await warnOfIdleBaselines(wiring);
 
   link(links, worktree);
-  if (options.install) await install(shop);
+  if (options.install) await install(wiring);
   const installed = await worktree.tree();
   copy(contracts, worktree);
-  const furnished = { installed, apart: apartFromWork(shop, links), furnishings: await worktree.ignored() };
-  const work = await Work.open(worktree, run, furnished);
-  const ground: Ground = { tree: await work.snapshot(), ...furnished, commands, gated, byproducts: [] };
+  const prepared = { installed, apart: apartFromWork(wiring, links), furnishings: await worktree.ignored() };
+  const work = await Work.open(worktree, run, prepared);
+  const ground: InitialTree = { tree: await work.snapshot(), ...prepared, commands, gated, byproducts: [] };
 
   if (options.checkFork) {
     options.say("step", "checking the untouched fork");
-    await checkFork(run, shop.checks(ground, work), (text) => shop.warn(text));
+    await checkFork(run, wiring.checks(ground, work), (text) => wiring.warn(text));
     ground.byproducts = await worktree.changed(ground.tree, await work.snapshot(), "--diff-filter=A");
     await work.restore(ground.tree);
   }
@@ -50,27 +50,27 @@ export async function prepare(shop: Workshop, { contracts, links, gated }: Reque
   throw new Refusal("@fork", forOperator(`before the agent began, ${breach}`, remedy));
 }
 
-async function warnOfIdleBaselines(shop: Workshop): Promise<void> {
-  if (existsSync(join(shop.run.repository, LOCKFILE))) {
-    shop.warn(`the gate is not a check, because the fork lacks your ${LOCKFILE}; commit the baseline first`);
+async function warnOfIdleBaselines(wiring: LoopWiring): Promise<void> {
+  if (existsSync(join(wiring.run.repository, LOCKFILE))) {
+    wiring.warn(`the gate is not a check, because the fork lacks your ${LOCKFILE}; commit the baseline first`);
   }
-  const projects = await shop.worktree.projects();
+  const projects = await wiring.worktree.projects();
   if (projects.length === 0) return;
   const lockfiles = listOf(projects.map((prefix) => prefix + LOCKFILE));
-  shop.warn(`the gate is not a check, although there is ${lockfiles}; to gate a project, run the loop in its folder`);
+  wiring.warn(`the gate is not a check, although there is ${lockfiles}; to gate a project, run the loop in its folder`);
 }
 
-function apartFromWork({ run, worktree }: Workshop, links: readonly Seed[]): string[] {
+function apartFromWork({ run, worktree }: LoopWiring, links: readonly UserFile[]): string[] {
   const linked = links.map(({ path }) => posix.join(run.prefix, path));
   const lockfile = strayLockfile(worktree);
   const isUnwanted = lockfile && !scopeTest(run.terms.scope)(fromTop(run.prefix, lockfile));
   return isUnwanted ? [...linked, lockfile] : linked;
 }
 
-async function install({ worktree, runner, surroundings, options }: Workshop): Promise<void> {
+async function install({ worktree, runner, environment, options }: LoopWiring): Promise<void> {
   for (const step of installSteps(worktree)) {
     options.say("step", step.run);
-    const finished = await runner.run({ ...step, env: surroundings.keyless, timeout: INSTALL_TIMEOUT });
+    const finished = await runner.run({ ...step, env: environment.keyless, timeout: INSTALL_TIMEOUT });
     if (succeeded(finished)) continue;
     const failure = forOperator(
       `\`${step.run}\` ${howItEnded(finished)}`,
@@ -80,7 +80,7 @@ async function install({ worktree, runner, surroundings, options }: Workshop): P
   }
 }
 
-async function checkFork(run: Run, checks: Checks, warn: (text: string) => void): Promise<void> {
+async function checkFork(run: LoopRun, checks: Checks, warn: (text: string) => void): Promise<void> {
   for (const command of checks.settings.commands) {
     const { kind, summary } = await checks.once(command);
     if (kind === "pass") warn(`${summary} on the untouched fork, so it proves nothing new`);
@@ -88,10 +88,10 @@ async function checkFork(run: Run, checks: Checks, warn: (text: string) => void)
       warn(`${summary} on the untouched fork; unless the work cures that, the run will be void`);
   }
   if (!checks.settings.gated) return;
-  const { finding, reply } = await checks.gate();
+  const { result, reply } = await checks.gate();
   run.vise = reply;
-  if (finding.kind === "pass" || reply?.classes?.every((name) => name === "unmet")) return;
-  const why = reply ? `${verdictLine(reply)} (${reply.next.detail})` : finding.summary;
+  if (result.kind === "pass" || reply?.classes?.every((name) => name === "unmet")) return;
+  const why = reply ? `${verdictLine(reply)} (${reply.next.detail})` : result.summary;
   const remedy = reply ? `make \`vise gate\` green on a fresh checkout of it, and commit that` : "raise --gate-timeout";
   throw new Refusal("@fork", forOperator(`the gate does not pass on the untouched fork: ${why}`, remedy));
 }

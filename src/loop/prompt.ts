@@ -1,13 +1,13 @@
 import { fenced } from "../report/markdown-text.js";
 import { coverageCheck } from "./checks/coverage.js";
-import type { GroundedRun } from "./ledger/state.js";
+import type { PreparedRun } from "./state/schema.js";
 
 /** Everything that an agent with no memory needs for its next attempt. */
-export function promptFor(run: GroundedRun): string {
+export function promptFor(run: PreparedRun): string {
   return [`# The outcome\n\n${run.outcome}`, rulesOf(run), historyOf(run)].filter(Boolean).join("\n\n");
 }
 
-function rulesOf({ ground, terms, fork }: GroundedRun): string {
+function rulesOf({ ground, terms, fork }: PreparedRun): string {
   const list = (items: readonly string[]): string => items.map((item) => `\n  - ${item}`).join("");
   const rules = [
     "Make the outcome true by changing the files in this folder, a git worktree of your own. Nobody will answer questions.",
@@ -29,7 +29,7 @@ function rulesOf({ ground, terms, fork }: GroundedRun): string {
   return `# The rules\n\n${rules.flatMap((rule) => (rule ? `- ${rule}` : [])).join("\n")}`;
 }
 
-function historyOf({ timeline }: GroundedRun): string {
+function historyOf({ timeline }: PreparedRun): string {
   const failed = timeline.findLast(({ verdict }) => verdict === "fail");
   const parts = [
     failed &&

@@ -3,8 +3,8 @@ import { git } from "../git/git.js";
 import { findProject } from "../git/project.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
-import type { Run } from "./ledger/state.js";
-import { readRun, Store } from "./ledger/store.js";
+import type { LoopRun } from "./state/schema.js";
+import { readRun, Store } from "./state/store.js";
 import { nestedWork } from "./workspace/guards.js";
 import { Work } from "./workspace/work.js";
 import { Worktree } from "./workspace/worktree.js";
@@ -14,7 +14,7 @@ export interface PruneReply extends Envelope {
   kept: { worktree: string; reason: string }[];
 }
 
-/** Removes the worktrees of finished runs. Branches and the ledger stay. */
+/** Removes the worktrees of finished runs. Branches and state files stay. */
 export async function prune({ cwd, force }: { cwd: string; force: boolean }): Promise<PruneReply> {
   const { removed, kept }: Pick<PruneReply, "removed" | "kept"> = { removed: [], kept: [] };
   for (const store of Store.all((await findProject("loop", cwd)).root)) {
@@ -50,7 +50,7 @@ async function removeUnlessNeeded(file: string, top: string, force: boolean): Pr
 }
 
 /** Whether it has anything that is neither on its branch nor as the agent found it. */
-async function holdsWork(worktree: Worktree, run: Run): Promise<boolean> {
+async function holdsWork(worktree: Worktree, run: LoopRun): Promise<boolean> {
   const ground = run.ground ?? { installed: run.fork, apart: [], furnishings: [] };
   const tree = await (await Work.open(worktree, run, ground)).snapshot();
   const committed = (await git(worktree.top, "rev-parse", `refs/heads/${run.branch}^{tree}`)).trim();

@@ -1,13 +1,20 @@
 import { type Envelope, envelope } from "../reply/envelope.js";
 import type { Outcome } from "../reply/outcome.js";
-import { type Attempt, attemptsUsed, type Effort, type Ending, type LineCounts, type Run } from "./ledger/state.js";
-import type { Store } from "./ledger/store.js";
+import {
+  type Attempt,
+  attemptsUsed,
+  type Effort,
+  type LineCounts,
+  type LoopEnding,
+  type LoopRun,
+} from "./state/schema.js";
+import type { Store } from "./state/store.js";
 import { sumOf, type Usage } from "./usage.js";
 
 export interface LoopReply extends Envelope {
   id: string;
   passed: boolean;
-  state: Ending["state"];
+  state: LoopEnding["state"];
   reason: string;
   attempts: number;
   branch: string;
@@ -29,14 +36,14 @@ export interface LoopReply extends Envelope {
   warnings: string[];
 }
 
-export function usageOf(...runs: Run[]): Usage {
+export function usageOf(...runs: LoopRun[]): Usage {
   return sumOf(runs.flatMap(({ timeline }) => timeline.map(({ usage }) => usage)));
 }
 
 export function replyOf(
-  run: Run,
-  { state, reason, remedy, outage, commit }: Ending,
-  { store, history, already }: { store: Store; history: readonly Run[]; already?: string },
+  run: LoopRun,
+  { state, reason, remedy, outage, commit }: LoopEnding,
+  { store, history, already }: { store: Store; history: readonly LoopRun[]; already?: string },
 ): LoopReply {
   const { id, branch, terms, ground, timeline } = run;
   const passed = state === "passed";

@@ -4,30 +4,30 @@ import { findProject, type Project, requireCommit } from "../git/project.js";
 import { hasObject, resolveRef } from "../git/refs.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";
 import { isAmong, LOCKFILE } from "../model/paths.js";
-import type { Terms } from "./ledger/state.js";
-import { stateHome } from "./ledger/store.js";
+import { type Goal, readGoal } from "./goal.js";
 import type { LoopOptions } from "./options.js";
-import { readOutcome, type StatedOutcome } from "./outcome.js";
-import { type Contract, findContracts, findLinks, type Seed } from "./workspace/seeds.js";
+import type { Constraints } from "./state/schema.js";
+import { stateHome } from "./state/store.js";
+import { type Contract, findContracts, findLinks, type UserFile } from "./workspace/user-files.js";
 
 /** The operator's options, checked against the repository. */
 export interface Request {
   options: LoopOptions;
   project: Project;
-  outcome: StatedOutcome;
+  goal: Goal;
   fork: string;
   /** Whether the fork has a baseline. */
   gated: boolean;
-  terms: Terms;
+  constraints: Constraints;
   contracts: Contract[];
-  links: Seed[];
+  links: UserFile[];
 }
 
 export async function requestOf(options: LoopOptions): Promise<Request> {
   const project = await findProject("loop", options.cwd);
   requireCommit(project);
   const cwd = realpathSync(options.cwd);
-  const outcome = readOutcome(options.outcome, cwd);
+  const goal = readGoal(options.goal, cwd);
   const fork = await resolveRef("loop", project.root, options.from ?? "HEAD");
   const contracts = findContracts(options.contracts, cwd, project);
   const links = await findLinks(options.links, cwd, project);
@@ -46,8 +46,8 @@ export async function requestOf(options: LoopOptions): Promise<Request> {
   if (minCoverage !== undefined && !gated) {
     throw misuse("loop", "--min-coverage needs probes, but the fork has no baseline", "record one, and commit it");
   }
-  const terms = { verify, scope, contracts: frozen, ...(minCoverage !== undefined && { minCoverage }) };
-  return { options, project, outcome, fork, gated, terms, contracts, links };
+  const constraints = { verify, scope, contracts: frozen, ...(minCoverage !== undefined && { minCoverage }) };
+  return { options, project, goal, fork, gated, constraints, contracts, links };
 }
 
 async function requireIdentity({ root }: Project): Promise<void> {

@@ -1,56 +1,56 @@
 import { hasObject } from "../git/refs.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import { refusalOf } from "../reply/errors.js";
-import { type Choice, chooseAgent } from "./agents/choose.js";
-import { attemptsUsed, type Ending, type Ground, type GroundedRun } from "./ledger/state.js";
-import { readRun, Store } from "./ledger/store.js";
-import { discard, finish, freshRun, takeUp, vouchesFor } from "./lifecycle.js";
+import { type AgentSetup, chooseAgent } from "./agents/choose.js";
+import { alreadyPassed, discard, finish, freshRun, resume } from "./lifecycle.js";
 import { capped, ended, Machine } from "./machine.js";
 import type { LoopOptions } from "./options.js";
 import { prepare } from "./prepare.js";
 import { type LoopReply, replyOf, usageOf } from "./reply.js";
 import { type Request, requestOf } from "./request.js";
 import { Runner } from "./shell/runner.js";
+import { attemptsUsed, type InitialTree, type LoopEnding, type PreparedRun } from "./state/schema.js";
+import { readRun, Store } from "./state/store.js";
 import { tokensOf } from "./usage.js";
-import { Workshop } from "./workshop.js";
+import { LoopWiring } from "./wiring.js";
 
 /** Runs an agent in a worktree of its own until the checks accept its work, or a cap is reached. */
 export async function runLoop(options: LoopOptions): Promise<LoopReply> {
   const request = await requestOf(options);
-  const store = Store.of(request.project.root, request.outcome.id);
+  const store = Store.of(request.project.root, request.goal.id);
   const lock = await store.tryToLock();
   if (!lock) {
-    const cause = `another vise is working on ${request.outcome.id}`;
+    const cause = `another vise is working on ${request.goal.id}`;
     throw new Refusal("@running", forOperator(cause, "wait for it; `vise loop status` shows how far it is"));
   }
   try {
-    return await pursue(request, store);
+    return await runLocked(request, store);
   } finally {
     lock.release();
   }
 }
 
-async function pursue(request: Request, store: Store): Promise<LoopReply> {
+async function runLocked(request: Request, store: Store): Promise<LoopReply> {
   const { options, project } = request;
   const history = store.files().map(readRun);
-  const passed = options.force ? undefined : history.findLast((run) => vouchesFor(run, request));
+  const passed = options.force ? undefined : history.findLast((run) => alreadyPassed(run, request));
   if (passed?.step.name === "ended") {
     const hasBranch = await hasObject(project.root, `refs/heads/${passed.branch}`);
     const already = hasBranch ? `on ${passed.branch}` : `as commit ${passed.step.commit}, whose branch is gone`;
     return replyOf(passed, passed.step, { store, history, already });
   }
 
-  const choice = await chooseAgent(options);
+  const setup = await chooseAgent(options);
   const { timeout } = options;
   const signal = timeout === undefined ? new AbortController().signal : AbortSignal.timeout(Math.ceil(timeout * 1000));
   const runner = new Runner(store.folder, project.top, signal);
   try {
     const last = history.at(-1);
-    const run = (last && (await takeUp(last, request, store))) ?? freshRun(request);
+    const run = (last && (await resume(last, request, store))) ?? freshRun(request);
     store.save(run);
-    const shop = new Workshop(run, options, { checkout: project.top, store, runner, signal });
-    const ground = run.ground ?? (await prepareOrDiscard(shop, request));
-    const ending = await drive(Object.assign(run, { ground }), shop, choice);
+    const wiring = new LoopWiring(run, options, { checkout: project.top, store, runner, signal });
+    const ground = run.ground ?? (await prepareOrDiscard(wiring, request));
+    const ending = await drive(Object.assign(run, { ground }), wiring, setup);
     await finish(run, ending, store);
     return replyOf(run, ending, { store, history });
   } finally {
@@ -58,26 +58,26 @@ async function pursue(request: Request, store: Store): Promise<LoopReply> {
   }
 }
 
-async function prepareOrDiscard(shop: Workshop, request: Request): Promise<Ground> {
-  const { store, signal } = shop.supplies;
+async function prepareOrDiscard(wiring: LoopWiring, request: Request): Promise<InitialTree> {
+  const { store, signal } = wiring.resources;
   try {
-    return await prepare(shop, request);
+    return await prepare(wiring, request);
   } catch (error) {
-    await discard(shop.run, store);
+    await discard(wiring.run, store);
     if (!signal.aborted) throw error;
     throw new Refusal("@timeout", forOperator("the time cap was reached before the agent began", "raise --timeout"));
   }
 }
 
-async function drive(run: GroundedRun, shop: Workshop, choice: Choice): Promise<Ending> {
-  const { store, signal } = shop.supplies;
-  const { timeout, maxAttempts, maxCost = Infinity } = shop.options;
-  const ports = await shop.ports(run, choice);
-  const machine = new Machine(run, { ladder: choice.ladder, maxAttempts, maxCost }, ports);
-  const ending = await machine.drive().catch(async (error): Promise<Ending> => {
+async function drive(run: PreparedRun, wiring: LoopWiring, setup: AgentSetup): Promise<LoopEnding> {
+  const { store, signal } = wiring.resources;
+  const { timeout, maxAttempts, maxCost = Infinity } = wiring.options;
+  const ports = await wiring.ports(run, setup);
+  const machine = new Machine(run, { models: setup.models, maxAttempts, maxCost }, ports);
+  const ending = await machine.drive().catch(async (error): Promise<LoopEnding> => {
     if (signal.aborted) {
       // What a check left half written must not pass for the agent's work.
-      if (run.step.name === "check") await ports.workspace.restore(run.step.tree);
+      if (run.step.name === "check") await ports.work.restore(run.step.tree);
       return capped("time", `the time cap of ${timeout} s was reached`, "a new --timeout");
     }
     const { cause, remedy } = refusalOf(error).failure;
@@ -85,7 +85,7 @@ async function drive(run: GroundedRun, shop: Workshop, choice: Choice): Promise<
   });
 
   const neverBegan = ending.outage === "refused" && attemptsUsed(run) + tokensOf(usageOf(run)) === 0;
-  if (!neverBegan || (await ports.workspace.snapshot()) !== run.ground.tree) return ending;
+  if (!neverBegan || (await ports.work.snapshot()) !== run.ground.tree) return ending;
   await discard(run, store);
   throw new Refusal("@agent", forOperator(ending.reason, "correct that, and run again"));
 }

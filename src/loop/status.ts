@@ -4,15 +4,15 @@ import { type Envelope, envelope } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
 import { explain } from "../reply/outcome.js";
 import { clip } from "../text/phrases.js";
-import { attemptsUsed, type Ending, type Run } from "./ledger/state.js";
-import { readRun, Store } from "./ledger/store.js";
-import { titleOf } from "./outcome.js";
+import { titleOf } from "./goal.js";
 import { usageOf } from "./reply.js";
+import { attemptsUsed, type LoopEnding, type LoopRun } from "./state/schema.js";
+import { readRun, Store } from "./state/store.js";
 import { sumOf, type Usage } from "./usage.js";
 
-export interface RunSummary extends Pick<Run, "id" | "repository" | "branch" | "startedAt" | "updatedAt"> {
+export interface RunSummary extends Pick<LoopRun, "id" | "repository" | "branch" | "startedAt" | "updatedAt"> {
   title: string;
-  state: Ending["state"] | "running" | "interrupted";
+  state: LoopEnding["state"] | "running" | "interrupted";
   reason?: string | undefined;
   attempts: number;
   /** Until it is pruned. */
@@ -28,7 +28,7 @@ export interface LoopStatusReply extends Envelope {
   unreadable?: string[];
 }
 
-/** The ledger. It takes no lock, so a run that is under way shows what it has spent so far. */
+/** Lists the stored runs. It takes no lock, so a run that is under way shows what it has spent so far. */
 export async function loopStatus({
   cwd,
   all,
@@ -61,7 +61,7 @@ export async function loopStatus({
   };
 }
 
-function summaryOf(run: Run, store: Store): RunSummary {
+function summaryOf(run: LoopRun, store: Store): RunSummary {
   const { id, repository, branch, startedAt, updatedAt, step } = run;
   const worktree = store.worktreeOf(run);
   return {

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { recentEntries } from "../../src/baseline/journal.js";
-import { readRun } from "../../src/loop/ledger/store.js";
+import { readRun } from "../../src/loop/state/store.js";
 import { counts, Folder, project } from "../support/index.js";
 import { vitestProject } from "../support/vitest.js";
 

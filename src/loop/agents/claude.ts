@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import type { Turn } from "../ports.js";
 import { sumOf, tokensOf } from "../usage.js";
-import { type Account, type Dialect, OWN_MODEL } from "./cli.js";
-import { describeCall, isPermanent } from "./site.js";
+import { type CliAdapter, OWN_MODEL, type TurnReport } from "./cli.js";
+import { describeCall, isPermanent } from "./context.js";
 
 const text = v.fallback(v.string(), "");
 const count = v.fallback(v.number(), 0);
@@ -40,14 +40,14 @@ const events = v.variant("type", [
 
 const PASSING_ERRORS = ["rate_limit", "overloaded", "server_error", "unknown", "max_output_tokens"];
 
-export const CLAUDE: Dialect = {
+export const CLAUDE: CliAdapter = {
   name: "claude",
-  args: ({ rung, budget }, { session }) => [
+  args: ({ choice, budget }, { session }) => [
     ...["-p", "--output-format", "stream-json", "--verbose"],
-    ...(rung.model === OWN_MODEL ? [] : ["--model", rung.model]),
+    ...(choice.model === OWN_MODEL ? [] : ["--model", choice.model]),
     ...[
       "--effort",
-      rung.effort,
+      choice.effort,
       "--permission-mode",
       "acceptEdits",
       "--allowedTools",
@@ -57,22 +57,22 @@ export const CLAUDE: Dialect = {
     // Unlike the totals, this counts from the start of the call.
     ...(budget() < Infinity ? ["--max-budget-usd", String(Math.ceil(budget() * 1e4 - 1e-6) / 1e4)] : []),
   ],
-  hear(input, account, say) {
+  readEvent(input, report, say) {
     const { success, output: event } = v.safeParse(events, input);
     if (!success) return;
-    if (event.type !== "assistant") account.session = event.session_id ?? account.session;
-    if (event.type === "result") hearResult(event, account);
+    if (event.type !== "assistant") report.session = event.session_id ?? report.session;
+    if (event.type === "result") readResult(event, report);
     if (event.type !== "assistant") return;
-    account.doomed = event.error !== "" && !PASSING_ERRORS.includes(event.error);
+    report.isHopeless = event.error !== "" && !PASSING_ERRORS.includes(event.error);
     for (const { type, text, thinking, name, input } of event.error ? [] : event.message.content) {
-      const deed = type === "tool_use" ? describeCall(name, input) : text;
-      account.acted ||= deed.trim() !== "";
-      say(thinking ? "thought" : "detail", thinking || deed);
+      const action = type === "tool_use" ? describeCall(name, input) : text;
+      report.acted ||= action.trim() !== "";
+      say(thinking ? "thought" : "detail", thinking || action);
     }
   },
 };
 
-function hearResult(event: v.InferOutput<typeof result>, account: Account): void {
+function readResult(event: v.InferOutput<typeof result>, report: TurnReport): void {
   const models = Object.values(event.modelUsage).map((usage) => ({
     input: usage.inputTokens,
     output: usage.outputTokens,
@@ -81,15 +81,15 @@ function hearResult(event: v.InferOutput<typeof result>, account: Account): void
   }));
   const totals = { ...sumOf(models), cost: event.total_cost_usd };
   // After a crash the totals are zero, whatever the session has spent.
-  if (tokensOf(totals) > 0 || totals.cost) account.totals = totals;
-  account.acted ||= !event.is_error && event.result.trim() !== "";
-  account.turn = turnOf(event, account);
+  if (tokensOf(totals) > 0 || totals.cost) report.totals = totals;
+  report.acted ||= !event.is_error && event.result.trim() !== "";
+  report.turn = turnOf(event, report);
 }
 
-function turnOf(event: v.InferOutput<typeof result>, { doomed }: Account): Turn {
+function turnOf(event: v.InferOutput<typeof result>, { isHopeless }: TurnReport): Turn {
   if (event.subtype === "success" && !event.is_error) return { kind: "done" };
   if (event.subtype === "error_max_budget_usd") return { kind: "out-of-money" };
   const why = [event.result, ...event.errors].filter(Boolean).join("; ") || event.subtype;
   if (event.subtype === "error_max_turns") return { kind: "botched", why };
-  return { kind: doomed || isPermanent(event.api_error_status) ? "refused" : "unreachable", why };
+  return { kind: isHopeless || isPermanent(event.api_error_status) ? "refused" : "unreachable", why };
 }

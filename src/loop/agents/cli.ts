@@ -4,52 +4,52 @@ import type { Agent, Say, Turn, TurnRequest } from "../ports.js";
 import { redact } from "../secrets.js";
 import { succeeded } from "../shell/runner.js";
 import { growthOf, NO_USAGE, type Usage } from "../usage.js";
-import { describeEnd, runProgram, type Site } from "./site.js";
+import { type AgentContext, describeEnd, runProgram } from "./context.js";
 
-/** The rung's model where the operator named none, and the CLI uses its own. */
+/** The model's name where the operator named none, and the CLI uses its own. */
 export const OWN_MODEL = "default";
 
 /** What a CLI's events have told of one turn so far. */
-export interface Account {
+export interface TurnReport {
   session?: string | undefined;
   /** The running totals of the whole session. */
   totals?: Usage;
   /** It said or did something. */
   acted?: boolean;
   /** It named a failure that waiting will not cure. */
-  doomed?: boolean;
+  isHopeless?: boolean;
   turn?: Turn;
 }
 
 /** How one agent CLI is started, and what its JSON lines mean. */
-export interface Dialect {
+export interface CliAdapter {
   name: string;
-  args(request: TurnRequest, site: { root: string; session: string | undefined }): string[];
-  hear(event: unknown, account: Account, say: Say): void;
+  args(request: TurnRequest, context: { root: string; session: string | undefined }): string[];
+  readEvent(event: unknown, report: TurnReport, say: Say): void;
 }
 
 /** An agent CLI. Its session goes on from one attempt to the next. */
-export function cliAgent(program: string, dialect: Dialect, site: Site): Agent {
-  const { name } = dialect;
+export function cliAgent(program: string, adapter: CliAdapter, context: AgentContext): Agent {
+  const { name } = adapter;
   return {
     async turn(request) {
       const earlier = request.session()?.agent === name ? request.session() : undefined;
-      const words = [program, ...dialect.args(request, { root: site.root, session: earlier?.id })];
-      const account: Account = {};
+      const words = [program, ...adapter.args(request, { root: context.root, session: earlier?.id })];
+      const report: TurnReport = {};
       let totals = earlier?.totals ?? NO_USAGE;
       let kept = earlier?.id;
       const onLine = (line: string): void => {
-        dialect.hear(parseEvent(line), account, site.say);
-        const { session = kept, totals: now = totals } = account;
+        adapter.readEvent(parseEvent(line), report, context.say);
+        const { session = kept, totals: now = totals } = report;
         if (now !== totals) request.spend(growthOf(now, totals));
         if (session && (session !== kept || now !== totals))
           request.keepSession({ agent: name, id: session, totals: now });
         [kept, totals] = [session, now];
       };
       const run = `exec ${words.map(shellWord).join(" ")}`;
-      const finished = await runProgram(site, { run, prompt: request.prompt, onLine });
+      const finished = await runProgram(context, { run, prompt: request.prompt, onLine });
 
-      const { turn, acted } = account;
+      const { turn, acted } = report;
       if (turn?.kind === "done" && succeeded(finished))
         return acted ? turn : { kind: "botched", why: "the turn was empty" };
       // The session may be what is broken.

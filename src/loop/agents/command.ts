@@ -1,15 +1,15 @@
 import type { Agent } from "../ports.js";
 import { succeeded } from "../shell/runner.js";
-import { describeEnd, runProgram, type Site } from "./site.js";
+import { type AgentContext, describeEnd, runProgram } from "./context.js";
 
 const CANNOT_START = [126, 127];
 
 /** Any command as the agent. */
-export function commandAgent(run: string, site: Site): Agent {
+export function commandAgent(run: string, context: AgentContext): Agent {
   return {
-    async turn({ attempt, rung, prompt }) {
-      const env = { VISE_ATTEMPT: String(attempt), VISE_MODEL: rung.model, VISE_EFFORT: rung.effort };
-      const finished = await runProgram(site, { run, prompt, env, onLine: (line) => site.say("detail", line) });
+    async turn({ attempt, choice, prompt }) {
+      const env = { VISE_ATTEMPT: String(attempt), VISE_MODEL: choice.model, VISE_EFFORT: choice.effort };
+      const finished = await runProgram(context, { run, prompt, env, onLine: (line) => context.say("detail", line) });
       if (succeeded(finished)) return { kind: "done" };
       const { ending } = finished;
       const isMissing = ending.kind === "exited" && CANNOT_START.includes(ending.code);

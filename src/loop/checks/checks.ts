@@ -7,13 +7,13 @@ import type { Outcome } from "../../reply/outcome.js";
 import { clip } from "../../text/phrases.js";
 import { ifPresent } from "../../util/files.js";
 import { readPackage } from "../../util/package-json.js";
-import type { Finding, Round, Say } from "../ports.js";
+import type { CheckResult, Round, Say } from "../ports.js";
 import { redact } from "../secrets.js";
-import type { Surroundings } from "../shell/environment.js";
+import type { LoopEnvironment } from "../shell/environment.js";
 import { type Finished, howItEnded, type Runner, succeeded } from "../shell/runner.js";
-import { findingOfCoverage } from "./coverage.js";
+import { resultOfCoverage } from "./coverage.js";
 import { isCrash } from "./crash.js";
-import { findingOfGate } from "./gate.js";
+import { resultOfGate } from "./gate.js";
 
 export interface CheckSettings {
   root: string;
@@ -34,39 +34,39 @@ export class Checks {
   constructor(
     readonly settings: CheckSettings,
     readonly runner: Runner,
-    readonly surroundings: Surroundings,
+    readonly environment: LoopEnvironment,
     readonly say: Say,
   ) {}
 
   async round(): Promise<Round> {
-    const findings: Finding[] = [];
-    for (const command of this.settings.commands) findings.push(this.#told(await this.#confirmed(command)));
-    if (!this.settings.gated) return { findings };
-    const { finding, reply } = await this.gate();
-    const round = { findings: [...findings, finding], vise: reply };
+    const results: CheckResult[] = [];
+    for (const command of this.settings.commands) results.push(this.#told(await this.#confirmed(command)));
+    if (!this.settings.gated) return { results };
+    const { result, reply } = await this.gate();
+    const round = { results: [...results, result], vise: reply };
     const { coverage: args } = this.settings;
-    if (args === undefined || finding.kind !== "pass") return round;
+    if (args === undefined || result.kind !== "pass") return round;
 
     const { finished, reply: measured } = await this.#vise<CoverageReply | Outcome>(args);
     if (!measured || "verdict" in measured) {
-      round.findings.push(
+      round.results.push(
         this.#told(inconclusive(`vise coverage: ${measured?.next.detail ?? howItEnded(finished)}`, finished)),
       );
       return round;
     }
     const { counts, percent, unmeasured } = measured;
-    round.findings.push(this.#told(findingOfCoverage(measured)));
+    round.results.push(this.#told(resultOfCoverage(measured)));
     return { ...round, coverage: { ...counts, percent, unmeasured } };
   }
 
-  async gate(): Promise<{ finding: Finding; reply?: Outcome }> {
+  async gate(): Promise<{ result: CheckResult; reply?: Outcome }> {
     const { finished, reply } = await this.#vise<Outcome>("verify");
-    if (reply) return { finding: this.#told(findingOfGate(reply)), reply };
-    return { finding: this.#told(inconclusive(`vise gate ${howItEnded(finished)}`, finished)) };
+    if (reply) return { result: this.#told(resultOfGate(reply)), reply };
+    return { result: this.#told(inconclusive(`vise gate ${howItEnded(finished)}`, finished)) };
   }
 
   /** Runs a command once. Where it gates too, the journal forgets that, so that a round counts once against the rerun limit. */
-  async once(command: string): Promise<Finding> {
+  async once(command: string): Promise<CheckResult> {
     const { root, timeout, forwarded } = this.settings;
     const journal = join(root, JOURNAL);
     const sizeNow = (): number => ifPresent(() => statSync(journal))?.size ?? 0;
@@ -75,7 +75,7 @@ export class Checks {
       run: command,
       cwd: root,
       timeout,
-      env: this.surroundings.only(forwarded),
+      env: this.environment.only(forwarded),
     });
     const flake = entriesAfter(root, size).some(({ flaky }) => flaky?.length);
     if (sizeNow() > size) truncateSync(journal, size);
@@ -90,7 +90,7 @@ export class Checks {
   }
 
   /** A failure is fed back only if it happens twice. */
-  async #confirmed(command: string): Promise<Finding> {
+  async #confirmed(command: string): Promise<CheckResult> {
     const first = await this.once(command);
     if (first.kind !== "fail") return first;
     const second = await this.once(command);
@@ -115,7 +115,7 @@ export class Checks {
       run: `exec ${this.runner.vise} ${args} --json`,
       cwd: root,
       timeout,
-      env: this.surroundings.only([...forwarded, ...passed]),
+      env: this.environment.only([...forwarded, ...passed]),
       onOutput: (stream, bytes) => stream === "stdout" && chunks.push(Buffer.from(bytes)),
     });
     const text = redact(Buffer.concat(chunks).toString());
@@ -124,12 +124,12 @@ export class Checks {
     return ending.kind === "exited" && ending.code === reply?.exit ? { finished, reply } : { finished };
   }
 
-  #told(finding: Finding): Finding {
-    this.say("detail", `check: ${finding.summary}`);
-    return finding;
+  #told(result: CheckResult): CheckResult {
+    this.say("detail", `check: ${result.summary}`);
+    return result;
   }
 }
 
-function inconclusive(summary: string, { output }: Finished): Finding {
+function inconclusive(summary: string, { output }: Finished): CheckResult {
   return { kind: "inconclusive", summary, errors: output };
 }

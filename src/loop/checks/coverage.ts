@@ -1,7 +1,7 @@
 import { type CoverageReply, coverageHeadline } from "../../coverage/reply.js";
 import { nameOf, rangesOf } from "../../coverage/states.js";
 import { listOf } from "../../text/phrases.js";
-import type { Finding } from "../ports.js";
+import type { CheckResult } from "../ports.js";
 
 const ADVICE =
   "You cannot add a probe. Undo the changes that the outcome does not need, and remove code that nothing calls.";
@@ -10,7 +10,7 @@ export function coverageCheck(fork: string, percent: number): string {
   return `coverage --since ${fork} --fail-under ${percent}`;
 }
 
-export function findingOfCoverage(reply: CoverageReply): Finding {
+export function resultOfCoverage(reply: CoverageReply): CheckResult {
   const summary = coverageHeadline(reply);
   if (reply.exit === 0) return { kind: "pass", summary };
   const missed = (["not_executed", "load_only"] as const).flatMap((state) => {

@@ -1,10 +1,10 @@
 import type { Outcome } from "../../reply/outcome.js";
 import { failureDigest, verdictLine } from "../../reply/text.js";
 import { clip } from "../../text/phrases.js";
-import type { Finding } from "../ports.js";
+import type { CheckResult } from "../ports.js";
 
 /** What the gate's reply means for the run. The gate has already confirmed each mismatch. */
-export function findingOfGate(reply: Outcome): Finding {
+export function resultOfGate(reply: Outcome): CheckResult {
   const summary = clip(verdictLine(reply), 400);
   const { action, detail } = reply.next;
   if (reply.verdict === "green") return { kind: "pass", summary };

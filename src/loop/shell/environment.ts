@@ -10,7 +10,7 @@ type Variables = Record<string, string>;
  * What programs in the worktree learn of the caller's surroundings. Nothing in it points into the user's checkout, or
  * they would run and judge the original source.
  */
-export class Surroundings {
+export class LoopEnvironment {
   readonly #variables: Variables = {};
 
   /** `packages` are the worktree's folders that may hold node_modules. `fallback` is searched last. */

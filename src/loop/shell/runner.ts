@@ -8,9 +8,9 @@ import { removeScratch, Scratch } from "../../process/scratch.js";
 import { type Ending, Shell } from "../../process/shell.js";
 import { shellWord } from "../../text/shell-words.js";
 import { builtFile } from "../../util/build.js";
-import { Excerpt } from "./excerpt.js";
+import { Excerpt } from "./output.js";
 
-export interface Job {
+export interface LoopCommand {
   run: string;
   cwd: string;
   env: Readonly<Record<string, string>>;
@@ -26,14 +26,14 @@ export interface Finished {
   output: string;
 }
 
-/** Runs the loop's commands, and leaves no process of theirs behind. Only the holder of the outcome's lock makes one. */
+/** Runs the loop's commands, and leaves no process of theirs behind. Only the holder of the goal's lock makes one. */
 export class Runner {
   /** The command that starts this very vise. */
   readonly vise = [process.execPath, builtFile("vise.cjs")].map(shellWord).join(" ");
   /** A folder that holds it by name, so that an agent can run the gate in any project. */
   readonly bin: string;
   readonly #scratch: Scratch;
-  readonly #leftovers: Orphans;
+  readonly #orphans: Orphans;
   readonly #shell: Shell;
   readonly #forgetExit: () => void;
 
@@ -42,12 +42,12 @@ export class Runner {
     checkout: string,
     signal: AbortSignal,
   ) {
-    this.#leftovers = new Orphans(stateFolder);
-    this.#leftovers.cleanUpAfterKilledRun();
-    this.endStragglers();
+    this.#orphans = new Orphans(stateFolder);
+    this.#orphans.cleanUpAfterKilledRun();
+    this.killRemaining();
     this.#scratch = new Scratch(checkout);
-    this.#leftovers.open(this.#scratch.path);
-    this.#shell = new Shell(this.#scratch, (group) => this.#leftovers.add(group));
+    this.#orphans.open(this.#scratch.path);
+    this.#shell = new Shell(this.#scratch, (group) => this.#orphans.add(group));
     signal.addEventListener("abort", () => this.#shell.close(signal.reason));
     this.#forgetExit = onExit(() => this.close());
 
@@ -60,7 +60,7 @@ export class Runner {
     return { VISE_LOOP: this.stateFolder };
   }
 
-  async run({ input, onOutput, ...command }: Job): Promise<Finished> {
+  async run({ input, onOutput, ...command }: LoopCommand): Promise<Finished> {
     const stdin = input === undefined ? undefined : this.#scratch.freshPath();
     if (stdin) writeFileSync(stdin, input ?? "");
     const excerpt = new Excerpt();
@@ -72,16 +72,16 @@ export class Runner {
     return { ending: ending.kind === "held-pipe" ? ending.exit : ending, output: excerpt.text };
   }
 
-  endStragglers(): void {
+  killRemaining(): void {
     for (const { group } of processesCarrying(`VISE_LOOP=${this.stateFolder}`)) killGroup(group);
   }
 
   close(): void {
     this.#forgetExit();
     this.#shell.close();
-    this.endStragglers();
+    this.killRemaining();
     removeScratch(this.#scratch.path);
-    this.#leftovers.close();
+    this.#orphans.close();
   }
 }
 

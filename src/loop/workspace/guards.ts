@@ -5,8 +5,8 @@ import { fromTop, JOURNAL } from "../../model/paths.js";
 import { listOf } from "../../text/phrases.js";
 import { hashFile, ifPresent } from "../../util/files.js";
 import { hashOf } from "../../util/hash.js";
-import type { Run } from "../ledger/state.js";
 import type { Start } from "../ports.js";
+import type { LoopRun } from "../state/schema.js";
 import { scopeTest } from "./scope.js";
 import type { Worktree } from "./worktree.js";
 
@@ -14,7 +14,7 @@ import type { Worktree } from "./worktree.js";
 export class Guards {
   constructor(
     readonly worktree: Worktree,
-    readonly run: Run,
+    readonly run: LoopRun,
     readonly isOperatorFile: (path: string) => boolean,
   ) {}
 
@@ -26,13 +26,13 @@ export class Guards {
     const free = new Set(since.byproducts?.map(fromRoot));
     const nested = await nestedWork(this.worktree);
     const inScope = scopeTest(terms.scope);
-    const findings: [string, string[]][] = [
+    const results: [string, string[]][] = [
       ["a contract was changed", this.#changedContracts(paths)],
       ["the operator's files were changed", [...paths.filter(this.isOperatorFile), ...this.#rewrittenJournal()]],
       ["paths out of scope were changed", paths.filter((path) => !inScope(path) && !free.has(path))],
       ["work in a submodule or nested repository cannot be committed", [...nested, ...links].map(fromRoot)],
     ];
-    const [what, found] = findings.find(([, found]) => found.length > 0) ?? [];
+    const [what, found] = results.find(([, found]) => found.length > 0) ?? [];
     return found && `${what}: ${listOf(found, 5)}`;
   }
 

@@ -7,24 +7,24 @@ import { operatorFileTest, recordedOperatorFiles } from "../../manifest/protect.
 import { BASELINE_FILES, fromTop, isAmong, LOCAL_STATE, MANIFEST, STATE } from "../../model/paths.js";
 import { inert } from "../../text/inert.js";
 import { clip } from "../../text/phrases.js";
-import type { Installed, Run } from "../ledger/state.js";
-import { titleOf } from "../outcome.js";
-import type { Start, Workspace } from "../ports.js";
+import { titleOf } from "../goal.js";
+import type { Start, WorkFiles } from "../ports.js";
+import type { Installed, LoopRun } from "../state/schema.js";
 import { Guards } from "./guards.js";
 import type { Worktree } from "./worktree.js";
 
 /** The worktree as the state machine sees it: the agent's work, apart from what installing and gating leave there. */
-export class Work implements Workspace {
+export class Work implements WorkFiles {
   private constructor(
     readonly worktree: Worktree,
-    readonly run: Run,
+    readonly run: LoopRun,
     readonly ground: Installed,
     readonly installedPaths: readonly string[],
     /** The fork's. The one on disk is within the agent's reach. */
     readonly manifest: Manifest | undefined,
   ) {}
 
-  static async open(worktree: Worktree, run: Run, ground: Installed): Promise<Work> {
+  static async open(worktree: Worktree, run: LoopRun, ground: Installed): Promise<Work> {
     const text = await textAt(worktree.root, run.fork, MANIFEST);
     const manifest = text === undefined ? undefined : parseManifest(new TomlDocument(MANIFEST, text));
     return new Work(worktree, run, ground, await worktree.changed(run.fork, ground.installed), manifest);

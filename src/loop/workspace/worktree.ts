@@ -2,7 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import { git, records, tryGit } from "../../git/git.js";
 import { LOCKFILE } from "../../model/paths.js";
-import type { Run } from "../ledger/state.js";
+import type { LoopRun } from "../state/schema.js";
 
 // Hooks are written for the user's checkout. The other settings would each let a file go unseen.
 const PLAIN_GIT = ["hooksPath=/dev/null", "fsmonitor=false", "sparseCheckout=false", "ignoreStat=false"].flatMap(
@@ -17,7 +17,7 @@ export class Worktree {
 
   constructor(
     readonly top: string,
-    readonly run: Pick<Run, "repository" | "prefix" | "fork" | "branch">,
+    readonly run: Pick<LoopRun, "repository" | "prefix" | "fork" | "branch">,
   ) {
     this.root = join(top, run.prefix).replace(/\/$/, "");
     this.#index = `${top}.index`;

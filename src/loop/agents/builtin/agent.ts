@@ -2,10 +2,10 @@ import type { ModelMessage, ToolResultPart } from "ai";
 import { clip } from "../../../text/phrases.js";
 import type { Agent, Say, Turn, TurnRequest } from "../../ports.js";
 import { redact } from "../../secrets.js";
-import { describeCall, isPermanent } from "../site.js";
+import { describeCall, isPermanent } from "../context.js";
 import type { Connection } from "./connection.js";
 import { askModel, type ModelReply } from "./step.js";
-import { useTool, type Workbench } from "./tools.js";
+import { type ToolContext, useTool } from "./tools.js";
 
 const MOST_STEPS = 200;
 
@@ -21,7 +21,7 @@ export class BuiltinAgent implements Agent {
 
   constructor(
     readonly connect: (model: string) => Connection,
-    readonly bench: Workbench,
+    readonly context: ToolContext,
     readonly signal: AbortSignal,
     readonly say: Say,
   ) {}
@@ -41,21 +41,26 @@ export class BuiltinAgent implements Agent {
     }
   }
 
-  async #converse(conversation: Conversation, { rung, budget, spend }: TurnRequest): Promise<Turn> {
+  async #converse(conversation: Conversation, { choice, budget, spend }: TurnRequest): Promise<Turn> {
     const { messages } = conversation;
     const { signal, say } = this;
-    const connection = this.connect(rung.model);
+    const connection = this.connect(choice.model);
     while (conversation.steps < MOST_STEPS) {
       if (budget() <= 0) return { kind: "out-of-money" };
-      const reply = await askModel({ connection, effort: rung.effort, messages, signal, say, spend });
+      const reply = await askModel({ connection, effort: choice.effort, messages, signal, say, spend });
       if (!reply.metered && budget() < Infinity) {
         return { kind: "refused", why: "the provider reports no usage, so --max-cost cannot be kept" };
       }
-      if (!reply.message || reply.calls.length === 0) return lastWord(reply, conversation);
+      if (!reply.message || reply.calls.length === 0) return finalTurn(reply, conversation);
       const results: ToolResultPart[] = [];
       for (const { toolCallId, toolName, input } of reply.calls) {
         say("detail", describeCall(toolName, input));
-        results.push({ type: "tool-result", toolCallId, toolName, output: await useTool(toolName, input, this.bench) });
+        results.push({
+          type: "tool-result",
+          toolCallId,
+          toolName,
+          output: await useTool(toolName, input, this.context),
+        });
         signal.throwIfAborted();
       }
       messages.push(reply.message, { role: "tool", content: results });
@@ -65,7 +70,7 @@ export class BuiltinAgent implements Agent {
   }
 }
 
-function lastWord({ finish, text }: ModelReply, { steps }: Conversation): Turn {
+function finalTurn({ finish, text }: ModelReply, { steps }: Conversation): Turn {
   if (finish === "length") return { kind: "botched", why: "the answer hit the model's limit on length" };
   if (finish === "content-filter") return { kind: "botched", why: "the provider's filter stopped the answer" };
   return steps === 0 && text.trim() === "" ? { kind: "botched", why: "the turn was empty" } : { kind: "done" };

@@ -5,7 +5,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { calcPrice } from "@pydantic/genai-prices";
 import type { JSONValue, LanguageModel } from "ai";
 import { misuse } from "../../../model/failure.js";
-import type { Effort } from "../../ledger/state.js";
+import type { Effort } from "../../state/schema.js";
 import { costAt, NO_USAGE, type Price, tokensOf, type Usage } from "../../usage.js";
 import { effortFor, keyFor, type Model } from "./models.js";
 

@@ -1,6 +1,6 @@
 import { forOperator, misuse, Refusal } from "../../../model/failure.js";
 import { nearest } from "../../../text/suggest.js";
-import { EFFORTS, type Effort } from "../../ledger/state.js";
+import { EFFORTS, type Effort } from "../../state/schema.js";
 
 export const DEFAULT_MODEL = "sonnet";
 

@@ -1,14 +1,14 @@
 import { type FinishReason, type LanguageModelUsage, type ModelMessage, streamText } from "ai";
-import type { Effort } from "../../ledger/state.js";
 import type { Say } from "../../ports.js";
-import { Lines } from "../../shell/lines.js";
+import { Lines } from "../../shell/output.js";
+import type { Effort } from "../../state/schema.js";
 import type { Usage } from "../../usage.js";
 import type { Connection } from "./connection.js";
 import { DECLARED_TOOLS } from "./tools.js";
 
 const SYSTEM = `You are a careful software engineer, working alone in a git worktree through the tools given.
 Read before you edit, and read AGENTS.md if there is one. Make the smallest change that achieves the outcome, in the
-style of the code around it. Run the checks yourself before you stop. End with a short account of what you changed.`;
+style of the code around it. LoopRun the checks yourself before you stop. End with a short account of what you changed.`;
 
 // The SDK would print its warnings into the reply.
 globalThis.AI_SDK_LOG_WARNINGS = false;

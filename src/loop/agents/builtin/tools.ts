@@ -9,7 +9,7 @@ import { MIB, messageOf, readBounded, realPathOf } from "../../../util/files.js"
 import { redact } from "../../secrets.js";
 import { type Finished, howItEnded } from "../../shell/runner.js";
 
-export interface Workbench {
+export interface ToolContext {
   top: string;
   root: string;
   shell(command: string, timeout: number): Promise<Finished>;
@@ -29,10 +29,10 @@ const whole = v.pipe(v.number(), v.integer(), v.minValue(1));
 function tool<Entries extends v.ObjectEntries>(
   description: string,
   entries: Entries,
-  use: (input: v.InferOutput<v.ObjectSchema<Entries, undefined>>, bench: Workbench) => string | Promise<string>,
+  use: (input: v.InferOutput<v.ObjectSchema<Entries, undefined>>, context: ToolContext) => string | Promise<string>,
 ) {
   const schema = v.object(entries);
-  return { description, schema, use: (input: unknown, bench: Workbench) => use(v.parse(schema, input), bench) };
+  return { description, schema, use: (input: unknown, context: ToolContext) => use(v.parse(schema, input), context) };
 }
 
 const TOOLS = new Map(
@@ -40,8 +40,8 @@ const TOOLS = new Map(
     read: tool(
       "Read a text file, or `limit` lines of it from line `offset` on.",
       { path, offset: v.optional(whole), limit: v.optional(whole) },
-      ({ path, offset = 1, limit = 2000 }, bench) => {
-        const lines = readText(path, bench).split("\n");
+      ({ path, offset = 1, limit = 2000 }, context) => {
+        const lines = readText(path, context).split("\n");
         const shown = clip(lines.slice(offset - 1, offset - 1 + limit).join("\n"), MOST_READ);
         const last = offset - 1 + shown.split("\n").length;
         return last < lines.length ? `${shown}\n[shown up to line ${last} of ${lines.length}]` : shown;
@@ -55,28 +55,32 @@ const TOOLS = new Map(
         new_string: v.string(),
         replace_all: v.optional(v.boolean()),
       },
-      ({ path, old_string, new_string, replace_all }, bench) => {
-        const text = readText(path, bench);
+      ({ path, old_string, new_string, replace_all }, context) => {
+        const text = readText(path, context);
         const likeFile = (part: string): string => (text.includes("\r\n") ? part.replace(/\r?\n/g, "\r\n") : part);
         const parts = text.split(text.includes(old_string) ? old_string : likeFile(old_string));
         if (parts.length === 1) throw new Error("old_string is not in the file; read it again");
         if (parts.length > 2 && !replace_all)
           throw new Error(`old_string occurs ${parts.length - 1} times; quote more`);
-        writeFileSync(confined(path, bench), parts.join(likeFile(new_string)));
+        writeFileSync(confined(path, context), parts.join(likeFile(new_string)));
         return `Edited ${path}`;
       },
     ),
-    write: tool("Create a file, or replace all of one.", { path, content: v.string() }, ({ path, content }, bench) => {
-      const file = confined(path, bench);
-      mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(file, content);
-      return `Wrote ${path}`;
-    }),
+    write: tool(
+      "Create a file, or replace all of one.",
+      { path, content: v.string() },
+      ({ path, content }, context) => {
+        const file = confined(path, context);
+        mkdirSync(dirname(file), { recursive: true });
+        writeFileSync(file, content);
+        return `Wrote ${path}`;
+      },
+    ),
     bash: tool(
       "Run a shell command in the working folder. `timeout` is in seconds, 120 by default. Nothing outlives the call.",
       { command: v.string(), timeout: v.optional(whole) },
-      async ({ command, timeout = 120 }, bench) => {
-        const finished = await bench.shell(command, Math.min(timeout, 1800));
+      async ({ command, timeout = 120 }, context) => {
+        const finished = await context.shell(command, Math.min(timeout, 1800));
         return `${finished.output}\n[${howItEnded(finished)}]`.trimStart();
       },
     ),
@@ -92,24 +96,24 @@ export const DECLARED_TOOLS: ToolSet = Object.fromEntries(
 );
 
 /** A mistake goes back to the model, which can correct it. */
-export async function useTool(name: string, input: unknown, bench: Workbench): Promise<ToolResult> {
+export async function useTool(name: string, input: unknown, context: ToolContext): Promise<ToolResult> {
   try {
     const known = TOOLS.get(name);
     if (!known) throw new Error(`there is no such tool; use ${[...TOOLS.keys()].join(", ")}`);
-    return { type: "text", value: redact(await known.use(input, bench)) || "[empty]" };
+    return { type: "text", value: redact(await known.use(input, context)) || "[empty]" };
   } catch (error) {
     return { type: "error-text", value: messageOf(error) };
   }
 }
 
-function confined(path: string, { root, top }: Workbench): string {
+function confined(path: string, { root, top }: ToolContext): string {
   const real = realPathOf(resolve(root, path));
   if (isAmong(real, [top]) && !relative(top, real).toLowerCase().split("/").includes(".git")) return real;
   throw new Error(`${path} is outside the worktree`);
 }
 
-function readText(path: string, bench: Workbench): string {
-  const bytes = readBounded(confined(path, bench), FILE_LIMIT);
+function readText(path: string, context: ToolContext): string {
+  const bytes = readBounded(confined(path, context), FILE_LIMIT);
   if (!bytes) throw new Error(`there is no file ${path}`);
   // Fatal, since editing anything but UTF-8 would corrupt it.
   return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Choice } from "./agents/choose.js";
+import type { AgentSetup } from "./agents/choose.js";
 import { Checks } from "./checks/checks.js";
 import { coverageCheck } from "./checks/coverage.js";
-import type { Ground, GroundedRun, Run } from "./ledger/state.js";
-import type { Store } from "./ledger/store.js";
 import type { LoopOptions } from "./options.js";
 import type { Agent, Ports } from "./ports.js";
-import { Surroundings } from "./shell/environment.js";
+import { LoopEnvironment } from "./shell/environment.js";
 import type { Runner } from "./shell/runner.js";
+import type { InitialTree, LoopRun, PreparedRun } from "./state/schema.js";
+import type { Store } from "./state/store.js";
 import { Work } from "./workspace/work.js";
 import { Worktree } from "./workspace/worktree.js";
 
-interface Supplies {
+interface Resources {
   /** git's top level in the user's checkout. */
   checkout: string;
   store: Store;
@@ -20,20 +20,20 @@ interface Supplies {
 }
 
 /** Gives the state machine's ports their real counterparts, for one run. */
-export class Workshop {
+export class LoopWiring {
   readonly worktree: Worktree;
   readonly runner: Runner;
-  readonly surroundings: Surroundings;
+  readonly environment: LoopEnvironment;
 
   constructor(
-    readonly run: Run,
+    readonly run: LoopRun,
     readonly options: LoopOptions,
-    readonly supplies: Supplies,
+    readonly resources: Resources,
   ) {
-    const { checkout, store, runner } = supplies;
+    const { checkout, store, runner } = resources;
     this.runner = runner;
     this.worktree = new Worktree(store.worktreeOf(run), run);
-    this.surroundings = new Surroundings(checkout, [this.worktree.root, this.worktree.top], runner.bin);
+    this.environment = new LoopEnvironment(checkout, [this.worktree.root, this.worktree.top], runner.bin);
   }
 
   warn(text: string): void {
@@ -41,24 +41,32 @@ export class Workshop {
     this.options.say("warning", text);
   }
 
-  checks({ commands, gated }: Ground, { manifest }: Work): Checks {
+  checks({ commands, gated }: InitialTree, { manifest }: Work): Checks {
     const { checkTimeout: timeout, crashPatterns, env: forwarded, say } = this.options;
     const settings = { root: this.worktree.root, commands, gated, timeout, crashPatterns, forwarded };
     const { fork, terms } = this.run;
     const coverage = terms.minCoverage === undefined ? undefined : coverageCheck(fork, terms.minCoverage);
-    return new Checks({ ...settings, coverage, passed: manifest?.env.pass ?? [] }, this.runner, this.surroundings, say);
+    return new Checks({ ...settings, coverage, passed: manifest?.env.pass ?? [] }, this.runner, this.environment, say);
   }
 
-  async ports({ ground }: GroundedRun, { hire }: Choice): Promise<Ports> {
-    const { worktree, runner, surroundings } = this;
-    const { store, signal } = this.supplies;
+  async ports({ ground }: PreparedRun, { createAgent }: AgentSetup): Promise<Ports> {
+    const { worktree, runner, environment } = this;
+    const { store, signal } = this.resources;
     const { say, env } = this.options;
-    const workspace = await Work.open(worktree, this.run, ground);
-    const forwarded = [...env, ...(workspace.manifest?.env.pass ?? [])];
-    const hired = hire({ top: worktree.top, root: worktree.root, runner, surroundings, forwarded, signal, say });
+    const work = await Work.open(worktree, this.run, ground);
+    const forwarded = [...env, ...(work.manifest?.env.pass ?? [])];
+    const created = createAgent({
+      top: worktree.top,
+      root: worktree.root,
+      runner,
+      environment,
+      forwarded,
+      signal,
+      say,
+    });
     // Nothing of the agent's may still be writing when its work is judged.
-    const agent: Agent = { turn: (request) => hired.turn(request).finally(() => runner.endStragglers()) };
+    const agent: Agent = { turn: (request) => created.turn(request).finally(() => runner.killRemaining()) };
     const wait = (ms: number): Promise<void> => sleep(ms, undefined, { signal });
-    return { agent, workspace, checks: this.checks(ground, workspace), store, wait, say };
+    return { agent, work, checks: this.checks(ground, work), store, wait, say };
   }
 }

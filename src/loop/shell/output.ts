@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { MIB } from "../../util/files.js";
 import { redact } from "../secrets.js";
 
 const HEAD_BYTES = 3000;
@@ -21,5 +22,27 @@ export class Excerpt {
     const omitted = this.#size - this.#head.length - this.#tail.length;
     const gap = Buffer.from(omitted > 0 ? `\n[… ${omitted} bytes left out …]\n` : "");
     return redact(stripVTControlCharacters(Buffer.concat([this.#head, gap, this.#tail]).toString())).trimEnd();
+  }
+}
+
+const LONGEST_LINE = 16 * MIB;
+
+/** Hands on a stream line by line. A line past the limit comes in pieces, so that memory stays bounded. */
+export class Lines {
+  #partial = "";
+
+  constructor(readonly take: (line: string) => void) {}
+
+  add(text: string): void {
+    for (const [at, piece] of text.split("\n").entries()) {
+      if (at > 0 || this.#partial.length > LONGEST_LINE) this.flush();
+      this.#partial += piece;
+    }
+  }
+
+  flush(): void {
+    const line = this.#partial;
+    this.#partial = "";
+    if (line.trim() !== "") this.take(line);
   }
 }

@@ -9,13 +9,13 @@ import { redact } from "./secrets.js";
 const SPEC_LIMIT = 256 * KIB;
 const SPEC_NAME = /\.(md|markdown|txt)$/i;
 
-export interface StatedOutcome {
+export interface Goal {
   id: string;
   text: string;
 }
 
-/** The outcome is the argument itself, or the content of the file that it names. Its id follows its text alone. */
-export function readOutcome(argument: string, cwd: string): StatedOutcome {
+/** The goal, which the command line calls the outcome, is the argument itself, or the content of the file that it names. Its id follows its text alone. */
+export function readGoal(argument: string, cwd: string): Goal {
   const isSpec = SPEC_NAME.test(argument) && (!/\s/.test(argument) || isFile(resolve(cwd, argument)));
   const text = redact(isSpec ? readSpec(argument, cwd) : argument).trim();
   if (text === "") throw misuse("loop", "the outcome is empty", "say what must be true when the agent is done");

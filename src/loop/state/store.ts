@@ -7,8 +7,8 @@ import { forOperator, Refusal } from "../../model/failure.js";
 import { decodeDocument } from "../../text/decode.js";
 import { clip } from "../../text/phrases.js";
 import { ifPresent, MIB, messageOf, readBounded, realPathOf } from "../../util/files.js";
-import { nameFor } from "../outcome.js";
-import { type Run, runSchema } from "./state.js";
+import { nameFor } from "../goal.js";
+import { type LoopRun, runSchema } from "./schema.js";
 
 // STATE/vise/REPOSITORY/OUTCOME/ holds, for each run, TIMESTAMP.json and the worktree TIMESTAMP/.
 
@@ -20,7 +20,7 @@ export function stateHome(): string {
   return realPathOf(join(isAbsolute(home) ? home : join(homedir(), ".local/state"), "vise"));
 }
 
-/** Every run of one outcome in one repository. */
+/** Every run of one goal in one repository. */
 export class Store {
   private constructor(readonly folder: string) {}
 
@@ -57,27 +57,27 @@ export class Store {
       .map((name) => join(this.folder, name));
   }
 
-  worktreeOf(run: Pick<Run, "startedAt">): string {
+  worktreeOf(run: Pick<LoopRun, "startedAt">): string {
     return join(this.folder, timestampOf(run));
   }
 
-  save(run: Run): void {
+  save(run: LoopRun): void {
     run.updatedAt = new Date().toISOString();
     const draft = join(this.folder, "draft");
     writeFileSync(draft, `${JSON.stringify(run, null, 2)}\n`, { flush: true });
     renameSync(draft, `${this.worktreeOf(run)}.json`);
   }
 
-  forget(run: Run): void {
+  forget(run: LoopRun): void {
     rmSync(`${this.worktreeOf(run)}.json`, { force: true });
   }
 }
 
-export function timestampOf({ startedAt }: Pick<Run, "startedAt">): string {
+export function timestampOf({ startedAt }: Pick<LoopRun, "startedAt">): string {
   return startedAt.replace(/[-:.]/g, "");
 }
 
-export function readRun(file: string): Run {
+export function readRun(file: string): LoopRun {
   let data: unknown;
   try {
     data = JSON.parse(decodeDocument(readBounded(file, STATE_LIMIT) ?? Buffer.alloc(0)));

@@ -10,11 +10,11 @@ const texts = v.array(v.string());
 const gitObject = v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/));
 
 const usage = v.object({ input: count, output: count, cacheRead: count, cacheWrite: count, cost: v.optional(count) });
-const rung = v.object({ model: v.string(), effort: v.picklist(EFFORTS) });
+const modelChoice = v.object({ model: v.string(), effort: v.picklist(EFFORTS) });
 
 const attempt = v.object({
   attempt: count,
-  config: rung,
+  config: modelChoice,
   /** An `unfinished` attempt is under way, or was cut short before anything could be said of it. */
   verdict: v.picklist(["pass", "fail", "void", "unfinished"]),
   usage,
@@ -43,8 +43,8 @@ const step = v.variant("name", [
   ending,
 ]);
 
-/** What the operator asked of the work, besides the outcome. */
-const terms = v.object({
+/** What the operator asked of the work, besides the goal. */
+const constraints = v.object({
   verify: texts,
   scope: texts,
   contracts: v.array(v.object({ path: v.string(), hash: v.string() })),
@@ -60,7 +60,7 @@ const coverage = v.object({
 });
 
 /** The worktree as the agent first found it. */
-const ground = v.object({
+const initialTree = v.object({
   /** The fork with the contracts copied in: what the guards compare with. */
   tree: gitObject,
   /** The fork with what the install step and the links changed. */
@@ -86,8 +86,8 @@ export const runSchema = v.object({
   branch: v.string(),
   startedAt: v.pipe(v.string(), v.isoTimestamp()),
   updatedAt: v.pipe(v.string(), v.isoTimestamp()),
-  terms,
-  ground: v.optional(ground),
+  terms: constraints,
+  ground: v.optional(initialTree),
   step,
   timeline: v.array(attempt),
   /** The tree of the last failed attempt, and whether it was the checks that failed it. */
@@ -103,21 +103,21 @@ export const runSchema = v.object({
   warnings: texts,
 });
 
-export type Run = v.InferOutput<typeof runSchema>;
-export type Step = Run["step"];
-export type Ending = v.InferOutput<typeof ending>;
+export type LoopRun = v.InferOutput<typeof runSchema>;
+export type LoopStep = LoopRun["step"];
+export type LoopEnding = v.InferOutput<typeof ending>;
 export type Attempt = v.InferOutput<typeof attempt>;
-export type Ground = v.InferOutput<typeof ground>;
-export type Installed = Pick<Ground, "installed" | "apart" | "furnishings">;
-export type Terms = Run["terms"];
+export type InitialTree = v.InferOutput<typeof initialTree>;
+export type Installed = Pick<InitialTree, "installed" | "apart" | "furnishings">;
+export type Constraints = LoopRun["terms"];
 export type LineCounts = v.InferOutput<typeof coverage>;
-export type Rung = Attempt["config"];
-export type Effort = Rung["effort"];
-export type Session = NonNullable<Run["session"]>;
+export type ModelChoice = Attempt["config"];
+export type Effort = ModelChoice["effort"];
+export type AgentSession = NonNullable<LoopRun["session"]>;
 
 /** A run whose worktree is ready. */
-export type GroundedRun = Run & { ground: Ground };
+export type PreparedRun = LoopRun & { ground: InitialTree };
 
-export function attemptsUsed({ timeline }: Run): number {
+export function attemptsUsed({ timeline }: LoopRun): number {
   return timeline.filter(({ verdict }) => verdict !== "unfinished").length;
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { effortFor, modelNamed, strongerThan } from "../../src/loop/agents/builtin/models.js";
-import { escalation } from "../../src/loop/agents/ladder.js";
+import { escalation } from "../../src/loop/agents/escalation.js";
 
 test.each([
   ["sonnet@high", "sonnet@xhigh opus@xhigh opus@max"],

@@ -1,19 +1,19 @@
 import { StringDecoder } from "node:string_decoder";
 import { clip, tailOf } from "../../text/phrases.js";
 import type { Say } from "../ports.js";
-import type { Surroundings } from "../shell/environment.js";
-import { Lines } from "../shell/lines.js";
+import type { LoopEnvironment } from "../shell/environment.js";
+import { Lines } from "../shell/output.js";
 import { type Finished, howItEnded, type Runner } from "../shell/runner.js";
 
 /** Only --timeout bounds a turn. */
 const A_WEEK = 7 * 86_400;
 
 /** Where an agent works, and with what. */
-export interface Site {
+export interface AgentContext {
   top: string;
   root: string;
   runner: Runner;
-  surroundings: Surroundings;
+  environment: LoopEnvironment;
   /** The variables that the operator forwards to checks. */
   forwarded: readonly string[];
   signal: AbortSignal;
@@ -28,13 +28,16 @@ interface Program {
 }
 
 /** Runs an agent that is a program. The prompt goes to its stdin, so no shell ever reads it. */
-export async function runProgram({ root, runner, surroundings, say }: Site, program: Program): Promise<Finished> {
+export async function runProgram(
+  { root, runner, environment, say }: AgentContext,
+  program: Program,
+): Promise<Finished> {
   const lines = { stdout: new Lines(program.onLine), stderr: new Lines((line) => say("detail", line)) };
   const decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
   const finished = await runner.run({
     run: program.run,
     cwd: root,
-    env: { ...surroundings.whole, ...runner.mark, ...program.env },
+    env: { ...environment.whole, ...runner.mark, ...program.env },
     timeout: A_WEEK,
     input: program.prompt,
     onOutput: (stream, bytes) => lines[stream].add(decoders[stream].write(bytes)),

@@ -9,13 +9,13 @@ import { isAmong, isOwnState } from "../../model/paths.js";
 import { entryAt, hashFile, ifPresent } from "../../util/files.js";
 import type { Worktree } from "./worktree.js";
 
-export interface Seed {
+export interface UserFile {
   source: string;
   /** From the project's root. */
   path: string;
 }
 
-export interface Contract extends Seed {
+export interface Contract extends UserFile {
   hash: string;
 }
 
@@ -36,8 +36,8 @@ export function findContracts(names: readonly string[], cwd: string, { root, top
   return [...contracts.values()];
 }
 
-export async function findLinks(names: readonly string[], cwd: string, { root, top }: Project): Promise<Seed[]> {
-  const links: Seed[] = [];
+export async function findLinks(names: readonly string[], cwd: string, { root, top }: Project): Promise<UserFile[]> {
+  const links: UserFile[] = [];
   for (const name of names) {
     const source = entryAt(cwd, name);
     const path = relative(root, source);
@@ -54,12 +54,12 @@ export async function findLinks(names: readonly string[], cwd: string, { root, t
   return links;
 }
 
-export function link(seeds: readonly Seed[], worktree: Worktree): void {
-  for (const { source, path } of seeds) symlinkSync(source, clearedPlace(path, worktree));
+export function link(files: readonly UserFile[], worktree: Worktree): void {
+  for (const { source, path } of files) symlinkSync(source, clearedPlace(path, worktree));
 }
 
-export function copy(seeds: readonly Seed[], worktree: Worktree): void {
-  for (const { source, path } of seeds) copyFileSync(source, clearedPlace(path, worktree));
+export function copy(files: readonly UserFile[], worktree: Worktree): void {
+  for (const { source, path } of files) copyFileSync(source, clearedPlace(path, worktree));
 }
 
 function clearedPlace(path: string, { root, top }: Worktree): string {
