@@ -1,6 +1,6 @@
 import { coverage } from "../../src/actions/coverage/coverage.js";
+import { nameOf, rangesOf } from "../../src/coverage/line-states.js";
 import { type CoverageReply, coverageHeadline } from "../../src/coverage/reply.js";
-import { nameOf, rangesOf } from "../../src/coverage/states.js";
 import { inert } from "../../src/text/inert.js";
 import { clip } from "../../src/text/phrases.js";
 import { type Answer, type Invocation, jobsOf, percentOf } from "../command.js";

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Changeset } from "../diff/changeset.js";
 import type { AnyOutcome } from "../reply/outcome.js";
 import { verdictLine } from "../reply/text.js";
-import type { Report } from "../report/model.js";
+import type { Report } from "../report/changes/model.js";
 
 export interface ReportOptions {
   cwd?: string | undefined;

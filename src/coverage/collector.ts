@@ -4,11 +4,11 @@ import { mergeScriptCovs } from "@bcoe/v8-coverage";
 import { ifPresent } from "../util/files.js";
 import { append } from "../util/lists.js";
 import { type Hits, readLcov, withContinuations } from "./lcov.js";
-import { type Depth, Reach } from "./reach.js";
-import { Locator } from "./scripts/locator.js";
-import { rangesOf } from "./scripts/placement.js";
+import { type Depth, ProbesByLine } from "./probes-by-line.js";
 import { type Script, scriptsOfProcess } from "./scripts/script.js";
-import type { SourceFile } from "./source.js";
+import { rangesOf } from "./scripts/site-offsets.js";
+import { SourceLocator } from "./scripts/source-locator.js";
+import type { SourceFile } from "./source-file.js";
 
 /** Who ran something, and how much it can count for. */
 export interface Credit {
@@ -18,8 +18,8 @@ export interface Credit {
 
 /** Takes in each probe's coverage as it comes, and keeps only what it adds, so that memory does not grow with the probes. */
 export class Collector {
-  readonly reach = new Reach();
-  readonly locator: Locator;
+  readonly reach = new ProbesByLine();
+  readonly locator: SourceLocator;
   /** For each script's source, how deep each site that ran did. */
   readonly depths = new Map<SourceFile, (Depth | undefined)[]>();
   /** For the sources that LCOV told of. */
@@ -33,7 +33,7 @@ export class Collector {
     sources: readonly SourceFile[],
     known: ReadonlySet<string>,
   ) {
-    this.locator = new Locator(root, sources, known);
+    this.locator = new SourceLocator(root, sources, known);
     this.#sources = new Map(sources.map((source) => [source.path, source]));
   }
 

@@ -1,8 +1,8 @@
 import { sorted } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
 import type { Collector } from "./collector.js";
-import type { SourceFile } from "./source.js";
-import type { LineState, LineStates } from "./states.js";
+import type { LineState, LineStates } from "./line-states.js";
+import type { SourceFile } from "./source-file.js";
 
 /** What came of the lines that were asked about. */
 export interface LineCoverage {

@@ -1,6 +1,6 @@
 import type { Envelope } from "../reply/envelope.js";
 import { countOf } from "../text/phrases.js";
-import { type LineState, nameOf, STATES, tallyOf } from "./states.js";
+import { type LineState, nameOf, STATES, tallyOf } from "./line-states.js";
 
 export interface CoverageReply extends Envelope {
   /** The commit that the lines have changed since. */

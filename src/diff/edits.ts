@@ -1,7 +1,7 @@
 import type { Difference } from "../model/observation.js";
 import { hashOf } from "../util/hash.js";
-import { isText } from "./bytes.js";
-import { linesOf, stretchesOf, wordsOf } from "./stretches.js";
+import { isText } from "./contents.js";
+import { diffSequences, linesOf, wordsOf } from "./sequences.js";
 
 /** Finds the bytes behind a hash. For large content it may give only their beginning. */
 export type BytesOf = (hash: string) => Buffer | undefined;
@@ -23,7 +23,7 @@ export function editOf(difference: Difference, bytesOf: BytesOf): string {
   if (!old || !now || !isText(old) || !isText(now)) return `${kind} ${before?.hash} ${after.hash}`;
 
   const edits = new Set<string>();
-  for (const lines of stretchesOf(linesOf(old.toString()), linesOf(now.toString()))) {
+  for (const lines of diffSequences(linesOf(old.toString()), linesOf(now.toString()))) {
     if ("same" in lines) continue;
     const paired = lines.removed.length === lines.added.length;
     const pairs = paired
@@ -36,7 +36,7 @@ export function editOf(difference: Difference, bytesOf: BytesOf): string {
 
 function wordEdits(before: string, after: string): string[] {
   let label = "";
-  return stretchesOf(wordsOf(before), wordsOf(after)).flatMap((words) => {
+  return diffSequences(wordsOf(before), wordsOf(after)).flatMap((words) => {
     if ("same" in words) {
       label = words.same.findLast((word) => /^\p{L}/u.test(word)) ?? label;
       return [];

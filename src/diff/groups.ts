@@ -5,7 +5,7 @@ import { type BytesOf, editOf } from "./edits.js";
 import { diffObservations } from "./observations.js";
 
 /** One probe's change of output. */
-export interface Change {
+export interface OutputChange {
   id: string;
   /** Only changes with the same label share a group, such as a failure's class. */
   label: string;
@@ -17,7 +17,7 @@ export interface Change {
 export interface Group {
   label: string;
   changed: Channel[];
-  members: [Change, ...Change[]];
+  members: [OutputChange, ...OutputChange[]];
 }
 
 export interface GroupReply {
@@ -31,7 +31,7 @@ export const MOST_GROUPS = 20;
 const CHANNELS: readonly Channel[] = ["exit", "stdout", "stderr", "files", "value"];
 
 /** The gravest first, and among equals the rarest, since that is the one that gets buried. */
-export function groupChanges(changes: readonly Change[], bytesOf: BytesOf): Group[] {
+export function groupChanges(changes: readonly OutputChange[], bytesOf: BytesOf): Group[] {
   const groups = new Map<string, Group>();
   for (const change of changes) {
     const found = differences(change.before, change.after);

@@ -2,9 +2,8 @@ import { type Content, type Difference, differences, type Observation } from "..
 import { inert } from "../text/inert.js";
 import { countOf, listOf } from "../text/phrases.js";
 import { append } from "../util/lists.js";
-import { hexDiff, isText } from "./bytes.js";
+import { A_SCREENFUL, type Extent, firstDifference, hexDiff, isText, textDiff } from "./contents.js";
 import { type BytesOf, editOf } from "./edits.js";
-import { A_SCREENFUL, type Extent, firstDifference, textDiff } from "./lines.js";
 
 const NOTHING = Buffer.alloc(0);
 

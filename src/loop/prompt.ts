@@ -1,4 +1,4 @@
-import { fenced } from "../report/markdown-text.js";
+import { fenced } from "../report/markdown-blocks.js";
 import { coverageCheck } from "./checks/coverage.js";
 import type { PreparedRun } from "./state/schema.js";
 

@@ -1,7 +1,7 @@
 import { writeWithFolders } from "../util/files.js";
-import { htmlOf } from "./html.js";
-import { markdownOf } from "./markdown.js";
-import type { Report } from "./model.js";
+import { htmlOf } from "./changes/html.js";
+import { markdownOf } from "./changes/markdown.js";
+import type { Report } from "./changes/model.js";
 
 export function isPage(path: string): boolean {
   return /\.html?$/i.test(path);

@@ -1,7 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { type Failure, forOperator, repairable } from "../model/failure.js";
 import { clip } from "../text/phrases.js";
-import { Budget } from "./budget.js";
 import {
   rootFolder,
   scratchFolders,
@@ -14,6 +13,7 @@ import {
 import { type ByteText, fromByteText, toByteText } from "./byte-text.js";
 import { maskJson } from "./json.js";
 import { type BuiltIn, compilePattern, type Mask, maskOf, type Noise, type OwnValues, SCRUB_LIMIT } from "./rules.js";
+import { TimeBudget } from "./time-budget.js";
 import { UuidNumbers } from "./uuids.js";
 
 /** A `value` is serialized text, whose `json` rules the serializer has applied. */
@@ -30,7 +30,7 @@ export class ScrubError extends Error {
 /** Removes the declared noise from the outputs of one run of one probe. */
 export class Scrubber {
   private readonly uuids = new UuidNumbers();
-  private readonly budget: Budget;
+  private readonly budget: TimeBudget;
   private readonly mask: Mask | undefined;
   private sawStdout = false;
   private sawJson = false;
@@ -40,7 +40,7 @@ export class Scrubber {
     private readonly own: OwnValues,
     private readonly timeoutSeconds: number,
   ) {
-    this.budget = new Budget(timeoutSeconds * 1000);
+    this.budget = new TimeBudget(timeoutSeconds * 1000);
     this.mask = maskOf(noise.scrub);
   }
 

@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import { inspect, types } from "node:util";
-import type { Contents } from "./entry.js";
 import { literal } from "./literals.js";
 import { MAX_BYTES, tooLarge } from "./refusal.js";
+import type { Contents } from "./shape.js";
 
 const BYTES_PER_ROW = 16;
 const FEW_ITEMS = 256;

@@ -1,6 +1,6 @@
-import type { Contents, Entry } from "./entry.js";
 import { isObject, literal } from "./literals.js";
 import { readData, sortedBy, visibility } from "./properties.js";
+import type { Contents, Entry } from "./shape.js";
 
 export function arrayContents(array: unknown[]): Contents {
   // An array lists its indexes, then `length`, then every other key.

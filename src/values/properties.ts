@@ -1,7 +1,7 @@
-import type { Entry, Member } from "./entry.js";
-import { isErrorClass, isNodeErrorMark, type Lineage } from "./lineage.js";
 import { literal } from "./literals.js";
-import { Obstacle, opaque } from "./refusal.js";
+import { isErrorClass, isNodeErrorMark, type PrototypeChain } from "./prototype-chain.js";
+import { opaque, ValueRefusal } from "./refusal.js";
+import type { Entry, Member } from "./shape.js";
 
 const HIDDEN_ON_ERRORS: readonly (string | symbol)[] = ["message", "cause", "errors"];
 // Vite numbers a module's imports in order, and V8 quotes those names in messages such as "… is not a function".
@@ -23,7 +23,7 @@ export function readData(descriptor: PropertyDescriptor): unknown {
 export function* properties(
   owner: object,
   ownKeys: (string | symbol)[],
-  { builtin, inherited }: Lineage,
+  { builtin, inherited }: PrototypeChain,
   sortKeys: boolean,
 ): Iterable<Entry> {
   const isError = isErrorClass(builtin);
@@ -63,6 +63,6 @@ function callGetter(owner: object, getter: () => unknown): unknown {
   try {
     return getter.call(owner);
   } catch {
-    throw new Obstacle("is a getter that throws; fix it or mask it");
+    throw new ValueRefusal("is a getter that throws; fix it or mask it");
   }
 }

@@ -10,17 +10,17 @@ export class Unserializable extends Error {
   }
 }
 
-/** A refusal on its way up to the walk, which knows the path. The message completes "<path> …". */
-export class Obstacle extends Error {}
+/** A refusal on its way up to the writer, which knows the path. The message completes "<path> …". */
+export class ValueRefusal extends Error {}
 
-export function opaque(what: string, remedy = "return the plain data you want to freeze"): Obstacle {
-  return new Obstacle(`is ${what}, whose state vise cannot see; ${remedy}`);
+export function opaque(what: string, remedy = "return the plain data you want to freeze"): ValueRefusal {
+  return new ValueRefusal(`is ${what}, whose state vise cannot see; ${remedy}`);
 }
 
-export function tooLarge(): Obstacle {
-  return new Obstacle("takes the value past the limit of 64 MiB; freeze a part of it, or a hash");
+export function tooLarge(): ValueRefusal {
+  return new ValueRefusal("takes the value past the limit of 64 MiB; freeze a part of it, or a hash");
 }
 
-export function tooDeep(): Obstacle {
-  return new Obstacle("is nested past the limit of 1,000 levels; flatten the value");
+export function tooDeep(): ValueRefusal {
+  return new ValueRefusal("is nested past the limit of 1,000 levels; flatten the value");
 }

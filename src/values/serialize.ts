@@ -3,7 +3,7 @@ import { types } from "node:util";
 import { bytesOf, namedKeys } from "./binary.js";
 import { isNative } from "./hidden-state.js";
 import { MAX_BYTES, tooLarge, Unserializable } from "./refusal.js";
-import { type SerializeOptions, Walk } from "./walk.js";
+import { type SerializeOptions, ValueWriter } from "./value-writer.js";
 
 export { type SerializeOptions, Unserializable };
 
@@ -25,11 +25,11 @@ export function serialize(value: unknown, options: SerializeOptions = {}): Seria
     const format = rawFormat(value);
     if (format) return { format, bytes: Buffer.from(bytesOf(value)) };
   }
-  return { format: "value/1", bytes: new Walk(options).run("", value) };
+  return { format: "value/1", bytes: new ValueWriter(options).run("", value) };
 }
 
 export function serializeThrown(thrown: unknown, options: SerializeOptions = {}): Serialized {
-  return { format: "thrown/1", bytes: new Walk(options).run("throws ", thrown) };
+  return { format: "thrown/1", bytes: new ValueWriter(options).run("throws ", thrown) };
 }
 
 function checkSize(bytes: number): void {

@@ -6,8 +6,8 @@ import { parseManifest } from "../../manifest/manifest.js";
 import { type ProbeSpec, proposalsSchema } from "../../manifest/schema.js";
 import { misuse, Refusal } from "../../model/failure.js";
 import { MANIFEST } from "../../model/paths.js";
-import { formatNoise, quoted } from "../../scrub/format.js";
 import type { Noise } from "../../scrub/rules.js";
+import { formatNoise, quoted } from "../../scrub/suggest-rules.js";
 import { decodeDocument } from "../../text/decode.js";
 import { ifPresent } from "../../util/files.js";
 

@@ -1,7 +1,7 @@
 // What the figures do not show. There is one note for each reason, however many files or probes it concerns.
 
 import type { LineCoverage } from "../../coverage/measurement.js";
-import type { SourceFile } from "../../coverage/source.js";
+import type { SourceFile } from "../../coverage/source-file.js";
 import { sorted } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
 import { append } from "../../util/lists.js";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { type Selection, selectAll, selectChanged } from "../../coverage/selection.js";
-import { SourceFile } from "../../coverage/source.js";
+import { type Selection, selectAll, selectChanged } from "../../coverage/file-selection.js";
+import { SourceFile } from "../../coverage/source-file.js";
 import { baselineCommit, changesSince } from "../../git/changes.js";
 import { resolveRef } from "../../git/refs.js";
 import { misuse } from "../../model/failure.js";

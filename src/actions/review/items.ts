@@ -1,7 +1,7 @@
 import type { Changeset } from "../../diff/changeset.js";
+import { IN_FULL } from "../../diff/contents.js";
 import type { BytesOf } from "../../diff/edits.js";
 import { diffOfGroup } from "../../diff/groups.js";
-import { IN_FULL } from "../../diff/lines.js";
 import { diffObservations } from "../../diff/observations.js";
 import { inert } from "../../text/inert.js";
 

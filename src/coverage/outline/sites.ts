@@ -1,7 +1,7 @@
 import type { Node } from "@babel/types";
-import { isTypeScript } from "../kinds.js";
+import { isTypeScript } from "../file-kinds.js";
 import { LineIndex } from "../line-index.js";
-import { loadingTest } from "./loading.js";
+import { loadingTest } from "./load-only.js";
 import { isFunction, isInstanceField, isTypeOnly, parseProgram, type Visit, variableOf, visitsOf } from "./syntax.js";
 
 /** As source maps count: lines from 1, columns from 0. */

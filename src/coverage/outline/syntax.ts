@@ -1,6 +1,6 @@
 import { type ParserPlugin, parse } from "@babel/parser";
 import type { Function as FunctionNode, Node, Program, Statement } from "@babel/types";
-import { isTypeScript } from "../kinds.js";
+import { isTypeScript } from "../file-kinds.js";
 
 /** A node that is still there when the program runs. */
 export interface Visit {

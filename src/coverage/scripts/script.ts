@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import type { Profiler } from "node:inspector";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { SourceMapInput } from "@jridgewell/trace-mapping";
-import { mapAddressOf } from "../kinds.js";
+import { mapAddressOf } from "../file-kinds.js";
 import { LineIndex } from "../line-index.js";
 
 /** What V8 counted in one script, and the means to learn what that script was. */

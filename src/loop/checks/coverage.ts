@@ -1,5 +1,5 @@
+import { nameOf, rangesOf } from "../../coverage/line-states.js";
 import { type CoverageReply, coverageHeadline } from "../../coverage/reply.js";
-import { nameOf, rangesOf } from "../../coverage/states.js";
 import { listOf } from "../../text/phrases.js";
 import type { CheckResult } from "../ports.js";
 

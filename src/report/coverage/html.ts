@@ -1,5 +1,5 @@
 import { inert } from "../../text/inert.js";
-import { pageOf } from "../page/shell.js";
+import { pageOf } from "../page/document.js";
 import { type CoverageReport, listingsOf, toneOf } from "./model.js";
 
 const STYLES = `

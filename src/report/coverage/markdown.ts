@@ -1,6 +1,5 @@
-import { nameOf, STATES, tallyOf } from "../../coverage/states.js";
-import { block, fitting, leftOut, SIGNS } from "../markdown-parts.js";
-import { code } from "../markdown-text.js";
+import { nameOf, STATES, tallyOf } from "../../coverage/line-states.js";
+import { block, code, fitting, leftOut, SIGNS } from "../markdown-blocks.js";
 import { type CoverageReport, type Listing, listingsOf, toneOf } from "./model.js";
 
 /** Characters for each part. Together they fit in a comment on GitHub. */

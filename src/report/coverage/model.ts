@@ -1,5 +1,5 @@
-import type { SourceFile } from "../../coverage/source.js";
-import type { LineState, LineStates } from "../../coverage/states.js";
+import type { LineState, LineStates } from "../../coverage/line-states.js";
+import type { SourceFile } from "../../coverage/source-file.js";
 import type { Next } from "../../reply/envelope.js";
 import { inert } from "../../text/inert.js";
 import { clip } from "../../text/phrases.js";

@@ -3,24 +3,24 @@ import { relative } from "node:path";
 import { eachMapping, TraceMap } from "@jridgewell/trace-mapping";
 import { ifPresent, realPathOf } from "../../util/files.js";
 import { append } from "../../util/lists.js";
-import { isTypeScript } from "../kinds.js";
+import { isTypeScript } from "../file-kinds.js";
 import type { Position } from "../outline/sites.js";
-import type { SourceFile } from "../source.js";
-import { Placement } from "./placement.js";
+import type { SourceFile } from "../source-file.js";
 import { pathOf, type Script } from "./script.js";
+import { SiteOffsets } from "./site-offsets.js";
 
 type Mapped = NonNullable<ReturnType<Script["map"]>>;
 /** For each line of a source: its mapped columns, each with an offset in the script. */
 type Columns = Map<number, [column: number, offset: number][]>;
 
 /** Finds the sources in the scripts that ran, directly or through their source maps. */
-export class Locator {
+export class SourceLocator {
   /** Built files that ran with no source map. Any source may be in one. */
   readonly opaque = new Set<string>();
   /** Whether any TypeScript has been traced, which shows that the build can be. */
   tracedTypeScript = false;
   readonly #sources: Map<string, SourceFile>;
-  readonly #placements = new Map<string, Placement[]>();
+  readonly #placements = new Map<string, SiteOffsets[]>();
 
   /** `known` are the project's files that git does not ignore. */
   constructor(
@@ -36,13 +36,13 @@ export class Locator {
     return this.#placements.get(key)?.length === 0;
   }
 
-  placementsIn(script: Script): Placement[] {
+  placementsIn(script: Script): SiteOffsets[] {
     const placements = this.#placements.get(script.key) ?? this.#place(script);
     this.#placements.set(script.key, placements);
     return placements;
   }
 
-  #place(script: Script): Placement[] {
+  #place(script: Script): SiteOffsets[] {
     const mapped = script.map();
     if (mapped) return this.#throughMap(script, mapped);
     const [source, path] = [this.#sources.get(script.path), relative(this.root, script.path)];
@@ -51,12 +51,12 @@ export class Locator {
     else if (isOwn && /\.[cm]?ts$/.test(path)) this.tracedTypeScript = true;
     if (!source) return [];
     const shift = shiftOf(script, source);
-    if (shift !== undefined) return [new Placement(source, ({ index }) => [index + shift])];
+    if (shift !== undefined) return [new SiteOffsets(source, ({ index }) => [index + shift])];
     source.obstacle ??= "was transformed before it ran, with no source map; have the loader write inline maps";
     return [];
   }
 
-  #throughMap(script: Script, { data, lines, address }: Mapped): Placement[] {
+  #throughMap(script: Script, { data, lines, address }: Mapped): SiteOffsets[] {
     const map = new TraceMap(data, address);
     const wanted = new Map<string | null, { source: SourceFile; columns: Columns }>();
     for (const [at, url] of map.resolvedSources.entries()) {
@@ -76,7 +76,7 @@ export class Locator {
       const place: [number, number] = [originalColumn, lines.startOf(generatedLine) + generatedColumn];
       append(columns, originalLine, place);
     });
-    return [...wanted.values()].map(({ source, columns }) => new Placement(source, (at) => offsetsOf(at, columns)));
+    return [...wanted.values()].map(({ source, columns }) => new SiteOffsets(source, (at) => offsetsOf(at, columns)));
   }
 }
 

@@ -1,10 +1,10 @@
 import { extname } from "node:path";
-import { hexDiff, isText } from "../diff/bytes.js";
-import type { BytesOf } from "../diff/edits.js";
-import { foldFiles } from "../diff/observations.js";
-import { type Content, type Difference, differences, type Observation } from "../model/observation.js";
-import { inert } from "../text/inert.js";
-import { countOf, listOf } from "../text/phrases.js";
+import { hexDiff, isText } from "../../diff/contents.js";
+import type { BytesOf } from "../../diff/edits.js";
+import { foldFiles } from "../../diff/observations.js";
+import { type Content, type Difference, differences, type Observation } from "../../model/observation.js";
+import { inert } from "../../text/inert.js";
+import { countOf, listOf } from "../../text/phrases.js";
 import { factRow, type Row, sideBySide } from "./rows.js";
 
 /** How one output changed. */

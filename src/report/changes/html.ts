@@ -1,8 +1,11 @@
-import { inert } from "../text/inert.js";
-import { clip } from "../text/phrases.js";
-import { type MetricRow, metricRows } from "./metrics.js";
+import { inert } from "../../text/inert.js";
+import { clip } from "../../text/phrases.js";
+import { CLIENT } from "../client.js";
+import { pageOf } from "../page/document.js";
 import type { Report } from "./model.js";
+import { type MetricRow, metricRows } from "./model.js";
 import { type Pane, panesOf } from "./panes.js";
+import { DIFF_STYLES } from "./styles.js";
 
 /** A group or a remark. */
 interface Entry {
@@ -49,4 +52,8 @@ export function dataOf({ groups, remarks, metrics, bytesOf }: Report): PageData 
 
 function paragraph(text: string): string {
   return clip(text, LONGEST_REMARK).split("\n").map(inert).join("\n");
+}
+
+export function htmlOf(report: Report): string {
+  return pageOf({ banner: report, styles: DIFF_STYLES, script: CLIENT, data: dataOf(report) });
 }

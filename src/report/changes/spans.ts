@@ -1,6 +1,6 @@
-import { firstDifference } from "../diff/lines.js";
-import { stretchesOf, wordsOf } from "../diff/stretches.js";
-import { inert, spelledOut } from "../text/inert.js";
+import { firstDifference } from "../../diff/contents.js";
+import { diffSequences, wordsOf } from "../../diff/sequences.js";
+import { inert, spelledOut } from "../../text/inert.js";
 
 /** A piece of a line, and whether it is what changed. */
 export type Span = [text: string, marked?: true];
@@ -17,12 +17,12 @@ export function markedSpans(before: string, after: string): [Span[], Span[]] {
   const long = Math.max(before.length, after.length) > WIDEST;
   const from = long ? Math.max(0, firstDifference(before, after) - LEAD_IN) : 0;
   const words = (line: string): string[] => wordsOf(line.slice(from, from + WIDEST));
-  const stretches = stretchesOf(words(before), words(after));
+  const segments = diffSequences(words(before), words(after));
   const lookAlike = before.normalize() === after.normalize();
   const spansOf = (line: string, side: "removed" | "added"): Span[] => {
-    const spans = stretches.map((stretch): Span => {
-      if ("same" in stretch) return [readable(stretch.same.join(""))];
-      return [visible(stretch[side].join(""), lookAlike), true];
+    const spans = segments.map((segment): Span => {
+      if ("same" in segment) return [readable(segment.same.join(""))];
+      return [visible(segment[side].join(""), lookAlike), true];
     });
     if (from > 0) spans.unshift([`[${from} characters cut] … `]);
     return [...spans.filter(([text]) => text !== ""), ...cutAfter(line, from + WIDEST)];

@@ -1,9 +1,9 @@
 import type { Profiler } from "node:inspector";
 import { countBelow } from "../line-index.js";
-import type { SourceFile } from "../source.js";
+import type { SourceFile } from "../source-file.js";
 
 /** Where the sites of one source are in one script. */
-export class Placement {
+export class SiteOffsets {
   readonly #offsets: number[];
   /** The site of each offset. */
   readonly #sites: number[];

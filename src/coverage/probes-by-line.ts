@@ -2,7 +2,7 @@
 export type Depth = "loaded" | "executed";
 
 /** Which probes reach which lines. It takes one bit for each probe and line, and knows nothing of languages. */
-export class Reach {
+export class ProbesByLine {
   readonly #ids: string[] = [];
   readonly #numbers = new Map<string, number>();
   readonly #files = new Map<string, Record<Depth, Map<number, number[]>>>();

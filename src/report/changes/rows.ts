@@ -1,5 +1,5 @@
-import { linesOf, stretchesOf } from "../diff/stretches.js";
-import { countOf } from "../text/phrases.js";
+import { diffSequences, linesOf } from "../../diff/sequences.js";
+import { countOf } from "../../text/phrases.js";
 import { markedSpans, plainSpans, type Span } from "./spans.js";
 
 interface Side {
@@ -51,8 +51,8 @@ export function factRow(before: string | number | undefined, after: string | num
 function pairsOf(before: string, after: string): Pair[] {
   const pairs: Pair[] = [];
   let [left, right] = [0, 0];
-  for (const stretch of stretchesOf(linesOf(before), linesOf(after))) {
-    const { removed, added } = "same" in stretch ? { removed: stretch.same, added: stretch.same } : stretch;
+  for (const segment of diffSequences(linesOf(before), linesOf(after))) {
+    const { removed, added } = "same" in segment ? { removed: segment.same, added: segment.same } : segment;
     for (let at = 0; at < Math.max(removed.length, added.length); at++) {
       const [was, is] = [removed[at], added[at]];
       pairs.push([was ? { line: ++left, text: was } : undefined, is ? { line: ++right, text: is } : undefined]);

@@ -6,8 +6,8 @@ import { isOwnState } from "../model/paths.js";
 import { countOf, listOf } from "../text/phrases.js";
 import { ifPresent } from "../util/files.js";
 import { append } from "../util/lists.js";
-import { isTestFile, isTypeDeclaration, mapAddressOf } from "./kinds.js";
-import { SourceFile } from "./source.js";
+import { isTestFile, isTypeDeclaration, mapAddressOf } from "./file-kinds.js";
+import { SourceFile } from "./source-file.js";
 
 /** The files to measure, and what must be said about those that are not among them. */
 export interface Selection {

@@ -1,11 +1,11 @@
 import type { Buffer } from "node:buffer";
 import type { Mask } from "../scrub/rules.js";
-import type { Member } from "./entry.js";
 import { foldedLiteral, isObject } from "./literals.js";
-import { Output } from "./output.js";
 import { isMasked, type PathStep, pathText } from "./path.js";
-import { MAX_LEVELS, Obstacle, tooDeep, Unserializable } from "./refusal.js";
+import { MAX_LEVELS, tooDeep, Unserializable, ValueRefusal } from "./refusal.js";
+import type { Member } from "./shape.js";
 import { type Shape, Shapes } from "./shape.js";
+import { Utf8Buffer } from "./utf8-buffer.js";
 
 export interface SerializeOptions {
   /** Key order does not count, in objects and Maps. */
@@ -28,8 +28,8 @@ interface Frame {
 const PATH_ENDS_SHOWN = 10;
 
 /** Writes one value depth first, on a stack of its own so that depth cannot overflow the caller's. */
-export class Walk {
-  readonly #output = new Output();
+export class ValueWriter {
+  readonly #output = new Utf8Buffer();
   readonly #frames: Frame[] = [];
   readonly #steps: PathStep[] = [];
   readonly #ancestorLevels = new Map<object, number>();
@@ -50,7 +50,7 @@ export class Walk {
       for (let frame = this.#frames.at(-1); frame; frame = this.#frames.at(-1)) this.#advance(frame);
       return this.#output.bytes();
     } catch (error) {
-      throw error instanceof Obstacle ? new Unserializable(this.#shortPath(), error.message) : error;
+      throw error instanceof ValueRefusal ? new Unserializable(this.#shortPath(), error.message) : error;
     }
   }
 

@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { MIB, messageOf, readBounded } from "../util/files.js";
-import { type Kind, kindOf } from "./kinds.js";
+import { type FileKind, kindOf } from "./file-kinds.js";
 import { type Site, sitesOf } from "./outline/sites.js";
 
 const SIZE_LIMIT = 4 * MIB;
@@ -9,7 +9,7 @@ const SIZE_LIMIT = 4 * MIB;
 /** A file whose lines are asked about. It is read and parsed when first needed. */
 export class SourceFile {
   readonly file: string;
-  readonly kind: Kind;
+  readonly kind: FileKind;
   /** Why nothing can be said of its lines. It follows the path in a sentence. */
   obstacle: string | undefined;
   #text: string | undefined;

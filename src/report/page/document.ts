@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { inert } from "../../text/inert.js";
-import type { Report } from "../model.js";
+import type { Report } from "../changes/model.js";
 import { KIT } from "./kit.js";
 import { THEME } from "./theme.js";
 

@@ -1,7 +1,6 @@
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
-import { suggestNoise } from "../../src/scrub/diagnose.js";
-import { formatNoise } from "../../src/scrub/format.js";
+import { formatNoise, suggestNoise } from "../../src/scrub/suggest-rules.js";
 
 const sample = (text, tmp) => ({
   own: { root: "/repo", tmp: [tmp] },

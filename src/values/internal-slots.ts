@@ -2,9 +2,9 @@ import { URL, URLSearchParams } from "node:url";
 import { types } from "node:util";
 import { arrayBufferContents, dataViewContents, typedArrayContents } from "./binary.js";
 import { arrayContents, mapContents, pairs, setContents } from "./collections.js";
-import type { Contents } from "./entry.js";
 import { literal } from "./literals.js";
 import { opaque } from "./refusal.js";
+import type { Contents } from "./shape.js";
 
 const BOXES = [
   [types.isNumberObject, Number],

@@ -7,9 +7,9 @@ const TEST =
   /(^|\/)(__tests__|__mocks__|tests?)\/|\.(test|spec|test-d)\.\w+$|_test\.(go|py)$|(^|\/)(test_\w+\.py|vite(st)?\.config\.\w+)$/;
 
 /** `data` is all that is not known to be code. It still counts if a probe reports on it. */
-export type Kind = "javascript" | "typescript" | "code" | "data";
+export type FileKind = "javascript" | "typescript" | "code" | "data";
 
-export function kindOf(path: string, firstLine: string): Kind {
+export function kindOf(path: string, firstLine: string): FileKind {
   if (isTypeScript(path)) return "typescript";
   if (JAVASCRIPT.test(path) || /^#!.*\bnode\b/.test(firstLine)) return "javascript";
   return OTHER_CODE.test(path) || firstLine.startsWith("#!") ? "code" : "data";

@@ -1,7 +1,7 @@
 import { diffLinesRaw } from "jest-diff";
 
-/** A stretch of two sequences: the same in both, or replaced. */
-export type Stretch = { same: string[] } | { removed: string[]; added: string[] };
+/** A segment of two sequences: the same in both, or replaced. */
+export type DiffSegment = { same: string[] } | { removed: string[]; added: string[] };
 
 /** Diffing is quadratic in unlike items. Past this many, the middle counts as one replacement. */
 const MOST_COMPARED = 1500;
@@ -15,30 +15,30 @@ export function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-export function stretchesOf(before: readonly string[], after: readonly string[]): Stretch[] {
+export function diffSequences(before: readonly string[], after: readonly string[]): DiffSegment[] {
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < shorter && before[head] === after[head]) head++;
   while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   const [removed, added] = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)];
 
-  const stretches: Stretch[] = head > 0 ? [{ same: before.slice(0, head) }] : [];
+  const segments: DiffSegment[] = head > 0 ? [{ same: before.slice(0, head) }] : [];
   if (removed.length + added.length > MOST_COMPARED || removed.length === 0 || added.length === 0) {
-    if (removed.length + added.length > 0) stretches.push({ removed, added });
+    if (removed.length + added.length > 0) segments.push({ removed, added });
   } else {
-    for (const { 0: operation, 1: item } of diffLinesRaw(removed, added)) extend(stretches, operation, item);
+    for (const { 0: operation, 1: item } of diffLinesRaw(removed, added)) extend(segments, operation, item);
   }
-  return tail > 0 ? [...stretches, { same: before.slice(before.length - tail) }] : stretches;
+  return tail > 0 ? [...segments, { same: before.slice(before.length - tail) }] : segments;
 }
 
-function extend(stretches: Stretch[], operation: number, item: string): void {
-  const last = stretches.at(-1);
+function extend(segments: DiffSegment[], operation: number, item: string): void {
+  const last = segments.at(-1);
   if (operation === 0) {
     if (last && "same" in last) last.same.push(item);
-    else stretches.push({ same: [item] });
+    else segments.push({ same: [item] });
     return;
   }
   const change = last && "removed" in last ? last : { removed: [], added: [] };
-  if (change !== last) stretches.push(change);
+  if (change !== last) segments.push(change);
   (operation < 0 ? change.removed : change.added).push(item);
 }

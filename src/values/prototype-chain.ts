@@ -5,7 +5,7 @@ import { isNative, refuseOpaquePrototype } from "./hidden-state.js";
 import { opaque } from "./refusal.js";
 
 /** What a prototype chain says about the objects that have it. */
-export interface Lineage {
+export interface PrototypeChain {
   /** The nearest built-in class; undefined when the chain ends without one. */
   builtin: string | undefined;
   /** The nearest class of the program's own. */
@@ -32,33 +32,33 @@ export function isNodeErrorMark(key: string | symbol): boolean {
   return typeof key === "symbol" && key.description === "kIsNodeError";
 }
 
-export function traceLineage(start: object | null): Lineage {
-  const lineage: Lineage = { builtin: undefined, className: undefined, inherited: new Map() };
+export function prototypeChainOf(start: object | null): PrototypeChain {
+  const chain: PrototypeChain = { builtin: undefined, className: undefined, inherited: new Map() };
   const getters = new Map<string | symbol, PropertyDescriptor>();
   for (let prototype = start; prototype !== null; prototype = Object.getPrototypeOf(prototype)) {
     if (types.isProxy(prototype)) throw opaque("an object that inherits from a Proxy");
     const name = classNameOf(prototype);
-    lineage.builtin = builtinName(prototype, name);
-    if (lineage.builtin !== undefined && lineage.builtin !== "DOMException") break;
-    const keys = lineage.builtin ? ["name", "message"] : Reflect.ownKeys(prototype);
+    chain.builtin = builtinName(prototype, name);
+    if (chain.builtin !== undefined && chain.builtin !== "DOMException") break;
+    const keys = chain.builtin ? ["name", "message"] : Reflect.ownKeys(prototype);
     // Node's coded errors pose as their base class, through prototypes that differ between its versions.
     const onlyPoses = name === undefined && keys.length === 1 && keys[0] === "constructor";
     if (onlyPoses || keys.some(isNodeErrorMark)) continue;
     for (const key of keys) {
       const descriptor = Object.getOwnPropertyDescriptor(prototype, key) ?? {};
       const isCode = name !== undefined && (!("value" in descriptor) || typeof descriptor.value === "function");
-      if (lineage.inherited.has(key) || getters.has(key)) continue;
-      if (!isCode) lineage.inherited.set(key, descriptor);
+      if (chain.inherited.has(key) || getters.has(key)) continue;
+      if (!isCode) chain.inherited.set(key, descriptor);
       else if (descriptor.get) getters.set(key, descriptor);
     }
-    if (lineage.builtin) break;
+    if (chain.builtin) break;
     refuseOpaquePrototype(prototype, name);
-    lineage.className ??= name;
+    chain.className ??= name;
   }
-  if (isErrorClass(lineage.builtin)) {
-    for (const [key, getter] of getters) if (ERROR_FIELDS.includes(key)) lineage.inherited.set(key, getter);
+  if (isErrorClass(chain.builtin)) {
+    for (const [key, getter] of getters) if (ERROR_FIELDS.includes(key)) chain.inherited.set(key, getter);
   }
-  return lineage;
+  return chain;
 }
 
 function classNameOf(prototype: object): string | undefined {

@@ -3,7 +3,7 @@ import { type Context, createContext, runInContext } from "node:vm";
 let context: Context | undefined;
 
 /** Time shared by several pieces of synchronous work. Only node:vm can interrupt a regular expression. */
-export class Budget {
+export class TimeBudget {
   constructor(private milliseconds: number) {}
 
   /** The result of the work, or nothing if the time ran out. */

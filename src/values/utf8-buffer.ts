@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { MAX_BYTES, tooLarge } from "./refusal.js";
 
 /** A growing run of UTF-8 that refuses to pass the size limit. */
-export class Output {
+export class Utf8Buffer {
   #buffer = Buffer.allocUnsafe(1024);
   #length = 0;
 
