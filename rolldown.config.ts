@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { defineConfig, type Plugin } from "rolldown";
+import { browserScripts } from "./.ci/browser-scripts.js";
 import { bundledLicenses } from "./.ci/bundled-licenses.js";
 import { manifestSchema } from "./src/manifest/schema.js";
 
@@ -47,13 +48,13 @@ export default defineConfig([
       "manifest-tests": "matchers/manifest-tests.ts",
     },
     external: [/^vitest(\/|$)/],
-    plugins: [jsonSchema, bundledLicenses],
+    plugins: [jsonSchema, browserScripts, bundledLicenses],
     output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js", minify, comments: false },
   },
   {
     ...shared,
     input: { vise: "cli/main.ts", flush: "src/coverage/flush.ts" },
-    plugins: [bundledLicenses],
+    plugins: [browserScripts, bundledLicenses],
     // Nobody imports the bin, and as CommonJS it starts without Node's ES module loader.
     output: {
       dir: "dist/bin",

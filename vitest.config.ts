@@ -1,6 +1,7 @@
 import picomatch from "picomatch";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
+import { browserScripts } from "./.ci/browser-scripts.js";
 
 // `npm test` stays quick by leaving these to `npm run test:long`. Those that guard against a false green or a lost
 // baseline come first, because a slow CI machine runs out of time before the end.
@@ -31,6 +32,7 @@ const SETS = {
 };
 
 export default defineConfig({
+  plugins: [browserScripts],
   test: {
     include: ["test/**/*.test.ts"],
     exclude: [],
