@@ -2,21 +2,50 @@ import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { recentEntries } from "../../src/baseline/journal.js";
 import { readRun } from "../../src/loop/state/store.js";
-import { counts, Folder, project } from "../support/index.js";
+import { counts, expectOutcome, Folder, type Project, project, type RunOptions } from "../support/index.js";
 import { vitestProject } from "../support/vitest.js";
 
-const stored = new Folder(fileURLToPath(new URL("../fixtures/format-1", import.meta.url)));
+const fixture = (name: string) => new Folder(fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url)));
+const stored = fixture("format-1");
+
+/** Recording again must succeed, and would write the very lockfile that is stored. */
+async function expectSameRecording(repo: Project, options?: RunOptions) {
+  const before = repo.lockfile();
+  expectOutcome(await repo.json("record --i-reviewed-the-diff", options), "green");
+  // On another platform the fingerprint names that one, and nothing else may move.
+  const { os, arch } = repo.lockfile().fingerprint;
+  expect(repo.lockfile()).toEqual({ ...before, fingerprint: { ...before.fingerprint, os, arch } });
+}
+
+test("a project that uses every feature gates green with the lock hash that version 0.1.0 printed", async () => {
+  const repo = vitestProject(fixture("every-feature").files());
+  const options = { env: { SHOP_REGION: "north", NOT_PASSED: "leaked" } };
+  expect(await repo.json("gate", options)).toMatchObject({
+    exit: 0,
+    verdict: "green",
+    lock: "sha256:21e1161415ecc6cb15f8d6c6c8ee2dca55ec27ac92c080204814e3970507176d",
+    counts: counts({ declared: 38, pass: 38 }),
+    metrics: { weight: { base: 12, now: 12 }, score: { base: 97.5, now: 97.5 } },
+    pins: { evaluated: 1, unmet: [], passing_unaccepted: [] },
+  });
+  await expectSameRecording(repo, options);
+
+  repo.write({ "app/word.txt": "goodbye\n" });
+  repo.replace("app/farewell.sh", "paid", "owed");
+  expectOutcome(await repo.json("gate", options), "behavior", [
+    ...["built", "artifacts", "tree", "large", "http", "pin"],
+    ...["values > text", "out", "command"].map((name) => `packages/web/blocks.test.js > ${name}`),
+    ...["#1", "files", "one file"].map((name) => `packages/mail/matchers.test.js > export > ${name}`),
+  ]);
+});
 
 test("a manifest, lockfile and blobs of format 1 gate green, and would be recorded the same", async () => {
-  const files = Object.entries(new Folder(stored.path("project")).snapshot("."));
-  const repo = vitestProject(Object.fromEntries(files.map(([path, bytes]) => [path, Buffer.from(bytes, "latin1")])));
+  const repo = vitestProject(fixture("format-1/project").files());
   const { lock } = repo.journal().at(-1);
   expect(await repo.json("gate")).toMatchObject({ exit: 0, lock, counts: counts({ declared: 11, pass: 11 }) });
-  const { groups, review_diff } = await repo.json("record --preview");
-  // On another platform the fingerprint moves, and nothing else may.
-  expect([groups ?? [], review_diff]).toEqual([[], expect.not.stringMatching(/changed|added|removed/)]);
+  await expectSameRecording(repo);
   repo.replace("values.test.js", "-0", "0");
-  expect((await repo.json("gate")).exit).not.toBe(0);
+  expectOutcome(await repo.json("gate"), "behavior", ["values.test.js > object"]);
 });
 
 test("a journal of format 1 is read whole", () => {

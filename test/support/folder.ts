@@ -76,6 +76,12 @@ export class Folder {
       );
     return Object.fromEntries(entries);
   }
+
+  /** Every file here, ready to be written somewhere else. */
+  files(): Files {
+    const entries = Object.entries(this.snapshot("."));
+    return Object.fromEntries(entries.map(([path, bytes]) => [path, Buffer.from(bytes, "latin1")]));
+  }
 }
 
 /** An empty folder that is removed when the current test ends. */
