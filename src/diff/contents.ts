@@ -1,9 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import { diffLinesRaw } from "jest-diff";
 import { inert, spelledOut } from "../text/inert.js";
+import { diffWithoutLimit } from "./sequences.js";
 
 const CONTEXT = 2;
 const LEAD_IN = 40;
+const HEX_ROW_BYTES = 16;
 const NO_NEWLINE = "\\ no newline at the end";
 
 export interface Extent {
@@ -92,13 +93,11 @@ function windowOf(text: string, start: number, most: number): { lines: string[];
 /** Each block is a change, and the unchanged lines after it. */
 function blocksOf(before: string[], after: string[]): Block[] {
   const blocks: Block[] = [];
-  for (const { 0: operation, 1: line } of diffLinesRaw(before, after)) {
-    let block = blocks.at(-1);
-    if (!block || (operation !== 0 && block.kept.length > 0)) {
-      block = { removed: [], added: [], kept: [] };
-      blocks.push(block);
-    }
-    (operation === 0 ? block.kept : operation < 0 ? block.removed : block.added).push(line);
+  for (const segment of diffWithoutLimit(before, after)) {
+    const last = blocks.at(-1);
+    if ("removed" in segment) blocks.push({ ...segment, kept: [] });
+    else if (last) last.kept = segment.same;
+    else blocks.push({ removed: [], added: [], kept: segment.same });
   }
   return blocks;
 }
@@ -129,8 +128,6 @@ function row(sign: string, line: string, { width }: Extent, opposite?: string): 
   return line.endsWith("\n") || sign === " " ? rows : [...rows, NO_NEWLINE];
 }
 
-const ROW = 16;
-
 export function isText(bytes: Buffer): boolean {
   return isUtf8(bytes) && !bytes.includes(0);
 }
@@ -138,9 +135,9 @@ export function isText(bytes: Buffer): boolean {
 /** Where two byte strings first differ, in hex. */
 export function hexDiff(label: string, before: Buffer, after: Buffer): string[] {
   const offset = firstDifference(before, after);
-  const start = Math.max(0, offset - ROW / 4);
+  const start = Math.max(0, offset - HEX_ROW_BYTES / 4);
   const row = (sign: string, bytes: Buffer): string => {
-    const hex = bytes.toString("hex", start, start + ROW).replace(/..(?!$)/g, "$& ");
+    const hex = bytes.toString("hex", start, start + HEX_ROW_BYTES).replace(/..(?!$)/g, "$& ");
     return `${sign} ${start.toString(16).padStart(8, "0")}  ${hex || "(nothing)"}`;
   };
   const sizes = before.length === after.length ? "" : `, ${before.length} to ${after.length} bytes`;

@@ -1,6 +1,6 @@
 import { diffLinesRaw } from "jest-diff";
 
-/** A segment of two sequences: the same in both, or replaced. */
+/** A part of two sequences: the same in both, or replaced. */
 export type DiffSegment = { same: string[] } | { removed: string[]; added: string[] };
 
 /** Diffing is quadratic in unlike items. Past this many, the middle counts as one replacement. */
@@ -15,6 +15,7 @@ export function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
+/** Quick at any length, at the price of a coarse answer where very much differs. */
 export function diffSequences(before: readonly string[], after: readonly string[]): DiffSegment[] {
   const shorter = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
@@ -26,9 +27,16 @@ export function diffSequences(before: readonly string[], after: readonly string[
   if (removed.length + added.length > MOST_COMPARED || removed.length === 0 || added.length === 0) {
     if (removed.length + added.length > 0) segments.push({ removed, added });
   } else {
-    for (const { 0: operation, 1: item } of diffLinesRaw(removed, added)) extend(segments, operation, item);
+    segments.push(...diffWithoutLimit(removed, added));
   }
   return tail > 0 ? [...segments, { same: before.slice(before.length - tail) }] : segments;
+}
+
+/** The shortest edit. The caller must bound the length of the sequences. */
+export function diffWithoutLimit(before: string[], after: string[]): DiffSegment[] {
+  const segments: DiffSegment[] = [];
+  for (const { 0: operation, 1: item } of diffLinesRaw(before, after)) extend(segments, operation, item);
+  return segments;
 }
 
 function extend(segments: DiffSegment[], operation: number, item: string): void {
