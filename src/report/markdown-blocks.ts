@@ -1,7 +1,9 @@
-// What keeps a Markdown report within the size of a comment.
+// The pieces of a Markdown report. They keep users' text as text, and the whole within the size of a comment.
 
 import { inert } from "../text/inert.js";
 import { clip, countOf } from "../text/phrases.js";
+
+const WIDEST = 1000;
 
 export const SIGNS = { green: "🟢", red: "🔴", indeterminate: "🟡", neutral: "🔵" };
 
@@ -29,8 +31,6 @@ export function leftOut(count: number, noun: string, aside = ""): string[] {
   if (count === 0) return [];
   return [`_Left out to fit a comment: ${countOf(count, `more ${noun}`)}${aside}. An HTML report holds more._`];
 }
-
-const WIDEST = 1000;
 
 /** Somebody else's text within a line or a table cell. Nothing in a code span is a link, a mention or HTML. */
 export function code(text: string): string {

@@ -1,6 +1,6 @@
 import { writeWithFolders } from "../util/files.js";
-import { htmlOf } from "./changes/html.js";
-import { markdownOf } from "./changes/markdown.js";
+import { changesHtml } from "./changes/html.js";
+import { changesMarkdown } from "./changes/markdown.js";
 import type { Report } from "./changes/model.js";
 
 export function isPage(path: string): boolean {
@@ -8,5 +8,5 @@ export function isPage(path: string): boolean {
 }
 
 export function writeReport(path: string, report: Report): void {
-  writeWithFolders(path, isPage(path) ? htmlOf(report) : markdownOf(report));
+  writeWithFolders(path, isPage(path) ? changesHtml(report) : changesMarkdown(report));
 }

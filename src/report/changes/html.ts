@@ -1,41 +1,33 @@
 import { inert } from "../../text/inert.js";
 import { clip } from "../../text/phrases.js";
-import { CLIENT } from "../client.js";
+import script from "../browser/changes-page.ts?script";
+import type { ChangeEntry, ChangesPageData } from "../page/data.js";
 import { pageOf } from "../page/document.js";
 import type { Report } from "./model.js";
-import { type MetricRow, metricRows } from "./model.js";
-import { type Pane, panesOf } from "./panes.js";
+import { metricRows } from "./model.js";
+import { panesOf } from "./panes.js";
 import { DIFF_STYLES } from "./styles.js";
 
-/** A group or a remark. */
-interface Entry {
-  ids: string[];
-  tags: string[];
-  text?: string;
-  panes?: Pane[];
-}
-
-interface PageData {
-  entries: Entry[];
-  metrics: MetricRow[];
-  /** How many entries have only their ids. */
-  cut: number;
-}
+type EntryBody = Pick<ChangeEntry, "text" | "panes">;
 
 /** Characters of diffs, images and remarks in one page. Every id is kept, so that the filter always finds it. */
 const PAGE_ROOM = 16_000_000;
 const LONGEST_REMARK = 4000;
 
-export function dataOf({ groups, remarks, metrics, bytesOf }: Report): PageData {
+export function changesHtml(report: Report): string {
+  return pageOf({ banner: report, styles: DIFF_STYLES, script, data: dataOf(report) });
+}
+
+function dataOf({ groups, remarks, metrics, bytesOf }: Report): ChangesPageData {
   let [used, cut] = [0, 0];
-  const ifRoom = (build: () => Pick<Entry, "text" | "panes">): Pick<Entry, "text" | "panes"> => {
+  const ifRoom = (build: () => EntryBody): EntryBody => {
     const body = used > PAGE_ROOM ? {} : build();
     used += JSON.stringify(body).length;
     if (used <= PAGE_ROOM) return body;
     cut++;
     return { text: "Cut to keep this page small. Run the command with --all to print it." };
   };
-  const entries: Entry[] = [
+  const entries: ChangeEntry[] = [
     ...remarks.map(({ id, label, detail, output }) => ({
       ids: [inert(id)],
       tags: [inert(label)],
@@ -52,8 +44,4 @@ export function dataOf({ groups, remarks, metrics, bytesOf }: Report): PageData 
 
 function paragraph(text: string): string {
   return clip(text, LONGEST_REMARK).split("\n").map(inert).join("\n");
-}
-
-export function htmlOf(report: Report): string {
-  return pageOf({ banner: report, styles: DIFF_STYLES, script: CLIENT, data: dataOf(report) });
 }

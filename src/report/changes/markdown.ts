@@ -8,7 +8,7 @@ import { metricRows } from "./model.js";
 const ROOM = { next: 2000, remarks: 12_000, metrics: 5000, groups: 40_000, oneBlock: 6000 };
 const MOST_IDS = 10;
 
-export function markdownOf(report: Report): string {
+export function changesMarkdown(report: Report): string {
   const { tone, headline, next, command, lock } = report;
   const blocks = [
     `## ${SIGNS[tone]} ${code(headline)}`,

@@ -1,18 +1,12 @@
 import type { BytesOf } from "../../diff/edits.js";
 import type { Group } from "../../diff/groups.js";
-import type { Next } from "../../reply/envelope.js";
 import { signed } from "../../text/phrases.js";
 import type { MetricDelta } from "../../verdict/metrics.js";
+import type { MetricRow } from "../page/data.js";
+import type { Banner } from "../page/document.js";
 
 /** What `--report` shows, whichever command made it. Every string in it may be a user's text. */
-export interface Report {
-  /** Such as "vise verify". */
-  command: string;
-  /** The verdict line, or what stands in its place for a preview or a diff. */
-  headline: string;
-  tone: "green" | "red" | "indeterminate" | "neutral";
-  lock?: string | undefined;
-  next: Next;
+export interface Report extends Banner {
   /** Already ranked. */
   groups: readonly Group[];
   /** What has no diff of output: harness failures, removed probes, a changed fingerprint. */
@@ -21,15 +15,7 @@ export interface Report {
   bytesOf: BytesOf;
 }
 
-export interface MetricRow {
-  id: string;
-  base: number;
-  now: number;
-  change: string;
-  trend: (typeof TRENDS)[number];
-}
-
-const TRENDS = ["worse", "better", "same"] as const;
+const TRENDS: readonly MetricRow["trend"][] = ["worse", "better", "same"];
 
 /** The worse ones first. */
 export function metricRows(metrics: Report["metrics"]): MetricRow[] {

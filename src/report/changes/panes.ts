@@ -5,15 +5,8 @@ import { foldFiles } from "../../diff/observations.js";
 import { type Content, type Difference, differences, type Observation } from "../../model/observation.js";
 import { inert } from "../../text/inert.js";
 import { countOf, listOf } from "../../text/phrases.js";
-import { factRow, type Row, sideBySide } from "./rows.js";
-
-/** How one output changed. */
-export interface Pane {
-  title: string;
-  /** Data URIs, before and after. An empty one stands for a file that is not there. */
-  images?: string[];
-  rows: Row[];
-}
+import type { DiffRow, Pane } from "../page/data.js";
+import { factRow, sideBySide } from "./rows.js";
 
 const MOST_PANES = 12;
 const LARGEST_IMAGE = 1024 * 1024;
@@ -68,7 +61,7 @@ function kindOf({ form = "file" }: Content): string {
   return inert(`kind: ${form}`);
 }
 
-function contentRows(old: Buffer, now: Buffer): Row[] {
+function contentRows(old: Buffer, now: Buffer): DiffRow[] {
   if (old.equals(now)) return [old.length === 0 ? "Empty" : "The bytes are the same"];
   if (isText(old) && isText(now)) return sideBySide(old.toString(), now.toString());
   const [where = "", was = "", is = ""] = hexDiff("First difference", old, now);

@@ -1,14 +1,7 @@
 import { diffSequences, linesOf } from "../../diff/sequences.js";
 import { countOf } from "../../text/phrases.js";
-import { markedSpans, plainSpans, type Span } from "./spans.js";
-
-interface Side {
-  line?: number;
-  spans: Span[];
-}
-
-/** Two lines beside each other, or a note on what lies between them. */
-export type Row = { before?: Side | undefined; after?: Side | undefined; same?: boolean } | string;
+import type { DiffRow, DiffSide } from "../page/data.js";
+import { markedSpans, plainSpans } from "./spans.js";
 
 type Line = { line: number; text: string } | undefined;
 type Pair = [before: Line, after: Line];
@@ -16,10 +9,10 @@ type Pair = [before: Line, after: Line];
 const CONTEXT = 3;
 const MOST_ROWS = 200;
 
-export function sideBySide(before: string, after: string): Row[] {
+export function sideBySide(before: string, after: string): DiffRow[] {
   const pairs = pairsOf(before, after);
   const changed = pairs.map(([was, is]) => was?.text !== is?.text);
-  const rows: Row[] = [];
+  const rows: DiffRow[] = [];
   let skipped = 0;
   const noteSkipped = (): void => {
     if (skipped > 0) rows.push(countOf(skipped, "unchanged line"));
@@ -42,8 +35,8 @@ export function sideBySide(before: string, after: string): Row[] {
 }
 
 /** For what is no text, such as an exit code or a hash. */
-export function factRow(before: string | number | undefined, after: string | number | undefined): Row {
-  const sideOf = (fact: typeof before): Side | undefined =>
+export function factRow(before: string | number | undefined, after: string | number | undefined): DiffRow {
+  const sideOf = (fact: typeof before): DiffSide | undefined =>
     fact === undefined ? undefined : { spans: [[String(fact), true]] };
   return { before: sideOf(before), after: sideOf(after) };
 }
@@ -61,7 +54,7 @@ function pairsOf(before: string, after: string): Pair[] {
   return pairs;
 }
 
-function rowOf([was, is]: Pair): Row {
+function rowOf([was, is]: Pair): DiffRow {
   const same = was?.text === is?.text;
   const marked = was && is && !same ? markedSpans(was.text, is.text) : undefined;
   return {

@@ -1,6 +1,7 @@
 import { nameOf, STATES, tallyOf } from "../../coverage/line-states.js";
 import { block, code, fitting, leftOut, SIGNS } from "../markdown-blocks.js";
-import { type CoverageReport, type Listing, listingsOf, toneOf } from "./model.js";
+import type { Listing } from "../page/data.js";
+import { type CoverageReport, listingsOf, toneOf } from "./model.js";
 
 /** Characters for each part. Together they fit in a comment on GitHub. */
 const ROOM = { next: 2000, notes: 8000, files: 50_000, oneFile: 8000 };

@@ -1,23 +1,15 @@
-import type { LineState, LineStates } from "../../coverage/line-states.js";
+import type { LineStates } from "../../coverage/line-states.js";
 import type { SourceFile } from "../../coverage/source-file.js";
 import type { Next } from "../../reply/envelope.js";
 import { inert } from "../../text/inert.js";
 import { clip } from "../../text/phrases.js";
+import type { Listing } from "../page/data.js";
 
 export interface CoverageReport {
   headline: string;
   next: Next;
   notes: readonly string[];
   files: ReadonlyMap<SourceFile, LineStates>;
-}
-
-type Row = [line: number, text: string, state?: LineState];
-
-/** A file's counted lines with a little of their surroundings, in runs of adjacent lines. */
-export interface Listing {
-  path: string;
-  counts: Record<LineState, number>;
-  runs: Row[][];
 }
 
 const CONTEXT = 3;
@@ -44,7 +36,7 @@ function listingOf({ path, text }: SourceFile, states: LineStates): Listing {
     if (shown === 0 || counted - CONTEXT > shown + 1) listing.runs.push([]);
     for (let line = Math.max(shown + 1, counted - CONTEXT); line <= Math.min(counted + CONTEXT, lines.length); line++) {
       const words = inert(clip((lines[line - 1] ?? "").replaceAll("\t", "    "), WIDEST));
-      listing.runs.at(-1)?.push([line, words, states.get(line)]);
+      listing.runs.at(-1)?.push([line, words, states.get(line) ?? null]);
       shown = line;
     }
   }

@@ -1,26 +1,37 @@
 import { createHash } from "node:crypto";
+import type { Next } from "../../reply/envelope.js";
 import { inert } from "../../text/inert.js";
-import type { Report } from "../changes/model.js";
-import { KIT } from "./kit.js";
+import type { ChangesPageData, CoveragePageData } from "./data.js";
 import { THEME } from "./theme.js";
 
+/** What a report says first, above its details. */
+export interface Banner {
+  /** Such as "vise verify". */
+  command: string;
+  /** The verdict line, or what stands in its place where there is no verdict. */
+  headline: string;
+  tone: "green" | "red" | "indeterminate" | "neutral";
+  lock?: string | undefined;
+  next: Next;
+}
+
 interface Page {
-  banner: Pick<Report, "command" | "headline" | "tone" | "lock" | "next">;
+  banner: Banner;
   /** Added to the theme. */
   styles: string;
-  /** Fills `main` from `data`, with the functions of the kit. It must hold no user's text. */
+  /** Fills `main` from `data`. It must hold no user's text. */
   script: string;
-  data: unknown;
+  data: ChangesPageData | CoveragePageData;
 }
 
 /** One file that loads nothing, and runs nothing but its own script. */
 export function pageOf({ banner: { command, headline, tone, lock, next }, styles, script, data }: Page): string {
-  const [css, js] = [THEME + styles, KIT + script];
+  const css = THEME + styles;
   const policy = [
     "default-src 'none'",
     "img-src data:",
     `style-src ${allowed(css)}`,
-    `script-src ${allowed(js)}`,
+    `script-src ${allowed(script)}`,
     "base-uri 'none'",
     "form-action 'none'",
     "require-trusted-types-for 'script'",
@@ -39,7 +50,7 @@ export function pageOf({ banner: { command, headline, tone, lock, next }, styles
 </header>
 <main><noscript>The details need JavaScript. A Markdown report does not.</noscript></main>
 <script type="application/json" id="data">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
-<script type="module">${js}</script>
+<script type="module">${script}</script>
 </html>
 `;
 }

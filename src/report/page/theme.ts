@@ -1,4 +1,4 @@
-/** Colors, the banner, and the parts that the kit draws. */
+/** Colors, the banner, and the cards and the filter that every page has. */
 export const THEME = `
 :root {
   color-scheme: light dark;
