@@ -29,11 +29,11 @@ export function measure(
     const states = [...statesOf(source, collector)].filter(([line]) => source.asks(line)).sort(([a], [b]) => a - b);
     if (!hasData && !source.isScript) {
       unmeasured.set(source, source.kind === "code" ? NO_LCOV : undefined);
-    } else if (source.sites.length === 0 && source.obstacle) {
-      unmeasured.set(source, source.obstacle);
+    } else if (source.sites.length === 0 && source.whyUnmeasured) {
+      unmeasured.set(source, source.whyUnmeasured);
     } else if (states.length > 0) {
-      const obstacle = source.obstacle ?? (hasData ? undefined : whyUnseen(source, collector));
-      if (obstacle) unmeasured.set(source, obstacle);
+      const whyUnmeasured = source.whyUnmeasured ?? (hasData ? undefined : whyUnseen(source, collector));
+      if (whyUnmeasured) unmeasured.set(source, whyUnmeasured);
       else files.set(source, new Map(states));
     } else {
       uncounted.push(source);

@@ -11,7 +11,7 @@ export class SourceFile {
   readonly file: string;
   readonly kind: FileKind;
   /** Why nothing can be said of its lines. It follows the path in a sentence. */
-  obstacle: string | undefined;
+  whyUnmeasured: string | undefined;
   #text: string | undefined;
   #sites: Site[] | undefined;
 
@@ -50,7 +50,7 @@ export class SourceFile {
     try {
       return work();
     } catch (error) {
-      this.obstacle ??= `${trouble}: ${messageOf(error)}`;
+      this.whyUnmeasured ??= `${trouble}: ${messageOf(error)}`;
       return otherwise;
     }
   }

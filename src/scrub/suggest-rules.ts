@@ -1,5 +1,4 @@
-import type { ScrubRule } from "./rules.js";
-import { BUILT_IN_RULES, type BuiltIn, type Noise, type OwnValues } from "./rules.js";
+import { BUILT_IN_RULES, type BuiltIn, type Noise, type OwnValues, type ScrubRule } from "./rules.js";
 import { type OutputKind, Scrubber, ScrubError } from "./scrubber.js";
 
 /** The outputs of one run. */

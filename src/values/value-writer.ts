@@ -3,8 +3,7 @@ import type { Mask } from "../scrub/rules.js";
 import { foldedLiteral, isObject } from "./literals.js";
 import { isMasked, type PathStep, pathText } from "./path.js";
 import { MAX_LEVELS, tooDeep, Unserializable, ValueRefusal } from "./refusal.js";
-import type { Member } from "./shape.js";
-import { type Shape, Shapes } from "./shape.js";
+import { type Member, type Shape, Shapes } from "./shape.js";
 import { Utf8Buffer } from "./utf8-buffer.js";
 
 export interface SerializeOptions {

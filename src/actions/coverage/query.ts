@@ -47,7 +47,7 @@ function oneLine(place: string, cwd: string, root: string): LineQuery {
   const number = Number(digits);
   const source = new SourceFile(root, relative(root, realPathOf(file)), new Set([number]));
   const count = source.text.replace(/\n$/, "").split("\n").length;
-  if (!source.obstacle && (number < 1 || number > count)) {
+  if (!source.whyUnmeasured && (number < 1 || number > count)) {
     throw misuse("coverage", `${name} has no line ${digits}`, `give one from 1 to ${count}`);
   }
   return { sources: [source], notes: [], line: { source, number } };

@@ -52,7 +52,7 @@ export class SourceLocator {
     if (!source) return [];
     const shift = shiftOf(script, source);
     if (shift !== undefined) return [new SiteOffsets(source, ({ index }) => [index + shift])];
-    source.obstacle ??= "was transformed before it ran, with no source map; have the loader write inline maps";
+    source.whyUnmeasured ??= "was transformed before it ran, with no source map; have the loader write inline maps";
     return [];
   }
 
@@ -66,7 +66,7 @@ export class SourceLocator {
       if (!source) continue;
       if (isCurrent(source, map.sourcesContent?.[at], script.path)) wanted.set(url, { source, columns: new Map() });
       else
-        source.obstacle ??= `has changed since it was built into ${relative(this.root, script.path)}; rebuild, and make the build the [setup] of vise.toml`;
+        source.whyUnmeasured ??= `has changed since it was built into ${relative(this.root, script.path)}; rebuild, and make the build the [setup] of vise.toml`;
     }
     if (wanted.size === 0) return [];
 

@@ -3,8 +3,7 @@ import { clip } from "../../text/phrases.js";
 import script from "../browser/changes-page.ts?script";
 import type { ChangeEntry, ChangesPageData } from "../page/data.js";
 import { pageOf } from "../page/document.js";
-import type { Report } from "./model.js";
-import { metricRows } from "./model.js";
+import { metricRows, type Report } from "./model.js";
 import { panesOf } from "./panes.js";
 import { DIFF_STYLES } from "./styles.js";
 

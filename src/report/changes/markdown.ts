@@ -1,8 +1,7 @@
 import { diffOfGroup, type Group } from "../../diff/groups.js";
 import { clip, countOf, listOf } from "../../text/phrases.js";
 import { block, code, fitting, leftOut, SIGNS } from "../markdown-blocks.js";
-import type { Report } from "./model.js";
-import { metricRows } from "./model.js";
+import { metricRows, type Report } from "./model.js";
 
 /** Characters for each part. With the heading they stay under the 65,536 that GitHub allows a comment. */
 const ROOM = { next: 2000, remarks: 12_000, metrics: 5000, groups: 40_000, oneBlock: 6000 };
