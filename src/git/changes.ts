@@ -1,12 +1,8 @@
-import { cpSync, existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { forOperator, Refusal } from "../model/failure.js";
-import { LOCKFILE } from "../model/paths.js";
+import { cpSync } from "node:fs";
+import { resolve } from "node:path";
 import { ifPresent } from "../util/files.js";
-import { UNRECORDED } from "../verdict/judge.js";
 import { git, records, tryGit } from "./git.js";
 import type { Project } from "./project.js";
-import { isShallow } from "./refs.js";
 
 /** A file that differs from a commit. Paths are from git's top level. */
 export interface FileChange {
@@ -23,18 +19,6 @@ const PLAIN_DIFF = [
   ...["--find-renames", "--ignore-cr-at-eol", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/"],
 ];
 const NO_PACKAGES = ":(top,exclude,glob)**/node_modules/**";
-
-/** The commit that last changed the lockfile, or HEAD while it has never been committed. */
-export async function baselineCommit({ root }: Project): Promise<string> {
-  if (!existsSync(join(root, LOCKFILE))) throw new Refusal(LOCKFILE, UNRECORDED);
-  const found = await git(root, "log", "-1", "--no-show-signature", "--no-follow", "--format=%H %P", "--", LOCKFILE);
-  const [commit, parent] = found.trim().split(" ");
-  if (!commit) return (await git(root, "rev-parse", "HEAD")).trim();
-  // The oldest commit of a shallow clone seems to add every file.
-  if (parent || !(await isShallow(root))) return commit;
-  const cause = `this shallow clone hides the commit that last changed ${LOCKFILE}`;
-  throw new Refusal("@git", forOperator(cause, "name one with --since REF, or run `git fetch --unshallow`"));
-}
 
 /** How the working tree differs from a commit, untracked files included. `index` is a free path outside the repository. */
 export async function changesSince({ top }: Project, commit: string, index: string): Promise<FileChange[]> {
