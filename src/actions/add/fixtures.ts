@@ -3,7 +3,7 @@ import { isAbsolute, join, posix } from "node:path";
 import { tryGit } from "../../git/git.js";
 import type { Inputs } from "../../manifest/inputs.js";
 import { canonical } from "../../model/paths.js";
-import { shellWords } from "../../text/shell-words.js";
+import { simpleCommands } from "../../text/shell-words.js";
 
 // A dependency may not change, so freezing the code under test would forbid the work. In doubt, a path is left out.
 const SOURCE =
@@ -13,10 +13,6 @@ const SOURCE_FOLDER = /^(?:src|lib|bin|dist|build)(?:\/|$)/;
 const FIXTURE_FOLDER = /(?:^|\/)_*(?:fixtures?|testdata|cases|samples|inputs)_*\//;
 const INTERPRETER = /^(?:node|tsx|deno|bun|python[\d.]*|ruby|perl|php|lua|(?:ba|da|z)?sh|source|\.)$/;
 const PREFIX = /^(?:\w+=.*|env|exec|time|npx|if|then|else|do|!|\{)$/s;
-
-const QUOTED = String.raw`'[^']*'|"(?:\\.|[^"\\])*"|\\.`;
-const SIMPLE_COMMAND = new RegExp(String.raw`(?:${QUOTED}|[<>]&|[^;&|()\n'"\\])+`, "gs");
-const QUOTED_OR_REDIRECT = new RegExp(String.raw`${QUOTED}|\d?([<>])[>&]?\s*((?:${QUOTED}|[^\s<>'"\\])+)`, "gs");
 
 /** The data files, folders and globs that a command names. */
 export async function fixturesOf(run: string, inputs: Inputs): Promise<string[]> {
@@ -33,12 +29,8 @@ export async function fixturesOf(run: string, inputs: Inputs): Promise<string[]>
 /** The words that may name something read: no program, no interpreter's script and no target of `>`. */
 function operandsOf(run: string): string[] {
   const operands: string[] = [];
-  for (const command of run.match(SIMPLE_COMMAND) ?? []) {
-    const bare = command.replace(QUOTED_OR_REDIRECT, (text, arrow?: string, target = "") => {
-      if (arrow === "<") operands.push(...shellWords(target));
-      return arrow ? " " : text;
-    });
-    const words = shellWords(bare);
+  for (const { words, inputs } of simpleCommands(run)) {
+    operands.push(...inputs);
     const [program = "", ...rest] = words.slice(words.findIndex((word) => !PREFIX.test(word)));
     // From here on, paths no longer start at the project root.
     if (program === "cd") break;

@@ -2,8 +2,8 @@ import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
+import { shellSteps } from "../../text/shell-words.js";
 import { ifPresent } from "../../util/files.js";
-import { stepsOf } from "./script.js";
 
 /** A `write` goes through a link to one file. A `remove` takes the link itself, or a folder with all it holds. */
 export type Effect = { kind: "write" | "remove"; path: string } | { kind: "record" | "review" | "add" };
@@ -20,7 +20,7 @@ const OPTIONS_WITH_VALUE = /^(-[Cuwp]|--(filter|dir|cwd|prefix|package|workspace
 export function* effectsOf(script: string, start: string): Generator<Effect> {
   let cwd = start;
   const outer: string[] = [];
-  for (const step of stepsOf(script)) {
+  for (const step of shellSteps(script)) {
     if (step === "(") outer.push(cwd);
     else if (step === ")") cwd = outer.pop() ?? cwd;
     else {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { shellWords } from "../../text/shell-words.js";
+import { simpleCommands } from "../../text/shell-words.js";
 
 const INTERPRETER = /^(node|tsx|deno|python[\d.]*|ruby|perl|php|(ba|da|z)?sh|npx|bunx|env|exec)$/;
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun)$/;
@@ -40,5 +40,5 @@ function programsOf(command: string, scripts: Readonly<Record<string, unknown>>)
 }
 
 function commandsIn(script: string): string[][] {
-  return script.split(/[;&|\n]+/).map((part) => shellWords(part).filter((word) => !/^\w+=/.test(word)));
+  return simpleCommands(script).map(({ words }) => words.filter((word) => !/^\w+=/.test(word)));
 }
