@@ -1,6 +1,7 @@
 // How a run begins and ends, and what it makes of the earlier runs of its goal.
 
 import { isDeepStrictEqual } from "node:util";
+import { LinkedCheckout } from "../git/checkouts/linked.js";
 import { tryGit } from "../git/git.js";
 import { ended } from "./machine.js";
 import type { LoopOptions } from "./options.js";
@@ -8,7 +9,6 @@ import { usageOf } from "./reply.js";
 import type { Request } from "./request.js";
 import { attemptsUsed, type LoopEnding, type LoopRun } from "./state/schema.js";
 import { type Store, timestampOf } from "./state/store.js";
-import { Worktree } from "./workspace/worktree.js";
 
 /** A pass says nothing of a check, contract or scope that it was not held to. */
 export function alreadyPassed({ step, terms, ground }: LoopRun, { constraints: asked, gated }: Request): boolean {
@@ -82,6 +82,6 @@ export async function finish(run: LoopRun, ending: LoopEnding, store: Store): Pr
   await Promise.allSettled([worktreeOf(run, store).moveBranch(run.fork)]);
 }
 
-function worktreeOf(run: LoopRun, store: Store): Worktree {
-  return new Worktree(store.worktreeOf(run), run);
+function worktreeOf(run: LoopRun, store: Store): LinkedCheckout {
+  return new LinkedCheckout(store.worktreeOf(run), run);
 }

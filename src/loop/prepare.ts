@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
+import { installSteps } from "../git/checkouts/install.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";
 import { fromTop, LOCKFILE } from "../model/paths.js";
 import { verdictLine } from "../reply/text.js";
@@ -9,10 +10,10 @@ import type { Request } from "./request.js";
 import { howItEnded, succeeded } from "./shell/runner.js";
 import type { InitialTree, LoopRun } from "./state/schema.js";
 import type { LoopWiring } from "./wiring.js";
-import { detectChecks, installSteps, strayLockfile } from "./workspace/packages.js";
-import { scopeTest } from "./workspace/scope.js";
-import { copy, link, type UserFile } from "./workspace/user-files.js";
-import { Work } from "./workspace/work.js";
+import { detectChecks, recordedProjects, strayLockfile } from "./work/detect.js";
+import { scopeTest } from "./work/scope.js";
+import { copy, link, type UserFile } from "./work/user-files.js";
+import { Work } from "./work/work.js";
 
 const INSTALL_TIMEOUT = 1800;
 
@@ -54,7 +55,7 @@ async function warnOfIdleBaselines(wiring: LoopWiring): Promise<void> {
   if (existsSync(join(wiring.run.repository, LOCKFILE))) {
     wiring.warn(`the gate is not a check, because the fork lacks your ${LOCKFILE}; commit the baseline first`);
   }
-  const projects = await wiring.worktree.projects();
+  const projects = await recordedProjects(wiring.worktree);
   if (projects.length === 0) return;
   const lockfiles = listOf(projects.map((prefix) => prefix + LOCKFILE));
   wiring.warn(`the gate is not a check, although there is ${lockfiles}; to gate a project, run the loop in its folder`);

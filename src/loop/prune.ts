@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
+import { LinkedCheckout } from "../git/checkouts/linked.js";
 import { git } from "../git/git.js";
 import { findProject } from "../git/project.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
 import type { LoopRun } from "./state/schema.js";
 import { readRun, Store } from "./state/store.js";
-import { nestedWork } from "./workspace/guards.js";
-import { Work } from "./workspace/work.js";
-import { Worktree } from "./workspace/worktree.js";
+import { Work } from "./work/work.js";
 
 export interface PruneReply extends Envelope {
   removed: string[];
@@ -39,7 +38,7 @@ export async function prune({ cwd, force }: { cwd: string; force: boolean }): Pr
 async function removeUnlessNeeded(file: string, top: string, force: boolean): Promise<string | undefined> {
   try {
     const run = readRun(file);
-    const worktree = new Worktree(top, run);
+    const worktree = new LinkedCheckout(top, run);
     if (run.step.name !== "ended") return "its run was interrupted, and can resume";
     if (!force && (await holdsWork(worktree, run))) return "it holds uncommitted work";
     await worktree.remove();
@@ -50,9 +49,9 @@ async function removeUnlessNeeded(file: string, top: string, force: boolean): Pr
 }
 
 /** Whether it has anything that is neither on its branch nor as the agent found it. */
-async function holdsWork(worktree: Worktree, run: LoopRun): Promise<boolean> {
+async function holdsWork(worktree: LinkedCheckout, run: LoopRun): Promise<boolean> {
   const ground = run.ground ?? { installed: run.fork, apart: [], furnishings: [] };
   const tree = await (await Work.open(worktree, run, ground)).snapshot();
   const committed = (await git(worktree.top, "rev-parse", `refs/heads/${run.branch}^{tree}`)).trim();
-  return (tree !== committed && tree !== run.ground?.tree) || (await nestedWork(worktree)).length > 0;
+  return (tree !== committed && tree !== run.ground?.tree) || (await worktree.editedRepositories()).length > 0;
 }

@@ -8,7 +8,7 @@ import { type Goal, readGoal } from "./goal.js";
 import type { LoopOptions } from "./options.js";
 import type { Constraints } from "./state/schema.js";
 import { stateHome } from "./state/store.js";
-import { type Contract, findContracts, findLinks, type UserFile } from "./workspace/user-files.js";
+import { type Contract, findContracts, findLinks, type UserFile } from "./work/user-files.js";
 
 /** The operator's options, checked against the repository. */
 export interface Request {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { LinkedCheckout } from "../git/checkouts/linked.js";
 import type { AgentSetup } from "./agents/choose.js";
 import { Checks } from "./checks/checks.js";
 import { coverageCheck } from "./checks/coverage.js";
@@ -8,8 +9,7 @@ import { LoopEnvironment } from "./shell/environment.js";
 import type { Runner } from "./shell/runner.js";
 import type { InitialTree, LoopRun, PreparedRun } from "./state/schema.js";
 import type { Store } from "./state/store.js";
-import { Work } from "./workspace/work.js";
-import { Worktree } from "./workspace/worktree.js";
+import { Work } from "./work/work.js";
 
 interface Resources {
   /** git's top level in the user's checkout. */
@@ -21,7 +21,7 @@ interface Resources {
 
 /** Gives the state machine's ports their real counterparts, for one run. */
 export class LoopWiring {
-  readonly worktree: Worktree;
+  readonly worktree: LinkedCheckout;
   readonly runner: Runner;
   readonly environment: LoopEnvironment;
 
@@ -32,7 +32,7 @@ export class LoopWiring {
   ) {
     const { checkout, store, runner } = resources;
     this.runner = runner;
-    this.worktree = new Worktree(store.worktreeOf(run), run);
+    this.worktree = new LinkedCheckout(store.worktreeOf(run), run);
     this.environment = new LoopEnvironment(checkout, [this.worktree.root, this.worktree.top], runner.bin);
   }
 

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { baselineAt, textAt } from "../../baseline/at-ref.js";
+import type { LinkedCheckout } from "../../git/checkouts/linked.js";
 import { TomlDocument } from "../../manifest/document.js";
 import { artifactsOf, type Manifest, parseManifest } from "../../manifest/manifest.js";
 import { operatorFileTest, recordedOperatorFiles } from "../../manifest/protect.js";
@@ -10,13 +11,13 @@ import { clip } from "../../text/phrases.js";
 import { titleOf } from "../goal.js";
 import type { Start, WorkFiles } from "../ports.js";
 import type { Installed, LoopRun } from "../state/schema.js";
+import { recordedProjects } from "./detect.js";
 import { Guards } from "./guards.js";
-import type { Worktree } from "./worktree.js";
 
 /** The worktree as the state machine sees it: the agent's work, apart from what installing and gating leave there. */
 export class Work implements WorkFiles {
   private constructor(
-    readonly worktree: Worktree,
+    readonly worktree: LinkedCheckout,
     readonly run: LoopRun,
     readonly ground: Installed,
     readonly installedPaths: readonly string[],
@@ -24,7 +25,7 @@ export class Work implements WorkFiles {
     readonly manifest: Manifest | undefined,
   ) {}
 
-  static async open(worktree: Worktree, run: LoopRun, ground: Installed): Promise<Work> {
+  static async open(worktree: LinkedCheckout, run: LoopRun, ground: Installed): Promise<Work> {
     const text = await textAt(worktree.root, run.fork, MANIFEST);
     const manifest = text === undefined ? undefined : parseManifest(new TomlDocument(MANIFEST, text));
     return new Work(worktree, run, ground, await worktree.changed(run.fork, ground.installed), manifest);
@@ -44,7 +45,7 @@ export class Work implements WorkFiles {
     const { worktree, run } = this;
     const recorded = recordedOperatorFiles(await baselineAt(worktree.root, run.fork));
     const isOwn = operatorFileTest(this.manifest, recorded);
-    const ofEveryProject = (await worktree.projects()).flatMap((project) =>
+    const ofEveryProject = (await recordedProjects(worktree)).flatMap((project) =>
       [MANIFEST, ...BASELINE_FILES].map((path) => fromTop(run.prefix, project + path)),
     );
     const guards = new Guards(worktree, run, (path) => isOwn(path) || isAmong(path, ofEveryProject));

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gitStatus } from "../../git/status.js";
+import type { LinkedCheckout } from "../../git/checkouts/linked.js";
 import { fromTop, JOURNAL } from "../../model/paths.js";
 import { listOf } from "../../text/phrases.js";
 import { hashFile, ifPresent } from "../../util/files.js";
@@ -8,12 +8,11 @@ import { hashOf } from "../../util/hash.js";
 import type { Start } from "../ports.js";
 import type { LoopRun } from "../state/schema.js";
 import { scopeTest } from "./scope.js";
-import type { Worktree } from "./worktree.js";
 
 /** What voids a run whatever the checks would say. Guards can only say no. */
 export class Guards {
   constructor(
-    readonly worktree: Worktree,
+    readonly worktree: LinkedCheckout,
     readonly run: LoopRun,
     readonly isOperatorFile: (path: string) => boolean,
   ) {}
@@ -24,7 +23,7 @@ export class Guards {
     const paths = (await this.worktree.changed(since.tree, tree)).map(fromRoot);
     const links = await this.worktree.movedRepositories(since.tree, tree);
     const free = new Set(since.byproducts?.map(fromRoot));
-    const nested = await nestedWork(this.worktree);
+    const nested = await this.worktree.editedRepositories();
     const inScope = scopeTest(terms.scope);
     const results: [string, string[]][] = [
       ["a contract was changed", this.#changedContracts(paths)],
@@ -53,11 +52,4 @@ export class Guards {
     run.journal = { size: bytes.length, hash: hashOf(bytes) };
     return [];
   }
-}
-
-/** The repositories inside the worktree that hold changes. Checks see those files, but a tree has only a commit id. */
-export async function nestedWork({ top }: Worktree): Promise<string[]> {
-  const { changes } = await gitStatus(top);
-  const isNested = ([path, state]: [string, string]): boolean => path.endsWith("/") || / S.(M.|.U) /.test(state);
-  return [...changes].filter(isNested).map(([path]) => path);
 }
