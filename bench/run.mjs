@@ -23,6 +23,7 @@ console.log(
 
 for (const name of asked.length > 0 ? asked : known) {
   console.log(`\n${name}`);
+  const start = performance.now();
   const { default: benchmark } = await import(new URL(`${name}.mjs`, folder));
   for await (const row of benchmark()) {
     console.log(
@@ -30,4 +31,5 @@ for (const name of asked.length > 0 ? asked : known) {
     );
     if (!row.holds) process.exitCode = 1;
   }
+  console.log(`  took ${((performance.now() - start) / 1000).toFixed(0)} s`);
 }

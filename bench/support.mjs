@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 import { onExit } from "signal-exit";
 import { stringify } from "smol-toml";
 
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 const REPOSITORY = fileURLToPath(new URL("..", import.meta.url));
 const CLI = join(REPOSITORY, "dist/bin/vise.cjs");
@@ -33,7 +33,9 @@ export function run(cwd, [file, ...args], { input, env } = {}) {
   return result.stdout;
 }
 
-export const vise = (cwd, ...args) => run(cwd, [process.execPath, CLI, ...args]);
+export const VISE = [process.execPath, CLI];
+
+export const vise = (cwd, ...args) => run(cwd, [...VISE, ...args]);
 
 export const vitest = (cwd, ...args) => run(cwd, [process.execPath, join(VITEST, "vitest.mjs"), "run", ...args]);
 
@@ -71,6 +73,12 @@ export function copyOfPackage(name) {
   return root;
 }
 
+/** A manifest of this many tiny probes. */
+export const echoing = (count) => ({
+  vise: { version: 1, jobs: 2 },
+  probe: Array.from({ length: count }, (_, n) => ({ id: `p${n}`, run: `echo ${n}` })),
+});
+
 /** A git repository with this manifest, given as an object, and its committed baseline. */
 export function recordedProject(manifest, root = emptyFolder()) {
   const git = (...args) => run(root, ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
@@ -84,35 +92,34 @@ export function recordedProject(manifest, root = emptyFolder()) {
   return root;
 }
 
-/** The peak resident memory of the vise process itself, in MiB. */
-export function peakMemory(cwd, ...args) {
+/** Runs vise once, for its output, its wall time, and the peak resident memory of its own process. */
+export function measuredRun(cwd, ...args) {
   const report = join(scratch, "peak");
-  run(cwd, [process.execPath, "--require", PEAK_REPORTER, CLI, ...args], { env: { PEAK_REPORT: report } });
-  const kibibytes = Number(readFileSync(report, "utf8"));
+  const command = [process.execPath, "--require", PEAK_REPORTER, CLI, ...args];
+  const start = performance.now();
+  const stdout = run(cwd, command, { env: { PEAK_REPORT: report } });
+  const time = performance.now() - start;
+  const mebibytes = Number(readFileSync(report, "utf8")) / 1024;
   rmSync(report);
-  return kibibytes / 1024;
+  return { stdout, time, mebibytes };
 }
 
-/** The median of what each measurement returns. They take turns, so that a busy moment falls on all alike. */
-export function medians(measurements, rounds = ROUNDS) {
-  const samples = measurements.map(() => []);
-  for (let round = 0; round < rounds; round++) {
-    for (const [index, measure] of measurements.entries()) samples[index].push(measure());
-  }
-  return samples.map((values) => values.sort((a, b) => a - b)[Math.floor(values.length / 2)]);
-}
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
-/** The median wall time of each task in milliseconds, after one run of each to warm the caches. */
+/**
+ * The median wall time of each task in milliseconds. They take turns, so that a busy moment falls on all alike.
+ * None is warmed up: recording has just read the same files, and the median leaves out a slow first run.
+ */
 export function medianTimes(tasks, rounds = ROUNDS) {
-  for (const task of tasks) task();
-  return medians(
-    tasks.map((task) => () => {
+  const samples = tasks.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, task] of tasks.entries()) {
       const start = performance.now();
       task();
-      return performance.now() - start;
-    }),
-    rounds,
-  );
+      samples[index].push(performance.now() - start);
+    }
+  }
+  return samples.map(median);
 }
 
 export function ratioRow(name, { time, floor, atMost }) {

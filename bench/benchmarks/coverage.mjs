@@ -1,16 +1,7 @@
 // What coverage costs beside the gate. `--all` is its worst case: every file is parsed and traced.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import {
-  copyOfPackage,
-  medians,
-  medianTimes,
-  peakMemory,
-  ratioRow,
-  recordedProject,
-  suite,
-  vise,
-} from "../support.mjs";
+import { copyOfPackage, measuredRun, medianTimes, ratioRow, recordedProject, suite, vise } from "../support.mjs";
 
 const RANGES = ["^1.2", "~2.1.x", "3.0.0 - 3.2", ">=1.0.0-rc.1 <4", "*"];
 
@@ -34,14 +25,11 @@ export default function* coverage() {
     ["60 runs of semver", few],
     ["600 probe() blocks", inProcessWith(600)],
   ]) {
-    const [time, floor] = medianTimes([() => vise(root, "coverage", "--all"), () => vise(root, "gate")]);
+    const [time, floor] = medianTimes([() => vise(root, "coverage", "--all"), () => vise(root, "gate")], 3);
     yield ratioRow(`coverage against gate, ${name}`, { time, floor, atMost: 2 });
   }
 
-  const [small, large] = medians(
-    [few, semverWith(600)].map((root) => () => peakMemory(root, "coverage", "--all")),
-    3,
-  );
+  const [small, large] = [few, semverWith(600)].map((root) => measuredRun(root, "coverage", "--all").mebibytes);
   yield {
     name: "peak memory of coverage, 600 probes against 60",
     measured: `${(large / small).toFixed(2)}x (${large.toFixed(0)} MiB against ${small.toFixed(0)} MiB)`,

@@ -1,5 +1,5 @@
 // Output is hashed as it streams, so its size must not show in vise's memory.
-import { medians, memoryRow, peakMemory, recordedProject } from "../support.mjs";
+import { measuredRun, memoryRow, recordedProject } from "../support.mjs";
 
 const GIBIBYTE = 2 ** 30;
 
@@ -8,6 +8,6 @@ export default function* memory() {
     vise: { version: 1 },
     probe: [{ id: "flood", run: `head -c ${GIBIBYTE} /dev/zero`, timeout: 300 }],
   });
-  const [mebibytes] = medians([() => peakMemory(root, "gate")], 3);
+  const { mebibytes } = measuredRun(root, "gate");
   yield memoryRow("peak memory of a gate whose probe prints 1 GiB", { mebibytes, under: 150 });
 }

@@ -16,15 +16,14 @@ export default function* overhead() {
       vise: { version: 1, jobs: 2 },
       probe: commands.map((command, n) => ({ id: `p${n}`, run: command })),
     });
-    const rivals = rivalsOn(commands);
-    const [time, floor, ...others] = medianTimes([
-      () => vise(root, "gate"),
-      () => xargs(root, commands),
-      ...Object.values(rivals),
-    ]);
+    const gate = () => vise(root, "gate");
+    const [time, floor] = medianTimes([gate, () => xargs(root, commands)], 9);
     yield ratioRow(`${PROBES} of \`${shape}\`, against xargs`, { time, floor, atMost: 2 });
+
+    const rivals = rivalsOn(commands);
+    const [ours, ...others] = medianTimes([gate, ...Object.values(rivals)], 3);
     for (const [at, name] of Object.keys(rivals).entries()) {
-      yield ratioRow(`the same, against ${name}`, { time, floor: others[at], atMost: 1 });
+      yield ratioRow(`the same, against ${name}`, { time: ours, floor: others[at], atMost: 1 });
     }
   }
 }

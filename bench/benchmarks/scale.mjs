@@ -2,21 +2,17 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
+  echoing,
   emptyFolder,
-  medians,
+  measuredRun,
+  median,
   medianTimes,
   memoryRow,
-  peakMemory,
   ratioRow,
   recordedProject,
   run,
   vise,
 } from "../support.mjs";
-
-const echoing = (count) => ({
-  vise: { version: 1, jobs: 2 },
-  probe: Array.from({ length: count }, (_, n) => ({ id: `p${n}`, run: `echo ${n}` })),
-});
 
 export default function* scale() {
   yield* manyProbes();
@@ -25,12 +21,13 @@ export default function* scale() {
 
 function* manyProbes() {
   const [many, few] = [recordedProject(echoing(10_000)), recordedProject(echoing(1000))];
-  const [time, floor] = medianTimes([() => vise(many, "gate"), () => vise(few, "gate")], 3);
-  yield ratioRow("10,000 probes, against 1,000", { time, floor, atMost: 11 });
-  const [mebibytes] = medians([() => peakMemory(many, "gate")], 3);
+  // One long run evens out its own noise. The short ones go on both sides of it.
+  const runs = [few, few, many, few, few, few].map((root) => measuredRun(root, "gate", "--json"));
+  const [{ time, mebibytes, stdout: long }] = runs.splice(2, 1);
+  yield ratioRow("10,000 probes, against 1,000", { time, floor: median(runs.map(({ time }) => time)), atMost: 11 });
   yield memoryRow("peak memory with 10,000 probes", { mebibytes, under: 250 });
 
-  const [long, short] = [many, few].map((root) => vise(root, "gate", "--json"));
+  const short = runs[0].stdout;
   yield {
     name: "the green reply for 10,000 probes, against 1,000",
     measured: `${long.length} bytes against ${short.length}`,

@@ -10,8 +10,8 @@ export default function* start() {
   const root = recordedProject(ONE_PROBE);
   const tasks = [() => run(root, [process.execPath, "-e", "0"]), () => vise(root, "gate"), () => vise(root, "status")];
   const [floor, gate, status] = medianTimes(tasks, ROUNDS);
-  yield ratioRow("a gate with one probe, against node -e 0", { time: gate, floor, atMost: 3.5 });
-  yield ratioRow("status, against node -e 0", { time: status, floor, atMost: 3.5 });
+  yield ratioRow("a gate with one probe, against node -e 0", { time: gate, floor, atMost: 3 });
+  yield ratioRow("status, against node -e 0", { time: status, floor, atMost: 3 });
 
   const [fresh, old] = [recordedProject(ONE_PROBE), recordedProject(ONE_PROBE)];
   vise(old, "gate");
