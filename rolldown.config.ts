@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { defineConfig, type Plugin } from "rolldown";
+import { parseSync } from "rolldown/utils";
 import { browserScripts } from "./.ci/browser-scripts.js";
 import { bundledLicenses } from "./.ci/bundled-licenses.js";
 import { manifestSchema } from "./src/manifest/schema.js";
@@ -22,6 +23,16 @@ const jsonSchema: Plugin = {
     const schema = toJsonSchema(manifestSchema, { typeMode: "input", ignoreActions: ["check"] });
     const source = `${JSON.stringify({ title: "vise.toml", ...schema }, null, 2)}\n`;
     this.emitFile({ type: "asset", fileName: "vise.schema.json", source });
+  },
+};
+
+/** The bin compiles core.cjs as a script, where Node offers `import()` only as an experiment. */
+const cacheable: Plugin = {
+  name: "cacheable",
+  generateBundle(_options, bundle) {
+    const core = bundle["core.cjs"];
+    if (core?.type === "chunk" && parseSync(core.fileName, core.code).module.dynamicImports.length === 0) return;
+    this.error("core.cjs calls import() on something that is not bundled; move that call to a module loaded on demand");
   },
 };
 
@@ -53,17 +64,17 @@ export default defineConfig([
   },
   {
     ...shared,
-    input: { vise: "cli/main.ts", flush: "src/coverage/flush.ts" },
-    plugins: [browserScripts, bundledLicenses],
+    input: { vise: "cli/bin.ts", flush: "src/coverage/flush.ts" },
+    plugins: [browserScripts, bundledLicenses, cacheable],
     // Nobody imports the bin, and as CommonJS it starts without Node's ES module loader.
     output: {
       dir: "dist/bin",
       format: "cjs",
       minify,
-      // One file for all that a gate needs is quicker to load than twenty.
-      codeSplitting: { groups: [{ name: "core", test: /cli\/commands\/(gate|status)\.ts$/ }] },
+      // One file for all that a gate needs is quicker to load than twenty, and has one code cache.
+      codeSplitting: { groups: [{ name: "core", test: /cli\/(main|commands\/(gate|status))\.ts$/ }] },
       entryFileNames: "[name].cjs",
-      chunkFileNames: "[name]-[hash].cjs",
+      chunkFileNames: ({ name }) => (name === "core" ? "core.cjs" : "[name]-[hash].cjs"),
       comments: false,
     },
   },

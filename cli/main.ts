@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { constants } from "node:os";
 import { errorOutcome, interruption } from "../src/reply/errors.js";
 import { messageOf } from "../src/util/files.js";
@@ -10,10 +9,30 @@ import { print, remark, STDERR, STDOUT } from "./output.js";
 import { errorAnswer } from "./render/outcome.js";
 import { clearProgress, showProgress } from "./render/progress.js";
 
-const argv = process.argv.slice(2);
-const { name, json } = skim(argv);
+/** Runs one command and ends the process. `saveCache` is called once a gate has run the code that is worth caching. */
+export function main(argv: readonly string[], saveCache: () => void): void {
+  const { name, json } = skim(argv);
 
-async function answer(): Promise<Answer> {
+  /** The way out. Whatever still runs is ended by the engine's exit hooks. */
+  const finish = (result: Answer): never => {
+    printAnswer(result, json);
+    if ((name === "gate" || name === "verify") && "lock" in result.reply && result.reply.exit <= 1) saveCache();
+    process.exit(result.reply.exit);
+  };
+  const fail = (error: unknown): never => finish(errorAnswer(errorOutcome(name, error)));
+
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    const exit = 128 + constants.signals[signal];
+    process.on(signal, () => finish(errorAnswer({ ...errorOutcome(name, interruption(signal)), exit })));
+  }
+  // Left to itself, Node would end these with exit 1 and exit 0, which are verdicts.
+  process.on("uncaughtException", fail);
+  process.on("beforeExit", () => fail(new Error("it stopped without an answer")));
+
+  answer(name, argv).then(finish, fail);
+}
+
+async function answer(name: string, argv: readonly string[]): Promise<Answer> {
   const parsed = parseArguments(argv);
   const command = COMMANDS.get(name);
   if (!command) return help(parsed.operands[0], parsed.operands[1]);
@@ -23,8 +42,7 @@ async function answer(): Promise<Answer> {
   return run({ ...parsed, common: { cwd: parsed.value("dir"), onEvent: showProgress } });
 }
 
-/** The way out. Whatever still runs is ended by the engine's exit hooks. */
-function finish({ reply, stdout, stderr }: Answer): never {
+function printAnswer({ reply, stdout, stderr }: Answer, json: boolean): void {
   clearProgress();
   try {
     if (!json) print(STDERR, stderr?.() ?? []);
@@ -33,19 +51,4 @@ function finish({ reply, stdout, stderr }: Answer): never {
     remark(`vise: the reply could not be written (${messageOf(error)}); run it again with its output open\n`);
     process.exit(2);
   }
-  process.exit(reply.exit);
 }
-
-function fail(error: unknown): never {
-  finish(errorAnswer(errorOutcome(name, error)));
-}
-
-for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-  const exit = 128 + constants.signals[signal];
-  process.on(signal, () => finish(errorAnswer({ ...errorOutcome(name, interruption(signal)), exit })));
-}
-// Left to itself, Node would end these with exit 1 and exit 0, which are verdicts.
-process.on("uncaughtException", fail);
-process.on("beforeExit", () => fail(new Error("it stopped without an answer")));
-
-answer().then(finish, fail);
