@@ -43,8 +43,8 @@ const shared = {
   transform: { define: { VISE_BUILD: JSON.stringify(describeBuild()) } },
 } as const;
 
-// Names stay, for stack traces and profiles.
-const minify = { mangle: false, compress: true, codegen: { removeWhitespace: true } };
+// Names stay, for stack traces and profiles. ASCII source is quicker to decode, and takes half the memory.
+const minify = { mangle: false, compress: true, codegen: { removeWhitespace: true, asciiOnly: true } };
 
 export default defineConfig([
   {

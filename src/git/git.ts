@@ -1,8 +1,9 @@
 // The one place that starts git. Every gate comes through here, and execa would add a third to its start.
 
-import { execFile } from "node:child_process";
+import { type StdioOptions, spawn } from "node:child_process";
 import { existsSync } from "node:fs";
 import { forOperator, Refusal } from "../model/failure.js";
+import { errorCode } from "../util/files.js";
 
 export interface GitOptions {
   cwd: string;
@@ -55,12 +56,20 @@ function start(where: string | GitOptions, args: readonly string[]): Promise<Git
   const options: GitOptions = typeof where === "string" ? { cwd: where } : where;
   const { cwd, input, config = {} } = options;
   const settings = Object.entries(config).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
-  const how = { cwd, env: environmentFor(options), encoding: "buffer", maxBuffer: Infinity } as const;
   return new Promise((resolve, reject) => {
-    const child = execFile("git", [...settings, ...args], how, (error, stdout, stderr) => {
-      const exit = error ? error.code : 0;
-      if (typeof exit === "number") resolve({ exit, stdout, stderr: stderr.toString().trim() });
-      else reject(couldNotRun(cwd, exit === "ENOENT" ? "git is not on PATH" : `git could not run: ${error?.message}`));
+    // Each pipe costs Node time, so there is one for input only where there is input.
+    const stdio: StdioOptions = [input === undefined ? "ignore" : "pipe", "pipe", "pipe"];
+    const child = spawn("git", [...settings, ...args], { cwd, env: environmentFor(options), stdio });
+    const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+    child.stdout?.on("data", (bytes: Buffer) => stdout.push(bytes));
+    child.stderr?.on("data", (bytes: Buffer) => stderr.push(bytes));
+    child.on("error", (error) => {
+      const cause = errorCode(error) === "ENOENT" ? "git is not on PATH" : `git could not run: ${error.message}`;
+      reject(couldNotRun(cwd, cause));
+    });
+    child.on("close", (exit, signal) => {
+      if (exit === null) reject(couldNotRun(cwd, `git could not run: it was killed by ${signal}`));
+      else resolve({ exit, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() });
     });
     // git may end before it has read everything, and then its exit code says why.
     child.stdin?.on("error", () => {}).end(input);
