@@ -1,12 +1,9 @@
 import { expect, test } from "vitest";
 import { explanation } from "../support/index.js";
-import { canMount, NO_MOUNTS, onSmallDisk } from "../support/small-disk.js";
+import { onSmallDisk } from "../support/small-disk.js";
 import { fractions, frozenVersion, Tally, times, versioned } from "./support.js";
 
-test("wherever the disk fills up, the baseline is the old or the new one, and only a whole recording is exit 0", async ({
-  skip,
-}) => {
-  skip(!canMount, NO_MOUNTS);
+test("wherever the disk fills up, the baseline is the old or the new one, and only a whole recording is exit 0", async () => {
   const repo = await versioned();
   repo.commit({ version: "1\n" });
   const tally = new Tally();

@@ -1,15 +1,14 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { execaSync } from "execa";
 import { expect, onTestFinished, test } from "vitest";
-import { expectOutcome, explanation, manifest, pathWith, recorded } from "../support/index.js";
+import { expectOutcome, explanation, manifest, pathWith, recorded, requireTool } from "../support/index.js";
 
-const trial = execaSync("bwrap", ["--dev-bind", "/", "/", "--unshare-net", "--unshare-pid", "true"], { reject: false });
-const NO_SANDBOX = `bubblewrap cannot run here: ${trial.stderr || trial.shortMessage}`;
+const requireSandbox = () =>
+  requireTool("bwrap", ["--dev-bind", "/", "/", "--unshare-net", "--unshare-pid", "true"], "bubblewrap");
 
-test("an isolated probe reaches its service, but no server outside", async ({ skip }) => {
-  skip(trial.failed, NO_SANDBOX);
+test("an isolated probe reaches its service, but no server outside", async () => {
+  requireSandbox();
   let visits = 0;
   const outside = createServer((_, response) => response.end("outside")).on("request", () => visits++);
   await once(outside.listen(0, "127.0.0.1"), "listening");
@@ -31,8 +30,8 @@ test("an isolated probe reaches its service, but no server outside", async ({ sk
   expect(visits).toBe(2);
 });
 
-test("a setsid child dies with an isolated run, and only with that", async ({ skip }) => {
-  skip(trial.failed, NO_SANDBOX);
+test("a setsid child dies with an isolated run, and only with that", async () => {
+  requireSandbox();
   // Process ids mean nothing across namespaces, so the child shows that it lives by holding a lock.
   const repo = await recorded({ "vise.toml": manifest({ detach: "sh detach.sh" }), "detach.sh": "" });
   repo.write({

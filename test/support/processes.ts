@@ -23,3 +23,9 @@ export function pathWith(...programs: string[]): string {
   }
   return bin.root;
 }
+
+/** Fails the test, and says what to install, unless this command works here. */
+export function requireTool(program: string, args: string[], debianPackage: string): void {
+  const { failed, message } = execaSync(program, args, { reject: false });
+  if (failed) throw new Error(`This test needs a working ${program} (on Debian: ${debianPackage}).\n${message}`);
+}

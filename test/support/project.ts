@@ -1,8 +1,10 @@
-import { dirname } from "node:path";
+import { cpSync, existsSync, mkdtempSync, renameSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { execa, execaSync } from "execa";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 import { type Files, Folder, temporaryFolder } from "./folder.js";
+import { sha256 } from "./manifest.js";
 import { expectOutcome, type Finished, parseReply } from "./replies.js";
 
 export const CLI = fileURLToPath(new URL("../../dist/bin/vise.cjs", import.meta.url));
@@ -154,7 +156,30 @@ export async function freeze(repo: Project, options?: RunOptions): Promise<Proje
   return repo;
 }
 
-/** A project whose baseline is recorded and committed. */
-export function recorded(files: Files, name?: string): Promise<Project> {
-  return freeze(project(files, name));
+/**
+ * A project whose baseline is recorded and committed. The first test to ask for these files records them, and the
+ * others get a copy, `$HOME` included. For a recording that is certain to happen here, use `freeze(project(files))`.
+ */
+export async function recorded(files: Files, name?: string): Promise<Project> {
+  const kept = join(inject("recordings"), sha256(JSON.stringify([files, name])));
+  if (existsSync(kept)) {
+    const copy = new Project(name);
+    cpSync(kept, dirname(copy.root), { recursive: true });
+    copy.git("update-index", "--refresh");
+    return copy;
+  }
+  const repo = await freeze(project(files, name));
+  const draft = mkdtempSync(`${kept}-`);
+  cpSync(dirname(repo.root), draft, { recursive: true });
+  publish(draft, kept);
+  return repo;
+}
+
+/** Another worker sees the whole folder or none, and may have been first with an equal one. */
+function publish(draft: string, path: string): void {
+  try {
+    renameSync(draft, path);
+  } catch (error) {
+    if (!existsSync(path)) throw error;
+  }
 }

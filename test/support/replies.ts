@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { Refusal } from "../../src/model/failure.js";
 
 export interface Finished {
   exit: number | undefined;
@@ -55,4 +56,17 @@ export function explanation(reply: Reply): string {
 /** A reply's `counts`, with zero for whatever is not named. */
 export function counts(named: Record<string, number>) {
   return { declared: 0, pass: 0, behavior: 0, flaky: 0, harness: 0, metric: 0, unmet: 0, skipped: 0, ...named };
+}
+
+/** How a function of the source refuses. The test fails if it goes through, crashes or gives no remedy. */
+export function refusalFrom(attempt: () => unknown) {
+  try {
+    attempt();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { kind, cause, remedy } = error.failure;
+    expect(remedy).toMatch(/\w/);
+    return { key: error.key, kind, detail: `${cause}; ${remedy}` };
+  }
+  throw new Error("It was not refused");
 }

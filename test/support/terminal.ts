@@ -1,15 +1,16 @@
 import { onTestFinished } from "vitest";
-import { until } from "./processes.js";
+import { requireTool, until } from "./processes.js";
 import { CLI, type Project } from "./project.js";
 
 let servers = 0;
 
 /** Runs the built binary in a real terminal: a tmux server of the test's own. */
-export async function inTerminal(repo: Project, args: string, cli = CLI) {
+export async function inTerminal(repo: Project, args: string, cli = CLI, env: Record<string, string> = {}) {
+  requireTool("tmux", ["-V"], "tmux");
   const socket = repo.home.path(`tmux-${servers++}`);
   const tmux = async (...words: string[]) => {
-    const { exit, stdout, stderr } = await repo.spawn("tmux", ["-u", "-S", socket, ...words]).finished;
-    if (exit !== 0) throw new Error(`tmux ${words[0]} failed; is it installed? ${stderr}`);
+    const { exit, stdout, stderr } = await repo.spawn("tmux", ["-u", "-S", socket, ...words], { env }).finished;
+    if (exit !== 0) throw new Error(`tmux ${words[0]} failed: ${stderr}`);
     return stdout;
   };
   const script = `sh -c 'echo $$ > "$HOME/pid"; exec "$@"' sh "$@"; echo "exit $?"; read -r _`;
