@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import fc from "fast-check";
+import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { gate } from "../../dist/api.js";
 import { formatLockfile } from "../../src/baseline/format-lockfile.js";
@@ -13,7 +14,7 @@ import { Capture } from "../../src/process/capture.js";
 import { OutputScrubber } from "../../src/run/output-scrubber.js";
 import { BUILT_IN_RULES } from "../../src/scrub/rules.js";
 import { judgeRuns } from "../../src/verdict/runs.js";
-import { manifest, recorded, temporaryFolder } from "../support/index.js";
+import { manifest, recorded, sha256, temporaryFolder } from "../support/index.js";
 import { SEED, times } from "./support.js";
 
 const fixture = (name: string) =>
@@ -60,17 +61,42 @@ function unlessRefused<Value>(read: () => Value): Value | undefined {
   }
 }
 
-test("a damaged manifest is read or refused", () => {
-  const read = (text: string) => void unlessRefused(() => parseManifest(new TomlDocument("vise.toml", text)));
-  fc.assert(fc.property(damaged(fixture("vise.toml")), read), runs(1000, 100_000));
+/** Damages the text many times. A reader that refuses nearly all of it, or none, has not been put to the test. */
+function expectReadOrRefused<Value>(
+  whole: string,
+  read: (text: string) => Value,
+  check: (value: Value, text: string) => void,
+) {
+  check(read(whole), whole);
+  const settings = runs(1000, 100_000);
+  let accepted = 0;
+  const property = fc.property(damaged(whole), (text) => {
+    const value = unlessRefused(() => read(text));
+    if (value === undefined) return;
+    accepted++;
+    check(value, text);
+  });
+  fc.assert(property, settings);
+  expect(accepted / settings.numRuns).toBeGreaterThan(0.005);
+  expect(accepted / settings.numRuns).toBeLessThan(0.5);
+}
+
+test("a damaged manifest is refused, or is read with every probe and metric that it declares", () => {
+  const commands = ({ probe = [], metric = [] }) => [...probe, ...metric].map(({ id, run }) => [id, run]);
+  expectReadOrRefused(
+    fixture("vise.toml"),
+    (text) => parseManifest(new TomlDocument("vise.toml", text)),
+    (read, text) => expect(commands(read)).toEqual(commands(parse(text))),
+  );
 });
 
-test("a damaged lockfile is refused, or is read so that writing it again loses nothing", () => {
-  const read = (text: string) => {
-    const baseline = unlessRefused(() => parseLockfile(text));
-    if (baseline) expect(parseLockfile(formatLockfile(baseline))).toEqual(baseline);
-  };
-  fc.assert(fc.property(damaged(fixture("vise.lock")), read), runs(1000, 100_000));
+test("a damaged lockfile is refused, or is read with every probe, so that writing it again loses nothing", () => {
+  const whole = fixture("vise.lock");
+  expect(formatLockfile(parseLockfile(whole))).toBe(whole);
+  expectReadOrRefused(whole, parseLockfile, (baseline, text) => {
+    expect([...baseline.probes.keys()].sort()).toEqual(Object.keys(JSON.parse(text).probes ?? {}).sort());
+    expect(parseLockfile(formatLockfile(baseline))).toEqual(baseline);
+  });
 });
 
 test("whatever a journal holds, the next entry can be read, and so can the whole ones before", () => {
@@ -126,17 +152,33 @@ test("one changed byte of an observation is a change of behavior with a diff, al
   fc.assert(property, runs(1000, 100_000));
 });
 
+const NOISE = [
+  '{"id":"0b5e3f0a-1111-4222-8333-444455556666","at":"2024-05-06T07:08:09Z"}',
+  '{"log":"12 ms /project/a /scratch/a/x :4321 pid 7"}',
+  "",
+].join("\n");
+const JSON_RULE = { json: "**.id" };
+const RULES = [...BUILT_IN_RULES, { pattern: "pid \\d+", with: "pid N" }, JSON_RULE];
+
+test.each(RULES)("the rule %j accepts whole noise, and masks its part", (rule) => {
+  const bytes = Buffer.from(rule === "ansi" ? `\x1b[1m${NOISE}` : NOISE);
+  const { seen, failure } = observed(bytes, 999, { scrub: [rule], sort: false });
+  expect(failure).toBeUndefined();
+  expect(seen.stdout.hash).not.toBe(sha256(bytes));
+});
+
 test("no output crashes the scrub rules, and none of them hides a changed word beside its noise", () => {
-  const noise =
-    '{"id":"0b5e3f0a-1111-4222-8333-444455556666","at":"2024-05-06T07:08:09Z"}\n\x1b[1m12 ms /project/a :4321 pid 7\n';
-  const rule = fc.constantFrom(...BUILT_IN_RULES, { pattern: "pid \\d+", with: "$&" }, { json: "**.id" });
-  const rules = fc.record({ scrub: fc.uniqueArray(rule), sort: fc.boolean() });
-  const output = fc.oneof(damaged(noise), fc.uint8Array()).map((data) => Buffer.from(data));
-  const property = fc.property(output, rules, (bytes, rules) => {
+  const rules = fc.record({ scrub: fc.uniqueArray(fc.constantFrom(...RULES)), sort: fc.boolean() });
+  const output = fc.oneof(damaged(`${NOISE}\x1b[1m`), damaged(NOISE), fc.constant(NOISE), fc.uint8Array());
+  const property = fc.property(output, rules, (data, rules) => {
     const [yes, no] = ["yes", "no"].map((word) =>
-      observed(Buffer.concat([Buffer.from(`${word}\n`), bytes]), 999, rules),
+      observed(Buffer.concat([Buffer.from(`{"word":"${word}"}\n`), Buffer.from(data)]), 9999, rules),
     );
-    expect(judgeRuns(yes.seen, [no, no])).not.toBe("pass");
+    // The only ground for a refusal is a JSON rule on output that is no longer JSON.
+    if (data !== NOISE && rules.scrub.includes(JSON_RULE) && yes.failure) return;
+    expect([yes.failure, no.failure]).toEqual([undefined, undefined]);
+    expect(no.kept.get(no.seen.stdout.hash)?.includes('{"word":"no"}')).toBe(true);
+    expect(judgeRuns(yes.seen, [no, no])).toMatchObject({ kind: "behavior" });
   });
   fc.assert(property, runs(500, 50_000));
 });
@@ -160,5 +202,6 @@ test("through the whole gate, no changed byte of a blob is green, and none of th
   const blobs = repo.list(".vise/blobs").map((name) => `.vise/blobs/${name}`);
   await fc.assert(neverGreen(blobs.filter((path) => repo.read(path) !== "")), runs(20, 1000));
   repo.write({ word: "after\n" });
+  expect((await gate({ cwd: repo.root })).exit).toBe(1);
   await fc.assert(neverGreen(["vise.lock"]), runs(30, 2000));
 });

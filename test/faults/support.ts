@@ -26,7 +26,7 @@ export class Tally {
   }
 }
 
-const IDS = Array.from({ length: 24 }, (_, n) => `p${n}`);
+export const IDS = Array.from({ length: 24 }, (_, n) => `p${n}`);
 
 /** Every probe prints the file `version`, so a new version replaces every blob. */
 export function versioned(): Promise<Project> {
