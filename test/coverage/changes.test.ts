@@ -105,6 +105,11 @@ test.each([
   const reply = await repo.json("coverage");
   expect([reply.exit, reply.percent, reply.files]).toEqual([0, undefined, {}]);
   expect(reply.notes).toEqual(note ? [expect.stringContaining(note)] : []);
+});
+
+test("with no line to count, the text says so", async () => {
+  const repo = await recorded(APP);
+  await repo.shell("echo '// Why.' >> lib.js; rm other.js");
   expect((await repo.vise("coverage")).stdout).toMatch(/^COVERAGE — no changed lines/m);
 });
 

@@ -72,7 +72,8 @@ describe.concurrent("shop", () => {
   test("cart", ({ expect }) => expect(new Cart().add(2)).toMatchBaseline());
 });`),
   });
-  await freeze(repo);
+  // Coverage needs no baseline, so one pool is enough to show that it works with one.
+  if (pool === "forks") await freeze(repo);
   const { files, notes } = await repo.json("coverage --all");
   expect([notes, files]).toEqual([[], { "src/shop.ts": marked(TYPED_SHOP) }]);
   const lineOf = async (words: string) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expectOutcome, manifest, project, recorded } from "../support/index.js";
+import { expectOutcome, freeze, manifest, project } from "../support/index.js";
 import { lines, marked } from "./support.js";
 
 const ROUTES = `const GREETING = "hello"; // load
@@ -24,7 +24,7 @@ test.each([
 ])("a service %s", async (_how, run, handler) => {
   const service = [{ id: "api", run, ready: get("/") }];
   const hello = { run: get("/"), service: "api" };
-  const repo = await recorded({
+  const repo = project({
     "vise.toml": manifest({ hello }, { service }),
     "routes.js": ROUTES,
     "server.js": SERVER + handler,
@@ -32,6 +32,7 @@ test.each([
   expect((await repo.json("coverage --all")).files["routes.js"]).toEqual(marked(ROUTES));
   if (run !== "node server.js" || handler) return;
 
+  await freeze(repo);
   repo.replace("routes.js", '"bye";', "'bye';");
   repo.replace("routes.js", '"hello"', "'hello'");
   expectOutcome(await repo.json("gate"), "green");

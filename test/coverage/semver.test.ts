@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { expectOutcome, Folder, manifest, recorded } from "../support/index.js";
+import { expectOutcome, Folder, manifest, project, recorded } from "../support/index.js";
 import { OWN_MODULES } from "../support/vitest.js";
 import { lines } from "./support.js";
 
@@ -34,7 +34,7 @@ test("an edit that no probe runs gates green and is not executed, until a probe 
 });
 
 test("the lines agree with c8's, but for those on which something that never ran begins", async () => {
-  const repo = await recorded({ ...SOURCE, "vise.toml": manifest(PROBES) });
+  const repo = project({ ...SOURCE, "vise.toml": manifest(PROBES) });
   const { files } = await repo.json("coverage --all");
   repo.home.write({ "all.sh": Object.values(PROBES).join("\n") });
   await repo.shell(`node ${OWN_MODULES}/c8/bin/c8.js --all --reporter json --reports-dir ~/c8 sh ~/all.sh`);

@@ -50,3 +50,32 @@ test("a line inserted into a long text is all that is shown", () => {
   const rows = diff(lines.join(""), lines.toSpliced(500, 0, "new\n").join("")).split("\n");
   expect(rows).toEqual(["@@ stdout, line 501 @@", "  line 498", "  line 499", "+ new", "  line 500", "  line 501"]);
 });
+
+test.each([
+  { change: "a line feed that becomes a carriage return", before: "a\nb", after: "a\rb", shows: "+ a\\rb" },
+  { change: "lost final newlines", before: "x\n\n", after: "x", shows: /newline/ },
+  { change: "a space that becomes a tab", before: "a b\n", after: "a\tb\n", shows: "+ a\\tb" },
+  { change: "trailing spaces", before: "a\n", after: "a  \n", shows: "+ a··" },
+  { change: "a byte order mark", before: "a\n", after: "\ufeffa\n", shows: /feff|ef bb bf/i },
+])("$change is visible", ({ before, after, shows }) => {
+  expect(diff(before, after)).toMatch(shows);
+});
+
+test("binary output is shown as offset and hex", () => {
+  const shown = diff(Buffer.from([1, 2, 0xff]), Buffer.from([1, 2, 0xfe]));
+  expect(shown).toMatch(/(offset|byte) (0x0*)?2\b/);
+  expect(shown).toMatch(/^- .*\bff\b.*\n\+ .*\bfe\b/im);
+});
+
+test("40,000 changed lines fit in a screenful", () => {
+  const shown = diff("old\n".repeat(40_000), "new\n".repeat(40_000));
+  expect(shown).toMatch(/- old.*\+ new/s);
+  expect(shown.split("\n").length).toBeLessThanOrEqual(50);
+});
+
+test("a line of 8,000 characters is clipped around the one that changed", () => {
+  const line = (middle: string) => `${"x".repeat(5000)}${middle}${"x".repeat(2999)}\n`;
+  const shown = diff(line("A"), line("B"));
+  expect(shown).toMatch(/xAx.*\n.*xBx/);
+  expect(shown.length).toBeLessThan(800);
+});

@@ -4,7 +4,6 @@ import { recordedExample } from "./copy.js";
 
 test("the library is green as recorded, and red in the probes that see a change", async () => {
   const repo = await recordedExample("library");
-  expectOutcome(await repo.json("gate"), "green");
   expect(await repo.vitest("run")).toMatchObject({ exit: 0, stdout: expect.stringContaining("GATE GREEN — 10/10") });
 
   repo.replace("src/notes.js", "Fixes", "Bug fixes");

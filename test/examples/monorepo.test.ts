@@ -9,7 +9,6 @@ test("one baseline covers every project, and catches a change where another pack
       exit,
       stdout: expect.stringContaining(verdict),
     });
-  expectOutcome(await repo.json("gate"), "green");
   await expectRun("", 0, "GATE GREEN — 6/6");
 
   repo.replace("packages/money/money.js", "Math.round", "Math.floor");

@@ -8,26 +8,26 @@ const SCRIPTED = {
 };
 const NOISY = { "app.sh": "echo $$" };
 
-describe("a mismatch runs once more", () => {
-  test.each([
-    { name: "a match", script: "echo hello", outcome: "green", runs: 1 },
-    { name: "the same new result twice", script: "echo goodbye", outcome: "behavior", runs: 2 },
-    { name: "the same wrong exit code with different output", script: "echo $$; exit 1", outcome: "behavior", runs: 2 },
-    { name: "two different results", script: "echo $$", outcome: "flake", runs: 2 },
-    { name: "two different wrong exit codes", script: 'exit $(wc -l < "$HOME/ran")', outcome: "flake", runs: 2 },
-    {
-      name: "wrong only the first time",
-      script: '[ $(wc -l < "$HOME/ran") -gt 1 ] && echo hello',
-      outcome: "flake",
-      runs: 2,
-    },
-  ] as const)("$name: $outcome", async ({ script, outcome, runs }) => {
-    const repo = await recorded(SCRIPTED);
-    repo.home.remove("ran");
-    repo.write({ "app.sh": script });
-    expectOutcome(await repo.json("gate"), outcome);
-    expect(repo.home.lines("ran")).toHaveLength(runs);
+test("a mismatch runs once more, and the two results tell a change from a flake", async () => {
+  const cases = {
+    match: { script: "echo hello", class: undefined, runs: 1 },
+    "same-result": { script: "echo goodbye", class: "behavior", runs: 2 },
+    "same-exit": { script: "echo $$; exit 1", class: "behavior", runs: 2 },
+    "two-results": { script: "echo $$", class: "flake", runs: 2 },
+    "two-exits": { script: 'exit $(wc -l < "$log")', class: "flake", runs: 2 },
+    "wrong-once": { script: '[ $(wc -l < "$log") -gt 1 ] && echo hello', class: "flake", runs: 2 },
+  };
+  const each = (make) => Object.fromEntries(Object.entries(cases).map(([id, row]) => [id, make(id, row)]));
+  const repo = await recorded({
+    "vise.toml": manifest(each((id) => `log="$HOME/${id}"; echo ran >> "$log"; . ./${id}`)),
+    ...each(() => "echo hello"),
   });
+  repo.home.write(each(() => ""));
+  repo.write(each((_, { script }) => script));
+  const { failures } = await repo.json("gate");
+  expect(each((id, { script }) => ({ script, class: failures[id]?.class, runs: repo.home.lines(id).length }))).toEqual(
+    cases,
+  );
 });
 
 describe("the rerun limit", () => {

@@ -3,23 +3,17 @@ import {
   blobPath,
   expectOutcome,
   explanation,
-  freeze,
   manifest,
   parseReply,
   project,
+  recorded,
   until,
 } from "../support/index.js";
 
 const SUSPECT = {
-  "vise.toml": manifest({ before: "true", suspect: '. "$HOME/deed"', after: "true" }),
+  "vise.toml": manifest({ before: "true", suspect: 'touch "$HOME/deed"; . "$HOME/deed"', after: "true" }),
   "source.txt": "code\n",
 };
-
-async function innocent() {
-  const repo = project(SUSPECT);
-  repo.home.write({ deed: "" });
-  return freeze(repo);
-}
 
 test.each([
   { deed: "echo more >> source.txt", names: "source.txt" },
@@ -33,7 +27,7 @@ test.each([
   { deed: "echo >> .vise/journal.jsonl", names: "journal.jsonl" },
   { deed: `echo >> ${blobPath("")}`, names: ".vise/blobs" },
 ])("a probe may not `$deed`", async ({ deed, names }) => {
-  const repo = await innocent();
+  const repo = await recorded(SUSPECT);
   repo.write({ "draft.txt": "draft\n" });
   repo.home.write({ deed });
   const reply = await repo.json("gate");
@@ -51,14 +45,14 @@ test("the culprit is named with up to three paths, and nothing is recorded", asy
 });
 
 test("a second edit to a file that was already modified is seen", async () => {
-  const repo = await innocent();
+  const repo = await recorded(SUSPECT);
   repo.write({ "source.txt": "edit\n" });
   repo.home.write({ deed: "echo EDIT > source.txt" });
   expectOutcome(await repo.json("gate"), "fix_probe", ["suspect"]);
 });
 
 test("a change that no probe repeats is put down to the working tree", async () => {
-  const repo = await innocent();
+  const repo = await recorded(SUSPECT);
   repo.home.write({ deed: 'touch "$HOME/started"; until [ -e "$HOME/edited" ]; do sleep 0.02; done' });
   const gate = repo.start("gate --json");
   await until(() => repo.home.exists("started"));
@@ -71,13 +65,13 @@ test("a change that no probe repeats is put down to the working tree", async () 
 });
 
 test("ignored paths are free, and so is asking git for its status", async () => {
-  const repo = await innocent();
+  const repo = await recorded(SUSPECT);
   repo.home.write({ deed: "mkdir -p out; echo $$ > out/cache; git status > /dev/null" });
   expectOutcome(await repo.json("gate"), "green");
 });
 
 test("files that vise's own output is redirected to are exempt", async () => {
-  const repo = await innocent();
+  const repo = await recorded(SUSPECT);
   repo.home.write({ deed: "echo out; echo err >&2" });
   expect((await repo.shell("vise run suspect > stdout.log 2> stderr.log")).exit).toBe(0);
   expect(repo.snapshot("stdout.log", "stderr.log")).toEqual({ "stdout.log": "out\n", "stderr.log": "err\n" });

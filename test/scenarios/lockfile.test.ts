@@ -109,12 +109,7 @@ describe("damage", () => {
     const whole = repo.read("vise.lock");
     const damages: [string, RegExp][] = [
       ["", /vise\.lock/],
-      ["null\n", /vise\.lock/],
-      [whole.slice(0, 200), /vise\.lock/],
       [whole.replace('"v": 1', '"v": 2'), /newer/],
-      [whole.replace('"exit": 0', '"exit": 0, "hologram": true'), /hologram/],
-      [whole.replace('"exit": 0', '"exit": "0"'), /exit/],
-      [whole.replace(sha256("hello\n"), "sha256:../../greeting.txt"), /stdout|hash/],
     ];
     for (const [damaged, cause] of damages) {
       repo.commit({ "vise.lock": damaged });

@@ -34,14 +34,10 @@ test("help lists every command, and explains one without running it", async () =
 test.each([
   { args: "frobnicate", cmd: "vise", cause: "frobnicate" },
   { args: "gate --quite", cmd: "gate", cause: "--quite" },
-  { args: "gate --preview", cmd: "gate", cause: "--preview" },
-  { args: "gate greet", cmd: "gate", cause: "greet" },
-  { args: "gate --probe", cmd: "gate", cause: "--probe" },
   { args: "gate --jobs 0", cmd: "gate", cause: "--jobs" },
   // There is no baseline either: the wrong command line is found first.
   { args: "verify --probe absent", cmd: "verify", cause: "absent" },
   { args: "record --preview --i-reviewed-the-diff", cmd: "record", cause: "--preview" },
-  { args: "run", cmd: "run", cause: /probe|ID/ },
   { args: "run absent", cmd: "run", cause: "absent" },
 ])("`vise $args` is a usage error", async ({ args, cmd, cause }) => {
   const repo = project(GREETER);

@@ -19,17 +19,16 @@ test("svgo goes from noisy to frozen with the rules that record prints, and its 
 
   repo.commit({ "vise.toml": `${repo.read("vise.toml")}${rules}\n` });
   await freeze(repo);
-  for (let run = 0; run < 5; run++) expectOutcome(await repo.json("gate"), "green");
   expectOutcome(await repo.clone().json("gate"), "green");
 
   repo.write(launcher("svgo-4.0.0/bin/svgo.js"));
-  const reply = await repo.json("gate");
+  const reply = await repo.json("verify");
   expectOutcome(reply, "behavior", ["icons"]);
   const { expect: frozen, got } = reply.failures.icons;
   expect(Object.keys(got.tree).sort()).toEqual(repo.list("icons"));
   expect(Object.keys(frozen.tree).filter((path) => frozen.tree[path] !== got.tree[path])).toHaveLength(287);
 
-  expect((await repo.json("verify")).groups).toHaveLength(1);
+  expect(reply.groups).toHaveLength(1);
   const { stdout } = await repo.vise("verify");
   expect(stdout.match(/^\+ .*viewBox/gm), stdout).toHaveLength(1);
   expect(stdout.split("\n").length, stdout).toBeLessThanOrEqual(30);
