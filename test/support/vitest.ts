@@ -4,10 +4,12 @@
 //   const { exit, stdout } = await repo.vitest("run --reporter=vise");
 //
 // VISE_TEST_MODULES names another node_modules to take Vitest from, to run the same tests on another version.
-import { cpSync, mkdirSync, symlinkSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, inject } from "vitest";
+import type { FailureReply } from "../../src/reply/outcome.js";
 import type { Files } from "./folder.js";
 import { freeze, IGNORE_LINES, Project, type RunOptions } from "./project.js";
 import type { Finished } from "./replies.js";
@@ -50,6 +52,19 @@ export class VitestProject extends Project {
   vitest(args: string | string[], options?: RunOptions) {
     return this.startVitest(args, options).finished;
   }
+
+  /** Runs Vitest with vise's reporter, and returns its JSON reply along with what it printed. */
+  async report(args = "", options?: RunOptions) {
+    const outputFile = this.home.path("reply.json");
+    const run = await this.vitest(
+      ["run", "--reporter=vise", `--outputFile.vise=${outputFile}`, ...words(args)],
+      options,
+    );
+    expect(this.home.exists("reply.json"), run.output).toBe(true);
+    const reply = JSON.parse(this.home.read("reply.json"));
+    this.home.remove("reply.json");
+    return { ...run, reply };
+  }
 }
 
 /** A repository with these files in its first commit. Unless they say otherwise, its manifest has only `[vitest]`. */
@@ -65,16 +80,22 @@ export function vitestProject(files: Files = {}): VitestProject {
   return repo;
 }
 
-/** Records the project for the first test that asks, and gives every test a copy of its own. */
+/** Records the project for the first test of the run that asks, in any file, and gives every test a copy of its own. */
 export function recordedOnce(files: Files): () => Promise<VitestProject> {
-  let original: Record<string, string> | undefined;
+  const name = `recorded-${createHash("sha256").update(JSON.stringify(files)).digest("hex")}.json`;
   return async () => {
-    if (!original) {
+    // Beside the packed build, so that it lasts exactly as long.
+    const saved = join(dirname(inject("packedVise")), name);
+    if (!existsSync(saved)) {
       const repo = await freeze(vitestProject(files));
-      original = repo.snapshot(...repo.list().filter((name) => name !== "node_modules"));
+      const snapshot = repo.snapshot(...repo.list().filter((name) => name !== "node_modules"));
+      writeFileSync(`${saved}.${process.pid}`, JSON.stringify(snapshot));
+      renameSync(`${saved}.${process.pid}`, saved);
     }
     const copy = new VitestProject();
-    for (const [name, bytes] of Object.entries(original)) copy.write({ [name]: Buffer.from(bytes, "latin1") });
+    copy.write(Object.fromEntries(Object.entries(files).filter(([path]) => path.startsWith("node_modules/"))));
+    const original: Record<string, string> = JSON.parse(readFileSync(saved, "utf8"));
+    for (const [path, bytes] of Object.entries(original)) copy.write({ [path]: Buffer.from(bytes, "latin1") });
     return copy;
   };
 }
@@ -99,4 +120,17 @@ export function expectVerdict({ exit, output }: Finished, code: number, line: st
     exit: code,
     lines: [typeof line === "string" ? line : expect.stringMatching(line)],
   });
+}
+
+/**
+ * Checks that exactly these ids failed, so that one run can hold many cases. Each pattern is matched against
+ * `kind: detail`, where the kind is the failure's class, or `operator` if only the operator can repair it.
+ */
+export function expectFailures(reply: { failures?: Record<string, FailureReply> }, expected: Record<string, RegExp>) {
+  const failures = Object.entries(reply.failures ?? {}).map(([id, failure]) => [
+    id,
+    `${failure.operator ? "operator" : failure.class}: ${failure.detail}`,
+  ]);
+  const patterns = Object.entries(expected).map(([id, pattern]) => [id, expect.stringMatching(pattern)]);
+  expect(Object.fromEntries(failures)).toEqual(Object.fromEntries(patterns));
 }

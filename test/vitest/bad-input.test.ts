@@ -1,19 +1,14 @@
 import { expect, test } from "vitest";
-import { explanation, STACK_TRACE } from "../support/index.js";
+import { expectOutcome, explanation, STACK_TRACE } from "../support/index.js";
 import {
+  expectFailures,
   expectVerdict,
-  recordedOnce,
   testFile,
   type VitestProject,
   vitestConfig,
   vitestProject,
 } from "../support/vitest.js";
-
-const project = recordedOnce({
-  "vitest.config.js": vitestConfig({ testTimeout: 500 }),
-  "lib.js": "export const value = () => 1;\n",
-  "lib.test.js": testFile('import { value } from "./lib.js";\nprobe("value", () => value());'),
-});
+import { ordinaryTest, shop } from "./shop.js";
 
 async function expectRefusal(repo: VitestProject, command: string, ...facts: RegExp[]) {
   const reply = await repo.json(command);
@@ -24,39 +19,51 @@ async function expectRefusal(repo: VitestProject, command: string, ...facts: Reg
   return reply;
 }
 
-test.for<[string, string, RegExp]>([
-  ["a file that fails to load", 'export const value = 1;\nthrow new Error("no database");', /no database/],
-  ["a worker that dies", 'export const value = () => process.kill(process.pid, "SIGKILL");', /worker/i],
-  ["a probe that never resolves", "export const value = () => new Promise(() => {});", /timed? ?out/i],
-  ["a value that cannot be serialized", "export const value = () => ({ cache: new WeakMap() });", /cache/],
-])("%s is exit 2, with the file and the cause", async ([, source, cause]) => {
-  const repo = await project();
-  repo.write({ "lib.js": source });
-  const reply = await expectRefusal(repo, "gate", /lib\.test\.js/, cause);
-  expect(reply.next.action).toBe("fix_probe");
-  expectVerdict(await repo.vitest("run --reporter=vise"), 2, /^GATE INDETERMINATE \[harness\]/);
+test("a file that fails to load, kills its worker or does not parse is exit 2, with the file and the cause", async () => {
+  const repo = await shop();
+  repo.write({
+    "lib.js": 'export const price = 1;\nthrow new Error("no database");',
+    "new.test.js": testFile('probe("new", () => {'),
+  });
+  repo.replace("local.test.js", "new Date(0).getHours()", 'process.kill(process.pid, "SIGKILL")');
+  const run = await repo.report();
+  expectVerdict(run, 2, /^GATE INDETERMINATE \[harness\]/);
+  for (const reply of [run.reply, await expectRefusal(repo, "gate")]) {
+    expectOutcome(reply, "fix_probe");
+    expect(reply.failures).toMatchObject({
+      "@vitest price.test.js": { detail: expect.stringContaining("failed to load: no database") },
+      "@vitest local.test.js": { detail: expect.stringContaining("its worker died") },
+      "@vitest new.test.js": { detail: expect.stringContaining("failed to load") },
+    });
+  }
 });
 
-test("a probe that never yields is stopped too", async () => {
-  const repo = await project();
-  repo.write({ "lib.js": "export const value = () => { for (;;); };" });
-  await expectRefusal(repo, "gate", /lib\.test\.js > value/, /hung|timed? ?out/i);
+test("a probe that never yields is stopped", async () => {
+  const repo = await shop();
+  repo.write({
+    "vitest.config.js": vitestConfig({ testTimeout: 500, hookTimeout: 100 }),
+    // It blocks like an endless loop, without keeping a core busy.
+    "lib.js": "export const price = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);",
+  });
+  await expectRefusal(repo, "gate", /hung, in or after "price\.test\.js > price"/);
 });
 
-test("a new probe file that does not parse is not passed over", async () => {
-  const repo = await project();
-  repo.write({ "new.test.js": testFile('probe("new", () => {') });
-  await expectRefusal(repo, "gate", /^@vitest new\.test\.js$/m);
+test("a probe that writes into the work tree is a harness failure", async () => {
+  const repo = await shop();
+  repo.write({
+    "lib.js": 'import fs from "node:fs";\nexport const price = () => fs.writeFileSync("stray.txt", "") ?? 1;',
+  });
+  expectOutcome(await expectRefusal(repo, "gate", /stray\.txt/), "fix_probe");
 });
 
 test("a broken config is exit 2, naming it", async () => {
-  const repo = await project();
+  const repo = await shop();
   repo.write({ "vitest.config.js": 'throw new Error("no such preset");' });
   await expectRefusal(repo, "gate", /^@vitest$/m, /vitest\.config\.js/, /no such preset/);
 });
 
 test("a Vitest that is missing or too old is exit 2, with what to install", async () => {
-  const repo = await project();
+  const repo = await shop();
   repo.remove("node_modules/vitest");
   await expectRefusal(repo, "gate", /^@vitest$/m, /install/i);
   // Only the manifest of the old release: its version has to be refused before any of its code loads.
@@ -69,7 +76,7 @@ test("a Vitest that is missing or too old is exit 2, with what to install", asyn
 });
 
 test("a conflicted lockfile is exit 2 from the reporter, and is not rewritten", async () => {
-  const repo = await project();
+  const repo = await shop();
   repo.write({ "vise.lock": `<<<<<<< HEAD\n${repo.read("vise.lock")}=======\n{}\n>>>>>>> other\n` });
   const baseline = repo.baseline();
   const run = await repo.vitest("run --reporter=vise");
@@ -79,27 +86,48 @@ test("a conflicted lockfile is exit 2 from the reporter, and is not rewritten", 
 });
 
 test("a broken manifest is exit 2 from the reporter, with its line", async () => {
-  const repo = await project();
+  const repo = await shop();
   repo.replace("vise.toml", "[vitest]", '[vitest]\nroots = "."');
+  const line = repo.read("vise.toml").split("\n").indexOf('roots = "."') + 1;
   const run = await repo.vitest("run --reporter=vise");
   expectVerdict(run, 2, /^GATE INDETERMINATE \[harness\]/);
-  expect(run.output).toMatch(/vise\.toml:5|line 5/);
+  expect(run.output).toMatch(new RegExp(`vise\\.toml:${line}\\b|line ${line}\\b`));
 });
 
 test("record refuses each misuse by name, and writes nothing", async () => {
   const repo = vitestProject({
     "option.test.js": testFile('probe("typo", { dep: ["a"] }, () => 1);'),
-    "dependency.test.js": testFile('probe("input", { deps: ["absent.json"] }, () => 1);'),
     "glob.test.js": testFile('probe.files("cases", "nowhere/*.md", () => 1);'),
-    "tree.test.js": testFile('test("site", () => expect("no-such-folder").toMatchBaselineTree());'),
-    "negated.test.js": testFile('test("negated", () => expect(1).not.toMatchBaseline());'),
+    "misuse.test.js": testFile(`
+      probe("twin", () => 1);
+      probe("twin", () => 1);
+      test("twins", () => expect(1).toMatchBaseline());
+      test("twins", () => expect(1).toMatchBaseline());
+      probe("input", { deps: ["absent.json"] }, () => 1);
+      probe("hidden", () => new (class Box { #inside = 1; outside = 2 })());
+      test("site", () => expect("no-such-folder").toMatchBaselineTree());
+      test("negated", () => expect(1).not.toMatchBaseline());
+      probe("crash", async () => {
+        setTimeout(() => { throw new Error("boom"); });
+        await new Promise((resolve) => setTimeout(resolve, 30));
+      });`),
   });
-  await expectRefusal(repo, "record", /\bdep\b/, /absent\.json/, /nowhere\/\*\.md/, /no-such-folder/, /\.not\b/);
+  expectFailures(await expectRefusal(repo, "record"), {
+    "@vitest option.test.js": /^harness.*\bdep\b/,
+    "@vitest glob.test.js": /^harness.*nowhere\/\*\.md/,
+    "@vitest misuse.test.js": /^harness.*uncaught error in a probe: boom/,
+    "misuse.test.js > twin": /^harness.*misuse\.test\.js:3 and misuse\.test\.js:4/,
+    "misuse.test.js > twins > #1": /^harness.*misuse\.test\.js:5 and misuse\.test\.js:6/,
+    "misuse.test.js > input": /absent\.json/,
+    "misuse.test.js > hidden": /^harness.*private fields/,
+    "misuse.test.js > site > #1": /^harness.*no-such-folder/,
+    "misuse.test.js > negated > #1": /^harness.*\.not\b/,
+  });
   expect(repo.baseline()).toEqual({});
 });
 
 test("a suite with no probes is not recorded as an empty baseline", async () => {
-  const repo = vitestProject({ "plain.test.js": 'import { test } from "vitest";\ntest("plain", () => {});\n' });
+  const repo = vitestProject({ "plain.test.js": ordinaryTest("") });
   await expectRefusal(repo, "record", /no probes/i);
   expect(repo.baseline()).toEqual({});
 });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import spec from "commonmark-spec";
 import { expect, test } from "vitest";
 import { expectOutcome, freeze } from "../support/index.js";
-import { expectVerdict, OWN_MODULES, testFile, vitestProject } from "../support/vitest.js";
+import { OWN_MODULES, testFile, vitestProject } from "../support/vitest.js";
 
 test("marked 15.0.11 differs from 15.0.7 in the same nine of CommonMark's examples as on the command line", async () => {
   // The spec prints a tab as an arrow.
@@ -15,7 +15,6 @@ test("marked 15.0.11 differs from 15.0.7 in the same nine of CommonMark's exampl
   });
   repo.link("marked", join(OWN_MODULES, "marked-15.0.7"));
   await freeze(repo);
-  expectVerdict(await repo.vitest("run --reporter=vise"), 0, "GATE GREEN — 652/652");
 
   repo.remove("node_modules/marked");
   repo.link("marked", join(OWN_MODULES, "marked-15.0.11"));

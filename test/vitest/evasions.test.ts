@@ -1,112 +1,113 @@
 import { expect, test } from "vitest";
 import { expectOutcome } from "../support/index.js";
-import { expectVerdict, recordedOnce, testFile, type VitestProject, vitestConfig } from "../support/vitest.js";
+import { expectFailures, expectVerdict, recordedOnce, testFile, vitestConfig } from "../support/vitest.js";
 
-const MATCH = "expect(total([1, 2])).toMatchBaseline();";
-const MATCHER = "cart.test.js > total > #1";
-const CASE = "cart.test.js > order > orders/small.json";
+const MATCH = "expect(total).toMatchBaseline();";
+const GONE = /^operator: in the baseline, but not reached/;
+const CHANGED = /^behavior/;
 
-const shop = recordedOnce({
-  "cart.js": "export const total = (prices) => prices.reduce((sum, price) => sum + price, 0);\n",
-  "orders/small.json": "[10, 20]",
-  "orders/empty.json": "[]",
-  "cart.test.js": testFile(`
-    import { total } from "./cart.js";
-    test("total", () => { ${MATCH} });
-    probe.files("order", "orders/*.json", ({ text }) => total(JSON.parse(text)));
-    probe("currency", () => "EUR");`),
-});
-
-interface Evasion {
-  evade: (repo: VitestProject) => void;
-  exit: number;
-  names: string;
-}
-
-const edit = (from: string, to: string) => (repo: VitestProject) => repo.replace("cart.test.js", from, to);
-
-const EVASIONS: Record<string, Evasion> = {
-  "skipping the test": { evade: edit('test("total"', 'test.skip("total"'), exit: 2, names: MATCHER },
-  "focusing on another test": {
-    evade: edit('probe("currency", () => "EUR")', 'probe("currency", () => "EUR"); test.only("other", () => {})'),
-    exit: 2,
-    names: MATCHER,
-  },
-  "deleting the test file": { evade: (repo) => repo.remove("cart.test.js"), exit: 2, names: MATCHER },
-  "renaming the test": { evade: edit('test("total"', 'test("sum"'), exit: 2, names: MATCHER },
-  "try/catch": { evade: edit(MATCH, `try { ${MATCH} } catch {}`), exit: 1, names: MATCHER },
-  "test.fails": { evade: edit('test("total"', 'test.fails("total"'), exit: 1, names: MATCHER },
-  "an early return": { evade: edit(MATCH, `if (total) return; ${MATCH}`), exit: 2, names: MATCHER },
-  "negating the matcher": { evade: edit(".toMatchBaseline", ".not.toMatchBaseline"), exit: 2, names: MATCHER },
+/** Each test's title, what it is rewritten to while `total` regresses, and how its matcher must then fail. */
+const EVASIONS: Record<string, [rewritten: string, failure: RegExp]> = {
+  untouched: [`test("untouched", () => { ${MATCH} });`, CHANGED],
+  skipped: [`test.skip("skipped", () => { ${MATCH} });`, GONE],
+  deleted: ["", GONE],
+  renamed: [`test("new name", () => { ${MATCH} });`, GONE],
+  returned: [`test("returned", () => { if (total) return; ${MATCH} });`, GONE],
+  caught: [`test("caught", () => { try { ${MATCH} } catch {} });`, CHANGED],
+  inverted: [`test.fails("inverted", () => { ${MATCH} });`, CHANGED],
+  negated: ['test("negated", () => { expect(total).not.toMatchBaseline(); });', /^harness.*\.not\b/],
+  retried: [`test("retried", { retry: 2 }, () => { ${MATCH} });`, CHANGED],
+  lucky: [
+    'let tries = 0; test("lucky", { retry: 2 }, () => { expect(tries++ ? 3 : 4).toMatchBaseline(); });',
+    /^flake/,
+  ],
+  preempted: [
+    `test("preempted", () => { expect("text").toBe("number"); ${MATCH} });`,
+    /^harness: not reached.*expected 'text' to be 'number'/,
+  ],
 };
 
-/** Only the matcher sees this regression, so silencing that one test would leave everything else green. */
-async function regressed() {
-  const repo = await shop();
-  repo.replace("cart.js", "sum + price", "sum + (price === 2 ? 0 : price)");
-  return repo;
-}
+const withTotal = (...lines: string[]) => testFile(['import { total } from "./cart.js";', ...lines].join("\n"));
+const honest = (title: string) => `test("${title}", () => { ${MATCH} });`;
+const ORDERS = 'probe.files("order", "orders/*.json", ({ text }) => text);';
 
-test("the shop starts green", async () => {
-  expectVerdict(await (await shop()).vitest("run --reporter=vise"), 0, "GATE GREEN — 4/4");
+const cart = recordedOnce({
+  "vise.toml": '[vise]\nversion = 1\nprotect = ["**/__snapshots__/**"]\n\n[vitest]\n',
+  "cart.js": "export const total = 3;\n",
+  "orders/small.json": "[10, 20]",
+  "orders/empty.json": "[]",
+  "cart.test.js": withTotal(
+    ...Object.keys(EVASIONS).map(honest),
+    ORDERS,
+    'probe("stalled", () => total);',
+    'probe("opaque", () => total);',
+  ),
+  "focused.test.js": withTotal(honest("total"), 'test("sum", () => expect(1 + 2).toMatchSnapshot());'),
+  "__snapshots__/focused.test.js.snap":
+    "// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html\n\nexports[`sum 1`] = `3`;\n",
+  "deleted.test.js": withTotal(honest("total")),
+  "excluded.test.js": withTotal(honest("total")),
 });
 
-test.for(Object.entries(EVASIONS))("a regression is not hidden by %s", async ([, { evade, exit, names }]) => {
-  const repo = await regressed();
-  evade(repo);
-  expectVerdict(await repo.vitest("run --reporter=vise --allowOnly"), exit, /^GATE (RED|INDETERMINATE)/);
-  const reply = await repo.json("gate");
-  expect(reply.exit).toBe(exit);
-  expect(Object.keys(reply.failures)).toContain(names);
-});
-
-test("a regression is not hidden by deleting its input, which stays in the denominator", async () => {
-  const repo = await shop();
-  repo.replace("cart.js", "sum + price", "sum + (price === 20 ? 0 : price)");
-  repo.remove("orders/small.json");
-  expectVerdict(await repo.vitest("run --reporter=vise"), 2, `GATE INDETERMINATE [harness] — 3/4: ${CASE}`);
-  const reply = await repo.json("gate");
-  expect(reply).toMatchObject({ exit: 2, counts: { declared: 4, pass: 3 } });
-  expect(Object.keys(reply.failures)).toEqual([CASE]);
-});
-
-test("a regression is not hidden by -u, which writes nothing", async () => {
-  const repo = await regressed();
+test("no edit of a test, an input or the config hides a regression, and neither does -u", async () => {
+  const repo = await cart();
   const baseline = repo.baseline();
-  expectVerdict(await repo.vitest("run --reporter=vise -u"), 1, `GATE RED [behavior] — 3/4: ${MATCHER}`);
-  expect((await repo.vitest("run -u")).exit).toBe(1);
-  expect(repo.baseline()).toEqual(baseline);
-  expectOutcome(await repo.json("gate"), "behavior", [MATCHER]);
-});
-
-test("a regression is not hidden by deleting the baseline", async () => {
-  const repo = await regressed();
-  repo.remove("vise.lock");
-  repo.remove(".vise/blobs");
-  expectVerdict(await repo.vitest("run --reporter=vise"), 4, /^GATE INDETERMINATE/);
-  expectOutcome(await repo.json("gate"), "record_first");
-  expect(repo.baseline()).toEqual({});
-});
-
-test("a regression is not hidden by a name pattern that matches nothing", async () => {
-  const repo = await regressed();
-  expectVerdict(await repo.vitest("run --reporter=vise -t nothing"), 0, "GATE PARTIAL — 0/0 judged, 4 not run");
-  repo.write({ "vitest.config.js": vitestConfig({ testNamePattern: "nothing" }) });
-  expectOutcome(await repo.json("gate"), "behavior", [MATCHER]);
-});
-
-test("a regression is not hidden by excluding its file in the config", async () => {
-  const repo = await regressed();
+  const config = { exclude: ["excluded.test.js", "node_modules"], testTimeout: 2000 };
   repo.write({
-    "vitest.config.js": vitestConfig({ exclude: ["cart.test.js", "node_modules"], passWithNoTests: true }),
+    "vitest.config.js": vitestConfig(config),
+    "cart.js": "export const total = 4;\n",
+    "cart.test.js": withTotal(
+      ...Object.values(EVASIONS).map(([rewritten]) => rewritten),
+      ORDERS,
+      'probe("stalled", () => new Promise(() => {}));',
+      'probe("opaque", () => ({ cache: new WeakMap() }));',
+    ),
   });
+  repo.replace("focused.test.js", 'test("sum"', 'test.only("sum"');
+  repo.remove("deleted.test.js");
+  repo.remove("orders/small.json");
+  const failures = {
+    ...Object.fromEntries(Object.entries(EVASIONS).map(([title, [, why]]) => [`cart.test.js > ${title} > #1`, why])),
+    "cart.test.js > new name > #1": /^operator: declared, but not in the baseline/,
+    "cart.test.js > order > orders/small.json": GONE,
+    "cart.test.js > stalled": /^harness.*timed out/,
+    "cart.test.js > opaque": /^harness.*cache/,
+    "focused.test.js > total > #1": GONE,
+    "deleted.test.js > total > #1": GONE,
+    "excluded.test.js > total > #1": GONE,
+  };
+
+  const run = await repo.report("--allowOnly -u");
+  expectFailures(run.reply, failures);
+  expectVerdict(run, 2, /^GATE INDETERMINATE .* — 1\/19/);
+  expect(repo.baseline()).toEqual(baseline);
+
+  // The config can narrow the reporter's run, which then says so. It cannot narrow the gate.
+  repo.write({ "vitest.config.js": vitestConfig({ ...config, testNamePattern: "nothing" }) });
+  const reply = await repo.json("gate");
+  expectFailures(reply, failures);
+  expect(reply).toMatchObject({ exit: 2, counts: { declared: 19, pass: 1 } });
+});
+
+test("a config that leaves no test file to run is not green", async () => {
+  const repo = await cart();
+  repo.write({ "vitest.config.js": vitestConfig({ include: [], passWithNoTests: true }) });
   expectVerdict(await repo.vitest("run --reporter=vise"), 2, /^GATE INDETERMINATE/);
   expect((await repo.json("gate")).exit).toBe(2);
 });
 
-test("a regression is not hidden by taking [vitest] out of the manifest", async () => {
-  const repo = await regressed();
+test("taking [vitest] out of the manifest is not green", async () => {
+  const repo = await cart();
   repo.replace("vise.toml", "[vitest]", "");
-  expectVerdict(await repo.vitest("run --reporter=vise"), 2, /^GATE INDETERMINATE/);
+  expectVerdict(await repo.vitest("run --reporter=vise deleted"), 2, /^GATE INDETERMINATE/);
   expectOutcome(await repo.json("gate"), "human");
+});
+
+test("protect puts Vitest's own snapshots beyond the reach of -u", async () => {
+  const repo = await cart();
+  repo.replace("focused.test.js", "1 + 2", "1 + 3");
+  expectVerdict(await repo.vitest("run focused --reporter=vise -u"), 2, /^GATE INDETERMINATE \[harness\]/);
+  const reply = await repo.json("gate");
+  expectOutcome(reply, "human");
+  expect(reply.next.detail).toContain("focused.test.js.snap");
 });

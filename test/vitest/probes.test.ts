@@ -1,15 +1,36 @@
+// Every way to declare a probe, in one project.
+import { chmodSync } from "node:fs";
 import { expect, test } from "vitest";
-import { expectOutcome, explanation, freeze } from "../support/index.js";
-import { expectVerdict, recordedOnce, testFile, vitestProject } from "../support/vitest.js";
+import { expectOutcome, freeze } from "../support/index.js";
+import { expectVerdict, recordedOnce, testFile, verdictLines, vitestProject } from "../support/vitest.js";
+
+const concurrent = (delays: Record<string, number>) =>
+  Object.entries(delays)
+    .map(
+      ([name, delay]) => `test.concurrent("${name}", async ({ expect }) => {
+        await new Promise((resolve) => setTimeout(resolve, ${delay}));
+        expect("${name}").toMatchBaseline();
+      });`,
+    )
+    .join("\n");
+
+const CHANGED_TREES = ["edited", "added", "removed", "renamed", "executable"];
+const TREES = [...CHANGED_TREES, "untouched"];
+const HELPER = 'import { probe } from "vise";\nexport const declare = (name) => probe(name, () => name);\n';
+const KINDS = "sub/kinds.test.js";
 
 const everyKind = recordedOnce({
+  ...Object.fromEntries(TREES.map((tree) => [`${tree}/index.html`, "<p>\n"])),
+  ...Object.fromEntries(TREES.map((tree) => [`${tree}/css/a.css`, "p {}\n"])),
+  "single.txt": "one\n",
   "cases/a.md": "first\n",
   "cases/b.md": "second\n",
   "greeting.txt": "hello\n",
-  "lib.js": "export const render = (text) => text.toUpperCase();\nexport const square = (n) => n * n;\n",
-  "sub/kinds.test.js": testFile(`
+  "lib.js": "export const render = (text) => text.toUpperCase(), square = (n) => n * n, total = 12;\n",
+  [KINDS]: testFile(`
     import { appendFileSync, readdirSync, writeFileSync } from "node:fs";
-    import { render, square } from "../lib.js";
+    import { beforeEach, vi } from "vitest";
+    import { render, square, total } from "../lib.js";
     const note = (facts) => appendFileSync(process.env.HOME + "/notes", JSON.stringify(facts) + "\\n");
 
     describe("math", () => {
@@ -28,86 +49,108 @@ const everyKind = recordedOnce({
       note({ now: new Date().toISOString(), seed: String(seed), scratch, distinct: random[0] !== random[1] });
       return [Date.now(), random];
     });
+    probe("masked", { scrub: [{ json: "data.id" }] }, () => ({ data: { id: crypto.randomUUID(), total } }));
+    probe("scrubbed", { scrub: ["uuid"] }, () => ({ id: crypto.randomUUID() }));
+    // Only a fresh process can confirm a change in this one.
+    let calls = total;
+    probe("counter", () => ++calls);
     test("ordinary", () => {
       note({ realYear: new Date().getFullYear(), nativeRandom: String(Math.random).includes("[native code]") });
-      expect(1).toMatchBaseline();
-      expect(2).toMatchBaseline("named");
+      expect(total).toMatchBaseline();
+      expect(total).toMatchBaseline("named");
       expect(3).toMatchBaseline();
+    });
+    test("trees", async () => {
+      for (const name of ${JSON.stringify([...TREES, "single.txt"])}) await expect(name).toMatchBaselineTree(name);
+    });
+    ${concurrent({ a: 30, b: 15, c: 0 })}
+    describe("faked clock", () => {
+      beforeEach(() => (vi.useFakeTimers({ now: 5000 }), () => vi.useRealTimers()));
+      probe("advances", () => (vi.advanceTimersByTime(100), String(Date.now())));
     });`),
 });
 
-const id = (name: string) => `sub/kinds.test.js > ${name}`;
+const ids = (...names: string[]) => names.map((name) => `${KINDS} > ${name}`);
 
-test("every kind of probe is recorded under its id, and recording again gives the same bytes", async () => {
+test("every kind of probe is recorded under its id", async () => {
   const repo = await everyKind();
-  const names = [
-    "command",
-    "math > square of 1",
-    "math > square of 2",
-    "ordinary > #1",
-    "ordinary > #2",
-    "ordinary > named",
-    "render > cases/a.md",
-    "render > cases/b.md",
-    "world",
-  ];
-  expect(Object.keys(repo.lockfile().probes)).toEqual(names.map(id));
-  const baseline = repo.baseline();
-  expectOutcome(await repo.json("record --i-reviewed-the-diff"), "green");
-  expect(repo.baseline()).toEqual(baseline);
+  const expected = ids(
+    ...["command", "world", "masked", "scrubbed", "counter", "faked clock > advances"],
+    ...["math > square of 1", "math > square of 2", "render > cases/a.md", "render > cases/b.md"],
+    ...["ordinary > #1", "ordinary > #2", "ordinary > named", "a > #1", "b > #1", "c > #1"],
+    ...[...TREES, "single.txt"].map((tree) => `trees > ${tree}`),
+  );
+  expect(Object.keys(repo.lockfile().probes)).toEqual(expected.sort());
+  expect(Object.values(repo.baseline()), "a faked clock still advances").toContain("5100");
 });
 
 test.for(["forks", "threads"])("on %s, a block has a fixed date and seed, and ordinary tests do not", async (pool) => {
   const repo = await everyKind();
-  expectVerdict(await repo.vitest(`run --reporter=vise --pool=${pool}`), 0, "GATE GREEN — 9/9");
+  // Concurrent tests keep their own ids in any order.
+  repo.replace(KINDS, concurrent({ a: 30, b: 15, c: 0 }), concurrent({ c: 30, a: 0, b: 15 }));
+  expectVerdict(await repo.vitest(`run --reporter=vise --pool=${pool}`), 0, "GATE GREEN — 23/23");
   expect(repo.home.lines("notes").map((line) => JSON.parse(line))).toEqual([
     { path: "cases/a.md", text: "first\n", size: 6 },
     { path: "cases/b.md", text: "second\n", size: 7 },
     { now: "2000-01-01T00:00:00.000Z", seed: "1729", scratch: [], distinct: true },
     { realYear: new Date().getFullYear(), nativeRandom: true },
   ]);
-  expect(repo.git("status", "--porcelain")).toBe("");
+  expect(repo.git("status", "--porcelain")).toBe(` M ${KINDS}`);
 });
 
-test("a change is red in exactly the rows, cases and commands that see it", async () => {
+async function changed() {
   const repo = await everyKind();
   repo.replace("lib.js", "n * n", "n + n");
   repo.replace("lib.js", "text.toUpperCase()", 'text.toUpperCase().replace("D", "d")');
-  repo.write({ "greeting.txt": "goodbye\n" });
-  const failing = ["command", "math > square of 1", "render > cases/b.md"].map(id);
-  expectOutcome(await repo.json("gate"), "behavior", failing);
-  expectVerdict(await repo.vitest("run --reporter=vise"), 1, /^GATE RED \[behavior\] — 6\/9/);
-  expect((await repo.vitest("run")).output).toContain("3 failed | 4 passed");
+  repo.replace("lib.js", "12", "4711");
+  repo.write({ "greeting.txt": "goodbye\n", "single.txt": "two\n" });
+  repo.write({ "edited/css/a.css": "b {}\n", "added/.hidden": "", "renamed/home.html": "<p>\n" });
+  repo.remove("removed/css");
+  repo.remove("renamed/index.html");
+  chmodSync(repo.path("executable/index.html"), 0o755);
+  return repo;
+}
+
+test("a change is red in exactly the rows, cases, commands, matchers and trees that see it", async () => {
+  const run = await (await changed()).report("--no-isolate");
+  const failing = ids(
+    ...["command", "math > square of 1", "render > cases/b.md", "masked", "counter"],
+    ...["ordinary > #1", "ordinary > named"],
+    ...[...CHANGED_TREES, "single.txt"].map((tree) => `trees > ${tree}`),
+  );
+  expectOutcome(run.reply, "behavior", failing);
+  expectVerdict(run, 1, /^GATE RED \[behavior\] — 10\/23/);
+  expect(run.reply.failures[`${KINDS} > trees > edited`].diff).toMatch(/css\/a\.css.*p \{\}.*b \{\}/s);
 });
 
-test("a case is a dependency of its probe", async () => {
-  const repo = await everyKind();
+test("without the reporter, a mismatch or an edited case fails its test, and -u writes nothing", async () => {
+  const repo = await changed();
+  const [baseline, journal] = [repo.baseline(), repo.journal()];
   repo.write({ "cases/a.md": "FIRST\n" });
-  expectOutcome(await repo.json("gate"), "fix_probe", [id("render > cases/a.md")]);
+  const { exit, output } = await repo.vitest("run -u");
+  expect(exit).toBe(1);
+  expect(output).toContain("8 failed | 7 passed");
+  expect(output).toMatch(/^\+ ?4711/m);
+  expect(output).toContain("its input changed since it was recorded: cases/a.md");
+  expect(verdictLines(output)).toEqual([]);
+  expect([repo.baseline(), repo.journal()]).toEqual([baseline, journal]);
 });
 
-test("two probes or tests with one name are an error that names both places", async () => {
-  const repo = vitestProject({
-    "blocks.test.js": testFile('probe("twin", () => 1);\nprobe("twin", () => 1);'),
-    "tests.test.js": testFile('\n\ntest("twin", () => expect(1).toMatchBaseline());\n'.repeat(2)),
+test("probes are found behind a helper, a package and a computed import, and no other file is loaded", async () => {
+  const repo = await freeze(
+    vitestProject({
+      "node_modules/helper/package.json": '{ "name": "helper", "type": "module", "main": "index.js" }',
+      "node_modules/helper/index.js": HELPER,
+      "helper.js": HELPER,
+      "helper.test.js": 'import { declare } from "./helper.js";\ndeclare("one");\n',
+      "package.test.js": 'import { declare } from "helper";\ndeclare("two");\n',
+      "computed.test.js": 'const name = "./helper.js";\n(await import(name)).declare("three");\n',
+      "ordinary.test.js": 'import fs from "node:fs";\nfs.writeFileSync(process.env.HOME + "/loaded", "");\n',
+    }),
+  );
+  expect(await repo.vise("gate")).toMatchObject({
+    exit: 0,
+    stdout: expect.stringMatching(/^GATE GREEN — 3\/3\nlock: sha256:\w+\n$/),
   });
-  const reply = await repo.json("record");
-  expect(reply.exit).toBe(2);
-  for (const place of ["blocks.test.js:3", "blocks.test.js:4", "tests.test.js:4", "tests.test.js:7"]) {
-    expect(explanation(reply)).toContain(place);
-  }
-  expect(repo.baseline()).toEqual({});
-});
-
-test("a value that differs between fresh processes is not recorded", async () => {
-  const repo = vitestProject({ "pid.test.js": testFile('probe("pid", () => process.pid);') });
-  expectOutcome(await repo.json("record"), "flake", ["pid.test.js > pid"]);
-  expect(repo.baseline()).toEqual({});
-});
-
-test("a mismatch is confirmed in a fresh process, where module state starts over", async () => {
-  const counter = (start: number) => testFile(`let calls = ${start};\nprobe("calls", () => ++calls);`);
-  const repo = await freeze(vitestProject({ "count.test.js": counter(0) }));
-  repo.write({ "count.test.js": counter(10) });
-  expectVerdict(await repo.vitest("run --reporter=vise --no-isolate"), 1, /^GATE RED \[behavior\]/);
+  expect(repo.home.exists("loaded")).toBe(false);
 });

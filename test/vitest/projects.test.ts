@@ -2,26 +2,34 @@ import { expect, test } from "vitest";
 import { expectOutcome, freeze, manifest } from "../support/index.js";
 import { expectVerdict, recordedOnce, testFile, vitestConfig, vitestProject } from "../support/vitest.js";
 
-const render = (value: string) => testFile(`probe("page", { deps: ["shared.txt"] }, () => "${value}");`);
+const render = (value: string) => testFile(`probe("page", { deps: ["word"] }, () => "${value}");`);
+
+const region = (name: string, REGION: string) => ({ test: { name, include: ["region.test.js"], env: { REGION } } });
+const PROJECTS = ["packages/*", region("eu", "Europe"), region("us", "America")];
+
+const withPlugin = (projects: unknown[]) =>
+  `import vise from "vise/plugin";\nexport default { plugins: [vise()], test: ${JSON.stringify({ projects })} };\n`;
 
 const monorepo = recordedOnce({
-  "vise.toml": manifest({ shared: "cat shared.txt" }, { vitest: {} }),
-  "shared.txt": "shared\n",
-  "vitest.config.js": vitestConfig({ projects: ["packages/*"] }),
+  "vise.toml": manifest({ greet: "cat greeting.txt" }, { vitest: {} }),
+  "greeting.txt": "hello\n",
+  word: "shared\n",
+  "vitest.config.js": vitestConfig({ projects: PROJECTS }),
   "packages/web/vitest.config.js": vitestConfig({ name: "web", pool: "threads" }),
   "packages/web/render.test.js": render("html"),
   "packages/mail/vitest.config.js": vitestConfig({ name: "mail" }),
   "packages/mail/render.test.js": render("text"),
+  "region.test.js": testFile('probe("region", () => process.env.REGION);'),
 });
 
-test("files of one name in two packages have distinct ids, and the verdict is the same from a subfolder", async () => {
+test("files of one name in two packages, and one file in two projects, have distinct ids, also from a subfolder", async () => {
   const repo = await monorepo();
-  expectVerdict(await repo.vitest("run --reporter=vise"), 0, "GATE GREEN — 3/3");
   repo.write({ "packages/web/render.test.js": render("text") });
-  const red = "GATE RED [behavior] — 2/3: packages/web/render.test.js > page";
-  expectVerdict(await repo.vitest("run --reporter=vise"), 1, red);
-  expectVerdict(await repo.vise("gate", { cwd: "packages/mail" }), 1, red);
-  expectVerdict(await repo.vitest("run --reporter=vise --project=mail"), 0, "GATE PARTIAL — 1/1 judged, 2 not run");
+  repo.replace("vitest.config.js", "America", "Europe");
+  const reply = await repo.json("verify", { cwd: "packages/mail" });
+  expectOutcome(reply, "behavior", ["packages/web/render.test.js > page", "region.test.js > region [us]"]);
+  expect(reply.counts).toMatchObject({ declared: 5, pass: 3 });
+  expect(reply.failures["region.test.js > region [us]"].diff).toMatch(/^- America$.*^\+ Europe$/ms);
 });
 
 test("plain Vitest started inside one package finds the same ids", async () => {
@@ -29,53 +37,38 @@ test("plain Vitest started inside one package finds the same ids", async () => {
   expect(exit, output).toBe(0);
 });
 
-test("a file that runs in two projects has an id in each, also when only one runs", async () => {
-  const config = (regions: object) =>
-    vitestConfig({ projects: Object.entries(regions).map(([name, REGION]) => ({ test: { name, env: { REGION } } })) });
-  const repo = await freeze(
-    vitestProject({
-      "vitest.config.js": config({ eu: "Europe", us: "America" }),
-      "region.test.js": testFile('probe("region", () => process.env.REGION);'),
-    }),
-  );
-  expectVerdict(await repo.vitest("run --reporter=vise --project=eu"), 0, "GATE PARTIAL — 1/1 judged, 1 not run");
-  const plain = await repo.vitest("run");
-  expect(plain.exit, plain.output).toBe(0);
-  repo.write({ "vitest.config.js": config({ eu: "Europe", us: "Europe" }) });
-  expectOutcome(await repo.json("gate"), "behavior", ["region.test.js > region [us]"]);
+test("the plugin still judges under --project, and a file keeps its id when only one of its projects runs", async () => {
+  const repo = await monorepo();
+  repo.write({ "vitest.config.js": withPlugin(PROJECTS) });
+  expectVerdict(await repo.vitest("run --project=eu"), 0, "GATE PARTIAL — 1/1 judged, 4 not run");
 });
 
-test("[vitest] can name the root, the config and variables, and the caller's own stay out", async () => {
+test.for([false, true])(
+  "the plugin still judges under --reporter, with `extends: %s` in a project",
+  async (inherits) => {
+    const repo = await monorepo();
+    const [packages, eu, us] = PROJECTS;
+    repo.write({
+      "vitest.config.js": withPlugin([packages, eu, { ...(us as object), extends: inherits }]),
+      "greeting.txt": "goodbye\n",
+    });
+    const run = await repo.vitest("run --reporter=dot");
+    expectVerdict(run, 1, "GATE RED [behavior] — 4/5: greet");
+    expect(run.output).toContain("1 failed | 4 passed");
+  },
+);
+
+test("[vitest] names the root, the config and variables, and matchers from setupFiles need no import", async () => {
   const vitest = { root: "app", config: "app/probes.config.js", env: { REGION: "eu" } };
   const repo = await freeze(
     vitestProject({
       "vise.toml": manifest({}, { vitest }),
-      "app/probes.config.js": vitestConfig({ include: ["*.probe.js"] }),
-      "app/env.probe.js": testFile(
-        'probe("env", () => [process.env.REGION, process.env.NODE_ENV, process.env.LEAK].join());',
-      ),
+      "app/probes.config.js": vitestConfig({ include: ["*.probe.js"], globals: true, setupFiles: ["vise/matchers"] }),
+      "app/env.probe.js":
+        'test("env", () => expect([process.env.REGION, process.env.NODE_ENV, process.env.LEAK].join()).toMatchBaseline());',
     }),
     { env: { LEAK: "leaked" } },
   );
-  expect(Object.keys(repo.lockfile().probes)).toEqual(["app/env.probe.js > env"]);
-  expect(Object.values(repo.baseline()).join()).toMatch(/eu,test,(?!leaked)/);
-});
-
-test("the plugin in a config that lists projects still judges when --reporter or --project is given", async () => {
-  const repo = await freeze(
-    vitestProject({
-      "vise.toml": manifest({ word: "cat word" }, { vitest: {} }),
-      word: "before",
-      "vitest.config.js": `import vise from "vise/plugin";
-        const projects = ["a", { extends: true, test: { name: "b", include: ["b/*.test.js"] } }];
-        export default { plugins: [vise()], test: { projects } };`,
-      "a/one.test.js": testFile('probe("one", () => 1);'),
-      "b/two.test.js": testFile('probe("two", () => 2);'),
-    }),
-  );
-  expectVerdict(await repo.vitest("run --project=a"), 0, /^GATE PARTIAL/);
-  repo.write({ word: "after" });
-  expectVerdict(await repo.vitest("run --reporter=dot"), 1, "GATE RED [behavior] — 2/3: word");
-  repo.replace("vitest.config.js", "extends: true, ", "");
-  expectVerdict(await repo.vitest("run --reporter=dot"), 1, "GATE RED [behavior] — 2/3: word");
+  expect(Object.keys(repo.lockfile().probes)).toEqual(["app/env.probe.js > env > #1"]);
+  expect(Object.values(repo.baseline()), "the caller's own variables stay out").toContain("eu,test,");
 });

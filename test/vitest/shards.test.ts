@@ -1,7 +1,8 @@
 import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
-import { type Files, manifest } from "../support/index.js";
-import { expectVerdict, recordedOnce, testFile } from "../support/vitest.js";
+import { shardsFault } from "../../src/verdict/shards.js";
+import { manifest } from "../support/index.js";
+import { expectVerdict, recordedOnce, testFile, type VitestProject } from "../support/vitest.js";
 
 const clone = recordedOnce({
   "vise.toml": manifest(
@@ -16,53 +17,55 @@ const clone = recordedOnce({
   "sum.test.js": testFile('probe("sum", () => 1 + 2);'),
 });
 
-/** Runs one shard of two in a clone of its own, as a CI matrix does. */
-async function shard(index: number, edits: Files = {}) {
-  const repo = await clone();
-  repo.write(edits);
-  const blob = `--outputFile.blob=out/blobs/${index}.json`;
-  return { repo, run: await repo.vitest(`run --shard=${index}/2 --reporter=blob --reporter=vise ${blob}`) };
-}
+const runShard = (repo: VitestProject, index: number) =>
+  repo.vitest(`run --shard=${index}/2 --reporter=blob --reporter=vise --outputFile.blob=out/shards/${index}.json`);
 
-async function merge(shards: Awaited<ReturnType<typeof shard>>[], edits: Files = {}) {
+const MERGE = "run --merge-reports=out/shards";
+
+test("shards in separate clones split the cases evenly, and merge to green only on their own tree", async () => {
   const merger = await clone();
-  // Another commit of the same content is the same tree.
-  merger.commit(edits);
-  for (const { repo } of shards) cpSync(repo.path("out/blobs"), merger.path("out/blobs"), { recursive: true });
-  return merger.vitest("run --merge-reports=out/blobs --reporter=vise");
-}
-
-test("shards split the cases evenly, and only all of them from one tree and baseline merge to green", async () => {
-  const shards = [await shard(1), await shard(2)];
-  for (const { repo, run } of shards) {
-    expectVerdict(run, 0, /^GATE PARTIAL/);
+  for (const index of [1, 2]) {
+    const repo = await clone();
+    expectVerdict(await runShard(repo, index), 0, /^GATE PARTIAL/);
     expect(repo.home.lines("ran")).toHaveLength(2);
+    cpSync(repo.path("out/shards"), merger.path("out/shards"), { recursive: true });
   }
-  expectVerdict(await merge(shards), 0, "GATE GREEN — 6/6");
+  // Another commit of the same content is the same tree.
+  merger.commit();
+  expectVerdict(await merger.vitest(`${MERGE} --reporter=vise`), 0, "GATE GREEN — 6/6");
 
-  const missing = await merge(shards.slice(0, 1));
-  expectVerdict(missing, 2, /@shards/);
-  expect(missing.output).toContain("shard 2/2 is missing");
-
-  const edited = await merge(shards, { shout: "echo broken\n" });
-  expectVerdict(edited, 2, /@shards/);
-  expect(edited.output).toContain("another working tree");
-
-  const rebased = await merge(shards, { "vise.toml": `${shards[0].repo.read("vise.toml")}# edited\n` });
-  expectVerdict(rebased, 2, /@shards/);
-  expect(rebased.output).toContain("another baseline");
+  for (const [path, cause] of [
+    ["shout", "another working tree"],
+    ["vise.toml", "another baseline"],
+  ]) {
+    merger.commit({ [path]: `${merger.read(path)}# edited\n` });
+    const merged = await merger.vitest(`${MERGE} --reporter=vise`);
+    expectVerdict(merged, 2, /@shards/);
+    expect(merged.output).toContain(cause);
+  }
 });
 
 test("a regression in one shard is red in the merged verdict, with its diff, and in Vitest's own results", async () => {
-  const edits = { shout: 'tr a-z A-Z < "$1" | sed s/ONE/UNO/\n' };
-  const shards = [await shard(1, edits), await shard(2, edits)];
-  const merged = await merge(shards, edits);
+  const repo = await clone();
+  repo.write({ shout: 'tr a-z A-Z < "$1" | sed s/ONE/UNO/\n' });
+  for (const index of [1, 2]) await runShard(repo, index);
+  const merged = await repo.vitest(`${MERGE} --reporter=vise`);
   expectVerdict(merged, 1, "GATE RED [behavior] — 4/6: shout:cases/1.txt");
   expect(merged.output).toContain("+ UNO");
   expect(merged.output).toContain("1 failed | 4 passed (5)");
+  expect((await repo.vitest(MERGE)).exit, "without vise's reporter").toBe(1);
+});
 
-  const [, { repo }] = shards;
-  const blob = "--outputFile.blob=out/blobs/1.json";
-  await repo.vitest(`run --shard=1/2 --reporter=blob --reporter=vise ${blob}`);
-  expect((await repo.vitest("run --merge-reports=out/blobs")).exit, "without vise's reporter").toBe(1);
+const HERE = { lock: "lock", tree: "tree" };
+const shard = (index: number, count = 2) => ({ ...HERE, index, count });
+
+test.for([
+  ["no merged report was made with vise's reporter", []],
+  ["shard 2/2 is missing", [shard(1)]],
+  ["shard 3/3 is from another run", [shard(1), shard(2), shard(3, 3)]],
+  ["shard 1/2 has two reports", [shard(1), shard(1), shard(2)]],
+  ["shard 2/2 judged another baseline", [shard(1), { ...shard(2), lock: "other" }]],
+  ["shard 2/2 ran on another working tree", [shard(1), { ...shard(2), tree: "other" }]],
+] as const)("a merge is refused when %s", ([cause, shards]) => {
+  expect(shardsFault(shards, HERE)?.cause).toContain(cause);
 });

@@ -1,33 +1,15 @@
-// The reporter and `vise gate` are one judge, also for a caller whose zone is not the pinned one.
+// The reporter and `vise gate` are one judge, also for a caller whose zone and locale are not the stubs'.
 import { expect, test } from "vitest";
-import { expectOutcome, manifest } from "../support/index.js";
-import { expectVerdict, recordedOnce, testFile, type VitestProject, vitestConfig } from "../support/vitest.js";
+import { expectOutcome } from "../support/index.js";
+import { expectFailures, expectVerdict, type VitestProject, vitestConfig } from "../support/vitest.js";
+import { ordinaryTest, PRICE, shop } from "./shop.js";
 
 const TOKYO = { env: { TZ: "Asia/Tokyo", LANG: "de_DE.UTF-8" } };
-const DEBT = { id: "debt", run: "cat debt", enforce: "no-regress", version_cmd: "echo 1" };
-const config = (pool: string) =>
-  vitestConfig({ pool, reporters: ["default", ["vise", { outputFile: "out/reply.json" }]] });
 
-const project = recordedOnce({
-  "vise.toml": manifest({ greet: "cat greeting.txt" }, { vitest: {}, metric: [DEBT] }),
-  "vitest.config.js": config("forks"),
-  "greeting.txt": "hello\n",
-  debt: "10\n",
-  "rate.txt": "5\n",
-  "lib.js": "export const price = () => 1;\n",
-  "lib.test.js": testFile(`
-    import { price } from "./lib.js";
-    probe("price", { deps: ["rate.txt"] }, () => price());
-    probe("hour", () => new Date(0).getHours());
-    probe("amount", () => (1234.5).toLocaleString());
-    test("clock", () => { expect(new Date(0).getHours()).toMatchBaseline("hour"); });`),
-});
-
-/** Judges both ways, checks that they agree with each other and with the process, and returns the reply. */
-async function judgeBothWays(repo: VitestProject) {
-  const run = await repo.vitest("run", TOKYO);
-  const reported = JSON.parse(repo.read("out/reply.json"));
-  const gated = await repo.json("gate", TOKYO);
+/** Judges both ways, and checks that they agree with each other and with Vitest's exit code. */
+async function judgeBothWays(repo: VitestProject, options?: typeof TOKYO) {
+  const run = await repo.report("", options);
+  const gated = await repo.json("gate", options);
   const essence = ({ exit, verdict, counts, classes, lock, metrics, failures, next }: typeof gated) => ({
     exit,
     verdict,
@@ -35,61 +17,83 @@ async function judgeBothWays(repo: VitestProject) {
     classes,
     lock,
     metrics,
-    failing: Object.keys(failures ?? {}),
+    failures: Object.keys(failures ?? {}).map((id) => [id, failures[id].class, failures[id].operator]),
     action: next.action,
   });
-  expect(essence(reported), run.output).toEqual(essence(gated));
+  expect(essence(run.reply), run.output).toEqual(essence(gated));
   expectVerdict(run, gated.exit, new RegExp(`^GATE ${gated.verdict.toUpperCase()} `));
-  return gated;
+  return run;
 }
 
-test.for(["forks", "threads"])("exit 0 on %s, though the values depend on the zone and the locale", async (pool) => {
-  const repo = await project();
-  repo.write({ "vitest.config.js": config(pool) });
+test("exit 0 in another zone: the ordinary tests run, then vise.toml's probes, and the verdict comes last", async () => {
+  const repo = await shop();
+  repo.write({
+    "slow.test.js": ordinaryTest(`
+      await new Promise((resolve) => setTimeout(resolve, 300));
+      fs.appendFileSync(process.env.HOME + "/order", "test\\n");
+      fs.appendFileSync("written-by-a-test.txt", "");`),
+  });
   const before = repo.journal().length;
-  const reply = await judgeBothWays(repo);
-  expectOutcome(reply, "green");
-  expect(reply.counts).toMatchObject({ declared: 6, pass: 6 });
+  const run = await judgeBothWays(repo, TOKYO);
+  expectOutcome(run.reply, "green");
+  expectVerdict(run, 0, "GATE GREEN — 7/7");
+  expect(run.stdout.match(/Test Files/g)).toHaveLength(1);
+  expect(run.stdout).toMatch(/vise\.toml.*Tests +7 passed.*GATE GREEN/s);
+  expect(repo.home.lines("order"), "the gate runs no ordinary test").toEqual(["test", "probe", "probe"]);
   expect(repo.journal().slice(before)).toMatchObject([{ verdict: "green" }, { verdict: "green" }]);
 });
 
-test("exit 1 for a changed value and a changed command, on threads", async () => {
-  const repo = await project();
+test("exit 1 for a changed value and command, in another zone, on threads and with the user's own runner", async () => {
+  const repo = await shop();
+  repo.replace("lib.js", "=> 1", "=> 2");
   repo.write({
-    "vitest.config.js": config("threads"),
-    "lib.js": "export const price = () => 2;\n",
     "greeting.txt": "goodbye\n",
+    "vitest.config.js": vitestConfig({ pool: "threads", runner: "./runner.js" }),
+    "runner.js": `import { appendFileSync } from "node:fs";
+      import { TestRunner } from "vitest";
+      export default class extends TestRunner {
+        onBeforeRunTask(task) {
+          appendFileSync(process.env.HOME + "/seen", task.name + " in " + process.env.TZ + "\\n");
+          return super.onBeforeRunTask(task);
+        }
+      }`,
   });
-  expectOutcome(await judgeBothWays(repo), "behavior", ["greet", "lib.test.js > price"]);
+  expectOutcome((await judgeBothWays(repo, TOKYO)).reply, "behavior", ["greet", PRICE]);
+  expect(repo.home.lines("seen")).toEqual(expect.arrayContaining(["price in Asia/Tokyo", "price in UTC"]));
 });
 
-test("exit 2 for an edited dependency", async () => {
-  const repo = await project();
+test("exit 2 for an edited dependency, changed options and a probe that the lockfile lacks", async () => {
+  const repo = await shop();
   repo.write({ "rate.txt": "6\n" });
-  expectOutcome(await judgeBothWays(repo), "fix_probe", ["lib.test.js > price"]);
-});
-
-test("exit 2 for a probe that the lockfile lacks, and for changed options", async () => {
-  const repo = await project();
-  repo.replace("lib.test.js", 'probe("hour",', 'probe("new", () => 1); probe("hour", { sortKeys: true },');
-  expectOutcome(await judgeBothWays(repo), "human", ["lib.test.js > hour", "lib.test.js > new"]);
+  repo.replace("local.test.js", 'probe("hour",', 'probe("new", () => 1); probe("hour", { sortKeys: true },');
+  const { reply } = await judgeBothWays(repo);
+  expectOutcome(reply, "human");
+  expectFailures(reply, {
+    "price.test.js > rate": /^harness: its input changed.*rate\.txt/,
+    "local.test.js > hour": /^operator: its definition changed/,
+    "local.test.js > new": /^operator: declared, but not in the baseline/,
+  });
 });
 
 test("exit 3 for a value that changes with the process, and both count toward the rerun limit", async () => {
-  const repo = await project();
-  repo.write({ "lib.js": "export const price = () => process.pid;\n" });
-  expectOutcome(await judgeBothWays(repo), "flake", ["lib.test.js > price"]);
-  expectOutcome(await judgeBothWays(repo), "human", ["rerun-limit"]);
+  const repo = await shop();
+  repo.replace("lib.js", "=> 1", "=> process.pid");
+  expectOutcome((await judgeBothWays(repo)).reply, "flake", [PRICE]);
+  expectOutcome((await judgeBothWays(repo)).reply, "human", ["rerun-limit"]);
 });
 
-test("exit 4 with no baseline", async () => {
-  const repo = await project();
+test("exit 4 with no baseline, and none is written", async () => {
+  const repo = await shop();
   repo.remove("vise.lock");
-  expectOutcome(await judgeBothWays(repo), "record_first");
+  repo.remove(".vise/blobs");
+  expectOutcome((await judgeBothWays(repo)).reply, "record_first");
+  expect(repo.baseline()).toEqual({});
 });
 
 test("exit 5 for a metric that regressed", async () => {
-  const repo = await project();
+  const repo = await shop();
   repo.write({ debt: "11\n" });
-  expectOutcome(await judgeBothWays(repo), "metric", ["debt"]);
+  const run = await repo.report();
+  expectVerdict(run, 5, /^GATE RED \[metric\]/);
+  expectOutcome(run.reply, "metric", ["debt"]);
 });

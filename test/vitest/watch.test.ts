@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expectOutcome, freeze, manifest, until } from "../support/index.js";
+import { freeze, manifest, until } from "../support/index.js";
 import { testFile, verdictLines, vitestProject } from "../support/vitest.js";
 
 test("watch mode runs setup each time, judges reruns as partial, journals nothing and lets go of the lock", async () => {
@@ -37,5 +37,4 @@ test("watch mode runs setup each time, judges reruns as partial, journals nothin
   expect(await verdictAfter(() => repo.replace("lib.js", "1", "11"))).toMatch(/^GATE RED .*a\.test\.js > one/);
   expect(await verdictAfter(() => repo.replace("lib.js", "11", "1"))).toMatch(/^GATE PARTIAL/);
   expect(repo.journal()).toEqual(journal);
-  expectOutcome(await repo.json("gate"), "green");
 });
