@@ -39,31 +39,31 @@ const cart = recordedOnce({
   "cart.test.js": withTotal(
     ...Object.keys(EVASIONS).map(honest),
     ORDERS,
-    'probe("stalled", () => total);',
+    'probe("stalled", { timeout: 1 }, () => total);',
     'probe("opaque", () => total);',
   ),
-  "focused.test.js": withTotal(honest("total"), 'test("sum", () => expect(1 + 2).toMatchSnapshot());'),
-  "__snapshots__/focused.test.js.snap":
+  "focused.test.js": withTotal(honest("total"), 'test("other", () => {});'),
+  "excluded.test.js": withTotal(honest("total"), 'test("sum", () => expect(1 + 2).toMatchSnapshot());'),
+  "__snapshots__/excluded.test.js.snap":
     "// Vitest Snapshot v1, https://vitest.dev/guide/snapshot.html\n\nexports[`sum 1`] = `3`;\n",
   "deleted.test.js": withTotal(honest("total")),
-  "excluded.test.js": withTotal(honest("total")),
 });
 
 test("no edit of a test, an input or the config hides a regression, and neither does -u", async () => {
   const repo = await cart();
   const baseline = repo.baseline();
-  const config = { exclude: ["excluded.test.js", "node_modules"], testTimeout: 2000 };
+  const config = { exclude: ["excluded.test.js", "node_modules"] };
   repo.write({
     "vitest.config.js": vitestConfig(config),
     "cart.js": "export const total = 4;\n",
     "cart.test.js": withTotal(
       ...Object.values(EVASIONS).map(([rewritten]) => rewritten),
       ORDERS,
-      'probe("stalled", () => new Promise(() => {}));',
+      'probe("stalled", { timeout: 1 }, () => new Promise(() => {}));',
       'probe("opaque", () => ({ cache: new WeakMap() }));',
     ),
   });
-  repo.replace("focused.test.js", 'test("sum"', 'test.only("sum"');
+  repo.replace("focused.test.js", 'test("other"', 'test.only("other"');
   repo.remove("deleted.test.js");
   repo.remove("orders/small.json");
   const failures = {
@@ -105,9 +105,9 @@ test("taking [vitest] out of the manifest is not green", async () => {
 
 test("protect puts Vitest's own snapshots beyond the reach of -u", async () => {
   const repo = await cart();
-  repo.replace("focused.test.js", "1 + 2", "1 + 3");
-  expectVerdict(await repo.vitest("run focused --reporter=vise -u"), 2, /^GATE INDETERMINATE \[harness\]/);
+  repo.replace("excluded.test.js", "1 + 2", "1 + 3");
+  expectVerdict(await repo.vitest("run excluded --reporter=vise -u"), 2, /^GATE INDETERMINATE \[harness\]/);
   const reply = await repo.json("gate");
   expectOutcome(reply, "human");
-  expect(reply.next.detail).toContain("focused.test.js.snap");
+  expect(reply.next.detail).toContain("excluded.test.js.snap");
 });
