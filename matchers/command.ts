@@ -1,3 +1,4 @@
+import { OutputStore } from "../src/run/output-store.js";
 import { findProject } from "../src/git/project.js";
 import { trackedFiles } from "../src/git/status.js";
 import { expandProbes } from "../src/manifest/expand.js";
@@ -17,15 +18,16 @@ export async function runCommandHere(recorder: TestRecorder, spec: Omit<ProbeSpe
   const { root } = recorder.file;
   const [project, tracked] = await Promise.all([findProject("vitest", root), trackedFiles(root)]);
   const runner = new CommandRunner({ project, manifest: requireManifest(root) });
+  const outputs = new OutputStore(runner.scratch);
+  const context = { runner, outputs, guard: { isTracked: (path: string) => tracked.has(path) } };
   try {
     const declared = [{ ...spec, id: recorder.file.recordedId(recorder.title) }];
     for (const [id, probe] of expandProbes(root, { ...runner.manifest, probe: declared })) {
-      const context = { runner, isTracked: (path: string) => tracked.has(path) };
       const run = probe.problem ? { failure: probe.problem } : await observeAlone(probe, context);
-      const failure = run.failure ?? recorder.compare(id, probe, run.seen);
+      const failure = recorder.file.judge(id, probe, run);
       if (!failure) continue;
       for (const { hash } of failure.mismatch ? contentsOf(failure.mismatch.got) : []) {
-        recorder.take(Capture.of(runner.outputs.read(hash) ?? "", Infinity));
+        recorder.take(Capture.of(outputs.read(hash) ?? "", Infinity));
       }
       recorder.complain(id, failure, site);
     }

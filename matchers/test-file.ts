@@ -1,17 +1,18 @@
+import { PLATFORM } from "../src/util/platform.js";
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { File } from "@vitest/runner";
 import { readLockfile } from "../src/baseline/load.js";
-import { parseProbesOf } from "../src/baseline/read-lockfile.js";
+import { parseLockfileFor } from "../src/baseline/read-lockfile.js";
 import { Inputs } from "../src/manifest/inputs.js";
 import { requireManifest } from "../src/manifest/manifest.js";
-import type { Baseline, FrozenProbe } from "../src/model/baseline.js";
+import type { Baseline, Declaration } from "../src/model/baseline.js";
 import type { Failure } from "../src/model/failure.js";
 import { MANIFEST } from "../src/model/paths.js";
-import type { Fallible } from "../src/model/run.js";
+import type { Fallible, Run } from "../src/model/run.js";
 import { inProject, type WorkerConfig } from "../src/probes/vitest/protocol.js";
 import { refusalOf } from "../src/reply/errors.js";
-import { UNRECORDED } from "../src/verdict/judge.js";
+import { judgeSingleRun, UNRECORDED } from "../src/verdict/judge.js";
 import { vitest } from "./vitest.js";
 
 type Settings = Pick<WorkerConfig, "stubs" | "keep" | "env">;
@@ -28,7 +29,7 @@ export class TestFile {
   /** Who first used each id, and where. */
   readonly claims = new Map<string, { owner: object; site: Error }>();
   #settings: Settings | undefined;
-  #frozen: Fallible<Baseline["probes"]> | undefined;
+  #frozen: Fallible<Baseline> | undefined;
 
   static of(file: File): TestFile {
     const testFile = files.get(file) ?? new TestFile(file);
@@ -51,28 +52,25 @@ export class TestFile {
     return this.#settings;
   }
 
-  /** Why there is no baseline to compare with, if there is none. */
-  get unreadable(): Failure | undefined {
-    return this.#baseline().failure;
+  /** What the gate would say of this run, unless it passes. */
+  judge(recordedId: string, declaration: Declaration, run: Run): Failure | undefined {
+    const { seen: baseline, failure } = this.#baseline();
+    return failure ?? judgeSingleRun(recordedId, declaration, run, { baseline, platform: PLATFORM });
   }
 
   /** An id as the baseline has it: with the Vitest project, where this file was recorded in several. */
   recordedId(id: string): string {
     const specific = inProject(id, this.file.projectName ?? "");
-    const probes = this.#baseline().seen;
+    const probes = this.#baseline().seen?.probes;
     const [first] = probes?.values() ?? [];
     return first?.source?.project === undefined ? id : specific;
   }
 
-  frozen(id: string): FrozenProbe | undefined {
-    return this.#baseline().seen?.get(id);
-  }
-
-  #baseline(): Fallible<Baseline["probes"]> {
+  #baseline(): Fallible<Baseline> {
     try {
       if (this.#frozen) return this.#frozen;
       const text = readLockfile(this.root);
-      this.#frozen = text === undefined ? { failure: UNRECORDED } : { seen: parseProbesOf(text, this.path) };
+      this.#frozen = text === undefined ? { failure: UNRECORDED } : { seen: parseLockfileFor(text, this.path) };
     } catch (error) {
       this.#frozen = { failure: refusalOf(error).failure };
     }

@@ -102,9 +102,9 @@ export class TestRecorder {
     }
     const { workerConfig, settings } = this.file;
     const recordedId = workerConfig?.mode === "record" ? undefined : this.file.recordedId(id);
-    const failure = recordedId === undefined ? undefined : this.compare(recordedId, declaration, observation);
+    const failure = recordedId === undefined ? undefined : this.file.judge(recordedId, declaration, { seen: observation });
     const underReporter = workerConfig?.mode === "run" || workerConfig?.mode === "watch";
-    const foreign = underReporter && failure?.kind === "behavior" && isForeign(settings);
+    const foreign = underReporter && failure?.mismatch !== undefined && isForeign(settings);
     if (failure) this.#problems.push({ id: recordedId ?? id, failure, site, foreign });
     if (workerConfig && (failure || workerConfig.mode === "record")) this.#deliver(workerConfig.inbox);
 
@@ -118,13 +118,6 @@ export class TestRecorder {
       ...(foreign && { foreign }),
       ...(workerConfig?.mode === "record" && own && { noise: { scrub, own } }),
     });
-  }
-
-  compare(recordedId: string, declaration: Declaration, observation: Observation): Failure | undefined {
-    const frozen = this.file.frozen(recordedId);
-    const drift = this.file.unreadable ?? probeDrift(declaration, frozen);
-    if (drift || !frozen || alike(frozen.observation, observation)) return drift;
-    return behaviorChange(frozen.observation, observation);
   }
 
   #deliver(inbox: string): void {

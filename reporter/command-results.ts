@@ -1,3 +1,4 @@
+import { isCommand } from "../src/manifest/expand.js";
 import { relative } from "node:path";
 import { getTests } from "@vitest/runner/utils";
 import type { TestSpecification } from "vitest/node";
@@ -14,8 +15,8 @@ import { fileOf } from "./file-reports.js";
 const MOST_DIFFS = 200;
 
 /** A probe that did not run fails its test with whatever kept it from running. */
-export function testFailuresOf(ids: readonly string[], trial: GateRun): Promise<[string, TestFailure][]> {
-  const { results, failures } = trial.judge();
+export function testFailuresOf(ids: readonly string[], gateRun: GateRun): Promise<[string, TestFailure][]> {
+  const { results, failures } = gateRun.judge();
   const [deciding] = failures.values();
   const failed = ids.flatMap((id): [string, Failure][] => {
     const result = results.get(id) ?? "skipped";
@@ -24,21 +25,23 @@ export function testFailuresOf(ids: readonly string[], trial: GateRun): Promise<
   });
   const complain = async ([id, failure]: [string, Failure], index: number): Promise<[string, TestFailure]> => [
     id,
-    await testFailureOf(id, index < MOST_DIFFS ? failure : { ...failure, mismatch: undefined }, trial.session.bytesOf),
+    await testFailureOf(id, index < MOST_DIFFS ? failure : { ...failure, mismatch: undefined }, gateRun.session.bytesOf),
   ];
   return Promise.all(failed.map(complain));
 }
 
 /** A command declared in a test file ran after its test had ended. The summary must still show that test as failed. */
-export async function failDeclaredCommands(ran: readonly TestSpecification[], trial: GateRun): Promise<void> {
-  const { commands } = trial.suite;
+export async function failDeclaredCommands(ran: readonly TestSpecification[], gateRun: GateRun): Promise<void> {
+  const commands = new Map(
+    [...gateRun.results.probes.values()].filter(isCommand).flatMap((probe) => (probe.source ? [[probe.id, probe] as const] : [])),
+  );
   const byTest = new Map<string | undefined, TestFailure[]>();
-  for (const [id, complaint] of commands.size > 0 ? await testFailuresOf([...commands.keys()], trial) : []) {
+  for (const [id, complaint] of commands.size > 0 ? await testFailuresOf([...commands.keys()], gateRun) : []) {
     append(byTest, commands.get(id)?.spec.id, complaint);
   }
   for (const file of byTest.size > 0 ? ran.flatMap((specification) => fileOf(specification) ?? []) : []) {
     for (const test of getTests(file)) {
-      const title = titleOf(relative(trial.session.project.root, file.filepath), test);
+      const title = titleOf(relative(gateRun.session.project.root, file.filepath), test);
       const testFailures = byTest.get(title) ?? byTest.get(inProject(title, file.projectName ?? ""));
       if (!testFailures) continue;
       const errors = testFailures.map((complaint) => ({ ...complaint, name: VISE_ERROR, stack: "" }));

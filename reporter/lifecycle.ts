@@ -28,7 +28,7 @@ export class RunLifecycle {
   #specifications: readonly TestSpecification[] = [];
   readonly #shardResults: string[] = [];
   #session: Session | undefined;
-  #hearing: Promise<ReporterRun | undefined> | undefined;
+  #run: Promise<ReporterRun | undefined> | undefined;
   #trouble: { error: unknown } | undefined;
   #outcome: Outcome | undefined;
   #unsaid: (() => string[]) | undefined;
@@ -65,15 +65,15 @@ export class RunLifecycle {
     const session = await this.#orTrouble(() => this.#openSession());
     if (!session) return;
     this.#session = session;
-    brief(vitest, workerConfigFor(session.runner, isLive(vitest) ? "watch" : "run"));
+    brief(vitest, workerConfigFor(session, isLive(vitest) ? "watch" : "run"));
 
     // Unless something must be done before the tests, the baseline is read while their workers start.
     const first = session.manifest.setup !== undefined || writesShardReport(vitest);
-    this.#hearing = this.#orTrouble(async () => {
+    this.#run = this.#orTrouble(async () => {
       if (!first) await sleep(WORKERS_SPAWN_MS);
       return ReporterRun.open(vitest, specifications, session);
     });
-    if (first) await this.#hearing;
+    if (first) await this.#run;
   }
 
   /** Dossiers are read as they pass, because Vitest keeps only one of two reports of the same shard. */
@@ -87,22 +87,22 @@ export class RunLifecycle {
   }
 
   async answer(question: WorkerRequest, filepath: string): Promise<void> {
-    const hearing = await this.#hearing;
+    const run = await this.#run;
     if (question.type === "vise:afresh") {
-      question.matching = await this.#orTrouble(async () => hearing?.matchingAfresh(filepath, question.ids));
+      question.matching = await this.#orTrouble(async () => run?.matchingAfresh(filepath, question.ids));
     } else {
-      const testFailures = await this.#orTrouble(async () => hearing?.testFailuresOf(question.ids));
+      const testFailures = await this.#orTrouble(async () => run?.testFailuresOf(question.ids));
       const message = errorOutcome("gate", this.#trouble?.error).next.detail;
-      question.shardResult = testFailures && hearing?.shardResult();
+      question.shardResult = testFailures && run?.shardResult();
       question.testFailures = testFailures ?? question.ids.map((id) => [id, { message }]);
     }
   }
 
   async end(): Promise<void> {
-    const hearing = await this.#hearing;
+    const run = await this.#run;
     const concluded = this.#trouble
       ? undefined
-      : await this.#orTrouble(async () => hearing?.conclude(this.#shardResults));
+      : await this.#orTrouble(async () => run?.conclude(this.#shardResults));
     this.#release();
     this.#outcome = concluded ?? errorOutcome("gate", this.#trouble?.error);
     this.#writeReply(this.#outcome);
@@ -135,7 +135,7 @@ export class RunLifecycle {
   #release(): void {
     if (this.#session) brief(this.vitest, undefined);
     this.#session?.close();
-    this.#session = this.#hearing = undefined;
+    this.#session = this.#run = undefined;
   }
 
   #close(): void {

@@ -39,16 +39,16 @@ export async function withProbes(
 /** Of the files that the reporter saw run, those that `vise gate` would run too. The others are no business of the gate's. */
 export async function probeFilesOf(
   ran: readonly TestSpecification[],
-  { frozen, session }: GateRun,
+  { recorded, session }: GateRun,
 ): Promise<TestSpecification[]> {
-  const recorded = new Set([...frozen.values()].map(({ source }) => source?.file));
+  const recordedFiles = new Set([...recorded.values()].map(({ source }) => source?.file));
   const evident: TestSpecification[] = [];
   const broken: TestSpecification[] = [];
   for (const specification of ran.filter(
     (file) => !isManifest(file) && !inOtherShards.has(file) && file.pool !== "typescript",
   )) {
     const [report] = reportsOf(session.project.root, [specification], []);
-    if (recorded.has(report?.file) || (report && holdsProbes(report))) {
+    if (recordedFiles.has(report?.file) || (report && holdsProbes(report))) {
       evident.push(specification);
     } else if (report?.problem && session.manifest.vitest) {
       broken.push(specification);

@@ -1,9 +1,12 @@
+import type { Fallible } from "../src/model/run.js";
+import { driveVitest } from "../src/probes/vitest/drive.js";
+import { foundIn } from "../src/probes/vitest/kind.js";
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TestSpecification, Vitest } from "vitest/node";
 import type { TestFailure } from "../matchers/task.js";
 import { GateRun } from "../src/actions/gate-run.js";
-import type { Testimony } from "../src/probes/vitest/suite-results.js";
+import { SuiteResults } from "../src/probes/vitest/suite-results.js";
 import type { Outcome } from "../src/reply/outcome.js";
 import type { Session } from "../src/run/session.js";
 import { judgeRuns } from "../src/verdict/runs.js";
@@ -18,9 +21,9 @@ import { mergeShardResults, provenanceOf, writeShardResult } from "./shard-resul
 
 const WATCHER_SETTLES_MS = 200;
 
-/** One Vitest run, as a trial. */
+/** One Vitest run, as a gate. */
 export class ReporterRun {
-  readonly #afresh = new Map<string, Promise<Testimony | undefined>>();
+  readonly #afresh = new Map<string, Promise<Fallible<SuiteResults>>>();
   #ready = false;
   #narrowing: Narrowing = "none";
   #everything: readonly TestSpecification[] = [];
@@ -30,7 +33,7 @@ export class ReporterRun {
   private constructor(
     readonly vitest: Vitest,
     readonly specifications: readonly TestSpecification[],
-    readonly trial: GateRun,
+    readonly gateRun: GateRun,
   ) {}
 
   static async open(
@@ -38,20 +41,20 @@ export class ReporterRun {
     specifications: readonly TestSpecification[],
     session: Session,
   ): Promise<ReporterRun> {
-    const hearing = new ReporterRun(vitest, specifications, new GateRun(session));
-    await hearing.#prepare();
-    return hearing;
+    const run = new ReporterRun(vitest, specifications, new GateRun(session));
+    await run.#prepare();
+    return run;
   }
 
-  /** Of the probes that mismatched under the user's zone or locale, those that match in the pinned environment. */
+  /** Of the probes that mismatched under the user's zone or locale, those that match in the manifest's environment. */
   async matchingAfresh(filepath: string, ids: readonly string[]): Promise<string[]> {
-    const { suite, frozen, session } = this.trial;
+    const { recorded, session } = this.gateRun;
     const file = relative(session.project.root, filepath);
-    const running = this.#afresh.get(file) ?? suite.drive([file]).then(({ seen }) => seen);
+    const running = this.#afresh.get(file) ?? driveVitest(session, { purpose: "replay", recorded }, { files: [file] });
     this.#afresh.set(file, running);
-    const testimony = await running;
+    const { seen: suite } = await running;
     return ids.filter((id) => {
-      const [expected, run] = [frozen.get(id)?.observation, testimony?.witnessed.get(id)?.run];
+      const [expected, run] = [recorded.get(id)?.observation, suite?.runs.get(id)];
       return expected && run && judgeRuns(expected, [run]) === "pass";
     });
   }
@@ -59,78 +62,74 @@ export class ReporterRun {
   /** Runs the commands, and says what is wrong with these probes of vise.toml. */
   async testFailuresOf(ids: readonly string[]): Promise<[string, TestFailure][]> {
     await this.#runCommands(ids);
-    return testFailuresOf(ids, this.trial);
+    return testFailuresOf(ids, this.gateRun);
   }
 
   /** For the blob report, once the commands have run. */
   shardResult(): string | undefined {
     const { index = 1, count = 1 } = this.vitest.config.shard ?? {};
-    return this.#provenance && writeShardResult(this.trial, { ...this.#provenance, index, count });
+    return this.#provenance && writeShardResult(this.gateRun, { ...this.#provenance, index, count });
   }
 
   /** `shardResults` are those of the merged reports, if this run only merges. */
   async conclude(shardResults: readonly string[]): Promise<Outcome> {
     if (!this.vitest.config.mergeReports) await this.#runCommands([]);
-    else if (this.#ready && this.#provenance) mergeShardResults(this.trial, shardResults, this.#provenance);
-    if (this.#ready) await this.trial.runMetrics();
-    return this.trial.conclude({ journaled: !isLive(this.vitest) });
+    else if (this.#ready && this.#provenance) mergeShardResults(this.gateRun, shardResults, this.#provenance);
+    if (this.#ready) await this.gateRun.runMetrics();
+    return this.gateRun.conclude({ journaled: !isLive(this.vitest) });
   }
 
   async #prepare(): Promise<void> {
-    const { vitest, trial, specifications } = this;
-    const { manifest } = trial.session;
+    const { vitest, gateRun, specifications } = this;
+    const { manifest } = gateRun.session;
     this.#everything = await vitest.globTestSpecifications();
-    this.#narrowing = narrowingOf(vitest, trial.session, { specifications, everything: this.#everything });
-    if (writesShardReport(vitest) || vitest.config.mergeReports) this.#provenance = await provenanceOf(vitest, trial);
+    this.#narrowing = narrowingOf(vitest, gateRun.session, { specifications, everything: this.#everything });
+    if (writesShardReport(vitest) || vitest.config.mergeReports) this.#provenance = await provenanceOf(vitest, gateRun);
 
     // What setup builds must not set off the next run, which would build again.
     const deafened = vitest.config.watch && manifest.setup !== undefined;
     if (deafened) vitest.watcher.unregisterWatcher();
     try {
-      this.#ready = await trial.prepare();
+      this.#ready = await gateRun.prepare();
     } finally {
       if (deafened) await sleep(WATCHER_SETTLES_MS).then(() => vitest.watcher.registerWatcher());
     }
   }
 
   #runCommands(manifestIds: readonly string[]): Promise<void> {
-    this.#commandsRun ??= this.#ready ? this.#hearTestsThenRunCommands(manifestIds) : Promise.resolve();
+    this.#commandsRun ??= this.#ready ? this.#addTestsThenRunRest(manifestIds) : Promise.resolve();
     return this.#commandsRun;
   }
 
-  async #hearTestsThenRunCommands(manifestIds: readonly string[]): Promise<void> {
-    const { trial } = this;
-    const { passes, suite, session } = trial;
-    passes.addFaults(await session.guard.inspect([], { bystanders: true }));
-    const testimony = suite.testimonyOf(
-      reportsOf(session.project.root, await probeFilesOf(this.specifications, trial), this.#everything),
-    );
-    trial.hear(
-      testimony,
-      this.#narrowing === "none" ? undefined : (commands) => this.#judged(testimony, [...commands, ...manifestIds]),
-    );
+  async #addTestsThenRunRest(manifestIds: readonly string[]): Promise<void> {
+    const { gateRun } = this;
+    const { session } = gateRun;
+    gateRun.add({ faults: await session.guard.inspect([], { bystanders: true }) });
+    const files = await probeFilesOf(this.specifications, gateRun);
+    const suite = new SuiteResults(reportsOf(session.project.root, files, this.#everything), gateRun.recorded);
+    gateRun.add(foundIn(suite, session));
+    if (this.#narrowing !== "none") gateRun.narrowTo(this.#judged(suite, manifestIds));
 
-    for (const afresh of await Promise.all(this.#afresh.values())) {
-      for (const [id, { run }] of afresh?.witnessed ?? []) {
-        if (testimony.witnessed.get(id)?.foreign && run.seen) passes.addRun(id, run);
-      }
+    for (const { seen: afresh } of await Promise.all(this.#afresh.values())) {
+      gateRun.add({ runs: [...(afresh?.runs ?? [])].filter(([id, { seen }]) => seen && suite.foreign.has(id)) });
     }
-    await trial.confirmTestFiles();
-    await trial.runCommands();
-    if (!isLive(this.vitest)) await failDeclaredCommands(this.specifications, trial);
+    await gateRun.runProbes();
+    if (!isLive(this.vitest)) await failDeclaredCommands(this.specifications, gateRun);
   }
 
   /** What a narrowed run set out to judge: what it met, and what it should have met in the parts that it did run. */
-  #judged(testimony: Testimony, commands: readonly string[]): Set<string> {
+  #judged(suite: SuiteResults, manifestIds: readonly string[]): Set<string> {
     const byName = this.#narrowing === "tests";
     const wholeManifest =
       !byName &&
       !this.vitest.config.shard &&
       this.specifications.some((file) => isManifest(file) && fileOf(file)?.result);
-    const recorded = [...this.trial.frozen].filter(([id, { source }]) =>
-      source ? testimony.covers(id, { byName }) : wholeManifest,
+    const recorded = [...this.gateRun.recorded].filter(([id, { source }]) =>
+      source ? suite.covers(id, { byName }) : wholeManifest,
     );
-    return new Set([...commands, ...testimony.witnessed.keys(), ...recorded.map(([id]) => id)]);
+    const found = [...this.gateRun.results.probes].filter(([, { source }]) => source).map(([id]) => id);
+    const commands = found.filter((id) => !suite.probes.has(id));
+    return new Set([...commands, ...manifestIds, ...found, ...recorded.map(([id]) => id)]);
   }
 }
 

@@ -1,3 +1,5 @@
+import type { Probe } from "../src/run/kind.js";
+import { VITEST } from "../src/probes/vitest/suite-results.js";
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Vitest } from "vitest/node";
@@ -14,9 +16,10 @@ import { type Provenance, type Shard, shardsFault } from "../src/verdict/shards.
 
 /** A shard's evidence. It rides to the merger in the blob report, as the meta of vise.toml's test file. */
 interface ShardResult extends Shard {
-  declared: Map<string, Declaration>;
-  runs: Map<string, Run[]>;
-  faults: Map<string, Failure>;
+  /** Those of the test files. The merger declares those of vise.toml itself. */
+  probes: Probe[];
+  runs: [string, Run][];
+  faults: [string, Failure][];
   /** In base64: what the first mismatches printed, for their diffs. */
   bytes: string[];
 }
@@ -31,41 +34,37 @@ export async function provenanceOf({ config }: Vitest, { session, lockHash = "" 
   return { lock: lockHash, tree: await treeDigest(project, (path) => isAmong(path, exempt)) };
 }
 
-export function writeShardResult(trial: GateRun, shard: Shard): string {
-  const { suite, passes, session } = trial;
-  const declarations = [...suite.inProcess, ...suite.commands];
-  const mismatches = [...trial.judge().failures.values()].flatMap(({ mismatch }) => mismatch?.got ?? []);
+export function writeShardResult(gateRun: GateRun, shard: Shard): string {
+  const { results, session } = gateRun;
+  const mismatches = [...gateRun.judge().failures.values()].flatMap(({ mismatch }) => mismatch?.got ?? []);
   const shardResult: ShardResult = {
     ...shard,
-    declared: new Map(
-      declarations.map(([id, { runHash, deps, source, pin }]) => [
-        id,
-        { runHash, deps, source, pin: pin && { specs: pin.specs } },
-      ]),
-    ),
-    runs: passes.runs,
-    faults: passes.faults,
+    probes: [...results.probes.values()].filter(({ source }) => source).map(forJudging),
+    runs: [...results.runs].flatMap(([id, runs]) => runs.map((run): [string, Run] => [id, run])),
+    faults: [...results.faults],
     bytes: mismatches
       .slice(0, MOST_DIFFS)
       .flatMap(contentsOf)
-      .flatMap(({ hash }) => session.runner.outputs.read(hash)?.toString("base64") ?? []),
+      .flatMap(({ hash }) => session.outputs.read(hash)?.toString("base64") ?? []),
   };
   return JSON.stringify(shardResult, (_key, value) => (value instanceof Map ? { $map: [...value] } : value));
 }
 
-/** Takes the shards' evidence as the trial's own, unless they do not add up to this very tree. */
-export function mergeShardResults(trial: GateRun, texts: readonly string[], merger: Provenance): void {
+function forJudging({ id, kind, runHash, deps, source, pin }: Probe): Probe {
+  return { id, kind, runHash, deps, source, pin: pin && { ...pin, bytes: new Map() } };
+}
+
+/** Takes the shards' evidence as the merger's own, unless they do not add up to this very tree. */
+export function mergeShardResults(gateRun: GateRun, texts: readonly string[], merger: Provenance): void {
   const shardResults = texts.map(
     (text): ShardResult => JSON.parse(text, (_key, value) => (value?.$map ? new Map(value.$map) : value)),
   );
   const fault = shardsFault(shardResults, merger);
-  trial.passes.addFaults([["@shards", fault]]);
-  for (const { declared, runs, faults, bytes } of fault ? [] : shardResults) {
-    trial.hearDeclared(declared);
-    trial.passes.addFaults(faults);
-    for (const [id, attempts] of runs) for (const run of attempts) trial.passes.addRun(id, run);
+  gateRun.add({ faults: [["@shards", fault]] });
+  for (const { probes, runs, faults, bytes } of fault ? [] : shardResults) {
+    gateRun.add({ probes, runs, faults, searched: [VITEST] });
     for (const content of bytes.map((text) => Buffer.from(text, "base64"))) {
-      writeFileSync(join(trial.session.runner.outputs.inbox, hexOf(hashOf(content))), content);
+      writeFileSync(join(gateRun.session.outputs.inbox, hexOf(hashOf(content))), content);
     }
   }
 }

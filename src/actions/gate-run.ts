@@ -1,14 +1,18 @@
 import { historyOf, recentFailures } from "../baseline/journal.js";
 import { loadBaseline, type StoredBaseline } from "../baseline/load.js";
-import { type CommandProbe, expandProbes, type Metric, metricsOf } from "../manifest/expand.js";
+import { type Metric, metricsOf } from "../manifest/expand.js";
 import { selectIds } from "../manifest/select.js";
 import type { Baseline, Declaration } from "../model/baseline.js";
 import { NOTHING_OBSERVED, type Observation } from "../model/observation.js";
 import type { Run } from "../model/run.js";
-import type { Testimony } from "../probes/vitest/suite-results.js";
 import { type Outcome, outcomeWithDiffs } from "../reply/outcome.js";
-import { checkEnvironment, PLATFORM } from "../run/environment.js";
+import { declare, runMetrics, runProbes, setUp } from "../run/engine.js";
+import { checkEnvironment } from "../run/environment.js";
+import type { Probe } from "../run/kind.js";
+import { notYetRun, type Plan } from "../run/plan.js";
+import { type Additions, extend, NO_RESULTS, type Results } from "../run/results.js";
 import type { Session } from "../run/session.js";
+import { PLATFORM } from "../util/platform.js";
 import { definitionDrift, probeDrift } from "../verdict/drift.js";
 import { judge } from "../verdict/judge.js";
 import type { Judgment } from "../verdict/judgment.js";
@@ -16,145 +20,95 @@ import { tallyPins } from "../verdict/pins.js";
 import { flakyIds, openFlakes, type PastJudgment, rerunRefusal } from "../verdict/rerun-limit.js";
 import { judgeRuns, needsConfirming } from "../verdict/runs.js";
 import { type RepoState, repoStateOf, writeJournal } from "./journal.js";
-import { Passes } from "./passes.js";
-import { SuitePasses } from "./suite-passes.js";
 
 /**
  * One judgment, from reading the baseline to the journal line. The CLI calls its steps in the order they are written.
- * The reporter does too, but brings the test files' results from its own run.
+ * The reporter does too, but adds the test files' results from its own run.
  */
 export class GateRun {
-  readonly passes: Passes;
-  readonly suite: SuitePasses;
-  readonly frozen: Baseline["probes"];
+  readonly recorded: Baseline["probes"];
   readonly #stored: StoredBaseline | undefined;
   readonly #metrics: Map<string, Metric>;
-  readonly #moment: RepoState;
+  readonly #repoState: RepoState;
   readonly #openFlakes: PastJudgment[];
-  #manifestProbes = new Map<string, CommandProbe>();
-  #selection: Set<string> | undefined;
+  #results = NO_RESULTS;
+  #selection: ReadonlySet<string> | undefined;
   #narrowed = false;
-  #heardSuite = false;
 
   constructor(
     readonly session: Session,
     readonly selectors: readonly string[] = [],
   ) {
-    const { project, manifest, runner } = session;
+    const { project, manifest, outputs } = session;
     this.#stored = loadBaseline(project.root, manifest.document.text);
-    this.frozen = this.#stored?.baseline.probes ?? new Map();
-    this.passes = new Passes(session);
-    this.suite = new SuitePasses(this.passes, "gate", this.frozen);
+    this.recorded = this.#stored?.baseline.probes ?? new Map();
     this.#metrics = metricsOf(manifest);
-    this.#moment = repoStateOf(session);
+    this.#repoState = repoStateOf(session);
     this.#declare();
-    runner.outputs.stored = this.#stored?.blobs ?? new Set();
-    const history = this.#stored ? historyOf(project.root, this.#moment.commit, this.#stored.lockHash) : [];
+    outputs.stored = this.#stored?.blobs ?? new Set();
+    const history = this.#stored ? historyOf(project.root, this.#repoState.commit, this.#stored.lockHash) : [];
     this.#openFlakes = openFlakes(history);
-    this.passes.addFaults([["rerun-limit", rerunRefusal(this.#openFlakes)]]);
+    this.add({ faults: [["rerun-limit", rerunRefusal(this.#openFlakes)]] });
   }
 
   get lockHash(): string | undefined {
     return this.#stored?.lockHash;
   }
 
+  get results(): Results {
+    return this.#results;
+  }
+
+  add(more: Additions): void {
+    this.#results = extend(this.#results, more);
+  }
+
+  /** For a run that was narrowed on purpose. The rest counts as not run, so the verdict is at best partial. */
+  narrowTo(ids: ReadonlySet<string>): void {
+    this.#selection = ids;
+    this.#narrowed = true;
+  }
+
   /** Checks what concerns every probe, then builds. False means that nothing may run. */
   async prepare(): Promise<boolean> {
-    const { passes } = this;
-    if (!this.#stored || passes.faults.size > 0) return false;
-    passes.addFaults(await checkEnvironment(this.session.runner, this.#stored.baseline));
-    if (passes.faults.size > 0) return false;
-    await passes.setUp();
-    if (passes.faults.size > 0) return false;
-    // Setup may have made or changed inputs.
+    if (!this.#stored || this.#results.faults.size > 0) return false;
+    this.add({ faults: await checkEnvironment(this.session.runner, this.#stored.baseline) });
+    this.#results = await setUp(this.session, this.#results);
+    if (this.#results.faults.size > 0) return false;
     if (this.session.manifest.setup) this.#declare();
     return true;
   }
 
-  async runTestFiles(): Promise<void> {
-    const files = this.#selection && this.suite.filesOf(this.#selection);
-    if (!this.session.manifest.vitest || files?.length === 0) return;
-    const testimony = await this.suite.run("test files", files);
-    if (testimony) this.hear(testimony);
-  }
-
-  /** Takes the first run of the test files. `judged` is given when that run was narrowed on purpose. */
-  hear(testimony: Testimony, judged?: (commands: Iterable<string>) => Set<string>): void {
-    this.#heardSuite = true;
-    this.suite.admit(testimony, (id) => this.#isSelected(id));
-    if (!judged) return;
-    this.#selection = judged(this.suite.commands.keys());
-    this.#narrowed = true;
-  }
-
-  /** Takes the test files' declarations from shards, which also ran and confirmed them. */
-  hearDeclared(declared: ReadonlyMap<string, Declaration>): void {
-    this.#heardSuite = true;
-    for (const [id, declaration] of declared) this.suite.inProcess.set(id, declaration);
-  }
-
-  async confirmTestFiles(): Promise<void> {
-    const { suite, passes } = this;
-    const sound = [...suite.inProcess].filter(
-      ([id, probe]) => this.#isSelected(id) && !probeDrift(probe, this.frozen.get(id)),
-    );
-    const ids = sound.map(([id]) => id);
-    await suite.rerun(
-      "in the pinned environment",
-      ids.filter((id) => !passes.runs.has(id)),
-    );
-    await suite.rerun(
-      "confirming",
-      ids.filter((id) => this.#isDoubted(id)),
-    );
-  }
-
-  async runCommands({ bail = false } = {}): Promise<void> {
-    const { passes } = this;
-    const selected = [...this.#commands().values()].filter(({ id }) => this.#isSelected(id));
-    passes.addFaults(selected.map(({ id, problem }) => [id, problem]));
-    let probes = selected.filter((probe) => !probe.problem && !probeDrift(probe, this.frozen.get(probe.id)));
-    if (bail) probes = this.#hasFailed() ? [] : this.#recentlyFailedFirst(probes);
-
-    const failed = ({ id }: CommandProbe, run: Run): boolean =>
-      // An unmet pin is expected, and stopping there would hide a regression behind it.
-      !this.#isOpenPin(id) && judgeRuns(this.#expected(id), [run]) !== "pass";
-    await passes.runProbes("probes", probes, { stopAfter: bail ? failed : undefined });
-    await passes.runProbes(
-      "confirming",
-      probes.filter(({ id }) => this.#isDoubted(id)),
-    );
-    if (probes.length > 0 || !this.#heardSuite) await passes.inspectTree();
+  async runProbes({ bail = false } = {}): Promise<void> {
+    this.#results = await runProbes(this.session, this.#plan(bail), this.#results);
   }
 
   async runMetrics(): Promise<void> {
-    if (this.#selection || this.#metrics.size === 0) return;
-    const { passes } = this;
+    if (this.#selection || this.#metrics.size === 0 || this.#results.faults.size > 0) return;
     const frozen = this.#stored?.baseline.metrics;
     const probes = [...this.judge().results].filter(([id]) => !this.#metrics.has(id) && !frozen?.has(id));
-    if (probes.length === 0 || probes.some(([, result]) => result !== "pass") || passes.faults.size > 0) return;
+    if (probes.length === 0 || probes.some(([, result]) => result !== "pass")) return;
 
     const metrics = [...this.#metrics.values()].filter((metric) => !definitionDrift(metric, frozen?.get(metric.id)));
-    await passes.runMetrics(metrics);
+    this.#results = await runMetrics(this.session, metrics, this.#results);
     const { results } = this.judge();
-    await passes.runMetrics(metrics.filter(({ id }) => results.get(id) === "skipped"));
-    await passes.inspectTree();
+    const unconfirmed = metrics.filter(({ id }) => results.get(id) === "skipped");
+    this.#results = await runMetrics(this.session, unconfirmed, this.#results);
   }
 
-  /** The verdict on the evidence so far. */
-  judge(): Judgment {
-    const { runs, readings, faults } = this.passes;
-    // Where the test files have not run, their recorded probes are not gone.
-    const unheard = this.session.manifest.vitest !== undefined && !this.#heardSuite;
-    const presumed = unheard ? [...this.frozen].filter(([, { source }]) => source) : [];
+  /** The verdict on the results so far. */
+  judge({ probes, runs, readings, faults, searched } = this.#results): Judgment {
+    const unsearched = this.session.kinds.some(({ name, search }) => search && !searched.includes(name));
+    // Where their files have not run, the recorded probes are not gone.
+    const presumed = unsearched ? [...this.recorded].filter(([, { source }]) => source) : [];
     return judge({
       baseline: this.#stored?.baseline,
       platform: PLATFORM,
-      probes: new Map([...this.#commands(), ...this.suite.inProcess, ...presumed]),
+      probes: new Map<string, Declaration>([...probes, ...presumed]),
       metrics: this.#metrics,
       selection: this.#selection,
       narrowed: this.#narrowed,
-      unheard,
+      unsearched,
       runs,
       readings,
       faults,
@@ -167,10 +121,10 @@ export class GateRun {
     const [lock, partial] = [this.lockHash, this.#selection !== undefined];
     if (journaled && lock && !judgment.failures.has("rerun-limit")) {
       const watched = flakyIds(this.#openFlakes);
-      writeJournal(project.root, { command, judgment, lock, partial, watched, ...this.#moment });
+      writeJournal(project.root, { command, judgment, lock, partial, watched, ...this.#repoState });
     }
     const pins = new Map(
-      [...this.frozen].flatMap(([id, { pin }]) => (pin ? [[id, pin.accepted === true] as const] : [])),
+      [...this.recorded].flatMap(([id, { pin }]) => (pin ? [[id, pin.accepted === true] as const] : [])),
     );
     return outcomeWithDiffs(command, judgment, bytesOf, {
       lock,
@@ -180,41 +134,43 @@ export class GateRun {
   }
 
   #declare(): void {
-    const { command, project, manifest } = this.session;
-    this.#manifestProbes = expandProbes(project.root, manifest);
+    this.#results = declare(this.session, this.#results);
     if (this.selectors.length === 0) return;
-    this.#selection = selectIds(
-      command,
-      this.selectors,
-      new Set([...this.#manifestProbes.keys(), ...this.frozen.keys()]),
-    );
+    const known = new Set([...this.#results.probes.keys(), ...this.recorded.keys()]);
+    this.#selection = selectIds(this.session.command, this.selectors, known);
   }
 
-  #commands(): Map<string, CommandProbe> {
-    return new Map([...this.#manifestProbes, ...this.suite.commands]);
+  /** Each probe that has not drifted runs once, and a mismatch runs again. */
+  #plan(bail: boolean): Plan {
+    const { recorded } = this;
+    const selection = this.#selection;
+    const expected = (id: string): Observation => recorded.get(id)?.observation ?? NOTHING_OBSERVED;
+    const sound = (probes: readonly Probe[]): Probe[] =>
+      probes.filter((probe) => !probeDrift(probe, recorded.get(probe.id)));
+    const first = (probes: readonly Probe[], results: Results): Probe[] => {
+      const unrun = sound(notYetRun(probes, results));
+      return bail ? this.#orderForBail(unrun, results) : unrun;
+    };
+    const doubted = (probes: readonly Probe[], { runs }: Results): Probe[] =>
+      sound(probes.filter(({ id }) => needsConfirming(expected(id), runs.get(id) ?? [])));
+    // An unmet pin is expected, and stopping there would hide a regression behind it.
+    const failed = ({ id }: Probe, run: Run): boolean =>
+      recorded.get(id)?.pin?.accepted !== false && judgeRuns(expected(id), [run]) !== "pass";
+    return {
+      purpose: "replay",
+      recorded,
+      selects: selection && ((id) => selection.has(id)),
+      sources: selection && (() => [...new Set([...selection].flatMap((id) => recorded.get(id)?.source?.file ?? []))]),
+      passes: [
+        { stage: "probes", pick: first, stopAfter: bail ? failed : undefined },
+        { stage: "confirming", pick: doubted },
+      ],
+    };
   }
 
-  #isSelected(id: string): boolean {
-    return this.#selection?.has(id) ?? true;
-  }
-
-  #expected(id: string): Observation {
-    return this.frozen.get(id)?.observation ?? NOTHING_OBSERVED;
-  }
-
-  #isOpenPin(id: string): boolean {
-    return this.frozen.get(id)?.pin?.accepted === false;
-  }
-
-  #isDoubted(id: string): boolean {
-    return needsConfirming(this.#expected(id), this.passes.runs.get(id) ?? []);
-  }
-
-  #hasFailed(): boolean {
-    return [...this.judge().results.values()].some((result) => typeof result !== "string");
-  }
-
-  #recentlyFailedFirst(probes: readonly CommandProbe[]): CommandProbe[] {
+  /** None, once something has failed. Otherwise those that failed lately come first. */
+  #orderForBail(probes: readonly Probe[], results: Results): Probe[] {
+    if ([...this.judge(results).results.values()].some((result) => typeof result !== "string")) return [];
     const rank = new Map(recentFailures(this.session.project.root).map((id, index) => [id, index]));
     return probes.toSorted((a, b) => (rank.get(a.id) ?? rank.size) - (rank.get(b.id) ?? rank.size));
   }

@@ -16,22 +16,20 @@ export interface GateOptions extends RunOptions {
 /** Replays the probes and judges them against the baseline. */
 export function gate(options: GateOptions = {}): Promise<Outcome> {
   return replying("gate", () =>
-    withSession("gate", options, async (session) => (await holdTrial(session, options)).conclude()),
+    withSession("gate", options, async (session) => (await runGate(session, options)).conclude()),
   );
 }
 
 /** Runs all that a judgment needs. */
-export async function holdTrial(session: Session, { probes, bail, against }: GateOptions): Promise<GateRun> {
-  const trial = new GateRun(session, probes);
+export async function runGate(session: Session, { probes, bail, against }: GateOptions): Promise<GateRun> {
+  const gateRun = new GateRun(session, probes);
   if (against !== undefined) {
     const { movedSince } = await import("./against.js");
-    trial.passes.addFaults([["@against", await movedSince(against, session)]]);
+    gateRun.add({ faults: [["@against", await movedSince(against, session)]] });
   }
-  if (await trial.prepare()) {
-    await trial.runTestFiles();
-    await trial.confirmTestFiles();
-    await trial.runCommands({ bail });
-    await trial.runMetrics();
+  if (await gateRun.prepare()) {
+    await gateRun.runProbes({ bail });
+    await gateRun.runMetrics();
   }
-  return trial;
+  return gateRun;
 }

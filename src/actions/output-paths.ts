@@ -1,5 +1,5 @@
 import { extname, relative, resolve } from "node:path";
-import { operatorFilesOnDisk, rootOf } from "../manifest/on-disk.js";
+import { OperatorFiles, rootOf } from "../manifest/operator-files.js";
 import { misuse } from "../model/failure.js";
 import { isOwnState } from "../model/paths.js";
 import { isWritableFile, realPathOf } from "../util/files.js";
@@ -24,6 +24,6 @@ export function checkOutputPaths(
 function isSpokenFor(path: string): boolean {
   const root = rootOf(path);
   return (
-    root !== undefined && (isOwnState(relative(root, path)) || operatorFilesOnDisk(root).includes(relative(root, path)))
+    root !== undefined && (isOwnState(relative(root, path)) || OperatorFiles.onDisk(root).includes(relative(root, path)))
   );
 }

@@ -1,3 +1,6 @@
+import { declare } from "../run/engine.js";
+import { kindsOf } from "../probes/kinds.js";
+import { extend, NO_RESULTS, type Results } from "../run/results.js";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { historyOf, type JournalEntry, recentEntries } from "../baseline/journal.js";
@@ -12,7 +15,8 @@ import { CommandRunner } from "../process/command-runner.js";
 import { type Envelope, envelope, type Next } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
 import { explain } from "../reply/outcome.js";
-import { checkEnvironment, PLATFORM } from "../run/environment.js";
+import { checkEnvironment } from "../run/environment.js";
+import { PLATFORM } from "../util/platform.js";
 import type { CommonOptions } from "../run/options.js";
 import { thisBuild } from "../util/build.js";
 import { judge } from "../verdict/judge.js";
@@ -90,7 +94,7 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
 
   const noteManifestError = (error: string): string => (facts.manifest.error = error);
   const manifest = attempt(() => readManifest(root), noteManifestError);
-  const probes = manifest && attempt(() => expandProbes(root, manifest), noteManifestError);
+  const probes = manifest && attempt(() => declare({ project, manifest, kinds: kindsOf(manifest) }).probes, noteManifestError);
   if (probes) Object.assign(facts.manifest, { valid: true, probes: probes.size, metrics: manifest.metric.length });
   const stored = attempt(
     () => loadBaseline(root, manifest?.document.text ?? ""),
@@ -120,7 +124,7 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
 interface Recorded {
   project: Project;
   manifest: Manifest;
-  probes: Map<string, CommandProbe>;
+  probes: Results["probes"];
   stored: StoredBaseline;
 }
 
@@ -129,18 +133,19 @@ async function compare(lock: Facts["lock"], recorded: Recorded, { signal }: Comm
   const { baseline, lockHash } = stored;
   lock.hash = lockHash;
   const runner = new CommandRunner({ project, manifest, signal });
-  const faults = await checkEnvironment(runner, baseline).finally(() => runner.close());
-  lock.fingerprint_match = !faults.has("fingerprint");
+  const drifted = await checkEnvironment(runner, baseline).finally(() => runner.close());
+  lock.fingerprint_match = !drifted.has("fingerprint");
 
-  for (const { id, problem } of probes.values()) if (problem) faults.set(id, problem);
-  const nothingRun = { runs: new Map(), readings: new Map() };
+  const problems = [...probes.values()].map(({ id, problem }) => [id, problem] as const);
+  const { faults, runs, readings } = extend(NO_RESULTS, { faults: [...drifted, ...problems] });
   const { failures } = judge({
     baseline,
     platform: PLATFORM,
     probes: new Map([...probes, ...(manifest.vitest ? presumedTestProbes(project.root, baseline) : [])]),
     metrics: metricsOf(manifest),
     faults,
-    ...nothingRun,
+    runs,
+    readings,
   });
   const drift = [...failures].filter(([key]) => key !== "@incomplete");
   if (drift.length > 0) {

@@ -3,7 +3,7 @@ import { replying } from "../reply/errors.js";
 import type { Outcome } from "../reply/outcome.js";
 import { withSession } from "../run/session.js";
 import { RULINGS } from "../verdict/precedence.js";
-import { type GateOptions, holdTrial } from "./gate.js";
+import { type GateOptions, runGate } from "./gate.js";
 import type { GateRun } from "./gate-run.js";
 import { checkOutputPaths } from "./output-paths.js";
 import { outcomeReport, type ReportOptions, saveReport } from "./report.js";
@@ -23,8 +23,8 @@ export function verify(options: VerifyOptions): Promise<VerifyReply> {
   const judged = (): Promise<VerifyReply> =>
     withSession("verify", options, async (session) => {
       const { bytesOf } = session;
-      const trial = await holdTrial(session, options);
-      const [outcome, groups] = [await trial.conclude(), groupsOf(trial)];
+      const gateRun = await runGate(session, options);
+      const [outcome, groups] = [await gateRun.conclude(), groupsOf(gateRun)];
       reported = true;
       await saveReport(options, () => outcomeReport(outcome, { groups, bytesOf }));
       return { ...outcome, groups: groupReplies(groups, bytesOf, options.all) };
@@ -38,9 +38,9 @@ export function verify(options: VerifyOptions): Promise<VerifyReply> {
   });
 }
 
-function groupsOf(trial: GateRun): Group[] {
-  const changes = [...trial.judge().failures].flatMap(([id, { kind, mismatch }]) =>
+function groupsOf(gateRun: GateRun): Group[] {
+  const changes = [...gateRun.judge().failures].flatMap(([id, { kind, mismatch }]) =>
     mismatch ? { id, label: RULINGS[kind].class, before: mismatch.expect, after: mismatch.got } : [],
   );
-  return groupChanges(changes, trial.session.bytesOf);
+  return groupChanges(changes, gateRun.session.bytesOf);
 }

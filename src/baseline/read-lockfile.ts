@@ -25,10 +25,10 @@ export function parseLockfile(text: string): Baseline {
 }
 
 /** One test file's part of the baseline. Every Vitest worker asks, so the other entries are not looked at. */
-export function parseProbesOf(text: string, file: string): Baseline["probes"] {
+export function parseLockfileFor(text: string, file: string): Baseline {
   const { probes = {}, ...rest } = Object(parseJson(text));
   const own = Object.entries(Object(probes)).filter(([, entry]) => Object(entry).file === file);
-  return baselineOf({ ...rest, probes: Object.fromEntries(own) }).probes;
+  return baselineOf({ ...rest, probes: Object.fromEntries(own) });
 }
 
 function baselineOf(data: unknown): Baseline {

@@ -59,14 +59,14 @@ export class TreeGuard {
   }
 
   /**
-   * Looks, and if anything changed, replays the suspects one by one to find out who did it. Where `bystanders` ran too,
-   * such as ordinary tests, what no suspect repeats was theirs to do.
+   * Looks, and if anything changed, replays what ran, one by one, to find the cause. Where `bystanders` ran too,
+   * such as ordinary tests, what no replay repeats was theirs to do.
    */
-  async inspect(suspects: Iterable<Replayable>, { bystanders = false } = {}): Promise<Map<string, Failure>> {
+  async inspect(replayables: Iterable<Replayable>, { bystanders = false } = {}): Promise<Map<string, Failure>> {
     const changed = await this.look();
     const unexplained = new Set(changed);
     const faults = new Map<string, Failure>();
-    for (const { id, replay } of suspects) {
+    for (const { id, replay } of replayables) {
       if (unexplained.size === 0) break;
       const before = this.#glance(changed);
       await replay();

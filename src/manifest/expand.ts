@@ -1,3 +1,4 @@
+import type { Probe } from "../run/kind.js";
 import type { Declaration, MetricDeclaration } from "../model/baseline.js";
 import { type Failure, forOperator, repairable } from "../model/failure.js";
 import { canonical, MANIFEST } from "../model/paths.js";
@@ -8,15 +9,13 @@ import { readPin, type StatedPin } from "./pin.js";
 import { metricHash, probeHash } from "./run-hash.js";
 import type { MetricSpec, ProbeSpec, ServiceSpec } from "./schema.js";
 
-/** One thing to run: a [[probe]], or one case of it. */
-export interface CommandProbe extends Declaration {
-  id: string;
+export const COMMAND = "command";
+
+/** One command to run: a [[probe]], or one case of it. */
+export interface CommandProbe extends Probe {
   spec: ProbeSpec;
   casePath?: string;
   service?: ServiceSpec | undefined;
-  pin?: StatedPin | undefined;
-  /** Why it cannot run: an input is missing or unreadable. */
-  problem?: Failure;
 }
 
 export interface Metric extends MetricSpec, MetricDeclaration {}
@@ -34,6 +33,10 @@ export function expandProbes(
   return new Map(specs.flatMap((spec) => expand(spec, service, inputs)).map((probe) => [probe.id, probe]));
 }
 
+export function isCommand(probe: Probe): probe is CommandProbe {
+  return probe.kind === COMMAND;
+}
+
 export function metricsOf(manifest: Manifest): Map<string, Metric> {
   return new Map(manifest.metric.map((spec) => [spec.id, { ...spec, runHash: metricHash(spec) }]));
 }
@@ -47,7 +50,9 @@ function expand(spec: ProbeSpec, services: readonly ServiceSpec[], inputs: Input
   const runHash = probeHash(spec, service);
   const shared: CommandProbe = {
     id: spec.id,
+    kind: COMMAND,
     spec,
+    noise: spec,
     service,
     pin: pin?.seen,
     runHash,

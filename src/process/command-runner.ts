@@ -11,7 +11,7 @@ import { type Ending, Shell, type ShellCommand } from "./shell.js";
 type ProjectCommand = CommandSpec & Pick<ShellCommand, "stdin" | "stop">;
 type Output = (stream: Stream, bytes: Buffer) => void;
 
-export interface CommandRunnerOptions {
+interface CommandRunnerOptions {
   project: { root: string; top: string };
   manifest: Manifest;
   orphans?: Orphans | undefined;
@@ -23,7 +23,6 @@ export class CommandRunner {
   readonly root: string;
   readonly manifest: Manifest;
   readonly scratch: Scratch;
-  readonly outputs: OutputStore;
   readonly #shell: Shell;
   readonly #unhook: () => void;
   #environment: Record<string, string>;
@@ -34,7 +33,6 @@ export class CommandRunner {
     this.manifest = manifest;
     this.#environment = projectEnvironment(this.root, manifest);
     this.scratch = new Scratch(project.top);
-    this.outputs = new OutputStore(this.scratch);
     this.#shell = new Shell(this.scratch, (group) => orphans?.add(group));
 
     const abort = (): void => this.#shell.close(signal?.reason);

@@ -3,7 +3,7 @@ import { type Failure, repairable } from "../model/failure.js";
 import { tailOf } from "../text/phrases.js";
 import type { Ending } from "./shell.js";
 
-const NOT_FOUND = 127;
+export const NOT_FOUND = 127;
 const SHELL_OBITUARY =
   /(Killed|Terminated|Aborted|Segmentation fault|Bus error|Illegal instruction|Floating point exception|Hangup|Quit|Trace\/breakpoint trap)( \(core dumped\))?\n$/;
 

@@ -15,8 +15,3 @@ export async function checkEnvironment(runner: CommandRunner, baseline: Baseline
   const tampered = protectedDrift(baseline.protected, protectedFiles(runner.root, runner.manifest).hashes);
   return tampered ? drift.set("@protect", tampered) : drift;
 }
-
-const GO_NAMES: Readonly<Record<string, string>> = { x64: "amd64", ia32: "386", ppc64: "ppc64le" };
-
-/** In Go's names, which the lockfile uses. */
-export const PLATFORM: Platform = { os: process.platform, arch: GO_NAMES[process.arch] ?? process.arch };

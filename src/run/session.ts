@@ -1,3 +1,4 @@
+import { type Checkout, openCheckout } from "./checkout.js";
 import { existsSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
@@ -15,17 +16,9 @@ import { CommandRunner } from "../process/command-runner.js";
 import { Orphans } from "../process/orphans.js";
 import type { ProgressEvent, RunOptions } from "./options.js";
 
-/** What a command that runs probes holds from start to end: the run lock, the manifest, a runner and the tree guard. */
-export interface Session {
+/** The user's own checkout, held under the run lock from a command's start to its end. */
+export interface Session extends Checkout {
   command: string;
-  project: Project;
-  manifest: Manifest;
-  runner: CommandRunner;
-  guard: TreeGuard;
-  jobs: number;
-  bytesOf: BytesOf;
-  emit(event: ProgressEvent): void;
-  close(): void;
 }
 
 export async function withSession<Reply>(
@@ -61,19 +54,12 @@ export async function openSession(command: string, options: RunOptions): Promise
     orphans.cleanUpAfterKilledRun();
     sweepDrafts(root);
 
-    // Only now: the files may have changed while this command waited for the lock.
-    const manifest = requireManifest(root);
-    const runner = new CommandRunner({ project, manifest, orphans, signal });
     undo.push(() => orphans.close());
-    undo.push(() => runner.close());
-    orphans.open(runner.scratch.path);
 
-    runner.warmUp();
-    const guard = await TreeGuard.start(project, artifactsOf(manifest.probe), operatorFileTest(manifest));
-    const jobs = options.jobs ?? manifest.vise.jobs;
-    const bytesOf: BytesOf = (hash) => readBlob(root, hash) ?? runner.outputs.read(hash);
-    const width = jobs === "auto" ? availableParallelism() : jobs;
-    return { command, project, manifest, runner, guard, jobs: width, bytesOf, emit, close };
+    // Only now: the files may have changed while this command waited for the lock.
+    const checkout = await openCheckout(project, options, orphans);
+    undo.push(checkout.close);
+    return { ...checkout, command, close };
   } catch (error) {
     close();
     throw error;

@@ -18,7 +18,7 @@ export interface Evidence {
   /** The selection came from narrowing a test run: the rest still counts, as not run, and the best verdict is partial. */
   narrowed?: boolean;
   /** Test files may hold more probes, but have not run. */
-  unheard?: boolean;
+  unsearched?: boolean;
   runs: ReadonlyMap<string, readonly Run[]>;
   readings: ReadonlyMap<string, readonly Reading[]>;
   /** What went wrong around the runs, by probe id or failure key. */
@@ -44,9 +44,10 @@ export function judge(evidence: Evidence): Judgment {
 
   const results = new Map<string, Result>();
   for (const id of selection ?? everyId(evidence.probes, baseline?.probes)) {
-    results.set(id, baseline ? judgeProbe(id, evidence, baseline) : "skipped");
+    const runs = evidence.runs.get(id) ?? [];
+    results.set(id, baseline ? judgeProbe(evidence.probes.get(id), baseline.probes.get(id), runs) : "skipped");
   }
-  if (results.size === 0 && !evidence.narrowed && !evidence.unheard) faults.set("manifest", NO_PROBES);
+  if (results.size === 0 && !evidence.narrowed && !evidence.unsearched) faults.set("manifest", NO_PROBES);
 
   const deltas = new Map<string, MetricDelta>();
   for (const id of selection ? [] : everyId(evidence.metrics, baseline?.metrics)) {
@@ -74,14 +75,26 @@ export function judgeRecording(evidence: Omit<Evidence, "platform">): Judgment {
   // A selected id that is no longer declared is being removed.
   for (const id of evidence.selection ?? []) if (!results.has(id)) results.set(id, "pass");
   for (const id of metrics.keys()) results.set(id, judgeMetricPasses(readings.get(id) ?? []));
-  return conclude(
-    results,
-    new Map(
-      probes.size + (evidence.selection?.size ?? 0) + evidence.faults.size > 0
-        ? evidence.faults
-        : [["manifest", NO_PROBES]],
-    ),
-  );
+  const isEmpty = probes.size + (evidence.selection?.size ?? 0) + evidence.faults.size === 0;
+  const judgment = conclude(results, isEmpty ? new Map([["manifest", NO_PROBES]]) : evidence.faults);
+  if (judgment.exit !== 0) return judgment;
+
+  // An unmet pin does not fail a recording, but it is no pass either.
+  const unmet = [...probes].filter(
+    ([id, { pin }]) => pin?.expected && judgeOpenPin(pin.expected, runs.get(id) ?? []) !== "pass",
+  ).length;
+  return { ...judgment, counts: { ...judgment.counts, pass: judgment.counts.pass - unmet, unmet } };
+}
+
+/** What the gate would say of a probe if a second run confirmed this one. A test has only its own run to go by. */
+export function judgeSingleRun(
+  id: string,
+  probe: Declaration,
+  run: Run,
+  { baseline, platform }: { baseline: Baseline; platform: Platform },
+): Failure | undefined {
+  const result = judgeProbe(probe, baseline.probes.get(id), [run, run]);
+  return typeof result === "string" ? undefined : acrossPlatforms(result, baseline, platform);
 }
 
 /** An unmet pin is recorded as it is stated. An accepted one must still be met: recording cannot excuse breaking it. */
@@ -98,11 +111,10 @@ function everyId(declared: ReadonlyMap<string, unknown>, recorded?: ReadonlyMap<
   return new Set([...declared.keys(), ...(recorded?.keys() ?? [])]);
 }
 
-function judgeProbe(id: string, { probes, runs }: Evidence, baseline: Baseline): Result {
-  const frozen = baseline.probes.get(id);
-  const drift = probeDrift(probes.get(id), frozen);
+function judgeProbe(probe: Declaration | undefined, frozen: FrozenProbe | undefined, runs: readonly Run[]): Result {
+  const drift = probeDrift(probe, frozen);
   if (drift || !frozen) return drift ?? "skipped";
-  return (frozen.pin && !frozen.pin.accepted ? judgeOpenPin : judgeRuns)(frozen.observation, runs.get(id) ?? []);
+  return (frozen.pin && !frozen.pin.accepted ? judgeOpenPin : judgeRuns)(frozen.observation, runs);
 }
 
 function judgeMetric(id: string, { metrics, readings }: Evidence, baseline: Baseline): Result {

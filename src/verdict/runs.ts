@@ -33,7 +33,7 @@ export function judgeRuns(expect: Observation, runs: readonly Run[]): Result {
   return flake(`${whatChanged(expect, first)}, but a second run ${then}`, mismatch);
 }
 
-export function behaviorChange(expect: Observation, got: Observation): Failure {
+function behaviorChange(expect: Observation, got: Observation): Failure {
   const remedy = "revert or fix the change that caused it (`vise verify` shows the diff)";
   return { kind: "behavior", cause: whatChanged(expect, got), remedy, mismatch: { expect, got } };
 }

@@ -43,16 +43,16 @@ async function addIn(session: Session, draft: ProbeDraft, file: string): Promise
   const { root } = session.project;
   refuseClash(session, draft, file);
   const deps = await fixturesOf(draft.run, new Inputs(root, artifactsOf(session.manifest.probe)));
-  const trial = await tryOut(session, specOf({ ...draft, deps }));
-  if (trial.refused) return outcomeWithDiffs("add", trial.refused, session.bytesOf, {});
+  const tried = await tryOut(session, specOf({ ...draft, deps }));
+  if (tried.refused) return outcomeWithDiffs("add", tried.refused, session.bytesOf, {});
 
-  const probe = { ...draft, deps, ...trial.noise };
+  const probe = { ...draft, deps, ...tried.noise };
   appendEntry(root, file, probe);
   const next =
     file === MANIFEST
       ? envelope("add", "human", "check the entry, commit, then run `vise record`")
       : envelope("add", "proceed", `tell the operator that ${PROPOSALS} has a new probe`);
-  return { ...next, file, probe, toml: entryText(probe), exits: trial.exits };
+  return { ...next, file, probe, toml: entryText(probe), exits: tried.exits };
 }
 
 function refuseClash({ manifest, project }: Session, { id, each }: ProbeDraft, file: string): void {

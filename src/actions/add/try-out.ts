@@ -1,3 +1,7 @@
+import { commandKind } from "../../probes/command/kind.js";
+import { run } from "../../run/engine.js";
+import type { Pass } from "../../run/plan.js";
+import { extend, type Results } from "../../run/results.js";
 import { expandProbes } from "../../manifest/expand.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { contentsOf } from "../../model/observation.js";
@@ -7,7 +11,6 @@ import { rootFolder, withoutFolders } from "../../scrub/built-ins.js";
 import type { Noise } from "../../scrub/rules.js";
 import { conclude, type Judgment } from "../../verdict/judgment.js";
 import { flakeOf, judgePasses, type Result } from "../../verdict/runs.js";
-import { Passes } from "../passes.js";
 import { rulesFor } from "../record/noise.js";
 
 type TryOut = { noise: Noise; exits: number[]; refused?: undefined } | { refused: Judgment };
@@ -16,28 +19,29 @@ const NO_CURE = "no built-in rule cures that: make it steady, or write the probe
 
 /** Runs a probe twice as recording would, and finds the rules that it needs. */
 export async function tryOut(session: Session, spec: ProbeSpec): Promise<TryOut> {
-  const passes = new Passes(session);
-  await passes.setUp();
-  const probes = [...expandProbes(session.project.root, { probe: [spec], service: [] }).values()];
-  passes.addFaults(probes.map(({ id, problem }) => [id, problem]));
-  for (const stage of ["pass 1", "pass 2"]) {
-    if (passes.faults.size > 0) break;
-    await passes.runProbes(stage, probes);
-    await passes.inspectTree();
-    passes.addFaults([...passes.runs].map(([id, runs]) => [id, runs.at(-1)?.failure]));
-  }
+  const draftKind = { ...commandKind, declare: () => expandProbes(session.project.root, { probe: [spec], service: [] }).values() };
+  const pick: Pass["pick"] = (probes, results) => (faultsOf(results).size > 0 ? [] : probes);
+  const results = await run(
+    { ...session, kinds: [draftKind] },
+    { purpose: "record", recorded: new Map(), passes: [{ stage: "pass 1", pick }, { stage: "pass 2", pick }] },
+  );
 
-  const pairs = [...passes.runs.values()];
-  const noise = passes.faults.size === 0 && rulesFor(pairs, session.bytesOf, true);
+  const faults = faultsOf(results);
+  const pairs = [...results.runs.values()];
+  const noise = faults.size === 0 && rulesFor(pairs, session.bytesOf, true);
   if (!noise) {
-    const results = probes.map(({ id }) => [id, resultOf(passes.runs.get(id) ?? [], session)] as const);
-    return { refused: conclude(new Map(results), passes.faults) };
+    const judged = [...results.probes.keys()].map((id) => [id, resultOf(results.runs.get(id) ?? [], session)] as const);
+    return { refused: conclude(new Map(judged), faults) };
   }
   const runs = pairs.flat();
   // Both runs print the same root, so only another clone would reveal that it is noise.
-  const root = runs.some((run) => printsRoot(run, session)) ? (["root"] as const) : [];
+  const root = runs.some((each) => printsRoot(each, session)) ? (["root"] as const) : [];
   const exits = [...new Set(runs.flatMap(({ seen }) => seen?.exit ?? []))].sort((a, b) => a - b);
   return { noise: { ...noise, scrub: [...new Set([...root, ...noise.scrub])] }, exits };
+}
+
+function faultsOf(results: Results): Results["faults"] {
+  return extend(results, { faults: [...results.runs].map(([id, runs]) => [id, runs.at(-1)?.failure]) }).faults;
 }
 
 function resultOf(runs: readonly Run[], { bytesOf }: Session): Result {

@@ -1,3 +1,4 @@
+import { NO_TRACE, trace } from "./trace.js";
 import { rmSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { Collector } from "../../coverage/collector.js";
@@ -19,7 +20,6 @@ import { checkOutputPaths } from "../output-paths.js";
 import { outcomeReport, saveReport } from "../report.js";
 import { type CoverageOptions, queryOf } from "./query.js";
 import { coverageReply } from "./reply.js";
-import { Tracing } from "./tracing.js";
 
 type Reply = CoverageReply | AnyOutcome;
 
@@ -28,7 +28,7 @@ export function coverage(options: CoverageOptions): Promise<Reply> {
   return replying("coverage", async () => {
     checkOptions(options);
     const reply = await replying("coverage", () =>
-      withSession("coverage", options, (session) => survey(session, options)),
+      withSession("coverage", options, (session) => coverageIn(session, options)),
     );
     // Otherwise an older report would be left to stand for this run.
     if ("verdict" in reply) await saveReport(options, () => outcomeReport(reply));
@@ -37,7 +37,7 @@ export function coverage(options: CoverageOptions): Promise<Reply> {
   });
 }
 
-async function survey(session: Session, options: CoverageOptions): Promise<Reply> {
+export async function coverageIn(session: Session, options: CoverageOptions): Promise<Reply> {
   const { root } = session.project;
   const { cwd = ".", report, lcov } = options;
   const files = await filesOf(session.project);
@@ -46,17 +46,16 @@ async function survey(session: Session, options: CoverageOptions): Promise<Reply
   const sources = query.sources.filter(({ path }) => !outputs.includes(path));
 
   const collector = new Collector(root, sources, files);
-  const tracing = new Tracing(session, collector, query.line !== undefined);
-  const faults = sources.length > 0 ? await tracing.run() : new Map();
-  if (faults.size > 0) return outcomeOf("coverage", conclude(new Map(), faults));
+  const traced = sources.length > 0 ? await trace(session, { collector, exact: query.line !== undefined }) : NO_TRACE;
+  if (traced.faults.size > 0) return outcomeOf("coverage", conclude(new Map(), traced.faults));
 
   const isAll = !query.since && !query.line;
   const measurement = measure(
     sources,
     collector,
-    (source) => tracing.inputs.has(source.path) || (isAll && source.kind === "data"),
+    (source) => traced.inputs.has(source.path) || (isAll && source.kind === "data"),
   );
-  const reply = coverageReply(query, measurement, tracing, options.failUnder);
+  const reply = coverageReply(query, measurement, { collector, derailed: traced.derailed }, options.failUnder);
   const shown = { headline: coverageHeadline(reply), next: reply.next, notes: reply.notes, files: measurement.files };
   if (report) writeWithFolders(resolve(cwd, report), isPage(report) ? coverageHtml(shown) : coverageMarkdown(shown));
   if (lcov) writeWithFolders(resolve(cwd, lcov), lcovOf(measurement));

@@ -7,14 +7,13 @@ import { sorted } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
 import { fileNotes, probeNotes } from "./notes.js";
 import type { LineQuery } from "./query.js";
-import type { Tracing } from "./tracing.js";
 
 const PROPOSE = "draft probes for what was not executed, with `vise add ID --propose -- COMMAND`";
 
 export function coverageReply(
   query: LineQuery,
   measurement: LineCoverage,
-  { collector, derailed }: Tracing,
+  { collector, derailed }: { collector: Collector; derailed: readonly string[] },
   failUnder: number | undefined,
 ): CoverageReply {
   const counts = { executed: 0, load_only: 0, not_executed: 0 };

@@ -1,34 +1,33 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expandProbes, type Metric, metricsOf } from "../../manifest/expand.js";
+import { type Metric, metricsOf } from "../../manifest/expand.js";
 import { conditionsOf } from "../../manifest/manifest.js";
 import { protectedFiles } from "../../manifest/protect.js";
 import { namesOf, selectIds } from "../../manifest/select.js";
-import type { Baseline, Declaration } from "../../model/baseline.js";
-import { forOperator } from "../../model/failure.js";
+import type { Baseline } from "../../model/baseline.js";
+import { type Failure, forOperator } from "../../model/failure.js";
 import { BASELINE_FILES, isAmong, LOCKFILE } from "../../model/paths.js";
-import { PLATFORM } from "../../run/environment.js";
+import { explainFlakes, run, runMetrics } from "../../run/engine.js";
+import type { Probe } from "../../run/kind.js";
+import { notYetRun, type Plan } from "../../run/plan.js";
+import { extend, NO_RESULTS, type Results, withFault } from "../../run/results.js";
 import type { Session } from "../../run/session.js";
 import { takeFingerprint } from "../../run/support-commands.js";
 import { changedKeys } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
+import { PLATFORM } from "../../util/platform.js";
 import { judgeRecording } from "../../verdict/judge.js";
 import type { Judgment } from "../../verdict/judgment.js";
 import type { PinTally } from "../../verdict/pins.js";
 import { flake } from "../../verdict/runs.js";
-import { Passes } from "../passes.js";
-import { SuitePasses } from "../suite-passes.js";
-import { amend, unlessSameEnvironment } from "./amend.js";
-import { freezeMetrics, freezeProbes, pinsOf } from "./freeze.js";
-import { diagnoseInterference } from "./interference.js";
-import { diagnoseNoise, familiesOf } from "./noise.js";
-import { recordTestFiles } from "./test-files.js";
+import { amend, freezeMetrics, freezeProbes, pinsOf, unlessSameEnvironment } from "./freeze.js";
+import { explainNoise } from "./noise.js";
 
 export interface Recording {
   judgment: Judgment;
   /** Only when both passes ran whole and agreed. */
   candidate?: Baseline;
-  notes?: string[];
+  notes?: readonly string[];
   pins?: PinTally | undefined;
 }
 
@@ -44,79 +43,82 @@ export async function recordCandidate(
   previous: Baseline | undefined,
   { clean, only = [] }: { clean: boolean; only?: readonly string[] | undefined },
 ): Promise<Recording> {
-  const { project, manifest, guard, runner } = session;
-  const { commit } = guard;
-  const passes = new Passes(session);
-  const env = await steadyFingerprint(passes);
-  const guarded = protectedFiles(project.root, manifest);
-  if (guarded.idle.length > 0) {
-    passes.faults.set(
-      "@protect",
-      forOperator(`protect matches no file: ${listOf(guarded.idle)}`, "correct or remove that pattern"),
-    );
-  }
-  const fingerprint = { ...PLATFORM, ...conditionsOf(manifest), env };
+  const { commit } = session.guard;
   const amended = only.length > 0 ? previous : undefined;
-  if (amended && passes.faults.size === 0)
-    passes.addFaults([["fingerprint", unlessSameEnvironment(amended, fingerprint)]]);
-  if (passes.faults.size === 0) await passes.setUp();
+  const { faults, ...environment } = await surveyEnvironment(session, amended);
+  const metrics = amended ? new Map<string, Metric>() : metricsOf(session.manifest);
+  const selects = (id: string): boolean => !amended || namesOf(id).some((name) => only.includes(name));
+  const selected = ({ probes }: Results): Map<string, Probe> => new Map([...probes].filter(([id]) => selects(id)));
+  const judge = (results: Results, selection?: ReadonlySet<string>): Judgment =>
+    judgeRecording({ ...results, baseline: previous, probes: selected(results), metrics, selection });
+  const isSound = (results: Results): boolean =>
+    [...judge(results).failures.keys()].every((key) => key === "@incomplete");
 
-  const suite = new SuitePasses(passes, "record", previous?.probes ?? new Map());
-  const wanted = (id: string): boolean => !amended || namesOf(id).some((name) => only.includes(name));
-  const declared = [...expandProbes(project.root, manifest).values()];
-  const inManifest = new Set(declared.flatMap(({ id }) => namesOf(id)));
-  const needsVitest = manifest.vitest && (!amended || only.some((name) => !inManifest.has(name)));
-  const notes = needsVitest && passes.faults.size === 0 ? await recordTestFiles(suite, wanted) : [];
-  const inOrder = [...declared, ...suite.commands.values()].filter(({ id }) => wanted(id));
-  const probes = new Map<string, Declaration>([
-    ...inOrder.map((probe) => [probe.id, probe] as const),
-    ...[...suite.inProcess].filter(([id]) => wanted(id)),
-  ]);
-  const known = new Set([...declared.map(({ id }) => id), ...probes.keys(), ...(amended?.probes.keys() ?? [])]);
-  const selection = amended && passes.faults.size === 0 ? selectIds(session.command, only, known) : new Set<string>();
-  const metrics = amended ? new Map<string, Metric>() : metricsOf(manifest);
-  const judge = (): Judgment => judgeRecording({ baseline: previous, probes, metrics, selection, ...passes });
-  const sound = (): boolean => [...judge().failures.keys()].every((key) => key === "@incomplete");
-  if (passes.faults.size === 0) passes.addFaults(inOrder.map(({ id, problem }) => [id, problem]));
+  const plan: Plan = {
+    purpose: "record",
+    recorded: previous?.probes ?? new Map(),
+    selects,
+    sources: (declared) => (amended && areAllAmong(only, declared.keys()) ? [] : undefined),
+    passes: [
+      { stage: "pass 1 of 2", pick: (probes, results) => (isSound(results) ? notYetRun(probes, results) : []) },
+      // Where probes run side by side, the reverse order brings out those that depend on their neighbours.
+      {
+        stage: "pass 2 of 2",
+        pick: (probes, results) => (!isSound(results) ? [] : session.jobs > 1 ? probes.toReversed() : probes),
+      },
+    ],
+  };
+  let results = await run(session, plan, extend(NO_RESULTS, { faults }));
+  const known = new Set([...results.probes.keys(), ...(amended?.probes.keys() ?? [])]);
+  const selection = amended && results.faults.size === 0 ? selectIds(session.command, only, known) : new Set<string>();
 
-  // Where probes run side by side, the reverse order brings out those that depend on their neighbours.
-  const orders = [inOrder, session.jobs > 1 ? inOrder.toReversed() : inOrder];
-  for (const [index, order] of orders.entries()) {
-    if (!sound()) break;
-    await passes.runProbes(`pass ${index + 1} of 2`, order);
-    await passes.inspectTree();
-  }
-  const noisy = diagnoseNoise(passes, familiesOf(inOrder, suite));
-  const unexplained = inOrder.filter(({ id, pin }) => !pin && !noisy.has(id));
-  if (session.jobs > 1 && inOrder.length > 1) await diagnoseInterference(passes, unexplained);
-  if (sound() && metrics.size > 0) {
-    await passes.runMetrics([...metrics.values(), ...metrics.values()]);
-    await passes.inspectTree();
-  }
-
-  const judgment = judge();
+  results = extend(results, { faults: explainNoise(results, session.bytesOf) });
+  results = await explainFlakes(session, plan, results);
+  if (isSound(results)) results = await runMetrics(session, [...metrics.values(), ...metrics.values()], results);
+  const judgment = judge(results, selection);
   if (judgment.exit !== 0) return { judgment };
+
+  const probes = selected(results);
   const recorded = {
-    fingerprint,
-    probes: freezeProbes(probes, passes, { commit, clean, previous }),
-    protected: guarded.hashes,
-    metrics: freezeMetrics(metrics.values(), passes),
+    ...environment,
+    probes: freezeProbes(probes, results, { commit, clean, previous }),
+    metrics: freezeMetrics(metrics.values(), results),
   };
   const candidate = amended ? amend(amended, recorded, selection) : recorded;
-  for (const { pin } of inOrder) for (const bytes of pin?.bytes.values() ?? []) runner.outputs.hold(bytes);
-  return { judgment, candidate, notes, pins: pinsOf(candidate, passes) };
+  for (const { pin } of probes.values()) for (const bytes of pin?.bytes.values() ?? []) session.outputs.hold(bytes);
+  return { judgment, candidate, notes: results.notes, pins: pinsOf(candidate, results) };
+}
+
+function areAllAmong(names: readonly string[], ids: Iterable<string>): boolean {
+  const known = new Set([...ids].flatMap(namesOf));
+  return names.every((name) => known.has(name));
+}
+
+/** What a baseline says of every probe at once, and why it cannot be frozen, if it cannot. */
+async function surveyEnvironment(
+  { project, manifest, runner }: Session,
+  amended: Baseline | undefined,
+): Promise<Pick<Baseline, "fingerprint" | "protected"> & Pick<Results, "faults">> {
+  const first = await takeFingerprint(runner);
+  const second = first.failure ? first : await takeFingerprint(runner);
+  const env = first.seen ?? new Map<string, string>();
+  const fingerprint = { ...PLATFORM, ...conditionsOf(manifest), env };
+  const { hashes, idle } = protectedFiles(project.root, manifest);
+
+  let results = withFault(NO_RESULTS, "fingerprint", second.failure ?? unlessSteady(env, second.seen));
+  if (idle.length > 0) {
+    const failure = forOperator(`protect matches no file: ${listOf(idle)}`, "correct or remove that pattern");
+    results = withFault(results, "@protect", failure);
+  }
+  if (amended && results.faults.size === 0) {
+    results = withFault(results, "fingerprint", unlessSameEnvironment(amended, fingerprint));
+  }
+  return { fingerprint, protected: hashes, faults: results.faults };
 }
 
 /** A fingerprint that varies would make every later gate drift. */
-async function steadyFingerprint(passes: Passes): Promise<Map<string, string>> {
-  const { runner } = passes.session;
-  const first = await takeFingerprint(runner);
-  const second = first.failure ? first : await takeFingerprint(runner);
-  passes.addFaults([["fingerprint", second.failure]]);
-  const varying = first.seen && second.seen ? changedKeys(first.seen, second.seen) : [];
-  if (varying.length > 0) {
-    const remedy = "use a command that prints the same every time";
-    passes.faults.set("fingerprint", { ...flake(`the fingerprint \`${listOf(varying)}\` varies`), remedy });
-  }
-  return first.seen ?? new Map();
+function unlessSteady(first: ReadonlyMap<string, string>, second: ReadonlyMap<string, string>): Failure | undefined {
+  const varying = changedKeys(first, second);
+  const remedy = "use a command that prints the same every time";
+  return varying.length > 0 ? { ...flake(`the fingerprint \`${listOf(varying)}\` varies`), remedy } : undefined;
 }

@@ -1,9 +1,13 @@
+import type { Results } from "../../run/results.js";
+import { compareBaselines } from "../../diff/baselines.js";
+import type { Baseline } from "../../model/baseline.js";
+import { type Failure, forOperator } from "../../model/failure.js";
+import { listOf } from "../../text/phrases.js";
 import type { Metric } from "../../manifest/expand.js";
 import type { Baseline, Declaration, FrozenMetric, FrozenProbe } from "../../model/baseline.js";
 import { alike } from "../../model/observation.js";
 import { probeDrift } from "../../verdict/drift.js";
 import { judgeOpenPin, type PinTally, tallyPins } from "../../verdict/pins.js";
-import type { Passes } from "../passes.js";
 
 interface Circumstances {
   commit: string;
@@ -14,7 +18,7 @@ interface Circumstances {
 
 export function freezeProbes(
   probes: ReadonlyMap<string, Declaration>,
-  { runs }: Passes,
+  { runs }: Results,
   { commit, clean, previous }: Circumstances,
 ): Map<string, FrozenProbe> {
   const frozen = new Map<string, FrozenProbe>();
@@ -33,7 +37,7 @@ export function freezeProbes(
   return frozen;
 }
 
-export function freezeMetrics(metrics: Iterable<Metric>, { readings }: Passes): Map<string, FrozenMetric> {
+export function freezeMetrics(metrics: Iterable<Metric>, { readings }: Results): Map<string, FrozenMetric> {
   const frozen = new Map<string, FrozenMetric>();
   for (const { id, runHash } of metrics) {
     const measurement = readings.get(id)?.[0]?.seen;
@@ -43,9 +47,27 @@ export function freezeMetrics(metrics: Iterable<Metric>, { readings }: Passes): 
 }
 
 /** Where the pins of a recording stand, if it has any. */
-export function pinsOf({ probes }: Baseline, { runs }: Passes): PinTally | undefined {
+export function pinsOf({ probes }: Baseline, { runs }: Results): PinTally | undefined {
   const pins = [...probes].filter(([id, { pin }]) => pin && runs.has(id));
   if (pins.length === 0) return undefined;
   const results = new Map(pins.map(([id, { observation }]) => [id, judgeOpenPin(observation, runs.get(id) ?? [])]));
   return tallyPins(new Map(pins.map(([id, { pin }]) => [id, pin?.accepted === true])), { results });
+}
+
+
+/** The old baseline, with the candidate's entries for these ids alone. An id that the candidate lacks is removed. */
+export function amend(old: Baseline, candidate: Baseline, ids: ReadonlySet<string>): Baseline {
+  const merge = <Entry>(kept: ReadonlyMap<string, Entry>, fresh: ReadonlyMap<string, Entry>): Map<string, Entry> =>
+    new Map([...[...kept].filter(([id]) => !ids.has(id)), ...[...fresh].filter(([id]) => ids.has(id))]);
+  return { ...old, probes: merge(old.probes, candidate.probes), metrics: merge(old.metrics, candidate.metrics) };
+}
+
+/** Entries that were recorded in two environments would not make one baseline. */
+export function unlessSameEnvironment(old: Baseline, fingerprint: Baseline["fingerprint"]): Failure | undefined {
+  const moved = compareBaselines(old, { ...old, fingerprint }).map(({ id, summary }) => `${id}: ${summary}`);
+  if (moved.length === 0) return undefined;
+  return forOperator(
+    `--probe cannot record in an environment that has moved (${listOf(moved)})`,
+    "restore it, or record everything",
+  );
 }

@@ -1,3 +1,7 @@
+import type { Results } from "../../run/results.js";
+import type { Probe } from "../../run/kind.js";
+import type { Failure } from "../../model/failure.js";
+import { append } from "../../util/lists.js";
 import type { BytesOf } from "../../diff/edits.js";
 import type { CommandProbe } from "../../manifest/expand.js";
 import { differences } from "../../model/observation.js";
@@ -6,59 +10,27 @@ import type { Noise } from "../../scrub/rules.js";
 import { formatNoise, type Sample, suggestNoise } from "../../scrub/suggest-rules.js";
 import { sortedEntries } from "../../text/order.js";
 import { flakeOf } from "../../verdict/runs.js";
-import type { Passes } from "../passes.js";
-import type { SuitePasses } from "../suite-passes.js";
-
-/** Probes that share one definition, and so one set of rules. */
-interface Family {
-  ids: string[];
-  noise: Noise;
-  kind: "manifest" | "command" | "value";
-}
 
 const MOST_DIAGNOSED = 50;
+const GIVE_RULES = "give the probe the rules shown with its diff, which make the passes agree, then record again";
 
-export function familiesOf(commands: readonly CommandProbe[], suite: SuitePasses): Family[] {
-  const families = new Map<Noise, Family>();
-  for (const { id, spec, source, pin } of commands) {
-    const family = families.get(spec) ?? { ids: [], noise: spec, kind: source ? "command" : "manifest" };
-    if (!pin) family.ids.push(id);
-    families.set(spec, family);
+/** For probes whose passes differed, faults that name the built-in rules which make them agree. */
+export function explainNoise({ probes, runs, faults }: Results, bytesOf: BytesOf): [string, Failure][] {
+  // The cases of one definition must get one set of rules.
+  const noisy = new Map<Noise, { probe: Probe; pair: readonly Run[]; flake: Failure }[]>();
+  for (const probe of probes.values()) {
+    const pair = runs.get(probe.id) ?? [];
+    const flake = flakeOf(pair);
+    if (flake && probe.noise && !probe.pin && !faults.has(probe.id)) append(noisy, probe.noise, { probe, pair, flake });
   }
-  return [
-    ...families.values(),
-    ...[...suite.noise].map(([id, noise]): Family => ({ ids: [id], noise, kind: "value" })),
-  ];
-}
-
-/** For probes whose passes differed, finds the built-in rules that make them agree. Returns the ids that it explained. */
-export function diagnoseNoise(passes: Passes, families: Iterable<Family>): Set<string> {
-  const explained = new Set<string>();
-  let tried = 0;
-  for (const { ids, noise, kind } of families) {
-    const noisy = ids.flatMap((id) => {
-      const runs = passes.runs.get(id) ?? [];
-      const result = flakeOf(runs);
-      return result && !passes.faults.has(id) ? [{ id, runs, result }] : [];
-    });
-    if (noisy.length === 0 || tried++ >= MOST_DIAGNOSED) continue;
-    const added = rulesFor(
-      noisy.map(({ runs }) => runs),
-      passes.session.bytesOf,
-      kind !== "value",
-    );
-    if (!added) continue;
-    const rules = formatNoise(noise, added, kind === "manifest" ? "toml" : "js");
-    for (const { id, result } of noisy) {
-      passes.faults.set(id, {
-        ...result,
-        remedy: "give the probe the rules shown with its diff, which make the passes agree, then record again",
-        rules,
-      });
-      explained.add(id);
-    }
-  }
-  return explained;
+  return [...noisy].slice(0, MOST_DIAGNOSED).flatMap(([noise, cases]) => {
+    const pairs = cases.map(({ pair }) => pair);
+    const canSort = pairs.every(([first]) => first?.seen?.stdout);
+    const added = rulesFor(pairs, bytesOf, canSort);
+    if (!added) return [];
+    const rules = formatNoise(noise, added, cases[0]?.probe.source ? "js" : "toml");
+    return cases.map(({ probe, flake }): [string, Failure] => [probe.id, { ...flake, remedy: GIVE_RULES, rules }]);
+  });
 }
 
 /** The smallest set of built-in rules under which each pair of runs agrees, if there is one. */

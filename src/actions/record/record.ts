@@ -59,10 +59,10 @@ export function record(options: RecordOptions = {}): Promise<RecordReply> {
   });
 }
 
-async function recordIn(session: Session, options: RecordOptions): Promise<RecordReply> {
+export async function recordIn(session: Session, options: RecordOptions): Promise<RecordReply> {
   const { project, bytesOf } = session;
   const { probes: only = [] } = options;
-  const moment = repoStateOf(session);
+  const repoState = repoStateOf(session);
   const dirt = dirtOf(session);
   const previous = await findPrevious(session);
   if (only.length > 0 && previous.state === "none") throw new Refusal(LOCKFILE, UNRECORDED);
@@ -102,7 +102,7 @@ async function recordIn(session: Session, options: RecordOptions): Promise<Recor
 
   if (options.reviewed) session.emit({ type: "review", diff: review.review_diff });
   const lock = await writeBaseline(session, candidate, previous);
-  writeJournal(project.root, { command: "record", judgment, lock, partial: details.partial, ...moment });
+  writeJournal(project.root, { command: "record", judgment, lock, partial: details.partial, ...repoState });
   return { ...outcome, ...review, lock, next: { action: "proceed", detail: `commit ${LOCKFILE} and .vise` } };
 }
 
@@ -114,13 +114,11 @@ export function previewHeadline({ counts }: RecordReply): string {
   return `PREVIEW — ${counts.pass}/${counts.declared}, nothing written`;
 }
 
-/** An unmet pin does not fail a recording, but it is no pass either. */
 function withPins({ pins: _, ...outcome }: Outcome, tally?: PinTally): RecordReply {
   if (!tally) return outcome;
   const { accepted, unmet, passingUnaccepted } = tally;
   return {
     ...outcome,
-    counts: { ...outcome.counts, pass: outcome.counts.pass - unmet.length, unmet: unmet.length },
     pins: { accepted, unmet, ...(passingUnaccepted.length > 0 && { passing_unaccepted: passingUnaccepted }) },
   };
 }
@@ -140,7 +138,7 @@ function refuseToWrite(previous: Previous, dirt: readonly string[], options: Rec
 async function reviewOf(
   session: Session,
   previous: Previous,
-  { candidate, notes: recordingNotes = [] }: { candidate: Baseline; notes?: string[] },
+  { candidate, notes: recordingNotes = [] }: { candidate: Baseline; notes?: readonly string[] },
   { preview, reviewed, all }: RecordOptions,
 ) {
   const changes =

@@ -9,7 +9,7 @@ import type { RunOptions } from "../../run/options.js";
 import { type Session, withSession } from "../../run/session.js";
 import { UNRECORDED } from "../../verdict/judge.js";
 import { repoStateOf, writeJournal } from "../journal.js";
-import { amend } from "../record/amend.js";
+import { amend } from "../record/freeze.js";
 import { dirtOf, recordCandidate } from "../record/candidate.js";
 import { findPrevious } from "../record/previous.js";
 import { writeBaseline } from "../record/write.js";
@@ -34,7 +34,7 @@ export function review(options: ReviewOptions): Promise<ReviewReply | Outcome> {
 
 async function reviewIn(session: Session, { decide }: ReviewOptions): Promise<ReviewReply | Outcome> {
   const { project, bytesOf } = session;
-  const moment = repoStateOf(session);
+  const repoState = repoStateOf(session);
   const previous = await findPrevious(session);
   if (previous.state === "none") throw new Refusal(LOCKFILE, UNRECORDED);
   if (previous.state === "damaged") throw previous.damage;
@@ -72,7 +72,7 @@ async function reviewIn(session: Session, { decide }: ReviewOptions): Promise<Re
     protected: (accepted.has("@protect") ? candidate : baseline).protected,
   };
   const lock = await writeBaseline(session, amended, previous);
-  writeJournal(project.root, { command: "review", judgment, lock, partial: true, ...moment });
+  writeJournal(project.root, { command: "review", judgment, lock, partial: true, ...repoState });
   const open =
     decided.rejected.length + decided.skipped.length > 0 ? "; the gate still fails on what was not accepted" : "";
   return { ...envelope("review", "proceed", `commit ${LOCKFILE} and .vise${open}`), ...decided, written: true, lock };

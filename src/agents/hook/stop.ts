@@ -1,5 +1,5 @@
 import { gate } from "../../actions/gate.js";
-import { rootOf } from "../../manifest/on-disk.js";
+import { rootOf } from "../../manifest/operator-files.js";
 import { failureDigest, verdictLine } from "../../reply/text.js";
 import { clip } from "../../text/phrases.js";
 

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { inert } from "../../text/inert.js";
 import { clip } from "../../text/phrases.js";
 import { type Effect, effectsOf } from "./effects.js";
-import { Territory } from "./territory.js";
+import { operatorFileFinder } from "./reached-files.js";
 
 /** The tools that can write, and the field of their input that says what. */
 export const WRITING_TOOLS: ReadonlyMap<string, string> = new Map([
@@ -24,12 +24,12 @@ const REASONS = {
 
 /** Why this call must not run, and what to do instead. */
 export function denialOf(tool: string, subject: string, cwd: string): string | undefined {
-  const territory = new Territory(cwd);
+  const reachedBy = operatorFileFinder(cwd);
   const effects: Iterable<Effect> =
     tool === "Bash" ? effectsOf(subject, cwd) : [{ kind: "write", path: resolve(cwd, subject) }];
   for (const effect of effects) {
     if (!("path" in effect)) return REASONS[effect.kind];
-    const file = territory.reachedBy(effect.kind, effect.path);
+    const file = reachedBy(effect.kind, effect.path);
     if (file === undefined) continue;
     const instead = "Change the code instead; `git restore` undoes an earlier edit.";
     return `This would change ${clip(inert(file), 200)}, which is the operator's. ${instead} ${PROPOSE} ${ASK}`;

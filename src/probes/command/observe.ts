@@ -1,83 +1,50 @@
-import { join } from "node:path";
 import type { CommandProbe } from "../../manifest/expand.js";
-import type { Content } from "../../model/observation.js";
 import { canonical } from "../../model/paths.js";
 import type { Run } from "../../model/run.js";
-import { Capture, Tail } from "../../process/capture.js";
-import type { CommandRunner } from "../../process/command-runner.js";
-import { endingFailure } from "../../process/endings.js";
-import type { Stream } from "../../process/launcher.js";
+import { type Job, runJobs } from "../../process/pool.js";
 import { Services } from "../../process/services.js";
-import type { Ending } from "../../process/shell.js";
-import { captureLimit, OutputScrubber } from "../../run/output-scrubber.js";
-import { observeTree } from "../../run/output-tree.js";
-import type { OwnValues } from "../../scrub/rules.js";
-import { clearArtifacts, observeArtifacts } from "./artifacts.js";
+import type { Checkout } from "../../run/checkout.js";
+import type { Pass, Plan } from "../../run/plan.js";
+import { type CommandContext, execute } from "./execute.js";
 
-export interface ProbeContext {
-  runner: CommandRunner;
-  isTracked(path: string): boolean;
-  onOutput?(stream: Stream, bytes: Buffer): void;
+export interface ObserveOptions extends Pick<Pass, "stage" | "stopAfter">, Pick<Plan, "onOutput"> {
+  /** Takes the place of each run, which it starts with `observe`. */
+  around?(probe: CommandProbe, observe: (probe: CommandProbe) => Promise<Run>): Promise<Run>;
 }
 
-/** A run, with what was captured even where the run failed. `vise run` shows that. */
-export type Execution = Run & { ending?: Ending; stdout?: Content; stderr?: Content };
-
-/** Runs one probe outside a pass, with a service of its own if it needs one. */
-export async function observeAlone(probe: CommandProbe, context: ProbeContext): Promise<Execution> {
-  const services = new Services(context.runner);
-  return observeProbe(probe, context, services).finally(() => services.stop());
-}
-
-export async function observeProbe(probe: CommandProbe, context: ProbeContext, services: Services): Promise<Execution> {
-  const { runner } = context;
-  const service = probe.service && (await services.ready(probe.service));
-  const refused = service?.failure ?? clearArtifacts(runner.root, artifactPaths(probe), context.isTracked);
-  if (refused) return { failure: refused };
-
-  const [tmp, out] = [runner.scratch.freshFolder(), runner.scratch.freshFolder()];
-  try {
-    const execution = await execute(probe, context, { root: runner.root, tmp: [tmp, out], port: service?.port });
-    return service?.failure ? { failure: service.failure } : execution;
-  } finally {
-    runner.scratch.discard(tmp);
-    runner.scratch.discard(out);
-  }
-}
-
-async function execute(probe: CommandProbe, { runner, onOutput }: ProbeContext, own: OwnValues): Promise<Execution> {
-  const { spec, casePath } = probe;
-  const { keep } = runner.manifest.vise;
-  const [tmp = "", out = ""] = own.tmp;
-  const env = {
-    ...spec.env,
-    VISE_OUT: out,
-    ...(casePath !== undefined && { VISE_CASE: casePath }),
-    ...(own.port !== undefined && { VISE_PORT: String(own.port) }),
-  };
-  const command = { run: spec.run, timeout: spec.timeout, env, stdin: spec.stdin && join(runner.root, spec.stdin) };
-  const captures = { stdout: new Capture(captureLimit(spec, keep)), stderr: new Capture(captureLimit(spec, keep)) };
-  const complaint = new Tail();
-  const ending = await runner.runIn(tmp, command, (stream, bytes) => {
-    captures[stream].add(bytes);
-    if (stream === "stderr") complaint.add(bytes);
-    onOutput?.(stream, bytes);
+/** Runs commands side by side, with the services that they need. */
+export async function observeAll(
+  probes: readonly CommandProbe[],
+  checkout: Checkout,
+  { stage, stopAfter, onOutput, around }: ObserveOptions,
+): Promise<Map<string, Run>> {
+  const runs = new Map<string, Run>();
+  const services = new Services(checkout.runner);
+  const observe = (probe: CommandProbe): Promise<Run> => execute(probe, checkout, services, onOutput);
+  const jobFor = (probe: CommandProbe): Job => ({
+    alone: probe.spec.serial,
+    resources: probe.spec.files.map(canonical),
+    run: async () => {
+      const run = await (around?.(probe, observe) ?? observe(probe));
+      runs.set(probe.id, run);
+      checkout.emit({ type: "progress", stage, done: runs.size, total: probes.length });
+      return !stopAfter?.(probe, run);
+    },
   });
-
-  const scrubber = new OutputScrubber(spec, own, keep, (capture) => runner.outputs.take(capture));
-  // Files first: sorted lines that differ only in their UUIDs get their order from the numbers given so far.
-  const files = observeArtifacts(runner.root, artifactPaths(probe), (path) => scrubber.file(path));
-  const tree = observeTree(out, scrubber);
-  const streams = {
-    stdout: scrubber.take(captures.stdout, "stdout"),
-    stderr: scrubber.take(captures.stderr, "stderr"),
-  };
-  const failure = endingFailure(ending, complaint.text) ?? files.failure ?? tree.failure ?? scrubber.finish();
-  if (failure) return { failure, ending, ...streams };
-  const exit = ending.kind === "exited" ? ending.code : undefined;
-  return { seen: { exit, ...streams, files: files.seen ?? new Map(), tree: tree.seen }, own, ending, ...streams };
+  try {
+    await runJobs(probes.map(jobFor), checkout.jobs);
+  } finally {
+    // A service that died with its last request may have died unnoticed.
+    for (const [id, failure] of await services.stop()) {
+      const last = probes.findLast((probe) => probe.service?.id === id && runs.has(probe.id));
+      if (last) runs.set(last.id, { failure });
+    }
+  }
+  return runs;
 }
 
-function artifactPaths({ spec }: CommandProbe): string[] {
-  return [...new Set(spec.files.map(canonical))].sort();
+/** Runs one command outside a pass, with a service of its own if it needs one. */
+export function observeAlone(probe: CommandProbe, context: CommandContext): Promise<Run> {
+  const services = new Services(context.runner);
+  return execute(probe, context, services).finally(() => services.stop());
 }

@@ -1,3 +1,6 @@
+import type { Checkout } from "../../run/checkout.js";
+import type { Plan } from "../../run/plan.js";
+import { SuiteResults } from "./suite-results.js";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { repairable } from "../../model/failure.js";
@@ -13,20 +16,25 @@ import type { DriverReply, DriverRequest, FileReport, WorkerConfig } from "./pro
 /** The driver ends a run that has stalled. This only bounds one that never stops making progress. */
 const A_DAY = 86_400;
 
-export function workerConfigFor({ root, manifest, outputs }: CommandRunner, mode: WorkerConfig["mode"]): WorkerConfig {
+export function workerConfigFor({ project, manifest, outputs }: Checkout, mode: WorkerConfig["mode"]): WorkerConfig {
   const { stubs, vise, vitest } = manifest;
-  return { root, stubs, keep: vise.keep, env: vitest?.env ?? {}, inbox: outputs.inbox, mode };
+  return { root: project.root, stubs, keep: vise.keep, env: vitest?.env ?? {}, inbox: outputs.inbox, mode };
 }
 
-/** Runs test files in a fresh Vitest, in the pinned environment. */
+/** Runs test files in a fresh Vitest, in the manifest's environment. Without `files`, all that hold probes run. */
 export async function driveVitest(
-  runner: CommandRunner,
-  wanted: Pick<DriverRequest, "workerConfig" | "files" | "known">,
-): Promise<Fallible<FileReport[]>> {
+  checkout: Checkout,
+  { purpose, recorded }: Pick<Plan, "purpose" | "recorded">,
+  { files, only, traces }: Pick<DriverRequest, "files"> & Pick<WorkerConfig, "only" | "traces">,
+): Promise<Fallible<SuiteResults>> {
+  const { runner } = checkout;
+  const isReplay = purpose === "replay";
   const { root = ".", config, env } = runner.manifest.vitest ?? {};
   const [requestFile, replyFile] = [runner.scratch.freshPath(), runner.scratch.freshPath()];
   const request: DriverRequest = {
-    ...wanted,
+    workerConfig: { ...workerConfigFor(checkout, isReplay ? "gate" : "record"), only, traces },
+    files,
+    known: [...new Set([...recorded.values()].flatMap(({ source }) => source?.file ?? []))],
     root: join(runner.root, root),
     config: config && join(runner.root, config),
     replyFile,
@@ -44,5 +52,6 @@ export async function driveVitest(
     return { failure: { ...failure, cause: `Vitest gave no result: ${failure.cause}` } };
   }
   const reply: DriverReply = JSON.parse(text);
-  return "reports" in reply ? { seen: reply.reports } : { failure: repairable(reply.cause, reply.remedy) };
+  if (!("reports" in reply)) return { failure: repairable(reply.cause, reply.remedy) };
+  return { seen: new SuiteResults(reply.reports, isReplay ? recorded : new Map()) };
 }

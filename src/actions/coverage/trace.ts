@@ -1,0 +1,48 @@
+import { loadBaseline } from "../../baseline/load.js";
+import { type Failure, forOperator } from "../../model/failure.js";
+import type { Observation } from "../../model/observation.js";
+import type { Checkout } from "../../run/checkout.js";
+import { run } from "../../run/engine.js";
+import { type CoverageRequest, singlePass } from "../../run/plan.js";
+import { extend, withFault } from "../../run/results.js";
+
+/** What a run with coverage shows, besides what the collector was told. */
+export interface Trace {
+  /** Whatever failed to run, by failure key. */
+  faults: ReadonlyMap<string, Failure>;
+  /** What the probes read, and the test files that declare them. */
+  inputs: ReadonlySet<string>;
+  /** The probes that ended otherwise than recorded: with another exit code, or by throwing. */
+  derailed: readonly string[];
+}
+
+export const NO_TRACE: Trace = { faults: new Map(), inputs: new Set(), derailed: [] };
+
+/** Runs every probe once, with coverage on. It compares no output. */
+export async function trace(checkout: Checkout, coverage: CoverageRequest): Promise<Trace> {
+  const stored = loadBaseline(checkout.project.root, checkout.manifest.document.text);
+  const recorded = stored?.baseline.probes ?? new Map();
+  checkout.outputs.stored = stored?.blobs ?? new Set();
+  const ran = await run(checkout, { purpose: "replay", recorded, passes: [singlePass("probes")], coverage });
+  if (ran.faults.size > 0) return { ...NO_TRACE, faults: ran.faults };
+
+  const failures: [string, Failure][] = [];
+  const derailed: string[] = [];
+  for (const [id, [first]] of ran.runs) {
+    const { pin, observation } = stored?.baseline.probes.get(id) ?? {};
+    // A pin's program may not exist yet.
+    const isOpenPin = pin?.accepted === false;
+    if (first?.failure && !(isOpenPin && first.failure.unbuilt)) failures.push([id, first.failure]);
+    if (first?.seen && observation && !isOpenPin && endingOf(first.seen) !== endingOf(observation)) derailed.push(id);
+  }
+  const none = ran.runs.size === 0 ? forOperator("there are no probes", "declare one in vise.toml") : undefined;
+  const inputs = new Set<string>();
+  for (const { deps, source, pin } of ran.probes.values()) {
+    for (const path of [...deps.keys(), ...(pin?.specs.keys() ?? []), source?.file ?? ""]) inputs.add(path);
+  }
+  return { faults: withFault(extend(ran, { faults: failures }), "@probes", none).faults, inputs, derailed };
+}
+
+function endingOf({ exit, value }: Observation): number | boolean {
+  return exit ?? value?.form?.startsWith("thrown") ?? false;
+}

@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { readLockfile } from "../baseline/load.js";
+import { parseLockfile } from "../baseline/read-lockfile.js";
+import type { Baseline } from "../model/baseline.js";
+import { canonical, isAmong, LOCKFILE, MANIFEST, OPERATOR_FILES } from "../model/paths.js";
+import { type Manifest, readManifest } from "./manifest.js";
+import { specFilesOf } from "./pin.js";
+
+/** The files that only the operator may change, by path from the project root. The guard, the hook and the loop ask here. */
+export class OperatorFiles {
+  /** Those that have a name, as opposed to matching a pattern. */
+  readonly named: ReadonlySet<string>;
+  readonly #patterns: string[];
+
+  /** Only the baseline knows the specs of pins in test files. */
+  constructor(manifest: Manifest | undefined, baseline: Baseline | undefined) {
+    this.named = new Set([
+      ...OPERATOR_FILES,
+      ...[...(baseline?.probes.values() ?? [])].flatMap(({ pin }) => [...(pin?.specs.keys() ?? [])]),
+      ...(baseline?.protected.keys() ?? []),
+      ...(manifest?.probe.flatMap(specFilesOf) ?? []),
+    ]);
+    this.#patterns = manifest?.vise.protect.map(canonical) ?? [];
+  }
+
+  /** A damaged manifest or lockfile is the gate's to report. What can still be read stays protected. */
+  static onDisk(root: string, manifest = unlessDamaged(() => readManifest(root))): OperatorFiles {
+    return new OperatorFiles(
+      manifest,
+      unlessDamaged(() => parseLockfile(readLockfile(root) ?? "")),
+    );
+  }
+
+  /** The file need not exist yet. */
+  includes(path: string): boolean {
+    if (this.named.has(path) || isAmong(path, OPERATOR_FILES) || isAmong(path, this.#patterns)) return true;
+    if (this.#patterns.length === 0 || /(^|\/)node_modules\//.test(path)) return false;
+    const picomatch: typeof import("picomatch") = require("picomatch");
+    return picomatch.isMatch(path, this.#patterns);
+  }
+}
+
+/** The nearest folder with a manifest or a lockfile, inside one repository. It needs no git. */
+export function rootOf(path: string): string | undefined {
+  if (existsSync(join(path, MANIFEST)) || existsSync(join(path, LOCKFILE))) return path;
+  return path === dirname(path) || existsSync(join(path, ".git")) ? undefined : rootOf(dirname(path));
+}
+
+function unlessDamaged<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

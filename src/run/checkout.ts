@@ -1,0 +1,63 @@
+import { availableParallelism } from "node:os";
+import { readBlob } from "../baseline/blobs.js";
+import type { BytesOf } from "../diff/edits.js";
+import { TreeGuard } from "../git/guard.js";
+import type { Project } from "../git/project.js";
+import { artifactsOf, type Manifest, requireManifest } from "../manifest/manifest.js";
+import { OperatorFiles } from "../manifest/operator-files.js";
+import { kindsOf } from "../probes/kinds.js";
+import { CommandRunner } from "../process/command-runner.js";
+import type { Orphans } from "../process/orphans.js";
+import type { ProbeKind } from "./kind.js";
+import type { ProgressEvent, RunOptions } from "./options.js";
+import { OutputStore } from "./output-store.js";
+
+/** Where probes run: the user's working tree, or a disposable copy. It must be closed. */
+export interface Checkout {
+  project: Project;
+  manifest: Manifest;
+  /** In the order in which they run. */
+  kinds: readonly ProbeKind[];
+  runner: CommandRunner;
+  outputs: OutputStore;
+  guard: TreeGuard;
+  jobs: number;
+  /** Finds bytes in the baseline, or among what the probes have printed. */
+  bytesOf: BytesOf;
+  emit(event: ProgressEvent): void;
+  close(): void;
+}
+
+/** It takes no lock. For the user's own tree, open a session instead. */
+export async function openCheckout(project: Project, options: RunOptions, orphans?: Orphans): Promise<Checkout> {
+  const { root } = project;
+  const manifest = requireManifest(root);
+  const { signal, onEvent: emit = () => {}, jobs = manifest.vise.jobs } = options;
+  const runner = new CommandRunner({ project, manifest, orphans, signal });
+  const outputs = new OutputStore(runner.scratch);
+  // Only a run that has written somewhere needs to know, so the others do not read the lockfile twice.
+  let operatorFiles: OperatorFiles | undefined;
+  const isOperatorFile = (path: string): boolean => {
+    operatorFiles ??= OperatorFiles.onDisk(root, manifest);
+    return operatorFiles.includes(path);
+  };
+  try {
+    orphans?.open(runner.scratch.path);
+    runner.warmUp();
+    return {
+      project,
+      manifest,
+      kinds: kindsOf(manifest),
+      runner,
+      outputs,
+      guard: await TreeGuard.start(project, artifactsOf(manifest.probe), isOperatorFile),
+      jobs: jobs === "auto" ? availableParallelism() : jobs,
+      bytesOf: (hash) => readBlob(root, hash) ?? outputs.read(hash),
+      emit,
+      close: () => runner.close(),
+    };
+  } catch (error) {
+    runner.close();
+    throw error;
+  }
+}
