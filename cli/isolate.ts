@@ -29,9 +29,9 @@ function requireBubblewrap(): string {
   const bwrap = findProgram("bwrap");
   if (!bwrap)
     throw unavailable("--isolate needs bubblewrap, and bwrap is not on PATH", "install the package bubblewrap");
-  const trial = spawnSync(bwrap, [...SANDBOX, "--", "/bin/sh", "-c", ":"], { encoding: "utf8" });
-  if (trial.status === 0) return bwrap;
-  const cause = `bubblewrap cannot make a sandbox here: ${trial.error?.message ?? trial.stderr.trim()}`;
+  const tried = spawnSync(bwrap, [...SANDBOX, "--", "/bin/sh", "-c", ":"], { encoding: "utf8" });
+  if (tried.status === 0) return bwrap;
+  const cause = `bubblewrap cannot make a sandbox here: ${tried.error?.message ?? tried.stderr.trim()}`;
   throw unavailable(cause, "allow unprivileged user namespaces on this machine, or in its container");
 }
 

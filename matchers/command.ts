@@ -1,4 +1,3 @@
-import { OutputStore } from "../src/run/output-store.js";
 import { findProject } from "../src/git/project.js";
 import { trackedFiles } from "../src/git/status.js";
 import { expandProbes } from "../src/manifest/expand.js";
@@ -8,6 +7,7 @@ import { contentsOf } from "../src/model/observation.js";
 import { observeAlone } from "../src/probes/command/observe.js";
 import { Capture } from "../src/process/capture.js";
 import { CommandRunner } from "../src/process/command-runner.js";
+import { OutputStore } from "../src/run/output-store.js";
 import type { TestRecorder } from "./test-recorder.js";
 
 /**

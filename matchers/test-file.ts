@@ -1,4 +1,3 @@
-import { PLATFORM } from "../src/util/platform.js";
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { File } from "@vitest/runner";
@@ -12,6 +11,7 @@ import { MANIFEST } from "../src/model/paths.js";
 import type { Fallible, Run } from "../src/model/run.js";
 import { inProject, type WorkerConfig } from "../src/probes/vitest/protocol.js";
 import { refusalOf } from "../src/reply/errors.js";
+import { PLATFORM } from "../src/util/platform.js";
 import { judgeSingleRun, UNRECORDED } from "../src/verdict/judge.js";
 import { vitest } from "./vitest.js";
 

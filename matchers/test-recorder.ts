@@ -4,14 +4,12 @@ import type { Test } from "@vitest/runner";
 import { readBlob } from "../src/baseline/blobs.js";
 import type { Declaration } from "../src/model/baseline.js";
 import { type Failure, repairable } from "../src/model/failure.js";
-import { alike, type Content, type Observation } from "../src/model/observation.js";
+import type { Content } from "../src/model/observation.js";
 import type { Run } from "../src/model/run.js";
 import { type ProbeAttempt, toWire } from "../src/probes/vitest/protocol.js";
 import type { Capture } from "../src/process/capture.js";
 import type { ScrubRule } from "../src/scrub/rules.js";
 import { hexOf } from "../src/util/hash.js";
-import { probeDrift } from "../src/verdict/drift.js";
-import { behaviorChange } from "../src/verdict/runs.js";
 import { ask } from "./ask.js";
 import { isForeign } from "./surroundings.js";
 import { notesOf, titleOf } from "./task.js";
@@ -102,7 +100,8 @@ export class TestRecorder {
     }
     const { workerConfig, settings } = this.file;
     const recordedId = workerConfig?.mode === "record" ? undefined : this.file.recordedId(id);
-    const failure = recordedId === undefined ? undefined : this.file.judge(recordedId, declaration, { seen: observation });
+    const failure =
+      recordedId === undefined ? undefined : this.file.judge(recordedId, declaration, { seen: observation });
     const underReporter = workerConfig?.mode === "run" || workerConfig?.mode === "watch";
     const foreign = underReporter && failure?.mismatch !== undefined && isForeign(settings);
     if (failure) this.#problems.push({ id: recordedId ?? id, failure, site, foreign });

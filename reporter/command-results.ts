@@ -1,10 +1,10 @@
-import { isCommand } from "../src/manifest/expand.js";
 import { relative } from "node:path";
 import { getTests } from "@vitest/runner/utils";
 import type { TestSpecification } from "vitest/node";
 import { type TestFailure, titleOf, VISE_ERROR } from "../matchers/task.js";
 import { testFailureOf } from "../matchers/test-failure.js";
 import type { GateRun } from "../src/actions/gate-run.js";
+import { isCommand } from "../src/manifest/expand.js";
 import type { Failure } from "../src/model/failure.js";
 import { inProject } from "../src/probes/vitest/protocol.js";
 import { append } from "../src/util/lists.js";
@@ -25,7 +25,11 @@ export function testFailuresOf(ids: readonly string[], gateRun: GateRun): Promis
   });
   const complain = async ([id, failure]: [string, Failure], index: number): Promise<[string, TestFailure]> => [
     id,
-    await testFailureOf(id, index < MOST_DIFFS ? failure : { ...failure, mismatch: undefined }, gateRun.session.bytesOf),
+    await testFailureOf(
+      id,
+      index < MOST_DIFFS ? failure : { ...failure, mismatch: undefined },
+      gateRun.session.bytesOf,
+    ),
   ];
   return Promise.all(failed.map(complain));
 }
@@ -33,7 +37,9 @@ export function testFailuresOf(ids: readonly string[], gateRun: GateRun): Promis
 /** A command declared in a test file ran after its test had ended. The summary must still show that test as failed. */
 export async function failDeclaredCommands(ran: readonly TestSpecification[], gateRun: GateRun): Promise<void> {
   const commands = new Map(
-    [...gateRun.results.probes.values()].filter(isCommand).flatMap((probe) => (probe.source ? [[probe.id, probe] as const] : [])),
+    [...gateRun.results.probes.values()]
+      .filter(isCommand)
+      .flatMap((probe) => (probe.source ? [[probe.id, probe] as const] : [])),
   );
   const byTest = new Map<string | undefined, TestFailure[]>();
   for (const [id, complaint] of commands.size > 0 ? await testFailuresOf([...commands.keys()], gateRun) : []) {

@@ -100,9 +100,7 @@ export class RunLifecycle {
 
   async end(): Promise<void> {
     const run = await this.#run;
-    const concluded = this.#trouble
-      ? undefined
-      : await this.#orTrouble(async () => run?.conclude(this.#shardResults));
+    const concluded = this.#trouble ? undefined : await this.#orTrouble(async () => run?.conclude(this.#shardResults));
     this.#release();
     this.#outcome = concluded ?? errorOutcome("gate", this.#trouble?.error);
     this.#writeReply(this.#outcome);

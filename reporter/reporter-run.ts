@@ -1,11 +1,11 @@
-import type { Fallible } from "../src/model/run.js";
-import { driveVitest } from "../src/probes/vitest/drive.js";
-import { foundIn } from "../src/probes/vitest/kind.js";
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TestSpecification, Vitest } from "vitest/node";
 import type { TestFailure } from "../matchers/task.js";
 import { GateRun } from "../src/actions/gate-run.js";
+import type { Fallible } from "../src/model/run.js";
+import { driveVitest } from "../src/probes/vitest/drive.js";
+import { foundIn } from "../src/probes/vitest/kind.js";
 import { SuiteResults } from "../src/probes/vitest/suite-results.js";
 import type { Outcome } from "../src/reply/outcome.js";
 import type { Session } from "../src/run/session.js";

@@ -1,16 +1,15 @@
-import type { Probe } from "../src/run/kind.js";
-import { VITEST } from "../src/probes/vitest/suite-results.js";
 import { writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Vitest } from "vitest/node";
 import type { GateRun } from "../src/actions/gate-run.js";
 import { treeDigest } from "../src/git/tree-digest.js";
-import type { Declaration } from "../src/model/baseline.js";
 import type { Failure } from "../src/model/failure.js";
 import { contentsOf } from "../src/model/observation.js";
 import { isAmong, LOCAL_STATE } from "../src/model/paths.js";
 import type { Run } from "../src/model/run.js";
+import { VITEST } from "../src/probes/vitest/suite-results.js";
 import { MOST_DIFFS } from "../src/reply/outcome.js";
+import type { Probe } from "../src/run/kind.js";
 import { hashOf, hexOf } from "../src/util/hash.js";
 import { type Provenance, type Shard, shardsFault } from "../src/verdict/shards.js";
 

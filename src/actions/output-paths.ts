@@ -24,6 +24,7 @@ export function checkOutputPaths(
 function isSpokenFor(path: string): boolean {
   const root = rootOf(path);
   return (
-    root !== undefined && (isOwnState(relative(root, path)) || OperatorFiles.onDisk(root).includes(relative(root, path)))
+    root !== undefined &&
+    (isOwnState(relative(root, path)) || OperatorFiles.onDisk(root).includes(relative(root, path)))
   );
 }

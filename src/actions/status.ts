@@ -1,24 +1,24 @@
-import { declare } from "../run/engine.js";
-import { kindsOf } from "../probes/kinds.js";
-import { extend, NO_RESULTS, type Results } from "../run/results.js";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { historyOf, type JournalEntry, recentEntries } from "../baseline/journal.js";
 import { loadBaseline, type StoredBaseline } from "../baseline/load.js";
 import { findProject, type Project } from "../git/project.js";
-import { type CommandProbe, expandProbes, metricsOf } from "../manifest/expand.js";
+import { metricsOf } from "../manifest/expand.js";
 import { type Manifest, readManifest, readProposals } from "../manifest/manifest.js";
 import type { Failure } from "../model/failure.js";
 import { LOCKFILE, MANIFEST } from "../model/paths.js";
+import { kindsOf } from "../probes/kinds.js";
 import { editedProbeFiles, presumedTestProbes } from "../probes/vitest/survey.js";
 import { CommandRunner } from "../process/command-runner.js";
 import { type Envelope, envelope, type Next } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
 import { explain } from "../reply/outcome.js";
+import { declare } from "../run/engine.js";
 import { checkEnvironment } from "../run/environment.js";
-import { PLATFORM } from "../util/platform.js";
 import type { CommonOptions } from "../run/options.js";
+import { extend, NO_RESULTS, type Results } from "../run/results.js";
 import { thisBuild } from "../util/build.js";
+import { PLATFORM } from "../util/platform.js";
 import { judge } from "../verdict/judge.js";
 import { RULINGS } from "../verdict/precedence.js";
 import { openFlakes, rerunRefusal } from "../verdict/rerun-limit.js";
@@ -94,7 +94,8 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
 
   const noteManifestError = (error: string): string => (facts.manifest.error = error);
   const manifest = attempt(() => readManifest(root), noteManifestError);
-  const probes = manifest && attempt(() => declare({ project, manifest, kinds: kindsOf(manifest) }).probes, noteManifestError);
+  const probes =
+    manifest && attempt(() => declare({ project, manifest, kinds: kindsOf(manifest) }).probes, noteManifestError);
   if (probes) Object.assign(facts.manifest, { valid: true, probes: probes.size, metrics: manifest.metric.length });
   const stored = attempt(
     () => loadBaseline(root, manifest?.document.text ?? ""),

@@ -37,7 +37,8 @@ const probe = v.strictObject({
 const wholeProbe = v.pipe(
   probe,
   v.check(
-    ({ file, value, exit, stdout, stderr }) => (file ?? value) !== undefined || ![exit, stdout, stderr].includes(undefined),
+    ({ file, value, exit, stdout, stderr }) =>
+      (file ?? value) !== undefined || ![exit, stdout, stderr].includes(undefined),
     "Expected exit, stdout and stderr",
   ),
 );

@@ -1,11 +1,11 @@
-import type { Probe } from "../run/kind.js";
-import type { Declaration, MetricDeclaration } from "../model/baseline.js";
-import { type Failure, forOperator, repairable } from "../model/failure.js";
+import type { MetricDeclaration } from "../model/baseline.js";
+import { forOperator, repairable } from "../model/failure.js";
 import { canonical, MANIFEST } from "../model/paths.js";
+import type { Probe } from "../run/kind.js";
 import { messageOf } from "../util/files.js";
 import { Inputs } from "./inputs.js";
 import { artifactsOf, flawOf, type Manifest, refuseTooManyProbes } from "./manifest.js";
-import { readPin, type StatedPin } from "./pin.js";
+import { readPin } from "./pin.js";
 import { metricHash, probeHash } from "./run-hash.js";
 import type { MetricSpec, ProbeSpec, ServiceSpec } from "./schema.js";
 

@@ -1,8 +1,5 @@
-import type { Baseline } from "../model/baseline.js";
-import { canonical, isAmong, OPERATOR_FILES } from "../model/paths.js";
 import { Inputs } from "./inputs.js";
 import { artifactsOf, type Manifest } from "./manifest.js";
-import { specFilesOf } from "./pin.js";
 
 /** The hashes of the files that `protect` matches, and the patterns that match nothing. */
 export function protectedFiles(

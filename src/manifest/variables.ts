@@ -14,7 +14,7 @@ const FIXED = {
 };
 
 /** The variables that are the same for every probe on every machine. */
-export function constantVariables({ tz, lang, seed }: Stubs): Record<string, string> {
+function constantVariables({ tz, lang, seed }: Stubs): Record<string, string> {
   return { ...FIXED, TZ: tz, LANG: lang, LC_ALL: lang, VISE_SEED: seed };
 }
 

@@ -2,7 +2,6 @@ import { onExit } from "signal-exit";
 import type { Manifest } from "../manifest/manifest.js";
 import type { CommandSpec } from "../manifest/schema.js";
 import { projectEnvironment } from "../manifest/variables.js";
-import { OutputStore } from "../run/output-store.js";
 import type { Stream } from "./launcher.js";
 import type { Orphans } from "./orphans.js";
 import { removeScratch, Scratch } from "./scratch.js";

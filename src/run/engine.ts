@@ -52,7 +52,9 @@ export async function runProbes(checkout: Checkout, plan: Plan, declared: Result
 export async function explainFlakes(checkout: Checkout, plan: Plan, earlier: Results): Promise<Results> {
   let results = earlier;
   for (const kind of checkout.kinds) {
-    results = extend(results, { faults: await kind.explainFlakes?.(selectedOf(kind, plan, results), results, checkout) });
+    results = extend(results, {
+      faults: await kind.explainFlakes?.(selectedOf(kind, plan, results), results, checkout),
+    });
   }
   return results;
 }

@@ -1,6 +1,6 @@
 import { conditionsOf } from "../manifest/manifest.js";
 import { protectedFiles } from "../manifest/protect.js";
-import type { Baseline, Platform } from "../model/baseline.js";
+import type { Baseline } from "../model/baseline.js";
 import type { Failure } from "../model/failure.js";
 import type { CommandRunner } from "../process/command-runner.js";
 import { environmentDrift, protectedDrift } from "../verdict/drift.js";

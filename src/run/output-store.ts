@@ -10,7 +10,7 @@ const MEMORY_BUDGET = 16 * MIB;
 
 /** Holds observed bytes until they are diffed or recorded: in memory at first, then in the scratch folder. */
 export class OutputStore {
-  /** Hashes whose bytes the baseline already has. A green run spools nothing. */
+  /** Hashes whose bytes the baseline already has. A green run holds nothing. */
   stored: ReadonlySet<string> = new Set();
   readonly #entries = new Map<string, Buffer | string>();
   #inMemory = 0;

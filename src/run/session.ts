@@ -1,20 +1,14 @@
-import { type Checkout, openCheckout } from "./checkout.js";
 import { existsSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { onExit } from "signal-exit";
-import { readBlob } from "../baseline/blobs.js";
 import { sweepDrafts, takeRunLock } from "../baseline/run-lock.js";
-import type { BytesOf } from "../diff/edits.js";
-import { TreeGuard } from "../git/guard.js";
-import { findProject, insideOwnProbe, type Project, requireCommit } from "../git/project.js";
-import { artifactsOf, type Manifest, missingManifest, requireManifest } from "../manifest/manifest.js";
-import { operatorFileTest } from "../manifest/protect.js";
+import { findProject, insideOwnProbe, requireCommit } from "../git/project.js";
+import { missingManifest } from "../manifest/manifest.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";
 import { MANIFEST } from "../model/paths.js";
-import { CommandRunner } from "../process/command-runner.js";
 import { Orphans } from "../process/orphans.js";
-import type { ProgressEvent, RunOptions } from "./options.js";
+import { type Checkout, openCheckout } from "./checkout.js";
+import type { RunOptions } from "./options.js";
 
 /** The user's own checkout, held under the run lock from a command's start to its end. */
 export interface Session extends Checkout {

@@ -149,7 +149,7 @@ test("without a baseline everything is skipped, and the remedy is to record", ()
 
 test("having no probes is for the operator, unless test files may still hold some", () => {
   expect(said(judge(evidence({})).failures.get("manifest"))).toMatch(/^operator: no probes are declared; .*add a/);
-  expect([...judge(evidence({}, { unheard: true })).failures.keys()]).toEqual(["@incomplete"]);
+  expect([...judge(evidence({}, { unsearched: true })).failures.keys()]).toEqual(["@incomplete"]);
 });
 
 test.each([

@@ -1,11 +1,11 @@
-import { commandKind } from "../../probes/command/kind.js";
-import { run } from "../../run/engine.js";
-import type { Pass } from "../../run/plan.js";
-import { extend, type Results } from "../../run/results.js";
 import { expandProbes } from "../../manifest/expand.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { contentsOf } from "../../model/observation.js";
 import type { Run } from "../../model/run.js";
+import { commandKind } from "../../probes/command/kind.js";
+import { run } from "../../run/engine.js";
+import type { Pass } from "../../run/plan.js";
+import { extend, type Results } from "../../run/results.js";
 import type { Session } from "../../run/session.js";
 import { rootFolder, withoutFolders } from "../../scrub/built-ins.js";
 import type { Noise } from "../../scrub/rules.js";
@@ -19,11 +19,21 @@ const NO_CURE = "no built-in rule cures that: make it steady, or write the probe
 
 /** Runs a probe twice as recording would, and finds the rules that it needs. */
 export async function tryOut(session: Session, spec: ProbeSpec): Promise<TryOut> {
-  const draftKind = { ...commandKind, declare: () => expandProbes(session.project.root, { probe: [spec], service: [] }).values() };
+  const draftKind = {
+    ...commandKind,
+    declare: () => expandProbes(session.project.root, { probe: [spec], service: [] }).values(),
+  };
   const pick: Pass["pick"] = (probes, results) => (faultsOf(results).size > 0 ? [] : probes);
   const results = await run(
     { ...session, kinds: [draftKind] },
-    { purpose: "record", recorded: new Map(), passes: [{ stage: "pass 1", pick }, { stage: "pass 2", pick }] },
+    {
+      purpose: "record",
+      recorded: new Map(),
+      passes: [
+        { stage: "pass 1", pick },
+        { stage: "pass 2", pick },
+      ],
+    },
   );
 
   const faults = faultsOf(results);

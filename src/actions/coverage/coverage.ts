@@ -1,4 +1,3 @@
-import { NO_TRACE, trace } from "./trace.js";
 import { rmSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { Collector } from "../../coverage/collector.js";
@@ -20,6 +19,7 @@ import { checkOutputPaths } from "../output-paths.js";
 import { outcomeReport, saveReport } from "../report.js";
 import { type CoverageOptions, queryOf } from "./query.js";
 import { coverageReply } from "./reply.js";
+import { NO_TRACE, trace } from "./trace.js";
 
 type Reply = CoverageReply | AnyOutcome;
 

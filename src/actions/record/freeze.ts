@@ -1,11 +1,10 @@
-import type { Results } from "../../run/results.js";
 import { compareBaselines } from "../../diff/baselines.js";
-import type { Baseline } from "../../model/baseline.js";
-import { type Failure, forOperator } from "../../model/failure.js";
-import { listOf } from "../../text/phrases.js";
 import type { Metric } from "../../manifest/expand.js";
 import type { Baseline, Declaration, FrozenMetric, FrozenProbe } from "../../model/baseline.js";
+import { type Failure, forOperator } from "../../model/failure.js";
 import { alike } from "../../model/observation.js";
+import type { Results } from "../../run/results.js";
+import { listOf } from "../../text/phrases.js";
 import { probeDrift } from "../../verdict/drift.js";
 import { judgeOpenPin, type PinTally, tallyPins } from "../../verdict/pins.js";
 
@@ -53,7 +52,6 @@ export function pinsOf({ probes }: Baseline, { runs }: Results): PinTally | unde
   const results = new Map(pins.map(([id, { observation }]) => [id, judgeOpenPin(observation, runs.get(id) ?? [])]));
   return tallyPins(new Map(pins.map(([id, { pin }]) => [id, pin?.accepted === true])), { results });
 }
-
 
 /** The old baseline, with the candidate's entries for these ids alone. An id that the candidate lacks is removed. */
 export function amend(old: Baseline, candidate: Baseline, ids: ReadonlySet<string>): Baseline {

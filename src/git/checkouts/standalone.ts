@@ -66,11 +66,11 @@ async function checkOut(source: string, commit: string, top: string): Promise<bo
   await git(here, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit);
   let isComplete = true;
   for (const entry of records(await git(here, "ls-files", "-z", "--stage"))) {
-    const [, pinned, path] = /^160000 (\w+) 0\t(.*)$/s.exec(entry) ?? [];
-    if (!pinned || !path) continue;
+    const [, nestedCommit, path] = /^160000 (\w+) 0\t(.*)$/s.exec(entry) ?? [];
+    if (!nestedCommit || !path) continue;
     const nested = join(source, path);
-    const isAtHand = isRepository(nested) && (await hasObject(nested, pinned));
-    if (!isAtHand || !(await checkOut(nested, pinned, join(top, path)))) isComplete = false;
+    const isAtHand = isRepository(nested) && (await hasObject(nested, nestedCommit));
+    if (!isAtHand || !(await checkOut(nested, nestedCommit, join(top, path)))) isComplete = false;
   }
   return isComplete;
 }

@@ -4,7 +4,7 @@ import { baselineAt, textAt } from "../../baseline/at-ref.js";
 import type { LinkedCheckout } from "../../git/checkouts/linked.js";
 import { TomlDocument } from "../../manifest/document.js";
 import { artifactsOf, type Manifest, parseManifest } from "../../manifest/manifest.js";
-import { operatorFileTest, recordedOperatorFiles } from "../../manifest/protect.js";
+import { OperatorFiles } from "../../manifest/operator-files.js";
 import { BASELINE_FILES, fromTop, isAmong, LOCAL_STATE, MANIFEST, STATE } from "../../model/paths.js";
 import { inert } from "../../text/inert.js";
 import { clip } from "../../text/phrases.js";
@@ -43,12 +43,11 @@ export class Work implements WorkFiles {
 
   async breach(tree: string, since: Start): Promise<string | undefined> {
     const { worktree, run } = this;
-    const recorded = recordedOperatorFiles(await baselineAt(worktree.root, run.fork));
-    const isOwn = operatorFileTest(this.manifest, recorded);
+    const own = new OperatorFiles(this.manifest, await baselineAt(worktree.root, run.fork));
     const ofEveryProject = (await recordedProjects(worktree)).flatMap((project) =>
       [MANIFEST, ...BASELINE_FILES].map((path) => fromTop(run.prefix, project + path)),
     );
-    const guards = new Guards(worktree, run, (path) => isOwn(path) || isAmong(path, ofEveryProject));
+    const guards = new Guards(worktree, run, (path) => own.includes(path) || isAmong(path, ofEveryProject));
     return guards.breach(tree, since);
   }
 

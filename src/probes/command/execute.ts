@@ -1,18 +1,14 @@
-import type { Checkout } from "../../run/checkout.js";
-import type { Plan } from "../../run/plan.js";
 import { join } from "node:path";
 import type { CommandProbe } from "../../manifest/expand.js";
-import type { Content } from "../../model/observation.js";
 import { canonical } from "../../model/paths.js";
 import type { Run } from "../../model/run.js";
 import { Capture, Tail } from "../../process/capture.js";
-import type { CommandRunner } from "../../process/command-runner.js";
 import { endingFailure, NOT_FOUND } from "../../process/endings.js";
-import type { Stream } from "../../process/launcher.js";
 import type { Services } from "../../process/services.js";
-import type { Ending } from "../../process/shell.js";
+import type { Checkout } from "../../run/checkout.js";
 import { captureLimit, OutputScrubber } from "../../run/output-scrubber.js";
 import { observeTree } from "../../run/output-tree.js";
+import type { Plan } from "../../run/plan.js";
 import type { OwnValues } from "../../scrub/rules.js";
 import { clearArtifacts, observeArtifacts } from "./artifacts.js";
 
@@ -30,7 +26,8 @@ export async function execute(
 ): Promise<Run> {
   const { runner, guard } = context;
   const service = probe.service && (await services.ready(probe.service));
-  const refused = service?.failure ?? clearArtifacts(runner.root, artifactPaths(probe), (path) => guard.isTracked(path));
+  const refused =
+    service?.failure ?? clearArtifacts(runner.root, artifactPaths(probe), (path) => guard.isTracked(path));
   if (refused) return { failure: refused };
 
   const [tmp, out] = [runner.scratch.freshFolder(), runner.scratch.freshFolder()];

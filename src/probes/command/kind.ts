@@ -17,7 +17,10 @@ export const commandKind: ProbeKind<CommandProbe> = {
       ? await (await import("./coverage.js")).observeWithCoverage(probes, checkout, options, plan.coverage)
       : await observeAll(probes, checkout, options);
     const started = probes.filter(({ id }) => runs.has(id));
-    return { runs, replayables: started.map((probe) => ({ id: probe.id, replay: () => observeAlone(probe, checkout) })) };
+    return {
+      runs,
+      replayables: started.map((probe) => ({ id: probe.id, replay: () => observeAlone(probe, checkout) })),
+    };
   },
 
   explainFlakes: async (...args) => (await import("./interference.js")).explainInterference(...args),

@@ -1,17 +1,16 @@
-import type { Checkout } from "../../run/checkout.js";
-import type { Plan } from "../../run/plan.js";
-import { SuiteResults } from "./suite-results.js";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { repairable } from "../../model/failure.js";
 import type { Fallible } from "../../model/run.js";
 import { Tail } from "../../process/capture.js";
-import type { CommandRunner } from "../../process/command-runner.js";
 import { quoting, unlessSuccessful } from "../../process/endings.js";
+import type { Checkout } from "../../run/checkout.js";
+import type { Plan } from "../../run/plan.js";
 import { shellWord } from "../../text/shell-words.js";
 import { builtFile } from "../../util/build.js";
 import { ifPresent } from "../../util/files.js";
-import type { DriverReply, DriverRequest, FileReport, WorkerConfig } from "./protocol.js";
+import type { DriverReply, DriverRequest, WorkerConfig } from "./protocol.js";
+import { SuiteResults } from "./suite-results.js";
 
 /** The driver ends a run that has stalled. This only bounds one that never stops making progress. */
 const A_DAY = 86_400;

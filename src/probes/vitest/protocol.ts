@@ -16,7 +16,7 @@ export interface WorkerConfig {
   env: Record<string, string>;
   /** Where to leave the bytes of what the baseline does not have. */
   inbox: string;
-  /** `record` and `gate` run in the pinned environment. `run` and `watch` run in the user's own, under the reporter. */
+  /** `record` and `gate` run in the manifest's environment. `run` and `watch` run in the user's own, under the reporter. */
   mode: "record" | "gate" | "run" | "watch";
   /** Run only the tests with these titles. */
   only?: readonly string[] | undefined;
