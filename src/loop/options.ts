@@ -1,7 +1,7 @@
 import type { Say } from "./ports.js";
 import type { Price } from "./usage.js";
 
-/** The flags of `vise loop run`, which docs/loop.md explains. */
+/** The flags of `vise loop run`, which docs/agents.md explains. */
 export interface LoopOptions {
   cwd: string;
   /** The goal (OUTCOME on the command line) as text, or the name of a spec file. */
