@@ -114,16 +114,19 @@ test("with no line to count, the text says so", async () => {
 });
 
 test.each([
-  ["is not found", { broken: "no-such-program" }, {}, "broken"],
-  ["times out", { broken: { run: "sleep 9", timeout: 1 } }, {}, "broken"],
-  ["is killed", { broken: "kill -9 $$" }, {}, "broken"],
-  ["writes to the tree", { broken: "touch stray" }, {}, "broken"],
-  ["has a failing setup", { fine: "true" }, { setup: { run: "false" } }, "@setup"],
-])("a probe that %s is exit 2, with no figure", async (_what, probes, tables, key) => {
+  [
+    "is not found, times out or is killed",
+    { absent: "no-such-program", slow: { run: "sleep 9", timeout: 1 }, killed: "kill -9 $$" },
+    {},
+    ["absent", "slow", "killed"],
+  ],
+  ["writes to the tree", { broken: "touch stray" }, {}, ["broken"]],
+  ["has a failing setup", { fine: "true" }, { setup: { run: "false" } }, ["@setup"]],
+])("a probe that %s is exit 2, with no figure", async (_what, probes, tables, failing) => {
   const repo = await edited();
   repo.write({ "vise.toml": manifest(probes, tables) });
   const reply = await repo.json("coverage");
-  expectOutcome(reply, "fix_probe", [key]);
+  expectOutcome(reply, "fix_probe", failing);
   expect(reply).not.toHaveProperty("percent");
 });
 

@@ -11,14 +11,17 @@ const HEALTHY = {
   "AGENTS.md": "Run `vise gate` after each change.\n",
 };
 
-async function expectFinding(repo: Project, check: string, subject: string) {
+/** Each check that is named must have found its subject. */
+async function expectFindings(repo: Project, subjects: Record<string, string>) {
   const reply = await repo.json("doctor");
   expect(reply).toMatchObject({ exit: 0, ready: false, next: { action: "human" } });
-  expect(reply.findings).toContainEqual({
-    check,
-    detail: expect.stringContaining(subject),
-    remedy: expect.stringMatching(/\w+ \w+/),
-  });
+  for (const [check, subject] of Object.entries(subjects)) {
+    expect(reply.findings).toContainEqual({
+      check,
+      detail: expect.stringContaining(subject),
+      remedy: expect.stringMatching(/\w+ \w+/),
+    });
+  }
 }
 
 test("a healthy project has no findings, and doctor writes nothing", async () => {
@@ -34,39 +37,42 @@ test("a healthy project has no findings, and doctor writes nothing", async () =>
   expect(repo.snapshot(".")).toEqual(before);
 });
 
-test.each([
-  { check: "env-fingerprint", files: { "vise.toml": manifest({ app: WRAPPED }) }, subject: "fingerprint" },
-  { check: "declared-inputs", files: declare({ deps: [] }), subject: "wrapper.sh" },
-  { check: "local-state-ignored", files: { ".gitignore": ".vise/run.lock\n.vise/tmp/\n" }, subject: "journal.jsonl" },
-  { check: "agent-contract", files: { "AGENTS.md": "Be kind.\n" }, subject: "AGENTS.md" },
-  {
-    check: "tracked-artifacts",
-    files: { ...declare({ files: ["report.txt"] }), "report.txt": "" },
-    subject: "report.txt",
-  },
-])("$check", async ({ check, files, subject }) => {
-  await expectFinding(project({ ...HEALTHY, ...files }), check, subject);
+test("each flaw of the manifest and the repository is a finding of its own", async () => {
+  const repo = project({
+    ...HEALTHY,
+    "vise.toml": manifest({ app: { run: "./wrapper.sh", files: ["report.txt"] } }),
+    "report.txt": "",
+    ".gitignore": ".vise/run.lock\n.vise/tmp/\n",
+    "AGENTS.md": "Be kind.\n",
+  });
+  await expectFindings(repo, {
+    "env-fingerprint": "fingerprint",
+    "declared-inputs": "wrapper.sh",
+    "local-state-ignored": "journal.jsonl",
+    "agent-contract": "AGENTS.md",
+    "tracked-artifacts": "report.txt",
+  });
 });
 
 test("portable-paths", async () => {
   const repo = project(HEALTHY);
   repo.home.write({ "data.csv": "" });
   repo.commit(declare({ run: `./wrapper.sh ${repo.home.path("data.csv")}` }));
-  await expectFinding(repo, "portable-paths", repo.home.path("data.csv"));
+  await expectFindings(repo, { "portable-paths": repo.home.path("data.csv") });
 });
 
 test("baseline-committed, also when .gitignore hides the blobs", async () => {
   const repo = project(HEALTHY);
   await repo.json("record");
-  await expectFinding(repo, "baseline-committed", "vise.lock");
+  await expectFindings(repo, { "baseline-committed": "vise.lock" });
   repo.commit({ ".gitignore": ".vise/\n" });
-  await expectFinding(repo, "baseline-committed", "blob");
+  await expectFindings(repo, { "baseline-committed": "blob" });
 });
 
 test("snapshot-cost", async () => {
   const repo = project(HEALTHY);
   repo.write(Object.fromEntries(Array.from({ length: 5001 }, (_, index) => [`vendor/${index}`, ""])));
-  await expectFinding(repo, "snapshot-cost", "untracked");
+  await expectFindings(repo, { "snapshot-cost": "untracked" });
 });
 
 test("doctor exits 0 with a finding when it cannot even read the project", async () => {

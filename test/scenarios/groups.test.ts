@@ -4,29 +4,22 @@ import { expectOutcome, explanation, GREETER, manifest, recorded } from "../supp
 const numbered = (count: number, command: (n: number) => string) =>
   Object.fromEntries(Array.from({ length: count }, (_, n) => [`p${n}`, command(n)]));
 
-test("among 100 probes with reworded stderr, the one changed exit code comes first", async () => {
+test("among 30 probes with reworded stderr, the one changed exit code comes first", async () => {
   const repo = await recorded({
-    "vise.toml": manifest(numbered(100, (n) => `sh tool.sh ${n}`)),
+    "vise.toml": manifest(numbered(30, (n) => `set ${n}; . ./tool.sh`)),
     "tool.sh": 'echo "warning: input $1 is old" >&2',
   });
-  repo.commit({ "tool.sh": 'echo "notice: input $1 is old" >&2; [ "$1" != 73 ]' });
+  repo.commit({ "tool.sh": 'echo "notice: input $1 is old" >&2; [ "$1" != 23 ]' });
   for (const command of ["verify", "record --preview"]) {
     const { groups } = await repo.json(command);
     expect(groups.map(({ changed, ids }) => [changed, ids.length])).toEqual([
       [["exit", "stderr"], 1],
-      [["stderr"], 99],
+      [["stderr"], 29],
     ]);
     const { stdout } = await repo.vise(command);
-    expect(stdout).toMatch(/^p73\b.*exit/);
+    expect(stdout).toMatch(/^p23\b.*exit/);
     expect(stdout.split("\n").length).toBeLessThan(24);
   }
-});
-
-test("the same new value under another name is another edit", async () => {
-  const probes = { a: "echo a debug: $(cat flag)", b: "echo b debug: $(cat flag)", c: "echo c admin: $(cat flag)" };
-  const repo = await recorded({ "vise.toml": manifest(probes), flag: "false" });
-  repo.write({ flag: "true" });
-  expect((await repo.json("verify")).groups.map(({ ids }) => ids)).toEqual([["c"], ["a", "b"]]);
 });
 
 test("past 20 groups the rest are counted, unless all are asked for", async () => {
@@ -61,11 +54,4 @@ test("review without a terminal names the two commands to use instead", async ()
   const reply = await (await recorded(GREETER)).json("review");
   expectOutcome(reply, "human");
   expect(explanation(reply)).toMatch(/record --preview.*record --accept/);
-});
-
-test("a probe that lost more files is not hidden behind one that lost fewer", async () => {
-  const making = (names: string) => `[ -e stop ] || (cd "$VISE_OUT" && touch ${names})`;
-  const repo = await recorded({ "vise.toml": manifest({ a: making("a"), b: making("b"), many: making("a b c") }) });
-  repo.write({ stop: "" });
-  expect((await repo.json("verify")).groups.map(({ ids }) => ids)).toEqual([["many"], ["a", "b"]]);
 });

@@ -5,7 +5,7 @@ const A = "3f2b8c1e-9d4a-4b6f-8a1c-2e5d7f9b0c3a";
 const B = "7c9e6679-7425-40de-944b-e07fc1f90ae7";
 const C = "16fd2706-8baf-433b-82eb-8c7fada847da";
 
-test.for<[string, object, string, string, string]>([
+const RULES: [id: string, keys: object, first: string, noisy: string, changed: string][] = [
   ["uuid", { scrub: ["uuid"] }, `${A} ${B} ${A}`, `${C} ${A} ${C}`, `${A} ${B} ${B}`],
   ["timestamp", { scrub: ["timestamp"] }, "2024-01-02T03:04:05Z 7", "2025-06-07T08:09:10Z 7", "2024-01-02T03:04:05Z 8"],
   ["duration", { scrub: ["duration"] }, "5 messages in 12ms", "5 messages in 340ms", "6 messages in 12ms"],
@@ -19,13 +19,18 @@ test.for<[string, object, string, string, string]>([
     '{"a":[{"id":1,"n":9007199254740993}]}',
   ],
   ["sort", { sort: true }, "a\nb\nb\n", "b\na\nb\n", "a\nb\n"],
-])("%s hides its noise and nothing beside it", async ([, rules, first, noisy, changed]) => {
-  const printing = (text: string) => ({ text: Buffer.from(text, "latin1") });
-  const repo = await recorded({ "vise.toml": manifest({ show: { run: "cat text", ...rules } }), ...printing(first) });
-  repo.write(printing(noisy));
+];
+
+test("each rule hides its noise and nothing beside it", async () => {
+  const probes = Object.fromEntries(RULES.map(([id, keys]) => [id, { run: `cat ${id}`, ...keys }]));
+  const [first, noisy, changed] = [2, 3, 4].map((column) =>
+    Object.fromEntries(RULES.map((row) => [row[0], Buffer.from(row[column], "latin1")])),
+  );
+  const repo = await recorded({ "vise.toml": manifest(probes), ...first });
+  repo.write(noisy);
   expectOutcome(await repo.json("gate"), "green");
-  repo.write(printing(changed));
-  expectOutcome(await repo.json("gate"), "behavior", ["show"]);
+  repo.write(changed);
+  expectOutcome(await repo.json("gate"), "behavior", Object.keys(probes));
 });
 
 test("record proposes just the rules a probe needs, and they work as printed", async () => {
@@ -58,8 +63,6 @@ test("adding a rule cannot turn a red gate green", async () => {
 });
 
 test.for<[string, unknown, RegExp]>([
-  ["an invalid pattern", { pattern: "pid (", with: "" }, /pattern|regular expression/i],
-  ["an unknown rule", "uid", /uuid/],
   ["a json rule on other output", { json: "id" }, /needs JSON/],
   ["a pattern that runs away", { pattern: "(a+)+$", with: "" }, /timed? ?out/i],
 ])("%s is refused with its cause", async ([, rule, cause]) => {

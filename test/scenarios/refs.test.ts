@@ -38,17 +38,19 @@ test("diff shows the old output from git, and runs nothing", async () => {
   expect(repo.journal()).toEqual(journal);
 });
 
-test.each(["diff", "gate --against"])("%s says why a ref is of no use", async (command) => {
+test("diff and gate --against say why a ref is of no use", async () => {
   const repo = await rerecordedOnBranch();
-  const why = async (where: typeof repo, ref: string) => {
-    const reply = await where.json(`${command} ${ref}`);
-    expect(reply.exit).toBe(2);
-    return explanation(reply);
-  };
-  expect(await why(repo, "nowhere")).toContain("nowhere");
-  expect(await why(repo, "main~")).toContain("has no baseline");
-  const shallow = repo.clone("--depth=1");
-  const [, remedy] = /shallow.*?`(git fetch.*?)`/.exec(await why(shallow, "origin/main")) ?? [];
-  await shallow.shell(remedy);
-  expect((await shallow.json("diff origin/main")).changed).toEqual(["greet"]);
+  for (const command of ["diff", "gate --against"]) {
+    const why = async (where: typeof repo, ref: string) => {
+      const reply = await where.json(`${command} ${ref}`);
+      expect(reply.exit, command).toBe(2);
+      return explanation(reply);
+    };
+    expect(await why(repo, "nowhere"), command).toContain("nowhere");
+    expect(await why(repo, "main~"), command).toContain("has no baseline");
+    const shallow = repo.clone("--depth=1");
+    const [, remedy] = /shallow.*?`(git fetch.*?)`/.exec(await why(shallow, "origin/main")) ?? [];
+    await shallow.shell(remedy);
+    expect((await shallow.json("diff origin/main")).changed, command).toEqual(["greet"]);
+  }
 });

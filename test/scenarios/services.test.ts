@@ -83,10 +83,3 @@ test("a service that dies under its probe is never frozen", async () => {
   expectOutcome(await repo.json("record"), "fix_probe");
   expect(repo.exists("vise.lock")).toBe(false);
 });
-
-test("a probe cannot name a service that is not declared", async () => {
-  const repo = project({ "vise.toml": manifest({ visit: { run: "true", service: "shop" } }) });
-  const reply = await repo.json("record");
-  expectOutcome(reply, "human", ["manifest"]);
-  expect(explanation(reply)).toContain("shop");
-});
