@@ -61,6 +61,10 @@ export function* recentEntries(root: string, mentioning = ""): Generator<Journal
   }
 }
 
+export function journalSize(root: string): number {
+  return sizeOf(join(root, JOURNAL));
+}
+
 /** The entries that were added since the journal had this size. */
 export function entriesAfter(root: string, size: number): JournalEntry[] {
   const path = join(root, JOURNAL);

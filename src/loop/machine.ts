@@ -20,8 +20,6 @@ export interface Limits {
 }
 
 const MOST_ROUNDS = 3;
-/** The gate refuses a third judgment after two flaky ones. */
-const MOST_FLAKES = 2;
 const BACKOFF_MS = [1000, 2000, 4000, 8000, 16_000, 32_000];
 const LONGEST_WAIT_MS = 300_000;
 
@@ -132,6 +130,7 @@ export class Machine {
     const { run } = this;
     const { work, checks, say } = this.ports;
     const { tree } = step;
+    if (step.flakes > 0) return this.#void("the gate found a flaky probe before the run was interrupted");
     if (tree === run.ground.tree) return this.#fail({ tree, checked: false }, "no file was changed");
     if (tree === run.lastFailure?.tree && run.lastFailure.checked) {
       return this.#fail(run.lastFailure, "nothing was changed since the last failure");
@@ -150,12 +149,12 @@ export class Machine {
     if (kind === "pass") return { name: "commit", tree };
     if (kind === "fail") return this.#fail({ tree: left, checked: true }, summary, errors);
     if (kind === "halt") return this.#void(summary, errors);
-    const [rounds, flakes] = [step.rounds + 1, step.flakes + Number(results.some(({ flake }) => flake))];
-    if (rounds >= MOST_ROUNDS || flakes >= MOST_FLAKES) {
+    const rounds = step.rounds + 1;
+    if (rounds >= MOST_ROUNDS) {
       return this.#void(`the checks were inconclusive ${rounds} times: ${summary}`, errors);
     }
     say("step", `inconclusive, checking again: ${summary}`);
-    return { name: "check", tree: left, rounds, flakes };
+    return { ...step, tree: left, rounds };
   }
 
   async #commit(tree: string): Promise<LoopStep> {

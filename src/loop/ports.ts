@@ -53,7 +53,7 @@ export interface WorkFiles {
   commit(tree: string): Promise<string>;
 }
 
-/** From best to worst, which is the order in which they decide a round. */
+/** From best to worst, which is the order in which they decide a round. `halt` needs a person, as a flaky probe does. */
 export const RESULT_KINDS = ["pass", "inconclusive", "fail", "halt"] as const;
 
 export interface CheckResult {
@@ -62,8 +62,6 @@ export interface CheckResult {
   summary: string;
   /** What the agent needs to know, bounded. */
   errors?: string;
-  /** The gate was flaky, which counts against its rerun limit. */
-  flake?: boolean;
 }
 
 export interface Round {

@@ -84,6 +84,9 @@ async function install({ worktree, runner, environment, options }: LoopWiring): 
 async function checkFork(run: LoopRun, checks: Checks, warn: (text: string) => void): Promise<void> {
   for (const command of checks.settings.commands) {
     const { kind, summary } = await checks.once(command);
+    if (kind === "halt") {
+      throw new Refusal("@fork", forOperator(`${summary} on the untouched fork`, "fix what varies, and commit that"));
+    }
     if (kind === "pass") warn(`${summary} on the untouched fork, so it proves nothing new`);
     if (kind === "inconclusive")
       warn(`${summary} on the untouched fork; unless the work cures that, the run will be void`);

@@ -1,5 +1,5 @@
 import { fenced } from "../report/markdown-blocks.js";
-import { coverageCheck } from "./checks/coverage.js";
+import { coverageCheck } from "./checks/vise-checks.js";
 import type { PreparedRun } from "./state/schema.js";
 
 /** Everything that an agent with no memory needs for its next attempt. */

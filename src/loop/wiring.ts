@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LinkedCheckout } from "../git/checkouts/linked.js";
 import type { AgentSetup } from "./agents/choose.js";
 import { Checks } from "./checks/checks.js";
-import { coverageCheck } from "./checks/coverage.js";
+import { coverageCheck } from "./checks/vise-checks.js";
 import type { LoopOptions } from "./options.js";
 import type { Agent, Ports } from "./ports.js";
 import { LoopEnvironment } from "./shell/environment.js";

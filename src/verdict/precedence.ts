@@ -25,6 +25,11 @@ export const RULINGS: Readonly<Record<FailureKind, Ruling & { class: FailureClas
   metric: { class: "metric", exit: 5, verdict: "red", action: "revert" },
 };
 
+/** Whether the next action is the agent's to take. After any other failure it must stop and tell the operator. */
+export function agentCanAct(action: Action): boolean {
+  return action === "revert" || action === "fix_probe" || action === "build";
+}
+
 const PRECEDENCE = Object.keys(RULINGS);
 
 export function byPrecedence(a: Failure, b: Failure): number {

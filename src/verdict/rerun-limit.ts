@@ -29,8 +29,8 @@ export function openFlakes(history: Iterable<PastJudgment>): PastJudgment[] {
   return open;
 }
 
-export function flakyIds(open: readonly PastJudgment[]): string[] {
-  return [...new Set(open.flatMap(({ flaky }) => flaky ?? []))];
+export function flakyIds(judgments: readonly PastJudgment[]): string[] {
+  return [...new Set(judgments.flatMap(({ flaky }) => flaky ?? []))];
 }
 
 /** Without a limit, a flaky probe could be run until it passes. */

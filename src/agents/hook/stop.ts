@@ -1,17 +1,19 @@
 import { gate } from "../../actions/gate.js";
 import { rootOf } from "../../manifest/operator-files.js";
+import type { Outcome } from "../../reply/outcome.js";
 import { failureDigest, verdictLine } from "../../reply/text.js";
 import { clip } from "../../text/phrases.js";
-
-const AGENT_CAN_ACT: readonly string[] = ["revert", "fix_probe", "build"];
+import { agentCanAct } from "../../verdict/precedence.js";
 
 /** Why the agent must go on working, if the gate names something that it can do. */
 export async function reasonToContinue(agentFolder: string): Promise<string | undefined> {
   // The agent may have left the project with `cd`.
   const cwd = rootOf(agentFolder) ?? rootOf(process.env.CLAUDE_PROJECT_DIR || agentFolder);
-  if (!cwd) return undefined;
-  const outcome = await gate({ cwd });
-  if (!AGENT_CAN_ACT.includes(outcome.next.action)) return undefined;
+  return cwd ? reasonIn(await gate({ cwd })) : undefined;
+}
+
+export function reasonIn(outcome: Outcome): string | undefined {
+  if (!agentCanAct(outcome.next.action)) return undefined;
   return [
     clip(verdictLine(outcome), 1000),
     failureDigest(outcome),

@@ -1,19 +1,15 @@
-import { statSync, truncateSync } from "node:fs";
-import { join } from "node:path";
-import { entriesAfter } from "../../baseline/journal.js";
+import { entriesAfter, journalSize } from "../../baseline/journal.js";
 import type { CoverageReply } from "../../coverage/reply.js";
-import { JOURNAL } from "../../model/paths.js";
 import type { Outcome } from "../../reply/outcome.js";
-import { clip } from "../../text/phrases.js";
-import { ifPresent } from "../../util/files.js";
+import { clip, listOf } from "../../text/phrases.js";
 import { readPackage } from "../../util/package-json.js";
+import { flakyIds } from "../../verdict/rerun-limit.js";
 import type { CheckResult, Round, Say } from "../ports.js";
 import { redact } from "../secrets.js";
 import type { LoopEnvironment } from "../shell/environment.js";
 import { type Finished, howItEnded, type Runner, succeeded } from "../shell/runner.js";
-import { resultOfCoverage } from "./coverage.js";
 import { isCrash } from "./crash.js";
-import { resultOfGate } from "./gate.js";
+import { resultOfCoverage, resultOfGate } from "./vise-checks.js";
 
 export interface CheckSettings {
   root: string;
@@ -40,7 +36,12 @@ export class Checks {
 
   async round(): Promise<Round> {
     const results: CheckResult[] = [];
-    for (const command of this.settings.commands) results.push(this.#told(await this.#confirmed(command)));
+    for (const command of this.settings.commands) {
+      const result = this.#told(await this.#confirmed(command));
+      results.push(result);
+      // A later check might gate again, and so run a flaky probe until it passes.
+      if (result.kind === "halt") return { results };
+    }
     if (!this.settings.gated) return { results };
     const { result, reply } = await this.gate();
     const round = { results: [...results, result], vise: reply };
@@ -65,23 +66,21 @@ export class Checks {
     return { result: this.#told(inconclusive(`vise gate ${howItEnded(finished)}`, finished)) };
   }
 
-  /** Runs a command once. Where it gates too, the journal forgets that, so that a round counts once against the rerun limit. */
+  /** Runs a command once. It may run the gate and hide the exit code, but the journal tells of any flake. */
   async once(command: string): Promise<CheckResult> {
     const { root, timeout, forwarded } = this.settings;
-    const journal = join(root, JOURNAL);
-    const sizeNow = (): number => ifPresent(() => statSync(journal))?.size ?? 0;
-    const size = sizeNow();
+    const size = journalSize(root);
     const finished = await this.runner.run({
       run: command,
       cwd: root,
       timeout,
       env: this.environment.only(forwarded),
     });
-    const flake = entriesAfter(root, size).some(({ flaky }) => flaky?.length);
-    if (sizeNow() > size) truncateSync(journal, size);
-
     const name = `\`${redact(clip(command, 200))}\``;
-    if (flake) return { ...inconclusive(`${name} met a flaky probe`, finished), flake };
+    const flaky = flakyIds(entriesAfter(root, size));
+    if (flaky.length > 0) {
+      return { kind: "halt", summary: `${name} met a flaky probe (${listOf(flaky)})`, errors: finished.output };
+    }
     if (succeeded(finished)) return { kind: "pass", summary: `${name} passed` };
     const summary = `${name} ${howItEnded(finished)}`;
     if (finished.ending.kind !== "exited") return inconclusive(summary, finished);
@@ -94,9 +93,9 @@ export class Checks {
     const first = await this.once(command);
     if (first.kind !== "fail") return first;
     const second = await this.once(command);
-    if (second.kind === "fail") return second;
+    if (second.kind === "fail" || second.kind === "halt") return second;
     const then = second.kind === "pass" ? "passed" : "was inconclusive";
-    return { ...first, flake: second.flake, kind: "inconclusive", summary: `${first.summary}, then ${then}` };
+    return { ...first, kind: "inconclusive", summary: `${first.summary}, then ${then}` };
   }
 
   #crashed(command: string, output: string): boolean {

@@ -38,6 +38,7 @@ const ending = v.object({
 const step = v.variant("name", [
   v.object({ name: v.literal("prepare") }),
   v.object({ name: v.literal("turn") }),
+  // A flake ends the run, so `flakes` is above 0 only in what an older vise stored.
   v.object({ name: v.literal("check"), tree: gitObject, rounds: count, flakes: count }),
   v.object({ name: v.literal("commit"), tree: gitObject }),
   ending,

@@ -1,7 +1,22 @@
+// The checks that vise makes itself, the gate and coverage, and what their replies mean for a round.
+
 import { nameOf, rangesOf } from "../../coverage/line-states.js";
 import { type CoverageReply, coverageHeadline } from "../../coverage/reply.js";
-import { listOf } from "../../text/phrases.js";
+import type { Outcome } from "../../reply/outcome.js";
+import { failureDigest, verdictLine } from "../../reply/text.js";
+import { clip, listOf } from "../../text/phrases.js";
+import { agentCanAct } from "../../verdict/precedence.js";
 import type { CheckResult } from "../ports.js";
+
+/** What the gate's reply means for the run. The gate has confirmed each mismatch, so it is never asked again. */
+export function resultOfGate(reply: Outcome): CheckResult {
+  const summary = clip(verdictLine(reply), 400);
+  const { action, detail } = reply.next;
+  if (reply.verdict === "green") return { kind: "pass", summary };
+  const errors = failureDigest(reply);
+  if (agentCanAct(action)) return { kind: "fail", summary, errors };
+  return { kind: "halt", summary: `the gate needs a person: ${clip(detail, 600)}`, errors };
+}
 
 const ADVICE =
   "You cannot add a probe. Undo the changes that the outcome does not need, and remove code that nothing calls.";
