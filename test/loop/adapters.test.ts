@@ -1,71 +1,44 @@
 import { expect, test } from "vitest";
-import { Folder, pathWith } from "../support/index.js";
-import { BREAKING, FAITHFUL, greeter, loop } from "./support.js";
+import { chooseAgent } from "../../src/loop/agents/choose.js";
+import { usageOf } from "../../src/loop/reply.js";
+import { temporaryFolder } from "../support/index.js";
+import { claudeEvents, drive, fakeRunner, optionsOf } from "./fakes.js";
+import { useEnvironment } from "./in-process.js";
 
-type Call = { edit?: string; events: object[]; exit?: number };
-
-/** A PATH on which `name` is a stand-in that plays one call after another, and notes how it was called. */
-function standIn(name: string, calls: Call[]) {
-  const bin = new Folder(pathWith("git", "sh"));
-  bin.write({
-    [name]: `#!${process.execPath}
-      const fs = require("node:fs");
-      const log = __dirname + "/calls";
-      fs.appendFileSync(log, JSON.stringify({ args: process.argv.slice(2).join(" "), prompt: fs.readFileSync(0, "utf8") }) + "\\n");
-      const { edit, events, exit } = ${JSON.stringify(calls)}[fs.readFileSync(log, "utf8").split("\\n").length - 2];
-      if (edit) fs.writeFileSync("src/greet.sh", edit);
-      console.log("a notice that is no JSON");
-      for (const event of events) console.log(JSON.stringify(event));
-      process.exitCode = exit;`,
-  });
-  return { env: { PATH: bin.root }, calls: () => bin.lines("calls").map((line) => JSON.parse(line)) };
-}
-
-const claudeEvents = (turns: number, result: object = {}) => [
-  { type: "system", subtype: "init", session_id: "s1" },
-  {
-    type: "assistant",
-    message: { content: [{ type: "tool_use", name: "Edit", input: { file_path: "src/greet.sh" } }] },
-  },
-  {
-    type: "result",
-    subtype: "success",
-    is_error: false,
-    session_id: "s1",
-    total_cost_usd: turns * 0.25,
-    modelUsage: {
-      m: { inputTokens: turns * 10, outputTokens: turns, cacheReadInputTokens: 7, cacheCreationInputTokens: 0 },
-    },
-    ...result,
-  },
-];
-
-test("Claude Code resumes its session, and its running totals are counted once", async () => {
-  const claude = standIn("claude", [
-    { edit: BREAKING, events: claudeEvents(1) },
-    { edit: FAITHFUL, events: claudeEvents(2, { is_error: true, result: "Overloaded", api_error_status: 529 }) },
-    { events: claudeEvents(3) },
-  ]);
-  const reply = await loop(await greeter(), ["--agent", "claude", "--max-cost", "2", "-v"], claude);
-  expect(reply).toMatchObject({
-    passed: true,
-    usage: { input: 30, output: 3, cacheRead: 7, cost: 0.75 },
-    timeline: [{ usage: { input: 10, cost: 0.25 } }, { usage: { input: 20, cost: 0.5 } }],
-    stderr: expect.stringContaining("Edit: src/greet.sh"),
-  });
-  const [first, second] = claude.calls();
-  expect(first.args).toMatch(/^-p --output-format stream-json --verbose --effort high --permission-mode acceptEdits /);
-  expect(second.args).toMatch(/--effort xhigh .* --resume s1 --max-budget-usd 1.75$/);
-  expect(second.prompt).toContain("+ Hello Ada");
+const printing = (events, exit = 0) => ({
+  exit,
+  output: ["a notice that is no JSON", ...events.map((event) => JSON.stringify(event))].join("\n"),
 });
 
-test.each([
-  [{ is_error: true, result: "Invalid API key", api_error_status: 401 }, 2, "Invalid API key"],
-  [{ is_error: true, subtype: "error_max_budget_usd" }, 1, "cost cap"],
-])("Claude Code's result %j is no pass, whatever it edited", async (result, exit, reason) => {
-  const claude = standIn("claude", [{ edit: FAITHFUL, events: claudeEvents(1, result) }]);
-  const reply = await loop(await greeter(), ["--agent", "claude", "--max-cost", "2"], claude);
-  expect(reply).toMatchObject({ exit, passed: false, reason: expect.stringContaining(reason) });
+/** Drives the machine with the agent that the flags choose, whose program gives these answers. */
+async function driveAgent(flags, answers, script = {}) {
+  const bin = temporaryFolder();
+  bin.write({ claude: "#!", codex: "#!" });
+  useEnvironment({ PATH: bin.root });
+  const { models, createAgent } = await chooseAgent(optionsOf(flags));
+  const runner = fakeRunner(...answers);
+  const agent = createAgent({ root: "/tree", runner, environment: { whole: {} }, say: () => {} });
+  const result = await drive({ agent, models, ...script });
+  return { ...result, commands: runner.commands, args: runner.commands.map(({ run }) => run.replaceAll("'", "")) };
+}
+
+test("Claude Code resumes its session, and its running totals are counted once", async () => {
+  const overloaded = { is_error: true, result: "Overloaded", api_error_status: 529 };
+  const answers = [claudeEvents(1), claudeEvents(2, overloaded), claudeEvents(3)].map((events) => printing(events));
+  const { run, args, commands } = await driveAgent({ agent: "claude" }, answers, {
+    rounds: ["fail", "pass"],
+    maxCost: 2,
+  });
+  expect(run.timeline).toMatchObject([
+    { usage: { input: 10, cost: 0.25 } },
+    { verdict: "pass", usage: { input: 20, cost: 0.5 } },
+  ]);
+  expect(usageOf(run)).toMatchObject({ input: 30, output: 3, cacheRead: 7, cost: 0.75 });
+  expect(args[0]).toMatch(
+    /claude -p --output-format stream-json --verbose --effort high --permission-mode acceptEdits /,
+  );
+  expect(args[1]).toMatch(/--effort xhigh .* --resume s1 --max-budget-usd 1.75$/);
+  expect(commands[1].input).toContain("output of fail");
 });
 
 const codexEvents = (turns: number) => [
@@ -77,28 +50,46 @@ const codexEvents = (turns: number) => [
   },
 ];
 
+const codexFailure = (message) => printing([{ type: "turn.failed", error: { message } }], 1);
+
 test("Codex resumes its thread, a failed turn uses no attempt, and its cost stays unknown", async () => {
-  const codex = standIn("codex", [
-    { events: [{ type: "turn.failed", error: { message: "stream disconnected" } }], exit: 1 },
-    { edit: BREAKING, events: codexEvents(1) },
-    { edit: FAITHFUL, events: codexEvents(2) },
-  ]);
-  const reply = await loop(await greeter(), ["--agent", "codex", "--ladder", "small@low,large@max"], codex);
-  expect(reply).toMatchObject({ passed: true, attempts: 2, finalModel: "large" });
-  expect(reply.usage).toEqual({ input: 80, output: 10, cacheRead: 120, cacheWrite: 0 });
-  expect(codex.calls()[2].args).toBe(
-    `exec --json --model large --sandbox workspace-write --cd ${reply.worktree} --config model_reasoning_effort=max resume t1`,
+  const answers = [codexFailure("stream disconnected"), printing(codexEvents(1)), printing(codexEvents(2))];
+  const flags = { agent: "codex", ladder: "small@low,large@max" };
+  const { run, verdicts, args } = await driveAgent(flags, answers, { rounds: ["fail", "pass"] });
+  expect([verdicts, usageOf(run)]).toEqual(["fail pass", { input: 80, output: 10, cacheRead: 120, cacheWrite: 0 }]);
+  expect(args[2]).toMatch(
+    /codex exec --json --model large --sandbox workspace-write --cd \/tree --config model_reasoning_effort=max resume t1$/,
   );
 });
 
-test("a rerun keeps what the earlier run spent", async () => {
-  const repo = await greeter();
-  const claude = standIn("claude", [
-    { edit: BREAKING, events: claudeEvents(1) },
-    { edit: FAITHFUL, events: claudeEvents(2) },
-  ]);
-  const run = () => loop(repo, ["--agent", "claude", "-n", "1"], claude);
-  expect(await run()).toMatchObject({ state: "failed" });
-  expect(await run()).toMatchObject({ passed: true, usage: { cost: 0.5 }, earlierUsage: { cost: 0.25 } });
-  expect((await repo.json("loop status")).usage.cost).toBe(0.75);
+const claudeError = (result) => printing(claudeEvents(1, { is_error: true, ...result }));
+
+test.each([
+  [
+    { agent: "claude" },
+    "a bad key",
+    claudeError({ result: "Invalid API key", api_error_status: 401 }),
+    { outage: "refused", reason: expect.stringContaining("Invalid API key") },
+  ],
+  [{ agent: "claude" }, "its budget", claudeError({ subtype: "error_max_budget_usd" }), { cap: "cost" }],
+  [{ agent: "claude" }, "its limit on turns", claudeError({ subtype: "error_max_turns" }), { cap: "attempts" }],
+  [{ agent: "claude" }, "success and exit 1", printing(claudeEvents(1), 1), { outage: "unreachable" }],
+  [{ agent: "claude" }, "no result", printing(claudeEvents(1).slice(0, -1)), { outage: "unreachable" }],
+  [{ agent: "codex" }, "a bad key", codexFailure("401 Unauthorized"), { outage: "refused" }],
+  [{ agent: "codex" }, "an empty turn", printing(codexEvents(1).slice(-1)), { cap: "attempts" }],
+  [{ "agent-cmd": "agent" }, "exit 127", { exit: 127 }, { outage: "refused" }],
+])("the work of %j is not judged after %s", async (flags, _what, answer, ending) => {
+  const result = await driveAgent(flags, [answer]);
+  expect(result.ending).toMatchObject(ending);
+  expect(result.log).not.toContain("check");
+});
+
+test("an agent's command that fails uses an attempt", async () => {
+  const { run } = await driveAgent({ "agent-cmd": "agent" }, [{ exit: 3, output: "oops" }], { maxAttempts: 1 });
+  expect(run.timeline).toMatchObject([{ verdict: "fail", errors: "the agent's command exited with 3: oops" }]);
+});
+
+test("a CLI that is not installed is refused", async () => {
+  useEnvironment({ PATH: temporaryFolder().root });
+  await expect(chooseAgent(optionsOf({ agent: "claude" }))).rejects.toThrow("claude is not on PATH");
 });

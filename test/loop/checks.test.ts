@@ -1,35 +1,92 @@
-import { delimiter } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { reasonIn } from "../../src/agents/hook/stop.js";
+import { appendToJournal } from "../../src/baseline/journal.js";
+import { Checks } from "../../src/loop/checks/checks.js";
 import { isCrash } from "../../src/loop/checks/crash.js";
-import { explanation, freeze, manifest, project } from "../support/index.js";
-import { changesOn, GREETING, greeter, loop, loopBranches, REFACTOR, scripted } from "./support.js";
+import { resultOfGate } from "../../src/loop/checks/vise-checks.js";
+import { temporaryFolder } from "../support/index.js";
+import { fakeRunner, gateReply, replying } from "./fakes.js";
 
-const COUNTED = `echo >> ~/turns; ${REFACTOR}`;
-const once = (trouble: string) => `[ -e ~/once ] || { touch ~/once; ${trouble}; }`;
+const [PASSES, FAILS] = [{}, { exit: 1, output: "wrong total" }];
+const TIMES_OUT = { ending: { kind: "timed-out", seconds: 2 } };
+const GREEN = replying(gateReply());
+const judgment = (flaky) => ({ e: "gate", verdict: "indeterminate", counts: { flaky: flaky.length }, flaky });
+const meetsFlake = (exit) => ({ exit, does: ({ cwd }) => appendToJournal(cwd, judgment(["greet"])) });
+
+async function round(settings, ...answers) {
+  const folder = temporaryFolder();
+  folder.write({ ".vise/journal.jsonl": `${JSON.stringify(judgment(["earlier"]))}\n` });
+  const usual = { root: folder.root, commands: [], crashPatterns: [/^OOM/m], forwarded: [], passed: [] };
+  const runner = fakeRunner(...answers);
+  const found = await new Checks({ ...usual, ...settings }, runner, { only: () => ({}) }, () => {}).round();
+  return { ...found, folder, runs: runner.commands.length, kinds: found.results.map(({ kind }) => kind).join(" ") };
+}
 
 test.each([
-  ["fails, then passes", once("exit 1"), []],
-  ["times out", once("sleep 60"), ["--gate-timeout", "2"]],
-  ["is missing", "sh ~/check.sh || { echo true > ~/check.sh; false; }", ["--gate-crash-pattern", "check.sh"]],
-  [
-    "prints a crash pattern",
-    "echo >> ~/n; [ $(wc -l < ~/n) -gt 2 ] || { echo OOM; false; }",
-    ["--gate-crash-pattern", "^OOM"],
-  ],
-])("a check that %s is run again, with no new turn", async (_what, check, flags) => {
-  const repo = project(GREETING);
-  const reply = await scripted(repo, COUNTED, "--no-baseline", "--verify", check, ...flags);
-  expect(reply).toMatchObject({ passed: true, attempts: 1, stderr: expect.stringContaining("inconclusive") });
-  expect(repo.home.read("turns")).toHaveLength(1);
+  ["passes", [PASSES], "pass", "passed"],
+  ["fails twice", [FAILS, FAILS], "fail", "exited with 1"],
+  ["fails, then passes", [FAILS, PASSES], "inconclusive", "exited with 1, then passed"],
+  ["fails, then times out", [FAILS, TIMES_OUT], "inconclusive", "exited with 1, then was inconclusive"],
+  ["times out", [TIMES_OUT], "inconclusive", "timed out after 2 s"],
+  ["is missing", [{ exit: 127, output: "sh: 1: check: not found" }], "inconclusive", "itself crashed"],
+  ["prints a crash pattern", [{ exit: 1, output: "a\nOOM" }], "inconclusive", "itself crashed"],
+  ["meets a flake", [meetsFlake(3)], "halt", "met a flaky probe (greet)"],
+  ["meets a flake and hides it", [meetsFlake(0)], "halt", "met a flaky probe (greet)"],
+  ["fails, then meets a flake", [FAILS, meetsFlake(3)], "halt", "met a flaky probe (greet)"],
+])("a command that %s", async (_what, answers, kind, summary) => {
+  const { results, runs } = await round({ commands: ["check"] }, ...answers);
+  expect([results, runs]).toMatchObject([[{ kind, summary: `\`check\` ${summary}` }], answers.length]);
 });
 
-test("a checker that keeps crashing voids the run after three rounds, unless another check really fails", async () => {
-  const repo = project(GREETING);
-  const crashing = ["--no-baseline", "--verify", "echo >> ~/rounds; no-such-checker"];
-  expect(await scripted(repo, COUNTED, ...crashing)).toMatchObject({ state: "void", attempts: 1 });
-  expect([repo.home.read("turns").length, repo.home.read("rounds").length]).toEqual([1, 3]);
-  const reply = await scripted(repo, COUNTED, ...crashing, "--verify", "echo wrong total; false", "-n", "1");
-  expect(reply).toMatchObject({ state: "failed", timeline: [{ errors: expect.stringContaining("wrong total") }] });
+test("every check runs after a failure, whose output is kept for the agent", async () => {
+  const { kinds, results } = await round({ commands: ["a", "b"], gated: true }, FAILS, FAILS, PASSES, GREEN);
+  expect([kinds, results[0].errors]).toEqual(["fail pass pass", "wrong total"]);
+});
+
+test("nothing runs after a flake, and the journal keeps it", async () => {
+  const { runs, folder } = await round({ commands: ["a", "b"], gated: true }, meetsFlake(3), GREEN);
+  expect([runs, folder.lines(".vise/journal.jsonl").length]).toEqual([1, 2]);
+});
+
+test.each([
+  [[], "pass"],
+  [["behavior"], "fail"],
+  [["unmet"], "fail"],
+  [["metric"], "fail"],
+  [["repairable"], "fail"],
+  [["flake"], "halt"],
+  [["flake", "behavior"], "halt"],
+  [["flake", "unmet"], "halt"],
+  [["operator", "behavior"], "halt"],
+  [["unrecorded"], "halt"],
+  [["usage"], "halt"],
+])("a gate with the failures %j is a %s, and the hook agrees on who must act", (failures, kind) => {
+  const reply = gateReply(...failures);
+  expect(resultOfGate(reply).kind).toBe(kind);
+  expect(reasonIn(reply) !== undefined).toBe(kind === "fail");
+});
+
+test.each([
+  ["times out", TIMES_OUT],
+  ["is cut short", { output: GREEN.output.slice(0, -2) }],
+  ["prints green but fails", { ...GREEN, exit: 1 }],
+])("a gate that %s is inconclusive", async (_what, answer) => {
+  expect((await round({ gated: true }, answer)).kinds).toBe("inconclusive");
+});
+
+describe("coverage", () => {
+  const settings = { gated: true, coverage: "coverage" };
+
+  test("is measured only once the gate is green", async () => {
+    expect(await round(settings, replying(gateReply("behavior")))).toMatchObject({ kinds: "fail", runs: 1 });
+  });
+
+  test.each([
+    ["times out", TIMES_OUT],
+    ["is refused", replying(gateReply("operator"))],
+  ])("that %s is no pass", async (_what, answer) => {
+    expect((await round(settings, GREEN, answer)).kinds).toBe("pass inconclusive");
+  });
 });
 
 test.each([
@@ -46,87 +103,4 @@ test.each([
   ["npm test", "Error: Cannot find module '/work/tree/new.test.js'", false],
 ])("%s printing %j has crashed: %s", (command, output, crashed) => {
   expect(isCrash(command, output, { test: "vitest run new.test.js" })).toBe(crashed);
-});
-
-test("a round counts once against the rerun limit, although a check gates too", async () => {
-  const run =
-    "sh src/greet.sh Ada; [ ! -s ~/noise ] || { wc -l < ~/noise; sed 1d ~/noise > ~/rest; mv ~/rest ~/noise; }";
-  const repo = await greeter({ "vise.toml": manifest({ greet: run }) });
-  const noisyFor = (runs: number) => `seq ${runs} > ~/noise; ${REFACTOR}`;
-  expect(await scripted(repo, noisyFor(4), "--verify", "vise gate")).toMatchObject({ passed: true, attempts: 1 });
-  const reply = await scripted(repo, noisyFor(99), "--verify", "vise gate", "--force");
-  expect(reply).toMatchObject({
-    state: "void",
-    attempts: 1,
-    vise: { exit: 3 },
-    reason: expect.stringContaining("2 times"),
-  });
-});
-
-test("a fork whose gate is red stops the run before any turn, and leaves nothing", async () => {
-  const repo = await greeter();
-  repo.commit({ "src/greet.sh": "echo Bye\n" });
-  const reply = await scripted(repo, COUNTED);
-  expect([reply.exit, explanation(reply)]).toEqual([2, expect.stringContaining("untouched fork: GATE RED")]);
-  expect([repo.home.exists("turns"), loopBranches(repo)]).toEqual([false, []]);
-  expect(await scripted(repo, COUNTED, "--from", "HEAD~")).toMatchObject({ passed: true });
-});
-
-test("an unmet pin is the work to do, and its diff is fed back", async () => {
-  const toml = manifest({ bye: { run: "sh bye.sh", expect: { stdout: "bye.txt" } } });
-  const repo = await freeze(project({ "vise.toml": toml, "bye.txt": "Farewell\n", "bye.sh": "" }));
-  const reply = await scripted(repo, "if grep -q -- '- Farewell'; then w=Farewell; fi; echo \"echo $w\" > bye.sh");
-  expect(reply.timeline.map(({ verdict }) => verdict)).toEqual(["fail", "pass"]);
-});
-
-test("a gate that needs a person stops the run", async () => {
-  const toml = manifest({ greet: "sh src/greet.sh Ada" }, { env: { fingerprint: ["cat version"] } });
-  const reply = await scripted(await greeter({ "vise.toml": toml, version: "1" }), "echo 2 > version");
-  expect(reply).toMatchObject({ exit: 1, attempts: 1, reason: expect.stringContaining("needs a person") });
-});
-
-test("in an npm workspaces repository, the checks judge the worktree's code and not the user's", async () => {
-  const scripts = { test: "node -e \"process.exit(require('answer') === 42 ? 0 : 1)\" && answer | grep 42" };
-  const repo = project({
-    ".gitignore": "node_modules/\n.env\n",
-    "package.json": JSON.stringify({ private: true, workspaces: ["packages/*"], scripts }),
-    "packages/answer/package.json": JSON.stringify({ name: "answer", version: "1.0.0", bin: "cli.js" }),
-    "packages/answer/cli.js": '#!/usr/bin/env node\nconsole.log(require("./index.js"));\n',
-    "packages/answer/index.js": "module.exports = 0;\n",
-  });
-  repo.home.write({ ".npmrc": "offline=true\nupdate-notifier=false\n" });
-  await repo.shell("npm install --no-audit && git add -A && git commit -qm Lock");
-  repo.write({ ".env": "linked", "packages/answer/index.js": "module.exports = 42;\n" });
-  expect((await repo.shell("npm test")).exit).toBe(0);
-
-  const agent =
-    'echo "module.exports = $((41 + VISE_ATTEMPT));" > packages/answer/index.js; cp .env ~/seen; echo $PATH > ~/path';
-  const env = { PATH: [repo.path("node_modules/.bin"), repo.env.PATH].join(delimiter) };
-  const reply = await loop(repo, ["--agent-cmd", agent, "--link", ".env"], { env });
-  expect(reply).toMatchObject({ passed: true, gate: { commands: ["npm run test"], source: "detected" } });
-  expect(reply.timeline.map(({ verdict }) => verdict)).toEqual(["fail", "pass"]);
-  expect(repo.home.read("seen")).toBe("linked");
-  expect(repo.home.read("path")).not.toContain(repo.root);
-  expect((await repo.shell("npm test")).exit).toBe(0);
-});
-
-test.each([
-  ["a build of the fork", "rm src/greet.sh"],
-  ["a build of the agent's", "mkdir -p dist; cp src/greet.sh dist; rm src/greet.sh"],
-  ["a source that a new rule ignores", "mv src/greet.sh src/new.sh; echo new.sh >> .gitignore"],
-  ["a folder that ignores itself", "mkdir src/more; echo '*' > src/more/.gitignore; mv src/greet.sh src/more"],
-])("the checks do not see %s, which the commit would lack", async (_what, agent) => {
-  const repo = project({ ...GREETING, ".gitignore": "dist/\n" });
-  const check = "mkdir -p dist; find src -name '*.sh' -exec cp {} dist/greet.sh ';'; cat dist/* | grep Hello";
-  expect(await scripted(repo, agent, "--verify", check, "-n", "1")).toMatchObject({ state: "failed" });
-  expect(await scripted(repo, REFACTOR, "--verify", check, "--force")).toMatchObject({ state: "passed" });
-});
-
-test("what the install step changes is neither the agent's doing nor committed", async () => {
-  const scripts = { prepare: "echo more >> notes.txt; echo made > generated", test: "test -e generated" };
-  const repo = project({ ...GREETING, "notes.txt": "", "package.json": JSON.stringify({ scripts }) });
-  repo.home.write({ ".npmrc": "offline=true\nupdate-notifier=false\n" });
-  const reply = await scripted(repo, REFACTOR, "--scope", "src");
-  expect(changesOn(repo, reply.branch)).toBe("M\tsrc/greet.sh");
-  expect((await repo.json("loop prune")).removed).toEqual([reply.worktree]);
 });

@@ -10,6 +10,15 @@ export type Move = Answer & { status?: number; cut?: "socket" | "stream"; hang?:
 export const TOKENS = { input: 1000, output: 200, cacheRead: 4000, cacheWrite: 500 };
 const ALL_INPUT = TOKENS.input + TOKENS.cacheRead + TOKENS.cacheWrite;
 
+export const times = (count: number) =>
+  Object.fromEntries(Object.entries(TOKENS).map(([name, n]) => [name, n * count]));
+
+export const KEY = "dummy-key-0123456789";
+export const KEYS = { AI_GATEWAY_API_KEY: KEY, ANTHROPIC_API_KEY: KEY, OPENAI_API_KEY: KEY };
+
+export const write = (content: string): Move => ({ tool: "write", input: { path: "src/greet.sh", content } });
+export const DONE = { text: "Done." };
+
 const gateway = ({ text = "", thought, tool, input }: Answer) => [
   ...(thought ? ["start", "delta", "end"].map((at) => ({ type: `reasoning-${at}`, id: "r", delta: thought })) : []),
   ...["start", "delta", "end"].map((at) => ({ type: `text-${at}`, id: "t", delta: text })),
@@ -107,5 +116,6 @@ export async function mockModel(script: Move[]) {
     server.closeAllConnections();
     server.close();
   });
-  return { requests, flags: ["--base-url", `http://127.0.0.1:${server.address().port}`] };
+  const url = `http://127.0.0.1:${server.address().port}`;
+  return { requests, url, flags: ["--base-url", url] };
 }

@@ -1,8 +1,8 @@
 import { expect } from "vitest";
-import { type Files, freeze, manifest, type Project, parseReply, project, type RunOptions } from "../support/index.js";
+import { type Files, freeze, manifest, Project, parseReply, project, type RunOptions } from "../support/index.js";
 
 /** A program whose own test asks only that it greets, while the baseline holds every byte. */
-export const GREETING = {
+const GREETING = {
   "vise.toml": manifest({ greet: "sh src/greet.sh Ada" }),
   "src/greet.sh": 'name=$1\necho "Hello, $name!"\n',
   "test.sh": "sh src/greet.sh Ada | grep -q Hello\n",
@@ -13,8 +13,36 @@ export const FAITHFUL = 'echo "Hello, $1!"\n';
 /** An agent's command that makes the faithful edit. */
 export const REFACTOR = `printf '%s\\n' '${FAITHFUL.trim()}' > src/greet.sh`;
 
+const builtProjects = new Map<string, Files>();
+
+/** Builds a repository once for each test file, and gives every test a copy of its own. */
+async function copyOf(key: string, build: () => Project | Promise<Project>): Promise<Project> {
+  if (!builtProjects.has(key)) {
+    const files = Object.entries((await build()).snapshot("."));
+    builtProjects.set(key, Object.fromEntries(files.map(([path, text]) => [path, Buffer.from(text, "latin1")])));
+  }
+  const repo = new Project();
+  repo.write(builtProjects.get(key));
+  return repo;
+}
+
 export function greeter(files: Files = {}): Promise<Project> {
-  return freeze(project({ ...GREETING, ...files }));
+  return copyOf(`recorded ${JSON.stringify(files)}`, () => freeze(project({ ...GREETING, ...files })));
+}
+
+export function unrecorded(files: Files = {}): Promise<Project> {
+  return copyOf(`unrecorded ${JSON.stringify(files)}`, () => project({ ...GREETING, ...files }));
+}
+
+/** The greeter, recorded in the folder app/ of a larger repository. */
+export function greeterInSubfolder(): Promise<Project> {
+  return copyOf("subfolder", async () => {
+    const repo = project(Object.fromEntries(Object.entries(GREETING).map(([path, text]) => [`app/${path}`, text])));
+    await repo.vise("-C app record");
+    repo.git("add", "app/vise.lock", "app/.vise/blobs", "app/.vise/.gitattributes");
+    repo.git("commit", "--quiet", "--message", "Record");
+    return repo;
+  });
 }
 
 /** Everything of the user's that a run must leave alone. */

@@ -1,13 +1,18 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { answerHook } from "../../src/agents/hook/hook.js";
 import { GREETER, manifest, type Project, project, recorded } from "../support/index.js";
 
 const SETTINGS = ".claude/settings.json";
 const send = (repo: Project, event: object) =>
   repo.vise("hook claude-code", { cwd: "..", input: JSON.stringify({ cwd: repo.root, ...event }) });
+const answer = (repo: Project, event: object) =>
+  answerHook([Buffer.from(JSON.stringify({ cwd: repo.root, ...event }))]);
 const call = (tool_name: string, tool_input: object) => ({ hook_event_name: "PreToolUse", tool_name, tool_input });
 const STOP = { hook_event_name: "Stop", stop_hook_active: false };
 const SILENCE = { exit: 0, output: "" };
+const DENIED = { exit: 0, decision: { hookSpecificOutput: { permissionDecision: "deny" } } };
+const ALLOWED = { exit: 0 };
 
 function guarded() {
   const probes = { greet: { run: "echo hi", expect: { stdout: "spec/hi.txt" } } };
@@ -32,8 +37,7 @@ test.each([
   "echo | tee link",
   "mv a src/a.snap",
 ])("denies %s", async (command) => {
-  const { stdout } = await send(guarded(), call("Bash", { command }));
-  expect(JSON.parse(stdout).hookSpecificOutput).toMatchObject({ permissionDecision: "deny" });
+  expect(await answer(guarded(), call("Bash", { command }))).toMatchObject(DENIED);
 });
 
 test.each([
@@ -42,13 +46,13 @@ test.each([
   "git commit -m 'vise record > vise.lock'; (cd spec); rm hi.txt link",
   "cat > .vise/proposals.toml <<'END'\nvise record\nEND",
 ])("allows %s", async (command) => {
-  expect(await send(guarded(), call("Bash", { command }))).toMatchObject(SILENCE);
+  expect(await answer(guarded(), call("Bash", { command }))).toEqual(ALLOWED);
 });
 
 test("a broken manifest still protects the fixed files", async () => {
   const repo = project({ "vise.toml": "[" });
-  expect((await send(repo, call("Write", { file_path: repo.path("vise.lock") }))).stdout).toContain('"deny"');
-  expect(await send(repo, call("Read", { file_path: repo.path("vise.lock") }))).toMatchObject(SILENCE);
+  expect(await answer(repo, call("Write", { file_path: repo.path("vise.lock") }))).toMatchObject(DENIED);
+  expect(await answer(repo, call("Read", { file_path: repo.path("vise.lock") }))).toEqual(ALLOWED);
 });
 
 test("stopping is blocked once, and only while the agent can act", async () => {
@@ -57,7 +61,7 @@ test("stopping is blocked once, and only while the agent can act", async () => {
   repo.write({ "greeting.txt": "goodbye\n" });
   const blocked = JSON.parse((await send(repo, STOP)).stdout);
   expect(blocked).toEqual({ decision: "block", reason: expect.stringContaining("goodbye") });
-  expect(await send(repo, { ...STOP, stop_hook_active: true })).toMatchObject(SILENCE);
+  expect(await answer(repo, { ...STOP, stop_hook_active: true })).toEqual(ALLOWED);
   const elsewhere = { input: JSON.stringify({ ...STOP, cwd: repo.home.root }), env: { CLAUDE_PROJECT_DIR: repo.root } };
   expect((await repo.vise("hook claude-code", elsewhere)).stdout).toContain('"block"');
   repo.write({ "vise.toml": "[" });
@@ -67,8 +71,10 @@ test("stopping is blocked once, and only while the agent can act", async () => {
 test("malformed input blocks a tool call, and nothing else", async () => {
   const repo = project();
   expect(await send(repo, call("Bash", {}))).toMatchObject({ exit: 2, stderr: expect.stringContaining('"command"') });
-  const torn = await repo.vise("hook claude-code", { input: "{" });
-  expect(torn).toMatchObject({ exit: 1, stderr: expect.stringContaining("not valid JSON") });
+  expect(await answerHook([Buffer.from("{")])).toMatchObject({
+    exit: 1,
+    complaint: expect.stringContaining("not valid JSON"),
+  });
 });
 
 test("init merges hooks that run, once", async () => {

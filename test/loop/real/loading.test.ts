@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { CLI, type Project } from "../support/index.js";
-import { greeter } from "./support.js";
+import { CLI, type Project } from "../../support/index.js";
+import { greeter } from "../support.js";
 
 /** Words that only the loop's code and the model SDK hold. Minifying keeps them. */
 const TELLTALES = ["failed twice in a row", "Vise-Loop", "AI_GATEWAY_API_KEY", "vercel.ai.error", "cache_read_mtok"];
