@@ -7,9 +7,10 @@ import type { BlockOptions } from "../src/manifest/schema.js";
 import { repairable } from "../src/model/failure.js";
 import { removeScratch } from "../src/process/scratch.js";
 import { mayOverlap } from "./current-test.js";
-import { pin } from "./stubs.js";
-import { TestRecorder, whenFinished } from "./test-recorder.js";
+import { applyStubs } from "./stubs.js";
+import { TestRecorder } from "./test-recorder.js";
 import { type Folders, observe, type Settled } from "./values.js";
+import { isInterceptedExit, whenFinished } from "./vitest-internals.js";
 
 export interface ProbeContext {
   /** The manifest's `stubs.seed`. */
@@ -27,7 +28,7 @@ export interface Block {
   site: Error;
 }
 
-/** Runs a probe() block's body with the date, zone and seed pinned, and notes what it returned or threw. */
+/** Runs a probe() block's body with the date, zone and seed stubbed, and notes what it returned or threw. */
 export async function runBlock(test: Test, { options, runHash, body, site }: Block): Promise<void> {
   const recorder = TestRecorder.of(test);
   const { title: id, file } = recorder;
@@ -36,12 +37,12 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
   if (problem) return recorder.fail(id, problem, site);
 
   const { stubs } = file.settings;
-  const pins = pin(stubs, { overlapping: mayOverlap(test) });
+  const stubbed = applyStubs(stubs, { overlapping: mayOverlap(test) });
   const folders: Folders = {};
   let ended = false;
   const end = (): void => {
     ended = true;
-    pins.release();
+    stubbed.release();
     for (const folder of Object.values(folders)) removeScratch(folder);
   };
   // A body that times out never comes back here.
@@ -58,10 +59,10 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
     },
   };
 
-  const result = await pins.run(() => settle(() => body(context)));
+  const result = await stubbed.run(() => settle(() => body(context)));
   if (ended) return;
-  pins.release();
-  if (triedToExit(result))
+  stubbed.release();
+  if ("thrown" in result && isInterceptedExit(result.thrown))
     return recorder.fail(id, repairable("it called process.exit", "probe it as a command"), site);
   recorder.observe(
     id,
@@ -82,9 +83,4 @@ async function settle(body: () => unknown): Promise<Settled> {
   } catch (thrown) {
     return { thrown };
   }
-}
-
-/** Vitest turns process.exit into an error, which is the harness speaking and not the program. */
-function triedToExit(result: Settled): boolean {
-  return "thrown" in result && String(Object(result.thrown).message).startsWith("process.exit unexpectedly called");
 }

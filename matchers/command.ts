@@ -29,7 +29,7 @@ export async function runCommandHere(recorder: TestRecorder, spec: Omit<ProbeSpe
       for (const { hash } of failure.mismatch ? contentsOf(failure.mismatch.got) : []) {
         recorder.take(Capture.of(outputs.read(hash) ?? "", Infinity));
       }
-      recorder.complain(id, failure, site);
+      recorder.failTest(id, failure, site);
     }
   } finally {
     runner.close();

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { readFileSync } from "node:fs";
 import type { Task, Test } from "@vitest/runner";
-import { vitest } from "./vitest.js";
+import { sequenceOptions, usedOwnExpect, vitest } from "./vitest-internals.js";
 
 const running = new AsyncLocalStorage<Test>();
 
@@ -13,7 +13,7 @@ export function mayOverlap(task: Task | undefined): boolean {
 export function followConcurrentTests(): void {
   // The hook slows every test of the file, so a file that never says the word goes without.
   const { testPath } = vitest().expect.getState();
-  const everywhere = Reflect.get(globalThis, "__vitest_worker__")?.config?.sequence?.concurrent;
+  const everywhere = sequenceOptions().concurrent;
   if (!everywhere && !(testPath && readFileSync(testPath, "utf8").includes("concurrent"))) return;
   vitest().aroundEach((runTest, { task }) => (mayOverlap(task) ? running.run(task, runTest) : runTest()), 0);
 }
@@ -23,7 +23,6 @@ export function currentTest(named: Test | undefined): Test {
   const test = running.getStore() ?? named;
   if (!test) throw new Error("vise: a baseline matcher must be called inside a test");
   // Without isolation this module loads once, so only the first file has the hook above.
-  const usedOwnExpect = Reflect.get(test.context, "_local");
-  if (running.getStore() || !mayOverlap(test) || usedOwnExpect) return test;
+  if (running.getStore() || !mayOverlap(test) || usedOwnExpect(test)) return test;
   throw new Error("vise: in a concurrent test, take `expect` from the test's context: async ({ expect }) => …");
 }

@@ -3,7 +3,7 @@
 import { followConcurrentTests } from "./current-test.js";
 import { toMatchBaseline, toMatchBaselineTree } from "./matchers.js";
 import type { ValueOptions } from "./options.js";
-import { inWorker, vitest } from "./vitest.js";
+import { inWorker, vitest } from "./vitest-internals.js";
 
 // Vitest's own Matchers interface has other type parameters in 4 and 5. Its assertions extend Chai's in both.
 declare global {

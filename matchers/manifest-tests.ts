@@ -1,10 +1,9 @@
 // The reporter turns vise.toml into a test file that calls `probeTest` on each probe's line.
 
 import type { File, Test } from "@vitest/runner";
-import { ask } from "./ask.js";
 import { NO_PROBES_HERE, type TestFailure } from "./task.js";
 import { errorOf } from "./test-failure.js";
-import { vitest } from "./vitest.js";
+import { askReporter, vitest } from "./vitest-internals.js";
 
 const answers = new WeakMap<File, Promise<Map<string, TestFailure>>>();
 
@@ -15,8 +14,8 @@ export function probeTest(id: string): void {
   vitest().test(id, { timeout: 0, retry: 0 }, async ({ task }) => {
     const answer = answers.get(task.file) ?? askToRun(task);
     answers.set(task.file, answer);
-    const complaint = (await answer).get(id);
-    if (complaint) throw errorOf(complaint, site);
+    const failure = (await answer).get(id);
+    if (failure) throw errorOf(failure, site);
   });
 }
 
@@ -26,7 +25,7 @@ async function askToRun(test: Test): Promise<Map<string, TestFailure>> {
     .filter(({ mode }) => mode === "run")
     .map(({ name }) => name)
     .filter((name) => name !== NO_PROBES_HERE);
-  const { testFailures, shardResult } = await ask(test, { type: "vise:manifest", ids });
+  const { testFailures, shardResult } = await askReporter(test, { type: "vise:manifest", ids });
   if (!testFailures) throw new Error("vise: the probes of vise.toml need vise's reporter; run `vise gate` instead");
   if (shardResult) Object.assign(test.file.meta, { viseShardResult: shardResult });
   return new Map(testFailures);

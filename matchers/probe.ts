@@ -8,7 +8,7 @@ import { type CommandOptions, checkOptions, type ProbeOptions } from "./options.
 import type { Notes } from "./task.js";
 import { TestFile } from "./test-file.js";
 import { callSite, TestRecorder } from "./test-recorder.js";
-import { vitest } from "./vitest.js";
+import { locateTestsAtSuite, vitest } from "./vitest-internals.js";
 
 /** One case of `probe.files`. */
 export interface CaseFile {
@@ -80,8 +80,7 @@ function files(name: string, glob: string, ...rest: Rest): void {
       test(path, testOptions(options.timeout), ({ task }) => run(task, block));
     }
     // No frame of the test file is on the stack here, so the cases take their suite's line.
-    const { suite, tasks } = TestRunner.getCurrentSuite();
-    for (const task of suite?.location ? tasks : []) Object.assign(task, { location: suite?.location });
+    locateTestsAtSuite();
   });
 }
 

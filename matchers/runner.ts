@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Suite, Task, Test } from "@vitest/runner";
-import { inject, TestRunner } from "vitest";
-import type { WorkerConfig } from "../src/probes/vitest/protocol.js";
+import { TestRunner } from "vitest";
 import type { Stretches } from "./stretches.js";
 import { progressFile, titleOf } from "./task.js";
+import { injectWorkerConfig } from "./vitest-internals.js";
 
 /** Under `vise coverage`. There is one for the worker, which may run several files and share their modules. */
 let stretches: Stretches | undefined;
@@ -12,7 +12,7 @@ let stretches: Stretches | undefined;
 /** `vise/runner`: the runner of the Vitest that vise's commands start. Elsewhere it is Vitest's own. */
 export default class ViseRunner extends TestRunner {
   async onBeforeCollect(): Promise<void> {
-    const { root = "", traces } = workerConfigNow() ?? {};
+    const { root = "", traces } = injectWorkerConfig() ?? {};
     if (traces) stretches ??= await (await import("./stretches.js")).Stretches.start(root, traces);
   }
 
@@ -27,7 +27,7 @@ export default class ViseRunner extends TestRunner {
   }
 
   override async onBeforeRunTask(test: Test): Promise<void> {
-    const workerConfig = workerConfigNow();
+    const workerConfig = injectWorkerConfig();
     if (workerConfig?.mode === "record" || workerConfig?.mode === "gate") {
       const title = titleOf(relative(workerConfig.root, test.file.filepath), test);
       // To find out who wrote to the working tree, a file is replayed without its ordinary tests.
@@ -43,8 +43,4 @@ export default class ViseRunner extends TestRunner {
     await stretches?.after(test as Test);
     super.onAfterRunTask(test);
   }
-}
-
-function workerConfigNow(): WorkerConfig | undefined {
-  return (inject as (key: string) => WorkerConfig | undefined)("vise");
 }

@@ -3,6 +3,7 @@ import type { File, Suite, Task, Test } from "@vitest/runner";
 import type { Traces } from "../src/probes/vitest/protocol.js";
 import { notesOf } from "./task.js";
 import { Tracer } from "./tracer.js";
+import { sequenceOptions } from "./vitest-internals.js";
 
 /** Decides where a traced run is cut, so that a probe is never credited with what an ordinary test or a hook ran. */
 export class Stretches {
@@ -24,7 +25,7 @@ export class Stretches {
   async atEdgeOf({ tasks, file, shuffle }: Suite): Promise<void> {
     await this.#closeTests(file);
     this.#open = "preparation";
-    const isShuffled = shuffle || Reflect.get(globalThis, "__vitest_worker__")?.config?.sequence?.shuffle;
+    const isShuffled = shuffle || sequenceOptions().shuffle;
     for (const [at, task] of tasks.entries()) {
       // Tests that overlap could not be told apart.
       task.concurrent = false;

@@ -3,7 +3,7 @@ import type { ProbeAttempt } from "../src/probes/vitest/protocol.js";
 
 // What workers and the main process both know about a task.
 
-/** A task's `meta.vise`. It survives every pool and blob merging, and keeps every attempt. */
+/** A task's `meta.vise`. It survives every pool and the merging of shard reports, and keeps every attempt. */
 export interface Notes {
   block?: boolean;
   attempts?: ProbeAttempt[];
@@ -22,7 +22,7 @@ export interface TestFailure {
 
 /** What a worker asks the reporter. It travels as a test artifact, and comes back with its answer. */
 export type WorkerRequest =
-  | { type: "vise:afresh"; ids: string[]; matching?: string[] }
+  | { type: "vise:rerun"; ids: string[]; matching?: string[] }
   | { type: "vise:manifest"; ids: string[]; testFailures?: [string, TestFailure][]; shardResult?: string | undefined };
 
 export function notesOf({ meta }: Test): Notes {
@@ -39,5 +39,5 @@ export function progressFile({ id }: File): string {
   return `running-${id}`;
 }
 
-/** A shard with no probe of vise.toml still needs one test there, to carry its evidence. No id has a space. */
+/** A shard with no probe of vise.toml still needs one test there, to carry its result. No id has a space. */
 export const NO_PROBES_HERE = "this shard's report";

@@ -13,7 +13,7 @@ import { inProject, type WorkerConfig } from "../src/probes/vitest/protocol.js";
 import { refusalOf } from "../src/reply/errors.js";
 import { PLATFORM } from "../src/util/platform.js";
 import { judgeSingleRun, UNRECORDED } from "../src/verdict/judge.js";
-import { vitest } from "./vitest.js";
+import { injectWorkerConfig } from "./vitest-internals.js";
 
 type Settings = Pick<WorkerConfig, "stubs" | "keep" | "env">;
 
@@ -38,7 +38,7 @@ export class TestFile {
   }
 
   private constructor(readonly file: File) {
-    this.workerConfig = (vitest().inject as (key: string) => WorkerConfig | undefined)("vise");
+    this.workerConfig = injectWorkerConfig();
     this.root = this.workerConfig?.root ?? nearestProject(dirname(file.filepath)) ?? process.cwd();
     this.path = relative(this.root, file.filepath);
     this.inputs = new Inputs(this.root, new Set());

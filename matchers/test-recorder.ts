@@ -10,11 +10,11 @@ import { type ProbeAttempt, toWire } from "../src/probes/vitest/protocol.js";
 import type { Capture } from "../src/process/capture.js";
 import type { ScrubRule } from "../src/scrub/rules.js";
 import { hexOf } from "../src/util/hash.js";
-import { ask } from "./ask.js";
-import { isForeign } from "./surroundings.js";
+import { isForeign } from "./stubs.js";
 import { notesOf, titleOf } from "./task.js";
 import { errorOf, testFailureOf } from "./test-failure.js";
 import { TestFile } from "./test-file.js";
+import { askReporter, whenFinished } from "./vitest-internals.js";
 
 interface Problem {
   id: string;
@@ -79,11 +79,11 @@ export class TestRecorder {
 
   fail(id: string, failure: Failure, site: Error): void {
     this.note({ id, kind: "failed", cause: failure.cause, remedy: failure.remedy });
-    this.complain(id, failure, site);
+    this.failTest(id, failure, site);
   }
 
   /** Fails the test without a note for the judge. */
-  complain(id: string, failure: Failure, site: Error): void {
+  failTest(id: string, failure: Failure, site: Error): void {
     this.#problems.push({ id, failure, site });
   }
 
@@ -130,7 +130,7 @@ export class TestRecorder {
     recorders.delete(this.test);
     if (this.#problems.length === 0) return;
     const ids = this.#problems.filter(({ foreign }) => foreign).map(({ id }) => id);
-    const { matching = [] } = ids.length > 0 ? await ask(this.test, { type: "vise:afresh", ids }) : {};
+    const { matching = [] } = ids.length > 0 ? await askReporter(this.test, { type: "vise:rerun", ids }) : {};
     const bytesOf = (hash: string): Buffer | undefined =>
       readBlob(this.file.root, hash) ?? this.#captures.get(hash)?.bytes;
     const errors: Error[] = [];
@@ -144,11 +144,6 @@ export class TestRecorder {
     const line = site.stack?.split(`${this.test.file.filepath}:`)[1]?.match(/^\d+/)?.[0];
     return line ? `${this.file.path}:${line}` : this.file.path;
   }
-}
-
-/** Like the context's `onTestFinished`, without its timeout and the stack trace that it takes for every call. */
-export function whenFinished(test: Test, handler: () => void | Promise<void>): void {
-  Object.assign(test, { onFinished: [...(Reflect.get(test, "onFinished") ?? []), handler] });
 }
 
 /** Remembers where `caller` was called from. The stack is only formatted if it is needed. */

@@ -5,9 +5,7 @@ import { join } from "node:path";
 import { coverageVariables } from "../src/coverage/instrument.js";
 import { STRETCH_FILE, STRETCH_FOLDER, type Stretch } from "../src/probes/vitest/protocol.js";
 import { hashOf, hexOf } from "../src/util/hash.js";
-
-/** Vitest runs each module inside this function. */
-const WRAPPER = /^'use strict';async \([^)]*\)=>\{\{/;
+import { unwrapModule } from "./vitest-internals.js";
 
 /** Leaves what V8 counted in each stretch of a worker's run, for `vise coverage`. See protocol.ts. */
 export class Tracer {
@@ -59,8 +57,7 @@ export class Tracer {
 
   async #saveText(scriptId: string): Promise<{ textFile: string; shift: number }> {
     const { scriptSource } = await this.#session.post("Debugger.getScriptSource", { scriptId });
-    const shift = WRAPPER.exec(scriptSource)?.[0].length ?? 0;
-    const text = shift > 0 ? scriptSource.slice(shift, -"\n}}".length) : scriptSource;
+    const { text, shift } = unwrapModule(scriptSource);
     const saved = { textFile: join(this.inbox, `script-${hexOf(hashOf(text))}`), shift };
     writeFileSync(saved.textFile, text);
     this.#texts.set(scriptId, saved);

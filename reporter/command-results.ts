@@ -8,7 +8,7 @@ import { isCommand } from "../src/manifest/expand.js";
 import type { Failure } from "../src/model/failure.js";
 import { inProject } from "../src/probes/vitest/protocol.js";
 import { append } from "../src/util/lists.js";
-import { fileOf } from "./file-reports.js";
+import { fileOf, markFailed } from "./vitest-internals.js";
 
 // Commands run in the engine, not in a worker. This turns their results into the failures of their tests.
 
@@ -23,7 +23,7 @@ export function testFailuresOf(ids: readonly string[], gateRun: GateRun): Promis
     const failure = result === "skipped" ? deciding : result;
     return failure && failure !== "pass" ? [[id, failure]] : [];
   });
-  const complain = async ([id, failure]: [string, Failure], index: number): Promise<[string, TestFailure]> => [
+  const toTestFailure = async ([id, failure]: [string, Failure], index: number): Promise<[string, TestFailure]> => [
     id,
     await testFailureOf(
       id,
@@ -31,7 +31,7 @@ export function testFailuresOf(ids: readonly string[], gateRun: GateRun): Promis
       gateRun.session.bytesOf,
     ),
   ];
-  return Promise.all(failed.map(complain));
+  return Promise.all(failed.map(toTestFailure));
 }
 
 /** A command declared in a test file ran after its test had ended. The summary must still show that test as failed. */
@@ -42,17 +42,16 @@ export async function failDeclaredCommands(ran: readonly TestSpecification[], ga
       .flatMap((probe) => (probe.source ? [[probe.id, probe] as const] : [])),
   );
   const byTest = new Map<string | undefined, TestFailure[]>();
-  for (const [id, complaint] of commands.size > 0 ? await testFailuresOf([...commands.keys()], gateRun) : []) {
-    append(byTest, commands.get(id)?.spec.id, complaint);
+  for (const [id, failure] of commands.size > 0 ? await testFailuresOf([...commands.keys()], gateRun) : []) {
+    append(byTest, commands.get(id)?.spec.id, failure);
   }
   for (const file of byTest.size > 0 ? ran.flatMap((specification) => fileOf(specification) ?? []) : []) {
     for (const test of getTests(file)) {
       const title = titleOf(relative(gateRun.session.project.root, file.filepath), test);
       const testFailures = byTest.get(title) ?? byTest.get(inProject(title, file.projectName ?? ""));
       if (!testFailures) continue;
-      const errors = testFailures.map((complaint) => ({ ...complaint, name: VISE_ERROR, stack: "" }));
-      test.result = { ...test.result, state: "fail", errors };
-      file.result = { ...file.result, state: "fail" };
+      const errors = testFailures.map((failure) => ({ ...failure, name: VISE_ERROR, stack: "" }));
+      markFailed(test, errors);
     }
   }
 }

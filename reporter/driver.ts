@@ -1,4 +1,4 @@
-// The program that the engine starts to run test files: `node driver.js REQUEST_FILE`. See src/suite/protocol.ts.
+// The program that the engine starts to run test files: `node driver.js REQUEST_FILE`. See src/probes/vitest/protocol.ts.
 
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -13,9 +13,8 @@ import { resolveFrom, vitestProblem } from "../src/probes/vitest/installation.js
 import { type DriverReply, type DriverRequest, holdsProbes } from "../src/probes/vitest/protocol.js";
 import { ifPresent, messageOf } from "../src/util/files.js";
 import { gistOf, reportsOf } from "./file-reports.js";
-import { useFreshModuleCache } from "./module-cache.js";
 import { COMPUTED_IMPORT, withProbes } from "./probe-files.js";
-import { brief } from "./provide.js";
+import { provideWorkerConfig, useFreshModuleCache } from "./vitest-internals.js";
 import { Watchdog } from "./watchdog.js";
 
 /** Only an explicit selection narrows the gate, whatever the config says. */
@@ -54,7 +53,7 @@ async function startVitest({ root, config, workerConfig }: DriverRequest, watchd
     config.runner ??= resolveFrom(config.root, "vise/runner");
   }
   useFreshModuleCache(vitest, tmpdir);
-  brief(vitest, workerConfig);
+  provideWorkerConfig(vitest, workerConfig);
   await vitest.standalone();
   return vitest;
 }

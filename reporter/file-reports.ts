@@ -6,10 +6,7 @@ import type { TestSpecification } from "vitest/node";
 import { notesOf, titleOf, VISE_ERROR } from "../matchers/task.js";
 import type { FileReport, TestReport } from "../src/probes/vitest/protocol.js";
 import { clip } from "../src/text/phrases.js";
-
-export function fileOf({ testModule }: TestSpecification): File | undefined {
-  return testModule && Reflect.get(testModule, "task");
-}
+import { fileOf, uncaughtErrors } from "./vitest-internals.js";
 
 /** What came of these test files. `everything` is every specification there is, to tell which files are shared. */
 export function reportsOf(
@@ -47,12 +44,11 @@ function problemOf(file: File | undefined, lastStarted: (file: File) => string |
 
 /** An error that a probe's own timer or promise threw past it is no ordinary failure. */
 function uncaughtInBlock({ project, moduleId }: TestSpecification, file: File | undefined): string | undefined {
-  for (const error of project.vitest.state.getUnhandledErrors()) {
-    const { VITEST_TEST_PATH: path, VITEST_TEST_NAME: name, message } = Object(error);
-    const tests = path === moduleId && file ? getTests(file) : [];
+  for (const { filepath, testName, message } of uncaughtErrors(project.vitest)) {
+    const tests = filepath === moduleId && file ? getTests(file) : [];
     const blocks = tests.filter((test) => notesOf(test).block);
-    if (blocks.some((test) => test.name === name) || (blocks.length > 0 && blocks.length === tests.length)) {
-      return `had an uncaught error in a probe: ${gistOf(String(message))}`;
+    if (blocks.some((test) => test.name === testName) || (blocks.length > 0 && blocks.length === tests.length)) {
+      return `had an uncaught error in a probe: ${gistOf(message)}`;
     }
   }
   return undefined;

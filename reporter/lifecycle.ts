@@ -13,13 +13,12 @@ import type { Outcome } from "../src/reply/outcome.js";
 import { type ProgressEvent, WAITING } from "../src/run/options.js";
 import { openSession, type Session } from "../src/run/session.js";
 import { writeWithFolders } from "../src/util/files.js";
-import { closingLines, ordinaryFailures } from "./closing-lines.js";
+import { closingLines, ordinaryFailures } from "./display.js";
 import { adoptManifest } from "./manifest-project.js";
-import { useFreshModuleCache } from "./module-cache.js";
-import { brief } from "./provide.js";
 import { isLive, ReporterRun } from "./reporter-run.js";
 import { isManifest } from "./sequencer.js";
 import { relocateShardReports, renameForMerge, writesShardReport } from "./shard-reports.js";
+import { provideWorkerConfig, taskOf, useFreshModuleCache } from "./vitest-internals.js";
 
 const WORKERS_SPAWN_MS = 30;
 
@@ -29,9 +28,9 @@ export class RunLifecycle {
   readonly #shardResults: string[] = [];
   #session: Session | undefined;
   #run: Promise<ReporterRun | undefined> | undefined;
-  #trouble: { error: unknown } | undefined;
+  #caught: { error: unknown } | undefined;
   #outcome: Outcome | undefined;
-  #unsaid: (() => string[]) | undefined;
+  #closingLines: (() => string[]) | undefined;
 
   private constructor(
     readonly vitest: Vitest,
@@ -59,63 +58,63 @@ export class RunLifecycle {
     const { vitest } = this;
     this.#release();
     this.#specifications = specifications;
-    this.#trouble = undefined;
+    this.#caught = undefined;
     // From here on, a run that never reaches its end is not green.
     this.#outcome = errorOutcome("gate", interruption("Vitest"));
-    const session = await this.#orTrouble(() => this.#openSession());
+    const session = await this.#catching(() => this.#openSession());
     if (!session) return;
     this.#session = session;
-    brief(vitest, workerConfigFor(session, isLive(vitest) ? "watch" : "run"));
+    provideWorkerConfig(vitest, workerConfigFor(session, isLive(vitest) ? "watch" : "run"));
 
     // Unless something must be done before the tests, the baseline is read while their workers start.
     const first = session.manifest.setup !== undefined || writesShardReport(vitest);
-    this.#run = this.#orTrouble(async () => {
+    this.#run = this.#catching(async () => {
       if (!first) await sleep(WORKERS_SPAWN_MS);
       return ReporterRun.open(vitest, specifications, session);
     });
     if (first) await this.#run;
   }
 
-  /** Dossiers are read as they pass, because Vitest keeps only one of two reports of the same shard. */
+  /** Shard results are read as they pass, because Vitest keeps only one of two reports of the same shard. */
   collect(module: TestModule): void {
     const shardResult = Reflect.get(module.meta(), "viseShardResult");
     if (typeof shardResult === "string") this.#shardResults.push(shardResult);
   }
 
   finish(module: TestModule): void {
-    if (isManifest(module) && writesShardReport(this.vitest)) renameForMerge(this.vitest, Reflect.get(module, "task"));
+    if (isManifest(module) && writesShardReport(this.vitest)) renameForMerge(this.vitest, taskOf(module));
   }
 
-  async answer(question: WorkerRequest, filepath: string): Promise<void> {
+  async answer(request: WorkerRequest, filepath: string): Promise<void> {
     const run = await this.#run;
-    if (question.type === "vise:afresh") {
-      question.matching = await this.#orTrouble(async () => run?.matchingAfresh(filepath, question.ids));
+    if (request.type === "vise:rerun") {
+      request.matching = await this.#catching(async () => run?.matchingOnRerun(filepath, request.ids));
     } else {
-      const testFailures = await this.#orTrouble(async () => run?.testFailuresOf(question.ids));
-      const message = errorOutcome("gate", this.#trouble?.error).next.detail;
-      question.shardResult = testFailures && run?.shardResult();
-      question.testFailures = testFailures ?? question.ids.map((id) => [id, { message }]);
+      const testFailures = await this.#catching(async () => run?.testFailuresOf(request.ids));
+      const message = errorOutcome("gate", this.#caught?.error).next.detail;
+      request.shardResult = testFailures && run?.shardResult();
+      request.testFailures = testFailures ?? request.ids.map((id) => [id, { message }]);
     }
   }
 
   async end(): Promise<void> {
     const run = await this.#run;
-    const concluded = this.#trouble ? undefined : await this.#orTrouble(async () => run?.conclude(this.#shardResults));
+    const concluded = this.#caught ? undefined : await this.#catching(async () => run?.conclude(this.#shardResults));
     this.#release();
-    this.#outcome = concluded ?? errorOutcome("gate", this.#trouble?.error);
+    this.#outcome = concluded ?? errorOutcome("gate", this.#caught?.error);
     this.#writeReply(this.#outcome);
 
     const [outcome, failures] = [this.#outcome, ordinaryFailures(this.#specifications)];
-    this.#unsaid = () =>
+    this.#closingLines = () =>
       closingLines(outcome, {
         failures,
         otherwiseFailed: !isLive(this.vitest) && Boolean(process.exitCode),
       });
   }
 
-  speak(): void {
-    const lines = this.#unsaid?.();
-    this.#unsaid = undefined;
+  printClosingLines(): void {
+    const lines = this.#closingLines?.();
+    this.#closingLines = undefined;
     if (lines) this.vitest.logger.log(lines.join("\n"));
   }
 
@@ -131,14 +130,14 @@ export class RunLifecycle {
 
   /** The run lock is held only while tests run. */
   #release(): void {
-    if (this.#session) brief(this.vitest, undefined);
+    if (this.#session) provideWorkerConfig(this.vitest, undefined);
     this.#session?.close();
     this.#session = this.#run = undefined;
   }
 
   #close(): void {
     this.#release();
-    this.speak();
+    this.printClosingLines();
   }
 
   #setExitCode(): void {
@@ -155,11 +154,11 @@ export class RunLifecycle {
     }
   }
 
-  async #orTrouble<Value>(work: () => Promise<Value>): Promise<Value | undefined> {
+  async #catching<Value>(work: () => Promise<Value>): Promise<Value | undefined> {
     try {
       return await work();
     } catch (error) {
-      this.#trouble ??= { error };
+      this.#caught ??= { error };
       return undefined;
     }
   }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Plugin } from "vitest/config";
-import type { Vitest, VitestPluginContext } from "vitest/node";
+import type { Vitest } from "vitest/node";
 import { NO_PROBES_HERE } from "../matchers/task.js";
 import { findProject, insideOwnProbe } from "../src/git/project.js";
 import { expandProbes } from "../src/manifest/expand.js";
@@ -10,6 +10,7 @@ import { versionProblem } from "../src/probes/vitest/installation.js";
 import { builtFile } from "../src/util/build.js";
 import { runLast } from "./sequencer.js";
 import { writesShardReport } from "./shard-reports.js";
+import { injectProjects } from "./vitest-internals.js";
 
 const added = new WeakMap<object, Promise<void>>();
 
@@ -33,9 +34,7 @@ async function add(vitest: Vitest, root: string): Promise<void> {
   const count = commandProbeCount(root);
   if (count === undefined || (count === 0 && !travels)) return;
   const others = [...vitest.projects];
-  // Plugins are handed this very method. A reporter has no other way to it.
-  const inject: VitestPluginContext["injectTestProjects"] = Reflect.get(vitest, "injectTestProject");
-  const [project] = await inject({
+  const [project] = await injectProjects(vitest, {
     extends: false as never,
     root,
     cacheDir: vitest.vite.config.cacheDir,

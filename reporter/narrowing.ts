@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { TestSpecification, Vitest } from "vitest/node";
 import type { Session } from "../src/run/session.js";
+import { filtersFiles } from "./vitest-internals.js";
 
 /** How a run was narrowed on purpose: to some files, or to some tests within files. */
 export type Narrowing = "none" | "files" | "tests";
@@ -21,7 +22,7 @@ export function narrowingOf(
   const fromSubfolder = manifest.vitest && config.root.startsWith(`${join(project.root, manifest.vitest.root, ".")}/`);
   const byFile =
     run.specifications.length < run.everything.length ||
-    Reflect.get(vitest, "filenamePattern")?.length ||
+    filtersFiles(vitest) ||
     config.changed ||
     config.related ||
     config.shard ||

@@ -12,18 +12,19 @@ import type { Session } from "../src/run/session.js";
 import { judgeRuns } from "../src/verdict/runs.js";
 import type { Provenance } from "../src/verdict/shards.js";
 import { failDeclaredCommands, testFailuresOf } from "./command-results.js";
-import { fileOf, reportsOf } from "./file-reports.js";
+import { reportsOf } from "./file-reports.js";
 import { type Narrowing, narrowingOf } from "./narrowing.js";
 import { probeFilesOf } from "./probe-files.js";
 import { isManifest } from "./sequencer.js";
 import { writesShardReport } from "./shard-reports.js";
 import { mergeShardResults, provenanceOf, writeShardResult } from "./shard-result.js";
+import { fileOf } from "./vitest-internals.js";
 
 const WATCHER_SETTLES_MS = 200;
 
 /** One Vitest run, as a gate. */
 export class ReporterRun {
-  readonly #afresh = new Map<string, Promise<Fallible<SuiteResults>>>();
+  readonly #reruns = new Map<string, Promise<Fallible<SuiteResults>>>();
   #ready = false;
   #narrowing: Narrowing = "none";
   #everything: readonly TestSpecification[] = [];
@@ -47,11 +48,11 @@ export class ReporterRun {
   }
 
   /** Of the probes that mismatched under the user's zone or locale, those that match in the manifest's environment. */
-  async matchingAfresh(filepath: string, ids: readonly string[]): Promise<string[]> {
+  async matchingOnRerun(filepath: string, ids: readonly string[]): Promise<string[]> {
     const { recorded, session } = this.gateRun;
     const file = relative(session.project.root, filepath);
-    const running = this.#afresh.get(file) ?? driveVitest(session, { purpose: "replay", recorded }, { files: [file] });
-    this.#afresh.set(file, running);
+    const running = this.#reruns.get(file) ?? driveVitest(session, { purpose: "replay", recorded }, { files: [file] });
+    this.#reruns.set(file, running);
     const { seen: suite } = await running;
     return ids.filter((id) => {
       const [expected, run] = [recorded.get(id)?.observation, suite?.runs.get(id)];
@@ -65,7 +66,7 @@ export class ReporterRun {
     return testFailuresOf(ids, this.gateRun);
   }
 
-  /** For the blob report, once the commands have run. */
+  /** For the shard report, once the commands have run. */
   shardResult(): string | undefined {
     const { index = 1, count = 1 } = this.vitest.config.shard ?? {};
     return this.#provenance && writeShardResult(this.gateRun, { ...this.#provenance, index, count });
@@ -87,12 +88,12 @@ export class ReporterRun {
     if (writesShardReport(vitest) || vitest.config.mergeReports) this.#provenance = await provenanceOf(vitest, gateRun);
 
     // What setup builds must not set off the next run, which would build again.
-    const deafened = vitest.config.watch && manifest.setup !== undefined;
-    if (deafened) vitest.watcher.unregisterWatcher();
+    const pauseWatcher = vitest.config.watch && manifest.setup !== undefined;
+    if (pauseWatcher) vitest.watcher.unregisterWatcher();
     try {
       this.#ready = await gateRun.prepare();
     } finally {
-      if (deafened) await sleep(WATCHER_SETTLES_MS).then(() => vitest.watcher.registerWatcher());
+      if (pauseWatcher) await sleep(WATCHER_SETTLES_MS).then(() => vitest.watcher.registerWatcher());
     }
   }
 
@@ -110,8 +111,8 @@ export class ReporterRun {
     gateRun.add(foundIn(suite, session));
     if (this.#narrowing !== "none") gateRun.narrowTo(this.#judged(suite, manifestIds));
 
-    for (const { seen: afresh } of await Promise.all(this.#afresh.values())) {
-      gateRun.add({ runs: [...(afresh?.runs ?? [])].filter(([id, { seen }]) => seen && suite.foreign.has(id)) });
+    for (const { seen: rerun } of await Promise.all(this.#reruns.values())) {
+      gateRun.add({ runs: [...(rerun?.runs ?? [])].filter(([id, { seen }]) => seen && suite.foreign.has(id)) });
     }
     await gateRun.runProbes();
     if (!isLive(this.vitest)) await failDeclaredCommands(this.specifications, gateRun);

@@ -82,7 +82,7 @@ export class ViseReporter implements Reporter {
   ): Promise<void> {
     await this.#lifecycle?.end();
     await this.#display?.onTestRunEnd?.(modules, errors, reason);
-    if (this.#watching) this.#lifecycle?.speak();
+    if (this.#watching) this.#lifecycle?.printClosingLines();
   }
 }
 

@@ -1,8 +1,10 @@
-// Vitest's blob reports carry a shard's results to the merge. These make them fit vise.toml, and separate clones.
+// Shard reports, which `--reporter=blob` writes, carry results to the merge. These make them fit vise.toml,
+// and separate clones.
 
 import { join } from "node:path";
 import type { File } from "@vitest/runner";
 import type { Vitest } from "vitest/node";
+import { mergedFiles, moveToRootProject } from "./vitest-internals.js";
 
 export function writesShardReport({ config }: Vitest): boolean {
   return config.reporters.some((reporter) => Array.isArray(reporter) && reporter[0] === "blob");
@@ -14,17 +16,12 @@ export function writesShardReport({ config }: Vitest): boolean {
  */
 export function renameForMerge(vitest: Vitest, manifest: File): void {
   const { index = 1, count = 1 } = vitest.config.shard ?? {};
-  const project = vitest.getRootProject();
-  const name = `${manifest.name} (shard ${index} of ${count})`;
-  const filepath = join(project.config.root, name);
-  const id = project.createSpecification(filepath).taskId;
-  Object.assign(manifest, { id, name, filepath, projectName: project.name });
-  for (const [at, test] of manifest.tasks.entries()) test.id = `${id}_${at}`;
+  moveToRootProject(vitest, manifest, `${manifest.name} (shard ${index} of ${count})`);
 }
 
-/** A blob holds its shard's absolute paths. In a clone at another path, Vitest would find no test file and fail. */
+/** A shard report holds its shard's absolute paths. In a clone at another path, Vitest would find no test file and fail. */
 export function relocateShardReports(vitest: Vitest): void {
-  for (const file of vitest.state.blobs?.files ?? []) {
+  for (const file of mergedFiles(vitest)) {
     file.filepath = join(vitest.getProjectByName(file.projectName ?? "").config.root, file.name);
   }
 }

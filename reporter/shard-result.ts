@@ -13,7 +13,7 @@ import type { Probe } from "../src/run/kind.js";
 import { hashOf, hexOf } from "../src/util/hash.js";
 import { type Provenance, type Shard, shardsFault } from "../src/verdict/shards.js";
 
-/** A shard's evidence. It rides to the merger in the blob report, as the meta of vise.toml's test file. */
+/** What a shard found. It travels to the merge in the shard report, as the meta of vise.toml's test file. */
 interface ShardResult extends Shard {
   /** Those of the test files. The merger declares those of vise.toml itself. */
   probes: Probe[];
@@ -53,7 +53,7 @@ function forJudging({ id, kind, runHash, deps, source, pin }: Probe): Probe {
   return { id, kind, runHash, deps, source, pin: pin && { ...pin, bytes: new Map() } };
 }
 
-/** Takes the shards' evidence as the merger's own, unless they do not add up to this very tree. */
+/** Takes the shards' results as the merger's own, unless they do not add up to this very tree. */
 export function mergeShardResults(gateRun: GateRun, texts: readonly string[], merger: Provenance): void {
   const shardResults = texts.map(
     (text): ShardResult => JSON.parse(text, (_key, value) => (value?.$map ? new Map(value.$map) : value)),

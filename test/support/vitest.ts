@@ -4,13 +4,13 @@
 //   const { exit, stdout } = await repo.vitest("run --reporter=vise");
 //
 // VISE_TEST_MODULES names another node_modules to take Vitest from, to run the same tests on another version.
-import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, inject } from "vitest";
 import type { FailureReply } from "../../src/reply/outcome.js";
 import type { Files } from "./folder.js";
+import { sha256 } from "./manifest.js";
 import { freeze, IGNORE_LINES, Project, type RunOptions } from "./project.js";
 import type { Finished } from "./replies.js";
 
@@ -82,10 +82,9 @@ export function vitestProject(files: Files = {}): VitestProject {
 
 /** Records the project for the first test of the run that asks, in any file, and gives every test a copy of its own. */
 export function recordedOnce(files: Files): () => Promise<VitestProject> {
-  const name = `recorded-${createHash("sha256").update(JSON.stringify(files)).digest("hex")}.json`;
+  const name = `${sha256(JSON.stringify(files))}.json`;
   return async () => {
-    // Beside the packed build, so that it lasts exactly as long.
-    const saved = join(dirname(inject("packedVise")), name);
+    const saved = join(inject("recordings"), name);
     if (!existsSync(saved)) {
       const repo = await freeze(vitestProject(files));
       const snapshot = repo.snapshot(...repo.list().filter((name) => name !== "node_modules"));
@@ -93,7 +92,6 @@ export function recordedOnce(files: Files): () => Promise<VitestProject> {
       renameSync(`${saved}.${process.pid}`, saved);
     }
     const copy = new VitestProject();
-    copy.write(Object.fromEntries(Object.entries(files).filter(([path]) => path.startsWith("node_modules/"))));
     const original: Record<string, string> = JSON.parse(readFileSync(saved, "utf8"));
     for (const [path, bytes] of Object.entries(original)) copy.write({ [path]: Buffer.from(bytes, "latin1") });
     return copy;

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import type { FrozenProbe } from "../../src/model/baseline.js";
 import { type FileReport, type ProbeAttempt, type TestReport, toWire } from "../../src/probes/vitest/protocol.js";
-import { Testimony } from "../../src/probes/vitest/suite-results.js";
+import { SuiteResults } from "../../src/probes/vitest/suite-results.js";
 import { judge } from "../../src/verdict/judge.js";
 
 const FILE = "cart.test.js";
@@ -40,12 +40,12 @@ const withTest = (changes: Partial<TestReport>, inFile: Partial<FileReport> = {}
 
 /** Judges as if a second run gave the same reports, and returns each failure as `kind: cause`. */
 function failuresOf(reports: FileReport[], probes: Map<string, FrozenProbe>) {
-  const { witnessed, faults } = new Testimony(reports, probes);
+  const { probes: declared, runs, faults } = new SuiteResults(reports, probes);
   const { failures, exit } = judge({
     baseline: { fingerprint: FINGERPRINT, probes, metrics: new Map(), protected: new Map() },
     platform: PLATFORM,
-    probes: new Map([...witnessed].map(([id, { declaration }]) => [id, declaration])),
-    runs: new Map([...witnessed].map(([id, { run }]) => [id, [run, run]])),
+    probes: declared,
+    runs: new Map([...runs].map(([id, run]) => [id, [run, run]])),
     metrics: new Map(),
     readings: new Map(),
     faults,
@@ -109,7 +109,7 @@ test.for<[string, FileReport[], { byFile: boolean; byName: boolean }]>([
   ["whose test was skipped", [withTest({ ran: false })], { byFile: true, byName: false }],
   ["whose file did not run", [file({ file: "other.test.js" })], { byFile: false, byName: false }],
 ])("a narrowed run answers for a probe %s", ([, reports, expected]) => {
-  const results = new Testimony(reports, frozen(MATCHER));
+  const results = new SuiteResults(reports, frozen(MATCHER));
   const covers = (byName: boolean) => results.covers(MATCHER, { byName });
   expect({ byFile: covers(false), byName: covers(true) }).toEqual(expected);
 });

@@ -1,5 +1,5 @@
 // All that the engine knows of Vitest. `matchers/` makes attempts, and `reporter/` gathers them into reports.
-// It all travels as JSON: through a task's meta, a blob report or a file.
+// It all travels as JSON: through a task's meta, a shard report or a file.
 
 import type { Profiler } from "node:inspector";
 import type { ProbeSpec } from "../../manifest/schema.js";

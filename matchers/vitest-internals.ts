@@ -1,0 +1,69 @@
+// The running Vitest, and everything that a worker needs of it beyond its public API. When a new Vitest breaks vise,
+// look here and in reporter/vitest-internals.ts first.
+
+import type { Test, TestArtifact } from "@vitest/runner";
+import type { WorkerConfig } from "../src/probes/vitest/protocol.js";
+import type { WorkerRequest } from "./task.js";
+
+type Vitest = typeof import("vitest");
+
+const WORKER_STATE = "__vitest_worker__";
+
+/** The `VITEST` variable cannot tell this, because the main process and every child process have it too. */
+export const inWorker = WORKER_STATE in globalThis;
+
+// The package's main entry is also the reporter. In Vitest's main process this import would only cost time.
+const loaded = inWorker ? await import("vitest") : undefined;
+
+/** The running Vitest. Any other copy of its runner would have a state of its own, and an empty one. */
+export function vitest(): Vitest {
+  if (!loaded) throw new Error("vise: probe() and the matchers work only in a test file that Vitest runs");
+  return loaded;
+}
+
+/** The `sequence` options, which Vitest offers to no test file. */
+export function sequenceOptions(): { concurrent?: boolean; shuffle?: boolean } {
+  return Reflect.get(globalThis, WORKER_STATE)?.config?.sequence ?? {};
+}
+
+/** The key is left out of Vitest's `ProvidedContext`, because users' own code shares that type. */
+export function injectWorkerConfig(): WorkerConfig | undefined {
+  return (vitest().inject as (key: string) => WorkerConfig | undefined)("vise");
+}
+
+/** Whether the test took `expect` from its context. A matcher is not told which `expect` called it. */
+export function usedOwnExpect({ context }: Test): boolean {
+  return Boolean(Reflect.get(context, "_local"));
+}
+
+/** Like the context's `onTestFinished`, without its timeout and the stack trace that it takes for every call. */
+export function whenFinished(test: Test, handler: () => void | Promise<void>): void {
+  Object.assign(test, { onFinished: [...(Reflect.get(test, "onFinished") ?? []), handler] });
+}
+
+/** Gives the current suite's tests the suite's own line. `test` takes no location, and finds one only on the stack. */
+export function locateTestsAtSuite(): void {
+  const { suite, tasks } = vitest().TestRunner.getCurrentSuite();
+  if (suite?.location) for (const task of tasks) Object.assign(task, { location: suite.location });
+}
+
+/** A worker has no channel to a reporter, but Vitest hands an artifact to its reporters and then back, in every pool. */
+export async function askReporter<Type extends WorkerRequest["type"]>(
+  test: Test,
+  request: { type: Type; ids: string[] },
+): Promise<Extract<WorkerRequest, { type: Type }>> {
+  const answered: unknown = await vitest().recordArtifact(test, request as unknown as TestArtifact);
+  test.artifacts.pop();
+  return answered as Extract<WorkerRequest, { type: Type }>;
+}
+
+/** Vitest turns process.exit into a plain error, which only its message tells from the program's own. */
+export function isInterceptedExit(thrown: unknown): boolean {
+  return String(Object(thrown).message).startsWith("process.exit unexpectedly called");
+}
+
+/** A module's text without the function that Vitest runs it in. Only coverage providers are told that offset. */
+export function unwrapModule(script: string): { text: string; shift: number } {
+  const shift = /^'use strict';async \([^)]*\)=>\{\{/.exec(script)?.[0].length ?? 0;
+  return { text: shift > 0 ? script.slice(shift, -"\n}}".length) : script, shift };
+}
