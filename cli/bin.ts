@@ -6,4 +6,9 @@ import { preload } from "./code-cache.js";
 const CACHE_FOLDER = `/tmp/vise-code-cache-${process.getuid?.()}`;
 
 const saveCache = preload(join(__dirname, "core.cjs"), CACHE_FOLDER);
-import("./main.js").then(({ main }) => main(process.argv.slice(2), saveCache));
+// Under `ulimit -f`, writing the cache must fail quietly, not kill the process after its verdict.
+const saveOrFail = (): void => {
+  process.on("SIGXFSZ", () => {});
+  saveCache();
+};
+import("./main.js").then(({ main }) => main(process.argv.slice(2), saveOrFail));

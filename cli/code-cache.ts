@@ -14,7 +14,7 @@ import { dirname, join } from "node:path";
 import { Script } from "node:vm";
 
 /*
- * Compiling the bundle is a third of a small gate, so V8's bytecode is kept between runs. A cache file is a checksum
+ * Compiling the bundle is a large part of a small gate, so V8's bytecode is kept between runs. A cache file is a checksum
  * and then V8's data, because V8 checks neither that data nor more of the source than its length.
  */
 

@@ -109,3 +109,10 @@ vm.Script = class extends vm.Script {
   await repo.vise("gate", options);
   expect(await repo.vise("verify", options)).toMatchObject({ exit: 0, stderr: "rejected: false\n" });
 });
+
+test("a limit on the size of files that the cache exceeds leaves the exit code alone", async () => {
+  const repo = await recorded({ "vise.toml": manifest({ greet: "echo hello" }) });
+  // Flags of its own, so that this gate finds no cache.
+  const gate = await repo.shell("ulimit -f 64; vise gate", { env: { NODE_OPTIONS: "--title=limited" } });
+  expect(gate).toMatchObject({ exit: 0, stderr: "" });
+});
