@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseArguments } from "../../cli/arguments.js";
+import { parseArguments, skim } from "../../cli/arguments.js";
 import { refusalFrom } from "../support/index.js";
 
 test.each([
@@ -20,6 +20,10 @@ test.each([
     kind: "usage",
     detail: expect.stringMatching(detail),
   });
+});
+
+test("a line that cannot be parsed still tells its command, and that the answer is to be JSON", () => {
+  expect(skim(["gate", "--probe", "--json"])).toMatchObject({ name: "gate", json: true });
 });
 
 test("what follows -- belongs to the command, even if it looks like an option", () => {

@@ -24,7 +24,7 @@ test.each([
     text: manifest({ twin: "true" }, { metric: [{ id: "twin", run: "echo 1" }] }),
     cause: /twin/,
   },
-  { fault: "a string left open", text: `${HEADER}[[probe]]\nrun = """true\n\n\n`, cause: /:4: .*at: run = """true/ },
+  { fault: "a list left open", text: `${HEADER}[[probe]]\ndeps = ["a",\n\n\n`, cause: /:4: .*at: deps = / },
   {
     fault: "an invalid pattern",
     text: probeWith({ scrub: [{ pattern: "pid (", with: "" }] }),
