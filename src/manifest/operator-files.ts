@@ -4,7 +4,9 @@ import { readLockfile } from "../baseline/load.js";
 import { parseLockfile } from "../baseline/read-lockfile.js";
 import type { Baseline } from "../model/baseline.js";
 import { canonical, isAmong, LOCKFILE, MANIFEST, OPERATOR_FILES } from "../model/paths.js";
-import { type Manifest, readManifest } from "./manifest.js";
+import { Inputs } from "./inputs.js";
+import { artifactsOf, type Manifest, readManifest } from "./manifest.js";
+
 import { specFilesOf } from "./pin.js";
 
 /** The files that only the operator may change, by path from the project root. The guard, the hook and the loop ask here. */
@@ -53,4 +55,15 @@ function unlessDamaged<Value>(read: () => Value): Value | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The hashes of the files that `protect` matches, and the patterns that match nothing. */
+export function protectedFiles(
+  root: string,
+  { vise, probe }: Manifest,
+): { hashes: Map<string, string>; idle: string[] } {
+  const inputs = new Inputs(root, artifactsOf(probe), { packages: false });
+  const paths = vise.protect.flatMap((pattern) => inputs.matching(pattern));
+  const idle = vise.protect.filter((pattern) => inputs.matching(pattern).length === 0);
+  return { hashes: new Map(paths.map((path) => [path, inputs.hashOf(path)])), idle };
 }

@@ -1,5 +1,5 @@
 import { conditionsOf } from "../manifest/manifest.js";
-import { protectedFiles } from "../manifest/protect.js";
+import { protectedFiles } from "../manifest/operator-files.js";
 import type { Baseline } from "../model/baseline.js";
 import type { Failure } from "../model/failure.js";
 import type { CommandRunner } from "../process/command-runner.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Metric, metricsOf } from "../../manifest/expand.js";
 import { conditionsOf } from "../../manifest/manifest.js";
-import { protectedFiles } from "../../manifest/protect.js";
+import { protectedFiles } from "../../manifest/operator-files.js";
 import { namesOf, selectIds } from "../../manifest/select.js";
 import type { Baseline } from "../../model/baseline.js";
 import { type Failure, forOperator } from "../../model/failure.js";
