@@ -97,19 +97,21 @@ test("with no baseline, every probe is discovered at its line, and fails saying 
 test("a failure has expected, actual and its line, and the button beside a probe runs that probe alone", async () => {
   const repo = await freeze(vitestProject(FILES));
   const journal = repo.journal();
+  repo.write({ "greet.js": greeter("Howdy") });
   const { runs } = await openEditor(
     repo,
-    {},
-    { edit: { "greet.js": greeter("Howdy") } },
     { file: "vise.toml", pattern: "^\\s?steady$" },
     { file: "vise.toml", pattern: "^\\s?cli$" },
     { file: "blocks.test.js", pattern: "a block$" },
+    {},
+    { edit: { "greet.js": greeter("Hello") } },
   );
-  const [before, after, ...buttons] = runs;
+  const buttons = runs.slice(0, 3);
+  const [changed, restored] = runs.slice(3);
 
-  expect(inState("passed", before)).toEqual(PLACES);
-  expect(inState("passed", after)).toEqual(["blocks.test.js:5 steady", "vise.toml:6 steady"]);
-  expect(Object.fromEntries(after.tests.map(({ name, errors }) => [name, errors]))).toMatchObject({
+  expect(inState("passed", restored)).toEqual(PLACES);
+  expect(inState("passed", changed)).toEqual(["blocks.test.js:5 steady", "vise.toml:6 steady"]);
+  expect(Object.fromEntries(changed.tests.map(({ name, errors }) => [name, errors]))).toMatchObject({
     "greet > a block": [greetingChanged("block", 8)],
     "two matchers": [greetingChanged("first", 6), greetingChanged("second", 7)],
     "each case": [greetingChanged("case", 4)],
@@ -117,7 +119,8 @@ test("a failure has expected, actual and its line, and the button beside a probe
     command: [greetingChanged("shell", 6)],
     cli: [greetingChanged("shell", 11)],
   });
-  expect(buttons.map((run) => [inState("passed", run), inState("failed", run)])).toEqual([
+  const states = buttons.map((run) => [inState("passed", run), inState("failed", run)]);
+  expect(states, JSON.stringify(buttons)).toEqual([
     [["vise.toml:6 steady"], []],
     [[], ["vise.toml:11 cli"]],
     [[], ["blocks.test.js:8 greet > a block"]],
