@@ -1,7 +1,7 @@
 import { historyOf, recentFailures } from "../baseline/journal.js";
 import { loadBaseline, type StoredBaseline } from "../baseline/load.js";
 import { type Metric, metricsOf } from "../manifest/expand.js";
-import { selectIds } from "../manifest/select.js";
+import { refuseMetrics, selectIds } from "../manifest/select.js";
 import type { Baseline, Declaration } from "../model/baseline.js";
 import { NOTHING_OBSERVED, type Observation } from "../model/observation.js";
 import type { Run } from "../model/run.js";
@@ -136,6 +136,7 @@ export class GateRun {
   #declare(): void {
     this.#results = declare(this.session, this.#results);
     if (this.selectors.length === 0) return;
+    refuseMetrics(this.session.command, this.selectors, this.session.manifest);
     const known = new Set([...this.#results.probes.keys(), ...this.recorded.keys()]);
     this.#selection = selectIds(this.session.command, this.selectors, known);
   }

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { selectIds } from "../manifest/select.js";
+import { refuseMetrics, selectIds } from "../manifest/select.js";
 import { type Failure, misuse } from "../model/failure.js";
 import type { Content } from "../model/observation.js";
 import type { Run } from "../model/run.js";
@@ -37,6 +37,7 @@ export function runProbe(options: RunProbeOptions): Promise<RunReply | Outcome> 
 async function runIn(session: Session, { id, onOutput }: RunProbeOptions): Promise<RunReply | Outcome> {
   const inTestFile = session.manifest.vitest !== undefined && /^[^:]* > /.test(id);
   // A wrong id is worth hearing about before a long build.
+  refuseMetrics("run", [id], session.manifest);
   if (!inTestFile) requireOne(id, declare(session));
 
   // A progress bar that follows the output would erase its last line.

@@ -10,6 +10,8 @@ import { stampOf } from "./stamps.js";
 /** Something that ran while the tree changed, and can be run again to see whether it was the cause. */
 export interface Replayable {
   id: string;
+  /** What a message calls it, where it is no probe. */
+  name?: string;
   replay(): Promise<unknown>;
 }
 
@@ -66,14 +68,14 @@ export class TreeGuard {
     const changed = await this.look();
     const unexplained = new Set(changed);
     const faults = new Map<string, Failure>();
-    for (const { id, replay } of replayables) {
+    for (const { id, name, replay } of replayables) {
       if (unexplained.size === 0) break;
       const before = this.#glance(changed);
       await replay();
       if (before !== undefined && before === this.#glance(changed)) continue;
       const written = await this.look();
       if (written.length === 0) continue;
-      faults.set(id, this.strayWrite(written));
+      faults.set(id, this.strayWrite(written, name));
       for (const path of written) unexplained.delete(path);
     }
     // A replay may not repeat what was done to the operator's files, and that must still be told.

@@ -55,5 +55,12 @@ function signalName(signal: number): string {
 export function quoting(text: string, cause: string, remedy: string): Failure {
   const output = tailOf(text, 20);
   if (output.length === 0) return repairable(cause, remedy);
-  return { ...repairable(`${cause} (${output.at(-1)?.trim()})`, remedy), output };
+  return { ...repairable(`${cause} (${tellingLine(output)})`, remedy), output };
+}
+
+/** Most programs end with their reason. Node ends a crash with its stack and its version. */
+function tellingLine(output: readonly string[]): string | undefined {
+  const isNodeCrash = /^Node\.js v\d/.test(output.at(-1) ?? "");
+  const error = isNodeCrash ? output.findLast((line) => /^\w*(Error|Exception)\b/.test(line)) : undefined;
+  return (error ?? output.at(-1))?.trim();
 }

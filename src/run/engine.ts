@@ -92,7 +92,7 @@ async function admit({ guard }: Checkout, plan: Plan, results: Results, pass: Pa
   const shown = plan.purpose === "show" && !bystanders ? replayables[0] : undefined;
   if (!shown) return extend(added, { faults: await guard.inspect(replayables, { bystanders }) });
   const written = await guard.look();
-  return written.length > 0 ? withFault(added, shown.id, guard.strayWrite(written)) : added;
+  return written.length > 0 ? withFault(added, shown.id, guard.strayWrite(written, shown.name)) : added;
 }
 
 /** Probes start in order, so those up to the first stop have always run, whatever the scheduling was. */

@@ -14,7 +14,6 @@ import { coverageMarkdown } from "../../report/coverage/markdown.js";
 import { isPage } from "../../report/write.js";
 import { type Session, withSession } from "../../run/session.js";
 import { realPathOf, writeWithFolders } from "../../util/files.js";
-import { conclude } from "../../verdict/judgment.js";
 import { checkOutputPaths } from "../output-paths.js";
 import { outcomeReport, saveReport } from "../report.js";
 import { type CoverageOptions, queryOf } from "./query.js";
@@ -47,7 +46,7 @@ export async function coverageIn(session: Session, options: CoverageOptions): Pr
 
   const collector = new Collector(root, sources, files);
   const traced = sources.length > 0 ? await trace(session, { collector, exact: query.line !== undefined }) : NO_TRACE;
-  if (traced.faults.size > 0) return outcomeOf("coverage", conclude(new Map(), traced.faults));
+  if (traced.failed) return outcomeOf("coverage", traced.failed);
 
   const isAll = !query.since && !query.line;
   const measurement = measure(

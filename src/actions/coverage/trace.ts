@@ -4,19 +4,20 @@ import type { Observation } from "../../model/observation.js";
 import type { Checkout } from "../../run/checkout.js";
 import { run } from "../../run/engine.js";
 import { type CoverageRequest, singlePass } from "../../run/plan.js";
-import { extend, withFault } from "../../run/results.js";
+import { extend, type Results, withFault } from "../../run/results.js";
+import { conclude, type Judgment } from "../../verdict/judgment.js";
 
 /** What a run with coverage shows, besides what the collector was told. */
 export interface Trace {
-  /** Whatever failed to run, by failure key. */
-  faults: ReadonlyMap<string, Failure>;
+  /** Whatever failed to run. */
+  failed?: Judgment | undefined;
   /** What the probes read, and the test files that declare them. */
   inputs: ReadonlySet<string>;
   /** The probes that ended otherwise than recorded: with another exit code, or by throwing. */
   derailed: readonly string[];
 }
 
-export const NO_TRACE: Trace = { faults: new Map(), inputs: new Set(), derailed: [] };
+export const NO_TRACE: Trace = { inputs: new Set(), derailed: [] };
 
 /** Runs every probe once, with coverage on. It compares no output. */
 export async function trace(checkout: Checkout, coverage: CoverageRequest): Promise<Trace> {
@@ -24,7 +25,7 @@ export async function trace(checkout: Checkout, coverage: CoverageRequest): Prom
   const recorded = stored?.baseline.probes ?? new Map();
   checkout.outputs.stored = stored?.blobs ?? new Set();
   const ran = await run(checkout, { purpose: "replay", recorded, passes: [singlePass("probes")], coverage });
-  if (ran.faults.size > 0) return { ...NO_TRACE, faults: ran.faults };
+  if (ran.faults.size > 0) return { ...NO_TRACE, failed: failuresIn(ran) };
 
   const failures: [string, Failure][] = [];
   const derailed: string[] = [];
@@ -40,7 +41,12 @@ export async function trace(checkout: Checkout, coverage: CoverageRequest): Prom
   for (const { deps, source, pin } of ran.probes.values()) {
     for (const path of [...deps.keys(), ...(pin?.specs.keys() ?? []), source?.file ?? ""]) inputs.add(path);
   }
-  return { faults: withFault(extend(ran, { faults: failures }), "@probes", none).faults, inputs, derailed };
+  return { failed: failuresIn(withFault(extend(ran, { faults: failures }), "@probes", none)), inputs, derailed };
+}
+
+function failuresIn({ probes, faults }: Results): Judgment | undefined {
+  const ids = [...faults.keys()].filter((key) => probes.has(key));
+  return faults.size > 0 ? conclude(new Map(ids.map((id) => [id, "skipped"])), faults) : undefined;
 }
 
 function endingOf({ exit, value }: Observation): number | boolean {

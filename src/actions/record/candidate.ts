@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Metric, metricsOf } from "../../manifest/expand.js";
 import { conditionsOf } from "../../manifest/manifest.js";
 import { protectedFiles } from "../../manifest/operator-files.js";
-import { namesOf, selectIds } from "../../manifest/select.js";
+import { namesOf, refuseMetrics, selectIds } from "../../manifest/select.js";
 import type { Baseline } from "../../model/baseline.js";
 import { type Failure, forOperator } from "../../model/failure.js";
 import { BASELINE_FILES, isAmong, LOCKFILE } from "../../model/paths.js";
@@ -22,6 +22,7 @@ import type { PinTally } from "../../verdict/pins.js";
 import { flake } from "../../verdict/runs.js";
 import { amend, freezeMetrics, freezeProbes, pinsOf, unlessSameEnvironment } from "./freeze.js";
 import { explainNoise } from "./noise.js";
+import { notesOn } from "./notes.js";
 
 export interface Recording {
   judgment: Judgment;
@@ -43,6 +44,7 @@ export async function recordCandidate(
   previous: Baseline | undefined,
   { clean, only = [] }: { clean: boolean; only?: readonly string[] | undefined },
 ): Promise<Recording> {
+  refuseMetrics(session.command, only, session.manifest);
   const { commit } = session.guard;
   const amended = only.length > 0 ? previous : undefined;
   const { faults, ...environment } = await surveyEnvironment(session, amended);
@@ -86,7 +88,12 @@ export async function recordCandidate(
   };
   const candidate = amended ? amend(amended, recorded, selection) : recorded;
   for (const { pin } of probes.values()) for (const bytes of pin?.bytes.values() ?? []) session.outputs.hold(bytes);
-  return { judgment, candidate, notes: results.notes, pins: pinsOf(candidate, results) };
+  return {
+    judgment,
+    candidate,
+    notes: [...results.notes, ...notesOn(recorded, session)],
+    pins: pinsOf(candidate, results),
+  };
 }
 
 function areAllAmong(names: readonly string[], ids: Iterable<string>): boolean {

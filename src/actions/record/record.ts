@@ -19,7 +19,6 @@ import { repoStateOf, writeJournal } from "../journal.js";
 import { checkOutputPaths } from "../output-paths.js";
 import { changesetReport, outcomeReport, type ReportOptions, saveReport } from "../report.js";
 import { dirtOf, recordCandidate } from "./candidate.js";
-import { notesOn } from "./notes.js";
 import { bytesForChanges, findPrevious, type Previous } from "./previous.js";
 import { writeBaseline } from "./write.js";
 
@@ -145,11 +144,7 @@ async function reviewOf(
     previous.state !== "none" || preview || reviewed ? compareBaselines(previous.baseline, candidate) : [];
   const bytesOf = await bytesForChanges(session, previous, changes);
   const changeset = changesetOf(changes, bytesOf);
-  const notes = [
-    ...(previous.state === "damaged" ? [previous.note] : []),
-    ...recordingNotes,
-    ...notesOn(candidate, session),
-  ];
+  const notes = [...(previous.state === "damaged" ? [previous.note] : []), ...recordingNotes];
   const review = {
     candidate: candidateDigest(candidate),
     review_diff: describeChangeset(changeset, bytesOf, all),

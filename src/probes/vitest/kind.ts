@@ -85,7 +85,7 @@ async function runFiles(
     .filter(({ problem }) => !problem)
     .map(({ file, tests }) => {
       const only = tests.filter(({ attempts }) => attempts.length > 0).map(({ title }) => title);
-      return { id: fileKey(file), replay: () => driveVitest(checkout, plan, { files: [file], only }) };
+      return { id: fileKey(file), name: file, replay: () => driveVitest(checkout, plan, { files: [file], only }) };
     });
   return {
     ...additions,
