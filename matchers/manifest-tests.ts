@@ -1,7 +1,7 @@
 // The reporter turns vise.toml into a test file that calls `probeTest` on each probe's line.
 
 import type { File, Test } from "@vitest/runner";
-import { NO_PROBES_HERE, type TestFailure } from "./task.js";
+import { NO_PROBES_HERE, type TestFailure } from "./task-notes.js";
 import { errorOf } from "./test-failure.js";
 import { askReporter, vitest } from "./vitest-internals.js";
 

@@ -5,7 +5,7 @@ import { optionsHash } from "../src/manifest/run-hash.js";
 import { type BlockOptions, blockOptionsSchema, commandOptionsSchema } from "../src/manifest/schema.js";
 import { type Block, type ProbeContext, runBlock } from "./block.js";
 import { type CommandOptions, checkOptions, type ProbeOptions } from "./options.js";
-import type { Notes } from "./task.js";
+import type { Notes } from "./task-notes.js";
 import { TestFile } from "./test-file.js";
 import { callSite, TestRecorder } from "./test-recorder.js";
 import { locateTestsAtSuite, vitest } from "./vitest-internals.js";

@@ -2,8 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Suite, Task, Test } from "@vitest/runner";
 import { TestRunner } from "vitest";
-import type { Stretches } from "./stretches.js";
-import { progressFile, titleOf } from "./task.js";
+import type { Stretches } from "./coverage-stretches.js";
+import { progressFile, titleOf } from "./task-notes.js";
 import { injectWorkerConfig } from "./vitest-internals.js";
 
 /** Under `vise coverage`. There is one for the worker, which may run several files and share their modules. */
@@ -13,7 +13,7 @@ let stretches: Stretches | undefined;
 export default class ViseRunner extends TestRunner {
   async onBeforeCollect(): Promise<void> {
     const { root = "", traces } = injectWorkerConfig() ?? {};
-    if (traces) stretches ??= await (await import("./stretches.js")).Stretches.start(root, traces);
+    if (traces) stretches ??= await (await import("./coverage-stretches.js")).Stretches.start(root, traces);
   }
 
   override async onBeforeRunSuite(suite: Suite): Promise<void> {

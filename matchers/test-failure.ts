@@ -2,7 +2,7 @@ import type { BytesOf } from "../src/diff/edits.js";
 import type { Failure } from "../src/model/failure.js";
 import { type Content, differences } from "../src/model/observation.js";
 import { inert } from "../src/text/inert.js";
-import { type TestFailure, VISE_ERROR } from "./task.js";
+import { type TestFailure, VISE_ERROR } from "./task-notes.js";
 
 /** Editors diff `expected` and `actual` themselves, and are slow on long texts. */
 const SIDE_LIMIT = 16_000;

@@ -11,7 +11,7 @@ import type { Capture } from "../src/process/capture.js";
 import type { ScrubRule } from "../src/scrub/rules.js";
 import { hexOf } from "../src/util/hash.js";
 import { isForeign } from "./stubs.js";
-import { notesOf, titleOf } from "./task.js";
+import { notesOf, titleOf } from "./task-notes.js";
 import { errorOf, testFailureOf } from "./test-failure.js";
 import { TestFile } from "./test-file.js";
 import { askReporter, whenFinished } from "./vitest-internals.js";

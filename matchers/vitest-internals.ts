@@ -3,7 +3,7 @@
 
 import type { Test, TestArtifact } from "@vitest/runner";
 import type { WorkerConfig } from "../src/probes/vitest/protocol.js";
-import type { WorkerRequest } from "./task.js";
+import type { WorkerRequest } from "./task-notes.js";
 
 type Vitest = typeof import("vitest");
 

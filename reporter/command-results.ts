@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { getTests } from "@vitest/runner/utils";
 import type { TestSpecification } from "vitest/node";
-import { type TestFailure, titleOf, VISE_ERROR } from "../matchers/task.js";
+import { type TestFailure, titleOf, VISE_ERROR } from "../matchers/task-notes.js";
 import { testFailureOf } from "../matchers/test-failure.js";
 import type { GateRun } from "../src/actions/gate-run.js";
 import { isCommand } from "../src/manifest/expand.js";

@@ -3,7 +3,7 @@
 import { getTasks } from "@vitest/runner/utils";
 import { isAgent } from "std-env";
 import type { Reporter, TestSpecification, Vitest } from "vitest/node";
-import { VISE_ERROR } from "../matchers/task.js";
+import { VISE_ERROR } from "../matchers/task-notes.js";
 import type { Outcome } from "../src/reply/outcome.js";
 import { verdictLine } from "../src/reply/text.js";
 import { inert } from "../src/text/inert.js";

@@ -8,7 +8,7 @@ import { pathToFileURL } from "node:url";
 import type { File } from "@vitest/runner";
 import type { Plugin } from "vitest/config";
 import type { CliOptions, TestSpecification, Vitest } from "vitest/node";
-import { progressFile } from "../matchers/task.js";
+import { progressFile } from "../matchers/task-notes.js";
 import { resolveFrom, vitestProblem } from "../src/probes/vitest/installation.js";
 import { type DriverReply, type DriverRequest, holdsProbes } from "../src/probes/vitest/protocol.js";
 import { ifPresent, messageOf } from "../src/util/files.js";

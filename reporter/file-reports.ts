@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import type { File, Task, Test } from "@vitest/runner";
 import { getTests } from "@vitest/runner/utils";
 import type { TestSpecification } from "vitest/node";
-import { notesOf, titleOf, VISE_ERROR } from "../matchers/task.js";
+import { notesOf, titleOf, VISE_ERROR } from "../matchers/task-notes.js";
 import type { FileReport, TestReport } from "../src/probes/vitest/protocol.js";
 import { clip } from "../src/text/phrases.js";
 import { fileOf, uncaughtErrors } from "./vitest-internals.js";

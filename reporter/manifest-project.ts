@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import type { Plugin } from "vitest/config";
 import type { Vitest } from "vitest/node";
-import { NO_PROBES_HERE } from "../matchers/task.js";
+import { NO_PROBES_HERE } from "../matchers/task-notes.js";
 import { findProject, insideOwnProbe } from "../src/git/project.js";
 import { expandProbes } from "../src/manifest/expand.js";
 import { readManifest, requireManifest } from "../src/manifest/manifest.js";
 import { MANIFEST } from "../src/model/paths.js";
 import { versionProblem } from "../src/probes/vitest/installation.js";
-import { builtFile } from "../src/util/build.js";
+import { builtFile } from "../src/util/build-info.js";
 import { runLast } from "./sequencer.js";
 import { writesShardReport } from "./shard-reports.js";
 import { injectProjects } from "./vitest-internals.js";

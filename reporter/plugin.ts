@@ -1,5 +1,5 @@
 import type { Plugin } from "vitest/config";
-import { builtFile } from "../src/util/build.js";
+import { builtFile } from "../src/util/build-info.js";
 import { type ReporterOptions, ViseReporter } from "./reporter.js";
 import { ALIASES_ID, aliasesModule, withAliases } from "./static-discovery.js";
 

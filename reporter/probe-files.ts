@@ -5,7 +5,7 @@ import type { GateRun } from "../src/actions/gate-run.js";
 import { isAmong } from "../src/model/paths.js";
 import { resolveFrom } from "../src/probes/vitest/installation.js";
 import { holdsProbes } from "../src/probes/vitest/protocol.js";
-import { builtFile } from "../src/util/build.js";
+import { builtFile } from "../src/util/build-info.js";
 import { ifPresent } from "../src/util/files.js";
 import { reportsOf } from "./file-reports.js";
 import { inOtherShards, isManifest } from "./sequencer.js";

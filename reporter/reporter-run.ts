@@ -1,15 +1,15 @@
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TestSpecification, Vitest } from "vitest/node";
-import type { TestFailure } from "../matchers/task.js";
+import type { TestFailure } from "../matchers/task-notes.js";
 import { GateRun } from "../src/actions/gate-run.js";
 import type { Fallible } from "../src/model/run.js";
-import { driveVitest } from "../src/probes/vitest/drive.js";
 import { foundIn } from "../src/probes/vitest/kind.js";
+import { driveVitest } from "../src/probes/vitest/start-driver.js";
 import { SuiteResults } from "../src/probes/vitest/suite-results.js";
 import type { Outcome } from "../src/reply/outcome.js";
 import type { Session } from "../src/run/session.js";
-import { judgeRuns } from "../src/verdict/runs.js";
+import { judgeRuns } from "../src/verdict/flake-rule.js";
 import type { Provenance } from "../src/verdict/shards.js";
 import { failDeclaredCommands, testFailuresOf } from "./command-results.js";
 import { reportsOf } from "./file-reports.js";
@@ -129,8 +129,7 @@ export class ReporterRun {
       source ? suite.covers(id, { byName }) : wholeManifest,
     );
     const found = [...this.gateRun.results.probes].filter(([, { source }]) => source).map(([id]) => id);
-    const commands = found.filter((id) => !suite.probes.has(id));
-    return new Set([...commands, ...manifestIds, ...found, ...recorded.map(([id]) => id)]);
+    return new Set([...manifestIds, ...found, ...recorded.map(([id]) => id)]);
   }
 }
 

@@ -7,7 +7,7 @@ import type {
   TestSpecification,
   Vitest,
 } from "vitest/node";
-import type { WorkerRequest } from "../matchers/task.js";
+import type { WorkerRequest } from "../matchers/task-notes.js";
 import type { RunLifecycle } from "./lifecycle.js";
 
 export interface ReporterOptions {

@@ -1,4 +1,4 @@
-import { builtFile } from "../src/util/build.js";
+import { builtFile } from "../src/util/build-info.js";
 
 // Editors find tests without running them, and Vitest's static collector knows a test only by the exported name of what
 // is called: `it`, `test*`, `*Test`, `describe` or `suite`. So probe() is imported again under such names.

@@ -1,5 +1,5 @@
 import { envelope } from "../../src/reply/envelope.js";
-import { thisBuild } from "../../src/util/build.js";
+import { thisBuild } from "../../src/util/build-info.js";
 import type { Answer } from "../command.js";
 
 export default async function versionCommand(): Promise<Answer> {

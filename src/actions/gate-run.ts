@@ -8,17 +8,17 @@ import type { Run } from "../model/run.js";
 import { type Outcome, outcomeWithDiffs } from "../reply/outcome.js";
 import { declare, runMetrics, runProbes, setUp } from "../run/engine.js";
 import { checkEnvironment } from "../run/environment.js";
-import type { Probe } from "../run/kind.js";
 import { notYetRun, type Plan } from "../run/plan.js";
+import type { Probe } from "../run/probe-kind.js";
 import { type Additions, extend, NO_RESULTS, type Results } from "../run/results.js";
 import type { Session } from "../run/session.js";
 import { PLATFORM } from "../util/platform.js";
 import { definitionDrift, probeDrift } from "../verdict/drift.js";
+import { judgeRuns, needsConfirming } from "../verdict/flake-rule.js";
 import { judge } from "../verdict/judge.js";
 import type { Judgment } from "../verdict/judgment.js";
 import { tallyPins } from "../verdict/pins.js";
 import { flakyIds, openFlakes, type PastJudgment, rerunRefusal } from "../verdict/rerun-limit.js";
-import { judgeRuns, needsConfirming } from "../verdict/runs.js";
 import { type RepoState, repoStateOf, writeJournal } from "./journal.js";
 
 /**

@@ -8,7 +8,7 @@ import { type Manifest, readManifest, readProposals } from "../manifest/manifest
 import type { Failure } from "../model/failure.js";
 import { LOCKFILE, MANIFEST } from "../model/paths.js";
 import { kindsOf } from "../probes/kinds.js";
-import { editedProbeFiles, presumedTestProbes } from "../probes/vitest/survey.js";
+import { editedProbeFiles, presumedTestProbes } from "../probes/vitest/without-running.js";
 import { CommandRunner } from "../process/command-runner.js";
 import { type Envelope, envelope, type Next } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
@@ -17,7 +17,7 @@ import { declare } from "../run/engine.js";
 import { checkEnvironment } from "../run/environment.js";
 import type { CommonOptions } from "../run/options.js";
 import { extend, NO_RESULTS, type Results } from "../run/results.js";
-import { thisBuild } from "../util/build.js";
+import { thisBuild } from "../util/build-info.js";
 import { PLATFORM } from "../util/platform.js";
 import { judge } from "../verdict/judge.js";
 import { RULINGS } from "../verdict/precedence.js";

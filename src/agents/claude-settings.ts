@@ -4,7 +4,7 @@ import * as v from "valibot";
 import type { Project } from "../git/project.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import { BLOBS, OPERATOR_FILES } from "../model/paths.js";
-import { decodeDocument } from "../text/decode.js";
+import { decodeDocument } from "../text/document-text.js";
 import { shellWord } from "../text/shell-words.js";
 import { ifPresent, MIB, messageOf, readBounded } from "../util/files.js";
 import { WRITING_TOOLS } from "./hook/tool-use.js";

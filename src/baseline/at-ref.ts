@@ -4,7 +4,7 @@ import { readObjects } from "../git/objects.js";
 import type { Baseline } from "../model/baseline.js";
 import { contentsOf } from "../model/observation.js";
 import { LOCKFILE } from "../model/paths.js";
-import { decodeDocument } from "../text/decode.js";
+import { decodeDocument } from "../text/document-text.js";
 import { hashOf } from "../util/hash.js";
 import { blobPath } from "./blobs.js";
 import { parseLockfile } from "./read-lockfile.js";

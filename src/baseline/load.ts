@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Baseline } from "../model/baseline.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import { LOCKFILE } from "../model/paths.js";
-import { decodeDocument } from "../text/decode.js";
+import { decodeDocument } from "../text/document-text.js";
 import { listOf } from "../text/phrases.js";
 import { errorCode, MIB, messageOf, readBounded } from "../util/files.js";
 import { hashOf } from "../util/hash.js";

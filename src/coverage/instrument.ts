@@ -1,5 +1,5 @@
 import { shellWord } from "../text/shell-words.js";
-import { builtFile } from "../util/build.js";
+import { builtFile } from "../util/build-info.js";
 
 // Whatever a command leaves running is killed when its shell exits. This first gives Node half a second to write.
 const EPILOGUE = `

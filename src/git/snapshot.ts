@@ -15,6 +15,13 @@ export interface Snapshot {
   stamps: Map<string, string>;
   /** HEAD and git's ignore settings, by the name that messages give them. */
   settings: Map<string, string>;
+  excludes: ExcludesSetting;
+}
+
+/** The file that core.excludesFile names, and the stamps of the config files when git was asked for it. */
+interface ExcludesSetting {
+  path: string;
+  configStamps: string;
 }
 
 /** To compare with an earlier one, give it. A file that has become tracked since then shows in the status. */
@@ -24,8 +31,9 @@ export async function takeSnapshot(project: Project, earlier?: Snapshot): Promis
   const [tracked, status, excludes] = await Promise.all([
     // The files are stamped while git works on the status.
     Promise.resolve(earlier?.tracked.paths ?? trackedList(top)).then((paths) => new TrackedStamps(top, paths)),
-    gitStatus(top),
-    excludesFile(top),
+    // With the earlier setting, so that no change to git's config can hide a file.
+    gitStatus(top, earlier && { "core.excludesFile": earlier.excludes.path }),
+    excludesSetting(project, earlier?.excludes),
   ]);
 
   const localState = LOCAL_STATE.map((path) => prefix + path);
@@ -40,9 +48,9 @@ export async function takeSnapshot(project: Project, earlier?: Snapshot): Promis
   const settings = new Map([
     ["HEAD", `${status.commit} ${status.branch}`],
     [".git/info/exclude", stampOf(project.excludeFile)],
-    ["git's core.excludesFile", `${excludes} ${stampOf(excludes)}`],
+    ["git's core.excludesFile", `${excludes.path} ${stampOf(excludes.path)}`],
   ]);
-  return { status, tracked, stamps, settings };
+  return { status, tracked, stamps, settings, excludes };
 }
 
 /** What changed between two snapshots: settings by name, then files by their path from the project root. */
@@ -60,8 +68,14 @@ function fromRoot({ top, prefix }: Project, paths: readonly string[]): string[] 
   return paths.filter((path) => !isOwnOutput(`${top}/${path}`)).map((path) => fromTop(prefix, path));
 }
 
-async function excludesFile(top: string): Promise<string> {
-  const { stdout } = await tryGit(top, "config", "--type=path", "--get", "core.excludesFile");
-  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git", "ignore");
-  return resolve(top, stdout.trim() || usual);
+/** Starting git is a good part of a small gate, so it is asked again only if a config file has been written. */
+async function excludesSetting({ top, excludeFile }: Project, earlier?: ExcludesSetting): Promise<ExcludesSetting> {
+  const userFolder = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git");
+  const configs = [join(excludeFile, "../../config"), join(homedir(), ".gitconfig"), join(userFolder, "config")];
+  const configStamps = configs.map(stampOf).join();
+  if (earlier?.configStamps === configStamps) return earlier;
+  const { exit, stdout } = await tryGit(top, "config", "--type=path", "--get", "core.excludesFile");
+  // An empty setting turns the usual file off.
+  const path = exit === 0 ? stdout.trim() : join(userFolder, "ignore");
+  return { path: path && resolve(top, path), configStamps };
 }

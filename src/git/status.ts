@@ -1,4 +1,4 @@
-import { git, records } from "./git.js";
+import { type GitOptions, git, records } from "./git.js";
 
 export interface GitStatus {
   commit: string;
@@ -10,13 +10,12 @@ export interface GitStatus {
 /** How many fields come before the path in each kind of porcelain v2 record. */
 const FIELDS_BEFORE_PATH: Readonly<Record<string, number>> = { "1": 8, u: 10, "?": 1 };
 
-export async function gitStatus(top: string): Promise<GitStatus> {
+export async function gitStatus(top: string, settings?: GitOptions["config"]): Promise<GitStatus> {
   const options = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
   const status: GitStatus = { commit: "", branch: "", changes: new Map() };
   // The guard stamps every file meanwhile, and git's twenty threads would only starve it.
-  for (const record of records(
-    await git(top, "-c", "core.preloadIndex=false", "status", ...options, "--ignore-submodules=none"),
-  )) {
+  const config = { "core.preloadIndex": "false", ...settings };
+  for (const record of records(await git({ cwd: top, config }, "status", ...options, "--ignore-submodules=none"))) {
     const fields = record.split(" ");
     const [kind = "", name, value = ""] = fields;
     const pathAt = FIELDS_BEFORE_PATH[kind];

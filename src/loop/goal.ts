@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { misuse } from "../model/failure.js";
-import { decodeDocument } from "../text/decode.js";
+import { decodeDocument } from "../text/document-text.js";
 import { KIB, messageOf, readBounded } from "../util/files.js";
 import { hashOf, hexOf } from "../util/hash.js";
 import { redact } from "./secrets.js";

@@ -10,10 +10,10 @@ import type { Request } from "./request.js";
 import { howItEnded, succeeded } from "./shell/runner.js";
 import type { InitialTree, LoopRun } from "./state/schema.js";
 import type { LoopWiring } from "./wiring.js";
-import { detectChecks, recordedProjects, strayLockfile } from "./work/detect.js";
+import { Work } from "./work/agent-changes.js";
+import { detectChecks, recordedProjects, strayLockfile } from "./work/project-facts.js";
 import { scopeTest } from "./work/scope.js";
 import { copy, link, type UserFile } from "./work/user-files.js";
-import { Work } from "./work/work.js";
 
 const INSTALL_TIMEOUT = 1800;
 

@@ -6,7 +6,7 @@ import { type Envelope, envelope } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
 import type { LoopRun } from "./state/schema.js";
 import { readRun, Store } from "./state/store.js";
-import { Work } from "./work/work.js";
+import { Work } from "./work/agent-changes.js";
 
 export interface PruneReply extends Envelope {
   removed: string[];

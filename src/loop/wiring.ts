@@ -9,7 +9,7 @@ import { LoopEnvironment } from "./shell/environment.js";
 import type { Runner } from "./shell/runner.js";
 import type { InitialTree, LoopRun, PreparedRun } from "./state/schema.js";
 import type { Store } from "./state/store.js";
-import { Work } from "./work/work.js";
+import { Work } from "./work/agent-changes.js";
 
 interface Resources {
   /** git's top level in the user's checkout. */

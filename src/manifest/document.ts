@@ -2,10 +2,10 @@ import { join } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import type * as v from "valibot";
 import { forOperator, Refusal } from "../model/failure.js";
-import { decodeDocument } from "../text/decode.js";
+import { decodeDocument } from "../text/document-text.js";
 import { clip } from "../text/phrases.js";
 import { errorCode, MIB, messageOf, readBounded } from "../util/files.js";
-import { type KeyPath, lineFinder } from "./lines.js";
+import { type KeyPath, lineFinder } from "./key-lines.js";
 import { validate } from "./validate.js";
 
 const SIZE_LIMIT = 8 * MIB;

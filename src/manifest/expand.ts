@@ -1,7 +1,7 @@
 import type { MetricDeclaration } from "../model/baseline.js";
 import { forOperator, repairable } from "../model/failure.js";
 import { canonical, MANIFEST } from "../model/paths.js";
-import type { Probe } from "../run/kind.js";
+import type { Probe } from "../run/probe-kind.js";
 import { messageOf } from "../util/files.js";
 import { Inputs } from "./inputs.js";
 import { artifactsOf, flawOf, type Manifest, refuseTooManyProbes } from "./manifest.js";

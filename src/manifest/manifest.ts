@@ -3,7 +3,7 @@ import { forOperator, Refusal } from "../model/failure.js";
 import { canonical, MANIFEST, PROPOSALS } from "../model/paths.js";
 import { sorted } from "../text/order.js";
 import { TomlDocument } from "./document.js";
-import type { KeyPath } from "./lines.js";
+import type { KeyPath } from "./key-lines.js";
 import { specFilesOf } from "./pin.js";
 import { setupHash, vitestHash } from "./run-hash.js";
 import { type ManifestData, manifestSchema, type ProbeSpec, proposalsSchema, type ServiceSpec } from "./schema.js";

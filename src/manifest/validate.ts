@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { clip } from "../text/phrases.js";
 import { nearest } from "../text/suggest.js";
-import type { KeyPath } from "./lines.js";
+import type { KeyPath } from "./key-lines.js";
 
 interface Mistake {
   path: KeyPath;

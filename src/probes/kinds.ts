@@ -1,5 +1,5 @@
 import type { Manifest } from "../manifest/manifest.js";
-import type { ProbeKind } from "../run/kind.js";
+import type { ProbeKind } from "../run/probe-kind.js";
 import { commandKind } from "./command/kind.js";
 import { vitestKind } from "./vitest/kind.js";
 

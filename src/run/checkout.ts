@@ -8,9 +8,9 @@ import { OperatorFiles } from "../manifest/operator-files.js";
 import { kindsOf } from "../probes/kinds.js";
 import { CommandRunner } from "../process/command-runner.js";
 import type { Orphans } from "../process/orphans.js";
-import type { ProbeKind } from "./kind.js";
 import type { ProgressEvent, RunOptions } from "./options.js";
 import { OutputStore } from "./output-store.js";
+import type { ProbeKind } from "./probe-kind.js";
 
 /** Where probes run: the user's working tree, or a disposable copy. It must be closed. */
 export interface Checkout {

@@ -2,10 +2,10 @@ import type { Baseline, Declaration, FrozenProbe, MetricDeclaration, Platform } 
 import { type Failure, forOperator } from "../model/failure.js";
 import type { Run } from "../model/run.js";
 import { definitionDrift, probeDrift } from "./drift.js";
+import { judgePasses, judgeRuns, type Result } from "./flake-rule.js";
 import { conclude, concludePart, type Judgment } from "./judgment.js";
 import { deltaOf, judgeMetricPasses, judgeReadings, type MetricDelta, type Reading } from "./metrics.js";
 import { judgeOpenPin } from "./pins.js";
-import { judgePasses, judgeRuns, type Result } from "./runs.js";
 
 /** Everything that a verdict may depend on. */
 export interface Evidence {

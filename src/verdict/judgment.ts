@@ -1,9 +1,9 @@
 import { type Failure, repairable } from "../model/failure.js";
 import { differences, gravity } from "../model/observation.js";
 import { listOf } from "../text/phrases.js";
+import type { Result } from "./flake-rule.js";
 import type { MetricDelta } from "./metrics.js";
 import { byPrecedence, GREEN, RULINGS, type Ruling } from "./precedence.js";
-import type { Result } from "./runs.js";
 
 export interface Counts {
   declared: number;

@@ -1,7 +1,7 @@
 import type { Measurement, MetricDeclaration } from "../model/baseline.js";
 import { forOperator } from "../model/failure.js";
 import type { Fallible } from "../model/run.js";
-import { flake, type Result } from "./runs.js";
+import { flake, type Result } from "./flake-rule.js";
 
 export type Reading = Fallible<Measurement>;
 

@@ -1,8 +1,8 @@
 import type { Failure } from "../model/failure.js";
 import { alike, type Observation } from "../model/observation.js";
 import type { Run } from "../model/run.js";
+import { flake, type Result, whatChanged } from "./flake-rule.js";
 import type { Judgment } from "./judgment.js";
-import { flake, type Result, whatChanged } from "./runs.js";
 
 const BUILD = "build what its spec describes; `vise verify` shows the difference";
 

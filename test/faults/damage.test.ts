@@ -13,7 +13,7 @@ import { Refusal } from "../../src/model/failure.js";
 import { Capture } from "../../src/process/capture.js";
 import { OutputScrubber } from "../../src/run/output-scrubber.js";
 import { BUILT_IN_RULES } from "../../src/scrub/rules.js";
-import { judgeRuns } from "../../src/verdict/runs.js";
+import { judgeRuns } from "../../src/verdict/flake-rule.js";
 import { manifest, recorded, sha256, temporaryFolder } from "../support/index.js";
 import { SEED, times } from "./support.js";
 

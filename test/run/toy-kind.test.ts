@@ -5,7 +5,7 @@ import { coverageIn } from "../../src/actions/coverage/coverage.js";
 import { runGate } from "../../src/actions/gate.js";
 import { recordIn } from "../../src/actions/record/record.js";
 import { Capture } from "../../src/process/capture.js";
-import type { ProbeKind } from "../../src/run/kind.js";
+import type { ProbeKind } from "../../src/run/probe-kind.js";
 import { withSession } from "../../src/run/session.js";
 import { hashOf } from "../../src/util/hash.js";
 import { manifest, project } from "../support/index.js";

@@ -8,7 +8,7 @@ import { misuse, Refusal } from "../../model/failure.js";
 import { MANIFEST } from "../../model/paths.js";
 import type { Noise } from "../../scrub/rules.js";
 import { formatNoise, quoted } from "../../scrub/suggest-rules.js";
-import { decodeDocument } from "../../text/decode.js";
+import { decodeDocument } from "../../text/document-text.js";
 import { ifPresent } from "../../util/files.js";
 
 export interface ProbeDraft extends Noise {

@@ -9,8 +9,8 @@ import { extend, type Results } from "../../run/results.js";
 import type { Session } from "../../run/session.js";
 import { rootFolder, withoutFolders } from "../../scrub/built-ins.js";
 import type { Noise } from "../../scrub/rules.js";
+import { flakeOf, judgePasses, type Result } from "../../verdict/flake-rule.js";
 import { conclude, type Judgment } from "../../verdict/judgment.js";
-import { flakeOf, judgePasses, type Result } from "../../verdict/runs.js";
 import { rulesFor } from "../record/noise.js";
 
 type TryOut = { noise: Noise; exits: number[]; refused?: undefined } | { refused: Judgment };

@@ -2,13 +2,13 @@ import type { BytesOf } from "../../diff/edits.js";
 import type { Failure } from "../../model/failure.js";
 import { differences } from "../../model/observation.js";
 import type { Run } from "../../model/run.js";
-import type { Probe } from "../../run/kind.js";
+import type { Probe } from "../../run/probe-kind.js";
 import type { Results } from "../../run/results.js";
 import type { Noise } from "../../scrub/rules.js";
 import { formatNoise, type Sample, suggestNoise } from "../../scrub/suggest-rules.js";
 import { sortedEntries } from "../../text/order.js";
 import { append } from "../../util/lists.js";
-import { flakeOf } from "../../verdict/runs.js";
+import { flakeOf } from "../../verdict/flake-rule.js";
 
 const MOST_DIAGNOSED = 50;
 const GIVE_RULES = "give the probe the rules shown with its diff, which make the passes agree, then record again";

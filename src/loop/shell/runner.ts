@@ -7,7 +7,7 @@ import { processesCarrying } from "../../process/process-table.js";
 import { removeScratch, Scratch } from "../../process/scratch.js";
 import { type Ending, Shell } from "../../process/shell.js";
 import { shellWord } from "../../text/shell-words.js";
-import { builtFile } from "../../util/build.js";
+import { builtFile } from "../../util/build-info.js";
 import { Excerpt } from "./output.js";
 
 export interface LoopCommand {

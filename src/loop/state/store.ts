@@ -4,7 +4,7 @@ import { basename, isAbsolute, join } from "node:path";
 import * as v from "valibot";
 import { isRunLocked, type RunLock, takeRunLock } from "../../baseline/run-lock.js";
 import { forOperator, Refusal } from "../../model/failure.js";
-import { decodeDocument } from "../../text/decode.js";
+import { decodeDocument } from "../../text/document-text.js";
 import { clip } from "../../text/phrases.js";
 import { ifPresent, MIB, messageOf, readBounded, realPathOf } from "../../util/files.js";
 import { nameFor } from "../goal.js";

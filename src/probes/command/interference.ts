@@ -3,7 +3,7 @@ import type { Failure } from "../../model/failure.js";
 import type { Run } from "../../model/run.js";
 import type { Checkout } from "../../run/checkout.js";
 import type { Results } from "../../run/results.js";
-import { flakeOf, judgePasses } from "../../verdict/runs.js";
+import { flakeOf, judgePasses } from "../../verdict/flake-rule.js";
 import { observeAll } from "./observe.js";
 
 const MOST_TRIED = 20;

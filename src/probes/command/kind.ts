@@ -1,6 +1,6 @@
 import { COMMAND, type CommandProbe, expandProbes } from "../../manifest/expand.js";
 import { artifactsOf } from "../../manifest/manifest.js";
-import type { ProbeKind } from "../../run/kind.js";
+import type { ProbeKind } from "../../run/probe-kind.js";
 import { observeAll, observeAlone } from "./observe.js";
 
 /** Shell commands, from vise.toml or from a test file. */

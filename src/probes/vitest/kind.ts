@@ -2,11 +2,11 @@ import { expandProbes } from "../../manifest/expand.js";
 import { forOperator, repairable } from "../../model/failure.js";
 import type { Run } from "../../model/run.js";
 import type { Checkout } from "../../run/checkout.js";
-import type { PassContext, PassResults, ProbeKind } from "../../run/kind.js";
+import type { PassContext, PassResults, ProbeKind } from "../../run/probe-kind.js";
 import type { Additions } from "../../run/results.js";
-import { driveVitest } from "./drive.js";
 import { fileKey } from "./protocol.js";
 import { failingTests, notesOnUnfrozen, reachedOnlyOnce } from "./recording.js";
+import { driveVitest } from "./start-driver.js";
 import { type SuiteResults, VITEST } from "./suite-results.js";
 
 const NO_VITEST_TABLE = forOperator(

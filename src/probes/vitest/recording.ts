@@ -1,11 +1,11 @@
 // What only a recording asks of the test files.
 
 import { type Failure, repairable } from "../../model/failure.js";
-import type { Probe } from "../../run/kind.js";
 import type { Plan } from "../../run/plan.js";
+import type { Probe } from "../../run/probe-kind.js";
 import type { Results } from "../../run/results.js";
 import { listOf } from "../../text/phrases.js";
-import { flake } from "../../verdict/runs.js";
+import { flake } from "../../verdict/flake-rule.js";
 import { fileKey } from "./protocol.js";
 import type { SuiteResults } from "./suite-results.js";
 

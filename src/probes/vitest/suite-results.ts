@@ -3,9 +3,9 @@ import { namesOf } from "../../manifest/select.js";
 import type { Baseline, Source } from "../../model/baseline.js";
 import { type Failure, repairable } from "../../model/failure.js";
 import type { Run } from "../../model/run.js";
-import type { Probe } from "../../run/kind.js";
+import type { Probe } from "../../run/probe-kind.js";
 import { append } from "../../util/lists.js";
-import { judgeAttempts } from "../../verdict/runs.js";
+import { judgeAttempts } from "../../verdict/flake-rule.js";
 import { type FileReport, fileKey, fromWire, inProject, type ProbeAttempt, type TestReport } from "./protocol.js";
 
 export const VITEST = "vitest";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { lineFinder } from "../../src/manifest/lines.js";
+import { lineFinder } from "../../src/manifest/key-lines.js";
 
 const lineOf = lineFinder(`# [[probe]] in a comment
 metric = [

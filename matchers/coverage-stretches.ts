@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import type { File, Suite, Task, Test } from "@vitest/runner";
 import type { Traces } from "../src/probes/vitest/protocol.js";
-import { notesOf } from "./task.js";
+import { notesOf } from "./task-notes.js";
 import { Tracer } from "./tracer.js";
 import { sequenceOptions } from "./vitest-internals.js";
 

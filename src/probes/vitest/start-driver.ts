@@ -7,7 +7,7 @@ import { quoting, unlessSuccessful } from "../../process/endings.js";
 import type { Checkout } from "../../run/checkout.js";
 import type { Plan } from "../../run/plan.js";
 import { shellWord } from "../../text/shell-words.js";
-import { builtFile } from "../../util/build.js";
+import { builtFile } from "../../util/build-info.js";
 import { ifPresent } from "../../util/files.js";
 import type { DriverReply, DriverRequest, WorkerConfig } from "./protocol.js";
 import { SuiteResults } from "./suite-results.js";

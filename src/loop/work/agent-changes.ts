@@ -11,8 +11,8 @@ import { clip } from "../../text/phrases.js";
 import { titleOf } from "../goal.js";
 import type { Start, WorkFiles } from "../ports.js";
 import type { Installed, LoopRun } from "../state/schema.js";
-import { recordedProjects } from "./detect.js";
 import { Guards } from "./guards.js";
+import { recordedProjects } from "./project-facts.js";
 
 /** The worktree as the state machine sees it: the agent's work, apart from what installing and gating leave there. */
 export class Work implements WorkFiles {

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { contentsOf, differences, NOTHING_OBSERVED } from "../../src/model/observation.js";
+import { judgeAttempts, judgePasses, judgeRuns, needsConfirming } from "../../src/verdict/flake-rule.js";
 import { judgeMetricPasses, judgeReadings } from "../../src/verdict/metrics.js";
 import { judgeOpenPin, tallyPins } from "../../src/verdict/pins.js";
-import { judgeAttempts, judgePasses, judgeRuns, needsConfirming } from "../../src/verdict/runs.js";
 import { broke, map, printed, ran, said } from "./support.js";
 
 const [OLD, NEW, OTHER] = [printed("old"), printed("new"), printed("other")];
