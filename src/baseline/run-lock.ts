@@ -101,7 +101,7 @@ function tryToTake(root: string, path: string): RunLock | undefined {
   return {
     release() {
       closeSync(held);
-      rmSync(join(path, name), { force: true });
+      ifPresent(() => unlinkSync(join(path, name)));
       unlessRaced(() => rmdirSync(path), ["ENOENT", "ENOTEMPTY", "EEXIST"]);
     },
   };

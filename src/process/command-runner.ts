@@ -4,7 +4,7 @@ import type { CommandSpec } from "../manifest/schema.js";
 import { projectEnvironment } from "../manifest/variables.js";
 import type { Stream } from "./launcher.js";
 import type { Orphans } from "./orphans.js";
-import { removeScratch, Scratch } from "./scratch.js";
+import { Scratch } from "./scratch.js";
 import { type Ending, Shell, type ShellCommand } from "./shell.js";
 
 type ProjectCommand = CommandSpec & Pick<ShellCommand, "stdin" | "stop">;
@@ -70,6 +70,6 @@ export class CommandRunner {
   close(): void {
     this.#unhook();
     this.#shell.close();
-    removeScratch(this.scratch.path);
+    this.scratch.remove();
   }
 }

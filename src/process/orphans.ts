@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { TMP } from "../model/paths.js";
 import { ifPresent } from "../util/files.js";
@@ -47,7 +47,7 @@ export class Orphans {
   }
 
   close(): void {
-    rmSync(this.#path, { force: true });
+    ifPresent(() => unlinkSync(this.#path));
   }
 }
 

@@ -1,5 +1,15 @@
 import { spawnSync } from "node:child_process";
-import { constants, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
+import {
+  constants,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { isAmong } from "../model/paths.js";
@@ -45,6 +55,15 @@ export class Scratch {
     const spare = this.freshPath();
     renameSync(path, spare);
     this.#spares.push(spare);
+  }
+
+  /** Most runs leave only empty folders, and a recursive removal costs a small gate more than a millisecond. */
+  remove(): void {
+    try {
+      for (const folder of [...this.#spares.splice(0), this.path]) rmdirSync(folder);
+    } catch {
+      removeScratch(this.path);
+    }
   }
 }
 
