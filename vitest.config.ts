@@ -37,6 +37,7 @@ export default defineConfig({
     maxWorkers: "100%",
     // No test replaces a module, so a worker loads each one once instead of once for every file.
     isolate: false,
+    unstubEnvs: true,
     ...SETS[process.env.VISE_TESTS ?? ""],
   },
 });

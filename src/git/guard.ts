@@ -19,21 +19,13 @@ export interface Replayable {
 export class TreeGuard {
   #last: Snapshot;
 
-  private constructor(
+  constructor(
     readonly project: Project,
     readonly artifacts: Set<string>,
     readonly isOperatorFile: (path: string) => boolean,
     first: Snapshot,
   ) {
     this.#last = first;
-  }
-
-  static async start(
-    project: Project,
-    artifacts: Set<string>,
-    isOperatorFile: (path: string) => boolean,
-  ): Promise<TreeGuard> {
-    return new TreeGuard(project, artifacts, isOperatorFile, await takeSnapshot(project));
   }
 
   get commit(): string {

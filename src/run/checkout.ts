@@ -3,6 +3,7 @@ import { readBlob } from "../baseline/blobs.js";
 import type { BytesOf } from "../diff/edits.js";
 import { TreeGuard } from "../git/guard.js";
 import type { Project } from "../git/project.js";
+import { takeSnapshot } from "../git/snapshot.js";
 import { artifactsOf, type Manifest, requireManifest } from "../manifest/manifest.js";
 import { OperatorFiles } from "../manifest/operator-files.js";
 import { kindsOf } from "../probes/kinds.js";
@@ -31,6 +32,9 @@ export interface Checkout {
 /** It takes no lock. For the user's own tree, open a session instead. */
 export async function openCheckout(project: Project, options: RunOptions, orphans?: Orphans): Promise<Checkout> {
   const { root } = project;
+  // git looks at the tree while the manifest is read. If that is refused, nobody waits for git's answer.
+  const snapshot = takeSnapshot(project);
+  snapshot.catch(() => {});
   const manifest = requireManifest(root);
   const { signal, onEvent: emit = () => {}, jobs = manifest.vise.jobs } = options;
   const runner = new CommandRunner({ project, manifest, orphans, signal });
@@ -50,7 +54,7 @@ export async function openCheckout(project: Project, options: RunOptions, orphan
       kinds: kindsOf(manifest),
       runner,
       outputs,
-      guard: await TreeGuard.start(project, artifactsOf(manifest.probe), isOperatorFile),
+      guard: new TreeGuard(project, artifactsOf(manifest.probe), isOperatorFile, await snapshot),
       jobs: jobs === "auto" ? availableParallelism() : jobs,
       bytesOf: (hash) => readBlob(root, hash) ?? outputs.read(hash),
       emit,

@@ -1,16 +1,19 @@
 import { chmodSync, lstatSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
-import { expect, test, vi } from "vitest";
+import { beforeEach, expect, test, vi } from "vitest";
 import { installSteps } from "../../src/git/checkouts/install.js";
 import { LinkedCheckout } from "../../src/git/checkouts/linked.js";
 import { StandaloneCheckout } from "../../src/git/checkouts/standalone.js";
 import { git } from "../../src/git/git.js";
 import { TreeGuard } from "../../src/git/guard.js";
 import { findProject } from "../../src/git/project.js";
+import { takeSnapshot } from "../../src/git/snapshot.js";
 import { Folder, Project, project, temporaryFolder } from "../support/index.js";
 
 // git is called from this process, and the machine's settings must not count.
-vi.stubEnv("GIT_CONFIG_GLOBAL", "/dev/null");
-vi.stubEnv("GIT_CONFIG_NOSYSTEM", "1");
+beforeEach(() => {
+  vi.stubEnv("GIT_CONFIG_GLOBAL", "/dev/null");
+  vi.stubEnv("GIT_CONFIG_NOSYSTEM", "1");
+});
 
 const newFolder = () => temporaryFolder().path("checkout");
 const found = (folder) => findProject("test", folder);
@@ -53,7 +56,7 @@ test("a checkout of a commit is a guarded project, and its source's .git is only
   const inside = await found(checkout.root);
   expect(inside).toMatchObject({ top: checkout.top, root: files.path("app"), prefix: "app/", head: old });
 
-  const guard = await TreeGuard.start(inside, new Set(), () => false);
+  const guard = new TreeGuard(inside, new Set(), () => false, await takeSnapshot(inside));
   files.write({ "app/a": "written", "app/stray": "", "app/key.private": "" });
   expect(await guard.look()).toEqual(["a", "stray"]);
 

@@ -1,7 +1,7 @@
 // The loop's setup, called in this process on a real repository. No agent, check or gate is started.
 import { mkdirSync } from "node:fs";
 import { execaSync } from "execa";
-import { onTestFinished, vi } from "vitest";
+import { vi } from "vitest";
 import { freshRun } from "../../src/loop/lifecycle.js";
 import { prepare } from "../../src/loop/prepare.js";
 import { requestOf } from "../../src/loop/request.js";
@@ -12,7 +12,6 @@ import { fakeRunner, optionsOf } from "./fakes.js";
 
 export function useEnvironment(variables: Record<string, string | undefined>): void {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
-  onTestFinished(() => void vi.unstubAllEnvs());
 }
 
 /** Makes a run's worktree. The untouched fork is checked only if there is a `runner` to answer. */
