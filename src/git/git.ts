@@ -1,6 +1,6 @@
 // The one place that starts git. Every gate comes through here, and execa would add a third to its start.
 
-import { type StdioOptions, spawn } from "node:child_process";
+import { type SpawnOptions, type SpawnSyncReturns, type StdioOptions, spawn, spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { forOperator, Refusal } from "../model/failure.js";
 import { errorCode } from "../util/files.js";
@@ -14,6 +14,8 @@ export interface GitOptions {
   /** Settings for this call alone. */
   config?: Readonly<Record<string, string>>;
   env?: Readonly<Record<string, string>>;
+  /** Waits without yielding. For a call that ends at once, Node's streams take as long as git does. */
+  blocking?: boolean;
 }
 
 interface GitResult<Output> {
@@ -52,27 +54,35 @@ export function callerEnvironment(): NodeJS.ProcessEnv {
   return inherited;
 }
 
-function start(where: string | GitOptions, args: readonly string[]): Promise<GitResult<Buffer>> {
+async function start(where: string | GitOptions, args: readonly string[]): Promise<GitResult<Buffer>> {
   const options: GitOptions = typeof where === "string" ? { cwd: where } : where;
-  const { cwd, input, config = {} } = options;
-  const settings = Object.entries(config).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
-  return new Promise((resolve, reject) => {
-    // Each pipe costs Node time, so there is one for input only where there is input.
-    const stdio: StdioOptions = [input === undefined ? "ignore" : "pipe", "pipe", "pipe"];
-    const child = spawn("git", [...settings, ...args], { cwd, env: environmentFor(options), stdio });
+  const { cwd, input, config = {}, blocking } = options;
+  const words = [...Object.entries(config).flatMap(([name, value]) => ["-c", `${name}=${value}`]), ...args];
+  // Each pipe costs Node time, so there is one for input only where there is input.
+  const stdio: StdioOptions = [input === undefined ? "ignore" : "pipe", "pipe", "pipe"];
+  const settings = { cwd, env: environmentFor(options), stdio, input, maxBuffer: Infinity };
+  const { status, signal, error, stdout, stderr } = blocking
+    ? spawnSync("git", words, settings)
+    : await spawnAsync("git", words, settings);
+  if (status !== null) return { exit: status, stdout, stderr: stderr.toString().trim() };
+  if (errorCode(error) === "ENOENT") throw couldNotRun(cwd, "git is not on PATH");
+  throw couldNotRun(cwd, `git could not run: ${error?.message ?? `it was killed by ${signal}`}`);
+}
+
+type Ended = Pick<SpawnSyncReturns<Buffer>, "status" | "signal" | "error" | "stdout" | "stderr">;
+
+function spawnAsync(program: string, words: string[], settings: SpawnOptions & { input?: string }): Promise<Ended> {
+  return new Promise((resolve) => {
+    const child = spawn(program, words, settings);
     const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+    const end = (how: Omit<Ended, "stdout" | "stderr">): void =>
+      resolve({ ...how, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr) });
     child.stdout?.on("data", (bytes: Buffer) => stdout.push(bytes));
     child.stderr?.on("data", (bytes: Buffer) => stderr.push(bytes));
-    child.on("error", (error) => {
-      const cause = errorCode(error) === "ENOENT" ? "git is not on PATH" : `git could not run: ${error.message}`;
-      reject(couldNotRun(cwd, cause));
-    });
-    child.on("close", (exit, signal) => {
-      if (exit === null) reject(couldNotRun(cwd, `git could not run: it was killed by ${signal}`));
-      else resolve({ exit, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() });
-    });
+    child.on("error", (error) => end({ status: null, signal: null, error }));
+    child.on("close", (status, signal) => end({ status, signal }));
     // git may end before it has read everything, and then its exit code says why.
-    child.stdin?.on("error", () => {}).end(input);
+    child.stdin?.on("error", () => {}).end(settings.input);
   });
 }
 

@@ -27,7 +27,7 @@ export async function findProject(command: string, cwd = "."): Promise<Project> 
   }
   const start = realpathSync(cwd);
   const question = ["rev-parse", "--show-toplevel", "--git-path", "info/exclude", "--verify", "--quiet", "HEAD"];
-  const { stdout, stderr } = await tryGit(start, ...question);
+  const { stdout, stderr } = await tryGit({ cwd: start, blocking: true }, ...question);
   const [top, excludeFile, head] = stdout.split("\n");
   if (!top || !excludeFile) {
     const remedy = "run vise inside a git repository (`git init` makes one), or name one with -C";

@@ -7,6 +7,9 @@ import type { Project } from "./project.js";
 import { isOwnOutput, operatorFiles, stampOf, TrackedStamps } from "./stamps.js";
 import { type GitStatus, gitStatus, trackedList } from "./status.js";
 
+/** Stamping so few is quicker than doing it beside git. */
+const FEW_FILES = 200;
+
 /** Everything that a run must leave alone, at one moment. Paths are from git's top level. */
 export interface Snapshot {
   status: GitStatus;
@@ -32,7 +35,13 @@ export async function takeSnapshot(project: Project, earlier?: Snapshot): Promis
     // The files are stamped while git works on the status.
     Promise.resolve(earlier?.tracked.paths ?? trackedList(top)).then((paths) => new TrackedStamps(top, paths)),
     // With the earlier setting, so that no change to git's config can hide a file.
-    gitStatus(top, earlier && { "core.excludesFile": earlier.excludes.path }),
+    gitStatus(
+      top,
+      earlier && {
+        config: { "core.excludesFile": earlier.excludes.path },
+        blocking: earlier.tracked.paths.length < FEW_FILES,
+      },
+    ),
     excludesSetting(project, earlier?.excludes),
   ]);
 

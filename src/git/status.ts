@@ -10,12 +10,14 @@ export interface GitStatus {
 /** How many fields come before the path in each kind of porcelain v2 record. */
 const FIELDS_BEFORE_PATH: Readonly<Record<string, number>> = { "1": 8, u: 10, "?": 1 };
 
-export async function gitStatus(top: string, settings?: GitOptions["config"]): Promise<GitStatus> {
+export async function gitStatus(top: string, how: Pick<GitOptions, "config" | "blocking"> = {}): Promise<GitStatus> {
   const options = ["--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all"];
   const status: GitStatus = { commit: "", branch: "", changes: new Map() };
   // The guard stamps every file meanwhile, and git's twenty threads would only starve it.
-  const config = { "core.preloadIndex": "false", ...settings };
-  for (const record of records(await git({ cwd: top, config }, "status", ...options, "--ignore-submodules=none"))) {
+  const config = { "core.preloadIndex": "false", ...how.config };
+  for (const record of records(
+    await git({ ...how, cwd: top, config }, "status", ...options, "--ignore-submodules=none"),
+  )) {
     const fields = record.split(" ");
     const [kind = "", name, value = ""] = fields;
     const pathAt = FIELDS_BEFORE_PATH[kind];
