@@ -22,7 +22,7 @@ export async function runCommandHere(recorder: TestRecorder, spec: Omit<ProbeSpe
   const context = { runner, outputs, guard: { isTracked: (path: string) => tracked.has(path) } };
   try {
     const declared = [{ ...spec, id: recorder.file.recordedId(recorder.title) }];
-    for (const [id, probe] of expandProbes(root, { ...runner.manifest, probe: declared })) {
+    for (const [id, probe] of expandProbes(root, { ...runner.manifest, probe: declared }, recorder.file.recorded)) {
       const run = probe.problem ? { failure: probe.problem } : await observeAlone(probe, context);
       const failure = recorder.file.judge(id, probe, run);
       if (!failure) continue;

@@ -8,6 +8,7 @@ import { requireManifest } from "../src/manifest/manifest.js";
 import type { Baseline, Declaration } from "../src/model/baseline.js";
 import type { Failure } from "../src/model/failure.js";
 import { MANIFEST } from "../src/model/paths.js";
+import { CURRENT_RULES, type RulesVersion, rulesOf } from "../src/model/rules.js";
 import type { Fallible, Run } from "../src/model/run.js";
 import { inProject, type WorkerConfig } from "../src/probes/vitest/protocol.js";
 import { refusalOf } from "../src/reply/errors.js";
@@ -50,6 +51,16 @@ export class TestFile {
     const { stubs, vise, vitest } = requireManifest(this.root);
     this.#settings = { stubs, keep: vise.keep, env: vitest?.env ?? {} };
     return this.#settings;
+  }
+
+  /** This file's entries that are being replayed. A recording has none. */
+  get recorded(): Baseline["probes"] {
+    return (this.workerConfig?.mode === "record" ? undefined : this.#baseline().seen?.probes) ?? new Map();
+  }
+
+  rulesOf(id: string): RulesVersion {
+    const { recorded } = this;
+    return recorded.size === 0 ? CURRENT_RULES : rulesOf(recorded, this.recordedId(id));
   }
 
   /** What the gate would say of this run, unless it passes. */

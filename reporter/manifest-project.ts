@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Plugin } from "vitest/config";
 import type { Vitest } from "vitest/node";
 import { NO_PROBES_HERE } from "../matchers/task-notes.js";
+import { baselineIfReadable } from "../src/baseline/load.js";
 import { findProject, insideOwnProbe } from "../src/git/project.js";
 import { expandProbes } from "../src/manifest/expand.js";
 import { readManifest, requireManifest } from "../src/manifest/manifest.js";
@@ -74,7 +75,8 @@ function manifestAsTests(root: string, { index, count } = { index: 1, count: 1 }
       const lineOf = new Map(probe.map((spec, index) => [spec, document.lineOf(["probe", index])]));
       const lines = document.text.split("\n").map(() => "");
       lines[0] = `import { probeTest } from ${JSON.stringify(builtFile("manifest-tests.js"))};`;
-      const slice = [...expandProbes(root, { probe, service }).values()].filter((_, at) => at % count === index - 1);
+      const probes = expandProbes(root, { probe, service }, baselineIfReadable(root)?.probes ?? new Map());
+      const slice = [...probes.values()].filter((_, at) => at % count === index - 1);
       if (slice.length === 0) lines[0] += `probeTest(${JSON.stringify(NO_PROBES_HERE)});`;
       for (const { id, spec } of slice) {
         lines[(lineOf.get(spec) ?? 1) - 1] += `probeTest(${JSON.stringify(id)});`;

@@ -8,7 +8,7 @@ import type { Outcome } from "./reply/outcome.js";
 import type { CommonOptions } from "./run/options.js";
 import { nearest } from "./text/suggest.js";
 
-export { type StatusReply, status } from "./actions/status.js";
+export { type StatusReply, status } from "./actions/status/status.js";
 export type { FailureReply } from "./reply/outcome.js";
 export type { ProgressEvent } from "./run/options.js";
 export type { CommonOptions, GateOptions, Outcome, RecordOptions, RecordReply };

@@ -1,4 +1,4 @@
-import { type StatusReply, status } from "../../src/actions/status.js";
+import { type StatusReply, status } from "../../src/actions/status/status.js";
 import { inert } from "../../src/text/inert.js";
 import { clip, countOf, listOf } from "../../src/text/phrases.js";
 import type { Answer, Invocation } from "../command.js";
@@ -29,6 +29,8 @@ function factLines({
     lock.fingerprint_match !== undefined && `fingerprint: ${lock.fingerprint_match ? "matches" : "differs"}`,
     ...drift.slice(0, MOST_DRIFT).map((line) => `drift: ${line}`),
     drift.length > MOST_DRIFT && "drift: and more; `vise gate --json` lists it all",
+    lock.outdated &&
+      `older rules: \`vise record --preview\` would see more of ${countOf(lock.outdated.count, "probe")}, such as ${lock.outdated.ids[0]}`,
     edited_probe_files && `probe files edited since the baseline: ${listOf(edited_probe_files, 5)}`,
     pending_proposals > 0 && `proposals: ${pending_proposals} pending`,
     proposal_error && `proposals: ${proposal_error}`,

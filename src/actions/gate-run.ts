@@ -134,7 +134,7 @@ export class GateRun {
   }
 
   #declare(): void {
-    this.#results = declare(this.session, this.#results);
+    this.#results = declare(this.session, this.recorded, this.#results);
     if (this.selectors.length === 0) return;
     refuseMetrics(this.session.command, this.selectors, this.session.manifest);
     const known = new Set([...this.#results.probes.keys(), ...this.recorded.keys()]);

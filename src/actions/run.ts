@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { baselineIfReadable } from "../baseline/load.js";
 import { refuseMetrics, selectIds } from "../manifest/select.js";
 import { type Failure, misuse } from "../model/failure.js";
 import type { Content } from "../model/observation.js";
@@ -36,9 +37,10 @@ export function runProbe(options: RunProbeOptions): Promise<RunReply | Outcome> 
 
 async function runIn(session: Session, { id, onOutput }: RunProbeOptions): Promise<RunReply | Outcome> {
   const inTestFile = session.manifest.vitest !== undefined && /^[^:]* > /.test(id);
+  const recorded = baselineIfReadable(session.project.root)?.probes ?? new Map();
   // A wrong id is worth hearing about before a long build.
   refuseMetrics("run", [id], session.manifest);
-  if (!inTestFile) requireOne(id, declare(session));
+  if (!inTestFile) requireOne(id, declare(session, recorded));
 
   // A progress bar that follows the output would erase its last line.
   const emit = (event: ProgressEvent): void => {
@@ -48,7 +50,7 @@ async function runIn(session: Session, { id, onOutput }: RunProbeOptions): Promi
     { ...session, emit },
     {
       purpose: "show",
-      recorded: new Map(),
+      recorded,
       selects: (other) => other === id,
       sources: () => (inTestFile ? id.split(" > ", 1) : []),
       passes: [singlePass(STAGE)],

@@ -34,10 +34,11 @@ function fingerprintEntry({ os, arch, stubs, env, pass, setupHash, vitestHash }:
   });
 }
 
-function probeEntry({ runHash, source, deps, pin, recordedCommit, observation }: FrozenProbe): Json {
+function probeEntry({ runHash, rules, source, deps, pin, recordedCommit, observation }: FrozenProbe): Json {
   const { exit, stdout, stderr, value, files, tree } = observation;
   return withoutEmpty({
     run_hash: runHash,
+    rules: rules > 1 && rules,
     file: source?.file,
     project: source?.project,
     deps: sortedMap(deps),

@@ -40,6 +40,16 @@ export function lockHashOf(manifestText: string, lockfileText: string): string {
   return hashOf(`${hashOf(manifestText)}\n${hashOf(lockfileText)}\n`);
 }
 
+/** The lockfile's content with its blobs unchecked, for those who leave it to the gate to report damage. */
+export function baselineIfReadable(root: string): Baseline | undefined {
+  try {
+    return parseLockfile(readLockfile(root) ?? "");
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}
+
 export function readLockfile(root: string): string | undefined {
   try {
     const bytes = readBounded(join(root, LOCKFILE), LOCKFILE_LIMIT);

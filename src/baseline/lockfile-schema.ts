@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { CURRENT_RULES } from "../model/rules.js";
 
 const hash = v.pipe(v.string(), v.regex(/^sha256:[0-9a-f]{64}$/, "Expected a sha256: hash"));
 
@@ -14,6 +15,7 @@ function mapOf<Value extends v.GenericSchema>(value: Value) {
 
 const probe = v.strictObject({
   run_hash: hash,
+  rules: v.optional(v.picklist([1, CURRENT_RULES]), 1),
   file: v.optional(v.string()),
   project: v.optional(v.string()),
   deps: mapOf(hash),

@@ -3,6 +3,7 @@ import type { Baseline, FrozenProbe } from "../model/baseline.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import type { Content } from "../model/observation.js";
 import { canonical, LOCKFILE } from "../model/paths.js";
+import { CURRENT_RULES } from "../model/rules.js";
 import { hasDuplicateKey } from "../text/json.js";
 import { clip } from "../text/phrases.js";
 import { messageOf } from "../util/files.js";
@@ -60,15 +61,23 @@ function parseJson(text: string): unknown {
 
 function explain(issue: v.BaseIssue<unknown>): Refusal {
   const place = clip((issue.path ?? []).map(({ key }) => String(key)).join("."), 200);
-  const newerVersion = place === "v" && typeof issue.input === "number" && issue.input > 1;
-  if (!newerVersion && issue.expected !== "never") {
+  const novelty = noveltyOf(issue, place);
+  if (!novelty) {
     return new DamagedBaseline(
       `${LOCKFILE} is malformed at ${place ? `"${place}"` : "its top"} (${clip(issue.message, 100)})`,
     );
   }
-  const novelty = newerVersion ? `is format version ${issue.input}` : `has the unknown field "${place}"`;
   const remedy = "upgrade vise; if the file was edited by hand, restore it from git";
   return new Refusal(LOCKFILE, forOperator(`${LOCKFILE} ${novelty}, so a newer vise wrote it`, remedy));
+}
+
+/** What only a newer vise would have written. */
+function noveltyOf({ expected, input, path }: v.BaseIssue<unknown>, place: string): string | undefined {
+  if (expected === "never") return `has the unknown field "${place}"`;
+  if (typeof input !== "number") return undefined;
+  if (place === "v" && input > 1) return `is format version ${input}`;
+  const isRules = path?.length === 3 && path[2]?.key === "rules";
+  return isRules && input > CURRENT_RULES ? `has an entry with rules ${input}` : undefined;
 }
 
 function frozenProbe(entry: ProbeEntry): FrozenProbe {
@@ -79,6 +88,7 @@ function frozenProbe(entry: ProbeEntry): FrozenProbe {
   ];
   return {
     runHash: entry.run_hash,
+    rules: entry.rules,
     source: file === undefined ? undefined : { file, project },
     deps: new Map([...(entry.deps ?? [])].map(([path, hash]) => [canonical(path), hash])),
     pin: entry.pin && { specs: entry.pin.specs ?? new Map(), accepted: entry.pin.accepted },

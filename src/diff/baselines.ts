@@ -52,6 +52,7 @@ function probeChange(id: string, was?: FrozenProbe, now?: FrozenProbe): Omit<Bas
     ...(specs.length === 0 ? [] : [`spec changed (${listOf(specs)})`]),
     ...(now.pin && was.pin?.accepted !== now.pin.accepted ? [`pin ${now.pin.accepted ? "" : "not "}accepted`] : []),
     ...(channels.size === 0 ? [] : [`${[...channels].join(", ")} changed`]),
+    ...(was.rules === now.rules ? [] : [`recorded under ${was.rules < now.rules ? "newer" : "older"} rules`]),
   ];
   if (parts.length === 0) return undefined;
   return {

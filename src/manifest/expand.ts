@@ -1,6 +1,7 @@
-import type { MetricDeclaration } from "../model/baseline.js";
+import type { Baseline, MetricDeclaration } from "../model/baseline.js";
 import { forOperator, repairable } from "../model/failure.js";
 import { canonical, MANIFEST } from "../model/paths.js";
+import { type RulesVersion, rulesOf } from "../model/rules.js";
 import type { Probe } from "../run/probe-kind.js";
 import { messageOf } from "../util/files.js";
 import { Inputs } from "./inputs.js";
@@ -14,6 +15,7 @@ export const COMMAND = "command";
 /** One command to run: a [[probe]], or one case of it. */
 export interface CommandProbe extends Probe {
   spec: ProbeSpec;
+  rules: RulesVersion;
   casePath?: string;
   service?: ServiceSpec | undefined;
 }
@@ -22,15 +24,16 @@ export interface Metric extends MetricSpec, MetricDeclaration {}
 
 const RESTORE_INPUT = `restore it, or ask the operator to correct the path in ${MANIFEST}`;
 
-/** The manifest's probes by id, one for each case, with their inputs hashed. */
+/** The manifest's probes by id, one for each case, with their inputs hashed. `recorded` is empty for a recording. */
 export function expandProbes(
   root: string,
   { probe: specs, service }: Pick<Manifest, "probe" | "service">,
+  recorded: Baseline["probes"],
 ): Map<string, CommandProbe> {
   const inputs = new Inputs(root, artifactsOf(specs));
   const count = specs.reduce((sum, { each }) => sum + (each === undefined ? 1 : inputs.matching(each).length), 0);
   refuseTooManyProbes(count);
-  return new Map(specs.flatMap((spec) => expand(spec, service, inputs)).map((probe) => [probe.id, probe]));
+  return new Map(specs.flatMap((spec) => expand(spec, service, inputs, recorded)).map((probe) => [probe.id, probe]));
 }
 
 export function isCommand(probe: Probe): probe is CommandProbe {
@@ -41,7 +44,12 @@ export function metricsOf(manifest: Manifest): Map<string, Metric> {
   return new Map(manifest.metric.map((spec) => [spec.id, { ...spec, runHash: metricHash(spec) }]));
 }
 
-function expand(spec: ProbeSpec, services: readonly ServiceSpec[], inputs: Inputs): CommandProbe[] {
+function expand(
+  spec: ProbeSpec,
+  services: readonly ServiceSpec[],
+  inputs: Inputs,
+  recorded: Baseline["probes"],
+): CommandProbe[] {
   const service = services.find(({ id }) => id === spec.service);
   const pin = spec.expect && readPin(inputs.root, spec.expect);
   // A test file's probes are checked here. Those of the manifest were when it was read.
@@ -52,6 +60,7 @@ function expand(spec: ProbeSpec, services: readonly ServiceSpec[], inputs: Input
     id: spec.id,
     kind: COMMAND,
     spec,
+    rules: rulesOf(recorded, spec.id),
     noise: spec,
     service,
     pin: pin?.seen,
@@ -65,6 +74,7 @@ function expand(spec: ProbeSpec, services: readonly ServiceSpec[], inputs: Input
   return cases.map((casePath) => ({
     ...shared,
     id: `${spec.id}:${casePath}`,
+    rules: rulesOf(recorded, `${spec.id}:${casePath}`),
     casePath,
     ...hashed([casePath], inputs, shared.deps),
   }));

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readLockfile } from "../baseline/load.js";
-import { parseLockfile } from "../baseline/read-lockfile.js";
+import { baselineIfReadable } from "../baseline/load.js";
 import type { Baseline } from "../model/baseline.js";
 import { canonical, isAmong, LOCKFILE, MANIFEST, OPERATOR_FILES } from "../model/paths.js";
 import { Inputs } from "./inputs.js";
@@ -28,10 +27,7 @@ export class OperatorFiles {
 
   /** A damaged manifest or lockfile is the gate's to report. What can still be read stays protected. */
   static onDisk(root: string, manifest = unlessDamaged(() => readManifest(root))): OperatorFiles {
-    return new OperatorFiles(
-      manifest,
-      unlessDamaged(() => parseLockfile(readLockfile(root) ?? "")),
-    );
+    return new OperatorFiles(manifest, baselineIfReadable(root));
   }
 
   /** The file need not exist yet. */

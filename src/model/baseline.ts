@@ -1,4 +1,5 @@
 import type { Observation } from "./observation.js";
+import type { RulesVersion } from "./rules.js";
 
 export interface Platform {
   os: string;
@@ -52,6 +53,7 @@ export interface Source {
 }
 
 export interface FrozenProbe extends Declaration {
+  rules: RulesVersion;
   recordedCommit: string;
   observation: Observation;
 }

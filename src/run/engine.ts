@@ -9,7 +9,8 @@ import { measure, runSetup } from "./support-commands.js";
 
 /** Builds, declares and runs. After an earlier fault or a failed build, the probes are only declared. */
 export async function run(checkout: Checkout, plan: Plan, earlier = NO_RESULTS): Promise<Results> {
-  const declared = declare(checkout, await setUp(checkout, earlier));
+  const replayed = plan.purpose === "record" ? new Map() : plan.recorded;
+  const declared = declare(checkout, replayed, await setUp(checkout, earlier));
   return declared.faults.size > 0 ? declared : runProbes(checkout, plan, declared);
 }
 
@@ -25,8 +26,12 @@ export async function setUp({ manifest, runner, guard, emit }: Checkout, results
 }
 
 /** Replaces any earlier declarations, since a build may have made or changed inputs. */
-export function declare(checkout: Pick<Checkout, "project" | "manifest" | "kinds">, results = NO_RESULTS): Results {
-  const probes = checkout.kinds.flatMap((kind) => [...kind.declare(checkout)]);
+export function declare(
+  checkout: Pick<Checkout, "project" | "manifest" | "kinds">,
+  recorded: Plan["recorded"],
+  results = NO_RESULTS,
+): Results {
+  const probes = checkout.kinds.flatMap((kind) => [...kind.declare(checkout, recorded)]);
   return extend({ ...results, probes: NO_RESULTS.probes }, { probes });
 }
 

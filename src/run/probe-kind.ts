@@ -2,7 +2,7 @@
 
 import type { Replayable } from "../git/guard.js";
 import type { StatedPin } from "../manifest/pin.js";
-import type { Declaration } from "../model/baseline.js";
+import type { Baseline, Declaration } from "../model/baseline.js";
 import type { Failure } from "../model/failure.js";
 import type { Noise } from "../scrub/rules.js";
 import type { Checkout } from "./checkout.js";
@@ -22,8 +22,8 @@ export interface Probe extends Declaration {
 
 export interface ProbeKind<Own extends Probe = Probe> {
   name: string;
-  /** The probes that are known without running anything. */
-  declare(checkout: Pick<Checkout, "project" | "manifest">): Iterable<Own>;
+  /** The probes that are known without running anything. Each follows the rules of its entry in `recorded`. */
+  declare(checkout: Pick<Checkout, "project" | "manifest">, recorded: Baseline["probes"]): Iterable<Own>;
   /**
    * For probes that are found only by running the files that hold them, which is also their first run. Without
    * `sources`, it looks everywhere. What it finds may be of a kind that comes after it.

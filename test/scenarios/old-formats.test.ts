@@ -8,13 +8,14 @@ import { vitestProject } from "../support/vitest.js";
 const fixture = (name: string) => new Folder(fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url)));
 const stored = fixture("format-1");
 
-/** Recording again must succeed, and would write the very lockfile that is stored. */
+/** Recording again must succeed, and would write the stored lockfile but for the marker of the rules. */
 async function expectSameRecording(repo: Project, options?: RunOptions) {
   const before = repo.lockfile();
   expectOutcome(await repo.json("record --i-reviewed-the-diff", options), "green");
   // On another platform the fingerprint names that one, and nothing else may move.
   const { os, arch } = repo.lockfile().fingerprint;
-  expect(repo.lockfile()).toEqual({ ...before, fingerprint: { ...before.fingerprint, os, arch } });
+  const probes = Object.fromEntries(Object.entries(before.probes).map(([id, entry]) => [id, { ...entry, rules: 2 }]));
+  expect(repo.lockfile()).toEqual({ ...before, probes, fingerprint: { ...before.fingerprint, os, arch } });
 }
 
 test("a project that uses every feature gates green with the lock hash that version 0.1.0 printed", async () => {

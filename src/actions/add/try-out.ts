@@ -21,7 +21,7 @@ const NO_CURE = "no built-in rule cures that: make it steady, or write the probe
 export async function tryOut(session: Session, spec: ProbeSpec): Promise<TryOut> {
   const draftKind = {
     ...commandKind,
-    declare: () => expandProbes(session.project.root, { probe: [spec], service: [] }).values(),
+    declare: () => expandProbes(session.project.root, { probe: [spec], service: [] }, new Map()).values(),
   };
   const pick: Pass["pick"] = (probes, results) => (faultsOf(results).size > 0 ? [] : probes);
   const results = await run(

@@ -3,6 +3,7 @@ import type { Metric } from "../../manifest/expand.js";
 import type { Baseline, Declaration, FrozenMetric, FrozenProbe } from "../../model/baseline.js";
 import { type Failure, forOperator } from "../../model/failure.js";
 import { alike } from "../../model/observation.js";
+import { CURRENT_RULES } from "../../model/rules.js";
 import type { Results } from "../../run/results.js";
 import { listOf } from "../../text/phrases.js";
 import { probeDrift } from "../../verdict/drift.js";
@@ -31,7 +32,15 @@ export function freezeProbes(
       before && !probeDrift(probe, before) && alike(before.observation, observation) ? before : undefined;
     const accepted = unchanged?.pin?.accepted || (clean && seen !== undefined && alike(observation, seen));
     const recordedCommit = unchanged?.recordedCommit ?? commit;
-    frozen.set(id, { runHash, deps, source, pin: pin && { specs: pin.specs, accepted }, recordedCommit, observation });
+    frozen.set(id, {
+      runHash,
+      rules: CURRENT_RULES,
+      deps,
+      source,
+      pin: pin && { specs: pin.specs, accepted },
+      recordedCommit,
+      observation,
+    });
   }
   return frozen;
 }

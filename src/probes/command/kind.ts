@@ -7,7 +7,7 @@ import { observeAll, observeAlone } from "./observe.js";
 export const commandKind: ProbeKind<CommandProbe> = {
   name: COMMAND,
 
-  declare: ({ project, manifest }) => expandProbes(project.root, manifest).values(),
+  declare: ({ project, manifest }, recorded) => expandProbes(project.root, manifest, recorded).values(),
 
   async run(probes, { checkout, plan, pass }) {
     // The guard knows only the manifest's artifacts so far.

@@ -54,7 +54,11 @@ export const vitestKind: ProbeKind = {
 /** All that a first run of the test files has found. The reporter brings its own run here too. */
 export function foundIn(suite: SuiteResults, { project, manifest }: Pick<Checkout, "project" | "manifest">): Additions {
   const sources = new Map(suite.commands.map(({ spec, source }) => [spec.id, source]));
-  const commands = expandProbes(project.root, { ...manifest, probe: suite.commands.map(({ spec }) => spec) });
+  const commands = expandProbes(
+    project.root,
+    { ...manifest, probe: suite.commands.map(({ spec }) => spec) },
+    suite.recorded,
+  );
   const probes = [
     ...[...commands.values()].map((probe) => ({ ...probe, source: sources.get(probe.spec.id) })),
     ...suite.probes.values(),

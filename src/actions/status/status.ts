@@ -1,27 +1,29 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { historyOf, type JournalEntry, recentEntries } from "../baseline/journal.js";
-import { loadBaseline, type StoredBaseline } from "../baseline/load.js";
-import { findProject, type Project } from "../git/project.js";
-import { metricsOf } from "../manifest/expand.js";
-import { type Manifest, readManifest, readProposals } from "../manifest/manifest.js";
-import type { Failure } from "../model/failure.js";
-import { LOCKFILE, MANIFEST } from "../model/paths.js";
-import { kindsOf } from "../probes/kinds.js";
-import { editedProbeFiles, presumedTestProbes } from "../probes/vitest/without-running.js";
-import { CommandRunner } from "../process/command-runner.js";
-import { type Envelope, envelope, type Next } from "../reply/envelope.js";
-import { refusalOf } from "../reply/errors.js";
-import { explain } from "../reply/outcome.js";
-import { declare } from "../run/engine.js";
-import { checkEnvironment } from "../run/environment.js";
-import type { CommonOptions } from "../run/options.js";
-import { extend, NO_RESULTS, type Results } from "../run/results.js";
-import { thisBuild } from "../util/build-info.js";
-import { PLATFORM } from "../util/platform.js";
-import { judge } from "../verdict/judge.js";
-import { RULINGS } from "../verdict/precedence.js";
-import { openFlakes, rerunRefusal } from "../verdict/rerun-limit.js";
+import { historyOf, type JournalEntry, recentEntries } from "../../baseline/journal.js";
+import { loadBaseline, type StoredBaseline } from "../../baseline/load.js";
+import { findProject, type Project } from "../../git/project.js";
+import { metricsOf } from "../../manifest/expand.js";
+import { type Manifest, readManifest, readProposals } from "../../manifest/manifest.js";
+import type { Baseline } from "../../model/baseline.js";
+import type { Failure } from "../../model/failure.js";
+import { LOCKFILE, MANIFEST } from "../../model/paths.js";
+import { kindsOf } from "../../probes/kinds.js";
+import { editedProbeFiles, presumedTestProbes } from "../../probes/vitest/without-running.js";
+import { CommandRunner } from "../../process/command-runner.js";
+import { type Envelope, envelope, type Next } from "../../reply/envelope.js";
+import { refusalOf } from "../../reply/errors.js";
+import { explain } from "../../reply/outcome.js";
+import { declare } from "../../run/engine.js";
+import { checkEnvironment } from "../../run/environment.js";
+import type { CommonOptions } from "../../run/options.js";
+import { extend, NO_RESULTS, type Results } from "../../run/results.js";
+import { thisBuild } from "../../util/build-info.js";
+import { PLATFORM } from "../../util/platform.js";
+import { judge } from "../../verdict/judge.js";
+import { RULINGS } from "../../verdict/precedence.js";
+import { openFlakes, rerunRefusal } from "../../verdict/rerun-limit.js";
+import { outdatedProbes } from "./outdated.js";
 
 export type ProjectState =
   | "no-git"
@@ -44,7 +46,13 @@ interface FileStatus {
 export interface StatusReply extends Envelope {
   state: ProjectState;
   manifest: FileStatus;
-  lock: FileStatus & { hash?: string; fingerprint_match?: boolean; drift?: string[] };
+  lock: FileStatus & {
+    hash?: string;
+    fingerprint_match?: boolean;
+    drift?: string[];
+    /** Probes of which recording again would see more, since they were recorded under older rules. */
+    outdated?: { count: number; ids: string[] };
+  };
   /** Test files with probes that differ from when the baseline was committed. Their code is not frozen. */
   edited_probe_files?: string[];
   pending_proposals: number;
@@ -94,13 +102,15 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
 
   const noteManifestError = (error: string): string => (facts.manifest.error = error);
   const manifest = attempt(() => readManifest(root), noteManifestError);
-  const probes =
-    manifest && attempt(() => declare({ project, manifest, kinds: kindsOf(manifest) }).probes, noteManifestError);
-  if (probes) Object.assign(facts.manifest, { valid: true, probes: probes.size, metrics: manifest.metric.length });
   const stored = attempt(
     () => loadBaseline(root, manifest?.document.text ?? ""),
     (error) => (facts.lock.error = error),
   );
+  const declareFor = (manifest: Manifest, recorded: Baseline["probes"]): Results["probes"] =>
+    declare({ project, manifest, kinds: kindsOf(manifest) }, recorded).probes;
+  const probes =
+    manifest && attempt(() => declareFor(manifest, stored?.baseline.probes ?? new Map()), noteManifestError);
+  if (probes) Object.assign(facts.manifest, { valid: true, probes: probes.size, metrics: manifest.metric.length });
   if (stored) {
     const { probes, metrics } = stored.baseline;
     Object.assign(facts.lock, { valid: true, probes: probes.size, metrics: metrics.size });
@@ -119,6 +129,10 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
   }
   const edited = await editedProbeFiles(project, stored.baseline);
   if (edited.length > 0) facts.edited_probe_files = edited.slice(0, MOST_DRIFT);
+  // Where a recording would be refused, it would see nothing more.
+  const afresh = (): Results["probes"] => attempt(() => declareFor(manifest, new Map()), String) ?? probes;
+  const outdated = outdatedProbes(stored.baseline.probes, probes, afresh);
+  if (outdated.length > 0) facts.lock.outdated = { count: outdated.length, ids: outdated.slice(0, MOST_DRIFT) };
   return compare(facts.lock, { project, manifest, probes, stored }, options);
 }
 
