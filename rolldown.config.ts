@@ -55,6 +55,7 @@ export default defineConfig([
       plugin: "reporter/plugin.ts",
       driver: "reporter/driver.ts",
       matchers: "matchers/index.ts",
+      "early-stubs": "matchers/early-stubs.ts",
       runner: "matchers/runner.ts",
       "manifest-tests": "matchers/manifest-tests.ts",
     },

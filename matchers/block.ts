@@ -37,7 +37,8 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
   if (problem) return recorder.fail(id, problem, site);
 
   const { stubs } = file.settings;
-  const stubbed = applyStubs(stubs, { overlapping: mayOverlap(test) });
+  const rules = file.rulesOf(id);
+  const stubbed = applyStubs(stubs, { overlapping: mayOverlap(test), rules });
   const folders: Folders = {};
   let ended = false;
   const end = (): void => {
@@ -67,7 +68,7 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
   recorder.observe(
     id,
     { runHash, deps },
-    observe(recorder, { result, tree: folders.out }, options, folders),
+    observe(recorder, { result, tree: folders.out, rules }, options, folders),
     site,
     options.scrub,
   );

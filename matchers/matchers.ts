@@ -4,6 +4,7 @@ import type { Test } from "@vitest/runner";
 import { optionsHash } from "../src/manifest/run-hash.js";
 import { matcherOptionsSchema } from "../src/manifest/schema.js";
 import { repairable } from "../src/model/failure.js";
+import type { RulesVersion } from "../src/model/rules.js";
 import type { Run } from "../src/model/run.js";
 import { currentTest } from "./current-test.js";
 import { checkOptions, type ValueOptions } from "./options.js";
@@ -16,7 +17,7 @@ interface MatcherState {
   task?: unknown;
 }
 
-type Observer = (recorder: TestRecorder, received: unknown, options: ValueOptions) => Run;
+type Observer = (recorder: TestRecorder, received: unknown, options: ValueOptions, rules: RulesVersion) => Run;
 type Matcher = (this: MatcherState, received: unknown, ...args: unknown[]) => { pass: boolean; message(): string };
 
 /** A soft matcher: it always passes here, and the recorder fails the test at its end. */
@@ -34,7 +35,7 @@ function softly(observer: Observer): Matcher {
       recorder.observe(
         id,
         { runHash: optionsHash(options), deps: new Map() },
-        observer(recorder, received, options),
+        observer(recorder, received, options, recorder.file.rulesOf(id)),
         site,
         options.scrub,
       );
@@ -43,13 +44,13 @@ function softly(observer: Observer): Matcher {
   };
 }
 
-export const toMatchBaseline = softly((recorder, returned, options) =>
-  observe(recorder, { result: { returned } }, options),
+export const toMatchBaseline = softly((recorder, returned, options, rules) =>
+  observe(recorder, { result: { returned }, rules }, options),
 );
 
-export const toMatchBaselineTree = softly((recorder, received, options) => {
+export const toMatchBaselineTree = softly((recorder, received, options, rules) => {
   const path = received instanceof URL ? fileURLToPath(received) : received;
   if (typeof path !== "string")
     return { failure: repairable("toMatchBaselineTree was not given a path", "give it one") };
-  return observe(recorder, { tree: resolve(path) }, options, { out: resolve(path) });
+  return observe(recorder, { tree: resolve(path), rules }, options, { out: resolve(path) });
 });

@@ -2,23 +2,23 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import type { Stubs } from "../src/model/baseline.js";
+import type { RulesVersion } from "../src/model/rules.js";
 import type { WorkerConfig } from "../src/probes/vitest/protocol.js";
 import { ifPresent } from "../src/util/files.js";
+import { type Answers, answerWith, FIXED_NOW, replaceGlobals } from "./stub-globals.js";
 import { vitest } from "./vitest-internals.js";
 
-/** Baselines depend on this date and on the generator below: neither may ever change. */
-const FIXED_NOW = Date.UTC(2000, 0, 1);
 const NEARLY_NOW_MS = 60_000;
 
-interface ProbeState {
-  random(): number;
+interface BlockState extends Answers {
+  rules: RulesVersion;
 }
 
 /** Among concurrent tests, only the calls that descend from a probe see the stubs. That is slower, so it is not always. */
-const concurrent = new AsyncLocalStorage<ProbeState>();
-let alone: ProbeState | undefined;
-let users = 0;
-let restoreGlobals = (): void => {};
+const concurrent = new AsyncLocalStorage<BlockState>();
+let alone: BlockState | undefined;
+/** For each version of the rules: how many of its blocks are running, and what to undo after the last. */
+const inUse = new Map<RulesVersion, { blocks: number; undo(): void }>();
 
 export interface AppliedStubs {
   run<Value>(body: () => Value): Value;
@@ -26,9 +26,14 @@ export interface AppliedStubs {
 }
 
 /** Fixes the date, the zone and Math.random for one probe. Timers are left alone. */
-export function applyStubs({ seed, tz }: Stubs, { overlapping }: { overlapping: boolean }): AppliedStubs {
-  const state = { random: seeded(seed) };
-  if (users++ === 0) restoreGlobals = replaceGlobals();
+export function applyStubs(
+  { seed, tz }: Stubs,
+  { overlapping, rules }: { overlapping: boolean; rules: RulesVersion },
+): AppliedStubs {
+  const state = { rules, now: () => FIXED_NOW, random: seeded(seed) };
+  const globals = inUse.get(rules) ?? { blocks: 0, undo: stubGlobals(rules) };
+  inUse.set(rules, globals);
+  globals.blocks++;
   // The zone belongs to the whole process, and a worker thread cannot change it at all. The reporter sees to those cases.
   const restoreZone = overlapping || inZone(tz) ? undefined : setZone(tz);
   if (!overlapping) alone = state;
@@ -40,39 +45,20 @@ export function applyStubs({ seed, tz }: Stubs, { overlapping }: { overlapping: 
       released = true;
       if (alone === state) alone = undefined;
       restoreZone?.();
-      if (--users === 0) restoreGlobals();
+      if (--globals.blocks > 0) return;
+      inUse.delete(rules);
+      globals.undo();
     },
   };
 }
 
-function replaceGlobals(): () => void {
-  const usersClock = adoptFakeClock();
-  const [RealDate, realRandom] = [Date, Math.random];
-  const current = (): ProbeState | undefined => concurrent.getStore() ?? alone;
-  const now = (): number => (current() ? FIXED_NOW : RealDate.now());
-  const overrides = new Map<PropertyKey, unknown>([["now", now]]);
-  const StubbedDate: DateConstructor = new Proxy(RealDate, {
-    apply: () => new RealDate(now()).toString(),
-    construct: (target, args, newTarget) =>
-      Reflect.construct(target, args.length > 0 ? args : [now()], newTarget === StubbedDate ? target : newTarget),
-    get: (target, key) => overrides.get(key) ?? Reflect.get(target, key),
-    // So that `vi.spyOn(Date, "now")` inside a probe works, and ends with it.
-    getOwnPropertyDescriptor: (target, key) =>
-      overrides.has(key)
-        ? { value: overrides.get(key), writable: true, configurable: true }
-        : Reflect.getOwnPropertyDescriptor(target, key),
-    defineProperty: (target, key, descriptor) =>
-      overrides.has(key)
-        ? Boolean(overrides.set(key, descriptor.value))
-        : Reflect.defineProperty(target, key, descriptor),
-  });
-  if (!usersClock) globalThis.Date = StubbedDate;
-  Math.random = () => current()?.random() ?? realRandom();
-  return () => {
-    // Fake timers that the probe left on hold our Date as the real one. It keeps real time from here on.
-    if (globalThis.Date === StubbedDate) globalThis.Date = RealDate;
-    Math.random = realRandom;
+function stubGlobals(rules: RulesVersion): () => void {
+  const keepDate = adoptFakeClock();
+  const answers = (): BlockState | undefined => {
+    const state = concurrent.getStore() ?? alone;
+    return state?.rules === rules ? state : undefined;
   };
+  return rules === 1 ? replaceGlobals(answers, { keepDate }) : answerWith(answers);
 }
 
 /** A clock that the test has faked stays in charge, so that advancing it works. Left at today's date, it is set to ours. */
@@ -92,7 +78,7 @@ function setZone(tz: string): () => void {
   };
 }
 
-/** Marsaglia's xorshift128, started from the seed's hash. */
+/** Marsaglia's xorshift128, started from the seed's hash. Baselines depend on it: it may never change. */
 function seeded(seed: string): () => number {
   let state: [number, number, number, number] | undefined;
   return () => {

@@ -1,10 +1,17 @@
 import { repairable } from "../src/model/failure.js";
+import type { RulesVersion } from "../src/model/rules.js";
 import type { Fallible, Run } from "../src/model/run.js";
 import { Capture } from "../src/process/capture.js";
 import { captureLimit, OutputScrubber } from "../src/run/output-scrubber.js";
 import { observeTree } from "../src/run/output-tree.js";
-import { maskOf, type ScrubRule } from "../src/scrub/rules.js";
-import { type Serialized, serialize, serializeThrown, Unserializable } from "../src/values/serialize.js";
+import { maskOf } from "../src/scrub/rules.js";
+import {
+  type Serialized,
+  type SerializeOptions,
+  serialize,
+  serializeThrown,
+  Unserializable,
+} from "../src/values/serialize.js";
 import type { ProbeOptions } from "./options.js";
 import type { TestRecorder } from "./test-recorder.js";
 
@@ -21,22 +28,22 @@ const RULES_TIMEOUT = 30;
 /** Observes a result, a folder or both, through the probe's rules. */
 export function observe(
   recorder: TestRecorder,
-  { result, tree: folder }: { result?: Settled; tree?: string | undefined },
+  { result, tree: folder, rules }: { result?: Settled; tree?: string | undefined; rules: RulesVersion },
   { scrub = [], sortKeys, timeout = RULES_TIMEOUT }: ProbeOptions,
   { tmp = "", out = "" }: Folders = {},
 ): Run {
   const { root, settings } = recorder.file;
   const own = { root, tmp: [tmp, out] };
-  const rules = { scrub, sort: false, timeout };
-  const scrubber = new OutputScrubber(rules, own, settings.keep, (capture) => recorder.take(capture));
+  const noise = { scrub, sort: false, timeout };
+  const scrubber = new OutputScrubber(noise, own, settings.keep, (capture) => recorder.take(capture));
 
-  const serialized = result && serializeResult(result, scrub, sortKeys);
+  const serialized = result && serializeResult(result, { sortKeys, rules, mask: maskOf(scrub) });
   if (serialized?.failure) return { failure: serialized.failure };
   const { format = "", bytes } = serialized?.seen ?? {};
   // A string is text like a command's output, so a json rule reads it. In any other value, those rules were its mask.
   const kind = format === "string" ? "stdout" : format.includes("/") ? "value" : "file";
   const value = bytes && {
-    ...scrubber.take(Capture.of(bytes, captureLimit(rules, settings.keep)), kind),
+    ...scrubber.take(Capture.of(bytes, captureLimit(noise, settings.keep)), kind),
     form: format,
   };
   const tree = folder === undefined ? undefined : observeTree(folder, scrubber);
@@ -44,13 +51,8 @@ export function observe(
   return failure ? { failure } : { seen: { value, files: new Map(), tree: tree?.seen }, own };
 }
 
-function serializeResult(
-  result: Settled,
-  scrub: readonly ScrubRule[],
-  sortKeys: boolean | undefined,
-): Fallible<Serialized> {
+function serializeResult(result: Settled, options: SerializeOptions): Fallible<Serialized> {
   try {
-    const options = { sortKeys, mask: maskOf(scrub) };
     return { seen: "thrown" in result ? serializeThrown(result.thrown, options) : serialize(result.returned, options) };
   } catch (error) {
     if (!(error instanceof Unserializable)) throw error;

@@ -14,6 +14,7 @@ import { type DriverReply, type DriverRequest, holdsProbes } from "../src/probes
 import { ifPresent, messageOf } from "../src/util/files.js";
 import { gistOf, reportsOf } from "./file-reports.js";
 import { COMPUTED_IMPORT, withProbes } from "./probe-files.js";
+import { stubEarly } from "./setup-file.js";
 import { provideWorkerConfig, useFreshModuleCache } from "./vitest-internals.js";
 import { Watchdog } from "./watchdog.js";
 
@@ -52,6 +53,7 @@ async function startVitest({ root, config, workerConfig }: DriverRequest, watchd
     // A runner of the user's own stays: probes work without ours, which only adds to their messages.
     config.runner ??= resolveFrom(config.root, "vise/runner");
   }
+  stubEarly(vitest);
   useFreshModuleCache(vitest, tmpdir);
   provideWorkerConfig(vitest, workerConfig);
   await vitest.standalone();

@@ -17,6 +17,7 @@ import { closingLines, ordinaryFailures } from "./display.js";
 import { adoptManifest } from "./manifest-project.js";
 import { isLive, ReporterRun } from "./reporter-run.js";
 import { isManifest } from "./sequencer.js";
+import { stubEarly } from "./setup-file.js";
 import { relocateShardReports, renameForMerge, writesShardReport } from "./shard-reports.js";
 import { provideWorkerConfig, taskOf, useFreshModuleCache } from "./vitest-internals.js";
 
@@ -40,6 +41,7 @@ export class RunLifecycle {
   /** Undefined inside one of the project's own probes, where vise must neither deadlock nor recurse. */
   static async attach(vitest: Vitest, outputFile: string | undefined): Promise<RunLifecycle | undefined> {
     if ((await adoptManifest(vitest)) === "nested") return undefined;
+    stubEarly(vitest);
     useFreshModuleCache(vitest, () => {
       const folder = mkdtempSync(join(tmpdir(), "vise-"));
       process.once("exit", () => removeScratch(folder));

@@ -1,5 +1,6 @@
 import { URL, URLSearchParams } from "node:url";
 import { types } from "node:util";
+import type { RulesVersion } from "../model/rules.js";
 import { arrayBufferContents, dataViewContents, typedArrayContents } from "./binary.js";
 import { arrayContents, mapContents, pairs, setContents } from "./collections.js";
 import { literal } from "./literals.js";
@@ -14,7 +15,12 @@ const BOXES = [
 ] as const;
 
 /** What an object holds in internal slots, or undefined when it has only properties. */
-export function slotsOf(value: object, builtin: string | undefined, sortKeys: boolean): Contents | undefined {
+export function slotsOf(
+  value: object,
+  builtin: string | undefined,
+  sortKeys: boolean,
+  rules: RulesVersion,
+): Contents | undefined {
   if (Array.isArray(value)) return claimed(builtin === "Array", arrayContents(value));
   if (types.isMap(value)) return claimed(builtin === "Map", mapContents(value, sortKeys));
   if (types.isSet(value)) return claimed(builtin === "Set", setContents(value));
@@ -25,7 +31,7 @@ export function slotsOf(value: object, builtin: string | undefined, sortKeys: bo
   if (types.isAnyArrayBuffer(value)) return claimed(/ArrayBuffer$/.test(builtin ?? ""), arrayBufferContents(value));
   if (types.isBoxedPrimitive(value)) return claimed(builtin !== undefined && builtin !== "Object", boxContents(value));
   try {
-    return webContents(value, builtin);
+    return webContents(value, builtin, rules);
   } catch {
     throw opaque(`an imitation of ${builtin}`);
   }
@@ -73,8 +79,10 @@ function boxContents(box: object): Contents {
 }
 
 // Some versions of Node keep these classes' internals under own symbols, which a new instance has too.
-function webContents(value: object, builtin: string | undefined): Contents | undefined {
-  const beyond = (fresh: object): Contents["extraKeys"] => keysExcept(value, Reflect.ownKeys(fresh));
+function webContents(value: object, builtin: string | undefined, rules: RulesVersion): Contents | undefined {
+  // A class that stands in for the platform's, as happy-dom's do, keeps its data under plain names.
+  const isInternal = (key: string | symbol): boolean => rules === 1 || typeof key === "symbol";
+  const beyond = (fresh: object): Contents["extraKeys"] => keysExcept(value, Reflect.ownKeys(fresh).filter(isInternal));
   switch (builtin) {
     case "URL":
       return { argument: literal(URL.prototype.toString.call(value)), extraKeys: beyond(new URL("about:blank")) };

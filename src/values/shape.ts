@@ -1,4 +1,5 @@
 import { types } from "node:util";
+import type { RulesVersion } from "../model/rules.js";
 import { refuseOpaqueObject } from "./hidden-state.js";
 import { isFakeTimersDate, slotsOf } from "./internal-slots.js";
 import { isIdentifier, literal } from "./literals.js";
@@ -50,14 +51,17 @@ export class Shapes {
   readonly #chains = new Map<object | null, PrototypeChain>(PLAIN_CHAINS);
   readonly #sortKeys: boolean;
 
-  constructor(sortKeys: boolean) {
+  constructor(
+    sortKeys: boolean,
+    readonly rules: RulesVersion,
+  ) {
     this.#sortKeys = sortKeys;
   }
 
   of(value: object): Shape {
     refuseOpaqueObject(value);
     const chain = this.#chainOf(value);
-    const contents = slotsOf(value, chain.builtin, this.#sortKeys) ?? noContents(value, chain);
+    const contents = slotsOf(value, chain.builtin, this.#sortKeys, this.rules) ?? noContents(value, chain);
     const { argument, isList } = contents;
     const name = typeName(chain) + (argument === undefined ? "" : `(${argument})`);
     const head = integrity(value) + (name && `${name} `);

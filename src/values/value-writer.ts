@@ -1,4 +1,5 @@
 import type { Buffer } from "node:buffer";
+import { CURRENT_RULES, type RulesVersion } from "../model/rules.js";
 import type { Mask } from "../scrub/rules.js";
 import { foldedLiteral, isObject } from "./literals.js";
 import { isMasked, type PathStep, pathText } from "./path.js";
@@ -11,6 +12,7 @@ export interface SerializeOptions {
   sortKeys?: boolean;
   /** Where this says true, the value is written as `<masked>` and not looked into. */
   mask?: Mask;
+  rules?: RulesVersion;
 }
 
 /** An object whose entries are being written. */
@@ -38,8 +40,8 @@ export class ValueWriter {
   readonly #mask: Mask | undefined;
   #cycles = 0;
 
-  constructor({ sortKeys = false, mask }: SerializeOptions) {
-    this.#shapes = new Shapes(sortKeys);
+  constructor({ sortKeys = false, mask, rules = CURRENT_RULES }: SerializeOptions) {
+    this.#shapes = new Shapes(sortKeys, rules);
     this.#mask = mask;
   }
 

@@ -1,0 +1,34 @@
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { expectOutcome, Folder } from "../support/index.js";
+import { expectVerdict, OWN_MODULES, vitestConfig, vitestProject } from "../support/vitest.js";
+
+const FIXTURE = new Folder(fileURLToPath(new URL("../fixtures/rules-1-globals", import.meta.url)));
+const id = (name: string) => `plain.test.js > ${name}`;
+
+test("blocks recorded under rules 1 stay green, and behave as in plain Node once they are recorded again", async () => {
+  const repo = vitestProject(FIXTURE.files());
+  repo.link("happy-dom", `${OWN_MODULES}/happy-dom`);
+  const frozen = (name: string) => repo.read(`.vise/blobs/${repo.lockfile().probes[id(name)].value.slice(7)}`);
+  expectOutcome(await repo.json("gate"), "green");
+  expect((await repo.json("status")).lock.outdated.count).toBe(5);
+
+  // One lockfile, and one test file, with entries of both.
+  expect((await repo.json(["record", "--i-reviewed-the-diff", "--probe", id("constructor")])).exit).toBe(0);
+  expect([frozen("constructor"), frozen("kept clock")]).toEqual(["true", "false"]);
+  expectVerdict(await repo.vitest("run --reporter=vise"), 0, "GATE GREEN — 5/5");
+  repo.commit();
+
+  const { review_diff } = await repo.json("record --i-reviewed-the-diff");
+  expect(review_diff).toContain(`${id("table")}: recorded under newer rules`);
+  expect([frozen("table"), frozen("kept clock")]).toEqual(["a date", "true"]);
+  expect((await repo.json("status")).lock.outdated).toBeUndefined();
+  // lib.js loads before vise does.
+  expectVerdict(await repo.vitest("run --reporter=vise"), 0, "GATE GREEN — 5/5");
+
+  repo.replace("plain.test.js", "AbortError", "TimeoutError");
+  for (const pool of ["threads", "vmThreads"]) {
+    repo.write({ "vitest.config.js": vitestConfig({ pool }) });
+    expectOutcome(await repo.json("gate"), "behavior", [id("exception")]);
+  }
+});
