@@ -6,7 +6,7 @@ const SLOW = [
   "test/coverage/{lines,processes,semver}.test.ts",
   "test/examples/{library,marked,monorepo}.test.ts",
   "test/faults/crowds.test.ts",
-  "test/loop/real/{agents,checks,lifecycle}.test.ts",
+  "test/loop/real/{agents,checks,clone,lifecycle}.test.ts",
   "test/slow/*.test.ts",
   "test/vitest/{bad-input,commands,commonmark,evasions,ide}.test.ts",
   "test/vitest/{globals,probes,projects,reporter,shards,verdicts,watch}.test.ts",

@@ -5,10 +5,21 @@ import { LinkedCheckout } from "../git/checkouts/linked.js";
 import { tryGit } from "../git/git.js";
 import { ended } from "./machine.js";
 import type { LoopOptions } from "./options.js";
+import { changedPremise } from "./premises.js";
 import { usageOf } from "./reply.js";
 import type { Request } from "./request.js";
 import { attemptsUsed, type LoopEnding, type LoopRun } from "./state/schema.js";
 import { type Store, timestampOf } from "./state/store.js";
+
+/** The latest pass that answers this request. */
+export async function standingPass(history: readonly LoopRun[], request: Request): Promise<LoopRun | undefined> {
+  for (const run of history.filter((run) => alreadyPassed(run, request)).reverse()) {
+    const change = await changedPremise(run, request);
+    if (!change) return run;
+    request.options.say("step", `it passed on ${run.branch}, but ${change}`);
+  }
+  return undefined;
+}
 
 /** A pass says nothing of a check, contract or scope that it was not held to. */
 export function alreadyPassed({ step, terms, ground }: LoopRun, { constraints: asked, gated }: Request): boolean {
@@ -26,21 +37,29 @@ export function alreadyPassed({ step, terms, ground }: LoopRun, { constraints: a
 }
 
 /** The last run, if it was cut short and can go on. One that cannot is closed. */
-export async function resume(
-  last: LoopRun,
-  { options, constraints, fork }: Request,
-  store: Store,
-): Promise<LoopRun | undefined> {
+export async function resume(last: LoopRun, request: Request, store: Store): Promise<LoopRun | undefined> {
   const { step } = last;
+  const { options, constraints, fork } = request;
   if (step.name === "ended" && !canGoOn(last, step, options)) return undefined;
-  if (!last.ground) return void (await discard(last, store));
+  const worktree = worktreeOf(last, store);
+  if (!last.ground && !(await isEdited(worktree))) return void (await discard(last, store));
   const isSame = (options.from === undefined || fork === last.fork) && isDeepStrictEqual(last.terms, constraints);
-  if (isSame && !options.force && worktreeOf(last, store).exists) {
+  if (last.ground && isSame && !options.force && worktree.exists) {
     options.say("step", `resuming ${last.branch}`);
+    const change = await changedPremise(last, request);
+    if (change)
+      options.say("warning", `${change} since this run began; it keeps its own fork, and --force starts afresh`);
     return { ...last, step: step.name === "ended" ? { name: "turn" } : step };
   }
   if (step.name !== "ended") await finish(last, ended("void", "a later run replaced it", "see that run"), store);
+  if (worktree.exists) options.say("step", `starting afresh; the earlier work stays in ${worktree.top}`);
   return undefined;
+}
+
+/** One that git cannot read was never finished, so nobody has worked in it. */
+async function isEdited(worktree: LinkedCheckout): Promise<boolean> {
+  const changes = worktree.tree().then((tree) => worktree.changed(worktree.base, tree, "--diff-filter=d"));
+  return (await changes.catch(() => [])).length > 0;
 }
 
 function canGoOn(run: LoopRun, { outage, cap }: LoopEnding, { maxAttempts, maxCost = Infinity }: LoopOptions): boolean {
@@ -67,10 +86,10 @@ export function freshRun({ goal, project, fork, constraints }: Request): LoopRun
   };
 }
 
-/** For a run in which no agent has worked. */
+/** For a run in which no agent has worked. A branch to which someone has committed stays. */
 export async function discard(run: LoopRun, store: Store): Promise<void> {
   await worktreeOf(run, store).remove();
-  await tryGit(run.repository, "update-ref", "-d", `refs/heads/${run.branch}`);
+  await tryGit(run.repository, "update-ref", "-d", `refs/heads/${run.branch}`, run.fork);
   store.forget(run);
 }
 

@@ -129,24 +129,24 @@ export class Machine {
   async #check(step: Extract<LoopStep, { name: "check" }>): Promise<LoopStep> {
     const { run } = this;
     const { work, checks, say } = this.ports;
-    const { tree } = step;
     if (step.flakes > 0) return this.#void("the gate found a flaky probe before the run was interrupted");
+    // The step's own tree is out of date if a person edited the worktree while the run was interrupted.
+    const tree = await work.snapshot();
+    const byEdits = tree !== step.tree && (await work.breach(tree, { tree: run.ground.tree }));
+    if (byEdits) return this.#void(byEdits);
     if (tree === run.ground.tree) return this.#fail({ tree, checked: false }, "no file was changed");
     if (tree === run.lastFailure?.tree && run.lastFailure.checked) {
       return this.#fail(run.lastFailure, "nothing was changed since the last failure");
     }
 
-    await work.restore(tree);
-    const { results, vise, coverage } = await checks.round();
+    const { results, vise, coverage, breach, rewrote } = await checks.round(tree);
     Object.assign(run, { vise, coverage });
-    const after = await work.snapshot();
-    const breach = await work.breach(after, run.ground);
-    if (breach) return this.#void(`while the checks ran, ${breach}`);
-    const left = await work.removeAdded(tree, after);
-    if (left !== tree) results.push({ kind: "inconclusive", summary: "the checks rewrote files of the work" });
+    if (breach) return this.#void(breach);
+    if (rewrote) results.push({ kind: "inconclusive", summary: "the checks rewrote files of the work" });
 
     const { kind, summary, errors } = worstOf(results);
     if (kind === "pass") return { name: "commit", tree };
+    const left = rewrote ? await work.snapshot() : tree;
     if (kind === "fail") return this.#fail({ tree: left, checked: true }, summary, errors);
     if (kind === "halt") return this.#void(summary, errors);
     const rounds = step.rounds + 1;
@@ -154,7 +154,7 @@ export class Machine {
       return this.#void(`the checks were inconclusive ${rounds} times: ${summary}`, errors);
     }
     say("step", `inconclusive, checking again: ${summary}`);
-    return { ...step, tree: left, rounds };
+    return { ...step, tree, rounds };
   }
 
   async #commit(tree: string): Promise<LoopStep> {

@@ -45,10 +45,6 @@ export interface WorkFiles {
   snapshot(): Promise<string>;
   /** Why this tree voids the run, if it does. */
   breach(tree: string, since: Start): Promise<string | undefined>;
-  /** Leaves this tree and what was installed, and nothing else. */
-  restore(tree: string): Promise<void>;
-  /** Removes the files that are in `after` but not in `before`, and gives the tree that is left. */
-  removeAdded(before: string, after: string): Promise<string>;
   /** Makes this tree the branch's one commit on top of the fork. */
   commit(tree: string): Promise<string>;
 }
@@ -68,12 +64,17 @@ export interface Round {
   results: CheckResult[];
   vise?: Outcome | undefined;
   coverage?: LineCounts | undefined;
+  /** Why what the install or the checks did voids the run. */
+  breach?: string;
+  /** The checks changed files of the work, as a formatter does. */
+  rewrote?: true;
 }
 
 export interface Ports {
   agent: Agent;
   work: WorkFiles;
-  checks: { round(): Promise<Round> };
+  /** Judges a fresh clone of the tree. The worktree changes only where the checks rewrote the work. */
+  checks: { round(tree: string): Promise<Round> };
   store: { save(run: LoopRun): void };
   wait(ms: number): Promise<void>;
   say: Say;

@@ -1,21 +1,18 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { installSteps } from "../git/checkouts/install.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";
 import { fromTop, LOCKFILE } from "../model/paths.js";
 import { verdictLine } from "../reply/text.js";
 import { listOf, tailOf } from "../text/phrases.js";
 import type { Checks } from "./checks/checks.js";
+import { install } from "./install.js";
 import type { Request } from "./request.js";
-import { howItEnded, succeeded } from "./shell/runner.js";
 import type { InitialTree, LoopRun } from "./state/schema.js";
 import type { LoopWiring } from "./wiring.js";
 import { Work } from "./work/agent-changes.js";
 import { detectChecks, recordedProjects, strayLockfile } from "./work/project-facts.js";
 import { scopeTest } from "./work/scope.js";
 import { copy, link, type UserFile } from "./work/user-files.js";
-
-const INSTALL_TIMEOUT = 1800;
 
 /** Makes the worktree, installs into it and checks it untouched. Nothing is spent here. */
 export async function prepare(wiring: LoopWiring, { contracts, links, gated }: Request): Promise<InitialTree> {
@@ -32,7 +29,7 @@ export async function prepare(wiring: LoopWiring, { contracts, links, gated }: R
   if (!gated) await warnOfIdleBaselines(wiring);
 
   link(links, worktree);
-  if (options.install) await install(wiring);
+  await installOrRefuse(wiring);
   const installed = await worktree.tree();
   copy(contracts, worktree);
   const prepared = { installed, apart: apartFromWork(wiring, links), furnishings: await worktree.ignored() };
@@ -41,7 +38,7 @@ export async function prepare(wiring: LoopWiring, { contracts, links, gated }: R
 
   if (options.checkFork) {
     options.say("step", "checking the untouched fork");
-    await checkFork(run, wiring.checks(ground, work), (text) => wiring.warn(text));
+    await checkFork(run, wiring.checks(worktree, ground, work), (text) => wiring.warn(text));
     ground.byproducts = await worktree.changed(ground.tree, await work.snapshot(), "--diff-filter=A");
     await work.restore(ground.tree);
   }
@@ -68,17 +65,11 @@ function apartFromWork({ run, worktree }: LoopWiring, links: readonly UserFile[]
   return isUnwanted ? [...linked, lockfile] : linked;
 }
 
-async function install({ worktree, runner, environment, options }: LoopWiring): Promise<void> {
-  for (const step of installSteps(worktree)) {
-    options.say("step", step.run);
-    const finished = await runner.run({ ...step, env: environment.keyless, timeout: INSTALL_TIMEOUT });
-    if (succeeded(finished)) continue;
-    const failure = forOperator(
-      `\`${step.run}\` ${howItEnded(finished)}`,
-      "make it work in a fresh clone, or pass --no-install",
-    );
-    throw new Refusal("@install", { ...failure, output: tailOf(finished.output, 20) });
-  }
+async function installOrRefuse(wiring: LoopWiring): Promise<void> {
+  const failed = await install(wiring.worktree, wiring);
+  if (!failed) return;
+  const failure = forOperator(failed.summary, "make it work in a fresh clone, or pass --no-install");
+  throw new Refusal("@install", { ...failure, output: tailOf(failed.output, 20) });
 }
 
 async function checkFork(run: LoopRun, checks: Checks, warn: (text: string) => void): Promise<void> {

@@ -23,7 +23,7 @@ function rulesOf({ ground, terms, fork }: PreparedRun): string {
     terms.scope.length > 0 &&
       `Change, add or remove only paths that match these, whatever other instructions say:${list(terms.scope)}`,
     "Changing a file that you may not change ends the run at once, and your work is not accepted.",
-    "Apart from installed packages, files that git ignores are deleted before the checks run.",
+    "The checks run in a fresh clone of your work. It has no ignored file or empty folder, and no package that you installed or edited by hand.",
     "Leave no scratch file behind, and do not commit, push or switch branches: what passes is committed for you.",
   ];
   return `# The rules\n\n${rules.flatMap((rule) => (rule ? `- ${rule}` : [])).join("\n")}`;

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { LinkedCheckout } from "../git/checkouts/linked.js";
 import { git } from "../git/git.js";
 import { findProject } from "../git/project.js";
+import { removeScratch } from "../process/scratch.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
 import { refusalOf } from "../reply/errors.js";
 import type { LoopRun } from "./state/schema.js";
@@ -18,6 +19,8 @@ export async function prune({ cwd, force }: { cwd: string; force: boolean }): Pr
   const { removed, kept }: Pick<PruneReply, "removed" | "kept"> = { removed: [], kept: [] };
   for (const store of Store.all((await findProject("loop", cwd)).root)) {
     const lock = await store.tryToLock();
+    // A run that was killed in a round leaves this.
+    if (lock) removeScratch(store.cloneFolder);
     for (const file of store.files()) {
       const top = file.replace(/\.json$/, "");
       if (!existsSync(top)) continue;

@@ -2,7 +2,7 @@ import { hasObject } from "../git/refs.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import { refusalOf } from "../reply/errors.js";
 import { type AgentSetup, chooseAgent } from "./agents/choose.js";
-import { alreadyPassed, discard, finish, freshRun, resume } from "./lifecycle.js";
+import { discard, finish, freshRun, resume, standingPass } from "./lifecycle.js";
 import { capped, ended, Machine } from "./machine.js";
 import type { LoopOptions } from "./options.js";
 import { prepare } from "./prepare.js";
@@ -33,7 +33,7 @@ export async function runLoop(options: LoopOptions): Promise<LoopReply> {
 async function runLocked(request: Request, store: Store): Promise<LoopReply> {
   const { options, project } = request;
   const history = store.files().map(readRun);
-  const passed = options.force ? undefined : history.findLast((run) => alreadyPassed(run, request));
+  const passed = options.force ? undefined : await standingPass(history, request);
   if (passed?.step.name === "ended") {
     const hasBranch = await hasObject(project.root, `refs/heads/${passed.branch}`);
     const already = hasBranch ? `on ${passed.branch}` : `as commit ${passed.step.commit}, whose branch is gone`;
@@ -75,11 +75,7 @@ async function drive(run: PreparedRun, wiring: LoopWiring, setup: AgentSetup): P
   const ports = await wiring.ports(run, setup);
   const machine = new Machine(run, { models: setup.models, maxAttempts, maxCost }, ports);
   const ending = await machine.drive().catch(async (error): Promise<LoopEnding> => {
-    if (signal.aborted) {
-      // What a check left half written must not pass for the agent's work.
-      if (run.step.name === "check") await ports.work.restore(run.step.tree);
-      return capped("time", `the time cap of ${timeout} s was reached`, "a new --timeout");
-    }
+    if (signal.aborted) return capped("time", `the time cap of ${timeout} s was reached`, "a new --timeout");
     const { cause, remedy } = refusalOf(error).failure;
     return ended("void", run.step.name === "commit" ? `the work could not be committed: ${cause}` : cause, remedy);
   });

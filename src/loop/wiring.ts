@@ -1,15 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { DisposableCheckout } from "../git/checkouts/disposable.js";
 import { LinkedCheckout } from "../git/checkouts/linked.js";
 import type { AgentSetup } from "./agents/choose.js";
 import { Checks } from "./checks/checks.js";
+import { CloneChecks } from "./checks/clone-checks.js";
 import { coverageCheck } from "./checks/vise-checks.js";
 import type { LoopOptions } from "./options.js";
-import type { Agent, Ports } from "./ports.js";
+import type { Agent, Ports, WorkFiles } from "./ports.js";
 import { LoopEnvironment } from "./shell/environment.js";
 import type { Runner } from "./shell/runner.js";
 import type { InitialTree, LoopRun, PreparedRun } from "./state/schema.js";
 import type { Store } from "./state/store.js";
 import { Work } from "./work/agent-changes.js";
+import { commitMessageOf } from "./work/commit-message.js";
 
 interface Resources {
   /** git's top level in the user's checkout. */
@@ -23,17 +26,19 @@ interface Resources {
 export class LoopWiring {
   readonly worktree: LinkedCheckout;
   readonly runner: Runner;
-  readonly environment: LoopEnvironment;
 
   constructor(
     readonly run: LoopRun,
     readonly options: LoopOptions,
     readonly resources: Resources,
   ) {
-    const { checkout, store, runner } = resources;
+    const { store, runner } = resources;
     this.runner = runner;
     this.worktree = new LinkedCheckout(store.worktreeOf(run), run);
-    this.environment = new LoopEnvironment(checkout, [this.worktree.root, this.worktree.top], runner.bin);
+  }
+
+  environmentOf({ root, top }: DisposableCheckout): LoopEnvironment {
+    return new LoopEnvironment(this.resources.checkout, [root, top], this.runner.bin);
   }
 
   warn(text: string): void {
@@ -41,16 +46,17 @@ export class LoopWiring {
     this.options.say("warning", text);
   }
 
-  checks({ commands, gated }: InitialTree, { manifest }: Work): Checks {
+  checks(checkout: DisposableCheckout, { commands, gated }: InitialTree, { manifest }: Work): Checks {
     const { checkTimeout: timeout, crashPatterns, env: forwarded, say } = this.options;
-    const settings = { root: this.worktree.root, commands, gated, timeout, crashPatterns, forwarded };
+    const settings = { root: checkout.root, commands, gated, timeout, crashPatterns, forwarded };
     const { fork, terms } = this.run;
     const coverage = terms.minCoverage === undefined ? undefined : coverageCheck(fork, terms.minCoverage);
-    return new Checks({ ...settings, coverage, passed: manifest?.env.pass ?? [] }, this.runner, this.environment, say);
+    const environment = this.environmentOf(checkout);
+    return new Checks({ ...settings, coverage, passed: manifest?.env.pass ?? [] }, this.runner, environment, say);
   }
 
   async ports({ ground }: PreparedRun, { createAgent }: AgentSetup): Promise<Ports> {
-    const { worktree, runner, environment } = this;
+    const { worktree, runner } = this;
     const { store, signal } = this.resources;
     const { say, env } = this.options;
     const work = await Work.open(worktree, this.run, ground);
@@ -59,7 +65,7 @@ export class LoopWiring {
       top: worktree.top,
       root: worktree.root,
       runner,
-      environment,
+      environment: this.environmentOf(worktree),
       forwarded,
       signal,
       say,
@@ -67,6 +73,11 @@ export class LoopWiring {
     // Nothing of the agent's may still be writing when its work is judged.
     const agent: Agent = { turn: (request) => created.turn(request).finally(() => runner.killRemaining()) };
     const wait = (ms: number): Promise<void> => sleep(ms, undefined, { signal });
-    return { agent, work, checks: this.checks(ground, work), store, wait, say };
+    const files: WorkFiles = {
+      snapshot: () => work.snapshot(),
+      breach: (tree, since) => work.breach(tree, since),
+      commit: (tree) => worktree.commit(tree, commitMessageOf(this.run)),
+    };
+    return { agent, work: files, checks: new CloneChecks(this, ground, work), store, wait, say };
   }
 }

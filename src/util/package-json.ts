@@ -22,7 +22,15 @@ interface PackageJson {
 /** Undefined also where it cannot be read: that is the package manager's to report. */
 export function readPackage(folder: string): PackageJson | undefined {
   try {
-    return JSON.parse(decodeDocument(readFileSync(join(folder, "package.json")))) ?? undefined;
+    return parsePackage(decodeDocument(readFileSync(join(folder, "package.json"))));
+  } catch {
+    return undefined;
+  }
+}
+
+export function parsePackage(text: string): PackageJson | undefined {
+  try {
+    return JSON.parse(text) ?? undefined;
   } catch {
     return undefined;
   }

@@ -40,10 +40,17 @@ function play(items) {
  * Drives the state machine. Each turn and each round may `leave` a tree; by default every turn leaves a new one. A
  * round is the kinds of its results, and a tree whose name starts with "forbidden" breaches a guard.
  */
-export async function drive({ turns = [{ kind: "done" }], rounds = ["pass"], run = preparedRun(), agent, ...limits }) {
+export async function drive({
+  turns = [{ kind: "done" }],
+  rounds = ["pass"],
+  run = preparedRun(),
+  agent,
+  edited,
+  ...limits
+}) {
   const seen = { log: [], prompts: [], waits: [], saved: [] };
   const [nextTurn, nextRound] = [play(turns), play(rounds)];
-  let tree = run.step.tree ?? run.ground.tree;
+  let tree = edited ?? run.step.tree ?? run.ground.tree;
   const ports = {
     agent: {
       async turn(request) {
@@ -62,6 +69,8 @@ export async function drive({ turns = [{ kind: "done" }], rounds = ["pass"], run
         tree = round.leave ?? tree;
         const kinds = (round.kinds ?? round).split(" ").filter(Boolean);
         return {
+          rewrote: round.leave !== undefined,
+          breach: round.breach,
           results: kinds.map((kind) => ({ kind, summary: `a check said ${kind}`, errors: `output of ${kind}` })),
         };
       },
@@ -69,11 +78,6 @@ export async function drive({ turns = [{ kind: "done" }], rounds = ["pass"], run
     work: {
       snapshot: async () => tree,
       breach: async (now) => (now.startsWith("forbidden") ? "a contract was changed" : undefined),
-      restore: async (wanted) => {
-        seen.log.push("restore");
-        tree = wanted;
-      },
-      removeAdded: async (_before, after) => after.replace(" and a log", ""),
       commit: async (accepted) => `commit of ${accepted}`,
     },
     store: { save: (now) => seen.saved.push(structuredClone(now)) },

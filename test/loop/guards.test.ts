@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Folder, IGNORE_LINES, manifest } from "../support/index.js";
+import { IGNORE_LINES, manifest } from "../support/index.js";
 import { prepared } from "./in-process.js";
 import { changesOn, greeter, greeterInSubfolder, REFACTOR, unrecorded } from "./support.js";
 
@@ -78,13 +78,5 @@ describe("what is no part of the work", () => {
     const { work, edit } = await prepared(repo);
     edit(`${REFACTOR}; echo > said`);
     expect(changesOn(repo, await work.snapshot())).toBe("M\tsrc/greet.sh");
-  });
-
-  test("the checks see no ignored file that the commit would lack", async () => {
-    const { work, edit, root } = await prepared(await unrecorded({ ".gitignore": "dist/\n" }));
-    edit(`mkdir dist src/more; touch dist/built.sh src/new.sh src/kept.sh src/more/a.sh
-      echo new.sh >> .gitignore; echo '*' > src/more/.gitignore`);
-    await work.restore(await work.snapshot());
-    expect(Object.keys(new Folder(root).snapshot("dist", "src"))).toEqual(["src/greet.sh", "src/kept.sh"]);
   });
 });

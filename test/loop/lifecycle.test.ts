@@ -45,7 +45,7 @@ test.each([
   const usage = { input: 1, output: 0, cacheRead: 0, cacheWrite: 0, cost: 2 };
   const last = preparedRun({ step, prefix: "", timeline: [{ verdict: "fail", usage }] });
   const options = optionsOf(flags);
-  const request = { options, constraints: { ...last.terms, scope: options.scope } };
+  const request = { options, fork: last.fork, constraints: { ...last.terms, scope: options.scope } };
   const resumed = await resume(last, request, { worktreeOf: () => worktree.root });
   expect(resumed).toEqual(goesOn ? { ...last, step: { name: "turn" } } : undefined);
 });

@@ -27,7 +27,7 @@ test.each([
   ["a botched turn does", { turns: [{ ...botched, leave: "forbidden" }] }, "void", "void", "a contract was changed"],
   [
     "a check does",
-    { rounds: [rewriting("forbidden")] },
+    { rounds: [{ kinds: "pass", breach: "while the checks ran, a contract was changed" }] },
     "void",
     "void",
     "while the checks ran, a contract was changed",
@@ -63,20 +63,25 @@ test.each([
 });
 
 test.each([
-  ["new work", {}, "turn restore check"],
-  ["an inconclusive round", { rounds: ["inconclusive", "pass"] }, "turn restore check restore check"],
+  ["new work", {}, "turn check"],
+  ["an inconclusive round", { rounds: ["inconclusive", "pass"] }, "turn check check"],
   ["an empty turn, then no change", { turns: [{ ...botched, leave: "initial" }, done("initial")] }, "turn turn"],
   ["a breach", { turns: [done("forbidden")] }, "turn"],
 ])("%s takes these steps", async (_what, script, log) => {
   expect((await drive(script)).log.join(" ")).toBe(log);
 });
 
+test("after a check that rewrites the work, the tree that passed is committed", async () => {
+  const { ending, log } = await drive({ rounds: [rewriting("tidy"), "pass"] });
+  expect([ending.commit, log.join(" ")]).toEqual(["commit of tidy", "turn check check"]);
+});
+
 test.each([
-  ["adds a file", [rewriting("work0 and a log")], "work0", 1],
-  ["rewrites the work", [rewriting("tidy")], "tidy", 2],
-])("after a check that %s, the tree that passed is committed", async (_what, rounds, tree, checks) => {
-  const { ending, log } = await drive({ rounds });
-  expect([ending.commit, log.filter((step) => step === "check").length]).toEqual([`commit of ${tree}`, checks]);
+  ["mended", { state: "passed", commit: "commit of mended" }, ["check"]],
+  ["forbidden", { state: "void", reason: "a contract was changed" }, []],
+])("a run that was killed in a check goes on with the tree that a person left: %s", async (edited, ending, log) => {
+  const run = preparedRun({ step: { name: "check", tree: "a", rounds: 0, flakes: 0 } });
+  expect(await drive({ run, edited })).toMatchObject({ ending, log });
 });
 
 test("each attempt gets its model and the last failure's output, and the last model serves the rest", async () => {

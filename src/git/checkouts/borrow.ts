@@ -14,11 +14,11 @@ export async function initBorrowing(source: string, top: string): Promise<void> 
   const [from, to] = [plainlyIn(source), plainlyIn(top)];
   // In a linked worktree or a submodule, only git knows where these are.
   const places = ["objects", ...COPIED_FILES].flatMap((name) => ["--git-path", name]);
-  const [answer, settings, tags] = await Promise.all([
+  const [answer, settings, refs] = await Promise.all([
     git(from, "rev-parse", "--show-object-format", ...places),
     tryGit(from, "config", "-z", "--get-regexp", COPIED_SETTINGS),
-    // Builds often take their version from `git describe`.
-    git(from, "for-each-ref", "--format=create %(refname) %(objectname)", "refs/tags"),
+    // Builds often take their version from `git describe`, and checks compare with a branch.
+    git(from, "for-each-ref", "--format=create %(refname) %(objectname)", "refs/tags", "refs/heads", "refs/remotes"),
   ]);
   const [format, objects = "", ...files] = answer.split("\n");
 
@@ -31,7 +31,7 @@ export async function initBorrowing(source: string, top: string): Promise<void> 
   }
   const all = [...records(settings.stdout).map(nameAndValue), ...Object.entries(PLAIN_SETTINGS)];
   appendFileSync(join(top, ".git/config"), all.map(asConfigSection).join(""));
-  if (tags) await git({ ...to, input: tags }, "update-ref", "--stdin");
+  if (refs) await git({ ...to, input: refs }, "update-ref", "--stdin");
 }
 
 /** A setting without a value is true. */

@@ -36,17 +36,23 @@ export class LinkedCheckout extends DisposableCheckout {
   /** Makes a tree the branch's one commit on top of the base. */
   async commit(tree: string, message: string): Promise<string> {
     const signs = (await tryGit(this.top, "config", "--type=bool", "commit.gpgSign")).stdout.trim() === "true";
-    const args = ["commit-tree", ...(signs ? ["-S"] : []), "-p", this.base, tree];
-    const commit = (await git({ ...plainlyIn(this.top), input: message }, ...args)).trim();
+    const commit = await this.draft(tree, message, ...(signs ? ["-S"] : []));
     await this.moveBranch(commit);
     return commit;
+  }
+
+  /** The commit that a tree would become. No branch holds it. */
+  async draft(tree: string, message: string, ...flags: string[]): Promise<string> {
+    const args = ["commit-tree", ...flags, "-p", this.base, tree];
+    return (await git({ ...plainlyIn(this.top), input: message }, ...args)).trim();
   }
 
   /** Puts the branch at a commit and the checkout on the branch, whatever was done to either. No file changes. */
   async moveBranch(commit: string): Promise<void> {
     const ref = `refs/heads/${this.#branch}`;
     await this.git("symbolic-ref", "HEAD", ref);
-    await this.git("read-tree", "--reset", commit);
+    // A new index: --reset refuses a file that was marked as unchanged and then edited.
+    await this.git("read-tree", commit);
     await this.git("update-ref", ref, commit);
   }
 

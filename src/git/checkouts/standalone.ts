@@ -1,4 +1,4 @@
-import { cpSync, existsSync, lstatSync, mkdirSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { forOperator, Refusal } from "../../model/failure.js";
 import { isAmong } from "../../model/paths.js";
@@ -62,6 +62,8 @@ export class StandaloneCheckout extends DisposableCheckout {
 async function checkOut(source: string, commit: string, top: string): Promise<boolean> {
   const here = plainlyIn(top);
   await initBorrowing(source, top);
+  // These would convert files as no other clone does.
+  rmSync(join(top, ".git/info/attributes"), { force: true });
   await git(here, "update-ref", "--no-deref", "HEAD", commit);
   await git(here, "read-tree", "--reset", "-u", "--no-recurse-submodules", commit);
   let isComplete = true;

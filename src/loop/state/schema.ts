@@ -68,7 +68,7 @@ const initialTree = v.object({
   installed: gitObject,
   /** Paths from the top level that are never part of the work, whatever the agent tells git about them. */
   apart: texts,
-  /** The ignored paths that were there before any check ran. No others are left for the checks to see. */
+  /** The ignored paths that were there before any check ran. No others are left for the agent to find. */
   furnishings: texts,
   commands: texts,
   gated: v.boolean(),

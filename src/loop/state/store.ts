@@ -61,6 +61,11 @@ export class Store {
     return join(this.folder, timestampOf(run));
   }
 
+  /** Holds the clone in which a round runs. */
+  get cloneFolder(): string {
+    return join(this.folder, "clone");
+  }
+
   save(run: LoopRun): void {
     run.updatedAt = new Date().toISOString();
     const draft = join(this.folder, "draft");

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { LinkedCheckout } from "../../git/checkouts/linked.js";
+import type { DisposableCheckout } from "../../git/checkouts/disposable.js";
 import { fromTop, JOURNAL } from "../../model/paths.js";
 import { listOf } from "../../text/phrases.js";
 import { hashFile, ifPresent } from "../../util/files.js";
@@ -12,7 +12,7 @@ import { scopeTest } from "./scope.js";
 /** What voids a run whatever the checks would say. Guards can only say no. */
 export class Guards {
   constructor(
-    readonly worktree: LinkedCheckout,
+    readonly worktree: DisposableCheckout,
     readonly run: LoopRun,
     readonly isOperatorFile: (path: string) => boolean,
   ) {}

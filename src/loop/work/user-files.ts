@@ -2,7 +2,7 @@
 
 import { copyFileSync, existsSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { basename, dirname, relative } from "node:path";
-import type { LinkedCheckout } from "../../git/checkouts/linked.js";
+import type { DisposableCheckout } from "../../git/checkouts/disposable.js";
 import { tryGit } from "../../git/git.js";
 import type { Project } from "../../git/project.js";
 import { misuse } from "../../model/failure.js";
@@ -54,15 +54,15 @@ export async function findLinks(names: readonly string[], cwd: string, { root, t
   return links;
 }
 
-export function link(files: readonly UserFile[], worktree: LinkedCheckout): void {
+export function link(files: readonly UserFile[], worktree: DisposableCheckout): void {
   for (const { source, path } of files) symlinkSync(source, clearedPlace(path, worktree));
 }
 
-export function copy(files: readonly UserFile[], worktree: LinkedCheckout): void {
+export function copy(files: readonly UserFile[], worktree: DisposableCheckout): void {
   for (const { source, path } of files) copyFileSync(source, clearedPlace(path, worktree));
 }
 
-function clearedPlace(path: string, { root, top }: LinkedCheckout): string {
+function clearedPlace(path: string, { root, top }: DisposableCheckout): string {
   const place = entryAt(root, path);
   if (!isAmong(place, [top])) throw misuse("loop", `${path} is behind a link that leaves the worktree`, "move it");
   mkdirSync(dirname(place), { recursive: true });

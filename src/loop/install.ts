@@ -1,0 +1,22 @@
+import type { DisposableCheckout } from "../git/checkouts/disposable.js";
+import { installSteps } from "../git/checkouts/install.js";
+import { type Finished, howItEnded, succeeded } from "./shell/runner.js";
+import type { LoopWiring } from "./wiring.js";
+
+const INSTALL_TIMEOUT = 1800;
+
+export interface FailedInstall extends Finished {
+  summary: string;
+}
+
+/** Installs submodules and dependencies, unless the operator said not to. Gives the step that failed, if one did. */
+export async function install(checkout: DisposableCheckout, wiring: LoopWiring): Promise<FailedInstall | undefined> {
+  const { runner, options } = wiring;
+  const env = wiring.environmentOf(checkout).keyless;
+  for (const step of options.install ? installSteps(checkout) : []) {
+    options.say("step", step.run);
+    const finished = await runner.run({ ...step, env, timeout: INSTALL_TIMEOUT });
+    if (!succeeded(finished)) return { ...finished, summary: `\`${step.run}\` ${howItEnded(finished)}` };
+  }
+  return undefined;
+}
