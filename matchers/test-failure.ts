@@ -12,7 +12,7 @@ export async function testFailureOf(id: string, failure: Failure, bytesOf: Bytes
   if (!failure.mismatch) return { message };
   const { expect, got } = failure.mismatch;
   const { diffObservations } = await import("../src/diff/observations.js");
-  const { firstDifference } = await import("../src/diff/contents.js");
+  const { firstDifference } = await import("../src/diff/pieces.js");
 
   const found = differences(expect, got);
   const shown = found.find(({ channel }) => channel !== "exit") ?? found[0];

@@ -1,149 +1,98 @@
-import { isUtf8 } from "node:buffer";
-import { inert, spelledOut } from "../text/inert.js";
-import { diffWithoutLimit } from "./sequences.js";
+import { countOf } from "../text/phrases.js";
+import { AS_WRITTEN, hasOnlyDoubling, undoubled, withTrailingSpaces } from "./escapes.js";
+import { type Excerpt, excerptOf, excerptsOf, lookAlikesOf, written } from "./excerpts.js";
+import { diffLines, type PieceDiff, type Pieces } from "./pieces.js";
+import type { Change } from "./sequences.js";
 
 const CONTEXT = 2;
-const LEAD_IN = 40;
-const HEX_ROW_BYTES = 16;
 const NO_NEWLINE = "\\ no newline at the end";
 
+export const NOT_MINIMAL = "too many lines moved to find the shortest diff, so some that show as changed may not be";
+
 export interface Extent {
-  /** Diffing is quadratic in unlike lines, so only this many are compared, from the first difference on. */
-  window: number;
+  /** No further change is begun after this many rows. */
   rows: number;
   /** The most removed or added lines shown in a row. */
   run: number;
   width: number;
 }
 
-export const A_SCREENFUL: Extent = { window: 120, rows: 20, run: 6, width: 120 };
-export const IN_FULL: Extent = { window: 3000, rows: Infinity, run: Infinity, width: 20_000 };
+export const A_SCREENFUL: Extent = { rows: 20, run: 6, width: 120 };
+/** Nothing is cut: the old output and this diff give the new output. */
+export const IN_FULL: Extent = { rows: Infinity, run: Infinity, width: Infinity };
 
-interface Block {
-  kept: string[];
-  removed: string[];
-  added: string[];
-}
+/** The diff of two unequal texts. With `partial`, they are only the beginnings of the outputs. */
+export function textDiff(label: string, before: string, after: string, extent: Extent, partial = false): string[] {
+  // An empty side does not tell whether the other ends in a newline, so a full diff must.
+  const diff = extent === IN_FULL && !(before && after) ? diffLines(before, after) : diffTexts(before, after);
+  const { old, changes } = diff;
+  // Two beginnings break off at different places, so that their last lines only seem changed.
+  if (partial && changes.length > 1 && changes.at(-1)?.oldEnd === old.length) changes.pop();
 
-/** A bounded diff of two unequal texts, from their first differing line. */
-export function textDiff(label: string, before: string, after: string, extent: Extent): string[] {
-  const start = lineStart(before, firstDifference(before, after));
-  const lineNumber = countLines(before, start) + 1;
-  const [old, now] = [windowOf(before, start, extent.window), windowOf(after, start, extent.window)];
-
-  const rows = [`@@ ${inert(label)}, line ${lineNumber} @@`];
-  for (const line of linesBefore(before, start)) rows.push(...row(" ", line, extent));
-  const blocks = blocksOf(old.lines, now.lines);
-  let cut = before.slice(old.end) !== after.slice(now.end);
-  // Lines gained or lost shift one window against the other, so that its last lines only seem changed.
-  const last = blocks.at(-1);
-  if (cut && last && blocks.length > 1 && last.kept.length === 0) {
-    blocks.pop();
-    cut = last.removed.join("") + before.slice(old.end) !== last.added.join("") + after.slice(now.end);
-  }
-  for (const [index, { removed, added, kept }] of blocks.entries()) {
-    if (rows.length >= extent.rows) {
-      cut = true;
+  const parts: string[][] = [];
+  let [rowCount, shownTo] = [0, -1];
+  for (const [index, change] of changes.entries()) {
+    if (rowCount >= extent.rows) {
+      parts.push([`… and ${countOf(changes.length - index, "more difference")} below`]);
       break;
     }
-    rows.push(...run("-", removed, added, old.whole, extent), ...run("+", added, removed, now.whole, extent));
-    const bridged = index < blocks.length - 1 && kept.length <= 2 * CONTEXT;
-    for (const line of bridged ? kept : kept.slice(0, CONTEXT)) rows.push(...row(" ", line, extent));
-    if (!bridged && index < blocks.length - 1) rows.push("  …");
+    const { oldStart, oldEnd } = change;
+    const next = changes[index + 1]?.oldStart ?? Infinity;
+    const heading = shownTo < oldStart ? [`@@ ${label}, line ${oldStart + 1} @@`] : [];
+    const above = shownTo < oldStart ? contextRows(old, Math.max(0, oldStart - CONTEXT), oldStart, extent) : [];
+    shownTo = next - oldEnd <= 2 * CONTEXT ? next : Math.min(old.length, oldEnd + CONTEXT);
+    const rows = [
+      ...heading,
+      ...above,
+      ...changedRows(diff, change, extent),
+      ...contextRows(old, oldEnd, shownTo, extent),
+    ];
+    parts.push(rows);
+    rowCount += rows.length;
   }
-  // Where neither side ends in a newline, as with most values, that is not what changed.
-  const shown = before.endsWith("\n") || after.endsWith("\n") ? rows : rows.filter((row) => row !== NO_NEWLINE);
-  return cut ? [...shown, "… and more differences below"] : shown;
+  return [...withPlainBackslashes(parts.flat()), ...(diff.minimal ? [] : [`\\ ${NOT_MINIMAL}`])];
 }
 
-export function firstDifference(a: ArrayLike<unknown>, b: ArrayLike<unknown>): number {
-  let index = 0;
-  while (index < a.length && a[index] === b[index]) index++;
-  return index;
+/** Where neither side ends in a newline, as with most values, that is not what changed. */
+export function diffTexts(before: string, after: string): PieceDiff {
+  const end = before.endsWith("\n") || after.endsWith("\n") ? "" : "\n";
+  return diffLines(before && before + end, after && after + end);
 }
 
-function lineStart(text: string, offset: number): number {
-  return offset === 0 ? 0 : text.lastIndexOf("\n", offset - 1) + 1;
+function contextRows(lines: Pieces, start: number, end: number, { width }: Extent): string[] {
+  return lines.list(start, end).map((line) => `  ${written(excerptOf(bare(line), width, false))}`.trimEnd());
 }
 
-function countLines(text: string, end: number): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0 && at < end; at = text.indexOf("\n", at + 1)) count++;
-  return count;
-}
-
-function linesBefore(text: string, end: number): string[] {
-  let start = end;
-  for (let count = 0; count < CONTEXT && start > 0; count++) start = lineStart(text, start - 1);
-  return windowOf(text.slice(start, end), 0, CONTEXT).lines;
-}
-
-/** Lines keep their newline, so that a missing final one is a difference like any other. */
-function windowOf(text: string, start: number, most: number): { lines: string[]; end: number; whole: boolean } {
-  const lines: string[] = [];
-  let end = start;
-  while (end < text.length && lines.length < most) {
-    const next = text.indexOf("\n", end) + 1 || text.length;
-    lines.push(text.slice(end, next));
-    end = next;
-  }
-  return { lines, end, whole: end === text.length };
-}
-
-/** Each block is a change, and the unchanged lines after it. */
-function blocksOf(before: string[], after: string[]): Block[] {
-  const blocks: Block[] = [];
-  for (const segment of diffWithoutLimit(before, after)) {
-    const last = blocks.at(-1);
-    if ("removed" in segment) blocks.push({ ...segment, kept: [] });
-    else if (last) last.kept = segment.same;
-    else blocks.push({ removed: [], added: [], kept: segment.same });
-  }
-  return blocks;
-}
-
-function run(
-  sign: "-" | "+",
-  lines: readonly string[],
-  opposite: readonly string[],
-  counted: boolean,
-  extent: Extent,
-): string[] {
-  const shown = lines.length > extent.run + 1 ? lines.slice(0, extent.run) : lines;
-  const rows = shown.flatMap((line, index) => row(sign, line, extent, opposite[index]));
-  const hidden = lines.length - shown.length;
-  return hidden > 0 ? [...rows, `${sign} … ${counted ? "" : "at least "}${hidden} more lines`] : rows;
-}
-
-function row(sign: string, line: string, { width }: Extent, opposite?: string): string[] {
-  const text = line.endsWith("\n") ? line.slice(0, -1) : line;
-  const column = opposite === undefined ? 0 : firstDifference(line, opposite);
-  const from = text.length > width && column > width - LEAD_IN ? column - LEAD_IN : 0;
-  let shown = inert(text.slice(from, from + width));
-  // Two spellings of one accented letter look the same.
-  if (opposite !== undefined && line.normalize() === opposite.normalize()) shown = spelledOut(shown);
-  if (from + width < text.length) shown += "…";
-  else if (sign !== " ") shown = shown.replace(/ +$/, (spaces) => "·".repeat(spaces.length));
-  const rows = [`${sign} ${from > 0 ? "…" : ""}${shown}`.trimEnd()];
-  return line.endsWith("\n") || sign === " " ? rows : [...rows, NO_NEWLINE];
-}
-
-export function isText(bytes: Buffer): boolean {
-  return isUtf8(bytes) && !bytes.includes(0);
-}
-
-/** Where two byte strings first differ, in hex. */
-export function hexDiff(label: string, before: Buffer, after: Buffer): string[] {
-  const offset = firstDifference(before, after);
-  const start = Math.max(0, offset - HEX_ROW_BYTES / 4);
-  const row = (sign: string, bytes: Buffer): string => {
-    const hex = bytes.toString("hex", start, start + HEX_ROW_BYTES).replace(/..(?!$)/g, "$& ");
-    return `${sign} ${start.toString(16).padStart(8, "0")}  ${hex || "(nothing)"}`;
-  };
-  const sizes = before.length === after.length ? "" : `, ${before.length} to ${after.length} bytes`;
-  return [
-    `@@ ${inert(label)}, binary, offset ${offset} (0x${offset.toString(16)})${sizes} @@`,
-    row("-", before),
-    row("+", after),
+function changedRows({ old, now }: PieceDiff, change: Change, { run, width }: Extent): string[] {
+  const shownOf = (lines: Pieces, start: number, end: number): string[] =>
+    lines.list(start, end - start > run + 1 ? start + run : end);
+  const [removed, added] = [shownOf(old, change.oldStart, change.oldEnd), shownOf(now, change.newStart, change.newEnd)];
+  const pairs = removed.slice(0, added.length).map((line, at) => excerptsOf(bare(line), bare(added[at] ?? ""), width));
+  const sides = [removed, added].map((lines, side) =>
+    lines.map((line, at) => pairs[at]?.[side] ?? excerptOf(bare(line), width, true)),
+  );
+  const lookAlikes = lookAlikesOf(sides.map((side) => side.flat()));
+  const rowsOf = (sign: string, lines: string[], excerpts: Excerpt[][] = [], count = 0): string[] => [
+    ...excerpts.map((line) => `${sign} ${withTrailingSpaces(written(line, lookAlikes))}`.trimEnd()),
+    ...(lines.at(-1)?.endsWith("\n") === false ? [NO_NEWLINE] : []),
+    ...(count > lines.length ? [`${sign} … ${count - lines.length} more lines`] : []),
   ];
+  return [
+    ...rowsOf("-", removed, sides[0], change.oldEnd - change.oldStart),
+    ...rowsOf("+", added, sides[1], change.newEnd - change.newStart),
+  ];
+}
+
+export function bare(line: string): string {
+  return line.endsWith("\n") ? line.slice(0, -1) : line;
+}
+
+function withPlainBackslashes(rows: string[]): string[] {
+  const isChanged = (row: string): boolean => /^[-+]/.test(row);
+  const plain = hasOnlyDoubling(rows.filter(isChanged));
+  const shown = rows.map((row) => {
+    const undouble = isChanged(row) ? plain : row.startsWith(" ") && hasOnlyDoubling([row]);
+    return undouble ? undoubled(row) : row;
+  });
+  return plain ? [...shown, `\\ ${AS_WRITTEN}`] : shown;
 }

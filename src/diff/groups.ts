@@ -13,7 +13,7 @@ export interface OutputChange {
   after: Observation;
 }
 
-/** Probes with the same edit. */
+/** Probes with the same edits, in outputs of the same names. */
 export interface Group {
   label: string;
   changed: Channel[];
@@ -35,10 +35,8 @@ export function groupChanges(changes: readonly OutputChange[], bytesOf: BytesOf)
   const groups = new Map<string, Group>();
   for (const change of changes) {
     const found = differences(change.before, change.after);
-    const edits = new Set(found.map((difference) => editOf(difference, bytesOf)));
-    // A removed file has no content to tell it from another, so their number must.
-    const removed = found.filter(({ after }) => after === undefined).length;
-    const key = [change.label, removed, ...[...edits].sort()].join("\n");
+    const edits = changes.length > 1 ? found.map((each) => [each.label, editOf(each, bytesOf)]) : [];
+    const key = JSON.stringify([change.label, edits]);
     const changed = CHANNELS.filter((channel) => found.some((difference) => difference.channel === channel));
     const group = groups.get(key);
     if (group) group.members.push(change);

@@ -10,8 +10,11 @@ export const SIGNS = { green: "🟢", red: "🔴", indeterminate: "🟡", neutra
 /** A fenced block of as many lines as fit. */
 export function block(text: string, room: number, language?: string): string {
   const lines = text.split("\n");
-  const { length } = fitting(lines, room, (line) => fenced(line));
-  const rest = length < lines.length ? [`… and ${countOf(lines.length - length, "more line")}`] : [];
+  const { length } = fitting(lines, room, (line) => fenced(line, language));
+  const rest =
+    length < lines.length
+      ? [`… and ${countOf(lines.length - length, "more line")}${language === "diff" ? " of this diff" : ""}`]
+      : [];
   return fenced([...lines.slice(0, length), ...rest].join("\n"), language);
 }
 
@@ -40,7 +43,9 @@ export function code(text: string): string {
 
 /** Somebody else's lines, in a fence that none of them can close. */
 export function fenced(text: string, language = "text"): string {
+  // A diff has cut its own lines, and knows where their changes are.
+  const widest = language === "diff" ? Infinity : WIDEST;
   // GitHub's parser counts a fence only up to 255, so outgrowing the longest run would not be enough.
-  const lines = text.split("\n").map((line) => clip(inert(line), WIDEST).replace(/(?<=^ *)`(?=``)/, "\\x60"));
+  const lines = text.split("\n").map((line) => clip(inert(line), widest).replace(/(?<=^ *)`(?=``)/, "\\x60"));
   return [`\`\`\`${language}`, ...lines, "```"].join("\n");
 }

@@ -1,14 +1,18 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { diffObservations } from "../../src/diff/observations.js";
-import { hashOf } from "../../src/util/hash.js";
+import { panesOf } from "../../src/report/changes/panes.js";
+import { block } from "../../src/report/markdown-blocks.js";
+import { bytesOf, observed } from "./outputs.js";
 
-function diff(before, after) {
-  const sides = [Buffer.from(before), Buffer.from(after)];
-  const bytes = new Map(sides.map((side) => [hashOf(side), side]));
-  const [was, now] = sides.map((side) => ({ exit: 0, stdout: { hash: hashOf(side), large: false }, files: new Map() }));
-  return diffObservations(was, now, (hash) => bytes.get(hash));
-}
+const sides = (before, after) => [observed({ stdout: before }), observed({ stdout: after })] as const;
+const diff = (before, after) => diffObservations(...sides(before, after), bytesOf);
+const changed = (shown) => shown.split("\n").filter((row) => /^[-+]/.test(row));
+const pageRows = (before, after) => panesOf(...sides(before, after), bytesOf)[0].rows;
+const drawn = (side) => side?.spans.map(([text]) => text).join("");
+const pageChanges = (before, after) =>
+  pageRows(before, after).flatMap((row) => (row.same === false ? [[drawn(row.before), drawn(row.after)]] : []));
+const numbered = (count) => Array.from({ length: count }, (_, index) => `line ${index}\n`);
 
 const pieces = [
   "a",
@@ -78,4 +82,84 @@ test("a line of 8,000 characters is clipped around the one that changed", () => 
   const shown = diff(line("A"), line("B"));
   expect(shown).toMatch(/xAx.*\n.*xBx/);
   expect(shown.length).toBeLessThan(800);
+});
+
+test.each([
+  ["words", "lorem ipsum ".repeat(420)],
+  ["one word", "x".repeat(5000)],
+])("a 5 KB line of %s that changes at both ends shows both changes", (_kind, middle) => {
+  const [before, after] = [`A${middle}B\n`, `C${middle}D\n`];
+  const both = [/A.*…\(\d+ unchanged\)….*B$/, /C.*…\(\d+ unchanged\)….*D$/].map((row) => expect.stringMatching(row));
+  expect(changed(diff(before, after))).toEqual(both);
+  expect(pageChanges(before, after)).toEqual([both]);
+});
+
+test("a cut in a line says whether it hides a change", () => {
+  const line = (mark) => `${`${mark}${"x".repeat(500)}`.repeat(9)}\n`;
+  expect(diff(line("A"), line("B"))).toMatch(/unchanged\)….*more, with changes\)…$/);
+});
+
+test.each([1000, 200_000])("%i lines that gain a header, and whose last one changes, show only that", (count) => {
+  const lines = numbered(count);
+  const [before, after] = [lines.join(""), ["header\n", ...lines.slice(0, -1), "last\n"].join("")];
+  expect(changed(diff(before, after))).toEqual(["+ header", `- line ${count - 1}`, "+ last"]);
+  expect(pageChanges(before, after)).toEqual([
+    [undefined, "header"],
+    [`line ${count - 1}`, "last"],
+  ]);
+});
+
+test("a diff that is cut counts the differences below", () => {
+  const lines = numbered(30_000);
+  const shown = diff(lines.join(""), lines.map((line, at) => (at % 10 ? line : `new ${line}`)).join(""));
+  expect(shown).toMatch(/\n… and 2996 more differences below$/);
+});
+
+test("a diff says when it may not be the shortest", () => {
+  const [before, after] = ["a\n".repeat(20_000) + "b\n".repeat(20_000), "b\n".repeat(20_000) + "a\n".repeat(20_000)];
+  expect(diff(before, after)).toContain("too many lines moved to find the shortest diff");
+  expect(pageRows(before, after)).toContainEqual(expect.stringContaining("too many lines moved"));
+  expect(diff(numbered(30_000).join(""), numbered(30_000).reverse().join(""))).not.toContain("too many");
+});
+
+test.each([
+  ["a tab and a backslash with a t", "a\tb", "a\\tb", "a\\tb", "a\\\\tb"],
+  ["an escape character and its escape", "\x1b", "\\x1b", "\\x1b", "\\\\x1b"],
+  ["a trailing space and a dot", "a ", "a·", "a·", "a\\u{b7}"],
+  ["a cut mark", "a", "…(9 unchanged)…", "a", "\\u{2026}(9 unchanged)…"],
+  ["Latin-1 and UTF-8", Buffer.from("café", "latin1"), "café", "caf\\xe9", "café"],
+  ["a word's two spellings beside another change", "é 1", "e\u0301 2", "\\u{e9} 1", "e\\u{301} 2"],
+  ["an emoji with and without its selector", "❤\ufe0f", "❤", "\\u{2764}\\u{fe0f}", "\\u{2764}"],
+])("%s look different, in text, Markdown and the page", (_kind, before, after, was, is) => {
+  expect(changed(diff(before, after))).toEqual([`- ${was}`, `+ ${is}`]);
+  expect(changed(block(diff(before, after), 6000, "diff"))).toEqual([`- ${was}`, `+ ${is}`]);
+  expect(pageChanges(before, after)).toEqual([[was, is]]);
+});
+
+test.each(["C:\\temp\\new \\\\host \\d+", "👩‍👩‍👧 ❤️ 1️⃣ 👩🏽‍💻", "می‌خواهم", "Loading… a · b"])(
+  "%s reads as it is",
+  (line) => {
+    const [before, after] = [`${line} 1\n`, `${line} 2\n`];
+    expect(changed(block(diff(before, after), 6000, "diff"))).toEqual([`- ${line} 1`, `+ ${line} 2`]);
+    expect(pageChanges(before, after)).toEqual([[`${line} 1`, `${line} 2`]]);
+  },
+);
+
+test("Markdown does not cut a line before its change", () => {
+  const line = (end) => `${"\u200b".repeat(119)}${end}\n`;
+  expect(block(diff(line("A"), line("B")), 6000, "diff").replaceAll("\\u{200b}", "")).toContain("- A\n+ B");
+});
+
+test("a binary diff says whether the bytes after it differ", () => {
+  const bytes = (first, last) => Buffer.from([first, ...Buffer.alloc(100), last]);
+  expect(diff(bytes(1, 1), bytes(2, 2))).toContain("differ too");
+  expect(diff(bytes(1, 1), bytes(2, 1))).not.toContain("differ too");
+});
+
+test("the diff of an output's kept beginning says that the rest is unknown", () => {
+  const [before, after] = sides("a\nb\nc\nd\n", "A\nb\nc");
+  after.stdout.large = true;
+  const shown = diffObservations(before, after, bytesOf);
+  expect(changed(shown)).toEqual(["- a", "+ A"]);
+  expect(shown).toContain("the rest was not kept, and may differ too");
 });

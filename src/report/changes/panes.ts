@@ -1,7 +1,8 @@
 import { extname } from "node:path";
-import { hexDiff, isText } from "../../diff/contents.js";
+import { hexDiff } from "../../diff/binary.js";
+import { textOf } from "../../diff/decoding.js";
 import type { BytesOf } from "../../diff/edits.js";
-import { foldFiles } from "../../diff/observations.js";
+import { foldFiles, nameOf } from "../../diff/observations.js";
 import { type Content, type Difference, differences, type Observation } from "../../model/observation.js";
 import { inert } from "../../text/inert.js";
 import { countOf, listOf } from "../../text/phrases.js";
@@ -33,15 +34,14 @@ export function panesOf(before: Observation, after: Observation, bytesOf: BytesO
 }
 
 function namesOf(found: readonly Difference[]): string {
-  const names = found.map(({ label }) => label);
-  return inert(listOf(names, 10));
+  return listOf(found.map(nameOf), 10);
 }
 
 function paneOf(difference: Difference, bytesOf: BytesOf): Pane {
   if (difference.channel === "exit")
     return { title: "exit code", rows: [factRow(difference.before, difference.after)] };
   const { label, before, after } = difference;
-  const title = inert(label) + (before ? (after ? "" : " (removed)") : " (added)");
+  const title = nameOf(difference);
   const kinds = before && after && before.form !== after.form ? [factRow(kindOf(before), kindOf(after))] : [];
   const [old, now] = [before, after].map((content) => (content ? bytesOf(content.hash) : Buffer.alloc(0)));
   const hashes = factRow(before?.hash, after?.hash);
@@ -63,7 +63,8 @@ function kindOf({ form = "file" }: Content): string {
 
 function contentRows(old: Buffer, now: Buffer): DiffRow[] {
   if (old.equals(now)) return [old.length === 0 ? "Empty" : "The bytes are the same"];
-  if (isText(old) && isText(now)) return sideBySide(old.toString(), now.toString());
-  const [where = "", was = "", is = ""] = hexDiff("First difference", old, now);
-  return [where.replace(/^@@ | @@$/g, ""), factRow(was.slice("- ".length), is.slice("+ ".length))];
+  const [before, after] = [textOf(old), textOf(now)];
+  if (before !== undefined && after !== undefined) return sideBySide(before, after);
+  const [where = "", was = "", is = "", ...rest] = hexDiff("First difference", old, now);
+  return [where.replace(/^@@ | @@$/g, ""), factRow(was.slice("- ".length), is.slice("+ ".length)), ...rest];
 }

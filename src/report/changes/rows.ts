@@ -1,37 +1,35 @@
-import { diffSequences, linesOf } from "../../diff/sequences.js";
+import { diffTexts, NOT_MINIMAL } from "../../diff/contents.js";
+import { AS_WRITTEN, hasOnlyDoubling, undoubled } from "../../diff/escapes.js";
+import type { PieceDiff } from "../../diff/pieces.js";
 import { countOf } from "../../text/phrases.js";
 import type { DiffRow, DiffSide } from "../page/data.js";
 import { markedSpans, plainSpans } from "./spans.js";
 
-type Line = { line: number; text: string } | undefined;
-type Pair = [before: Line, after: Line];
+/** The lines beside each other, by their index. */
+type Pair = { oldAt?: number; newAt?: number; same: boolean };
 
 const CONTEXT = 3;
 const MOST_ROWS = 200;
 
 export function sideBySide(before: string, after: string): DiffRow[] {
-  const pairs = pairsOf(before, after);
-  const changed = pairs.map(([was, is]) => was?.text !== is?.text);
+  const diff = diffTexts(before, after);
   const rows: DiffRow[] = [];
-  let skipped = 0;
-  const noteSkipped = (): void => {
-    if (skipped > 0) rows.push(countOf(skipped, "unchanged line"));
-    skipped = 0;
-  };
-  for (const [at, pair] of pairs.entries()) {
-    if (!changed.slice(Math.max(0, at - CONTEXT), at + CONTEXT + 1).includes(true)) {
-      skipped++;
-      continue;
+  const rest = { lines: 0, changed: 0 };
+  for (const pair of pairsOf(diff)) {
+    if (rows.length < MOST_ROWS) {
+      rows.push(typeof pair === "number" ? countOf(pair, "unchanged line") : rowOf(diff, pair));
+    } else {
+      rest.lines += typeof pair === "number" ? pair : 1;
+      if (typeof pair !== "number" && !pair.same) rest.changed++;
     }
-    if (rows.length >= MOST_ROWS) {
-      const changes = changed.slice(at).filter(Boolean).length;
-      return [...rows, `Cut here: ${countOf(pairs.length - at, "more line")}, ${changes} of them changed`];
-    }
-    noteSkipped();
-    rows.push(rowOf(pair));
   }
-  noteSkipped();
-  return rows;
+  const notes = [
+    ...(undoubleBackslashes(rows) ? [`Note: ${AS_WRITTEN}`] : []),
+    ...newlineNotes(before, after),
+    ...(diff.minimal ? [] : [`Note: ${NOT_MINIMAL}`]),
+    ...(rest.lines > 0 ? [`Cut here: ${countOf(rest.lines, "more line")}, ${rest.changed} of them changed`] : []),
+  ];
+  return [...rows, ...notes];
 }
 
 /** For what is no text, such as an exit code or a hash. */
@@ -41,25 +39,49 @@ export function factRow(before: string | number | undefined, after: string | num
   return { before: sideOf(before), after: sideOf(after) };
 }
 
-function pairsOf(before: string, after: string): Pair[] {
-  const pairs: Pair[] = [];
-  let [left, right] = [0, 0];
-  for (const segment of diffSequences(linesOf(before), linesOf(after))) {
-    const { removed, added } = "same" in segment ? { removed: segment.same, added: segment.same } : segment;
-    for (let at = 0; at < Math.max(removed.length, added.length); at++) {
-      const [was, is] = [removed[at], added[at]];
-      pairs.push([was ? { line: ++left, text: was } : undefined, is ? { line: ++right, text: is } : undefined]);
+/** Each change with its context. A number stands for that many unchanged lines. */
+function* pairsOf({ old, now, changes }: PieceDiff): Generator<Pair | number> {
+  const end = { oldStart: old.length, oldEnd: old.length, newStart: now.length, newEnd: now.length };
+  let from = 0;
+  for (const [index, change] of [...changes, end].entries()) {
+    const { oldStart, oldEnd, newStart, newEnd } = change;
+    const [below, above] = [index === 0 ? 0 : CONTEXT, change === end ? 0 : CONTEXT];
+    const skipped = oldStart - from - below - above;
+    for (let oldAt = from; oldAt < oldStart; oldAt++) {
+      if (skipped > 0 && oldAt === from + below) {
+        yield skipped;
+        oldAt += skipped - 1;
+      } else yield { oldAt, newAt: oldAt + newStart - oldStart, same: true };
     }
+    for (let [oldAt, newAt] = [oldStart, newStart]; oldAt < oldEnd || newAt < newEnd; oldAt++, newAt++)
+      yield { ...(oldAt < oldEnd && { oldAt }), ...(newAt < newEnd && { newAt }), same: false };
+    from = oldEnd;
   }
-  return pairs;
 }
 
-function rowOf([was, is]: Pair): DiffRow {
-  const same = was?.text === is?.text;
-  const marked = was && is && !same ? markedSpans(was.text, is.text) : undefined;
+function rowOf({ old, now }: PieceDiff, { oldAt = -1, newAt = -1, same }: Pair): DiffRow {
+  const [was, is] = [old.at(oldAt), now.at(newAt)];
+  const marked = was && is && !same ? markedSpans(was, is) : undefined;
+  // A newline that only one side has is marked, unless the other side's text ends like that mark.
+  const onlyOneEnds = was.endsWith("\n") !== is.endsWith("\n") && ![was, is].some((line) => line.endsWith("\\n"));
+  if (marked && onlyOneEnds) marked[was.endsWith("\n") ? 0 : 1].push(["\\n", true]);
   return {
-    before: was && { line: was.line, spans: marked?.[0] ?? plainSpans(was.text) },
-    after: is && { line: is.line, spans: marked?.[1] ?? plainSpans(is.text) },
+    before: was ? { line: oldAt + 1, spans: marked?.[0] ?? plainSpans(was, !same) } : undefined,
+    after: is ? { line: newAt + 1, spans: marked?.[1] ?? plainSpans(is, !same) } : undefined,
     same,
   };
+}
+
+function newlineNotes(before: string, after: string): string[] {
+  if (!before || !after || before.endsWith("\n") === after.endsWith("\n")) return [];
+  return [`No newline at the end of the ${before.endsWith("\n") ? "new" : "old"} text`];
+}
+
+/** Says whether it did so. */
+function undoubleBackslashes(rows: readonly DiffRow[]): boolean {
+  const sides = rows.flatMap((row) => (typeof row === "string" ? [] : [row.before, row.after]));
+  const spans = sides.flatMap((side) => side?.spans ?? []);
+  if (!hasOnlyDoubling(spans.map(([text]) => text))) return false;
+  for (const span of spans) span[0] = undoubled(span[0]);
+  return true;
 }

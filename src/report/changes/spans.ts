@@ -1,43 +1,48 @@
-import { firstDifference } from "../../diff/contents.js";
-import { diffSequences, wordsOf } from "../../diff/sequences.js";
-import { inert, spelledOut } from "../../text/inert.js";
+import { bare } from "../../diff/contents.js";
+import { ESCAPE_BODY, withTrailingSpaces } from "../../diff/escapes.js";
+import { excerptOf, excerptsOf, lookAlikesOf, written } from "../../diff/excerpts.js";
+import { diffWords, type Pieces, WORD } from "../../diff/pieces.js";
 import type { DiffSpan } from "../page/data.js";
 
 const WIDEST = 2000;
-const LEAD_IN = 200;
+/** No mark begins or ends within an escape, or within the backslashes before one. */
+const WRITTEN_WORD = new RegExp(String.raw`\\+(?:${ESCAPE_BODY})?|${WORD.source}`, "gsu");
 
-export function plainSpans(line: string): DiffSpan[] {
-  return [[readable(line.slice(0, WIDEST))], ...cutAfter(line, WIDEST)];
+/** A line that is the same on both sides, or that only one side has. */
+export function plainSpans(line: string, changed: boolean): DiffSpan[] {
+  const shown = written(excerptOf(bare(line), WIDEST, changed));
+  return [[withTabs(changed ? withTrailingSpaces(shown) : shown)]];
 }
 
-/** Two unequal lines, with the words that differ marked. Long lines are shown from near their first difference. */
+/** Two unequal lines, with the words that differ marked. */
 export function markedSpans(before: string, after: string): [DiffSpan[], DiffSpan[]] {
-  const long = Math.max(before.length, after.length) > WIDEST;
-  const from = long ? Math.max(0, firstDifference(before, after) - LEAD_IN) : 0;
-  const words = (line: string): string[] => wordsOf(line.slice(from, from + WIDEST));
-  const segments = diffSequences(words(before), words(after));
-  const lookAlike = before.normalize() === after.normalize();
-  const spansOf = (line: string, side: "removed" | "added"): DiffSpan[] => {
-    const spans = segments.map((segment): DiffSpan => {
-      if ("same" in segment) return [readable(segment.same.join(""))];
-      return [visible(segment[side].join(""), lookAlike), true];
-    });
-    if (from > 0) spans.unshift([`[${from} characters cut] … `]);
-    return [...spans.filter(([text]) => text !== ""), ...cutAfter(line, from + WIDEST)];
-  };
-  return [spansOf(before, "removed"), spansOf(after, "added")];
+  const sides = excerptsOf(bare(before), bare(after), WIDEST);
+  const lookAlikes = lookAlikesOf(sides);
+  const [was = "", is = ""] = sides.map((side) => withTrailingSpaces(written(side, lookAlikes)));
+  const { old, now, changes } = diffWords(was, is, WRITTEN_WORD);
+  return [
+    spansOf(
+      old,
+      changes.flatMap(({ oldStart, oldEnd }) => [oldStart, oldEnd]),
+    ),
+    spansOf(
+      now,
+      changes.flatMap(({ newStart, newEnd }) => [newStart, newEnd]),
+    ),
+  ];
 }
 
-function cutAfter(line: string, end: number): DiffSpan[] {
-  return line.length > end ? [[` … [${line.length - end} characters cut]`]] : [];
+/** The words between `bounds` are unchanged and changed by turns. */
+function spansOf(words: Pieces, bounds: readonly number[]): DiffSpan[] {
+  return [...bounds, words.length]
+    .map((end, at): DiffSpan => {
+      const text = words.slice(bounds[at - 1] ?? 0, end);
+      return at % 2 === 0 ? [withTabs(text)] : [text, true];
+    })
+    .filter(([text]) => text !== "");
 }
 
-function readable(text: string): string {
-  return text.replace(/\n$/, "").split("\t").map(inert).join("\t");
-}
-
-/** A change may be only blanks, or another spelling of the same accented letter. */
-function visible(text: string, lookAlike: boolean): string {
-  const shown = inert(text).replace(/^ +$/, (spaces) => "·".repeat(spaces.length));
-  return lookAlike ? spelledOut(shown) : shown;
+/** A page can draw a tab that is not itself the change. */
+function withTabs(shown: string): string {
+  return shown.replace(/(?<!\\)\\t/g, "\t");
 }
