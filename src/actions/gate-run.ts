@@ -137,7 +137,7 @@ export class GateRun {
     this.#results = declare(this.session, this.recorded, this.#results);
     if (this.selectors.length === 0) return;
     refuseMetrics(this.session.command, this.selectors, this.session.manifest);
-    const known = new Set([...this.#results.probes.keys(), ...this.recorded.keys()]);
+    const known = [...this.#results.probes, ...this.recorded];
     this.#selection = selectIds(this.session.command, this.selectors, known);
   }
 
@@ -160,7 +160,7 @@ export class GateRun {
     return {
       purpose: "replay",
       recorded,
-      selects: selection && ((id) => selection.has(id)),
+      selects: selection && (({ id }) => selection.has(id)),
       sources: selection && (() => [...new Set([...selection].flatMap((id) => recorded.get(id)?.source?.file ?? []))]),
       passes: [
         { stage: "probes", pick: first, stopAfter: bail ? failed : undefined },

@@ -51,7 +51,7 @@ async function runIn(session: Session, { id, onOutput }: RunProbeOptions): Promi
     {
       purpose: "show",
       recorded,
-      selects: (other) => other === id,
+      selects: (probe) => probe.id === id,
       sources: () => (inTestFile ? id.split(" > ", 1) : []),
       passes: [singlePass(STAGE)],
       onOutput,
@@ -87,7 +87,7 @@ function failed(id: string, faults: Iterable<readonly [string, Failure]>): Outco
 }
 
 function requireOne(id: string, { probes }: Results): void {
-  const [first] = selectIds("run", [id], new Set(probes.keys()));
+  const [first] = selectIds("run", [id], probes);
   if (!probes.has(id)) throw misuse("run", `"${id}" names several cases or probes`, `name one, such as "${first}"`);
 }
 

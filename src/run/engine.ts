@@ -85,14 +85,18 @@ async function search(kind: ProbeKind, checkout: Checkout, plan: Plan, results: 
 }
 
 function selectedOf({ name }: ProbeKind, { selects }: Plan, { probes }: Results): Probe[] {
-  return [...probes.values()].filter(({ id, kind }) => kind === name && (selects?.(id) ?? true));
+  return [...probes.values()].filter((probe) => probe.kind === name && (selects?.(probe) ?? true));
 }
 
 /** Adds a pass to the results, with whatever it did to the working tree. */
 async function admit({ guard }: Checkout, plan: Plan, results: Results, pass: PassResults): Promise<Results> {
   const { replayables, bystanders = false } = pass;
-  const runs = [...(pass.runs ?? [])].filter(([id]) => plan.selects?.(id) ?? true);
-  const added = extend(results, { ...pass, runs });
+  const declared = extend(results, { probes: pass.probes });
+  const runs = [...(pass.runs ?? [])].filter(([id]) => {
+    const probe = declared.probes.get(id);
+    return !plan.selects || (probe !== undefined && plan.selects(probe));
+  });
+  const added = extend(declared, { ...pass, probes: undefined, runs });
   // The one probe that a person asked to see needs no second run to be blamed.
   const shown = plan.purpose === "show" && !bystanders ? replayables[0] : undefined;
   if (!shown) return extend(added, { faults: await guard.inspect(replayables, { bystanders }) });

@@ -11,7 +11,7 @@ export interface Plan {
   purpose: "replay" | "record" | "show";
   recorded: Baseline["probes"];
   /** The default is every probe. */
-  selects?: ((id: string) => boolean) | undefined;
+  selects?: ((probe: Probe) => boolean) | undefined;
   /** The files to search for more probes than those declared. Undefined is all, and an empty list is no search. */
   sources?: ((declared: Results["probes"]) => readonly string[] | undefined) | undefined;
   /** Each kind of probe goes through all of them before the next kind begins. */

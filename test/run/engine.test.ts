@@ -34,7 +34,7 @@ const everything = (stage) => ({ stage, pick: (probes) => probes });
 test.each([
   ["a search is the first run of its own probes", {}, ["search: all", "first: a b c late"], "found a b c late"],
   ["an empty list of sources is no search", { sources: () => [] }, ["first: a b c"], "a b c"],
-  ["a run that was not selected is left out", { selects: (id) => id === "b" }, ["search: all", "first: b"], "b"],
+  ["a run that was not selected is left out", { selects: ({ id }) => id === "b" }, ["search: all", "first: b"], "b"],
   [
     "a kind goes through every pass before the next kind",
     { sources: () => ["x"], passes: [singlePass("first"), everything("second")] },

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expectOutcome, GREETER, project } from "../support/index.js";
+import { expectOutcome, freeze, GREETER, project } from "../support/index.js";
 import { expectFailures, testFile, vitestProject } from "../support/vitest.js";
 import { PRICE, shop } from "./shop.js";
 
@@ -13,6 +13,33 @@ test("--probe selects by id, and run prints a probe's present value and journals
   const selected = await repo.json(["gate", "--probe", "price.test.js > rate"]);
   expect(selected).toMatchObject({ exit: 0, partial: true, counts: { declared: 1, pass: 1 } });
   expectOutcome(await repo.json(["gate", "--probe", "price.test.js > absent"]), "fix_invocation");
+});
+
+test("--probe takes a probe with its cases, and leaves those that only start alike", async () => {
+  const repo = await freeze(
+    vitestProject({
+      "vise.toml": '[vise]\nversion = 1\n[vitest]\n[[probe]]\nid = "b.test.js"\nrun = "true"\n',
+      "n.js": "export default 1;\n",
+      "cases/x": "",
+      "a.test.js": testFile(`
+        import n from "./n.js";
+        for (const title of ["parse", "parse: empty input", "parse [strict]", "cat:all"]) probe(title, () => n);
+        probe("cat", { each: "cases/*", run: "cat n.js" });`),
+      "b.test.js": testFile('probe("kept", () => 0);'),
+    }),
+  );
+  const before = repo.lockfile().probes;
+  repo.commit({ "n.js": "export default 2;\n" });
+  const named = ["--probe", "a.test.js > parse", "--probe", "a.test.js > cat"];
+  const ids = ["a.test.js > cat:cases/x", "a.test.js > parse"];
+  expectOutcome(await repo.json(["record", ...named, "--i-reviewed-the-diff"]), "green");
+  const after = repo.lockfile().probes;
+  expect(Object.keys(before).filter((id) => JSON.stringify(before[id]) !== JSON.stringify(after[id]))).toEqual(ids);
+  expect(await repo.json(["gate", ...named])).toMatchObject({ exit: 0, counts: { declared: 2, pass: 2 } });
+
+  // This name is both an id of vise.toml and a test file.
+  expectOutcome(await repo.json("record --probe b.test.js --i-reviewed-the-diff"), "green");
+  expect(repo.lockfile().probes).toEqual(after);
 });
 
 test("a reviewed record accepts a changed value, and leaves every other entry as it was", async () => {

@@ -4,7 +4,7 @@ import { type Metric, metricsOf } from "../../manifest/expand.js";
 import { conditionsOf } from "../../manifest/manifest.js";
 import { protectedFiles } from "../../manifest/operator-files.js";
 import { namesOf, refuseMetrics, selectIds } from "../../manifest/select.js";
-import type { Baseline } from "../../model/baseline.js";
+import type { Baseline, Declaration } from "../../model/baseline.js";
 import { type Failure, forOperator } from "../../model/failure.js";
 import { BASELINE_FILES, isAmong, LOCKFILE } from "../../model/paths.js";
 import { explainFlakes, run, runMetrics } from "../../run/engine.js";
@@ -49,8 +49,14 @@ export async function recordCandidate(
   const amended = only.length > 0 ? previous : undefined;
   const { faults, ...environment } = await surveyEnvironment(session, amended);
   const metrics = amended ? new Map<string, Metric>() : metricsOf(session.manifest);
-  const selects = (id: string): boolean => !amended || namesOf(id).some((name) => only.includes(name));
-  const selected = ({ probes }: Results): Map<string, Probe> => new Map([...probes].filter(([id]) => selects(id)));
+  const isNamed = (id: string, probe: Declaration | undefined): boolean =>
+    probe !== undefined && namesOf(id, probe).some((name) => only.includes(name));
+  // A named entry whose probe did not run would be removed, so its record counts as much as its declaration.
+  const selects = (probe: Probe): boolean =>
+    !amended || isNamed(probe.id, probe) || isNamed(probe.id, amended.probes.get(probe.id));
+  const selected = ({ probes }: Results): Map<string, Probe> =>
+    new Map([...probes].filter(([, probe]) => selects(probe)));
+  const namesTestFile = [...(amended?.probes ?? [])].some(([id, entry]) => entry.source && isNamed(id, entry));
   const judge = (results: Results, selection?: ReadonlySet<string>): Judgment =>
     judgeRecording({ ...results, baseline: previous, probes: selected(results), metrics, selection });
   const isSound = (results: Results): boolean =>
@@ -60,7 +66,7 @@ export async function recordCandidate(
     purpose: "record",
     recorded: previous?.probes ?? new Map(),
     selects,
-    sources: (declared) => (amended && areAllAmong(only, declared.keys()) ? [] : undefined),
+    sources: (declared) => (amended && !namesTestFile && areAllAmong(only, declared) ? [] : undefined),
     passes: [
       { stage: "pass 1 of 2", pick: (probes, results) => (isSound(results) ? notYetRun(probes, results) : []) },
       // Where probes run side by side, the reverse order brings out those that depend on their neighbours.
@@ -71,7 +77,7 @@ export async function recordCandidate(
     ],
   };
   let results = await run(session, plan, extend(NO_RESULTS, { faults }));
-  const known = new Set([...results.probes.keys(), ...(amended?.probes.keys() ?? [])]);
+  const known = [...results.probes, ...(amended?.probes ?? [])];
   const selection = amended && results.faults.size === 0 ? selectIds(session.command, only, known) : new Set<string>();
 
   results = extend(results, { faults: explainNoise(results, session.bytesOf) });
@@ -96,8 +102,8 @@ export async function recordCandidate(
   };
 }
 
-function areAllAmong(names: readonly string[], ids: Iterable<string>): boolean {
-  const known = new Set([...ids].flatMap(namesOf));
+function areAllAmong(names: readonly string[], probes: Results["probes"]): boolean {
+  const known = new Set([...probes].flatMap(([id, probe]) => namesOf(id, probe)));
   return names.every((name) => known.has(name));
 }
 

@@ -41,6 +41,8 @@ export function reachedOnlyOnce(
   { selects }: Plan,
 ): [string, Failure][] {
   const lost = first.map(({ id }) => id).filter((id) => !second.probes.has(id));
-  const gained = [...second.probes.keys()].filter((id) => !earlier.probes.has(id) && (selects?.(id) ?? true));
+  const gained = [...second.probes.values()]
+    .filter((probe) => !earlier.probes.has(probe.id) && (selects?.(probe) ?? true))
+    .map(({ id }) => id);
   return [...lost, ...gained].map((id) => [id, REACHED_ONCE]);
 }

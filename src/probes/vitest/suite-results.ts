@@ -80,8 +80,8 @@ export class SuiteResults {
   /** A probe that an ordinary failure kept from running is not gone: the agent can repair that failure. */
   #explainUnreached(): void {
     const commands = new Set(this.commands.map(({ spec }) => spec.id));
-    for (const [id, { source }] of this.recorded) {
-      if (!source || this.probes.has(id) || namesOf(id).some((name) => commands.has(name))) continue;
+    for (const [id, { source, deps }] of this.recorded) {
+      if (!source || this.probes.has(id) || namesOf(id, { source, deps }).some((name) => commands.has(name))) continue;
       const report = this.#reportOf(id);
       const error = report && this.#testOf(report, id)?.error;
       const why =
@@ -104,6 +104,7 @@ export class SuiteResults {
 
   #testOf(report: FileReport, id: string): TestReport | undefined {
     const tests = this.#tests.get(report);
-    return namesOf(id).flatMap((title) => tests?.get(title) ?? [])[0];
+    const entry = this.recorded.get(id);
+    return entry && namesOf(id, entry).flatMap((title) => tests?.get(title) ?? [])[0];
   }
 }
