@@ -33,11 +33,11 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
   const recorder = TestRecorder.of(test);
   const { title: id, file } = recorder;
   if (!recorder.claim(id, site)) return;
-  const { deps, problem } = dependencies(options, file.inputs);
+  const rules = file.rulesOf(id);
+  const { deps, problem } = dependencies(options, file.inputs, rules);
   if (problem) return recorder.fail(id, problem, site);
 
   const { stubs } = file.settings;
-  const rules = file.rulesOf(id);
   const stubbed = applyStubs(stubs, { overlapping: mayOverlap(test), rules });
   const folders: Folders = {};
   let ended = false;

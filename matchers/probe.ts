@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Test, TestOptions } from "@vitest/runner";
 import { optionsHash } from "../src/manifest/run-hash.js";
 import { type BlockOptions, blockOptionsSchema, commandOptionsSchema } from "../src/manifest/schema.js";
+import { encodeName } from "../src/util/file-names.js";
 import { type Block, type ProbeContext, runBlock } from "./block.js";
 import { type CommandOptions, checkOptions, type ProbeOptions } from "./options.js";
 import type { Notes } from "./task-notes.js";
@@ -66,14 +67,17 @@ function files(name: string, glob: string, ...rest: Rest): void {
   const site = callSite(files);
   const { options, runHash, body } = parse(rest);
   const { describe, test, TestRunner } = vitest();
-  const { inputs, root } = TestFile.of(TestRunner.getCurrentSuite().file);
-  const paths = checkOptions(blockOptionsSchema, { deps: [glob] }).deps.flatMap((pattern) => inputs.matching(pattern));
+  const file = TestFile.of(TestRunner.getCurrentSuite().file);
+  const { root } = file;
+  const paths = checkOptions(blockOptionsSchema, { deps: [glob] }).deps.flatMap((pattern) =>
+    file.casesOf(name, pattern),
+  );
   if (paths.length === 0) throw new Error(`vise: "${glob}" matches no file under ${root}`);
 
   describe(name, () => {
     for (const path of paths) {
       const withFile = (context: ProbeContext): unknown => {
-        const bytes = readFileSync(join(root, path));
+        const bytes = readFileSync(encodeName(join(root, path)));
         return body({ path, bytes, text: bytes.toString() }, context);
       };
       const block = { options: { ...options, deps: [...options.deps, path] }, runHash, body: withFile, site };

@@ -63,6 +63,15 @@ export class TestFile {
     return recorded.size === 0 ? CURRENT_RULES : rulesOf(recorded, this.recordedId(id));
   }
 
+  /** The files for which `probe.files` declares a probe under this name. */
+  casesOf(name: string, glob: string): string[] {
+    const recordedUnder = new Map<string, RulesVersion>();
+    for (const [id, { deps, rules }] of this.recorded) {
+      for (const path of deps.keys()) if (id.includes(` > ${name} > ${path}`)) recordedUnder.set(path, rules);
+    }
+    return this.inputs.cases(glob, (path) => recordedUnder.get(path));
+  }
+
   /** What the gate would say of this run, unless it passes. */
   judge(recordedId: string, declaration: Declaration, run: Run): Failure | undefined {
     const { seen: baseline, failure } = this.#baseline();

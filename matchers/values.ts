@@ -46,7 +46,7 @@ export function observe(
     ...scrubber.take(Capture.of(bytes, captureLimit(noise, settings.keep)), kind),
     form: format,
   };
-  const tree = folder === undefined ? undefined : observeTree(folder, scrubber);
+  const tree = folder === undefined ? undefined : observeTree(folder, scrubber, rules);
   const failure = tree?.failure ?? scrubber.finish();
   return failure ? { failure } : { seen: { value, files: new Map(), tree: tree?.seen }, own };
 }

@@ -2,6 +2,7 @@ import { lstatSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Failure, forOperator, repairable } from "../model/failure.js";
 import { listOf } from "../text/phrases.js";
+import { encodeName } from "../util/file-names.js";
 import { ifPresent } from "../util/files.js";
 import type { Project } from "./project.js";
 import { changesBetween, type Snapshot, takeSnapshot, uncommitted } from "./snapshot.js";
@@ -80,7 +81,9 @@ export class TreeGuard {
   #glance(changed: readonly string[]): string | undefined {
     if (changed.some((name) => this.#last.settings.has(name))) return undefined;
     const paths = changed.slice(0, 100).map((path) => join(this.project.root, path));
-    return paths.map((path) => `${stampOf(path)} ${ifPresent(() => lstatSync(dirname(path)))?.ctimeMs}`).join();
+    return paths
+      .map((path) => `${stampOf(path)} ${ifPresent(() => lstatSync(encodeName(dirname(path))))?.ctimeMs}`)
+      .join();
   }
 
   #withoutArtifacts(paths: string[]): string[] {

@@ -1,5 +1,6 @@
 import { fstatSync, lstatSync, readdirSync, type Stats } from "node:fs";
 import { BLOBS, OPERATOR_FILES } from "../model/paths.js";
+import { encodeName } from "../util/file-names.js";
 import { ifPresent } from "../util/files.js";
 
 const NO_FILE = ["absent", "folder", "unreadable"] as const;
@@ -45,7 +46,7 @@ export class TrackedStamps {
 
 function statsOf(path: string): Stats | (typeof NO_FILE)[number] {
   try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const stats = lstatSync(encodeName(path), { throwIfNoEntry: false });
     return stats?.isDirectory() ? "folder" : (stats ?? "absent");
   } catch {
     return "unreadable";
@@ -60,7 +61,7 @@ export function operatorFiles(root: string): string[] {
 
 /** Whether vise's own stdout or stderr is redirected to this file. */
 export function isOwnOutput(path: string): boolean {
-  const file = ifPresent(() => lstatSync(path));
+  const file = ifPresent(() => lstatSync(encodeName(path)));
   if (!file?.isFile()) return false;
   return [1, 2].map((descriptor) => fstatSync(descriptor)).some(({ dev, ino }) => dev === file.dev && ino === file.ino);
 }

@@ -1,4 +1,5 @@
-import { type GitOptions, git, records } from "./git.js";
+import { decodeName } from "../util/file-names.js";
+import { type GitOptions, gitBytes, records } from "./git.js";
 
 export interface GitStatus {
   commit: string;
@@ -15,9 +16,8 @@ export async function gitStatus(top: string, how: Pick<GitOptions, "config" | "b
   const status: GitStatus = { commit: "", branch: "", changes: new Map() };
   // The guard stamps every file meanwhile, and git's twenty threads would only starve it.
   const config = { "core.preloadIndex": "false", ...how.config };
-  for (const record of records(
-    await git({ ...how, cwd: top, config }, "status", ...options, "--ignore-submodules=none"),
-  )) {
+  const output = await gitBytes({ ...how, cwd: top, config }, "status", ...options, "--ignore-submodules=none");
+  for (const record of records(decodeName(output))) {
     const fields = record.split(" ");
     const [kind = "", name, value = ""] = fields;
     const pathAt = FIELDS_BEFORE_PATH[kind];
@@ -29,7 +29,7 @@ export async function gitStatus(top: string, how: Pick<GitOptions, "config" | "b
 }
 
 export async function trackedList(folder: string): Promise<string[]> {
-  return records(await git(folder, "ls-files", "-z", "--recurse-submodules"));
+  return records(decodeName(await gitBytes(folder, "ls-files", "-z", "--recurse-submodules")));
 }
 
 export async function trackedFiles(folder: string): Promise<Set<string>> {

@@ -1,5 +1,6 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { sorted } from "../text/order.js";
+import { decodeName, encodeName } from "../util/file-names.js";
 import { hashFile, ifPresent } from "../util/files.js";
 import { finishHash, startHash } from "../util/hash.js";
 import type { Project } from "./project.js";
@@ -10,12 +11,14 @@ import { gitStatus, trackedFiles } from "./status.js";
 export async function treeDigest({ top }: Project, exempt: (path: string) => boolean): Promise<string> {
   const [tracked, { changes }] = await Promise.all([trackedFiles(top), gitStatus(top)]);
   const hash = startHash();
+  const add = (name: string, content: string): unknown => hash.update(encodeName(`${name}\0${content}\0`));
   for (const name of sorted(new Set([...tracked, ...changes.keys()]))) {
     const path = `${top}/${name}`;
-    const stats = ifPresent(() => lstatSync(path));
+    const file = encodeName(path);
+    const stats = ifPresent(() => lstatSync(file));
     if (!tracked.has(name) && (exempt(path) || isOwnOutput(path))) continue;
-    if (stats?.isSymbolicLink()) hash.update(`${name}\0link ${readlinkSync(path)}\0`);
-    else if (stats?.isFile()) hash.update(`${name}\0${stats.mode & 0o100} ${hashFile(path)}\0`);
+    if (stats?.isSymbolicLink()) add(name, `link ${decodeName(readlinkSync(file, "buffer"))}`);
+    else if (stats?.isFile()) add(name, `${stats.mode & 0o100} ${hashFile(file)}`);
   }
   return finishHash(hash);
 }

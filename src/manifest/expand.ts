@@ -1,8 +1,9 @@
 import type { Baseline, MetricDeclaration } from "../model/baseline.js";
 import { forOperator, repairable } from "../model/failure.js";
 import { canonical, MANIFEST } from "../model/paths.js";
-import { type RulesVersion, rulesOf } from "../model/rules.js";
+import { CURRENT_RULES, type RulesVersion, rulesOf } from "../model/rules.js";
 import type { Probe } from "../run/probe-kind.js";
+import { isUtf8Name } from "../util/file-names.js";
 import { messageOf } from "../util/files.js";
 import { Inputs } from "./inputs.js";
 import { artifactsOf, flawOf, type Manifest, refuseTooManyProbes } from "./manifest.js";
@@ -23,6 +24,10 @@ export interface CommandProbe extends Probe {
 export interface Metric extends MetricSpec, MetricDeclaration {}
 
 const RESTORE_INPUT = `restore it, or ask the operator to correct the path in ${MANIFEST}`;
+const UNNAMEABLE_CASE = forOperator(
+  "its file's name is not UTF-8, so VISE_CASE cannot hold it",
+  "rename the file, or narrow the glob of each",
+);
 
 /** The manifest's probes by id, one for each case, with their inputs hashed. `recorded` is empty for a recording. */
 export function expandProbes(
@@ -56,42 +61,48 @@ function expand(
   const flaw = flawOf(spec, services);
   const problem = flaw ? forOperator(`it ${flaw.cause}`, flaw.remedy) : pin?.failure;
   const runHash = probeHash(spec, service);
-  const shared: CommandProbe = {
+  const declare = (rules: RulesVersion): CommandProbe => ({
     id: spec.id,
     kind: COMMAND,
     spec,
-    rules: rulesOf(recorded, spec.id),
+    rules,
     noise: spec,
     service,
     pin: pin?.seen,
     runHash,
-    ...dependencies(spec, inputs),
+    ...dependencies(spec, inputs, rules),
     ...(problem && { problem }),
-  };
-  if (spec.each === undefined) return [shared];
-  const cases = inputs.matching(spec.each);
-  if (cases.length === 0) return [{ ...shared, problem: forOperator(`"${spec.each}" matches no file`, RESTORE_INPUT) }];
-  return cases.map((casePath) => ({
-    ...shared,
-    id: `${spec.id}:${casePath}`,
-    rules: rulesOf(recorded, `${spec.id}:${casePath}`),
-    casePath,
-    ...hashed([casePath], inputs, shared.deps),
-  }));
+  });
+  if (spec.each === undefined) return [declare(rulesOf(recorded, spec.id))];
+  const cases = inputs.cases(spec.each, (path) => recorded.get(`${spec.id}:${path}`)?.rules);
+  if (cases.length === 0) {
+    return [{ ...declare(CURRENT_RULES), problem: forOperator(`"${spec.each}" matches no file`, RESTORE_INPUT) }];
+  }
+  const byRules = new Map<RulesVersion, CommandProbe>();
+  return cases.map((casePath) => {
+    const id = `${spec.id}:${casePath}`;
+    const rules = rulesOf(recorded, id);
+    const shared = byRules.get(rules) ?? declare(rules);
+    byRules.set(rules, shared);
+    const probe = { ...shared, id, casePath, ...hashed([casePath], inputs, shared.deps) };
+    return isUtf8Name(casePath) ? probe : { ...probe, problem: UNNAMEABLE_CASE };
+  });
 }
 
 export function dependencies(
   { deps, stdin }: Pick<ProbeSpec, "deps" | "stdin">,
   inputs: Inputs,
+  rules: RulesVersion,
 ): Pick<CommandProbe, "deps" | "problem"> {
+  const matching = (pattern: string): string[] => inputs.matching(pattern, rules);
   const patterns = stdin === undefined ? deps : [...deps, stdin];
-  const isFile = (path: string): boolean => inputs.matching(path)[0] === canonical(path);
-  const missing = patterns.find((path) => (path === stdin ? !isFile(path) : inputs.matching(path).length === 0));
+  const isFile = (path: string): boolean => matching(path)[0] === canonical(path);
+  const missing = patterns.find((path) => (path === stdin ? !isFile(path) : matching(path).length === 0));
   if (missing === undefined) {
-    const paths = patterns.flatMap((pattern) => inputs.matching(pattern));
+    const paths = patterns.flatMap(matching);
     return hashed(paths, inputs);
   }
-  if (missing === stdin && inputs.matching(missing).length > 0) {
+  if (missing === stdin && matching(missing).length > 0) {
     return {
       deps: new Map(),
       problem: forOperator(`stdin "${stdin}" is not a single file`, `correct it in ${MANIFEST}`),

@@ -1,8 +1,11 @@
 import { statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { canonical, isOwnState } from "../model/paths.js";
+import { CURRENT_RULES, type RulesVersion } from "../model/rules.js";
 import { sorted } from "../text/order.js";
+import { encodeName } from "../util/file-names.js";
 import { hashFile, ifPresent } from "../util/files.js";
+import { globFiles } from "./glob.js";
 
 /** Finds and hashes a project's input files, each once however many probes name it. */
 export class Inputs {
@@ -18,26 +21,36 @@ export class Inputs {
   ) {}
 
   /** The regular files that a path, folder or glob names, sorted. */
-  matching(pattern: string): string[] {
-    const matches = this.#matches.get(pattern) ?? this.#find(canonical(pattern));
-    this.#matches.set(pattern, matches);
+  matching(pattern: string, rules: RulesVersion = CURRENT_RULES): string[] {
+    const key = `${rules} ${pattern}`;
+    const matches = this.#matches.get(key) ?? this.#find(canonical(pattern), rules);
+    this.#matches.set(key, matches);
     return matches;
   }
 
+  /**
+   * The files that each become a probe. While one of them is recorded under rules 1, a file that those rules miss is
+   * a case only if it is recorded too.
+   */
+  cases(pattern: string, recordedUnder: (path: string) => RulesVersion | undefined): string[] {
+    const all = this.matching(pattern);
+    const recorded = all.filter((path) => recordedUnder(path) !== undefined);
+    if (recorded.length === all.length || !recorded.some((path) => recordedUnder(path) === 1)) return all;
+    return sorted(new Set([...recorded, ...this.matching(pattern, 1)]));
+  }
+
   hashOf(path: string): string {
-    const hash = this.#hashes.get(path) ?? hashFile(join(this.root, path));
+    const hash = this.#hashes.get(path) ?? hashFile(encodeName(join(this.root, path)));
     this.#hashes.set(path, hash);
     return hash;
   }
 
-  #find(path: string): string[] {
-    const stats = ifPresent(() => statSync(join(this.root, path)));
+  #find(path: string, rules: RulesVersion): string[] {
+    const stats = ifPresent(() => statSync(encodeName(join(this.root, path))));
     if (stats && !stats.isDirectory()) return stats.isFile() ? [path] : [];
     const [folder, glob] = stats ? [path, "**"] : [".", path];
-    // Loaded here because most gates name no glob.
-    const { globSync }: typeof import("tinyglobby") = require("tinyglobby");
     const ignore = this.reach.packages || path.includes("node_modules") ? [] : ["**/node_modules/**"];
-    const found = globSync(glob, { cwd: join(this.root, folder), expandDirectories: false, ignore });
+    const found = globFiles(glob, join(this.root, folder), ignore, rules);
     return sorted(found.map((file) => posix.join(folder, file))).filter(
       (file) => !isOwnState(file) && !this.artifacts.has(file) && !file.startsWith("../"),
     );

@@ -35,7 +35,8 @@ export class OperatorFiles {
     if (this.named.has(path) || isAmong(path, OPERATOR_FILES) || isAmong(path, this.#patterns)) return true;
     if (this.#patterns.length === 0 || /(^|\/)node_modules\//.test(path)) return false;
     const picomatch: typeof import("picomatch") = require("picomatch");
-    return picomatch.isMatch(path, this.#patterns);
+    // Without the flag, a wildcard stops at a line break.
+    return picomatch.isMatch(path, this.#patterns, { flags: "s" });
   }
 }
 
@@ -53,13 +54,23 @@ function unlessDamaged<Value>(read: () => Value): Value | undefined {
   }
 }
 
-/** The hashes of the files that `protect` matches, and the patterns that match nothing. */
+/**
+ * The hashes of the files that `protect` matches, and the patterns that match nothing. To compare with a baseline,
+ * give it: until it has an entry of newer rules, the files that rules 1 miss count only if it lists them.
+ */
 export function protectedFiles(
   root: string,
   { vise, probe }: Manifest,
+  baseline?: Baseline,
 ): { hashes: Map<string, string>; idle: string[] } {
   const inputs = new Inputs(root, artifactsOf(probe), { packages: false });
-  const paths = vise.protect.flatMap((pattern) => inputs.matching(pattern));
+  const isOlder = baseline && [...baseline.probes.values()].every(({ rules }) => rules === 1);
+  const paths = vise.protect.flatMap((pattern) => {
+    const all = inputs.matching(pattern);
+    if (!isOlder) return all;
+    const listed = all.filter((path) => baseline.protected.has(path));
+    return listed.length === all.length ? all : [...listed, ...inputs.matching(pattern, 1)];
+  });
   const idle = vise.protect.filter((pattern) => inputs.matching(pattern).length === 0);
   return { hashes: new Map(paths.map((path) => [path, inputs.hashOf(path)])), idle };
 }

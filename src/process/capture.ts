@@ -15,7 +15,7 @@ export class Capture {
     return capture;
   }
 
-  static ofFile(path: string, keep: number): Capture {
+  static ofFile(path: string | Buffer, keep: number): Capture {
     const capture = new Capture(keep);
     streamFile(path, (bytes) => capture.add(bytes));
     return capture;

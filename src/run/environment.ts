@@ -12,6 +12,6 @@ export async function checkEnvironment(runner: CommandRunner, baseline: Baseline
   const drift = failure
     ? new Map([["fingerprint", failure]])
     : environmentDrift(baseline.fingerprint, conditionsOf(runner.manifest), seen);
-  const tampered = protectedDrift(baseline.protected, protectedFiles(runner.root, runner.manifest).hashes);
+  const tampered = protectedDrift(baseline.protected, protectedFiles(runner.root, runner.manifest, baseline).hashes);
   return tampered ? drift.set("@protect", tampered) : drift;
 }

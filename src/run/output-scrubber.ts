@@ -48,11 +48,11 @@ export class OutputScrubber implements TreeReader {
     return this.store(capture.keeping(this.keep));
   }
 
-  file(path: string): Content {
+  file(path: string | Buffer): Content {
     return this.take(Capture.ofFile(path, this.#limit), "file");
   }
 
-  text(text: string): Content {
+  text(text: string | Buffer): Content {
     return this.take(Capture.of(text, this.#limit), "file");
   }
 

@@ -91,7 +91,7 @@ export function readBounded(path: string, limit: number): Buffer | undefined {
 const chunk = Buffer.allocUnsafe(256 * KIB);
 
 /** Feeds a file of any size to `take`, which must copy what it keeps. */
-export function streamFile(path: string, take: (bytes: Buffer) => void): void {
+export function streamFile(path: string | Buffer, take: (bytes: Buffer) => void): void {
   const file = openSync(path, "r");
   try {
     for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) take(chunk.subarray(0, size));
@@ -100,7 +100,7 @@ export function streamFile(path: string, take: (bytes: Buffer) => void): void {
   }
 }
 
-export function hashFile(path: string): string {
+export function hashFile(path: string | Buffer): string {
   const hash = startHash();
   streamFile(path, (bytes) => hash.update(bytes));
   return finishHash(hash);

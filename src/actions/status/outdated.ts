@@ -29,5 +29,7 @@ function inputsDiffer(replayed: Probe | undefined, afresh: Probe | undefined): b
 
 /** A command's streams and plain files are the same bytes under all rules. */
 function isObservedOtherwise({ observation: { value, tree } }: FrozenProbe): boolean {
-  return value !== undefined || [...(tree?.values() ?? [])].some(({ form }) => form === "symlink");
+  return (
+    value !== undefined || [...(tree ?? [])].some(([name, { form }]) => form === "symlink" || name.includes("\ufffd"))
+  );
 }

@@ -67,7 +67,7 @@ async function executeIn(
   const scrubber = new OutputScrubber(spec, own, keep, (capture) => outputs.take(capture));
   // Files first: sorted lines that differ only in their UUIDs get their order from the numbers given so far.
   const files = observeArtifacts(runner.root, artifactPaths(probe), (path) => scrubber.file(path));
-  const tree = observeTree(out, scrubber);
+  const tree = observeTree(out, scrubber, probe.rules);
   const streams = {
     stdout: scrubber.take(captures.stdout, "stdout"),
     stderr: scrubber.take(captures.stderr, "stderr"),
