@@ -1,7 +1,8 @@
-import { cpSync } from "node:fs";
-import { resolve } from "node:path";
-import { ifPresent } from "../util/files.js";
-import { git, records, tryGit } from "./git.js";
+import { cpSync, existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { forOperator, Refusal } from "../model/failure.js";
+import { ifPresent, writeWithFolders } from "../util/files.js";
+import { type GitOptions, git, records, tryGit } from "./git.js";
 import type { Project } from "./project.js";
 
 /** A file that differs from a commit. Paths are from git's top level. */
@@ -19,17 +20,18 @@ const PLAIN_DIFF = [
   ...["--find-renames", "--ignore-cr-at-eol", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/"],
 ];
 const NO_PACKAGES = ":(top,exclude,glob)**/node_modules/**";
+const UNTRACKED = ["-z", "--others", "--exclude-standard", "--", ".", NO_PACKAGES];
 
-/** How the working tree differs from a commit, untracked files included. `index` is a free path outside the repository. */
-export async function changesSince({ top }: Project, commit: string, index: string): Promise<FileChange[]> {
-  // In a copy of the index, untracked files can be announced, so that a plain `mv` is seen as a rename.
-  const own = resolve(top, (await git(top, "rev-parse", "--git-path", "index")).trim());
-  ifPresent(() => cpSync(own, index, { preserveTimestamps: true }));
-  const copy = { cwd: top, index };
+/** How the working tree differs from a commit, untracked files included. `scratch` is a free path outside the repository. */
+export async function changesSince({ top }: Project, commit: string, scratch: string): Promise<FileChange[]> {
+  const copy = await writableCopy(top, scratch);
+  await distrustIndex(copy);
+  // Untracked files are announced, so that a plain `mv` is seen as a rename. Those that git rejects are listed below.
   await tryGit(copy, "add", "--intent-to-add", "--ignore-errors", "--", ".", NO_PACKAGES);
-  const [counts, patch] = await Promise.all([
+  const [counts, patch, rejected] = await Promise.all([
     git(copy, ...PLAIN_DIFF, "--numstat", "-z", commit, "--"),
     git(copy, ...PLAIN_DIFF, "--unified=0", "--diff-filter=MR", commit, "--"),
+    git(copy, "ls-files", ...UNTRACKED),
   ]);
 
   const edited = new Map(`\n${patch}`.split("\ndiff --git ").flatMap(editedLinesOf));
@@ -41,13 +43,40 @@ export async function changesSince({ top }: Project, commit: string, index: stri
     const lines = edited.get(path) ?? (added === "0" ? new Set<number>() : undefined);
     changes.push({ path, renamedFrom, lines, lostLines: removed !== "0" });
   }
+  for (const path of records(rejected))
+    changes.push({ path, renamedFrom: undefined, lines: undefined, lostLines: false });
   return changes;
 }
 
 /** Every file under the project's root that git does not ignore. */
 export async function filesOf({ root }: Project): Promise<Set<string>> {
-  const flags = ["-z", "--cached", "--others", "--exclude-standard"];
-  return new Set(records(await git(root, "ls-files", ...flags, "--", ".", NO_PACKAGES)));
+  const { exit, stdout, stderr } = await tryGit(root, "ls-files", "--cached", ...UNTRACKED);
+  // Of a folder that it cannot read, git only warns.
+  if (exit === 0 && !stderr.includes("could not open directory")) return new Set(records(stdout));
+  const remedy = "make what git names readable, or add it to .gitignore";
+  throw new Refusal("@git", forOperator(`git cannot list the project's files: ${stderr}`, remedy));
+}
+
+/** Options under which git writes its index and objects into `scratch`, since `.git` may be read-only. */
+async function writableCopy(top: string, scratch: string): Promise<GitOptions> {
+  const paths = await git(top, "rev-parse", "--git-path", "index", "--git-path", "objects");
+  const [ownIndex = "", ownObjects = ""] = paths.split("\n").map((path) => resolve(top, path));
+  const [index, objects] = [join(scratch, "index"), join(scratch, "objects")];
+  writeWithFolders(join(objects, "info/alternates"), `${ownObjects}\n`);
+  ifPresent(() => cpSync(ownIndex, index, { preserveTimestamps: true }));
+  const config = { "core.splitIndex": "false", "core.ignoreStat": "false" };
+  return { cwd: top, index, config, env: { GIT_OBJECT_DIRECTORY: objects } };
+}
+
+/** git does not look at a file that is marked assume-unchanged or skip-worktree. One that is there may be edited. */
+async function distrustIndex(copy: GitOptions): Promise<void> {
+  const marked = records(await git(copy, "ls-files", "-v", "-z"))
+    .flatMap((record) => (/^[hsS] /.test(record) ? record.slice(2) : []))
+    .filter((path) => existsSync(join(copy.cwd, path)));
+  if (marked.length === 0) return;
+  for (const flag of ["--no-assume-unchanged", "--no-skip-worktree"]) {
+    await git({ ...copy, input: `${marked.join("\0")}\0` }, "update-index", flag, "-z", "--stdin");
+  }
 }
 
 function editedLinesOf(section: string): [path: string, lines: Set<number>][] {

@@ -163,3 +163,25 @@ test.each([
 ])("%s is a wrong command line", async (flags) => {
   expectOutcome(await project(APP).json(`coverage ${flags}`), "fix_invocation");
 });
+
+test("a gap is still reported after a probe for another one is recorded and committed", async () => {
+  const repo = await recorded(APP);
+  repo.commit({ "lib.js": LIB.replace("return 2", "return 1 + 1"), "new.js": "never();\n" });
+  await repo.vise(["add", "unused", "--", "node", "-p", 'require("./lib.js").unused()']);
+  repo.commit();
+  expectOutcome(await repo.json("record --i-reviewed-the-diff"), "green");
+  repo.commit();
+  expect((await repo.json("coverage")).files).toEqual({
+    "lib.js": lines({ executed: [6] }),
+    "new.js": lines({ not_executed: [1] }),
+  });
+});
+
+test("edits that the index hides count, and so does a new file that git will not add", async () => {
+  const repo = await edited();
+  repo.git("update-index", "--assume-unchanged", "lib.js");
+  repo.git("update-index", "--skip-worktree", "other.js");
+  repo.replace("other.js", "= 4", "= 5");
+  repo.write({ "git~1/new.js": "never();\n" });
+  expect(Object.keys((await repo.json("coverage")).files)).toEqual(["lib.js", "other.js", "git~1/new.js"]);
+});

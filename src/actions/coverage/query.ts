@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import { defaultSince } from "../../coverage/default-since.js";
 import { type Selection, selectAll, selectChanged } from "../../coverage/file-selection.js";
 import { SourceFile } from "../../coverage/source-file.js";
-import { baselineCommit } from "../../git/baseline-commit.js";
 import { changesSince } from "../../git/changes.js";
 import { resolveRef } from "../../git/refs.js";
 import { misuse } from "../../model/failure.js";
@@ -32,7 +32,7 @@ export async function queryOf(session: Session, options: CoverageOptions, files:
   if (options.line !== undefined) return oneLine(options.line, options.cwd ?? ".", project.root);
   if (options.all) return selectAll(project, files);
   const since = await (options.since === undefined
-    ? baselineCommit(project)
+    ? defaultSince(project)
     : resolveRef("coverage", project.root, options.since));
   return { since, ...selectChanged(project, await changesSince(project, since, runner.scratch.freshPath())) };
 }
