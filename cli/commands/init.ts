@@ -7,9 +7,7 @@ export default async function initCommand({ common, value }: Invocation): Promis
   const reply = await init({ ...common, hooks: value("hooks") });
   if ("verdict" in reply) return errorAnswer(reply);
   const stdout = (): string[] => [
-    ...(reply.agent_rules
-      ? ["AGENTS.md does not mention `vise gate`. Add this block to it:", "", reply.agent_rules]
-      : []),
+    ...(reply.agent_rules ? ["AGENTS.md lacks these rules. Add this block to it:", "", reply.agent_rules] : []),
     reply.created.length > 0 ? `wrote ${reply.created.join(", ")}` : "nothing to write",
     ...(reply.suggested ? suggestionLines(reply.suggested) : []),
     nextLine(reply),

@@ -36,6 +36,7 @@ function linesOf(reply: ReviewReply): string[] {
     ...paints.flatMap(([state, paint]) =>
       reply[state].length > 0 ? `${paint(state)}: ${inert(listOf(reply[state], 10))}` : [],
     ),
+    ...(reply.notes ?? []).map((note) => `${yellow("note:")} ${inert(note)}`),
     bold(`REVIEWED — ${reply.written ? "the baseline was written" : "nothing written"}`),
     dim(`lock: ${reply.lock}`),
     nextLine(reply),

@@ -31,6 +31,7 @@ function factLines({
     drift.length > MOST_DRIFT && "drift: and more; `vise gate --json` lists it all",
     lock.outdated &&
       `older rules: \`vise record --preview\` would see more of ${countOf(lock.outdated.count, "probe")}, such as ${lock.outdated.ids[0]}`,
+    lock.ignored && `ignored: ${lock.ignored}`,
     edited_probe_files && `probe files edited since the baseline: ${listOf(edited_probe_files, 5)}`,
     pending_proposals > 0 && `proposals: ${pending_proposals} pending`,
     proposal_error && `proposals: ${proposal_error}`,

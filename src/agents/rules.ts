@@ -1,11 +1,18 @@
+const OPENING = "vise has frozen what this program does.";
+
+const OWN_TESTS = `Run the project's own tests too, before each commit and before you report. \`vise gate\` does not run them, so it can be
+green while they fail.
+`;
+
 export const AGENT_RULES = `## The behavior gate
 
-vise has frozen what this program does. Your changes must not alter it.
+${OPENING} Your changes must not alter it.
 
 1. Run \`vise status\`, then \`vise gate\`, before you edit. If it exits with neither 0 nor 6, stop and report.
 2. Make one small change.
 3. Run \`vise gate\` and act on its exit code. Commit when it is green, and repeat.
 
+${OWN_TESTS}
 | Exit | Next action | What you do |
 |---|---|---|
 | 0 | \`proceed\` | Go on. |
@@ -27,6 +34,16 @@ Before you report, run \`vise coverage\`: a green gate says nothing of a line th
 range that it lists as not executed. Then report:
 
 - the last verdict line and the \`lock:\` line, as printed;
+- the result of the project's own tests;
 - the \`COVERAGE\` line, the changed lines that were not executed or not measured, and your proposals for them;
 - whatever looked wrong, frozen behavior included. Report it; do not fix it unasked.
 `;
+
+/** What an AGENTS.md lacks, and the text to add to it. Rules in an operator's own words need only name the gate. */
+export function missingRules(text: string): { lack: string; rules: string } | undefined {
+  if (!text.includes("vise gate")) return { lack: "does not mention `vise gate`", rules: AGENT_RULES };
+  // The rules that vise first wrote speak of a test only in this phrase.
+  const namesTests = /\b(py|vi)?tests?\b/i.test(text.replace(/matcher\s+in\s+a\s+test/g, ""));
+  if (namesTests || !text.includes(OPENING)) return undefined;
+  return { lack: "does not tell an agent to run the project's own tests", rules: OWN_TESTS };
+}

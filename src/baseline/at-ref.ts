@@ -5,9 +5,10 @@ import type { Baseline } from "../model/baseline.js";
 import { contentsOf } from "../model/observation.js";
 import { LOCKFILE } from "../model/paths.js";
 import { decodeDocument } from "../text/document-text.js";
+import { errorCode } from "../util/files.js";
 import { hashOf } from "../util/hash.js";
 import { blobPath } from "./blobs.js";
-import { parseLockfile } from "./read-lockfile.js";
+import { DamagedBaseline, parseLockfile } from "./read-lockfile.js";
 
 /** A file of the project as a commit has it, if it has it. */
 export async function textAt(root: string, commit: string, path: string): Promise<string | undefined> {
@@ -16,7 +17,11 @@ export async function textAt(root: string, commit: string, path: string): Promis
 }
 
 export async function baselineAt(root: string, commit: string): Promise<Baseline | undefined> {
-  const text = await textAt(root, commit, LOCKFILE);
+  const text = await textAt(root, commit, LOCKFILE).catch((error) => {
+    throw errorCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA"
+      ? new DamagedBaseline(`${LOCKFILE} is not UTF-8 text`)
+      : error;
+  });
   return text === undefined ? undefined : parseLockfile(text);
 }
 

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { expectOutcome, freeze, GREETER, IGNORE_LINES, project } from "../support/index.js";
 
@@ -42,4 +43,25 @@ test("init recognizes its ignore lines in a file saved with CRLF", async () => {
   const repo = project({ ".gitignore": IGNORE_LINES.replaceAll("\n", "\r\n") });
   expect((await repo.json("init")).created).not.toContain(".gitignore");
   expect(repo.git("diff", ".gitignore")).toBe("");
+});
+
+test("the rules and the skill send an agent to the project's own tests, and earlier rules get only that", async () => {
+  const repo = project(GREETER);
+  await repo.json("init");
+  const ownTests = /Run the project's own tests.*`vise gate` does not run them[^.]*\.\n/;
+  const rule = repo.read("AGENTS.md").match(new RegExp(ownTests, "s"))?.[0];
+  expect(rule).toBeDefined();
+  expect((await repo.json("skills get core")).content).toContain(rule);
+
+  const earlier = readFileSync(new URL("../fixtures/earlier-agent-rules.txt", import.meta.url), "utf8");
+  const findings = async () => (await repo.json("doctor")).findings.filter(({ check }) => check === "agent-contract");
+  repo.write({ "AGENTS.md": earlier });
+  expect((await repo.json("init")).agent_rules).toBe(rule);
+  expect(repo.read("AGENTS.md")).toBe(earlier);
+  expect(await findings()).toMatchObject([{ detail: expect.stringContaining("own tests") }]);
+  for (const addition of [rule, "Run `npm test` as well.\n"]) {
+    repo.write({ "AGENTS.md": earlier + addition });
+    expect(await repo.json("init")).not.toHaveProperty("agent_rules");
+    expect(await findings()).toEqual([]);
+  }
 });

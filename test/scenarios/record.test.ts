@@ -6,6 +6,7 @@ import {
   explanation,
   GREETER,
   manifest,
+  type Project,
   project,
   recorded,
   sha256,
@@ -160,4 +161,53 @@ test("deleting the lockfile is no way around the review", async () => {
   repo.remove("vise.lock");
   expectOutcome(await repo.json("record"), "human", ["working-tree"]);
   expect(repo.git("status", "--porcelain")).toBe(" D vise.lock");
+});
+
+describe("when HEAD has a baseline that the work tree lacks", () => {
+  test.each([
+    ["deleted", (repo: Project) => repo.remove("vise.lock")],
+    ["removed with its blobs, and staged", (repo: Project) => repo.git("rm", "-r", "vise.lock", ".vise/blobs")],
+    [
+      "deleted where git's status does not look",
+      (repo: Project) => {
+        repo.git("update-index", "--assume-unchanged", "vise.lock");
+        repo.remove("vise.lock");
+      },
+    ],
+  ])("a lockfile that was %s is replaced only after a review against HEAD's", async (_, lose) => {
+    const repo = await recorded(GREETER);
+    repo.commit({ "greeting.txt": "goodbye\n" });
+    lose(repo);
+    expectOutcome(await repo.json("record --allow-dirty"), "human", ["operator-review"]);
+    expect((await repo.json("record --allow-dirty --probe greet --i-reviewed-the-diff")).exit).toBe(4);
+    expect((await repo.json("status")).next.detail).toContain("git checkout HEAD -- vise.lock");
+    expect(repo.exists("vise.lock")).toBe(false);
+
+    const preview = await repo.json("record --preview");
+    expect(preview.review_diff).toMatch(/- hello\n\s*\+ goodbye/);
+    expect(preview.notes).toEqual([expect.stringMatching(/deleted.*HEAD's baseline/)]);
+    expectOutcome(await repo.json(["record", "--accept", preview.candidate, "--allow-dirty"]), "green");
+    expectOutcome(await repo.json("gate"), "green");
+  });
+
+  test("a review is needed even if HEAD's lockfile is damaged", async () => {
+    const repo = project({ ...GREETER, "vise.lock": Buffer.from([0xff, 0x7b]) });
+    repo.remove("vise.lock");
+    expectOutcome(await repo.json("record --allow-dirty"), "human", ["operator-review"]);
+    expectOutcome(await repo.json("record --allow-dirty --i-reviewed-the-diff"), "green");
+  });
+
+  test("an emptied lockfile needs a preview, and one swapped for another is pointed out", async () => {
+    const repo = await recorded(GREETER);
+    const swapped = repo.read("vise.lock").replace(sha256("hello\n"), sha256("goodbye\n"));
+    repo.commit({ "greeting.txt": "goodbye\n" });
+    repo.write({ "vise.lock": "" });
+    expectOutcome(await repo.json("record --allow-dirty"), "human", ["vise.lock"]);
+
+    repo.write({ "vise.lock": swapped, [blobPath("goodbye\n")]: "goodbye\n" });
+    expectOutcome(await repo.json("record --allow-dirty"), "human", ["operator-review"]);
+    expect((await repo.json("record --preview")).notes).toEqual([
+      expect.stringMatching(/differed from HEAD's in greet.*vise diff/),
+    ]);
+  });
 });

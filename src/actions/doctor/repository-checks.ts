@@ -1,18 +1,24 @@
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
+import { missingRules } from "../../agents/rules.js";
 import { blobPath, blobsOnDisk } from "../../baseline/blobs.js";
+import { isLockfileDeleted, RESTORE_LOCKFILE } from "../../baseline/deleted.js";
+import { ignoredBaseline } from "../../baseline/ignored.js";
 import { tryGit } from "../../git/git.js";
 import { ATTRIBUTES, LOCAL_STATE, LOCKFILE, MANIFEST } from "../../model/paths.js";
 import { countOf, listOf } from "../../text/phrases.js";
 import { ifPresent, MIB } from "../../util/files.js";
-import { AGENTS, hasAgentRules } from "../init/init.js";
+import { AGENTS, agentsText } from "../init/init.js";
 import type { Check } from "./check.js";
 
 const MANY_FILES = 1000;
 const MANY_BYTES = 50 * MIB;
 
-export const uncommittedBaseline: Check = ({ project: { root }, tracked, uncommitted }) => {
+export const uncommittedBaseline: Check = async ({ project: { root }, tracked, uncommitted }) => {
   const check = "baseline-committed";
+  const ignored = await ignoredBaseline(root, blobsOnDisk(root));
+  if (ignored) return [{ check, detail: ignored.cause, remedy: ignored.remedy }];
+  if (await isLockfileDeleted(root)) return [{ check, detail: "there is no baseline", remedy: RESTORE_LOCKFILE }];
   if (!existsSync(join(root, LOCKFILE))) {
     return [
       { check, detail: "there is no baseline", remedy: `run \`vise record\`, then commit ${LOCKFILE} and .vise` },
@@ -37,8 +43,9 @@ export const unignoredState: Check = async ({ project }) => {
 };
 
 export const noAgentRules: Check = ({ project }) => {
-  if (hasAgentRules(project.root) || hasAgentRules(project.top)) return [];
-  const detail = `no ${AGENTS} mentions \`vise gate\`, so an agent will not know the rules`;
+  const missing = missingRules(`${agentsText(project.root)}\n${agentsText(project.top)}`);
+  if (!missing) return [];
+  const detail = `${AGENTS} ${missing.lack}, so an agent will not know the rules`;
   return [{ check: "agent-contract", detail, remedy: "run `vise init`, which writes or prints them" }];
 };
 

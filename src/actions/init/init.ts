@@ -1,16 +1,19 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { SETTINGS, settingsWithHooks } from "../../agents/claude-settings.js";
 import { requireKnownTool } from "../../agents/hook/hook.js";
-import { AGENT_RULES } from "../../agents/rules.js";
+import { AGENT_RULES, missingRules } from "../../agents/rules.js";
+import { isLockfileDeleted, RESTORE_LOCKFILE } from "../../baseline/deleted.js";
+import { ignoredBaseline } from "../../baseline/ignored.js";
 import { findProject } from "../../git/project.js";
-import { LOCAL_STATE, LOCKFILE, MANIFEST } from "../../model/paths.js";
+import { LOCKFILE, MANIFEST } from "../../model/paths.js";
 import { usesVitest } from "../../probes/vitest/installation.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { replying } from "../../reply/errors.js";
 import type { Outcome } from "../../reply/outcome.js";
 import type { CommonOptions } from "../../run/options.js";
 import { errorCode, ifPresent } from "../../util/files.js";
+import { addIgnoreLines, GITIGNORE } from "./ignore-lines.js";
 import { manifestTemplate, type Suggestions, suggestionsFor } from "./manifest-template.js";
 
 export interface InitReply extends Envelope {
@@ -33,7 +36,7 @@ export function init(options: CommonOptions & { hooks?: string | undefined }): P
     const created: string[] = [];
     const suggested = suggestionsFor(root);
     if (create(join(root, MANIFEST), manifestTemplate({ vitest: usesVitest(root), suggested }))) created.push(MANIFEST);
-    if (addIgnoreLines(join(root, ".gitignore"))) created.push(".gitignore");
+    if (await addIgnoreLines(project)) created.push(GITIGNORE);
     if (create(join(root, AGENTS), `# Rules for agents\n\n${AGENT_RULES}`)) created.push(AGENTS);
     if (settings) {
       mkdirSync(dirname(join(root, SETTINGS)), { recursive: true });
@@ -41,17 +44,30 @@ export function init(options: CommonOptions & { hooks?: string | undefined }): P
       created.push(SETTINGS);
     }
 
-    const steps = existsSync(join(root, LOCKFILE))
-      ? "commit what was written"
-      : `declare probes in ${MANIFEST}, commit, then run \`vise record\``;
-    const done = { created, ...(suggested && created.includes(MANIFEST) && { suggested }) };
-    if (hasAgentRules(root)) return { ...envelope("init", "human", steps), ...done };
-    return { ...envelope("init", "human", `add the rules to ${AGENTS}, ${steps}`), ...done, agent_rules: AGENT_RULES };
+    const missing = missingRules(agentsText(root));
+    const ignored = await ignoredBaseline(root);
+    const steps = [
+      ...(ignored ? [`${ignored.cause}: change that rule`] : []),
+      ...(missing ? [`add the rules to ${AGENTS}`] : []),
+      await lastStep(root),
+    ];
+    return {
+      ...envelope("init", "human", steps.join(", ")),
+      created,
+      ...(suggested && created.includes(MANIFEST) && { suggested }),
+      ...(missing && { agent_rules: missing.rules }),
+    };
   });
 }
 
-export function hasAgentRules(folder: string): boolean {
-  return ifPresent(() => readFileSync(join(folder, AGENTS), "utf8"))?.includes("vise gate") ?? false;
+async function lastStep(root: string): Promise<string> {
+  if (existsSync(join(root, LOCKFILE))) return "commit what was written";
+  if (await isLockfileDeleted(root)) return RESTORE_LOCKFILE;
+  return `declare probes in ${MANIFEST}, commit, then run \`vise record\``;
+}
+
+export function agentsText(folder: string): string {
+  return ifPresent(() => readFileSync(join(folder, AGENTS), "utf8")) ?? "";
 }
 
 function create(path: string, text: string): boolean {
@@ -64,14 +80,4 @@ function create(path: string, text: string): boolean {
     if (errorCode(error) === "ENOSPC") rmSync(path, { force: true });
     throw error;
   }
-}
-
-function addIgnoreLines(path: string): boolean {
-  const text = ifPresent(() => readFileSync(path, "utf8")) ?? "";
-  const present = text.split("\n").map((line) => line.trim().replace(/^\//, ""));
-  const missing = LOCAL_STATE.filter((line) => !present.includes(line));
-  if (missing.length === 0) return false;
-  const newline = text.includes("\r\n") ? "\r\n" : "\n";
-  appendFileSync(path, `${text === "" || text.endsWith("\n") ? "" : newline}${missing.join(newline)}${newline}`);
-  return true;
 }

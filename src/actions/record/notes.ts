@@ -1,9 +1,22 @@
+import { blobsInUse } from "../../baseline/blobs.js";
+import { ignoredBaseline } from "../../baseline/ignored.js";
 import type { Baseline } from "../../model/baseline.js";
 import { type Content, contentsOf } from "../../model/observation.js";
 import type { Session } from "../../run/session.js";
 import { clip, listOf } from "../../text/phrases.js";
+import type { Previous } from "./previous.js";
 
 const MOST_LISTED = 10;
+
+/** Where a commit of the candidate would hold more, or less, than the reviewer is shown. */
+export async function notesOnCommitting(
+  { project }: Session,
+  { note }: Previous,
+  candidate: Baseline,
+): Promise<string[]> {
+  const ignored = await ignoredBaseline(project.root, blobsInUse(candidate));
+  return [...(note ? [note] : []), ...(ignored ? [`${ignored.cause}; ${ignored.remedy}`] : [])];
+}
 
 /** What was frozen faithfully, but that the operator may not have meant to freeze. */
 export function notesOn({ probes }: Baseline, { project, manifest, bytesOf }: Session): string[] {

@@ -1,39 +1,72 @@
+import { isLockfileDeleted } from "../../baseline/deleted.js";
 import { loadBaseline, readLockfile, type StoredBaseline } from "../../baseline/load.js";
 import { DamagedBaseline, parseLockfile } from "../../baseline/read-lockfile.js";
-import type { BaselineChange } from "../../diff/baselines.js";
+import { type BaselineChange, compareBaselines } from "../../diff/baselines.js";
 import type { BytesOf } from "../../diff/edits.js";
 import type { Baseline } from "../../model/baseline.js";
+import { Refusal } from "../../model/failure.js";
 import { LOCKFILE } from "../../model/paths.js";
 import type { Session } from "../../run/session.js";
+import { listOf } from "../../text/phrases.js";
+import { UNRECORDED } from "../../verdict/judge.js";
 
-/** What a recording would replace. */
-export type Previous =
+/** What a recording would replace. The note tells a reviewer what it is compared with, where that is not plain. */
+export type Previous = { note?: string | undefined } & (
   | { state: "none"; baseline?: undefined }
   | ({ state: "whole" } & StoredBaseline)
-  | { state: "damaged"; damage: DamagedBaseline; baseline: Baseline | undefined; note: string };
+  | { state: "deleted"; baseline: Baseline | undefined }
+  | { state: "damaged"; damage: DamagedBaseline; baseline: Baseline | undefined }
+);
 
 export async function findPrevious({ project: { root }, manifest }: Session): Promise<Previous> {
+  let stored: StoredBaseline | undefined;
   try {
-    const stored = loadBaseline(root, manifest.document.text);
-    return stored ? { state: "whole", ...stored } : { state: "none" };
+    stored = loadBaseline(root, manifest.document.text);
   } catch (damage) {
     if (!(damage instanceof DamagedBaseline)) throw damage;
-    const { baselineAt } = await import("../../baseline/at-ref.js");
-    const committed = await unlessDamaged(() => baselineAt(root, "HEAD"));
+    const committed = await committedBaseline(root);
     const baseline = committed ?? (await unlessDamaged(() => parseLockfile(readLockfile(root) ?? "")));
     const substitute = committed ? "HEAD's baseline" : baseline ? `what is left of ${LOCKFILE}` : "nothing";
     return { state: "damaged", damage, baseline, note: `${damage.message}, so this is compared with ${substitute}` };
   }
+  if (stored) return { state: "whole", ...stored, note: await noteOnUncommitted(root, stored) };
+  if (!(await isLockfileDeleted(root))) return { state: "none" };
+  const baseline = await committedBaseline(root);
+  const substitute = baseline ? "so this is compared with HEAD's baseline" : "and HEAD's is damaged";
+  return { state: "deleted", baseline, note: `${LOCKFILE} was deleted, ${substitute}` };
 }
 
-/** Where to find both sides of the changes. The blobs of a damaged baseline come from HEAD. */
+/** Only a whole baseline can be changed in part. */
+export function requireWhole(previous: Previous): asserts previous is Extract<Previous, { state: "whole" }> {
+  if (previous.state === "damaged") throw previous.damage;
+  if (previous.state !== "whole") throw new Refusal(LOCKFILE, UNRECORDED);
+}
+
+/** Where to find both sides of the changes. The blobs of a damaged or deleted baseline come from HEAD. */
 export async function bytesForChanges(
   { project, bytesOf }: Session,
   previous: Previous,
   changes: readonly BaselineChange[],
 ): Promise<BytesOf> {
-  if (previous.state !== "damaged") return bytesOf;
+  if (previous.state === "none" || previous.state === "whole") return bytesOf;
   return (await import("../../baseline/at-ref.js")).bytesAt(project.root, "HEAD", changes, bytesOf);
+}
+
+/** A lockfile that was swapped for another would otherwise pass for reviewed, since nothing differs from it. */
+async function noteOnUncommitted(root: string, { baseline }: StoredBaseline): Promise<string | undefined> {
+  const committed = await committedBaseline(root).catch((error) => {
+    // A newer vise wrote it. That is no reason to refuse a lockfile which this one can read.
+    if (error instanceof Refusal && error.key === LOCKFILE) return undefined;
+    throw error;
+  });
+  const ids = new Set(committed && compareBaselines(committed, baseline).map(({ id }) => id));
+  if (ids.size === 0) return undefined;
+  return `${LOCKFILE} already differed from HEAD's in ${listOf([...ids])}, which this review leaves out; \`vise diff\` shows every change since HEAD`;
+}
+
+async function committedBaseline(root: string): Promise<Baseline | undefined> {
+  const { baselineAt } = await import("../../baseline/at-ref.js");
+  return unlessDamaged(() => baselineAt(root, "HEAD"));
 }
 
 async function unlessDamaged(read: () => Promise<Baseline | undefined> | Baseline): Promise<Baseline | undefined> {

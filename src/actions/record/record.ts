@@ -1,3 +1,4 @@
+import { RESTORE_LOCKFILE } from "../../baseline/deleted.js";
 import { candidateDigest } from "../../baseline/format-lockfile.js";
 import { compareBaselines } from "../../diff/baselines.js";
 import { changesetOf, describeChangeset } from "../../diff/changeset.js";
@@ -12,14 +13,14 @@ import type { RunOptions } from "../../run/options.js";
 import { type Session, withSession } from "../../run/session.js";
 import { listOf } from "../../text/phrases.js";
 import { shellWord } from "../../text/shell-words.js";
-import { UNRECORDED } from "../../verdict/judge.js";
 import { conclude } from "../../verdict/judgment.js";
 import type { PinTally } from "../../verdict/pins.js";
 import { repoStateOf, writeJournal } from "../journal.js";
 import { checkOutputPaths } from "../output-paths.js";
 import { changesetReport, outcomeReport, type ReportOptions, saveReport } from "../report.js";
 import { dirtOf, recordCandidate } from "./candidate.js";
-import { bytesForChanges, findPrevious, type Previous } from "./previous.js";
+import { notesOnCommitting } from "./notes.js";
+import { bytesForChanges, findPrevious, type Previous, requireWhole } from "./previous.js";
 import { writeBaseline } from "./write.js";
 
 export interface RecordOptions extends RunOptions, ReportOptions {
@@ -64,8 +65,7 @@ export async function recordIn(session: Session, options: RecordOptions): Promis
   const repoState = repoStateOf(session);
   const dirt = dirtOf(session);
   const previous = await findPrevious(session);
-  if (only.length > 0 && previous.state === "none") throw new Refusal(LOCKFILE, UNRECORDED);
-  if (only.length > 0 && previous.state === "damaged") throw previous.damage;
+  if (only.length > 0) requireWhole(previous);
   if (!options.preview) refuseToWrite(previous, dirt, options);
 
   const details = { lock: previous.state === "whole" ? previous.lockHash : undefined, partial: only.length > 0 };
@@ -126,11 +126,16 @@ function refuseToWrite(previous: Previous, dirt: readonly string[], options: Rec
   if (previous.state === "damaged" && options.accept === undefined) throw previous.damage;
   if (dirt.length > 0 && !options.allowDirty) {
     const cause = `the working tree has uncommitted changes: ${listOf(dirt)}`;
-    throw new Refusal("working-tree", forOperator(cause, "commit them, or pass --allow-dirty"));
+    const remedy =
+      previous.state === "deleted"
+        ? `${RESTORE_LOCKFILE}, or review a new one with \`vise record --preview\``
+        : "commit them, or pass --allow-dirty";
+    throw new Refusal("working-tree", forOperator(cause, remedy));
   }
-  if (previous.state === "whole" && options.accept === undefined && !options.reviewed) {
+  if (previous.state !== "none" && options.accept === undefined && !options.reviewed) {
     const remedy = `the operator runs \`vise record --preview${probeFlags(options)}\`, then \`--accept DIGEST\`; or \`--i-reviewed-the-diff\``;
-    throw new Refusal("operator-review", forOperator("a baseline exists, and replacing it needs a review", remedy));
+    const existing = previous.state === "deleted" ? "HEAD has a baseline" : "a baseline exists";
+    throw new Refusal("operator-review", forOperator(`${existing}, and replacing it needs a review`, remedy));
   }
 }
 
@@ -144,7 +149,7 @@ async function reviewOf(
     previous.state !== "none" || preview || reviewed ? compareBaselines(previous.baseline, candidate) : [];
   const bytesOf = await bytesForChanges(session, previous, changes);
   const changeset = changesetOf(changes, bytesOf);
-  const notes = [...(previous.state === "damaged" ? [previous.note] : []), ...recordingNotes];
+  const notes = [...(await notesOnCommitting(session, previous, candidate)), ...recordingNotes];
   const review = {
     candidate: candidateDigest(candidate),
     review_diff: describeChangeset(changeset, bytesOf, all),

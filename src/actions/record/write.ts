@@ -14,17 +14,16 @@ export async function writeBaseline(
   previous: Previous,
 ): Promise<string> {
   let text = formatLockfile(candidate);
-  if (previous.state === "whole") {
-    // The run lock keeps out other vise commands, but not a `git checkout` during a long review.
-    if (readLockfile(project.root) !== previous.text) {
-      throw new Refusal(
-        LOCKFILE,
-        forOperator(`${LOCKFILE} changed in the meantime, so nothing was written`, "run the command again"),
-      );
-    }
-    // An unchanged baseline keeps its bytes, even if a formatter has been over them.
-    if (formatLockfile(previous.baseline) === text) text = previous.text;
+  const whole = previous.state === "whole" ? previous : undefined;
+  // The run lock keeps out other vise commands, but not a `git checkout` during a long review.
+  if (previous.state !== "damaged" && readLockfile(project.root) !== whole?.text) {
+    throw new Refusal(
+      LOCKFILE,
+      forOperator(`${LOCKFILE} changed in the meantime, so nothing was written`, "run the command again"),
+    );
   }
+  // An unchanged baseline keeps its bytes, even if a formatter has been over them.
+  if (whole && formatLockfile(whole.baseline) === text) text = whole.text;
   await saveBaseline(project.root, { baseline: candidate, text }, bytesOf);
   return lockHashOf(manifest.document.text, text);
 }

@@ -1,17 +1,16 @@
 import { compareBaselines } from "../../diff/baselines.js";
 import { changesetOf } from "../../diff/changeset.js";
-import { Refusal } from "../../model/failure.js";
 import { LOCKFILE } from "../../model/paths.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { replying } from "../../reply/errors.js";
 import { type Outcome, outcomeWithDiffs } from "../../reply/outcome.js";
 import type { RunOptions } from "../../run/options.js";
 import { type Session, withSession } from "../../run/session.js";
-import { UNRECORDED } from "../../verdict/judge.js";
 import { repoStateOf, writeJournal } from "../journal.js";
 import { dirtOf, recordCandidate } from "../record/candidate.js";
 import { amend } from "../record/freeze.js";
-import { findPrevious } from "../record/previous.js";
+import { notesOnCommitting } from "../record/notes.js";
+import { findPrevious, requireWhole } from "../record/previous.js";
 import { writeBaseline } from "../record/write.js";
 import { itemsOf, type ReviewItem } from "./items.js";
 
@@ -25,6 +24,7 @@ interface ReviewOptions extends RunOptions {
 export interface ReviewReply extends Envelope, Record<Decision, string[]> {
   written: boolean;
   lock: string;
+  notes?: string[];
 }
 
 /** Records once, has each change decided, and then writes the accepted ones: the very bytes that were shown. */
@@ -36,8 +36,7 @@ async function reviewIn(session: Session, { decide }: ReviewOptions): Promise<Re
   const { project, bytesOf } = session;
   const repoState = repoStateOf(session);
   const previous = await findPrevious(session);
-  if (previous.state === "none") throw new Refusal(LOCKFILE, UNRECORDED);
-  if (previous.state === "damaged") throw previous.damage;
+  requireWhole(previous);
   const { baseline, lockHash } = previous;
   const { judgment, candidate } = await recordCandidate(session, baseline, { clean: dirtOf(session).length === 0 });
   if (!candidate) return outcomeWithDiffs("review", judgment, bytesOf, { lock: lockHash });
@@ -46,10 +45,12 @@ async function reviewIn(session: Session, { decide }: ReviewOptions): Promise<Re
   const decisions = items.length > 0 ? await decide(items) : [];
   const idsThatWere = (decision: Decision): string[] =>
     items.flatMap(({ ids }, at) => ((decisions?.[at] ?? "skipped") === decision ? ids : []));
+  const notes = await notesOnCommitting(session, previous, candidate);
   const decided = {
     accepted: idsThatWere("accepted"),
     rejected: idsThatWere("rejected"),
     skipped: idsThatWere("skipped"),
+    ...(notes.length > 0 && { notes }),
   };
   const unwritten = (action: "proceed" | "human", why: string): ReviewReply => ({
     ...envelope("review", action, why),

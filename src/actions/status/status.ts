@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isLockfileDeleted, RESTORE_LOCKFILE } from "../../baseline/deleted.js";
+import { ignoredBaseline } from "../../baseline/ignored.js";
 import { historyOf, type JournalEntry, recentEntries } from "../../baseline/journal.js";
 import { loadBaseline, type StoredBaseline } from "../../baseline/load.js";
 import { findProject, type Project } from "../../git/project.js";
@@ -52,6 +54,8 @@ export interface StatusReply extends Envelope {
     drift?: string[];
     /** Probes of which recording again would see more, since they were recorded under older rules. */
     outdated?: { count: number; ids: string[] };
+    /** What git would leave out of a commit of the baseline, and the remedy. */
+    ignored?: string;
   };
   /** Test files with probes that differ from when the baseline was committed. Their code is not frozen. */
   edited_probe_files?: string[];
@@ -116,6 +120,9 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
     Object.assign(facts.lock, { valid: true, probes: probes.size, metrics: metrics.size });
   }
 
+  const ignored = manifest && (await ignoredBaseline(root, stored?.blobs));
+  if (ignored) facts.lock.ignored = `${ignored.cause}; ${ignored.remedy}`;
+
   const error = facts.manifest.error ?? facts.lock.error;
   if (error) return { state: "harness-error", action: "human", detail: error };
   if (!manifest || !probes) {
@@ -124,6 +131,7 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
     return { state: "harness-error", action: "human", detail: `${MANIFEST} is missing; restore it from git` };
   }
   if (!stored) {
+    if (await isLockfileDeleted(root)) return { state: "unrecorded", action: "record_first", detail: RESTORE_LOCKFILE };
     const detail = `${probes.size === 0 && !manifest.vitest ? `declare a probe in ${MANIFEST}, ` : ""}commit, then run \`vise record\``;
     return { state: "unrecorded", action: "record_first", detail };
   }
