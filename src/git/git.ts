@@ -33,8 +33,19 @@ export async function git(where: string | GitOptions, ...args: string[]): Promis
 export async function gitBytes(where: string | GitOptions, ...args: string[]): Promise<Buffer> {
   const { exit, stdout, stderr } = await start(where, args);
   if (exit === 0) return stdout;
+  throw failed(args, stderr);
+}
+
+/** As `git`, for a question that git answers with exit code 1 when it finds nothing. */
+export async function askGit(where: string | GitOptions, ...args: string[]): Promise<string | undefined> {
+  const { exit, stdout, stderr } = await start(where, args);
+  if (exit > 1) throw failed(args, stderr);
+  return exit === 0 ? stdout.toString() : undefined;
+}
+
+function failed(args: readonly string[], stderr: string): Refusal {
   const command = args.find((arg) => /^\w[\w-]*$/.test(arg));
-  throw new Refusal("@git", forOperator(`git ${command} failed: ${stderr}`, "repair the repository as git says"));
+  return new Refusal("@git", forOperator(`git ${command} failed: ${stderr}`, "repair the repository as git says"));
 }
 
 /** Runs git, and leaves its exit code to the caller. */

@@ -1,9 +1,9 @@
 import { forOperator, misuse, Refusal } from "../model/failure.js";
-import { tryGit } from "./git.js";
+import { git, tryGit } from "./git.js";
 
 /** The commit that a ref names. */
 export async function resolveRef(command: string, root: string, ref: string): Promise<string> {
-  const { exit, stdout } = await tryGit(
+  const { exit, stdout, stderr } = await tryGit(
     root,
     "rev-parse",
     "--verify",
@@ -15,7 +15,7 @@ export async function resolveRef(command: string, root: string, ref: string): Pr
   if (!(await isShallow(root))) {
     throw misuse(
       command,
-      `git knows no commit "${ref}"`,
+      `git knows no commit "${ref}"${stderr && ` (${stderr.split("\n")[0]})`}`,
       "name a branch, tag or commit of this clone, or fetch it first",
     );
   }
@@ -25,9 +25,10 @@ export async function resolveRef(command: string, root: string, ref: string): Pr
 }
 
 export async function isShallow(root: string): Promise<boolean> {
-  return (await tryGit(root, "rev-parse", "--is-shallow-repository")).stdout.trim() === "true";
+  return (await git(root, "rev-parse", "--is-shallow-repository")).trim() === "true";
 }
 
 export async function hasObject(root: string, object: string): Promise<boolean> {
-  return (await tryGit(root, "cat-file", "-e", object)).exit === 0;
+  // With -e, git fails alike for a name that it does not know and for a repository that it cannot read.
+  return /^[0-9a-f]+ \w+ \d+\n$/.test(await git({ cwd: root, input: `${object}\n` }, "cat-file", "--batch-check"));
 }

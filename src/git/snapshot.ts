@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { fromTop, isAmong, LOCAL_STATE } from "../model/paths.js";
 import { changedKeys, sorted } from "../text/order.js";
-import { tryGit } from "./git.js";
+import { askGit } from "./git.js";
 import type { Project } from "./project.js";
 import { isOwnOutput, operatorFiles, stampOf, TrackedStamps } from "./stamps.js";
 import { type GitStatus, gitStatus, trackedList } from "./status.js";
@@ -83,8 +83,8 @@ async function excludesSetting({ top, excludeFile }: Project, earlier?: Excludes
   const configs = [join(excludeFile, "../../config"), join(homedir(), ".gitconfig"), join(userFolder, "config")];
   const configStamps = configs.map(stampOf).join();
   if (earlier?.configStamps === configStamps) return earlier;
-  const { exit, stdout } = await tryGit(top, "config", "--type=path", "--get", "core.excludesFile");
+  const setting = await askGit(top, "config", "--type=path", "--get", "core.excludesFile");
   // An empty setting turns the usual file off.
-  const path = exit === 0 ? stdout.trim() : join(userFolder, "ignore");
+  const path = setting?.trim() ?? join(userFolder, "ignore");
   return { path: path && resolve(top, path), configStamps };
 }

@@ -4,9 +4,10 @@ import { missingRules } from "../../agents/rules.js";
 import { blobPath, blobsOnDisk } from "../../baseline/blobs.js";
 import { isLockfileDeleted, RESTORE_LOCKFILE } from "../../baseline/deleted.js";
 import { ignoredBaseline } from "../../baseline/ignored.js";
-import { tryGit } from "../../git/git.js";
+import { askGit } from "../../git/git.js";
 import { ATTRIBUTES, LOCAL_STATE, LOCKFILE, MANIFEST } from "../../model/paths.js";
 import { countOf, listOf } from "../../text/phrases.js";
+import { encodeName } from "../../util/file-names.js";
 import { ifPresent, MIB } from "../../util/files.js";
 import { AGENTS, agentsText } from "../init/init.js";
 import type { Check } from "./check.js";
@@ -34,8 +35,7 @@ export const uncommittedBaseline: Check = async ({ project: { root }, tracked, u
 };
 
 export const unignoredState: Check = async ({ project }) => {
-  const { stdout } = await tryGit(project.root, "check-ignore", ...LOCAL_STATE);
-  const ignored = stdout.split("\n");
+  const ignored = (await askGit(project.root, "check-ignore", ...LOCAL_STATE))?.split("\n") ?? [];
   const missing = LOCAL_STATE.filter((path) => !ignored.includes(path));
   if (missing.length === 0) return [];
   const remedy = "run `vise init` to add the ignore lines, and untrack any of these that is committed";
@@ -53,7 +53,10 @@ export const largeUntrackedTree: Check = ({ project, uncommitted }) => {
   const paths = [...uncommitted]
     .filter(([path, { untracked }]) => untracked && !path.startsWith(".vise/"))
     .map(([path]) => path);
-  const bytes = paths.reduce((sum, path) => sum + (ifPresent(() => lstatSync(join(project.root, path)))?.size ?? 0), 0);
+  const bytes = paths.reduce(
+    (sum, path) => sum + (ifPresent(() => lstatSync(encodeName(join(project.root, path))))?.size ?? 0),
+    0,
+  );
   if (paths.length < MANY_FILES && bytes < MANY_BYTES) return [];
   const places = listOf([...new Set(paths.map((path) => path.replace(/^((?:\.\.\/)*[^/]+\/).*/s, "$1")))]);
   const amount = `${countOf(paths.length, "file")}, ${Math.round(bytes / MIB)} MiB`;
