@@ -14,6 +14,10 @@ export type PackageManager = keyof typeof LOCKFILES;
 const MANAGERS = Object.keys(LOCKFILES) as PackageManager[];
 
 interface PackageJson {
+  name?: unknown;
+  main?: unknown;
+  exports?: unknown;
+  bin?: unknown;
   packageManager?: unknown;
   workspaces?: unknown;
   scripts?: Record<string, unknown> | null;

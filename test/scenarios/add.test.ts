@@ -118,3 +118,17 @@ test("init suggests nothing for a package.json that it cannot read", async () =>
   const reply = await project({ "package.json": "{" }).json("init");
   expect([reply.exit, reply.suggested]).toEqual([0, undefined]);
 });
+
+test("a driver is frozen, so an edit to it cannot hide a change", async () => {
+  const repo = project({
+    ...EMPTY,
+    "probes/drive.mjs": 'import { total } from "../total.mjs";\nconsole.log(total);\n',
+    "total.mjs": "export const total = 1;\n",
+  });
+  await add(repo, ["t", "--", "node", "probes/drive.mjs"]);
+  expect(lastProbe(repo).deps).toEqual(["probes/drive.mjs"]);
+  repo.commit();
+  await freeze(repo);
+  repo.write({ "total.mjs": "export const total = 2;\n", "probes/drive.mjs": "console.log(1);\n" });
+  expect((await repo.vise("gate")).stdout).toContain("input changed since it was recorded: probes/drive.mjs");
+});

@@ -1,3 +1,4 @@
+import { mkdirSync, symlinkSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { manifest, Project, project, recorded } from "../support/index.js";
 
@@ -82,3 +83,81 @@ test("doctor exits 0 with a finding when it cannot even read the project", async
     expect(reply.findings).not.toEqual([]);
   }
 });
+
+test("declared-inputs names a driver that is no shell script", async () => {
+  const repo = project({ ...declare({ run: "node probes/drive.mjs", deps: [] }), "probes/drive.mjs": "" });
+  await expectFindings(repo, { "declared-inputs": "probes/drive.mjs" });
+});
+
+const BUILT = {
+  ".gitignore": "dist/\ntarget/\nnode_modules/\n",
+  "package.json": '{ "name": "app", "main": "dist/app.js" }',
+  "src/app.ts": "",
+  "src/app.test.ts": "",
+  "dist/app.js": "",
+  "dist/other.js": "",
+  "target/release/app": "#!/bin/sh\n",
+  "bin/app.js": 'require("../dist/app");',
+  "probes/start.py": 'subprocess.run(["target/release/app"])',
+};
+const PROBING = { "vise.toml": manifest({}, { vitest: {} }) };
+const importing = (name: string) => `import { probe } from "vise";\nimport "${name}";\n`;
+
+const staleBuilds = async (repo: Project) =>
+  (await repo.json("doctor")).findings.filter(({ check }) => check === "stale-build");
+
+/** Dates the files in this order, after every other file. */
+function touch(repo: Project, ...paths: string[]) {
+  for (const [at, path] of paths.entries()) utimesSync(repo.path(path), 0, Date.now() / 1000 + 100 + at);
+}
+
+test.each([
+  ["a command", { "vise.toml": manifest({ a: "node dist/app.js" }) }, "dist", "dist/other.js"],
+  ["a launcher", { "vise.toml": manifest({ a: "node bin/app.js" }) }, "dist", "dist/app.js"],
+  ["a driver", { "vise.toml": manifest({ a: "python probes/start.py" }) }, "target", "target/release/app"],
+  ["a test file", { ...PROBING, "a.test.js": importing("./dist/app.js") }, "dist", "dist/app.js"],
+  [
+    "a test file's command",
+    { ...PROBING, "a.test.js": `${importing("x")}probe("a", { run: "node dist/app.js" });` },
+    "dist",
+    "dist/app.js",
+  ],
+  ["the package's name", { ...PROBING, "a.test.js": importing("app") }, "dist", "dist/app.js"],
+])("stale-build, reached through %s", async (_, files, build, rebuilt) => {
+  const repo = project({ ...BUILT, ...files });
+  touch(repo, "src/app.ts");
+  expect(await staleBuilds(repo)).toMatchObject([
+    {
+      detail: expect.stringContaining(`${build}, a build older than its source src/app.ts`),
+      remedy: expect.stringContaining("[setup]"),
+    },
+  ]);
+  touch(repo, "src/app.ts", rebuilt, "src/app.test.ts", "probes/start.py");
+  expect(await staleBuilds(repo)).toEqual([]);
+});
+
+test("stale-build compares a workspace's package with its own source", async () => {
+  const repo = project({
+    ...BUILT,
+    ...PROBING,
+    "a.test.js": importing("core"),
+    "core/package.json": '{ "exports": { ".": "./dist/core.js" } }',
+    "core/core.ts": "",
+    "core/dist/core.js": "",
+  });
+  mkdirSync(repo.path("node_modules"));
+  symlinkSync("../core", repo.path("node_modules/core"));
+  touch(repo, "core/dist/core.js", "src/app.ts");
+  expect(await staleBuilds(repo)).toEqual([]);
+  touch(repo, "core/dist/core.js", "core/core.ts");
+  expect(await staleBuilds(repo)).toHaveLength(1);
+});
+
+test.each([manifest({ a: "node dist/app.js" }, { setup: { run: "true" } }), manifest({ a: "tsx src/app.ts" })])(
+  "an old build that [setup] renews, or that nothing runs, is no finding (%#)",
+  async (text) => {
+    const repo = project({ ...BUILT, "vise.toml": text });
+    touch(repo, "src/app.ts");
+    expect(await staleBuilds(repo)).toEqual([]);
+  },
+);

@@ -1,24 +1,25 @@
 import { statSync } from "node:fs";
 import { isAbsolute, join, posix } from "node:path";
 import { tryGit } from "../../git/git.js";
+import { evidentDrivers } from "../../manifest/drivers.js";
 import type { Inputs } from "../../manifest/inputs.js";
+import { INTERPRETER } from "../../manifest/programs.js";
+import { SOURCE } from "../../manifest/source-files.js";
 import { canonical } from "../../model/paths.js";
 import { simpleCommands } from "../../text/shell-words.js";
+import { encodeName } from "../../util/file-names.js";
 
 // A dependency may not change, so freezing the code under test would forbid the work. In doubt, a path is left out.
-const SOURCE =
-  /\.(?:[cm]?[jt]sx?|vue|svelte|pyc?|rb|php|pl|lua|r|go|rs|java|kt|scala|cs|swift|[ch](?:pp|c)?|exs?|hs|(?:ba|z)?sh|awk|sed|jq|mk|jar|wasm|so|dll)$/i;
 const BUILD_FILE = /(?:^|\/)(?:package\.json|tsconfig[^/]*\.json|Cargo\.toml|go\.mod|pyproject\.toml|Makefile)$/;
 const SOURCE_FOLDER = /^(?:src|lib|bin|dist|build)(?:\/|$)/;
 const FIXTURE_FOLDER = /(?:^|\/)_*(?:fixtures?|testdata|cases|samples|inputs)_*\//;
-const INTERPRETER = /^(?:node|tsx|deno|bun|python[\d.]*|ruby|perl|php|lua|(?:ba|da|z)?sh|source|\.)$/;
 const PREFIX = /^(?:\w+=.*|env|exec|time|npx|if|then|else|do|!|\{)$/s;
 
-/** The data files, folders and globs that a command names. */
+/** The drivers that a command runs, and the data files, folders and globs that it names. */
 export async function fixturesOf(run: string, inputs: Inputs): Promise<string[]> {
   const named = [...new Set(operandsOf(run).map(canonical))].filter((path) => isData(path, inputs));
   const fixtures: string[] = [];
-  for (const path of named) {
+  for (const path of new Set([...evidentDrivers(inputs.root, run), ...named])) {
     // What git ignores is built or written, and another clone may not have it.
     const { exit } = await tryGit(inputs.root, "check-ignore", "--quiet", "--", path);
     if (exit !== 0) fixtures.push(path);
@@ -50,6 +51,6 @@ function isData(path: string, inputs: Inputs): boolean {
 
 function isCode(file: string, root: string): boolean {
   if (FIXTURE_FOLDER.test(file)) return false;
-  const isProgram = posix.extname(file) === "" && (statSync(join(root, file)).mode & 0o100) !== 0;
+  const isProgram = posix.extname(file) === "" && (statSync(encodeName(join(root, file))).mode & 0o100) !== 0;
   return isProgram || SOURCE.test(file) || BUILD_FILE.test(file) || SOURCE_FOLDER.test(file);
 }

@@ -7,8 +7,9 @@ import { refusalOf } from "../../reply/errors.js";
 import type { CommonOptions } from "../../run/options.js";
 import { countOf } from "../../text/phrases.js";
 import type { Check, Finding } from "./check.js";
-import { localPaths, noFingerprint, trackedArtifacts, undeclaredWrappers } from "./manifest-checks.js";
+import { localPaths, noFingerprint, trackedArtifacts, undeclaredDrivers } from "./manifest-checks.js";
 import { largeUntrackedTree, noAgentRules, uncommittedBaseline, unignoredState } from "./repository-checks.js";
+import { staleBuild } from "./stale-build.js";
 import { vitestSetup } from "./vitest-checks.js";
 
 export interface DoctorReply extends Envelope {
@@ -19,7 +20,8 @@ export interface DoctorReply extends Envelope {
 const CHECKS: readonly Check[] = [
   noFingerprint,
   localPaths,
-  undeclaredWrappers,
+  undeclaredDrivers,
+  staleBuild,
   uncommittedBaseline,
   unignoredState,
   noAgentRules,

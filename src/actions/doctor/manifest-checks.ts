@@ -1,11 +1,10 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { join, posix } from "node:path";
+import { existsSync } from "node:fs";
+import { likelyDrivers } from "../../manifest/drivers.js";
 import { Inputs } from "../../manifest/inputs.js";
 import { artifactsOf } from "../../manifest/manifest.js";
-import { canonical, isAmong } from "../../model/paths.js";
+import { isAmong } from "../../model/paths.js";
 import { listOf } from "../../text/phrases.js";
 import { shellWords } from "../../text/shell-words.js";
-import { ifPresent, KIB } from "../../util/files.js";
 import type { Check } from "./check.js";
 
 const ON_EVERY_MACHINE = ["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/share", "/dev", "/etc", "/proc", "/sys"];
@@ -42,28 +41,16 @@ function isLocalPath(word: string): boolean {
   return PERSONAL.test(word) || (/^\/[^/]+\/[^/]/.test(word) && !isAmong(word, ON_EVERY_MACHINE) && existsSync(word));
 }
 
-export const undeclaredWrappers: Check = ({ project: { root }, manifest }) => {
+export const undeclaredDrivers: Check = ({ project: { root }, manifest }) => {
   const inputs = new Inputs(root, new Set());
   return (manifest?.probe ?? []).flatMap(({ id, run, deps }) => {
     const declared = new Set(deps.flatMap((pattern) => inputs.matching(pattern)));
-    const paths = new Set(shellWords(run).map((word) => canonical(word.replace(/^\$\{?VISE_ROOT\}?\//, ""))));
-    const scripts = [...paths].filter((path) => !declared.has(path) && isWrapper(root, path));
+    const scripts = likelyDrivers(root, run).filter((path) => !declared.has(path));
     if (scripts.length === 0) return [];
     const detail = `${id} runs ${listOf(scripts)}, which is not in its deps, so an edit there could fake a green`;
     return [{ check: "declared-inputs", detail, remedy: "add it to deps, unless it is the code under test" }];
   });
 };
-
-/** A shell script may be the code under test itself. A wrapper is named like one, or hands over to something else. */
-function isWrapper(root: string, path: string): boolean {
-  if (posix.isAbsolute(path) || path.startsWith("../") || path.length > 255) return false;
-  const stats = ifPresent(() => statSync(join(root, path)));
-  if (!stats?.isFile() || stats.size > 64 * KIB) return false;
-  const text = readFileSync(join(root, path), "utf8");
-  if (!/\.(ba|z)?sh$/.test(path) && !/^#!.*\b(ba|da|z)?sh\b/.test(text)) return false;
-  const startsAnother = /\bVISE_|^\s*(exec|node|python3?|ruby|java|go|sh|bash|\.\/\S+)\s/m.test(text);
-  return startsAnother || /probe|wrap|harness|run|check|test|scripts?\//i.test(path);
-}
 
 export const trackedArtifacts: Check = ({ manifest, tracked }) => {
   const paths = [...artifactsOf(manifest?.probe ?? [])].filter((path) => tracked.has(path));
