@@ -3,7 +3,7 @@ import { browserScripts } from "./.ci/browser-scripts.js";
 
 // `npm test` leaves these to `npm run test:long`.
 const SLOW = [
-  "test/coverage/{lines,processes,semver}.test.ts",
+  "test/coverage/{components,lines,processes,semver}.test.ts",
   "test/examples/{library,marked,monorepo}.test.ts",
   "test/faults/crowds.test.ts",
   "test/loop/real/{agents,checks,clone,lifecycle}.test.ts",

@@ -19,6 +19,10 @@ export function isTypeScript(path: string): boolean {
   return /\.[cm]?tsx?$/.test(path);
 }
 
+export function isComponent(path: string): boolean {
+  return /\.(vue|svelte|astro)$/i.test(path);
+}
+
 export function isTestFile(path: string): boolean {
   return TEST.test(path);
 }

@@ -1,6 +1,7 @@
 import { sorted } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
 import type { Collector } from "./collector.js";
+import { isComponent } from "./file-kinds.js";
 import type { LineState, LineStates } from "./line-states.js";
 import type { SourceFile } from "./source-file.js";
 
@@ -14,8 +15,6 @@ export interface LineCoverage {
   uncounted: SourceFile[];
 }
 
-const NO_LCOV = "has no data; have its probes write LCOV into $VISE_COVERAGE";
-
 /** `isData` tells the files that are no code of the program's, unless they turn out to have run. */
 export function measure(
   sources: readonly SourceFile[],
@@ -28,7 +27,7 @@ export function measure(
     if (!hasData && isData(source)) continue;
     const states = [...statesOf(source, collector)].filter(([line]) => source.asks(line)).sort(([a], [b]) => a - b);
     if (!hasData && !source.isScript) {
-      unmeasured.set(source, source.kind === "code" ? NO_LCOV : undefined);
+      unmeasured.set(source, source.kind === "code" ? whyNoData(source) : undefined);
     } else if (source.sites.length === 0 && source.whyUnmeasured) {
       unmeasured.set(source, source.whyUnmeasured);
     } else if (states.length > 0) {
@@ -40,6 +39,13 @@ export function measure(
     }
   }
   return { files, unmeasured, uncounted };
+}
+
+function whyNoData({ path, whyUnmeasured }: SourceFile): string {
+  return isComponent(path)
+    ? (whyUnmeasured ??
+        "has no data; import it in a test file that has probes, under a Vite plugin that gives source maps")
+    : "has no data; have its probes write LCOV into $VISE_COVERAGE";
 }
 
 function statesOf(source: SourceFile, collector: Collector): Map<number, LineState> {

@@ -2,9 +2,10 @@ import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import { MIB, messageOf, readBounded } from "../util/files.js";
 import { type FileKind, kindOf } from "./file-kinds.js";
-import { type Site, sitesOf } from "./outline/sites.js";
+import { type Outline, outlineOf, type Site } from "./outline/sites.js";
 
 const SIZE_LIMIT = 4 * MIB;
+const NO_OUTLINE: Outline = { sites: [], scopes: [] };
 
 /** A file whose lines are asked about. It is read and parsed when first needed. */
 export class SourceFile {
@@ -12,8 +13,10 @@ export class SourceFile {
   readonly kind: FileKind;
   /** Why nothing can be said of its lines. It follows the path in a sentence. */
   whyUnmeasured: string | undefined;
+  readonly #compiledSites: Pick<Site, "line" | "loading">[] = [];
+  readonly #compiledNumbers = new Map<string, number>();
   #text: string | undefined;
-  #sites: Site[] | undefined;
+  #outline: Outline | undefined;
 
   constructor(
     root: string,
@@ -37,9 +40,23 @@ export class SourceFile {
     return this.#text;
   }
 
-  get sites(): readonly Site[] {
-    this.#sites ??= this.isScript ? this.#attempt("does not parse", [], () => sitesOf(this.path, this.text)) : [];
-    return this.#sites;
+  get outline(): Outline {
+    if (!this.isScript) return NO_OUTLINE;
+    this.#outline ??= this.#attempt("does not parse", NO_OUTLINE, () => outlineOf(this.path, this.text));
+    return this.#outline;
+  }
+
+  /** A file that is no script, such as a component, has those that its compiled forms have shown so far. */
+  get sites(): readonly Pick<Site, "line" | "loading">[] {
+    return this.isScript ? this.outline.sites : this.#compiledSites;
+  }
+
+  /** The number of the site at a place to which compiled code maps back. */
+  compiledSite(line: number, column: number, loading: boolean): number {
+    const key = `${line}:${column}`;
+    const number = this.#compiledNumbers.get(key) ?? this.#compiledSites.push({ line, loading }) - 1;
+    this.#compiledNumbers.set(key, number);
+    return number;
   }
 
   asks(line: number): boolean {

@@ -26,7 +26,7 @@ export function fileNotes({ since }: LineQuery, { files, unmeasured, uncounted }
   for (const [source, states] of since ? files : []) {
     const isLeftOut = (text: string, at: number): boolean =>
       source.asks(at + 1) && !states.has(at + 1) && /^\s*\w/.test(text);
-    if (!source.isScript && source.text.split("\n").some(isLeftOut))
+    if (source.sites.length === 0 && source.text.split("\n").some(isLeftOut))
       add(source, "has changed lines that its LCOV leaves out");
   }
   return [...paths].map(([why, paths]) => `${paths.length > 1 ? "each of " : ""}${listOf(paths)} ${why}`);

@@ -1,23 +1,27 @@
 import type { Node } from "@babel/types";
+import { append } from "../../util/lists.js";
 import { isTypeScript } from "../file-kinds.js";
 import { LineIndex } from "../line-index.js";
+import { doubtsOf, type ScopeDoubts } from "./doubts.js";
 import { loadingTest } from "./load-only.js";
-import { isFunction, isInstanceField, isTypeOnly, parseProgram, type Visit, variableOf, visitsOf } from "./syntax.js";
-
-/** As source maps count: lines from 1, columns from 0. */
-export interface Position {
-  line: number;
-  column: number;
-  index: number;
-}
+import { entryOf, type Position, startOf } from "./positions.js";
+import { isFunction, isInstanceField, parseProgram, type Visit, variableOf, visitsOf } from "./syntax.js";
 
 /** Something that must have run for its line to have run. */
 export interface Site {
   /** As git counts. */
   line: number;
+  /** Its offset in the text. */
+  index: number;
   /** Where to ask V8. An import or the like has no place of its own in built code, and runs if its module does. */
   at: Position | undefined;
   loading: boolean;
+}
+
+export interface Outline {
+  sites: readonly Site[];
+  /** The scopes in which V8 may count too much, each with the numbers of its sites. */
+  scopes: readonly (ScopeDoubts & { members: readonly number[] })[];
 }
 
 const HOISTED = /^(Directive|ImportDeclaration|ExportAllDeclaration|TS(Enum|ImportEquals)Declaration)$/;
@@ -28,7 +32,7 @@ const STATEMENT = /Statement$|Declaration$|^SwitchCase$/;
  * Every statement and function is a site of the line on which it starts. A line with neither has the first expression
  * on it. Comments, types and closing brackets have none, and so are not counted. Throws if the text does not parse.
  */
-export function sitesOf(path: string, text: string): Site[] {
+export function outlineOf(path: string, text: string): Outline {
   const program = parseProgram(path, text);
   const visits = visitsOf(program);
   const isLoading = loadingTest(program, visits, text);
@@ -36,25 +40,27 @@ export function sitesOf(path: string, text: string): Site[] {
   const lines = LineIndex.of(text);
   const sites: Site[] = [];
   const taken = new Set<number>();
+  const members = new Map<Node | undefined, number[]>();
 
-  const add = (visit: Visit, line: number, at: Position | undefined): void => {
-    sites.push({ line, at: isHoisted(visit) ? undefined : at, loading: isLoading(visit) });
+  const add = (visit: Visit, index: number, at: Position | undefined): void => {
+    const line = lines.lineAt(index);
+    append(members, visit.scope, sites.length);
+    sites.push({ line, index, at: isHoisted(visit) ? undefined : at, loading: isLoading(visit) });
     taken.add(line);
   };
   const addIfFirst = (visit: Visit, offset: number, at: Position | undefined): void => {
-    if (!taken.has(lines.lineAt(offset))) add(visit, lines.lineAt(offset), at);
+    if (!taken.has(lines.lineAt(offset))) add(visit, offset, at);
   };
 
   for (const visit of visits.filter(({ node, statement }) => !isElided(node) && !isElided(statement))) {
     const { node, parent } = visit;
     const start = node.start ?? 0;
-    if (isFunction(node)) add({ ...visit, owner: node }, lines.lineAt(start), entryOf(node.body));
-    else if (isInstanceField(node))
-      add({ ...visit, owner: node }, lines.lineAt(start), startOf(Reflect.get(node, "value")));
-    else if (node.type === "BlockStatement") isBranch(visit) && add(visit, lines.lineAt(start), entryOf(node));
+    if (isFunction(node)) add({ ...visit, owner: node }, start, entryOf(node.body));
+    else if (isInstanceField(node)) add({ ...visit, owner: node }, start, startOf(Reflect.get(node, "value")));
+    else if (node.type === "BlockStatement") isBranch(visit) && add(visit, start, entryOf(node));
     else if (PUNCTUATION.test(node.type) && !isHoisted(visit)) continue;
     else if (parent.type === "ForStatement" && parent.update === node) addIfFirst(visit, start, entryOf(parent.body));
-    else if (STATEMENT.test(node.type)) add(visit, lines.lineAt(start), startOf(node));
+    else if (STATEMENT.test(node.type)) add(visit, start, startOf(node));
     else if (!/^(TemplateElement|JSXText)$/.test(node.type)) addIfFirst(visit, start, startOf(node));
     else for (const offset of filledLinesOf(node, text)) addIfFirst(visit, offset, startOf(parent));
   }
@@ -64,20 +70,8 @@ export function sitesOf(path: string, text: string): Site[] {
       addIfFirst(visit, text.indexOf(operator, left.end ?? 0), startOf(right));
     }
   }
-  return sites;
-}
-
-function startOf(node: Node): Position | undefined {
-  return node.loc?.start;
-}
-
-/** A place that runs whenever the body is entered. Source maps have none for an opening brace. */
-function entryOf(body: Node): Position | undefined {
-  if (body.type !== "BlockStatement") return startOf(body);
-  const first = body.body.find((statement) => !isFunction(statement) && !isTypeOnly(statement));
-  if (first) return startOf(first);
-  const end = body.loc?.end;
-  return end && { line: end.line, column: end.column - 1, index: end.index - 1 };
+  const scopes = [...doubtsOf(visits)].map(([scope, doubts]) => ({ ...doubts, members: members.get(scope) ?? [] }));
+  return { sites, scopes };
 }
 
 /** `else {`, `catch {` and `finally {` are nothing but their block. */

@@ -1,5 +1,5 @@
 import { type ParserPlugin, parse } from "@babel/parser";
-import type { Function as FunctionNode, Node, Program, Statement } from "@babel/types";
+import type { Function as FunctionNode, Node, Program, Statement, TryStatement } from "@babel/types";
 import { isTypeScript } from "../file-kinds.js";
 
 /** A node that is still there when the program runs. */
@@ -10,6 +10,12 @@ export interface Visit {
   owner: Node | undefined;
   /** The top-level statement that it is part of. */
   statement: Node;
+  /** The visit of its parent. */
+  above: Visit | undefined;
+  /** The nearest function, field or branch for which V8 has a counter. It may be the node itself. */
+  scope: Node | undefined;
+  /** The nearest `try` of the same function whose first block holds it. */
+  attempt: TryStatement | undefined;
 }
 
 const FUNCTION = /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class|ClassPrivate)Method)$/;
@@ -30,17 +36,35 @@ export function parseProgram(path: string, text: string): Program {
 /** In the order of the source, each node before its children. */
 export function visitsOf(program: Program): Visit[] {
   const visits: Visit[] = [];
-  const pending = childrenOf(program).map(
-    (node): Visit => ({ node, parent: program, owner: undefined, statement: node }),
-  );
+  const pending = childrenOf(program).map((node) => visitOf(node, program, undefined));
   pending.reverse();
   for (let visit = pending.pop(); visit; visit = pending.pop()) {
     visits.push(visit);
-    const { node: parent, statement } = visit;
-    const owner = isFunction(parent) || isInstanceField(parent) ? parent : visit.owner;
-    for (const node of childrenOf(parent).reverse()) pending.push({ node, parent, owner, statement });
+    for (const node of childrenOf(visit.node).reverse()) pending.push(visitOf(node, visit.node, visit));
   }
   return visits;
+}
+
+function visitOf(node: Node, parent: Node, above: Visit | undefined): Visit {
+  const isOwned = isFunction(parent) || isInstanceField(parent);
+  const outerAttempt = isOwned ? undefined : above?.attempt;
+  return {
+    node,
+    parent,
+    above,
+    owner: isOwned ? parent : above?.owner,
+    statement: above?.statement ?? node,
+    scope: hasCounter(node, parent) ? node : above?.scope,
+    attempt: parent.type === "TryStatement" && parent.block === node ? parent : outerAttempt,
+  };
+}
+
+function hasCounter(node: Node, parent: Node): boolean {
+  if (isFunction(node) || isInstanceField(node) || node.type === "SwitchCase") return true;
+  if (parent.type === "IfStatement" || parent.type === "ConditionalExpression") return parent.test !== node;
+  if (parent.type === "LogicalExpression") return parent.right === node;
+  if (parent.type === "TryStatement") return parent.block !== node;
+  return /^(For\w*|While|DoWhile)Statement$/.test(parent.type) && Reflect.get(parent, "body") === node;
 }
 
 /** Whether it names a variable, and not a property. Declaring one counts too. */

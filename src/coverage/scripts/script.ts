@@ -13,8 +13,8 @@ export interface Script {
   counts: Profiler.ScriptCoverage;
   /** Read only for the first script with its key. */
   map(): { data: SourceMapInput; lines: LineIndex; address: string } | undefined;
-  /** Where the counts do not tell it. */
-  length?(): number;
+  /** What V8 ran, where that is known: Node keeps no text, but a Vitest worker does. */
+  text?(): string;
 }
 
 /** A file that NODE_V8_COVERAGE makes Node write. */
@@ -40,7 +40,7 @@ export function scriptsOfProcess(json: string): Script[] {
 export function scriptOfWorker(counts: Profiler.ScriptCoverage, textFile: string): Script {
   const path = pathOf(counts.url) ?? counts.url;
   const read = (): string => readFileSync(textFile, "utf8");
-  return { path, key: textFile, counts, map: () => mapIn(read(), pathToFileURL(path)), length: () => read().length };
+  return { path, key: textFile, counts, map: () => mapIn(read(), pathToFileURL(path)), text: read };
 }
 
 function mapIn(text: string, file: URL): ReturnType<Script["map"]> {

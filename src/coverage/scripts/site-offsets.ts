@@ -1,37 +1,52 @@
 import type { Profiler } from "node:inspector";
 import { countBelow } from "../line-index.js";
+import type { Position } from "../outline/positions.js";
+import type { Outline } from "../outline/sites.js";
 import type { SourceFile } from "../source-file.js";
+import { type CountAt, doubtedSites } from "./doubted-sites.js";
 
 /** Where the sites of one source are in one script. */
 export class SiteOffsets {
-  readonly #offsets: number[];
-  /** The site of each offset. */
-  readonly #sites: number[];
-  readonly #hoisted: number[] = [];
+  readonly #offsets = new Map<Position, readonly number[]>();
 
-  /** `offsetsOf` gives none for a site that the build has dropped, and several for one that it has copied. */
+  /**
+   * `offsetsOf` gives none for a place that the build has dropped, and several for one that it has copied. If the
+   * outline is of the compiled script, `numbers` has the source's site for each of its own that maps back.
+   */
   constructor(
     readonly source: SourceFile,
-    offsetsOf: (at: NonNullable<SourceFile["sites"][number]["at"]>) => readonly number[],
-  ) {
-    const places: [offset: number, site: number][] = [];
-    for (const [site, { at }] of source.sites.entries()) {
-      if (at) for (const offset of offsetsOf(at)) places.push([offset, site]);
-      else this.#hoisted.push(site);
+    readonly offsetsOf: (at: Position) => readonly number[],
+    readonly outline: Outline = source.outline,
+    readonly numbers: readonly (number | undefined)[] = [...outline.sites.keys()],
+  ) {}
+
+  /** The source's sites that ran, by their number. `ranges` must come from `rangesOf`. */
+  sitesRun(ranges: readonly Profiler.CoverageRange[]): number[] {
+    const countAt = this.#counter(ranges);
+    const doubted = doubtedSites(this.outline, countAt);
+    const ran = new Map<number, boolean>();
+    for (const [own, { at }] of this.outline.sites.entries()) {
+      const number = this.numbers[own];
+      if (number !== undefined)
+        ran.set(number, ran.get(number) !== false && !doubted.has(own) && (!at || countAt(at) > 0));
     }
-    places.sort(([a], [b]) => a - b);
-    this.#offsets = places.map(([offset]) => offset);
-    this.#sites = places.map(([, site]) => site);
+    return [...ran.keys()].filter((number) => ran.get(number));
   }
 
-  /** The sites that ran, by their number. `ranges` must come from `rangesOf`. */
-  sitesRun(ranges: readonly Profiler.CoverageRange[]): number[] {
-    const ran = new Uint8Array(this.#offsets.length);
-    for (const { startOffset, endOffset, count } of ranges) {
-      ran.fill(Number(count > 0), countBelow(this.#offsets, startOffset), countBelow(this.#offsets, endOffset));
-    }
-    const missed = new Set(this.#sites.filter((_, at) => !ran[at]));
-    return [...this.#hoisted, ...this.#sites.filter((site) => !missed.has(site))];
+  /** A place that was copied has the least of its counts. */
+  #counter(ranges: readonly Profiler.CoverageRange[]): CountAt {
+    const bounds = [...new Set(ranges.flatMap((range) => [range.startOffset, range.endOffset]))].sort((a, b) => a - b);
+    const stretchAt = (offset: number): number => countBelow(bounds, offset + 1);
+    const counts = new Float64Array(bounds.length + 1);
+    for (const { startOffset, endOffset, count } of ranges)
+      counts.fill(count, stretchAt(startOffset), stretchAt(endOffset));
+    return (at) => {
+      if (!at) return 0;
+      const offsets = this.#offsets.get(at) ?? this.offsetsOf(at);
+      this.#offsets.set(at, offsets);
+      const least = offsets.reduce((least, offset) => Math.min(least, counts[stretchAt(offset)] ?? 0), Infinity);
+      return offsets.length > 0 ? least : 0;
+    };
   }
 }
 

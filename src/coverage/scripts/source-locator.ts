@@ -4,8 +4,9 @@ import { eachMapping, TraceMap } from "@jridgewell/trace-mapping";
 import { ifPresent, realPathOf } from "../../util/files.js";
 import { append } from "../../util/lists.js";
 import { isTypeScript } from "../file-kinds.js";
-import type { Position } from "../outline/sites.js";
+import type { Position } from "../outline/positions.js";
 import type { SourceFile } from "../source-file.js";
+import { placeCompiled } from "./compiled-sites.js";
 import { pathOf, type Script } from "./script.js";
 import { SiteOffsets } from "./site-offsets.js";
 
@@ -28,7 +29,7 @@ export class SourceLocator {
     sources: readonly SourceFile[],
     readonly known: ReadonlySet<string>,
   ) {
-    this.#sources = new Map(sources.filter(({ isScript }) => isScript).map((source) => [source.file, source]));
+    this.#sources = new Map(sources.map((source) => [source.file, source]));
   }
 
   /** Whether a script is already known to hold none of the sources. */
@@ -49,7 +50,7 @@ export class SourceLocator {
     const isOwn = !/^\.\.\/|(^|\/)node_modules\//.test(path);
     if (isOwn && !this.known.has(path)) this.opaque.add(path);
     else if (isOwn && /\.[cm]?ts$/.test(path)) this.tracedTypeScript = true;
-    if (!source) return [];
+    if (!source?.isScript) return [];
     const shift = shiftOf(script, source);
     if (shift !== undefined) return [new SiteOffsets(source, ({ index }) => [index + shift])];
     source.whyUnmeasured ??= "was transformed before it ran, with no source map; have the loader write inline maps";
@@ -63,7 +64,7 @@ export class SourceLocator {
       const file = realPathOf(pathOf(url) ?? "/");
       this.tracedTypeScript ||= isTypeScript(file) && this.known.has(relative(this.root, file));
       const source = this.#sources.get(file);
-      if (!source) continue;
+      if (!source || !(source.isScript || script.text)) continue;
       if (isCurrent(source, map.sourcesContent?.[at], script.path)) wanted.set(url, { source, columns: new Map() });
       else
         source.whyUnmeasured ??= `has changed since it was built into ${relative(this.root, script.path)}; rebuild, and make the build the [setup] of vise.toml`;
@@ -76,7 +77,11 @@ export class SourceLocator {
       const place: [number, number] = [originalColumn, lines.startOf(generatedLine) + generatedColumn];
       append(columns, originalLine, place);
     });
-    return [...wanted.values()].map(({ source, columns }) => new SiteOffsets(source, (at) => offsetsOf(at, columns)));
+    return [...wanted].flatMap(([url, { source, columns }]) =>
+      source.isScript
+        ? new SiteOffsets(source, (at) => offsetsOf(at, columns))
+        : (placeCompiled(source, url, script.text?.() ?? "", map) ?? []),
+    );
   }
 }
 
@@ -89,9 +94,9 @@ function offsetsOf({ line, column }: Position, columns: Columns): number[] {
 }
 
 /** How far V8's offsets are from the source's, if the script is that source. */
-function shiftOf({ counts, length }: Script, { text, file }: SourceFile): number | undefined {
+function shiftOf({ counts, text: ran }: Script, { text, file }: SourceFile): number | undefined {
   const ends = counts.functions.map(({ ranges }) => ranges[0]?.endOffset ?? 0);
-  const extra = (length?.() ?? ends.reduce((most, end) => Math.max(most, end), 0)) - text.length;
+  const extra = (ran?.().length ?? ends.reduce((most, end) => Math.max(most, end), 0)) - text.length;
   // `require` keeps a byte-order mark.
   if (extra === 0 || extra === 1) return extra;
   // Node blanks out types in place, and appends the file's name.
