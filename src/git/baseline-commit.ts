@@ -1,4 +1,3 @@
-import { Refusal } from "../model/failure.js";
 import { LOCKFILE } from "../model/paths.js";
 import { git, records } from "./git.js";
 import type { Project } from "./project.js";
@@ -7,18 +6,13 @@ import type { Project } from "./project.js";
  * The tracked files that are known to have changed since the baseline, from the project's root. A shallow clone may
  * hide further ones, so this serves for advice and never for a verdict.
  */
-export async function editedSinceBaseline({ root }: Project): Promise<string[]> {
+export async function editedSinceBaseline({ root, head }: Project): Promise<string[]> {
+  if (!head) return [];
   const editedSince = async (commit: string): Promise<string[]> =>
     records(await git(root, "diff", "--name-only", "--no-renames", "--relative", "-z", commit, "--"));
-  try {
-    const edited = await editedSince(await baselineCommit(root));
-    // A baseline that is not committed yet is newer than every commit.
-    return edited.includes(LOCKFILE) ? await editedSince("HEAD") : edited;
-  } catch (error) {
-    // There is no commit yet, or git cannot read the history.
-    if (error instanceof Refusal) return [];
-    throw error;
-  }
+  const edited = await editedSince(await baselineCommit(root));
+  // A baseline that is not committed yet is newer than every commit.
+  return edited.includes(LOCKFILE) ? editedSince("HEAD") : edited;
 }
 
 /** The commit that last changed the lockfile, or HEAD while it has never been committed. */

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { editedSinceBaseline } from "../../src/git/baseline-commit.js";
 import { askGit } from "../../src/git/git.js";
 import { readObjects } from "../../src/git/objects.js";
 import { hasObject, isShallow } from "../../src/git/refs.js";
@@ -18,10 +19,11 @@ test.each([
   ["isShallow", (root) => isShallow(root), false],
   ["hasObject", (root) => hasObject(root, "refs/heads/absent"), false],
   ["hasObject", (root) => hasObject(root, "HEAD:./.gitignore"), true],
+  ["editedSinceBaseline", (root) => editedSinceBaseline({ root, head: "HEAD" }), []],
   ["askGit", (root) => askGit(root, "config", "--get", "no.such"), undefined],
 ])("%s gives no answer where git fails", async (_, ask, answer) => {
   const repo = project();
-  expect(await ask(repo.root)).toBe(answer);
+  expect(await ask(repo.root)).toEqual(answer);
   repo.write({ ".git/config": "[broken" });
   await expect(ask(repo.root)).rejects.toMatchObject({ key: "@git" });
 });

@@ -78,7 +78,12 @@ test("a baseline of rules 1 stays green beside the files that it missed, until i
   unmark(repo);
   repo.commit(BROKEN_LINES);
   expectOutcome(await repo.json("gate"), "green");
-  expect((await repo.json("status")).lock.outdated.count).toBe(3);
+  expect((await repo.json("status")).lock.outdated.ids).toEqual([
+    "show:cases/plain",
+    "show:cases/a\nb",
+    "show:cases/c\nd/e",
+    "@protect",
+  ]);
   expectOutcome(await repo.json("record --i-reviewed-the-diff"), "green");
   expect(ids(repo)).toHaveLength(3);
 });

@@ -25,7 +25,7 @@ import { PLATFORM } from "../../util/platform.js";
 import { judge } from "../../verdict/judge.js";
 import { RULINGS } from "../../verdict/precedence.js";
 import { openFlakes, rerunRefusal } from "../../verdict/rerun-limit.js";
-import { outdatedProbes } from "./outdated.js";
+import { outdatedProbes, outdatedProtection } from "./outdated.js";
 
 export type ProjectState =
   | "no-git"
@@ -139,7 +139,10 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
   if (edited.length > 0) facts.edited_probe_files = edited.slice(0, MOST_DRIFT);
   // Where a recording would be refused, it would see nothing more.
   const afresh = (): Results["probes"] => attempt(() => declareFor(manifest, new Map()), String) ?? probes;
-  const outdated = outdatedProbes(stored.baseline.probes, probes, afresh);
+  const outdated = [
+    ...outdatedProbes(stored.baseline.probes, probes, afresh),
+    ...(attempt(() => outdatedProtection(project.root, manifest, stored.baseline), String) ?? []),
+  ];
   if (outdated.length > 0) facts.lock.outdated = { count: outdated.length, ids: outdated.slice(0, MOST_DRIFT) };
   return compare(facts.lock, { project, manifest, probes, stored }, options);
 }
