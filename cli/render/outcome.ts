@@ -49,8 +49,8 @@ function ruleLines({ rules }: FailureReply): string[] {
 export function diffLines(diff: string | undefined): string[] {
   return (diff ? diff.split("\n") : []).map((line) => {
     if (line.startsWith("@@")) return cyan(line);
-    if (/^-( |$)/.test(line)) return red(line);
-    return /^\+( |$)/.test(line) ? green(line) : line;
+    if (/^-([ ↪]|$)/.test(line)) return red(line);
+    return /^\+([ ↪]|$)/.test(line) ? green(line) : line;
   });
 }
 

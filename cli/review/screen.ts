@@ -30,10 +30,13 @@ export function bodyHeight({ rows }: Size): number {
 /** Long lines wrap rather than clip: their end may be the very change that is being accepted. */
 export function bodyOf(text: string, { columns }: Size): string[] {
   return text.split("\n").flatMap((line) => {
-    const sign = /^[-+] /.test(line) ? line.slice(0, 2) : "  ";
+    // The arrow tells one line that wraps from two lines.
+    const sign = `${/^[-+] /.test(line) ? line.charAt(0) : " "}↪`;
     const characters = [...line];
-    const rows = [characters.splice(0, columns).join("")];
-    while (characters.length > 0) rows.push(sign + characters.splice(0, Math.max(1, columns - 2)).join(""));
+    const rows = [characters.slice(0, columns).join("")];
+    const width = Math.max(1, columns - 2);
+    for (let at = columns; at < characters.length; at += width)
+      rows.push(sign + characters.slice(at, at + width).join(""));
     return rows;
   });
 }

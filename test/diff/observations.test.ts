@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { bodyOf } from "../../cli/review/screen.js";
 import { diffObservations } from "../../src/diff/observations.js";
 import { panesOf } from "../../src/report/changes/panes.js";
 import { block } from "../../src/report/markdown-blocks.js";
@@ -162,4 +163,9 @@ test("the diff of an output's kept beginning says that the rest is unknown", () 
   const shown = diffObservations(before, after, bytesOf);
   expect(changed(shown)).toEqual(["- a", "+ A"]);
   expect(shown).toContain("the rest was not kept, and may differ too");
+});
+
+test("in review, a line that wraps does not look like two lines", () => {
+  const body = bodyOf("- abcdef\n+ abc\n+ def", { columns: 5, rows: 24 });
+  expect(body).toEqual(["- abc", "-↪def", "+ abc", "+ def"]);
 });
