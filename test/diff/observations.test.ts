@@ -147,8 +147,12 @@ test.each(["C:\\temp\\new \\\\host \\d+", "👩‍👩‍👧 ❤️ 1️⃣ �
 );
 
 test("Markdown does not cut a line before its change", () => {
-  const line = (end) => `${"\u200b".repeat(119)}${end}\n`;
-  expect(block(diff(line("A"), line("B")), 6000, "diff").replaceAll("\\u{200b}", "")).toContain("- A\n+ B");
+  const line = (mark) => `${`${"\u200b".repeat(200)}${mark}`.repeat(4)}\n`;
+  expect(
+    block(diff(line("A"), line("B")), 6000, "diff")
+      .match(/[AB]/g)
+      .join(""),
+  ).toBe("AAAABBBB");
 });
 
 test("a binary diff says whether the bytes after it differ", () => {
