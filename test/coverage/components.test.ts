@@ -44,7 +44,8 @@ probe("typed", () => renderToString(createSSRApp(Typed, { net: 2 })));`),
   expect(unmeasured).toEqual(["Unused.vue"]);
   for (const path of ["Plain.vue", "Typed.vue"]) {
     expect(files[path].executed, path).toEqual(expect.arrayContaining([3, 11]));
-    expect(files[path].not_executed, path).toEqual(expect.arrayContaining([4, 5, 14]));
+    expect(files[path].not_executed, path).toEqual([4, 5, 14]);
+    expect(files[path].executed, path).not.toContain(13);
   }
 
   await freeze(repo);

@@ -5,6 +5,9 @@ import { type Outline, outlineOf } from "../outline/sites.js";
 import type { SourceFile } from "../source-file.js";
 import { SiteOffsets } from "./site-offsets.js";
 
+/** Vite puts a getter for each export at the top of a module, and maps the first of them to the source's first line. */
+const EXPORT_GETTER = /^__vite_ssr_exportName__\(.*\);$/gm;
+
 /** For a source that vise cannot parse, such as a component, the sites are those of its compiled text that map back. */
 export function placeCompiled(
   source: SourceFile,
@@ -20,7 +23,9 @@ export function placeCompiled(
     return undefined;
   }
   const lines = LineIndex.of(text);
+  const exportLines = new Set([...text.matchAll(EXPORT_GETTER)].map(({ index }) => lines.lineAt(index)));
   const numbers = outline.sites.map(({ line, index, loading }) => {
+    if (exportLines.has(line)) return undefined;
     const place = { line, column: index - lines.startOf(line) };
     const origin = [place, { ...place, bias: LEAST_UPPER_BOUND } as const]
       .map((needle) => originalPositionFor(map, needle))
