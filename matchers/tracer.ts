@@ -2,10 +2,11 @@ import { mkdtempSync, writeFileSync } from "node:fs";
 import type { Profiler } from "node:inspector";
 import { Session } from "node:inspector/promises";
 import { join } from "node:path";
+import querystring from "node:querystring";
 import { coverageVariables } from "../src/coverage/instrument.js";
 import { STRETCH_FILE, STRETCH_FOLDER, type Stretch } from "../src/probes/vitest/protocol.js";
 import { hashOf, hexOf } from "../src/util/hash.js";
-import { unwrapModule } from "./vitest-internals.js";
+import { sourceMapComment, unwrapModule } from "./vitest-internals.js";
 
 /** Leaves what V8 counted in each stretch of a worker's run, for `vise coverage`. See protocol.ts. */
 export class Tracer {
@@ -47,7 +48,7 @@ export class Tracer {
   }
 
   async #unwrapped(script: Profiler.ScriptCoverage): Promise<Stretch["scripts"][number]> {
-    const { textFile, shift } = this.#texts.get(script.scriptId) ?? (await this.#saveText(script.scriptId));
+    const { textFile, shift } = this.#texts.get(script.scriptId) ?? (await this.#saveText(script));
     for (const range of script.functions.flatMap(({ ranges }) => ranges)) {
       range.startOffset -= shift;
       range.endOffset -= shift;
@@ -55,12 +56,18 @@ export class Tracer {
     return { counts: script, textFile };
   }
 
-  async #saveText(scriptId: string): Promise<{ textFile: string; shift: number }> {
+  async #saveText({ scriptId, url }: Profiler.ScriptCoverage): Promise<{ textFile: string; shift: number }> {
     const { scriptSource } = await this.#session.post("Debugger.getScriptSource", { scriptId });
-    const { text, shift } = unwrapModule(scriptSource);
+    const { text: code, shift } = unwrapModule(scriptSource);
+    const text = shift > 0 ? code + sourceMapComment(moduleIdOf(url)) : code;
     const saved = { textFile: join(this.inbox, `script-${hexOf(hashOf(text))}`), shift };
     writeFileSync(saved.textFile, text);
     this.#texts.set(scriptId, saved);
     return saved;
   }
+}
+
+/** The inspector turns a script's name into a URL. */
+function moduleIdOf(url: string): string {
+  return url.startsWith("file:") ? querystring.unescape(url.slice("file://".length)) : url;
 }

@@ -67,3 +67,11 @@ export function unwrapModule(script: string): { text: string; shift: number } {
   const shift = /^'use strict';async \([^)]*\)=>\{\{/.exec(script)?.[0].length ?? 0;
   return { text: shift > 0 ? script.slice(shift, -"\n}}".length) : script, shift };
 }
+
+/** A module's source map as a comment to end its text with. Vitest 5 keeps the map apart; Vitest 4 has it in the text. */
+export function sourceMapComment(id: string): string {
+  const map: unknown = Reflect.get(globalThis, WORKER_STATE)?.evaluatedModules?.getModuleById(id)?.meta?.sourceMap;
+  if (typeof map !== "string") return "";
+  // In pieces, or tools would take this line for the map of vise's own file.
+  return ["\n//# sourceMappingURL", `data:application/json;base64,${Buffer.from(map).toString("base64")}\n`].join("=");
+}
