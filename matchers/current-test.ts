@@ -3,7 +3,13 @@ import { readFileSync } from "node:fs";
 import type { Task, Test } from "@vitest/runner";
 import { sequenceOptions, usedOwnExpect, vitest } from "./vitest-internals.js";
 
+export const OUTSIDE_TEST = "vise: a baseline matcher must be called inside a test, and before that test ends";
+
 const running = new AsyncLocalStorage<Test>();
+
+export function hasEnded({ result }: Test): boolean {
+  return result?.duration !== undefined;
+}
 
 export function mayOverlap(task: Task | undefined): boolean {
   return task !== undefined && (Boolean(task.concurrent) || mayOverlap(task.suite));
@@ -21,7 +27,7 @@ export function followConcurrentTests(): void {
 /** The test that a matcher was called from. `named` is the one that `expect` believes it to be. */
 export function currentTest(named: Test | undefined): Test {
   const test = running.getStore() ?? named;
-  if (!test) throw new Error("vise: a baseline matcher must be called inside a test");
+  if (!test) throw new Error(OUTSIDE_TEST);
   // Without isolation this module loads once, so only the first file has the hook above.
   if (running.getStore() || !mayOverlap(test) || usedOwnExpect(test)) return test;
   throw new Error("vise: in a concurrent test, take `expect` from the test's context: async ({ expect }) => …");

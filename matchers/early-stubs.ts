@@ -16,4 +16,7 @@ function mayHoldProbes(): boolean {
   return ifPresent(() => readFileSync(join(root, LOCKFILE)))?.includes(name) ?? false;
 }
 
-if (mayHoldProbes()) installStandIns();
+if (mayHoldProbes()) {
+  installStandIns();
+  (await import("./stray-errors.js")).traceStrayErrors();
+}

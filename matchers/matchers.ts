@@ -6,10 +6,14 @@ import { matcherOptionsSchema } from "../src/manifest/schema.js";
 import { repairable } from "../src/model/failure.js";
 import type { RulesVersion } from "../src/model/rules.js";
 import type { Run } from "../src/model/run.js";
-import { currentTest } from "./current-test.js";
+import { messageOf } from "../src/util/files.js";
+import { currentTest, hasEnded, OUTSIDE_TEST } from "./current-test.js";
+import { gistOf } from "./gist.js";
 import { checkOptions, type ValueOptions } from "./options.js";
-import { callSite, TestRecorder } from "./test-recorder.js";
+import { fileNotesOf, noteOnFile } from "./task-notes.js";
+import { callSite, lineOf, TestRecorder } from "./test-recorder.js";
 import { observe } from "./values.js";
+import { currentFile } from "./vitest-internals.js";
 
 interface MatcherState {
   isNot: boolean;
@@ -23,25 +27,52 @@ type Matcher = (this: MatcherState, received: unknown, ...args: unknown[]) => { 
 /** A soft matcher: it always passes here, and the recorder fails the test at its end. */
 function softly(observer: Observer): Matcher {
   return function matcher(received, ...args) {
-    const [name, given] = typeof args[0] === "object" ? [undefined, args[0]] : args;
-    const options = checkOptions(matcherOptionsSchema, given ?? {});
     const site = callSite(matcher);
-    const recorder = TestRecorder.of(currentTest(this.task as Test | undefined));
-    const id = recorder.matcherId(name === undefined ? undefined : String(name));
-    if (this.isNot || this.poll) {
-      const cause = `a baseline matcher cannot be used with ${this.isNot ? ".not" : "expect.poll"}`;
-      recorder.fail(id, repairable(cause, "compare the value itself"), site);
-    } else if (recorder.claim(id, site)) {
-      recorder.observe(
-        id,
-        { runHash: optionsHash(options), deps: new Map() },
-        observer(recorder, received, options, recorder.file.rulesOf(id)),
-        site,
-        options.scrub,
-      );
+    try {
+      match(this, observer, received, args, site);
+    } catch (error) {
+      noteUnjudged(error, site);
+      throw error;
     }
     return { pass: !this.isNot, message: () => "" };
   };
+}
+
+function match(
+  { task, isNot, poll }: MatcherState,
+  observer: Observer,
+  received: unknown,
+  args: unknown[],
+  site: Error,
+): void {
+  const [name, given] = typeof args[0] === "object" ? [undefined, args[0]] : args;
+  const options = checkOptions(matcherOptionsSchema, given ?? {});
+  const recorder = TestRecorder.of(currentTest(task as Test | undefined));
+  const id = recorder.matcherId(name === undefined ? undefined : String(name));
+  if (hasEnded(recorder.test) && recorder.file.rulesOf(id) > 1) throw new Error(OUTSIDE_TEST);
+  if (isNot || poll) {
+    const cause = `a baseline matcher cannot be used with ${isNot ? ".not" : "expect.poll"}`;
+    recorder.fail(id, repairable(cause, "compare the value itself"), site);
+  } else if (recorder.claim(id, site)) {
+    recorder.observe(
+      id,
+      { runHash: optionsHash(options), deps: new Map() },
+      observer(recorder, received, options, recorder.file.rulesOf(id)),
+      site,
+      options.scrub,
+    );
+  }
+}
+
+/** The error alone could be caught, or pass for an ordinary failure. */
+function noteUnjudged(error: unknown, site: Error): void {
+  const file = currentFile();
+  if (!file || fileNotesOf(file).fault) return;
+  const line = lineOf(site, file);
+  const message = messageOf(error);
+  const cause = `a matcher${line ? ` at line ${line}` : ""} was not judged: ${gistOf(message.replace(/^vise: /, ""))}`;
+  const remedy = message === OUTSIDE_TEST ? "move it into a test, and await what leads to it" : "correct that call";
+  noteOnFile(file, { fault: { cause, remedy } });
 }
 
 export const toMatchBaseline = softly((recorder, returned, options, rules) =>

@@ -1,4 +1,4 @@
-// Stand-ins for Date and Math.random. Outside a probe() block they answer as the real ones do.
+// Stand-ins for Date, Math.random and Intl's date formats. Outside a probe() block they answer as the real ones do.
 
 import { isNative } from "../src/values/hidden-state.js";
 
@@ -16,6 +16,7 @@ type Current = () => Answers | undefined;
 let current: Current = () => undefined;
 let hasDate = false;
 let hasRandom = false;
+let hasFormats = false;
 
 /**
  * Puts the stand-ins in place for good, at best before the code under test loads. That code may keep `Date` in a table
@@ -24,6 +25,8 @@ let hasRandom = false;
 export function installStandIns(): void {
   if (!hasRandom) Math.random = new Proxy(Math.random, { apply: (real) => current()?.random() ?? real() });
   hasRandom = true;
+  if (!hasFormats) fixDefaultOfFormats();
+  hasFormats = true;
   // Fake timers are on. The next block tries again.
   if (hasDate || !isNative(Date)) return;
   hasDate = true;
@@ -64,6 +67,25 @@ export function replaceGlobals(answers: Current, { keepDate }: { keepDate: boole
     if (globalThis.Date === StandIn) globalThis.Date = Before;
     Math.random = random;
   };
+}
+
+/** Given no date, a format reads the system's clock without asking `Date`. */
+function fixDefaultOfFormats(): void {
+  const withDefault: ProxyHandler<Intl.DateTimeFormat["format" | "formatToParts"]> = {
+    apply: (real, self, [date = current()?.now()]) => Reflect.apply(real, self, [date]),
+  };
+  const { prototype } = Intl.DateTimeFormat;
+  Object.assign(prototype, { formatToParts: new Proxy(prototype.formatToParts, withDefault) });
+  // `format` is a getter, which gives each instance one bound function.
+  const boundFormat = Object.getOwnPropertyDescriptor(prototype, "format")?.get;
+  const standIns = new WeakMap<object, unknown>();
+  Object.defineProperty(prototype, "format", {
+    get() {
+      const real = boundFormat?.call(this);
+      if (!standIns.has(real)) standIns.set(real, new Proxy(real, withDefault));
+      return standIns.get(real);
+    },
+  });
 }
 
 function dateStandIn(Real: DateConstructor, answers: Current): DateConstructor {

@@ -1,5 +1,5 @@
 import type { File, Task, Test } from "@vitest/runner";
-import type { ProbeAttempt } from "../src/probes/vitest/protocol.js";
+import type { Complaint, ProbeAttempt } from "../src/probes/vitest/protocol.js";
 
 // What workers and the main process both know about a task.
 
@@ -7,6 +7,14 @@ import type { ProbeAttempt } from "../src/probes/vitest/protocol.js";
 export interface Notes {
   block?: boolean;
   attempts?: ProbeAttempt[];
+}
+
+/** A file's `meta.viseFile`: what came to light when its test had already been reported, or outside any test. */
+interface FileNotes {
+  failures?: ProbeAttempt[];
+  /** The messages of the uncaught errors whose test is known. */
+  traced?: string[];
+  fault?: Complaint | undefined;
 }
 
 /** The name of the errors with which vise fails a test, to tell them from ordinary failures. */
@@ -27,6 +35,14 @@ export type WorkerRequest =
 
 export function notesOf({ meta }: Test): Notes {
   return (meta as { vise?: Notes }).vise ?? {};
+}
+
+export function fileNotesOf({ meta }: File): FileNotes {
+  return (meta as { viseFile?: FileNotes }).viseFile ?? {};
+}
+
+export function noteOnFile(file: File, notes: FileNotes): void {
+  Object.assign(file.meta, { viseFile: { ...fileNotesOf(file), ...notes } });
 }
 
 /** `file > suite > name` */

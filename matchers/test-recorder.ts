@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Test } from "@vitest/runner";
+import type { File, Test } from "@vitest/runner";
 import { readBlob } from "../src/baseline/blobs.js";
 import type { Declaration } from "../src/model/baseline.js";
 import { type Failure, repairable } from "../src/model/failure.js";
@@ -141,9 +141,13 @@ export class TestRecorder {
   }
 
   #placeOf(site: Error): string {
-    const line = site.stack?.split(`${this.test.file.filepath}:`)[1]?.match(/^\d+/)?.[0];
+    const line = lineOf(site, this.test.file);
     return line ? `${this.file.path}:${line}` : this.file.path;
   }
+}
+
+export function lineOf(site: Error, { filepath }: File): string | undefined {
+  return site.stack?.split(`${filepath}:`)[1]?.match(/^\d+/)?.[0];
 }
 
 /** Remembers where `caller` was called from. The stack is only formatted if it is needed. */

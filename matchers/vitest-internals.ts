@@ -1,7 +1,7 @@
 // The running Vitest, and everything that a worker needs of it beyond its public API. When a new Vitest breaks vise,
 // look here and in reporter/vitest-internals.ts first.
 
-import type { Test, TestArtifact } from "@vitest/runner";
+import type { File, Test, TestArtifact } from "@vitest/runner";
 import type { WorkerConfig } from "../src/probes/vitest/protocol.js";
 import type { WorkerRequest } from "./task-notes.js";
 
@@ -26,6 +26,11 @@ export function sequenceOptions(): { concurrent?: boolean; shuffle?: boolean } {
   return Reflect.get(globalThis, WORKER_STATE)?.config?.sequence ?? {};
 }
 
+/** The file that is being collected or run. Vitest's API tells it only inside a test or a suite's body. */
+export function currentFile(): File | undefined {
+  return Reflect.get(globalThis, WORKER_STATE)?.current?.file;
+}
+
 /** The key is left out of Vitest's `ProvidedContext`, because users' own code shares that type. */
 export function injectWorkerConfig(): WorkerConfig | undefined {
   return (vitest().inject as (key: string) => WorkerConfig | undefined)("vise");
@@ -39,6 +44,13 @@ export function usedOwnExpect({ context }: Test): boolean {
 /** Like the context's `onTestFinished`, without its timeout and the stack trace that it takes for every call. */
 export function whenFinished(test: Test, handler: () => void | Promise<void>): void {
   Object.assign(test, { onFinished: [...(Reflect.get(test, "onFinished") ?? []), handler] });
+}
+
+/** Like `aroundEach`, which would also set up the test's automatic fixtures earlier and tear them down later. */
+export function aroundEachTest(hook: (runTest: () => Promise<void>, test: Test) => Promise<void>): void {
+  vitest()
+    .TestRunner.getCurrentSuite()
+    .on("aroundEach", (runTest, { task }) => hook(runTest, task));
 }
 
 /** Gives the current suite's tests the suite's own line. `test` takes no location, and finds one only on the stack. */

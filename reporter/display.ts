@@ -3,7 +3,7 @@
 import { getTasks } from "@vitest/runner/utils";
 import { isAgent } from "std-env";
 import type { Reporter, TestSpecification, Vitest } from "vitest/node";
-import { VISE_ERROR } from "../matchers/task-notes.js";
+import { notesOf, VISE_ERROR } from "../matchers/task-notes.js";
 import type { Outcome } from "../src/reply/outcome.js";
 import { verdictLine } from "../src/reply/text.js";
 import { inert } from "../src/text/inert.js";
@@ -23,11 +23,12 @@ export async function defaultDisplay(vitest: Vitest): Promise<Reporter | undefin
   return new ((isAgent && node.MinimalReporter) || node.DefaultReporter)();
 }
 
-/** How many tests, suites and files failed for a reason of their own. */
+/** How many tests, suites and files failed for a reason of their own. A block's failure is the gate's. */
 export function ordinaryFailures(specifications: readonly TestSpecification[]): number {
   const files = specifications.filter((file) => !isManifest(file)).flatMap((file) => fileOf(file) ?? []);
   return files
     .flatMap((file) => getTasks(file))
+    .filter((task) => task.type !== "test" || !notesOf(task).block)
     .filter(({ result }) => result?.state === "fail" && result.errors?.some(({ name }) => name !== VISE_ERROR)).length;
 }
 

@@ -1,11 +1,10 @@
 import { relative } from "node:path";
-import { stripVTControlCharacters } from "node:util";
 import type { File, Task, Test } from "@vitest/runner";
 import { getTests } from "@vitest/runner/utils";
 import type { TestSpecification } from "vitest/node";
-import { notesOf, titleOf, VISE_ERROR } from "../matchers/task-notes.js";
+import { gistOf } from "../matchers/gist.js";
+import { fileNotesOf, notesOf, titleOf, VISE_ERROR } from "../matchers/task-notes.js";
 import type { FileReport, TestReport } from "../src/probes/vitest/protocol.js";
-import { clip } from "../src/text/phrases.js";
 import { fileOf, uncaughtErrors } from "./vitest-internals.js";
 
 /** What came of these test files. `everything` is every specification there is, to tell which files are shared. */
@@ -20,11 +19,14 @@ export function reportsOf(
   return specifications.map((specification) => {
     const file = relative(root, specification.moduleId);
     const task = fileOf(specification);
+    const { fault, failures } = task ? fileNotesOf(task) : {};
     return {
       file,
       project: specification.project.name,
       shared: (projects.get(specification.moduleId) ?? 0) > 1,
       problem: problemOf(task, lastStarted) ?? uncaughtInBlock(specification, task),
+      fault,
+      strayFailures: failures,
       tests: task ? getTests(task).map((test) => testReport(file, test)) : [],
     };
   });
@@ -42,9 +44,11 @@ function problemOf(file: File | undefined, lastStarted: (file: File) => string |
   return `failed to load: ${error}`;
 }
 
-/** An error that a probe's own timer or promise threw past it is no ordinary failure. */
+/** An uncaught error that the worker has not traced to a test is a block's if it came during one, or if there is nothing else. */
 function uncaughtInBlock({ project, moduleId }: TestSpecification, file: File | undefined): string | undefined {
+  const traced = new Set(file && fileNotesOf(file).traced);
   for (const { filepath, testName, message } of uncaughtErrors(project.vitest)) {
+    if (traced.has(message)) continue;
     const tests = filepath === moduleId && file ? getTests(file) : [];
     const blocks = tests.filter((test) => notesOf(test).block);
     if (blocks.some((test) => test.name === testName) || (blocks.length > 0 && blocks.length === tests.length)) {
@@ -71,8 +75,4 @@ function firstError({ result }: Task): string | undefined {
   const error = result?.state === "fail" ? result.errors?.find(({ name }) => name !== VISE_ERROR) : undefined;
   // Vitest's advice on timeouts is about test(), not probe().
   return error && gistOf((error.message ?? String(error)).replace(/\.?\nIf this is a long-running .*/s, ""));
-}
-
-export function gistOf(message: string): string {
-  return clip(stripVTControlCharacters(message).trim().split("\n").slice(0, 3).join(" ").replace(/\s+/g, " "), 300);
 }

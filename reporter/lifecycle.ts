@@ -22,6 +22,7 @@ import { relocateShardReports, renameForMerge, writesShardReport } from "./shard
 import { provideWorkerConfig, taskOf, useFreshModuleCache } from "./vitest-internals.js";
 
 const WORKERS_SPAWN_MS = 30;
+const RUN_BEGINS_MS = 5000;
 
 /** Gives each run of one Vitest its verdict. Whatever goes wrong on the way becomes that verdict, never an exception. */
 export class RunLifecycle {
@@ -32,6 +33,8 @@ export class RunLifecycle {
   #caught: { error: unknown } | undefined;
   #outcome: Outcome | undefined;
   #closingLines: (() => string[]) | undefined;
+  #lastRunOver = Promise.resolve();
+  #markOver = (): void => {};
 
   private constructor(
     readonly vitest: Vitest,
@@ -56,7 +59,23 @@ export class RunLifecycle {
     return lifecycle;
   }
 
-  async start(specifications: readonly TestSpecification[]): Promise<void> {
+  /** Vitest announces a run before the last one has ended, as when a file is saved during an editor's run. */
+  start(specifications: readonly TestSpecification[]): Promise<void> {
+    const started = this.#lastRunOver.then(() => this.#begin(specifications));
+    const over = (): Promise<void> => this.#untilOver();
+    this.#lastRunOver = started.then(over, over);
+    return started;
+  }
+
+  /** A run that Vitest breaks off is never reported as ended. */
+  #untilOver(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#markOver = resolve;
+      setTimeout(() => this.vitest.waitForTestRunEnd().then(resolve, () => resolve()), RUN_BEGINS_MS).unref();
+    });
+  }
+
+  async #begin(specifications: readonly TestSpecification[]): Promise<void> {
     const { vitest } = this;
     this.#release();
     this.#specifications = specifications;
@@ -112,6 +131,7 @@ export class RunLifecycle {
         failures,
         otherwiseFailed: !isLive(this.vitest) && Boolean(process.exitCode),
       });
+    this.#markOver();
   }
 
   printClosingLines(): void {

@@ -48,6 +48,15 @@ export function injectProjects(
   return Reflect.get(vitest, "injectTestProject")(config);
 }
 
+/**
+ * Vitest has already listed the setup files that it evaluates itself. One that is not on that list would be left to
+ * Node, and without isolation would run only before a worker's first test file.
+ */
+export function addSetupFile(project: TestProject, file: string): void {
+  project.config.setupFiles.unshift(file);
+  Reflect.get(project, "_resolver").options.inlineFiles.push(file, pathToFileURL(file).href);
+}
+
 /** Makes a finished file another one, of the root project. Vitest offers no way to move or rename a result. */
 export function moveToRootProject(vitest: Vitest, file: File, name: string): void {
   const project = vitest.getRootProject();

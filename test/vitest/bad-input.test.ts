@@ -115,7 +115,7 @@ test("record refuses each misuse by name, and writes nothing", async () => {
   expectFailures(await expectRefusal(repo, "record"), {
     "@vitest option.test.js": /^harness.*\bdep\b/,
     "@vitest glob.test.js": /^harness.*nowhere\/\*\.md/,
-    "@vitest misuse.test.js": /^harness.*uncaught error in a probe: boom/,
+    "misuse.test.js > crash": /^harness.*uncaught error: boom/,
     "misuse.test.js > twin": /^harness.*misuse\.test\.js:3 and misuse\.test\.js:4/,
     "misuse.test.js > twins > #1": /^harness.*misuse\.test\.js:5 and misuse\.test\.js:6/,
     "misuse.test.js > input": /absent\.json/,

@@ -1,5 +1,6 @@
 // Makes the calls that Vitest's VS Code extension makes (packages/worker in vitest-dev/vscode), with no editor.
-// Usage: node editor.mjs RUNS REPORT. RUNS is a JSON list of { file?, pattern?, edit? }, made in turn in one session.
+// Usage: node editor.mjs RUNS REPORT. RUNS is a JSON list of { file?, pattern?, edit?, overlaps? }, made in turn in one session.
+// With `overlaps`, the run is asked for again while it is under way.
 import { existsSync, writeFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { createVitest, version } from "vitest/node";
@@ -8,9 +9,11 @@ const [runs, report] = process.argv.slice(2);
 const isVitest4 = version.startsWith("4.");
 
 let results = [];
+let onModuleStart;
 const explorer = {
+  onTestModuleStart: () => onModuleStart?.(),
   onTestRunEnd(modules) {
-    results = modules.flatMap(testsOf);
+    results.push(...modules.flatMap(testsOf));
   },
 };
 
@@ -55,7 +58,7 @@ const parse = isVitest4 ? "experimental_parseSpecifications" : "parseSpecificati
 const discovered = (await vitest[parse](files.map(again))).flatMap(testsOf);
 
 const finished = [];
-for (const { file, pattern, edit = {} } of JSON.parse(runs)) {
+for (const { file, pattern, edit = {}, overlaps } of JSON.parse(runs)) {
   for (const [path, content] of Object.entries(edit)) {
     writeFileSync(path, content);
     vitest.invalidateFile(resolve(path));
@@ -65,7 +68,9 @@ for (const { file, pattern, edit = {} } of JSON.parse(runs)) {
     ? files.filter(({ moduleId }) => moduleId === resolve(file)).map(again)
     : await vitest.getRelevantTestSpecifications();
   results = [];
-  await vitest.rerunTestSpecifications(chosen, !file);
+  const running = vitest.rerunTestSpecifications(chosen, !file);
+  if (overlaps) await new Promise((resolve) => (onModuleStart = resolve));
+  await Promise.all([running, overlaps && vitest.rerunTestSpecifications(chosen.map(again), !file)]);
   vitest.resetGlobalTestNamePattern();
   finished.push({ tests: results, holdsRunLock: existsSync(".vise/run.lock") });
 }

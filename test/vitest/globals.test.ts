@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
-import { expectOutcome, Folder } from "../support/index.js";
-import { expectVerdict, OWN_MODULES, vitestConfig, vitestProject } from "../support/vitest.js";
+import { expectOutcome, Folder, freeze } from "../support/index.js";
+import { expectVerdict, OWN_MODULES, testFile, vitestConfig, vitestProject } from "../support/vitest.js";
 
 const FIXTURE = new Folder(fileURLToPath(new URL("../fixtures/rules-1-globals", import.meta.url)));
 const id = (name: string) => `plain.test.js > ${name}`;
@@ -31,4 +31,15 @@ test("blocks recorded under rules 1 stay green, and behave as in plain Node once
     repo.write({ "vitest.config.js": vitestConfig({ pool }) });
     expectOutcome(await repo.json("gate"), "behavior", [id("exception")]);
   }
+});
+
+test("a date format that is given no date shows the fixed one, only in a block", async () => {
+  const body = `
+    const years = new Intl.DateTimeFormat("en", { year: "numeric" });
+    const { format } = years;
+    probe("years", () => [format(), years.formatToParts()[0].value, format(0), format === years.format].join());
+    test("ordinary", () => expect(format()).toBe(String(new Date().getFullYear())));`;
+  const repo = await freeze(vitestProject({ "plain.test.js": testFile(body) }));
+  expect(repo.read(`.vise/blobs/${repo.lockfile().probes[id("years")].value.slice(7)}`)).toBe("2000,2000,1970,true");
+  expectVerdict(await repo.vitest("run --reporter=vise"), 0, "GATE GREEN — 1/1");
 });

@@ -132,3 +132,8 @@ test("a failure has expected, actual and its line, and the button beside a probe
     "an idle editor holds no lock",
   ).toEqual([]);
 });
+
+test("a run that is asked for during another waits its turn, and both pass", async () => {
+  const { runs } = await openEditor(await freeze(vitestProject(FILES)), { overlaps: true });
+  expect(inState("passed", runs[0]), JSON.stringify(runs)).toEqual([...PLACES, ...PLACES].sort());
+});

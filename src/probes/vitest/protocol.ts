@@ -48,6 +48,12 @@ export interface WireObservation extends Omit<Observation, "files" | "tree"> {
   tree?: [string, Content][];
 }
 
+/** A failure that can be repaired, as it travels. */
+export interface Complaint {
+  cause: string;
+  remedy: string;
+}
+
 /** One attempt at one probe. Its id lacks the Vitest project, which a worker cannot know to be needed. */
 export type ProbeAttempt = { id: string } & (
   | {
@@ -60,7 +66,7 @@ export type ProbeAttempt = { id: string } & (
       /** It differed from the baseline, but under another zone or locale than the stubs'. */
       foreign?: boolean;
     }
-  | { kind: "failed"; cause: string; remedy: string }
+  | ({ kind: "failed" } & Complaint)
   | { kind: "command"; spec: Omit<ProbeSpec, "id"> }
 );
 
@@ -82,6 +88,10 @@ export interface FileReport {
   shared: boolean;
   /** Why it did not load, or did not finish. */
   problem?: string | undefined;
+  /** A matcher that could not be judged, or a hook that failed after its blocks. */
+  fault?: Complaint | undefined;
+  /** What its probes' work led to, past their own functions. */
+  strayFailures?: ProbeAttempt[] | undefined;
   tests: TestReport[];
 }
 
@@ -96,7 +106,7 @@ export interface DriverRequest {
   replyFile: string;
 }
 
-export type DriverReply = { reports: FileReport[] } | { cause: string; remedy: string };
+export type DriverReply = { reports: FileReport[] } | Complaint;
 
 export function toWire({ files, tree, ...rest }: Observation): WireObservation {
   return { ...rest, files: [...files], ...(tree && { tree: [...tree] }) };
@@ -106,8 +116,8 @@ export function fromWire({ files, tree, ...rest }: WireObservation): Observation
   return { ...rest, files: new Map(files), ...(tree && { tree: new Map(tree) }) };
 }
 
-export function holdsProbes({ tests }: FileReport): boolean {
-  return tests.some(({ block, attempts }) => block || attempts.length > 0);
+export function holdsProbes({ tests, fault }: FileReport): boolean {
+  return fault !== undefined || tests.some(({ block, attempts }) => block || attempts.length > 0);
 }
 
 export function inProject(id: string, project: string): string {

@@ -6,7 +6,15 @@ import type { Run } from "../../model/run.js";
 import type { Probe } from "../../run/probe-kind.js";
 import { append } from "../../util/lists.js";
 import { judgeAttempts } from "../../verdict/flake-rule.js";
-import { type FileReport, fileKey, fromWire, inProject, type ProbeAttempt, type TestReport } from "./protocol.js";
+import {
+  type Complaint,
+  type FileReport,
+  fileKey,
+  fromWire,
+  inProject,
+  type ProbeAttempt,
+  type TestReport,
+} from "./protocol.js";
 
 export const VITEST = "vitest";
 
@@ -43,20 +51,30 @@ export class SuiteResults {
     return report !== undefined && (!byName || (this.#testOf(report, id)?.ran ?? false));
   }
 
-  #readFile({ file, problem, tests }: FileReport, source: Source): void {
+  #readFile({ file, problem, fault, strayFailures = [], tests }: FileReport, source: Source): void {
     const idOf = (id: string): string => (source.project === undefined ? id : inProject(id, source.project));
     if (problem)
       this.faults.set(fileKey(file), repairable(`${file} ${problem}`, "make `vitest run` pass on that file"));
+    else if (fault && !this.#predatesFaults(file))
+      this.faults.set(fileKey(file), repairable(`in ${file}, ${fault.cause}`, fault.remedy));
 
     const byId = new Map<string, ProbeAttempt[]>();
     for (const { title, block, ran, error, attempts } of tests) {
       for (const attempt of attempts) append(byId, idOf(attempt.id), attempt);
-      if (!block || attempts.length > 0 || (!ran && error === undefined)) continue;
-      const cause = `it gave no result: ${error ?? problem ?? "it was cut short"}`;
-      const remedy = "fix that, in the probe or in a hook before it";
-      append(byId, idOf(title), { id: title, kind: "failed", cause, remedy });
+      const isFine = error === undefined && (attempts.length > 0 || !ran);
+      if (!block || isFine) continue;
+      const complaint = blockComplaint(error ?? problem ?? "it was cut short", attempts.length > 0);
+      append(byId, idOf(title), { id: title, kind: "failed", ...complaint });
     }
+    for (const attempt of strayFailures) append(byId, idOf(attempt.id), attempt);
     for (const [id, attempts] of byId) this.#readProbe(id, attempts, source);
+  }
+
+  /** Rules 1 recorded a file in spite of its fault. Of a file with no entries, only the rest of the baseline can tell. */
+  #predatesFaults(file: string): boolean {
+    const all = [...this.recorded.values()];
+    const own = all.filter(({ source }) => source?.file === file);
+    return (own.length > 0 ? own : all).some(({ rules }) => rules === 1);
   }
 
   #readProbe(id: string, attempts: readonly ProbeAttempt[], source: Source): void {
@@ -107,4 +125,17 @@ export class SuiteResults {
     const entry = this.recorded.get(id);
     return entry && namesOf(id, entry).flatMap((title) => tests?.get(title) ?? [])[0];
   }
+}
+
+/** Vitest fails a block that kept the thread past its time only once that block has given its result. */
+function blockComplaint(error: string, gaveResult: boolean): Complaint {
+  if (!gaveResult)
+    return { cause: `it gave no result: ${error}`, remedy: "fix that, in the probe or in a hook before it" };
+  const [, ms] = /^Test timed out in (\d+)ms/.exec(error) ?? [];
+  if (ms)
+    return {
+      cause: `timed out after ${Number(ms) / 1000} s`,
+      remedy: "fix what is slow, or ask the operator for more time",
+    };
+  return { cause: `its test failed: ${error}`, remedy: "fix that, in the probe or in a hook after it" };
 }

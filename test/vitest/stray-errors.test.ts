@@ -1,0 +1,128 @@
+import { expect, test } from "vitest";
+import { expectOutcome, freeze } from "../support/index.js";
+import { expectFailures, testFile, vitestConfig, vitestProject } from "../support/vitest.js";
+
+const file = (...lines: string[]) =>
+  testFile(
+    [
+      'import { afterAll, afterEach, beforeAll } from "vitest"; import { readFile } from "node:fs/promises";',
+      'import { broken, fail, pause } from "./lib.js";',
+      ...lines,
+    ].join("\n"),
+  );
+const lib = (broken: boolean) => `export const broken = ${broken};
+export const fail = (message) => { if (broken) throw new Error(message); };
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));\n`;
+
+const ORDINARY = 'test("ordinary", () => {});';
+const STRAYS = {
+  "lib.js": lib(false),
+  "vitest.config.js":
+    "export default { test: { dangerouslyIgnoreUnhandledErrors: true, onUnhandledError: () => false } };",
+  "first.test.js": file(
+    'probe("rejection", () => { (async () => fail("one"))(); });',
+    'probe("timer", () => { setTimeout(fail, 20, "two"); });',
+    'probe("microtask", () => { queueMicrotask(() => fail("three")); });',
+    'test("matcher", () => { setTimeout(fail, 0, "four"); expect(1).toMatchBaseline(); });',
+    'probe("exit", () => { try { if (broken) process.exit(1); } catch {} });',
+    'test("careless", () => { setTimeout(fail, 10, "not ours"); (async () => fail("nor this"))(); });',
+    'probe("innocent", () => pause(50));',
+    'test("innocent too", async () => expect(await pause(5)).toMatchBaseline());',
+    ORDINARY,
+  ),
+  "last.test.js": file(
+    ORDINARY,
+    'probe("endless", () => { setInterval(() => {}, 5); setTimeout(fail, 600_000, "never"); });',
+    'probe("chain", () => { pause(100).then(() => readFile("lib.js")).then(() => pause(100)).then(() => fail("five")); });',
+    'probe("rejection", () => { (async () => fail("six"))(); });',
+  ),
+  "hooks.test.js": file(
+    'describe("each", () => { afterEach(() => fail("seven")); probe("block", () => 1); });',
+    'describe("all", () => { afterAll(() => fail("eight")); probe("block", () => 1); });',
+  ),
+};
+const AFTER_EACH = { "hooks.test.js > each > block": /^harness: its test failed: seven/ };
+
+test("what a probe's work leads to fails that probe and no other, whatever the config ignores", async () => {
+  const repo = await freeze(vitestProject(STRAYS));
+  repo.write({ "lib.js": lib(true) });
+  const failures = {
+    "first.test.js > rejection": /^harness: it left an unhandled rejection: one/,
+    "first.test.js > timer": /^harness: it left an uncaught error: two/,
+    "first.test.js > microtask": /^harness: it left an uncaught error: three/,
+    "first.test.js > matcher > #1": /^harness: it left an uncaught error: four/,
+    "first.test.js > exit": /^harness: it called process\.exit/,
+    "last.test.js > chain": /^harness: it left an unhandled rejection: five/,
+    "last.test.js > rejection": /^harness: it left an unhandled rejection: six/,
+    "@vitest hooks.test.js": /^harness.*a hook failed after its probes: eight/,
+    ...AFTER_EACH,
+  };
+  expectFailures(await repo.json("gate"), failures);
+  for (const config of [{}, { pool: "threads", isolate: false, maxWorkers: 1 }, { pool: "vmThreads" }]) {
+    repo.commit({ "vitest.config.js": vitestConfig(config) });
+    expectFailures((await repo.report()).reply, failures);
+  }
+});
+
+test("entries of rules 1 stay green beside the errors that those rules recorded them with", async () => {
+  const repo = await freeze(vitestProject(STRAYS));
+  repo.commit({ "lib.js": lib(true), "vise.lock": repo.read("vise.lock").replace(/^\s*"rules": 2,\n/gm, "") });
+  // No rules have ever recorded a block whose own test fails.
+  expectFailures(await repo.json("gate"), AFTER_EACH);
+});
+
+test("a block that keeps the thread past its time has timed out", async () => {
+  const block = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, broken ? 1500 : 0)";
+  const repo = await freeze(
+    vitestProject({ "lib.js": lib(false), "slow.test.js": file(`probe("slow", { timeout: 1 }, () => ${block});`) }),
+  );
+  repo.write({ "lib.js": lib(true) });
+  const run = await repo.report();
+  for (const reply of [run.reply, await repo.json("gate")]) {
+    expectFailures(reply, { "slow.test.js > slow": /^harness: timed out after 1 s/ });
+  }
+  expect(run.output).toContain("no ordinary test failed");
+});
+
+const MATCH = "expect(1).toMatchBaseline()";
+const OUTSIDE = /^harness.*a matcher at line 5 was not judged.*inside a test/;
+const UNJUDGED: Record<string, [code: string, failure: RegExp]> = {
+  "after-all": [`afterAll(() => ${MATCH});`, OUTSIDE],
+  "before-all": [`beforeAll(() => ${MATCH});`, OUTSIDE],
+  suite: [`describe("suite", () => { ${MATCH}; });`, /^harness.*failed to load.*inside a test/],
+  top: [`${MATCH};`, /^harness.*failed to load.*inside a test/],
+  caught: [`try { ${MATCH}; } catch {}`, OUTSIDE],
+  late: [`test("late", () => { pause(200).then(() => ${MATCH}); });`, OUTSIDE],
+  ended: [`test("ended", ({ expect }) => { setTimeout(() => ${MATCH}); }); test("next", () => pause(50));`, OUTSIDE],
+  option: ['test("option", () => expect(1).toMatchBaseline({ sort: true }));', /^harness.*not judged.*\bsort\b/],
+};
+
+test("a matcher is judged in the hooks of a test, and refused where it cannot be", async () => {
+  const repo = await freeze(
+    vitestProject({
+      "lib.js": lib(false),
+      "judged.test.js": file(
+        'afterEach(() => expect(broken).toMatchBaseline("after"));',
+        'test("unawaited", () => { expect(pause(5).then(() => broken)).resolves.toMatchBaseline().catch(() => {}); return pause(30); });',
+      ),
+    }),
+  );
+  const baseline = repo.baseline();
+  const cases = Object.entries(UNJUDGED);
+  repo.commit(Object.fromEntries(cases.map(([name, [code]]) => [`${name}.test.js`, file(code, ORDINARY)])));
+  const failures = Object.fromEntries(cases.map(([name, [, failure]]) => [`@vitest ${name}.test.js`, failure]));
+  const refusal = await repo.json("record --i-reviewed-the-diff");
+  expectFailures(refusal, failures);
+  expect(refusal.next.detail).toContain("move it into a test");
+  expect(repo.baseline()).toEqual(baseline);
+
+  // Only a recording waits for what a test without probes has left.
+  repo.remove("late.test.js");
+  const { "@vitest late.test.js": _late, ...met } = failures;
+  for (const reply of [(await repo.report()).reply, await repo.json("gate")]) expectFailures(reply, met);
+
+  for (const [name] of cases) if (name !== "late") repo.remove(`${name}.test.js`);
+  repo.write({ "lib.js": lib(true) });
+  const ids = ["judged.test.js > unawaited > #1", "judged.test.js > unawaited > after"];
+  expectOutcome(await repo.json("gate"), "behavior", ids);
+});
