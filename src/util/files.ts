@@ -22,8 +22,9 @@ export const MIB = 1024 * KIB;
 /** Linux gives up on a chain of links here too. */
 const MOST_HOPS = 40;
 
+/** In Vitest's vm pools, Node's errors are no instances of the `Error` that this code sees. */
 export function errorCode(error: unknown): string | undefined {
-  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+  return typeof error === "object" && error !== null && "code" in error ? String(error.code) : undefined;
 }
 
 export function messageOf(error: unknown): string {
