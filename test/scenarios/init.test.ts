@@ -53,7 +53,7 @@ test("the rules and the skill send an agent to the project's own tests, and earl
   expect(rule).toBeDefined();
   expect((await repo.json("skills get core")).content).toContain(rule);
 
-  const earlier = readFileSync(new URL("../fixtures/earlier-agent-rules.txt", import.meta.url), "utf8");
+  const earlier = readFileSync(new URL("../fixtures/agent-rules/version-0.1.0.txt", import.meta.url), "utf8");
   const findings = async () => (await repo.json("doctor")).findings.filter(({ check }) => check === "agent-contract");
   repo.write({ "AGENTS.md": earlier });
   expect((await repo.json("init")).agent_rules).toBe(rule);
