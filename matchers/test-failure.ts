@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import type { BytesOf } from "../src/diff/edits.js";
 import type { Failure } from "../src/model/failure.js";
 import { type Content, differences } from "../src/model/observation.js";
@@ -16,8 +17,12 @@ export async function testFailureOf(id: string, failure: Failure, bytesOf: Bytes
 
   const found = differences(expect, got);
   const shown = found.find(({ channel }) => channel !== "exit") ?? found[0];
-  const side = (part: Content | number | undefined): string =>
-    typeof part === "object" ? (bytesOf(part.hash)?.toString() ?? part.hash) : String(part ?? "");
+  const side = (part: Content | number | undefined): string => {
+    if (typeof part !== "object") return String(part ?? "");
+    const bytes = bytesOf(part.hash);
+    // Bytes that are no UTF-8 would all read as one character, and the sides would look equal.
+    return bytes && isUtf8(bytes) ? bytes.toString() : part.hash;
+  };
   const [expected, actual] = [side(shown?.before), side(shown?.after)];
   const from = Math.max(0, firstDifference(expected, actual) - SIDE_LIMIT / 2);
   const window = (text: string): string => text.slice(from, from + SIDE_LIMIT);

@@ -26,18 +26,30 @@ export async function findProject(command: string, cwd = "."): Promise<Project> 
     throw misuse(command, `there is no folder "${cwd}"`, "name a folder inside the project");
   }
   const start = realpathSync(cwd);
-  const question = ["rev-parse", "--show-toplevel", "--git-path", "info/exclude", "--verify", "--quiet", "HEAD"];
-  const { stdout, stderr } = await tryGit({ cwd: start, blocking: true }, ...question);
-  const [top, excludeFile, head] = stdout.split("\n");
-  if (!top || !excludeFile) {
+  // The top level is asked for as the way up, since its path may hold a line break.
+  const question = [
+    "--is-inside-work-tree",
+    "--show-cdup",
+    "--git-path",
+    "info/exclude",
+    "--verify",
+    "--quiet",
+    "HEAD",
+  ];
+  const { exit, stdout, stderr } = await tryGit({ cwd: start, blocking: true }, "rev-parse", ...question);
+  const [isInside, up = "", ...rest] = stdout.split("\n").slice(0, -1);
+  if (isInside !== "true") {
+    const why = stderr.split("\n")[0] || "it is part of git's own data";
     const remedy = "run vise inside a git repository (`git init` makes one), or name one with -C";
-    throw new Refusal("@git", forOperator(`${start} is not in a git work tree (${stderr.split("\n")[0]})`, remedy));
+    throw new Refusal("@git", forOperator(`${start} is not in a git work tree (${why})`, remedy));
   }
 
+  const top = resolve(start, up);
+  const head = exit === 0 ? rest.pop() : undefined;
   let root = start;
   while (root.length > top.length && !existsSync(join(root, MANIFEST))) root = dirname(root);
   const prefix = root === top ? "" : `${relative(top, root)}/`;
-  return { root, top, prefix, excludeFile: resolve(start, excludeFile), head: head || undefined };
+  return { root, top, prefix, excludeFile: resolve(start, rest.join("\n")), head };
 }
 
 export function requireCommit({ head }: Project): void {

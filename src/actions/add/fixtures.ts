@@ -21,6 +21,7 @@ export async function fixturesOf(run: string, inputs: Inputs): Promise<string[]>
   const fixtures: string[] = [];
   for (const path of new Set([...evidentDrivers(inputs.root, run), ...named])) {
     // What git ignores is built or written, and another clone may not have it.
+    // git also refuses the question for a path in a submodule or behind a link, which is no reason to leave it out.
     const { exit } = await tryGit(inputs.root, "check-ignore", "--quiet", "--", path);
     if (exit !== 0) fixtures.push(path);
   }

@@ -5,7 +5,7 @@ import { canonical, isAmong } from "../../model/paths.js";
 export function scopeTest(scope: readonly string[]): (path: string) => boolean {
   const matcher = (patterns: readonly string[]): ((path: string) => boolean) => {
     const places = patterns.map(canonical).map((place) => (place === "." ? "**" : place));
-    const matches = picomatch(places, { dot: true });
+    const matches = picomatch(places, { dot: true, flags: "s" });
     return (path) => isAmong(path, places) || matches(path);
   };
   const allowed = scope.filter((pattern) => !pattern.startsWith("!"));
