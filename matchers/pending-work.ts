@@ -8,50 +8,73 @@ const sleep = setTimeout;
 const LONGEST_WAIT_MS = 1000;
 const POLL_MS = 2;
 const FILE_OPERATION = /^(FSReq|CloseReq)/;
+const OTHER_WORK = /^(Timeout|Immediate|ZLIB|WORKER|(PROCESS|PIPE|TCP)WRAP|\w+REQUEST|(GET\w+REQ|QUERY)WRAP)$/;
 
-/** Node has no public way to ask whether a timer is over, how long it is, or whether it repeats. */
-interface Timer {
-  _destroyed: boolean;
+/** Node has no public way to ask whether a piece of work is over, so these are its own fields. */
+interface Resource {
+  hasRef?(): boolean | undefined;
+  _destroyed?: boolean;
   _idleTimeout?: number;
-  _repeat?: number | null;
-  hasRef(): boolean;
+  /** The chunk that zlib is working on. */
+  buffer?: unknown;
+  /** A request without one of these is synchronous. */
+  ondone?: unknown;
+  oncomplete?: unknown;
 }
 
-/** The timers that have been started, and by whom. Vitest ends a worker without them, where Node would wait. */
+interface Work<Owner> {
+  resource: Resource;
+  owner: Owner;
+  due: number;
+  wasCalledBack: boolean;
+}
+
+/** The timers, processes and requests that have been started, and by whom. Vitest ends a worker where Node would wait. */
 export class PendingWork<Owner> {
-  readonly #timers = new Map<Timer, { owner: Owner; due: number }>();
+  readonly #work = new Map<number, Work<Owner>>();
   readonly #hook;
   #pruneAt = 1000;
 
   constructor(currentOwner: () => Owner | undefined) {
     this.#hook = createHook({
-      init: (_id, type, _trigger, resource) => {
-        const owner = type === "Timeout" || type === "Immediate" ? currentOwner() : undefined;
-        if (owner) this.#add(resource as Timer, owner);
+      init: (id, type, _trigger, resource: Resource) => {
+        const owner = type !== "PROMISE" && OTHER_WORK.test(type) ? currentOwner() : undefined;
+        if (owner) this.#add(id, resource, owner);
+      },
+      after: (id) => {
+        const work = this.#work.get(id);
+        if (work) work.wasCalledBack = true;
       },
     }).enable();
   }
 
-  /** Waits for the timers of these owners that are due soon, for one tick of their intervals, and for file operations. */
+  /** Waits for the work of these owners, but for timers that are not due soon, and for file operations. */
   async finish(matters: (owner: Owner) => boolean): Promise<void> {
     const deadline = performance.now() + LONGEST_WAIT_MS;
-    const isBusy = (now: number): boolean =>
+    const isBusy = (): boolean =>
       process.getActiveResourcesInfo().some((type) => FILE_OPERATION.test(type)) ||
-      [...this.#timers].some(([timer, { owner, due }]) => {
-        const hasFired = timer._destroyed || (timer._repeat && due + POLL_MS < now);
-        return !hasFired && timer.hasRef() && due < deadline && matters(owner);
-      });
+      [...this.#work.values()].some((work) => isUnderWay(work) && work.due < deadline && matters(work.owner));
     // Node reports a rejection only once the event loop turns.
     do await sleep(POLL_MS);
-    while (performance.now() < deadline && isBusy(performance.now()));
+    while (performance.now() < deadline && isBusy());
     this.#hook.disable();
   }
 
-  #add(timer: Timer, owner: Owner): void {
-    if (this.#timers.size > this.#pruneAt) {
-      for (const old of this.#timers.keys()) if (old._destroyed) this.#timers.delete(old);
-      this.#pruneAt += this.#timers.size;
+  #add(id: number, resource: Resource, owner: Owner): void {
+    if (this.#work.size > this.#pruneAt) {
+      for (const [old, work] of this.#work) if (work.wasCalledBack && !isUnderWay(work)) this.#work.delete(old);
+      this.#pruneAt += this.#work.size;
     }
-    this.#timers.set(timer, { owner, due: performance.now() + (timer._idleTimeout ?? 0) });
+    this.#work.set(id, {
+      resource,
+      owner,
+      due: performance.now() + (resource._idleTimeout ?? 0),
+      wasCalledBack: false,
+    });
   }
+}
+
+function isUnderWay({ resource, wasCalledBack }: Work<unknown>): boolean {
+  if (resource.hasRef) return !resource._destroyed && resource.hasRef() === true;
+  return Boolean(resource.buffer || (!wasCalledBack && (resource.ondone || resource.oncomplete)));
 }

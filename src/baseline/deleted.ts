@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { git, records } from "../git/git.js";
+import type { Project } from "../git/project.js";
 import { hasObject } from "../git/refs.js";
+import { forOperator, Refusal } from "../model/failure.js";
 import { BLOBS, LOCKFILE } from "../model/paths.js";
 
 export const RESTORE_LOCKFILE = `restore the deleted baseline with \`git checkout HEAD -- ${LOCKFILE} ${BLOBS}\``;
@@ -8,4 +11,16 @@ export const RESTORE_LOCKFILE = `restore the deleted baseline with \`git checkou
 /** Whether HEAD has a lockfile that the work tree lacks. git's status may not show that, so it is not asked. */
 export async function isLockfileDeleted(root: string): Promise<boolean> {
   return !existsSync(join(root, LOCKFILE)) && (await hasObject(root, `HEAD:./${LOCKFILE}`));
+}
+
+/** A project that was moved without its baseline would otherwise start afresh, and no change would be reviewed. */
+export async function refuseAbandonedLockfile({ top }: Project): Promise<void> {
+  const flags = ["-z", "--name-only", "--no-renames", "--diff-filter=D"];
+  const [deleted] = records(await git(top, "diff", ...flags, "HEAD", "--", `:(glob)**/${LOCKFILE}`));
+  if (deleted === undefined) return;
+  const remedy = `if this project was moved, restore that file and ${BLOBS} from git and move them here; otherwise commit the deletion first`;
+  throw new Refusal(
+    LOCKFILE,
+    forOperator(`this would be a first baseline, but ${deleted} has just been deleted`, remedy),
+  );
 }

@@ -83,6 +83,10 @@ export function caught(o) { // ran
   } catch { // ran
     id(4); // ran
   }
+  try { // ran
+    const { name } = undefined; // ran
+    id(name); // missed
+  } catch {} // ran
   for (const text of ["1", "{"]) { // ran
     try { // ran
       JSON.parse(text); // ran

@@ -187,6 +187,15 @@ describe("damage", () => {
   });
 });
 
+test("a project that is moved without its baseline cannot start afresh", async () => {
+  const repo = await recorded({ "vise.toml": manifest({ a: "echo a" }) });
+  repo.write({ "sub/vise.toml": manifest({ a: "echo b" }) });
+  repo.git("rm", "-r", "--quiet", "vise.toml", "vise.lock", ".vise");
+  const reply = await repo.json("record --allow-dirty", { cwd: "sub" });
+  expectOutcome(reply, "human", ["vise.lock"]);
+  expect(explanation(reply)).toContain("vise.lock has just been deleted");
+});
+
 describe("another machine", () => {
   test("a clone with core.autocrlf=true is green", async () => {
     const origin = await recorded({ "vise.toml": manifest({ unix: "echo one\necho two\n", dos: "printf 'a\\r\\n'" }) });

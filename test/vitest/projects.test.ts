@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { cpSync } from "node:fs";
+import { expect, inject, test } from "vitest";
 import { expectOutcome, freeze, manifest } from "../support/index.js";
 import { expectVerdict, recordedOnce, testFile, vitestConfig, vitestProject } from "../support/vitest.js";
 
@@ -71,4 +72,11 @@ test("[vitest] names the root, the config and variables, and matchers from setup
   );
   expect(Object.keys(repo.lockfile().probes)).toEqual(["app/env.probe.js > env > #1"]);
   expect(Object.values(repo.baseline()), "the caller's own variables stay out").toContain("eu,test,");
+});
+
+test("a vise that is installed elsewhere gates the project's probes", async () => {
+  const repo = await freeze(vitestProject({ "a.test.js": testFile('probe("now", () => Date.now());') }));
+  cpSync(inject("packedVise"), repo.home.path("global"), { recursive: true });
+  const { stdout } = await repo.spawn(process.execPath, [repo.home.path("global/dist/bin/vise.cjs"), "gate"]).finished;
+  expect(stdout).toContain("GATE GREEN — 1/1");
 });

@@ -15,6 +15,11 @@ export const fail = (message) => { if (broken) throw new Error(message); };
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));\n`;
 
 const ORDINARY = 'test("ordinary", () => {});';
+const LATE = {
+  process: 'exec("sleep 0.1", late)',
+  request: 'pbkdf2("a", "b", 100_000, 32, "sha512", late)',
+  interval: "let ticks = 0; const id = setInterval(() => { if (++ticks === 3) clearInterval(id), late(); }, 30)",
+};
 const STRAYS = {
   "lib.js": lib(false),
   "vitest.config.js":
@@ -36,6 +41,15 @@ const STRAYS = {
     'probe("chain", () => { pause(100).then(() => readFile("lib.js")).then(() => pause(100)).then(() => fail("five")); });',
     'probe("rejection", () => { (async () => fail("six"))(); });',
   ),
+  ...Object.fromEntries(
+    Object.entries(LATE).map(([name, work]) => [
+      `${name}.test.js`,
+      file(
+        'import { exec } from "node:child_process"; import { pbkdf2 } from "node:crypto";',
+        `probe("late", () => { const late = () => fail("late"); ${work}; });`,
+      ),
+    ]),
+  ),
   "hooks.test.js": file(
     'describe("each", () => { afterEach(() => fail("seven")); probe("block", () => 1); });',
     'describe("all", () => { afterAll(() => fail("eight")); probe("block", () => 1); });',
@@ -55,6 +69,7 @@ test("what a probe's work leads to fails that probe and no other, whatever the c
     "last.test.js > chain": /^harness: it left an unhandled rejection: five/,
     "last.test.js > rejection": /^harness: it left an unhandled rejection: six/,
     "@vitest hooks.test.js": /^harness.*a hook failed after its probes: eight/,
+    ...Object.fromEntries(Object.keys(LATE).map((name) => [`${name}.test.js > late`, /an uncaught error: late/])),
     ...AFTER_EACH,
   };
   expectFailures(await repo.json("gate"), failures);

@@ -1,4 +1,4 @@
-import { isLockfileDeleted } from "../../baseline/deleted.js";
+import { isLockfileDeleted, refuseAbandonedLockfile } from "../../baseline/deleted.js";
 import { loadBaseline, readLockfile, type StoredBaseline } from "../../baseline/load.js";
 import { DamagedBaseline, parseLockfile } from "../../baseline/read-lockfile.js";
 import { type BaselineChange, compareBaselines } from "../../diff/baselines.js";
@@ -18,7 +18,8 @@ export type Previous = { note?: string | undefined } & (
   | { state: "damaged"; damage: DamagedBaseline; baseline: Baseline | undefined }
 );
 
-export async function findPrevious({ project: { root }, manifest }: Session): Promise<Previous> {
+export async function findPrevious({ project, manifest }: Session): Promise<Previous> {
+  const { root } = project;
   let stored: StoredBaseline | undefined;
   try {
     stored = loadBaseline(root, manifest.document.text);
@@ -30,7 +31,10 @@ export async function findPrevious({ project: { root }, manifest }: Session): Pr
     return { state: "damaged", damage, baseline, note: `${damage.message}, so this is compared with ${substitute}` };
   }
   if (stored) return { state: "whole", ...stored, note: await noteOnUncommitted(root, stored) };
-  if (!(await isLockfileDeleted(root))) return { state: "none" };
+  if (!(await isLockfileDeleted(root))) {
+    await refuseAbandonedLockfile(project);
+    return { state: "none" };
+  }
   const baseline = await committedBaseline(root);
   const substitute = baseline ? "so this is compared with HEAD's baseline" : "and HEAD's is damaged";
   return { state: "deleted", baseline, note: `${LOCKFILE} was deleted, ${substitute}` };

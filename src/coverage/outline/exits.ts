@@ -45,7 +45,11 @@ export function exitsOf(visits: readonly Visit[]): Map<Node, Exits> {
       passedOn?.inner.push(own);
       found.set(node, own);
     }
-    const mayThrow = isCall(node) || (node.type === "MemberExpression" && !(isCall(parent) && parent.callee === node));
+    const isDestructuring = node.type === "VariableDeclarator" && node.id.type !== "Identifier";
+    const mayThrow =
+      isCall(node) ||
+      isDestructuring ||
+      (node.type === "MemberExpression" && !(isCall(parent) && parent.callee === node));
     // A throw that the `catch` took is among the callee's too, and must not count twice.
     if (attempt && handler && mayThrow && callee !== "process.exit")
       found.set(node, { places: [entryOf(handler)], inner: [] });
