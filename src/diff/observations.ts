@@ -27,7 +27,9 @@ export function diffObservations(
       rows.push(`… and ${countOf(rest.length, "more changed output")}: ${listOf(rest, 5)}`);
       break;
     }
-    for (const row of rowsOf(first, bytesOf, extent)) rows.push(row);
+    // One long diff must leave room for the outputs after it.
+    const share = index < folded.length - 1 ? { ...extent, rows: extent.rows / 2 } : extent;
+    for (const row of rowsOf(first, bytesOf, share)) rows.push(row);
     const others = listOf(alike.map(nameOf), extent.run);
     if (alike.length > 0) rows.push(`… and the same in ${countOf(alike.length, "more file")}: ${others}`);
   }
