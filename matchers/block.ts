@@ -6,6 +6,7 @@ import { dependencies } from "../src/manifest/expand.js";
 import type { BlockOptions } from "../src/manifest/schema.js";
 import { repairable } from "../src/model/failure.js";
 import { removeScratch } from "../src/process/scratch.js";
+import { isRevoked } from "../src/values/format-2.js";
 import { mayOverlap } from "./current-test.js";
 import { applyStubs } from "./stubs.js";
 import { TestRecorder } from "./test-recorder.js";
@@ -80,7 +81,9 @@ function freshFolder(): string {
 
 async function settle(body: () => unknown): Promise<Settled> {
   try {
-    return { returned: await body() };
+    const returned = body();
+    // Awaiting a revoked proxy throws, which would pass for the program's own error.
+    return { returned: isRevoked(returned) ? returned : await returned };
   } catch (thrown) {
     return { thrown };
   }

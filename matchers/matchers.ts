@@ -21,7 +21,12 @@ interface MatcherState {
   task?: unknown;
 }
 
-type Observer = (recorder: TestRecorder, received: unknown, options: ValueOptions, rules: RulesVersion) => Run;
+type Observer = (
+  recorder: TestRecorder,
+  received: unknown,
+  options: ValueOptions,
+  rules: RulesVersion,
+) => Run | Promise<Run>;
 type Matcher = (this: MatcherState, received: unknown, ...args: unknown[]) => { pass: boolean; message(): string };
 
 /** A soft matcher: it always passes here, and the recorder fails the test at its end. */

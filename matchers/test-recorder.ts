@@ -36,6 +36,7 @@ export class TestRecorder {
   readonly #captures = new Map<string, Capture>();
   readonly #used = new Set<string>();
   readonly #delivered = new Set<string>();
+  readonly #awaited: Promise<void>[] = [];
   #unnamed = 0;
 
   static of(test: Test): TestRecorder {
@@ -90,10 +91,15 @@ export class TestRecorder {
   observe(
     id: string,
     declaration: Declaration,
-    { seen: observation, failure: broken, own }: Run,
+    run: Run | Promise<Run>,
     site: Error,
     scrub: readonly ScrubRule[],
   ): void {
+    if (run instanceof Promise) {
+      this.#awaited.push(run.then((whole) => this.observe(id, declaration, whole, site, scrub)));
+      return;
+    }
+    const { seen: observation, failure: broken, own } = run;
     if (broken) {
       this.fail(id, broken, site);
       return;
@@ -128,6 +134,7 @@ export class TestRecorder {
 
   async #finish(): Promise<void> {
     recorders.delete(this.test);
+    if (this.#awaited.length > 0) await Promise.all(this.#awaited);
     if (this.#problems.length === 0) return;
     const ids = this.#problems.filter(({ foreign }) => foreign).map(({ id }) => id);
     const { matching = [] } = ids.length > 0 ? await askReporter(this.test, { type: "vise:rerun", ids }) : {};

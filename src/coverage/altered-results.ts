@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Baseline, FrozenProbe } from "../model/baseline.js";
-import { alike, type Content } from "../model/observation.js";
+import { alike, type Content, formOf } from "../model/observation.js";
 import { sorted } from "../text/order.js";
 
 type Results = Pick<Baseline, "probes">;
@@ -39,7 +39,7 @@ function isSameCommand(was: FrozenProbe, now: FrozenProbe): boolean {
 
 /** Equal for observations that are alike. */
 function resultOf({ observation: { exit, stdout, stderr, value, files, tree } }: FrozenProbe): string {
-  const named = (content: Content | undefined): string => `${content?.hash} ${content?.form}`;
+  const named = (content: Content | undefined): string => `${content?.hash} ${formOf(content)}`;
   const listed = (contents: ReadonlyMap<string, Content> = new Map()): string[] =>
     sorted([...contents].map(([path, content]) => `${path} ${named(content)}`));
   return JSON.stringify([exit, [stdout, stderr, value].map(named), listed(files), listed(tree)]);

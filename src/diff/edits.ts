@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Difference } from "../model/observation.js";
+import { type Difference, formOf } from "../model/observation.js";
 import { textOf } from "./decoding.js";
 import { diffLines, diffWords, type Pieces } from "./pieces.js";
 
@@ -19,7 +19,7 @@ const BARE_VALUE = /^([-+.,\d]*|true|false|null|none|nil|undefined|yes|no|on|off
 export function editOf(difference: Difference, bytesOf: BytesOf): string {
   if (difference.channel === "exit") return `exit ${difference.before} ${difference.after}`;
   const { channel, before, after } = difference;
-  const kind = `${channel} ${before?.form} ${after?.form}`;
+  const kind = `${channel} ${formOf(before)} ${formOf(after)}`;
   const [was, is] = [before, after].map((content) => {
     const bytes = content && !content.large ? bytesOf(content.hash) : undefined;
     return bytes && textOf(bytes);

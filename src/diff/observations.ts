@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { type Content, type Difference, differences, type Observation } from "../model/observation.js";
+import { type Content, type Difference, differences, formOf, type Observation } from "../model/observation.js";
 import { countOf, listOf } from "../text/phrases.js";
 import { append } from "../util/lists.js";
 import { fullHexDiff, hexDiff } from "./binary.js";
@@ -64,7 +64,7 @@ function rowsOf(difference: Difference, bytesOf: BytesOf, extent: Extent): strin
   }
   const { before, after } = difference;
   const label = nameOf(difference);
-  if (before && after && before.form !== after.form) {
+  if (before && after && formOf(before) !== formOf(after)) {
     const forms = [`@@ ${label}, kind @@`, `- ${before.form ?? "file"}`, `+ ${after.form ?? "file"}`];
     if (before.hash === after.hash) return forms;
     return [...forms, ...rowsOf({ ...difference, after: { ...after, form: before.form } }, bytesOf, extent)];

@@ -9,6 +9,8 @@ export interface Content {
   form?: string | undefined;
   /** Known for what was just observed; the lockfile does not hold it. */
   size?: number;
+  /** Likewise: what of a value could not be frozen whole. Each phrase completes "vise froze …". */
+  blindSpots?: readonly string[] | undefined;
 }
 
 /** What one run of a probe did. Every kind of probe yields this. */
@@ -36,7 +38,7 @@ export const NOTHING_OBSERVED: Observation = { files: new Map() };
 export function differences(before: Observation, after: Observation): Difference[] {
   const found: Difference[] = [];
   const compare = (channel: Exclude<Channel, "exit">, label: string, was?: Content, now?: Content): void => {
-    if (was?.hash !== now?.hash || was?.form !== now?.form) found.push({ channel, label, before: was, after: now });
+    if (was?.hash !== now?.hash || formOf(was) !== formOf(now)) found.push({ channel, label, before: was, after: now });
   };
   if (before.exit !== after.exit)
     found.push({ channel: "exit", label: "exit", before: before.exit, after: after.exit });
@@ -51,6 +53,11 @@ export function differences(before: Observation, after: Observation): Difference
   }
   compare("stderr", "stderr", before.stderr, after.stderr);
   return found;
+}
+
+/** Without a format's number: the same text is the same value, whichever version wrote it. */
+export function formOf(content: Content | undefined): string | undefined {
+  return content?.form?.replace(/\/\d+$/, "");
 }
 
 /** For ranking: a changed exit code comes first, then stdout, values and files, then stderr alone. */

@@ -1,22 +1,24 @@
+import type { RulesVersion } from "../model/rules.js";
 import { isObject, literal } from "./literals.js";
-import { readData, sortedBy, visibility } from "./properties.js";
+import { readField, sortedBy, visibility } from "./properties.js";
 import type { Contents, Entry } from "./shape.js";
 
-export function arrayContents(array: unknown[]): Contents {
+export function arrayContents(array: unknown[], rules: RulesVersion): Contents {
   // An array lists its indexes, then `length`, then every other key.
   const extraKeys = (): (string | symbol)[] => {
     const keys = Reflect.ownKeys(array);
     return keys.slice(keys.lastIndexOf("length") + 1);
   };
-  return { isList: true, entries: items(array), extraKeys };
+  return { isList: true, entries: items(array, rules), extraKeys };
 }
 
-function* items(array: unknown[]): Iterable<Entry> {
+function* items(array: unknown[], rules: RulesVersion): Iterable<Entry> {
   let expected = 0;
   for (const index of presentIndexes(array)) {
     if (index > expected) yield `<${index - expected} empty>`;
     const descriptor = Object.getOwnPropertyDescriptor(array, index) ?? {};
-    yield { step: { via: "index", key: index }, label: visibility(descriptor), read: () => readData(descriptor) };
+    const read = (): unknown => readField(array, index, descriptor, rules);
+    yield { step: { via: "index", key: index }, label: visibility(descriptor), read };
     expected = index + 1;
   }
   if (array.length > expected) yield `<${array.length - expected} empty>`;
@@ -31,8 +33,8 @@ function* presentIndexes(array: unknown[]): Iterable<number> {
   for (const key of keys.slice(dense, keys.lastIndexOf("length"))) yield Number(key);
 }
 
-export function setContents(set: object): Contents {
-  return { isList: true, entries: members(Set.prototype.values.call(set)) };
+export function listContents(values: Iterable<unknown>): Contents {
+  return { isList: true, entries: members(values) };
 }
 
 function* members(values: Iterable<unknown>): Iterable<Entry> {
@@ -40,8 +42,7 @@ function* members(values: Iterable<unknown>): Iterable<Entry> {
   for (const value of values) yield { step: { via: "values", key: position++ }, label: "", read: () => value };
 }
 
-export function mapContents(map: object, sortKeys: boolean): Contents {
-  const all: Iterable<[unknown, unknown]> = Map.prototype.entries.call(map);
+export function mapContents(all: Iterable<[unknown, unknown]>, sortKeys: boolean): Contents {
   // Object keys have no text to sort by, so they come first, in their own order.
   return { entries: pairs(sortKeys ? sortedBy([...all], ([key]) => (Object(key) === key ? "" : literal(key))) : all) };
 }

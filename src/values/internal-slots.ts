@@ -2,10 +2,11 @@ import { URL, URLSearchParams } from "node:url";
 import { types } from "node:util";
 import type { RulesVersion } from "../model/rules.js";
 import { arrayBufferContents, dataViewContents, typedArrayContents } from "./binary.js";
-import { arrayContents, mapContents, pairs, setContents } from "./collections.js";
+import { arrayContents, listContents, mapContents, pairs } from "./collections.js";
 import { literal } from "./literals.js";
+import { isErrorClass, isFakeTimersDate, type PrototypeChain } from "./prototype-chain.js";
 import { opaque } from "./refusal.js";
-import type { Contents } from "./shape.js";
+import type { Contents, Reading } from "./shape.js";
 
 const BOXES = [
   [types.isNumberObject, Number],
@@ -14,16 +15,22 @@ const BOXES = [
   [types.isSymbolObject, Symbol],
 ] as const;
 
-/** What an object holds in internal slots, or undefined when it has only properties. */
-export function slotsOf(
-  value: object,
-  builtin: string | undefined,
-  sortKeys: boolean,
-  rules: RulesVersion,
-): Contents | undefined {
-  if (Array.isArray(value)) return claimed(builtin === "Array", arrayContents(value));
-  if (types.isMap(value)) return claimed(builtin === "Map", mapContents(value, sortKeys));
-  if (types.isSet(value)) return claimed(builtin === "Set", setContents(value));
+/** What an object holds in internal slots. That is nothing for one that has only properties. */
+export function contentsOf(value: object, { builtin }: PrototypeChain, reading: Reading): Contents {
+  const contents = slotsOf(value, builtin, reading);
+  if (contents) return contents;
+  if (isErrorClass(builtin)) return {};
+  if (types.isNativeError(value)) throw opaque("an error with a replaced prototype");
+  if (builtin === undefined || builtin === "Object") return {};
+  if (types.isProxy(value)) return proxyContents(value, builtin, reading);
+  throw opaque(`an imitation of ${builtin}`);
+}
+
+function slotsOf(value: object, builtin: string | undefined, reading: Reading): Contents | undefined {
+  const { sortKeys, rules } = reading;
+  if (Array.isArray(value)) return claimed(builtin === "Array", arrayContents(value, rules));
+  if (types.isMap(value)) return claimed(builtin === "Map", mapContents(Map.prototype.entries.call(value), sortKeys));
+  if (types.isSet(value)) return claimed(builtin === "Set", listContents(Set.prototype.values.call(value)));
   if (types.isDate(value)) return claimed(builtin === "Date", dateContents(value));
   if (types.isRegExp(value)) return claimed(builtin === "RegExp", regExpContents(value));
   if (types.isTypedArray(value)) return claimed(/.Array$|^Buffer$/.test(builtin ?? ""), typedArrayContents(value));
@@ -35,6 +42,18 @@ export function slotsOf(
   } catch {
     throw opaque(`an imitation of ${builtin}`);
   }
+}
+
+/** A proxy has no slots, so it can only be asked. That fails unless it binds its target's methods. */
+function proxyContents(proxy: object, builtin: string, { sortKeys }: Reading): Contents {
+  try {
+    if (builtin === "Map") return mapContents([...(proxy as Map<unknown, unknown>)], sortKeys);
+    if (builtin === "Set") return listContents([...(proxy as Set<unknown>)]);
+    if (builtin === "Date") return dateContents(new Date((proxy as Date).getTime()));
+  } catch {
+    // It is refused below.
+  }
+  throw opaque(`a Proxy that hides a ${builtin}`, "return its target");
 }
 
 function claimed(matchesPrototype: boolean, contents: Contents): Contents {
@@ -52,11 +71,6 @@ function dateContents(date: Date): Contents {
     argument: Number.isNaN(time) ? "NaN" : literal(Date.prototype.toISOString.call(date)),
     extraKeys: keysExcept(date, isFakeTimersDate(date) ? ["constructor"] : []),
   };
-}
-
-/** Fake timers make dates from a subclass, and disguise each with an own `constructor`. */
-export function isFakeTimersDate(value: object): boolean {
-  return types.isDate(value) && Object.getOwnPropertyDescriptor(value, "constructor")?.value?.name === "Date";
 }
 
 function regExpContents(pattern: RegExp): Contents {

@@ -6,6 +6,7 @@ export type PathStep =
   | { via: "property"; key: string | symbol }
   | { via: "index"; key: number }
   | { via: "get"; key: string }
+  | { via: "call"; key: string }
   | { via: "keys" | "values"; key: number };
 
 export function pathText(steps: readonly PathStep[], root = "value"): string {
@@ -13,6 +14,7 @@ export function pathText(steps: readonly PathStep[], root = "value"): string {
 }
 
 function stepText({ via, key }: PathStep): string {
+  if (via === "call") return `.${key}()`;
   if (via === "get") return `.get(${literal(key)})`;
   if (via === "keys" || via === "values") return `.${via}()[${key}]`;
   return typeof key === "string" && isIdentifier(key) ? `.${key}` : `[${literal(key)}]`;
@@ -21,7 +23,10 @@ function stepText({ via, key }: PathStep): string {
 /** An entry known only by its position or by a symbol is never masked itself, and nothing inside a Map's key is. */
 export function isMasked(steps: readonly PathStep[], mask: Mask): boolean {
   const last = steps.at(-1);
-  if (!last || last.via === "values" || typeof last.key === "symbol") return false;
+  if (!last || last.via === "values" || last.via === "call" || typeof last.key === "symbol") return false;
   if (steps.some(({ via }) => via === "keys")) return false;
-  return mask(steps.map(({ key }) => (typeof key === "symbol" ? literal(key) : key)));
+  // What `toJSON` returns stands for the object, as it does in JSON.
+  return mask(
+    steps.filter(({ via }) => via !== "call").map(({ key }) => (typeof key === "symbol" ? literal(key) : key)),
+  );
 }

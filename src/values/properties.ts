@@ -1,50 +1,67 @@
+import { types } from "node:util";
+import type { RulesVersion } from "../model/rules.js";
 import { literal } from "./literals.js";
 import { isErrorClass, isNodeErrorMark, type PrototypeChain } from "./prototype-chain.js";
 import { opaque, ValueRefusal } from "./refusal.js";
-import type { Entry, Member } from "./shape.js";
+import { type Member, type Reading, Verbatim } from "./shape.js";
 
 const HIDDEN_ON_ERRORS: readonly (string | symbol)[] = ["message", "cause", "errors"];
 // Vite numbers a module's imports in order, and V8 quotes those names in messages such as "… is not a function".
 const IMPORT_ALIAS = /__(?:vite_ssr|vi)_import_\d+__/g;
 
-export function sortedBy<Item>(items: Item[], textOf: (item: Item) => string): Item[] {
+export function sortedBy<Item>(items: readonly Item[], textOf: (item: Item) => string): Item[] {
   return items
     .map((item) => ({ item, text: textOf(item) }))
     .sort((a, b) => Number(a.text > b.text) - Number(a.text < b.text))
     .map(({ item }) => item);
 }
 
-export function readData(descriptor: PropertyDescriptor): unknown {
-  if ("value" in descriptor) return descriptor.value;
-  throw opaque("a getter or setter", "return a copy such as { ...object }, or mask it");
+/** What reading a field gives the program: a proxy's trap and a getter both answer. Rules 1 refuse a getter instead. */
+export function readField(owner: object, key: PropertyKey, field: PropertyDescriptor, rules: RulesVersion): unknown {
+  if ("value" in field && !types.isProxy(owner)) return field.value;
+  if (rules === 1) throw opaque("a getter or setter", "return a copy such as { ...object }, or mask it");
+  return resultOrThrow(() => Reflect.get(owner, key));
+}
+
+/** That the program's code throws is behavior too, so it is frozen. */
+export function resultOrThrow(read: () => unknown): unknown {
+  try {
+    return read();
+  } catch (error) {
+    const text = types.isNativeError(error) ? `${error.name}: ${error.message}` : String(error);
+    return new Verbatim(`<throws ${literal(withoutImportNumbers(text))}>`);
+  }
 }
 
 /** The entries for the given own keys, then for the data that the object inherits. */
-export function* properties(
+export function properties(
   owner: object,
-  ownKeys: (string | symbol)[],
-  { builtin, inherited }: PrototypeChain,
-  sortKeys: boolean,
-): Iterable<Entry> {
+  ownKeys: readonly (string | symbol)[],
+  { builtin, inherited }: Pick<PrototypeChain, "builtin" | "inherited">,
+  { sortKeys, rules }: Reading,
+): Member[] {
   const isError = isErrorClass(builtin);
   const isNodeError = isError && ownKeys.some(isNodeErrorMark);
   const inheritedKeys = [...inherited.keys()].filter((key) => !Object.hasOwn(owner, key));
+  const members: Member[] = [];
   for (const keys of [ownKeys, inheritedKeys]) {
     for (const key of sortKeys ? sortedBy(keys, literal) : keys) {
       if (isError && key === "stack") continue;
       if (isNodeError && (key === "toString" || isNodeErrorMark(key))) continue;
       const own = Object.getOwnPropertyDescriptor(owner, key);
-      const descriptor = own ?? inherited.get(key) ?? {};
+      const field = own ?? inherited.get(key) ?? {};
+      if (rules > 1 && !own && typeof field.value === "function") continue;
       const note = own ? visibility(own, isError && HIDDEN_ON_ERRORS.includes(key)) : "(inherited) ";
       const read = isError
-        ? () => readErrorField(owner, key, descriptor, isNodeError || !own)
-        : () => readData(descriptor);
-      yield property(key, note, read);
+        ? () => readErrorField(owner, key, field, rules, isNodeError || !own)
+        : () => readField(owner, key, field, rules);
+      members.push(property(key, read, note));
     }
   }
+  return members;
 }
 
-function property(key: string | symbol, note: string, read: () => unknown): Member {
+export function property(key: string | symbol, read: () => unknown, note = ""): Member {
   const name = typeof key === "symbol" ? `[${literal(key)}]` : literal(key);
   return { step: { via: "property", key }, label: `${note}${name}: `, read };
 }
@@ -54,9 +71,20 @@ export function visibility({ enumerable }: PropertyDescriptor, usuallyHidden = f
   return usuallyHidden ? "" : "(hidden) ";
 }
 
-function readErrorField(error: object, key: string | symbol, field: PropertyDescriptor, mayCall: boolean): unknown {
-  const value = mayCall && field.get ? callGetter(error, field.get) : readData(field);
-  return key === "message" && typeof value === "string" ? value.replace(IMPORT_ALIAS, "__import__") : value;
+function readErrorField(
+  error: object,
+  key: string | symbol,
+  field: PropertyDescriptor,
+  rules: RulesVersion,
+  mayCall: boolean,
+): unknown {
+  const value =
+    rules === 1 && mayCall && field.get ? callGetter(error, field.get) : readField(error, key, field, rules);
+  return key === "message" && typeof value === "string" ? withoutImportNumbers(value) : value;
+}
+
+function withoutImportNumbers(message: string): string {
+  return message.replace(IMPORT_ALIAS, "__import__");
 }
 
 function callGetter(owner: object, getter: () => unknown): unknown {

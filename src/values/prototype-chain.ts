@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { URL, URLSearchParams } from "node:url";
 import { types } from "node:util";
-import { isNative, refuseOpaquePrototype } from "./hidden-state.js";
+import { isIdentifier, literal } from "./literals.js";
 import { opaque } from "./refusal.js";
 
 /** What a prototype chain says about the objects that have it. */
@@ -12,6 +12,8 @@ export interface PrototypeChain {
   className: string | undefined;
   /** What objects inherit that is not the code of a class, nearest first. */
   inherited: Map<string | symbol, PropertyDescriptor>;
+  /** The prototypes before the built-in one, nearest first. */
+  prototypes: object[];
 }
 
 const ERROR_CLASS = /^((Aggregate|Eval|Range|Reference|Suppressed|Syntax|Type|URI)?Error|DOMException)$/;
@@ -32,8 +34,41 @@ export function isNodeErrorMark(key: string | symbol): boolean {
   return typeof key === "symbol" && key.description === "kIsNodeError";
 }
 
-export function prototypeChainOf(start: object | null): PrototypeChain {
-  const chain: PrototypeChain = { builtin: undefined, className: undefined, inherited: new Map() };
+/** These two are in nearly every value, and hold nothing that could change between values. */
+const PLAIN_CHAINS = [Object.prototype, Array.prototype].map(
+  (prototype) => [prototype, prototypeChainOf(prototype)] as const,
+);
+
+/** The chains of one value's objects, each examined once. */
+export class Chains {
+  readonly #known = new Map<object | null, PrototypeChain>(PLAIN_CHAINS);
+
+  of(value: object): PrototypeChain {
+    const prototype: object | null = isFakeTimersDate(value)
+      ? value.constructor.prototype
+      : Object.getPrototypeOf(value);
+    const chain = this.#known.get(prototype) ?? prototypeChainOf(prototype);
+    this.#known.set(prototype, chain);
+    return chain;
+  }
+}
+
+/** Fake timers make dates from a subclass, and disguise each with an own `constructor`. */
+export function isFakeTimersDate(value: object): boolean {
+  return types.isDate(value) && Object.getOwnPropertyDescriptor(value, "constructor")?.value?.name === "Date";
+}
+
+export function typeName({ builtin = "null", className }: Pick<PrototypeChain, "builtin" | "className">): string {
+  if (className !== undefined) {
+    const name = isIdentifier(className) ? className : literal(className);
+    return builtin === "Object" ? `class ${name}` : `class ${name} extends ${builtin}`;
+  }
+  if (builtin === "null") return "(null prototype)";
+  return builtin === "Object" || builtin === "Array" ? "" : builtin;
+}
+
+function prototypeChainOf(start: object | null): PrototypeChain {
+  const chain: PrototypeChain = { builtin: undefined, className: undefined, inherited: new Map(), prototypes: [] };
   const getters = new Map<string | symbol, PropertyDescriptor>();
   for (let prototype = start; prototype !== null; prototype = Object.getPrototypeOf(prototype)) {
     if (types.isProxy(prototype)) throw opaque("an object that inherits from a Proxy");
@@ -52,7 +87,7 @@ export function prototypeChainOf(start: object | null): PrototypeChain {
       else if (descriptor.get) getters.set(key, descriptor);
     }
     if (chain.builtin) break;
-    refuseOpaquePrototype(prototype, name);
+    chain.prototypes.push(prototype);
     chain.className ??= name;
   }
   if (isErrorClass(chain.builtin)) {
@@ -61,7 +96,16 @@ export function prototypeChainOf(start: object | null): PrototypeChain {
   return chain;
 }
 
-function classNameOf(prototype: object): string | undefined {
+export function sourceOf(code: unknown): string {
+  return typeof code === "function" ? Function.prototype.toString.call(code) : "";
+}
+
+export function isNative(code: unknown): boolean {
+  return /^function [\w$]*\(\) \{ \[native code\] \}$/.test(sourceOf(code));
+}
+
+/** The name of the function that is this object's own `constructor`. */
+export function classNameOf(prototype: object): string | undefined {
   const owner: unknown = Object.getOwnPropertyDescriptor(prototype, "constructor")?.value;
   if (typeof owner !== "function") return undefined;
   const name: unknown = Object.getOwnPropertyDescriptor(owner, "name")?.value;

@@ -1,35 +1,87 @@
 import { Buffer } from "node:buffer";
 import { types } from "node:util";
+import { CURRENT_RULES, type RulesVersion } from "../model/rules.js";
+import type { Mask } from "../scrub/rules.js";
 import { bytesOf, namedKeys } from "./binary.js";
-import { isNative } from "./hidden-state.js";
+import { format1Reader } from "./format-1.js";
+import { format2Reader } from "./format-2.js";
+import { isNative } from "./prototype-chain.js";
 import { MAX_BYTES, tooLarge, Unserializable } from "./refusal.js";
-import { type SerializeOptions, ValueWriter } from "./value-writer.js";
+import { readerOf, type Serializer } from "./serializers.js";
+import { ValueWriter } from "./value-writer.js";
 
-export { type SerializeOptions, Unserializable };
+export { Unserializable };
+
+export interface SerializeOptions {
+  /** Key order does not count, in objects and Maps. */
+  sortKeys?: boolean;
+  /** Where this says true, the value is written as `<masked>` and not looked into. */
+  mask?: Mask;
+  rules?: RulesVersion;
+  /** The project's own, in the order in which they are asked. Rules 1 ignore them. */
+  serializers?: readonly Serializer[];
+}
 
 export interface Serialized {
   format: string;
   bytes: Buffer;
+  /** What could not be frozen whole. Each phrase completes "vise froze …". */
+  blindSpots?: string[];
 }
 
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
-/** Strings and bytes as they are, anything else as readable text. Throws `Unserializable` rather than lose state. */
-export function serialize(value: unknown, options: SerializeOptions = {}): Serialized {
-  if (typeof value === "string") {
-    checkSize(Buffer.byteLength(value));
-    if (!LONE_SURROGATE.test(value)) return { format: "string", bytes: Buffer.from(value) };
-  }
-  if (types.isUint8Array(value)) {
-    checkSize(value.byteLength);
-    const format = rawFormat(value);
-    if (format) return { format, bytes: Buffer.from(bytesOf(value)) };
-  }
-  return { format: "value/1", bytes: new ValueWriter(options).run("", value) };
+/**
+ * Strings and bytes as they are, anything else as readable text. It is a promise only for a value that holds a body.
+ * Throws `Unserializable` for a value with nothing to see.
+ */
+export function serialize(value: unknown, options: SerializeOptions = {}): Serialized | Promise<Serialized> {
+  const { rules = CURRENT_RULES, serializers = [] } = options;
+  const raw = asRaw(value);
+  const isCustom = raw && rules > 1 && serializers.some((serializer) => mayTake(serializer, value));
+  return raw && !isCustom ? raw : asText("value", "", value, options);
 }
 
-export function serializeThrown(thrown: unknown, options: SerializeOptions = {}): Serialized {
-  return { format: "thrown/1", bytes: new ValueWriter(options).run("throws ", thrown) };
+export function serializeThrown(thrown: unknown, options: SerializeOptions = {}): Serialized | Promise<Serialized> {
+  return asText("thrown", "throws ", thrown, options);
+}
+
+function asText(
+  kind: string,
+  prefix: string,
+  value: unknown,
+  options: SerializeOptions,
+): Serialized | Promise<Serialized> {
+  const { sortKeys = false, mask, rules = CURRENT_RULES, serializers = [] } = options;
+  const reader = rules === 1 ? format1Reader() : format2Reader(readerOf(serializers));
+  const writer = new ValueWriter(reader, { sortKeys, rules }, mask);
+  const result = (bytes: Buffer): Serialized => ({
+    format: `${kind}/${rules}`,
+    bytes,
+    ...(writer.blindSpots.size > 0 && { blindSpots: [...writer.blindSpots] }),
+  });
+  const text = writer.run(prefix, value);
+  return text instanceof Promise ? text.then(result) : result(text);
+}
+
+function asRaw(value: unknown): Serialized | undefined {
+  if (typeof value === "string") {
+    checkSize(Buffer.byteLength(value));
+    return LONE_SURROGATE.test(value) ? undefined : { format: "string", bytes: Buffer.from(value) };
+  }
+  if (!types.isUint8Array(value)) return undefined;
+  checkSize(value.byteLength);
+  const format = rawFormat(value);
+  return format ? { format, bytes: Buffer.from(bytesOf(value)) } : undefined;
+}
+
+/** A test that throws is asked again by the writer, which says so. */
+function mayTake(serializer: Serializer, value: unknown): boolean {
+  try {
+    return serializer.test(value);
+  } catch {
+    return true;
+  }
 }
 
 function checkSize(bytes: number): void {

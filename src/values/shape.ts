@@ -1,12 +1,5 @@
-import { types } from "node:util";
 import type { RulesVersion } from "../model/rules.js";
-import { refuseOpaqueObject } from "./hidden-state.js";
-import { isFakeTimersDate, slotsOf } from "./internal-slots.js";
-import { isIdentifier, literal } from "./literals.js";
 import type { PathStep } from "./path.js";
-import { properties } from "./properties.js";
-import { isErrorClass, type PrototypeChain, prototypeChainOf } from "./prototype-chain.js";
-import { opaque } from "./refusal.js";
 
 /** A value inside an object, with the text that stands before and after it. */
 export interface Member {
@@ -21,7 +14,7 @@ export interface Member {
 /** A bare string is a finished line, such as a row of bytes. */
 export type Entry = Member | string;
 
-/** What a built-in class holds besides ordinary properties. */
+/** What an object holds besides ordinary properties. */
 export interface Contents {
   /** Printed in parentheses after the class name. */
   argument?: string;
@@ -39,70 +32,60 @@ export interface Shape {
   /** The whole text, should there be no entries. */
   empty: string;
   entries: Iterator<Entry>;
+  /** It belongs to a class, so whoever wrote the probe cannot choose what is in it. */
+  isInstance?: boolean;
 }
 
-/** These two are in nearly every value, and hold nothing that could change between values. */
-const PLAIN_CHAINS = [Object.prototype, Array.prototype].map(
-  (prototype) => [prototype, prototypeChainOf(prototype)] as const,
-);
+/** How the objects of one value are read. */
+export interface Reading {
+  sortKeys: boolean;
+  rules: RulesVersion;
+}
 
-/** Describes the objects of one value, examining each prototype once. */
-export class Shapes {
-  readonly #chains = new Map<object | null, PrototypeChain>(PLAIN_CHAINS);
-  readonly #sortKeys: boolean;
+/** Where a value stands in the whole, and what the writer offers for its parts. */
+export interface Place extends Reading {
+  readonly isRoot: boolean;
+  readonly isInsideInstance: boolean;
+  /** The text of a part, with no indentation and no final newline. */
+  print(part: unknown): string;
+  /** Stands for a part that has to be awaited, such as a body. */
+  later(part: Promise<unknown>): Verbatim;
+  /** Notes what could not be frozen whole. The phrase completes "vise froze …". */
+  noteBlindSpot(phrase: string): void;
+}
 
-  constructor(
-    sortKeys: boolean,
-    readonly rules: RulesVersion,
-  ) {
-    this.#sortKeys = sortKeys;
+/** Gives a value's shape, or its finished text of one or more lines, or undefined for a value that it does not know. */
+export type Reader<Value = object> = (value: Value, place: Place) => Shape | string | undefined;
+
+/** Text that is written as it is, where a value would stand. */
+export class Verbatim {
+  readonly #text: string;
+
+  constructor(text: string) {
+    this.#text = text;
   }
 
-  of(value: object): Shape {
-    refuseOpaqueObject(value);
-    const chain = this.#chainOf(value);
-    const contents = slotsOf(value, chain.builtin, this.#sortKeys, this.rules) ?? noContents(value, chain);
-    const { argument, isList } = contents;
-    const name = typeName(chain) + (argument === undefined ? "" : `(${argument})`);
-    const head = integrity(value) + (name && `${name} `);
-    const [open, close] = isList ? [`${head}[`, "]"] : [`${head}{`, "}"];
-    const empty = argument === undefined || isList ? open + close : head.trimEnd();
-    return { open, close, empty, entries: this.#entries(value, chain, contents) };
-  }
-
-  #chainOf(value: object): PrototypeChain {
-    const prototype: object | null = isFakeTimersDate(value)
-      ? value.constructor.prototype
-      : Object.getPrototypeOf(value);
-    const chain = this.#chains.get(prototype) ?? prototypeChainOf(prototype);
-    this.#chains.set(prototype, chain);
-    return chain;
-  }
-
-  *#entries(value: object, chain: PrototypeChain, { entries = [], extraKeys }: Contents): Iterator<Entry> {
-    yield* entries;
-    yield* properties(value, extraKeys?.() ?? Reflect.ownKeys(value), chain, this.#sortKeys);
+  /** Unlike `instanceof`, this sets off no trap of a proxy. */
+  static textOf(value: object): string | undefined {
+    return #text in value ? value.#text : undefined;
   }
 }
 
-function noContents(value: object, { builtin }: PrototypeChain): Contents {
-  if (isErrorClass(builtin)) return {};
-  if (types.isNativeError(value)) throw opaque("an error with a replaced prototype");
-  if (builtin !== undefined && builtin !== "Object") throw opaque(`an imitation of ${builtin}`);
-  return {};
+/** `name(argument) { …entries }`, after any note on the object's integrity. */
+export function shapeOf(name: string, { argument, isList, entries = [] }: Contents, note = ""): Shape {
+  const title = name + (argument === undefined ? "" : `(${argument})`);
+  const head = note + (title && `${title} `);
+  const [open, close] = isList ? [`${head}[`, "]"] : [`${head}{`, "}"];
+  const empty = argument === undefined || isList ? open + close : head.trimEnd();
+  return { open, close, empty, entries: entries[Symbol.iterator]() };
 }
 
-function typeName({ builtin = "null", className }: PrototypeChain): string {
-  if (className !== undefined) {
-    const name = isIdentifier(className) ? className : literal(className);
-    return builtin === "Object" ? `class ${name}` : `class ${name} extends ${builtin}`;
-  }
-  if (builtin === "null") return "(null prototype)";
-  return builtin === "Object" || builtin === "Array" ? "" : builtin;
-}
-
-function integrity(value: object): string {
+export function integrity(value: object): string {
   if (Object.isExtensible(value)) return "";
   if (Object.isFrozen(value)) return "(frozen) ";
   return Object.isSealed(value) ? "(sealed) " : "(not extensible) ";
+}
+
+export function* joined(...parts: Iterable<Entry>[]): Iterable<Entry> {
+  for (const part of parts) yield* part;
 }

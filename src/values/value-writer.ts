@@ -1,23 +1,16 @@
-import type { Buffer } from "node:buffer";
-import { CURRENT_RULES, type RulesVersion } from "../model/rules.js";
+import { Buffer } from "node:buffer";
+import { randomUUID } from "node:crypto";
+import type { RulesVersion } from "../model/rules.js";
 import type { Mask } from "../scrub/rules.js";
-import { foldedLiteral, isObject } from "./literals.js";
+import { foldedLiteral } from "./literals.js";
 import { isMasked, type PathStep, pathText } from "./path.js";
-import { MAX_LEVELS, tooDeep, Unserializable, ValueRefusal } from "./refusal.js";
-import { type Member, type Shape, Shapes } from "./shape.js";
+import { MAX_BYTES, MAX_LEVELS, tooDeep, tooLarge, Unserializable, ValueRefusal } from "./refusal.js";
+import { type Member, type Place, type Reader, type Reading, type Shape, Verbatim } from "./shape.js";
 import { Utf8Buffer } from "./utf8-buffer.js";
-
-export interface SerializeOptions {
-  /** Key order does not count, in objects and Maps. */
-  sortKeys?: boolean;
-  /** Where this says true, the value is written as `<masked>` and not looked into. */
-  mask?: Mask;
-  rules?: RulesVersion;
-}
 
 /** An object whose entries are being written. */
 interface Frame {
-  value: object;
+  value: unknown;
   shape: Shape;
   indent: string;
   suffix: string;
@@ -26,33 +19,86 @@ interface Frame {
   isEmpty: boolean;
 }
 
+/** A part that is still on its way. Its marker stands in the text until then. */
+interface Awaited {
+  marker: string;
+  part: Promise<unknown>;
+  steps: PathStep[];
+}
+
 const PATH_ENDS_SHOWN = 10;
 
 /** Writes one value depth first, on a stack of its own so that depth cannot overflow the caller's. */
-export class ValueWriter {
-  readonly #output = new Utf8Buffer();
-  readonly #frames: Frame[] = [];
-  readonly #steps: PathStep[] = [];
-  readonly #ancestorLevels = new Map<object, number>();
-  /** Copying an object's earlier text lets a value that doubles at each level reach the size limit at once. */
-  readonly #written = new Map<object, { level: number; start: number; end: number }>();
-  readonly #shapes: Shapes;
+export class ValueWriter implements Place {
+  readonly sortKeys: boolean;
+  readonly rules: RulesVersion;
+  readonly blindSpots = new Set<string>();
+  readonly #read: Reader<unknown>;
   readonly #mask: Mask | undefined;
+  readonly #frames: Frame[] = [];
+  readonly #ancestorLevels = new Map<unknown, number>();
+  readonly #awaited: Awaited[] = [];
+  #steps: PathStep[] = [];
+  #output = new Utf8Buffer();
+  /** Copying an object's earlier text lets a value that doubles at each level reach the size limit at once. */
+  #written = new Map<unknown, { level: number; start: number; end: number }>();
   #cycles = 0;
+  #instances = 0;
+  #printing = 0;
 
-  constructor({ sortKeys = false, mask, rules = CURRENT_RULES }: SerializeOptions) {
-    this.#shapes = new Shapes(sortKeys, rules);
+  constructor(read: Reader<unknown>, { sortKeys, rules }: Reading, mask: Mask | undefined) {
+    this.#read = read;
+    this.sortKeys = sortKeys;
+    this.rules = rules;
     this.#mask = mask;
   }
 
-  run(prefix: string, value: unknown): Buffer {
+  /** Whatever can be read at once is, so later changes to the value do not show. */
+  run(prefix: string, value: unknown): Buffer | Promise<Buffer> {
     try {
-      this.#begin(value, prefix, "", "");
-      for (let frame = this.#frames.at(-1); frame; frame = this.#frames.at(-1)) this.#advance(frame);
-      return this.#output.bytes();
+      this.#write(value, prefix);
+      this.#output.write("\n");
     } catch (error) {
-      throw error instanceof ValueRefusal ? new Unserializable(this.#shortPath(), error.message) : error;
+      throw this.#refusal(error);
     }
+    return this.#awaited.length === 0 ? this.#output.bytes() : this.#fillIn(this.#output.bytes().toString());
+  }
+
+  get isRoot(): boolean {
+    return this.#steps.length === 0 && this.#printing === 0;
+  }
+
+  get isInsideInstance(): boolean {
+    return this.#instances > 0 || this.#printing > 0;
+  }
+
+  print(part: unknown): string {
+    const [output, written] = [this.#output, this.#written];
+    [this.#output, this.#written] = [new Utf8Buffer(), new Map()];
+    if (++this.#printing + this.#frames.length > MAX_LEVELS) throw tooDeep();
+    this.#write(part, "");
+    const text = this.#output.bytes().toString();
+    this.#printing--;
+    [this.#output, this.#written] = [output, written];
+    return text;
+  }
+
+  later(part: Promise<unknown>): Verbatim {
+    // If the value is refused first, nobody waits for this part.
+    part.catch(() => {});
+    const marker = `<awaited ${randomUUID()}>`;
+    this.#awaited.push({ marker, part, steps: [...this.#steps] });
+    return new Verbatim(marker);
+  }
+
+  noteBlindSpot(phrase: string): void {
+    this.blindSpots.add(phrase);
+  }
+
+  #write(value: unknown, prefix: string): void {
+    const outer = this.#frames.length;
+    this.#begin(value, prefix, "", "");
+    while (this.#frames.length > outer) this.#advance(this.#frames.at(-1) as Frame);
   }
 
   #advance(frame: Frame): void {
@@ -75,29 +121,37 @@ export class ValueWriter {
   }
 
   #begin(value: unknown, lead: string, indent: string, suffix: string): void {
-    if (!isObject(value)) this.#finish(lead + foldedLiteral(value, indent), suffix);
-    else if (this.#ancestorLevels.has(value)) this.#finish(lead + this.#cycleTo(value), suffix);
-    else this.#open(value, lead, indent, suffix);
-  }
-
-  #cycleTo(ancestor: object): string {
-    this.#cycles++;
-    return `<cycle to ${pathText(this.#steps.slice(0, this.#ancestorLevels.get(ancestor)))}>`;
-  }
-
-  #open(value: object, lead: string, indent: string, suffix: string): void {
-    const level = this.#frames.length;
-    if (level === MAX_LEVELS) throw tooDeep();
     this.#output.write(lead);
-    const earlier = this.#written.get(value);
-    if (earlier?.level === level) {
-      this.#output.repeat(earlier.start, earlier.end);
-      this.#finish("", suffix);
-      return;
+    const read = Object(value) === value ? this.#readObject(value as object) : this.#read(value, this);
+    if (read === undefined) this.#finish(foldedLiteral(value, indent), suffix);
+    else if (typeof read === "string") this.#finish(indented(read, indent), suffix);
+    else this.#open(value, read, indent, suffix);
+  }
+
+  #readObject(value: object): Shape | string | undefined {
+    const text = Verbatim.textOf(value);
+    if (text !== undefined) return text;
+    const ancestorLevel = this.#ancestorLevels.get(value);
+    if (ancestorLevel !== undefined) {
+      this.#cycles++;
+      return `<cycle to ${pathText(this.#steps.slice(0, ancestorLevel))}>`;
     }
-    const shape = this.#shapes.of(value);
+    if (this.#frames.length === MAX_LEVELS) throw tooDeep();
+    const earlier = this.#written.get(value);
+    if (earlier?.level === this.#frames.length) {
+      this.#output.repeat(earlier.start, earlier.end);
+      return "";
+    }
+    // A reader may print the parts itself, and one of them may lead back here.
+    this.#ancestorLevels.set(value, this.#steps.length);
+    const read = this.#read(value, this);
+    if (typeof read !== "object") this.#ancestorLevels.delete(value);
+    return read;
+  }
+
+  #open(value: unknown, shape: Shape, indent: string, suffix: string): void {
+    if (shape.isInstance) this.#instances++;
     const start = this.#output.length;
-    this.#ancestorLevels.set(value, level);
     this.#frames.push({ value, shape, indent, suffix, start, cyclesBefore: this.#cycles, isEmpty: true });
   }
 
@@ -105,6 +159,7 @@ export class ValueWriter {
     this.#output.write(isEmpty ? shape.empty : indent + shape.close);
     this.#frames.pop();
     this.#ancestorLevels.delete(value);
+    if (shape.isInstance) this.#instances--;
     // Masks and cycles make an object's text depend on where it stands.
     if (!this.#mask && this.#cycles === cyclesBefore) {
       this.#written.set(value, { level: this.#frames.length, start, end: this.#output.length });
@@ -112,9 +167,35 @@ export class ValueWriter {
     this.#finish("", suffix);
   }
 
+  /** Only a member has a suffix, and a line and a step of its own. */
   #finish(text: string, suffix: string): void {
-    this.#output.write(`${text}${suffix}\n`);
-    this.#steps.pop();
+    this.#output.write(suffix ? `${text}${suffix}\n` : text);
+    if (suffix) this.#steps.pop();
+  }
+
+  async #fillIn(draft: string): Promise<Buffer> {
+    let text = draft;
+    try {
+      for (const { marker, part, steps } of this.#awaited) {
+        this.#steps = steps;
+        const printed = this.print(await part);
+        text = text.replace(
+          new RegExp(`^( *)(.*)${marker}`, "gm"),
+          (_, indent, lead) => indent + lead + indented(printed, indent),
+        );
+        if (Buffer.byteLength(text) > MAX_BYTES) throw tooLarge();
+      }
+    } catch (error) {
+      throw this.#refusal(error);
+    }
+    return Buffer.from(text);
+  }
+
+  /** Anything but a refusal was thrown by the program's own code, such as a proxy's trap or a serializer. */
+  #refusal(error: unknown): Unserializable {
+    const reason =
+      error instanceof ValueRefusal ? error.message : `threw when it was read (${String(error)}); fix that or mask it`;
+    return new Unserializable(this.#shortPath(), reason);
   }
 
   #shortPath(): string {
@@ -122,4 +203,8 @@ export class ValueWriter {
     const tail = pathText(this.#steps.slice(-PATH_ENDS_SHOWN), "…");
     return pathText(this.#steps.slice(0, PATH_ENDS_SHOWN)) + tail;
   }
+}
+
+function indented(text: string, indent: string): string {
+  return indent === "" ? text : text.replaceAll("\n", `\n${indent}`);
 }

@@ -133,8 +133,8 @@ const nearMisses = fc.tuple(recipes, fc.nat(), fc.nat(), record(fields)).map(([r
   return [recipe, copy];
 });
 
-function written(recipe) {
-  const { format, bytes } = serialize(build(recipe));
+function written(recipe, rules) {
+  const { format, bytes } = serialize(build(recipe), { rules });
   return `${format} ${bytes.toString("latin1")}`;
 }
 
@@ -145,7 +145,8 @@ test.each([
 ])("%s serialize alike exactly when they are equal", (_, pairs) => {
   fc.assert(
     fc.property(pairs, ([a, b]) => {
-      expect(written(a) === written(b)).toBe(JSON.stringify(a) === JSON.stringify(b));
+      for (const rules of [1, 2])
+        expect(written(a, rules) === written(b, rules)).toBe(JSON.stringify(a) === JSON.stringify(b));
     }),
     { seed: 1, numRuns: 5000 },
   );

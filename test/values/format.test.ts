@@ -3,9 +3,8 @@ import { readFileSync, rmSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { serialize, serializeThrown } from "../../src/values/serialize.js";
-import { text } from "./support.js";
+import { flat, text } from "./support.js";
 
-const flat = (value, options) => text(value, options).replace(/\n */g, " ").trim();
 const assign = Object.assign;
 
 function thrownBy(action) {
@@ -37,7 +36,7 @@ test("strings and bytes are exact, and copied", () => {
   const serialized = serialize(view);
   view.fill(0);
   expect(serialized).toEqual({ format: "Uint8Array", bytes: Buffer.of(2, 3) });
-  expect(serialize("\ud800")).toEqual({ format: "value/1", bytes: Buffer.from('"\\ud800"\n') });
+  expect(serialize("\ud800")).toEqual({ format: "value/2", bytes: Buffer.from('"\\ud800"\n') });
 });
 
 test.each([1, 5000])("%d bytes with an added property are not only bytes", (size) => {
@@ -92,6 +91,7 @@ test.each(
   ].map(([value, expected]) => [expected, value]),
 )("writes %s", (expected, value) => {
   expect(flat(value)).toBe(expected);
+  expect(flat(value, { rules: 1 })).toBe(expected);
 });
 
 test("a cycle names its target, and a shared object prints in full", () => {
@@ -130,7 +130,7 @@ test("a masked value is not looked into, and is masked only at its own path", ()
 });
 
 test("anything thrown has its own format, without import numbers", () => {
-  expect(serializeThrown("a")).toEqual({ format: "thrown/1", bytes: Buffer.from('throws "a"\n') });
+  expect(serializeThrown("a")).toEqual({ format: "thrown/2", bytes: Buffer.from('throws "a"\n') });
   expect(serializeThrown(new Error("__vite_ssr_import_12__.a, __vi_import_0__.b")).bytes.toString()).toBe(
     'throws Error {\n  "message": "__import__.a, __import__.b",\n}\n',
   );

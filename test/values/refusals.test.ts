@@ -1,36 +1,28 @@
-import { createHash, createSecretKey } from "node:crypto";
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
 import { serialize } from "../../src/values/serialize.js";
-import { refusal, text } from "./support.js";
+import { flat, refusal, text } from "./support.js";
 
 const MIB = 1024 * 1024;
 const table = new WeakMap();
 const lookUp = (owner) => table.get(owner);
 
-class Account {
-  #balance = 1;
-  toJSON() {
-    return this.#balance;
+class Vault {
+  #secret = 1;
+  opensWith(guess) {
+    return guess === this.#secret;
   }
 }
-class Savings extends Account {}
-class Tabled {
+class Minified {
   read() {
-    return table.get(this);
-  }
-}
-class Indirect {
-  get size() {
     return lookUp(this);
   }
 }
-const enclose = (secret) =>
-  new (class Enclosed {
-    get secret() {
-      return secret;
-    }
-  })();
+class Holder {
+  constructor(held) {
+    this.held = held;
+  }
+}
 
 function nest(levels, wrap, value = 0) {
   for (let level = 0; level < levels; level++) value = wrap(value);
@@ -39,45 +31,46 @@ function nest(levels, wrap, value = 0) {
 
 test.each(
   [
-    ["a function", () => {}],
     ["a Promise", Promise.resolve()],
     ["a WeakMap", new WeakMap()],
-    ["a WeakSet", new WeakSet()],
-    ["WeakRef", new WeakRef(table)],
+    ["an instance of WeakRef", new WeakRef(table)],
     ["an iterator", [].values()],
-    ["an iterator", new Map().keys()],
-    ["an iterator", new URLSearchParams().keys()],
     ["a generator", (function* () {})()],
-    ["a Proxy", new Proxy({}, {})],
-    ["a Proxy", Object.create(new Proxy({}, {}))],
-    ["Response", new Response("a")],
-    ["Request", new Request("https://example.com")],
-    ["Blob", new Blob([])],
-    ["FormData", new FormData()],
-    ["ReadableStream", new ReadableStream()],
-    ["AbortController", new AbortController()],
-    ["NumberFormat", new Intl.NumberFormat()],
-    ["cannot see", Readable.from([])],
-    ["cannot see", createHash("sha256")],
-    ["cannot see", createSecretKey(Buffer.of(1))],
-    ["Account with private fields", new Account()],
-    ["Account with private fields", new Savings()],
-    ["Tabled with private fields", new Tabled()],
-    ["Indirect with the getter size", new Indirect()],
-    ["Enclosed with the getter secret", enclose(1)],
+    ["a stream", Readable.from([])],
+    ["an instance of NumberFormat", new Intl.NumberFormat()],
+    ["an instance of Vault", new Vault()],
+    ["an instance of Minified", new Minified()],
     ["an imitation of Map", Object.create(Map.prototype)],
-    ["an imitation of URL", Object.create(URL.prototype)],
-    ["a replaced prototype", Object.setPrototypeOf(new Map(), null)],
-  ].map(([reason, socket]) => [reason, { items: [{ socket }] }]),
-)("refuses %s (%#)", (reason, value) => {
-  expect(refusal(value)).toMatch(/^value\.items\[0\]\.socket is /);
-  expect(refusal(value)).toContain(reason);
+    ["a Proxy that hides a Map", new Proxy(new Map(), {})],
+    ["a Proxy that lists none of its keys", new Proxy({}, { get: (_, key) => (key === "then" ? undefined : 1) })],
+  ].map(([what, value]) => [what, () => value]),
+)("%s shows nothing: it is refused in plain data, and noted inside an instance", (what, get) => {
+  expect(refusal({ items: [get()] })).toContain(`value.items[0] is ${what}, whose state vise cannot see; `);
+  expect(flat(new Holder(get()))).toBe(`class Holder { "held": <${what}>, }`);
+  expect(serialize(new Holder(get())).blindSpots).toEqual([`${what} only as being there`]);
 });
 
-test("an own getter is refused without being called, unless masked", () => {
-  const value = Object.defineProperty({}, "a b", { enumerable: true, get: () => expect.unreachable() });
-  expect(refusal(value)).toMatch(/^value\["a b"\] is a getter/);
-  expect(text(value, { mask: () => true })).toContain("<masked>");
+test("a function is refused as the whole value", () => {
+  expect(refusal(() => 1)).toBe("value is a function, whose state vise cannot see; call it");
+});
+
+test("a revoked proxy, a trap that throws and an endless iterator are each named", () => {
+  const { proxy, revoke } = Proxy.revocable({}, {});
+  revoke();
+  expect(refusal(new Holder(proxy))).toMatch(/^value\.held is a revoked Proxy; /);
+
+  const ownKeys = () => {
+    throw new Error("no keys");
+  };
+  expect(refusal([new Proxy({}, { ownKeys })])).toMatch(/^value\[0\] threw when it was read \(Error: no keys\)/);
+
+  class Naturals {
+    *[Symbol.iterator]() {
+      for (let n = 0; ; n++) yield n;
+    }
+  }
+  expect(refusal({ all: new Naturals() })).toMatch(/^value\.all yields more than the limit of 1,000,000 items; /);
+  expect(refusal(new Naturals()[Symbol.iterator]())).toMatch(/^value yields more than the limit/);
 });
 
 test("paths lead through Maps and Sets", () => {

@@ -12,3 +12,6 @@ export function refusal(value, options = {}) {
   }
   throw new Error("the value was accepted");
 }
+
+/** On one line, for tables. */
+export const flat = (value, options = {}) => text(value, options).replace(/\n */g, " ").trim();

@@ -4,6 +4,7 @@ import type { Baseline } from "../../model/baseline.js";
 import { type Content, contentsOf } from "../../model/observation.js";
 import type { Session } from "../../run/session.js";
 import { clip, listOf } from "../../text/phrases.js";
+import { append } from "../../util/lists.js";
 import type { Previous } from "./previous.js";
 
 const MOST_LISTED = 10;
@@ -38,6 +39,12 @@ export function notesOn({ probes }: Baseline, { project, manifest, bytesOf }: Se
         MOST_LISTED,
       )}`,
     );
+
+  const blindSpots = new Map<string, string[]>();
+  for (const [id, { observation }] of probes) {
+    for (const phrase of observation.value?.blindSpots ?? []) append(blindSpots, phrase, id);
+  }
+  for (const [phrase, ids] of blindSpots) notes.push(`froze ${clip(phrase, 160)}, in ${listOf(ids)}`);
 
   const large = [...probes].filter(([, { observation }]) => contentsOf(observation).some(({ large }) => large));
   if (large.length > 0) {

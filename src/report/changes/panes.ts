@@ -3,7 +3,7 @@ import { hexDiff } from "../../diff/binary.js";
 import { textOf } from "../../diff/decoding.js";
 import type { BytesOf } from "../../diff/edits.js";
 import { foldFiles, nameOf } from "../../diff/observations.js";
-import { type Content, type Difference, differences, type Observation } from "../../model/observation.js";
+import { type Content, type Difference, differences, formOf, type Observation } from "../../model/observation.js";
 import { inert } from "../../text/inert.js";
 import { countOf, listOf } from "../../text/phrases.js";
 import type { DiffRow, Pane } from "../page/data.js";
@@ -42,7 +42,7 @@ function paneOf(difference: Difference, bytesOf: BytesOf): Pane {
     return { title: "exit code", rows: [factRow(difference.before, difference.after)] };
   const { label, before, after } = difference;
   const title = nameOf(difference);
-  const kinds = before && after && before.form !== after.form ? [factRow(kindOf(before), kindOf(after))] : [];
+  const kinds = before && after && formOf(before) !== formOf(after) ? [factRow(kindOf(before), kindOf(after))] : [];
   const [old, now] = [before, after].map((content) => (content ? bytesOf(content.hash) : Buffer.alloc(0)));
   const hashes = factRow(before?.hash, after?.hash);
   if (before?.large || after?.large)
