@@ -1,9 +1,18 @@
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { recentEntries } from "../../src/baseline/journal.js";
 import { readRun } from "../../src/loop/state/store.js";
-import { counts, expectOutcome, Folder, type Project, project, type RunOptions } from "../support/index.js";
-import { vitestProject } from "../support/vitest.js";
+import {
+  counts,
+  expectOutcome,
+  Folder,
+  IGNORE_LINES,
+  type Project,
+  project,
+  type RunOptions,
+} from "../support/index.js";
+import { OWN_MODULES, vitestProject } from "../support/vitest.js";
 
 const fixture = (name: string) => new Folder(fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url)));
 const stored = fixture("format-1");
@@ -37,6 +46,25 @@ test("a project that uses every feature gates green with the lock hash that vers
     ...["built", "artifacts", "tree", "large", "http", "pin"],
     ...["values > text", "out", "command"].map((name) => `packages/web/blocks.test.js > ${name}`),
     ...["#1", "files", "one file"].map((name) => `packages/mail/matchers.test.js > export > ${name}`),
+  ]);
+});
+
+test("what version 0.1.0 froze in ways that have since changed gates green with the same lock hash", async () => {
+  const repo = vitestProject({
+    ...fixture("rules-1-values").files(),
+    ".gitignore": `${IGNORE_LINES}node_modules/\n*.log\n`,
+  });
+  repo.link("immutable", join(OWN_MODULES, "immutable"));
+  expect(await repo.json("gate")).toMatchObject({
+    exit: 0,
+    lock: "sha256:90b5549356908034c2ed80977fd62f1fccca98840f2282c8c61ac4e27615ce4e",
+    counts: counts({ declared: 15, pass: 15 }),
+  });
+
+  repo.write({ "cases/b.log": "changed\n" });
+  expect(Object.keys((await repo.json("gate")).failures)).toEqual([
+    "case:cases/b.log",
+    "values.test.js > file > cases/b.log",
   ]);
 });
 
