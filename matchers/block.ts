@@ -5,6 +5,7 @@ import type { Test } from "@vitest/runner";
 import { dependencies } from "../src/manifest/expand.js";
 import type { BlockOptions } from "../src/manifest/schema.js";
 import { repairable } from "../src/model/failure.js";
+import { READ_FROZEN_CLOCK } from "../src/probes/vitest/protocol.js";
 import { removeScratch } from "../src/process/scratch.js";
 import { isRevoked } from "../src/values/format-2.js";
 import { mayOverlap } from "./current-test.js";
@@ -39,11 +40,13 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
   if (problem) return recorder.fail(id, problem, site);
 
   const { stubs } = file.settings;
-  const stubbed = applyStubs(stubs, { overlapping: mayOverlap(test), rules });
+  const stubbed = applyStubs(stubs, { overlapping: mayOverlap(test), rules, clock: options.clock });
   const folders: Folders = {};
   let ended = false;
+  let settled = false;
   const end = (): void => {
     ended = true;
+    if (!settled && stubbed.hasReadFrozenClock()) nameClockInTimeout(test);
     stubbed.release();
     for (const folder of Object.values(folders)) removeScratch(folder);
   };
@@ -62,6 +65,7 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
   };
 
   const result = await stubbed.run(() => settle(() => body(context)));
+  settled = true;
   if (ended) return;
   stubbed.release();
   if ("thrown" in result && isInterceptedExit(result.thrown))
@@ -73,6 +77,13 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
     site,
     options.scrub,
   );
+}
+
+function nameClockInTimeout({ result }: Test): void {
+  const { cause, remedy } = READ_FROZEN_CLOCK;
+  for (const error of result?.errors ?? []) {
+    error.message = String(error.message).replace(/^(Test timed out in \d+ms)\..*/s, `$1, ${cause}; ${remedy}`);
+  }
 }
 
 function freshFolder(): string {

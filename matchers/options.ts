@@ -14,6 +14,8 @@ export interface ProbeOptions extends ValueOptions {
   deps?: readonly string[];
   /** In whole seconds. The default is Vitest's `testTimeout`. */
   timeout?: number;
+  /** The date starts at 2000-01-01. It stays there unless this is "running", which code that waits on it needs. */
+  clock?: "frozen" | "running";
 }
 
 /** The keys of a `[[probe]]` in vise.toml. */

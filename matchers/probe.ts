@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Test, TestOptions } from "@vitest/runner";
 import { optionsHash } from "../src/manifest/run-hash.js";
 import { type BlockOptions, blockOptionsSchema, commandOptionsSchema } from "../src/manifest/schema.js";
+import { MARKS, type Mark } from "../src/probes/vitest/protocol.js";
 import { encodeName } from "../src/util/file-names.js";
 import { type Block, type ProbeContext, runBlock } from "./block.js";
 import { type CommandOptions, checkOptions, type ProbeOptions } from "./options.js";
@@ -26,6 +27,13 @@ type Declarer<Args extends readonly unknown[]> = {
 
 type FileBody = (file: CaseFile, context: ProbeContext) => unknown;
 
+type NameOnly = (name: string) => void;
+
+interface Todo extends NameOnly {
+  each<Case extends readonly unknown[] | [unknown]>(cases: readonly Case[]): Declarer<Case> & NameOnly;
+  each<Case>(cases: readonly Case[]): Declarer<[Case]> & NameOnly;
+}
+
 export interface ProbeFunction extends Declarer<[ProbeContext]> {
   /** A command, with the keys of a `[[probe]]` in vise.toml. */
   (name: string, command: CommandOptions): void;
@@ -35,64 +43,95 @@ export interface ProbeFunction extends Declarer<[ProbeContext]> {
   /** One probe for each file that the glob matches, from the project root. The file is its dependency. */
   files(name: string, glob: string, body: FileBody): void;
   files(name: string, glob: string, options: ProbeOptions, body: FileBody): void;
+  /** Leaves the probe out. Until it runs again, the gate is not green and `vise record` refuses. */
+  readonly skip: ProbeFunction;
+  /** Leaves out the file's other tests. Meanwhile the gate is not green and `vise record` refuses. */
+  readonly only: ProbeFunction;
+  /** A probe that is yet to be written. Until it is, the gate is not green and `vise record` refuses. */
+  readonly todo: Todo & ProbeFunction;
+  /** Runs the probe alongside its concurrent neighbours. */
+  readonly concurrent: ProbeFunction;
+  /** `skip`, if the condition holds. */
+  skipIf(condition: unknown): ProbeFunction;
+  /** `skip`, unless the condition holds. */
+  runIf(condition: unknown): ProbeFunction;
 }
 
 const NO_OPTIONS = frozenOptions(checkOptions(blockOptionsSchema, {}));
 
 type Body = (...args: unknown[]) => unknown;
-type Rest = [body: Body] | [options: object, body?: Body];
+type Rest = [] | [body: Body] | [options: object, body?: Body];
 
-function declare(name: string, ...rest: Rest): void {
-  const site = callSite(declare);
+/** What `.skip` and its like have added to a `probe`. Vitest takes the same names as a test's options. */
+type Modifiers = Partial<Record<Mark | "concurrent", true>>;
+
+function probeWith(modifiers: Modifiers): ProbeFunction {
+  const adding = (name: keyof Modifiers): ProbeFunction => probeWith({ ...modifiers, [name]: true });
+  function declare(name: string, ...rest: Rest): void {
+    declareOne(modifiers, callSite(declare), name, rest);
+  }
+  const forms = {
+    each: (cases: readonly unknown[]) =>
+      function each(name: string, ...rest: Rest): void {
+        declareEach(modifiers, callSite(each), name, cases, rest);
+      },
+    files(name: string, glob: string, ...rest: Rest): void {
+      declareFiles(modifiers, callSite(forms.files), name, glob, rest);
+    },
+    skipIf: (condition: unknown) => (condition ? adding("skip") : declare),
+    runIf: (condition: unknown) => (condition ? declare : adding("skip")),
+  };
+  for (const name of [...MARKS, "concurrent"] as const) {
+    Object.defineProperty(declare, name, { get: () => adding(name) });
+  }
+  return Object.assign(declare, forms) as ProbeFunction;
+}
+
+function declareOne(modifiers: Modifiers, site: Error, name: string, rest: Rest): void {
   if (rest.length === 1 && typeof rest[0] !== "function") {
-    declareCommand(name, rest[0], site);
+    declareCommand(modifiers, site, name, rest[0]);
   } else {
-    const { options, runHash, body } = parse(rest);
-    vitest().test(name, testOptions(options.timeout), ({ task }) => run(task, { options, runHash, body, site }));
+    declareBlock(modifiers, name, { ...parse(modifiers, rest), site });
   }
 }
 
-function each(cases: readonly unknown[]): (name: string, ...rest: Rest) => void {
-  return function declareEach(name, ...rest) {
-    const site = callSite(declareEach);
-    const { options, runHash, body } = parse(rest);
-    const spread = cases.every(Array.isArray);
-    vitest().test.for(cases)(name, testOptions(options.timeout), (item, { task }) =>
-      run(task, { options, runHash, body: () => (spread ? body(...(item as unknown[])) : body(item)), site }),
-    );
-  };
+function declareEach(modifiers: Modifiers, site: Error, name: string, cases: readonly unknown[], rest: Rest): void {
+  const { body, ...frozen } = parse(modifiers, rest);
+  const spread = cases.every(Array.isArray);
+  for (const [index, title] of collectedFile().titlesOf(name, cases).entries()) {
+    const args = spread ? (cases[index] as unknown[]) : [cases[index]];
+    declareBlock(modifiers, title, { ...frozen, body: () => body(...args), site });
+  }
 }
 
-function files(name: string, glob: string, ...rest: Rest): void {
-  const site = callSite(files);
-  const { options, runHash, body } = parse(rest);
-  const { describe, test, TestRunner } = vitest();
-  const file = TestFile.of(TestRunner.getCurrentSuite().file);
+function declareFiles(modifiers: Modifiers, site: Error, name: string, glob: string, rest: Rest): void {
+  const { options, runHash, body } = parse(modifiers, rest);
+  const file = collectedFile();
   const { root } = file;
   const paths = checkOptions(blockOptionsSchema, { deps: [glob] }).deps.flatMap((pattern) =>
     file.casesOf(name, pattern),
   );
   if (paths.length === 0) throw new Error(`vise: "${glob}" matches no file under ${root}`);
 
-  describe(name, () => {
+  vitest().describe(name, () => {
     for (const path of paths) {
       const withFile = (context: ProbeContext): unknown => {
         const bytes = readFileSync(encodeName(join(root, path)));
         return body({ path, bytes, text: bytes.toString() }, context);
       };
       const block = { options: { ...options, deps: [...options.deps, path] }, runHash, body: withFile, site };
-      test(path, testOptions(options.timeout), ({ task }) => run(task, block));
+      declareBlock(modifiers, path, block);
     }
     // No frame of the test file is on the stack here, so the cases take their suite's line.
     locateTestsAtSuite();
   });
 }
 
-function declareCommand(name: string, options: unknown, site: Error): void {
+function declareCommand(modifiers: Modifiers, site: Error, name: string, options: unknown): void {
   const spec = checkOptions(commandOptionsSchema, options);
-  const mode = TestFile.of(vitest().TestRunner.getCurrentSuite().file).workerConfig?.mode ?? "watch";
+  const mode = collectedFile().workerConfig?.mode ?? "watch";
   // Where the command runs inside its test, it has a timeout of its own.
-  vitest().test(name, testOptions(mode === "watch" ? 0 : undefined), async ({ task }) => {
+  vitest().test(name, testOptions(modifiers, mode === "watch" ? 0 : undefined), async ({ task }) => {
     const recorder = TestRecorder.of(task);
     satisfyRequireAssertions(task);
     if (!recorder.claim(recorder.title, site)) return;
@@ -101,12 +140,19 @@ function declareCommand(name: string, options: unknown, site: Error): void {
   });
 }
 
-function run(test: Test, block: Block): Promise<void> {
-  satisfyRequireAssertions(test);
-  return runBlock(test, block);
+function declareBlock(modifiers: Modifiers, name: string, block: Block): void {
+  vitest().test(name, testOptions(modifiers, block.options.timeout), ({ task }) => {
+    satisfyRequireAssertions(task);
+    return runBlock(task, block);
+  });
 }
 
-function parse([first, second]: Rest): Pick<Block, "options" | "runHash"> & { body: Body } {
+function collectedFile(): TestFile {
+  return TestFile.of(vitest().TestRunner.getCurrentSuite().file);
+}
+
+function parse({ todo }: Modifiers, [first, second]: Rest): Pick<Block, "options" | "runHash"> & { body: Body } {
+  if (todo) return { ...NO_OPTIONS, body: () => undefined };
   if (typeof first === "function") return { ...NO_OPTIONS, body: first as Body };
   if (typeof second !== "function") throw new TypeError("vise: a probe needs a function, or a command as { run }");
   return { ...frozenOptions(checkOptions(blockOptionsSchema, first)), body: second };
@@ -116,10 +162,15 @@ function frozenOptions(options: BlockOptions): Pick<Block, "options" | "runHash"
   return { options, runHash: optionsHash(options) };
 }
 
-/** The mark is made at collection, so that a block that never gets to run is still known to be one. */
-function testOptions(seconds: number | undefined): TestOptions {
-  const vise: Notes = { block: true };
-  return { meta: { vise } as TestOptions["meta"], ...(seconds !== undefined && { timeout: seconds * 1000 }) };
+/** The note is made at collection, so that a block that never gets to run is still known to be one. */
+function testOptions(modifiers: Modifiers, seconds: number | undefined): TestOptions {
+  const mark = MARKS.find((name) => modifiers[name]);
+  const vise: Notes = { block: true, ...(mark && { mark }) };
+  return {
+    ...modifiers,
+    meta: { vise } as TestOptions["meta"],
+    ...(seconds !== undefined && { timeout: seconds * 1000 }),
+  };
 }
 
 function satisfyRequireAssertions({ concurrent, context }: Test): void {
@@ -128,4 +179,4 @@ function satisfyRequireAssertions({ concurrent, context }: Test): void {
 }
 
 /** Declares a probe: what its function returns or throws is frozen by `vise record`, and compared from then on. */
-export const probe = Object.assign(declare, { each, files }) as ProbeFunction;
+export const probe: ProbeFunction = probeWith({});

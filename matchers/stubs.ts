@@ -1,6 +1,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
+import { performance } from "node:perf_hooks";
+import type { BlockOptions } from "../src/manifest/schema.js";
 import type { Stubs } from "../src/model/baseline.js";
 import type { RulesVersion } from "../src/model/rules.js";
 import type { WorkerConfig } from "../src/probes/vitest/protocol.js";
@@ -9,6 +11,9 @@ import { type Answers, answerWith, FIXED_NOW, replaceGlobals } from "./stub-glob
 import { vitest } from "./vitest-internals.js";
 
 const NEARLY_NOW_MS = 60_000;
+
+/** Taken early, so that no spy or fake timer reaches it. */
+const uptime = performance.now.bind(performance);
 
 interface BlockState extends Answers {
   rules: RulesVersion;
@@ -23,14 +28,20 @@ const inUse = new Map<RulesVersion, { blocks: number; undo(): void }>();
 export interface AppliedStubs {
   run<Value>(body: () => Value): Value;
   release(): void;
+  hasReadFrozenClock(): boolean;
 }
 
 /** Fixes the date, the zone and Math.random for one probe. Timers are left alone. */
 export function applyStubs(
   { seed, tz }: Stubs,
-  { overlapping, rules }: { overlapping: boolean; rules: RulesVersion },
+  { overlapping, rules, clock }: { overlapping: boolean; rules: RulesVersion; clock: BlockOptions["clock"] },
 ): AppliedStubs {
-  const state = { rules, now: () => FIXED_NOW, random: seeded(seed) };
+  let wasRead = false;
+  const frozenClock = (): number => {
+    wasRead = true;
+    return FIXED_NOW;
+  };
+  const state = { rules, now: clock === "running" ? runningClock() : frozenClock, random: seeded(seed) };
   const globals = inUse.get(rules) ?? { blocks: 0, undo: stubGlobals(rules) };
   inUse.set(rules, globals);
   globals.blocks++;
@@ -40,6 +51,7 @@ export function applyStubs(
   let released = false;
   return {
     run: (body) => (overlapping ? concurrent.run(state, body) : body()),
+    hasReadFrozenClock: () => wasRead,
     release() {
       if (released) return;
       released = true;
@@ -50,6 +62,11 @@ export function applyStubs(
       globals.undo();
     },
   };
+}
+
+function runningClock(): () => number {
+  const start = uptime();
+  return () => FIXED_NOW + Math.floor(uptime() - start);
 }
 
 function stubGlobals(rules: RulesVersion): () => void {

@@ -1,11 +1,12 @@
 import type { File, Task, Test } from "@vitest/runner";
-import type { Complaint, ProbeAttempt } from "../src/probes/vitest/protocol.js";
+import type { Complaint, Mark, ProbeAttempt } from "../src/probes/vitest/protocol.js";
 
 // What workers and the main process both know about a task.
 
 /** A task's `meta.vise`. It survives every pool and the merging of shard reports, and keeps every attempt. */
 export interface Notes {
   block?: boolean;
+  mark?: Mark;
   attempts?: ProbeAttempt[];
 }
 

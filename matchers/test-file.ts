@@ -14,7 +14,9 @@ import { inProject, type WorkerConfig } from "../src/probes/vitest/protocol.js";
 import { refusalOf } from "../src/reply/errors.js";
 import { PLATFORM } from "../src/util/platform.js";
 import { judgeSingleRun, UNRECORDED } from "../src/verdict/judge.js";
-import { injectWorkerConfig } from "./vitest-internals.js";
+import { caseTitles } from "./case-titles.js";
+import { titleOf } from "./task-notes.js";
+import { injectWorkerConfig, testsOfVitest } from "./vitest-internals.js";
 
 type Settings = Pick<WorkerConfig, "stubs" | "keep" | "env">;
 
@@ -70,6 +72,21 @@ export class TestFile {
       for (const path of deps.keys()) if (id.includes(` > ${name} > ${path}`)) recordedUnder.set(path, rules);
     }
     return this.inputs.cases(glob, (path) => recordedUnder.get(path));
+  }
+
+  /** The titles for `probe.each`. A case that is recorded under rules 1 keeps the one that Vitest gave it. */
+  titlesOf(template: string, cases: readonly unknown[]): string[] {
+    const titles = caseTitles(template, cases);
+    const { recorded } = this;
+    if (![...recorded.values()].some(({ rules }) => rules === 1)) return titles;
+    const former = testsOfVitest(template, cases);
+    return titles.map((title, index) => {
+      const test = former[index];
+      if (!test) return title;
+      const rulesUnder = (name: string): RulesVersion | undefined =>
+        recorded.get(this.recordedId(titleOf(this.path, { ...test, name })))?.rules;
+      return rulesUnder(test.name) === 1 && (rulesUnder(title) ?? 1) === 1 ? test.name : title;
+    });
   }
 
   /** What the gate would say of this run, unless it passes. */

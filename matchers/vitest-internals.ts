@@ -59,6 +59,14 @@ export function locateTestsAtSuite(): void {
   if (suite?.location) for (const task of tasks) Object.assign(task, { location: suite.location });
 }
 
+/** The tests that `test.for` would declare here. Vitest has no other way to tell their titles. */
+export function testsOfVitest(template: string, cases: readonly unknown[]): Test[] {
+  const { tasks } = vitest().TestRunner.getCurrentSuite();
+  const { length } = tasks;
+  vitest().test.for(cases)(template, () => undefined);
+  return tasks.splice(length) as Test[];
+}
+
 /** A worker has no channel to a reporter, but Vitest hands an artifact to its reporters and then back, in every pool. */
 export async function askReporter<Type extends WorkerRequest["type"]>(
   test: Test,

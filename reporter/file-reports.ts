@@ -59,12 +59,12 @@ function uncaughtInBlock({ project, moduleId }: TestSpecification, file: File | 
 }
 
 function testReport(file: string, test: Test): TestReport {
-  const { block = false, attempts = [] } = notesOf(test);
+  const { block = false, mark, attempts = [] } = notesOf(test);
   const state = test.result?.state;
   const ran = state === "pass" || state === "fail" || attempts.length > 0;
   // A test that was skipped because a hook of its suite failed has no error of its own.
   const error = firstError(test) ?? (ran || test.mode === "todo" ? undefined : inheritedError(test));
-  return { title: titleOf(file, test), block, ran, error, attempts };
+  return { title: titleOf(file, test), block, mark, ran, error, attempts };
 }
 
 function inheritedError(task: Task): string | undefined {

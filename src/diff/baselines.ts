@@ -2,6 +2,7 @@ import type { Baseline, FrozenMetric, FrozenProbe } from "../model/baseline.js";
 import { differences, NOTHING_OBSERVED, type Observation } from "../model/observation.js";
 import { changedKeys, everyKey } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
+import { append } from "../util/lists.js";
 import { fingerprintChanges, protectedChanges } from "../verdict/drift.js";
 
 /** One difference between two baselines. */
@@ -28,13 +29,32 @@ export function compareBaselines(before: Baseline | undefined, after: Baseline):
   const guarded = protectedChanges(before?.protected ?? new Map(), after.protected);
   changes.push(...guarded.map((summary) => ({ id: "@protect", summary })));
   for (const change of changes) change.general = true;
+  const renamed = renames(before?.probes ?? new Map(), after.probes);
   for (const id of everyKey(before?.probes, after.probes)) {
-    const change = probeChange(id, before?.probes.get(id), after.probes.get(id));
+    const change = renamed.get(id) ?? probeChange(id, before?.probes.get(id), after.probes.get(id));
     if (change) changes.push({ id, ...change });
   }
   for (const id of everyKey(before?.metrics, after.metrics)) {
     const summary = metricChange(before?.metrics.get(id), after.metrics.get(id));
     if (summary) changes.push({ id, summary });
+  }
+  return changes;
+}
+
+/** Newer rules give some cases of `probe.each` other ids. Both ids are listed, so that neither goes unreviewed. */
+function renames(before: Baseline["probes"], after: Baseline["probes"]): Map<string, { summary: string }> {
+  const resultOf = ({ source, runHash, deps, observation: { value, tree } }: FrozenProbe): string =>
+    JSON.stringify([source, runHash, [...deps], value?.hash, value?.form?.replace(/\/\d+$/, ""), tree && [...tree]]);
+  const gone = new Map<string, string[]>();
+  for (const [id, was] of before) {
+    if (was.rules === 1 && was.observation.value && !after.has(id)) append(gone, resultOf(was), id);
+  }
+  const changes = new Map<string, { summary: string }>();
+  for (const [id, now] of gone.size > 0 ? after : []) {
+    const former = now.rules > 1 && !before.has(id) ? gone.get(resultOf(now))?.shift() : undefined;
+    if (former === undefined) continue;
+    changes.set(former, { summary: "removed, and its result is now frozen under another id" });
+    changes.set(id, { summary: `added, with the same result as the removed "${former}"` });
   }
   return changes;
 }

@@ -43,8 +43,14 @@ export function vitestHash({ root, config, env }: NonNullable<ManifestData["vite
 }
 
 /** For probe() blocks and matchers. Their options are frozen; their code is not, so that a rename can reach it. */
-export function optionsHash({ deps = [], timeout, sortKeys, scrub = [] }: Partial<BlockOptions>): string {
-  return definitionHash({ timeout, deps: sorted(deps), sortKeys, scrub: scrub.map(ruleJson) });
+export function optionsHash({ deps = [], timeout, sortKeys, scrub = [], clock }: Partial<BlockOptions>): string {
+  return definitionHash({
+    timeout,
+    deps: sorted(deps),
+    sortKeys,
+    scrub: scrub.map(ruleJson),
+    clock: clock === "running" && clock,
+  });
 }
 
 /** Rules apply in order, so their list is the one that is not sorted. */

@@ -7,11 +7,11 @@ import { RESERVED_VARIABLES } from "./variables.js";
 
 // Each message completes the sentence "<key> …". Descriptions become editor help in the JSON Schema.
 
-/** Ids that replies use as failure keys. Adding one would break manifests, so the failure keys of a judgment now start with "@". */
-const RESERVED_IDS = [
-  ...["manifest", "vise.lock", "fingerprint", "working-tree", "rerun-limit", "operator-review"],
-  ...["init", "record", "gate", "verify", "run", "status", "doctor", "version", "help"],
-];
+/**
+ * The failure keys that can stand beside a probe's id. Adding one would break manifests, so newer ones start with "@".
+ * A command's name is a key only for a usage error, which stands alone and is marked as one.
+ */
+const RESERVED_IDS = ["manifest", "vise.lock", "fingerprint", "working-tree", "rerun-limit", "operator-review"];
 
 function described<Schema extends v.GenericSchema>(schema: Schema, description: string) {
   return v.pipe(schema, v.description<v.InferOutput<Schema>, string>(description));
@@ -200,6 +200,7 @@ export const matcherOptionsSchema = table(valueOptions);
 export const blockOptionsSchema = table({
   deps,
   timeout: v.optional(wholeNumber(1, 86_400, "seconds")),
+  clock: v.optional(v.picklist(["frozen", "running"], 'must be "frozen" or "running"')),
   ...valueOptions,
 });
 

@@ -8,6 +8,14 @@ const USAGE = `
   probe("command", { run: "echo hello", timeout: 5 });
   probe.each([1, 2])("square of %d", (n) => n.toFixed());
   probe.files("render", "*.md", ({ path, text, bytes }) => path.length + text.length + bytes.byteLength);
+  probe.skip.each([[1, "a"]])("%d %s", { clock: "running" }, (n, text) => n.toFixed() + text.length);
+  probe.concurrent.only("alone", ({ tmp }) => tmp.length);
+  probe.skipIf(false).runIf(1).files("some", "*.md", ({ text }) => text);
+  probe.todo("later");
+  probe.todo.each([1])("later %d");
+  probe.todo.each([1])("drafted %d", (n) => n.toFixed());
+  // @ts-expect-error: only a todo needs no function
+  probe.skip("empty");
   test("matchers", async ({ expect: local }) => {
     expect(1).toMatchBaseline();
     local(1).toMatchBaseline("name");

@@ -70,11 +70,22 @@ export type ProbeAttempt = { id: string } & (
   | { kind: "command"; spec: Omit<ProbeSpec, "id"> }
 );
 
+/** As in `probe.skip`. Each leaves something unjudged. */
+export const MARKS = ["only", "skip", "todo"] as const;
+export type Mark = (typeof MARKS)[number];
+
+/** What a worker adds to the timeout of a block that may have been waiting for the date to move. */
+export const READ_FROZEN_CLOCK: Complaint = {
+  cause: "having read the frozen clock",
+  remedy: 'if it waits for time to pass, give it the option clock: "running"',
+};
+
 export interface TestReport {
   /** `file > suite > name` */
   title: string;
   /** Declared with probe(), so it must yield a attempt. */
   block: boolean;
+  mark?: Mark | undefined;
   ran: boolean;
   /** Why it failed, unless that was only a mismatch. */
   error?: string | undefined;

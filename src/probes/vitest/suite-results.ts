@@ -12,11 +12,19 @@ import {
   fileKey,
   fromWire,
   inProject,
+  type Mark,
   type ProbeAttempt,
+  READ_FROZEN_CLOCK,
   type TestReport,
 } from "./protocol.js";
 
 export const VITEST = "vitest";
+
+const MARKED: Record<Mark, Complaint> = {
+  only: { cause: "it is declared with probe.only", remedy: "remove `.only`" },
+  skip: { cause: "it is skipped", remedy: "remove its `.skip`, `.skipIf` or `.runIf`, so that it runs" },
+  todo: { cause: "it is declared with probe.todo", remedy: "write the probe, or use `test.todo` for a reminder" },
+};
 
 /** What one Vitest run says about the probes in its files. */
 export class SuiteResults {
@@ -59,7 +67,11 @@ export class SuiteResults {
       this.faults.set(fileKey(file), repairable(`in ${file}, ${fault.cause}`, fault.remedy));
 
     const byId = new Map<string, ProbeAttempt[]>();
-    for (const { title, block, ran, error, attempts } of tests) {
+    for (const { title, block, mark, ran, error, attempts } of tests) {
+      if (mark) append(byId, idOf(title), { id: title, kind: "failed", ...MARKED[mark] });
+      // It keeps the file's other probes from running, so it counts whichever of them is selected.
+      if (mark === "only")
+        this.faults.set(fileKey(file), repairable(`"${title}" is declared with probe.only`, MARKED.only.remedy));
       for (const attempt of attempts) append(byId, idOf(attempt.id), attempt);
       const isFine = error === undefined && (attempts.length > 0 || !ran);
       if (!block || isFine) continue;
@@ -129,13 +141,12 @@ export class SuiteResults {
 
 /** Vitest fails a block that kept the thread past its time only once that block has given its result. */
 function blockComplaint(error: string, gaveResult: boolean): Complaint {
+  const [, ms] = /^Test timed out in (\d+)ms/.exec(error) ?? [];
+  const timedOut = `timed out after ${Number(ms) / 1000} s`;
+  if (ms && error.includes(READ_FROZEN_CLOCK.cause))
+    return { ...READ_FROZEN_CLOCK, cause: `${timedOut}, ${READ_FROZEN_CLOCK.cause}` };
   if (!gaveResult)
     return { cause: `it gave no result: ${error}`, remedy: "fix that, in the probe or in a hook before it" };
-  const [, ms] = /^Test timed out in (\d+)ms/.exec(error) ?? [];
-  if (ms)
-    return {
-      cause: `timed out after ${Number(ms) / 1000} s`,
-      remedy: "fix what is slow, or ask the operator for more time",
-    };
+  if (ms) return { cause: timedOut, remedy: "fix what is slow, or ask the operator for more time" };
   return { cause: `its test failed: ${error}`, remedy: "fix that, in the probe or in a hook after it" };
 }
