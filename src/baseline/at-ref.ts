@@ -28,7 +28,8 @@ export async function baselineAt(root: string, commit: string): Promise<Baseline
 /** Those of the blobs that a commit has intact, by hash. */
 export async function blobsAt(root: string, commit: string, hashes: Iterable<string>): Promise<Map<string, Buffer>> {
   const names = [...new Set(hashes)].map((hash) => `${commit}:./${blobPath(hash)}`);
-  return new Map([...(await readObjects(root, names)).values()].map((bytes) => [hashOf(bytes), bytes]));
+  const blobs = await readObjects(root, names, (name, stored) => name.endsWith(blobPath(hashOf(stored))));
+  return new Map([...blobs.values()].map((bytes) => [hashOf(bytes), bytes]));
 }
 
 /** Finds both sides of some changes: the old one in a commit, the new one through `others`. */

@@ -2,8 +2,32 @@ import { forOperator, Refusal } from "../model/failure.js";
 import { listOf } from "../text/phrases.js";
 import { askGit, git, gitBytes, records } from "./git.js";
 
-/** Reads objects named like `HEAD:./path` in one call. Those that do not exist are left out. */
-export async function readObjects(cwd: string, names: readonly string[]): Promise<Map<string, Buffer>> {
+/**
+ * Reads files named like `HEAD:./path`, and leaves out those that do not exist. A file with a filter, as under LFS, goes
+ * through it unless `isWhole` knows the stored bytes: its commit may be older than the filter.
+ */
+export async function readObjects(
+  cwd: string,
+  names: readonly string[],
+  isWhole = (_name: string, _stored: Buffer): boolean => false,
+): Promise<Map<string, Buffer>> {
+  const objects = await readStored(cwd, names);
+  const doubtful = [...objects].flatMap(([name, bytes]) => (isWhole(name, bytes) ? [] : name));
+  // One call each, since with --batch git gives the size that the file had before the filter.
+  for (const name of await filteredAmong(cwd, doubtful)) {
+    objects.set(name, await gitBytes(cwd, "cat-file", "--filters", name));
+  }
+  return objects;
+}
+
+async function filteredAmong(cwd: string, names: readonly string[]): Promise<string[]> {
+  if (names.length === 0) return [];
+  const input = names.map((name) => `${name.slice(name.indexOf(":") + 1)}\0`).join("");
+  const fields = records(await git({ cwd, input }, "check-attr", "-z", "--stdin", "filter"));
+  return names.filter((_, at) => !/^(unspecified|unset)$/.test(fields[3 * at + 2] ?? ""));
+}
+
+async function readStored(cwd: string, names: readonly string[]): Promise<Map<string, Buffer>> {
   const objects = new Map<string, Buffer>();
   if (names.length === 0) return objects;
   const output = await gitBytes({ cwd, input: `${names.join("\n")}\n` }, "cat-file", "--batch");

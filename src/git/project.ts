@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { forOperator, misuse, Refusal } from "../model/failure.js";
+import { type Failure, forOperator, misuse, Refusal } from "../model/failure.js";
 import { MANIFEST } from "../model/paths.js";
 import { ifPresent } from "../util/files.js";
 import { tryGit } from "./git.js";
@@ -38,11 +38,7 @@ export async function findProject(command: string, cwd = "."): Promise<Project> 
   ];
   const { exit, stdout, stderr } = await tryGit({ cwd: start, blocking: true }, "rev-parse", ...question);
   const [isInside, up = "", ...rest] = stdout.split("\n").slice(0, -1);
-  if (isInside !== "true") {
-    const why = stderr.split("\n")[0] || "it is part of git's own data";
-    const remedy = "run vise inside a git repository (`git init` makes one), or name one with -C";
-    throw new Refusal("@git", forOperator(`${start} is not in a git work tree (${why})`, remedy));
-  }
+  if (isInside !== "true") throw new Refusal("@git", noWorkTree(start, stderr));
 
   const top = resolve(start, up);
   const head = exit === 0 ? rest.pop() : undefined;
@@ -50,6 +46,17 @@ export async function findProject(command: string, cwd = "."): Promise<Project> 
   while (root.length > top.length && !existsSync(join(root, MANIFEST))) root = dirname(root);
   const prefix = root === top ? "" : `${relative(top, root)}/`;
   return { root, top, prefix, excludeFile: resolve(start, rest.join("\n")), head };
+}
+
+function noWorkTree(folder: string, stderr: string): Failure {
+  const why = stderr.split("\n")[0] || "it is part of git's own data";
+  if (stderr === "" || stderr.includes("not a git repository")) {
+    const remedy = "run vise inside a git repository (`git init` makes one), or name one with -C";
+    return forOperator(`${folder} is not in a git work tree (${why})`, remedy);
+  }
+  const trust = /^\s*(git config .*safe\.directory .*)/ms.exec(stderr)?.[1];
+  const remedy = trust ? `if you trust its owner, run \`${trust}\`` : "repair the repository as git says";
+  return forOperator(`git refuses the repository around ${folder} (${trust ? why : stderr})`, remedy);
 }
 
 export function requireCommit({ head }: Project): void {

@@ -1,24 +1,42 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { messageOf } from "../util/files.js";
 import { type Exit, killGroup, type Launch, type Launcher, type Stream, type Watcher } from "./launcher.js";
-import { RELAY_SCRIPT } from "./relay-script.js";
+import { GREETING, RELAY_SCRIPT } from "./relay-script.js";
 
 const HEADER_SIZE = 5;
+const GREETING_MS = 2000;
 
 /** Launches through a pool of relays, one for each command under way. See relay-script.ts. */
 export class RelayLauncher implements Launcher {
   readonly #idle: Relay[] = [];
+  #isPerlBroken = false;
 
-  constructor(readonly perl: string) {}
+  /** `fallback` takes over if `perl` starts no relay. A version manager's shim cannot, without its environment. */
+  constructor(
+    readonly perl: string,
+    readonly fallback: Launcher,
+  ) {}
 
   launch(launch: Launch, watcher: Watcher): () => void {
+    if (this.#isPerlBroken) return this.fallback.launch(launch, watcher);
     const idle = this.#idle.pop();
     const relay = idle?.alive ? idle : new Relay(this.perl);
     const drained = (): void => {
       this.#idle.push(relay);
       watcher.drained();
     };
-    relay.send(launch, { ...watcher, drained });
-    return () => relay.stop();
+    let abandon = (): void => relay.stop();
+    relay.whenStarted((works) => {
+      if (works) return relay.send(launch, { ...watcher, drained });
+      this.#isPerlBroken = true;
+      try {
+        abandon = this.fallback.launch(launch, watcher);
+      } catch (error) {
+        watcher.exited({ kind: "lost", reason: messageOf(error) });
+        watcher.drained();
+      }
+    });
+    return () => abandon();
   }
 
   warmUp(): void {
@@ -27,6 +45,7 @@ export class RelayLauncher implements Launcher {
 
   close(): void {
     for (const relay of this.#idle.splice(0)) relay.stop();
+    this.fallback.close();
   }
 }
 
@@ -34,6 +53,8 @@ class Relay {
   alive = true;
   readonly #process: ChildProcessWithoutNullStreams;
   #watcher: Watcher | undefined;
+  #hasGreeted = false;
+  #waiting: { tell: (works: boolean) => void; timer: NodeJS.Timeout } | undefined;
   #group = 0;
   #unread: Buffer = Buffer.alloc(0);
   #owed: { stream: Stream; size: number } = { stream: "stdout", size: 0 };
@@ -42,11 +63,17 @@ class Relay {
   constructor(perl: string) {
     // Its own session keeps every probe away from the terminal. Symbols bound now are not bound again in each child.
     this.#process = spawn(perl, ["-e", RELAY_SCRIPT], { detached: true, env: { LD_BIND_NOW: "1" }, cwd: "/" });
-    this.#process.stdout.on("data", (bytes: Buffer) => this.#receive(bytes));
+    this.#process.stdout.on("data", (bytes: Buffer) => (this.#hasGreeted ? this.#receive(bytes) : this.#greet(bytes)));
     this.#process.stderr.on("data", (bytes: Buffer) => (this.#complaint += bytes));
     this.#process.stdin.on("error", (error) => this.#lose(error.message));
     this.#process.on("error", (error) => this.#lose(error.message));
     this.#process.on("close", () => this.#lose(this.#complaint.trim() || "its parent process was killed"));
+  }
+
+  /** Nothing is sent before the greeting, so a command that goes to the fallback cannot run twice. */
+  whenStarted(tell: (works: boolean) => void): void {
+    if (this.#hasGreeted) tell(true);
+    else this.#waiting = { tell, timer: setTimeout(() => this.#lose("it did not start"), GREETING_MS) };
   }
 
   send({ run, cwd, env, stdin = "/dev/null" }: Launch, watcher: Watcher): void {
@@ -60,6 +87,9 @@ class Relay {
   stop(): void {
     this.alive = false;
     this.#watcher = undefined;
+    this.#stopWaiting();
+    // What has not greeted may be no relay, and may never read its input.
+    if (!this.#hasGreeted && this.#process.exitCode === null) killGroup(this.#process.pid ?? 0);
     killGroup(this.#group);
     this.#group = 0;
     for (const stream of this.#process.stdio) stream?.destroy();
@@ -67,10 +97,24 @@ class Relay {
   }
 
   #lose(reason: string): void {
-    const watcher = this.#watcher;
+    const [watcher, tell] = [this.#watcher, this.#stopWaiting()];
     this.stop();
+    tell?.(false);
     watcher?.exited({ kind: "lost", reason });
     watcher?.drained();
+  }
+
+  #stopWaiting(): ((works: boolean) => void) | undefined {
+    const { tell, timer } = this.#waiting ?? {};
+    clearTimeout(timer);
+    this.#waiting = undefined;
+    return tell;
+  }
+
+  #greet(bytes: Buffer): void {
+    this.#hasGreeted = bytes.toString() === GREETING;
+    if (this.#hasGreeted) this.#stopWaiting()?.(true);
+    else this.#lose("it printed something else");
   }
 
   /** Output is passed on as it comes, not once its frame is whole: copying it would double the garbage. */

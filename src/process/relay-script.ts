@@ -1,9 +1,11 @@
+export const GREETING = "vise relay 1";
+
 /**
  * Forking Node costs several times what a small probe does, so a small process forks instead. It is Perl because
  * no shell can tell `exit 137` from SIGKILL, and because Perl comes with macOS and with most builds of git.
  *
  * A request is a length, then NUL-separated fields: folder, stdin, command, and the environment's names and values.
- * An answer is a series of frames, each a letter, a length and a body:
+ * The relay first prints its greeting. An answer is a series of frames, each a letter, a length and a body:
  * `g` the process group, `1` and `2` output, `x` the wait status, `d` both pipes drained.
  */
 export const RELAY_SCRIPT = String.raw`
@@ -26,6 +28,7 @@ sub reap {
   $group = 0;
 }
 
+print "${GREETING}";
 while (read(STDIN, my $length, 4) == 4) {
   read STDIN, my $request, unpack "N", $length;
   my ($folder, $stdin, $command, @variables) = split /\0/, $request, -1;

@@ -30,7 +30,8 @@ export class Shell {
     readonly onRunning: (group: number) => void,
   ) {
     const perl = findProgram("perl");
-    this.#launcher = perl ? new RelayLauncher(perl) : new DirectLauncher(() => scratch.freshPath());
+    const direct = new DirectLauncher(() => scratch.freshPath());
+    this.#launcher = perl ? new RelayLauncher(perl, direct) : direct;
   }
 
   run(command: ShellCommand, output: (stream: Stream, bytes: Buffer) => void): Promise<Ending> {
