@@ -36,7 +36,7 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
   const { title: id, file } = recorder;
   if (!recorder.claim(id, site)) return;
   const rules = file.rulesOf(id);
-  const { deps, problem } = dependencies(options, file.inputs, rules);
+  const { deps, problem } = dependencies(options, file.inputs, file.entryOf(id));
   if (problem) return recorder.fail(id, problem, site);
 
   const { stubs } = file.settings;

@@ -5,7 +5,7 @@ import { readLockfile } from "../src/baseline/load.js";
 import { parseLockfileFor } from "../src/baseline/read-lockfile.js";
 import { Inputs } from "../src/manifest/inputs.js";
 import { requireManifest } from "../src/manifest/manifest.js";
-import type { Baseline, Declaration } from "../src/model/baseline.js";
+import type { Baseline, Declaration, FrozenProbe } from "../src/model/baseline.js";
 import type { Failure } from "../src/model/failure.js";
 import { MANIFEST } from "../src/model/paths.js";
 import { CURRENT_RULES, type RulesVersion, rulesOf } from "../src/model/rules.js";
@@ -63,6 +63,11 @@ export class TestFile {
   rulesOf(id: string): RulesVersion {
     const { recorded } = this;
     return recorded.size === 0 ? CURRENT_RULES : rulesOf(recorded, this.recordedId(id));
+  }
+
+  entryOf(id: string): FrozenProbe | undefined {
+    const { recorded } = this;
+    return recorded.size === 0 ? undefined : recorded.get(this.recordedId(id));
   }
 
   /** The files for which `probe.files` declares a probe under this name. */

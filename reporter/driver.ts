@@ -14,7 +14,7 @@ import { resolveFrom, vitestProblem } from "../src/probes/vitest/installation.js
 import { type DriverReply, type DriverRequest, holdsProbes } from "../src/probes/vitest/protocol.js";
 import { ifPresent, messageOf } from "../src/util/files.js";
 import { reportsOf } from "./file-reports.js";
-import { COMPUTED_IMPORT, withProbes } from "./probe-files.js";
+import { COMPUTED_IMPORT, withoutStrayFiles, withProbes } from "./probe-files.js";
 import { stubEarly } from "./setup-file.js";
 import { provideWorkerConfig, useFreshModuleCache } from "./vitest-internals.js";
 import { Watchdog } from "./watchdog.js";
@@ -76,7 +76,9 @@ async function drive(request: DriverRequest): Promise<DriverReply> {
   // Recording also tries the files that cannot be seen through. Those that do hold probes are in the lockfile from then on.
   const rest =
     files || workerConfig.mode !== "record" ? [] : all.filter((specification) => !certain.has(specification));
-  const chosen = [...certain, ...(await withProbes(rest, COMPUTED_IMPORT))].sort((a, b) =>
+  const candidates = [...certain, ...(await withProbes(rest, COMPUTED_IMPORT))];
+  const listed = !files && workerConfig.mode === "record" ? undefined : named;
+  const chosen = withoutStrayFiles(candidates, workerConfig.root, listed).sort((a, b) =>
     a.moduleId < b.moduleId ? -1 : 1,
   );
   if (chosen.length > 0) await Promise.race([vitest.runTestSpecifications(chosen, true), watchdog.stalled]);

@@ -9,6 +9,7 @@ import { readManifest, requireManifest } from "../src/manifest/manifest.js";
 import { MANIFEST } from "../src/model/paths.js";
 import { versionProblem } from "../src/probes/vitest/installation.js";
 import { builtFile } from "../src/util/build-info.js";
+import { excludeNestedWorktrees } from "./nested-worktrees.js";
 import { runLast } from "./sequencer.js";
 import { writesShardReport } from "./shard-reports.js";
 import { injectProjects } from "./vitest-internals.js";
@@ -19,7 +20,9 @@ const added = new WeakMap<object, Promise<void>>();
 export async function adoptManifest(vitest: Vitest): Promise<"nested" | "done"> {
   const project = await findProject("gate", vitest.config.root).catch(() => undefined);
   if (project && insideOwnProbe(project.root)) return "nested";
-  if (project && !versionProblem(vitest.version)) await addManifestProject(vitest, project.root);
+  if (!project || versionProblem(vitest.version)) return "done";
+  excludeNestedWorktrees(vitest, project);
+  await addManifestProject(vitest, project.root);
   return "done";
 }
 

@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, relative } from "node:path";
 import type { TestProject, TestSpecification } from "vitest/node";
 import type { GateRun } from "../src/actions/gate-run.js";
+import { CloneView } from "../src/git/clone-view.js";
+import { type Listed, withoutStrays } from "../src/manifest/strays.js";
 import { isAmong } from "../src/model/paths.js";
 import { resolveFrom } from "../src/probes/vitest/installation.js";
 import { holdsProbes } from "../src/probes/vitest/protocol.js";
@@ -54,7 +56,15 @@ export async function probeFilesOf(
       broken.push(specification);
     }
   }
-  return [...evident, ...(await withProbes(broken))];
+  return withoutStrayFiles([...evident, ...(await withProbes(broken))], session.project.root, recordedFiles);
+}
+
+/** Vitest also finds test files that git ignores, such as the copies in a nested worktree. */
+export function withoutStrayFiles(files: TestSpecification[], root: string, recorded: Listed): TestSpecification[] {
+  const pathOf = ({ moduleId }: TestSpecification): string => relative(root, moduleId);
+  const inside = [...new Set(files.map(pathOf))].filter((path) => !path.startsWith("../"));
+  const kept = new Set(withoutStrays(inside, new CloneView(root), recorded));
+  return files.filter((file) => kept.has(pathOf(file)) || pathOf(file).startsWith("../"));
 }
 
 class ImportGraph {

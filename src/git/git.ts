@@ -54,6 +54,11 @@ export async function tryGit(where: string | GitOptions, ...args: string[]): Pro
   return { ...result, stdout: result.stdout.toString() };
 }
 
+/** As `tryGit`, for a caller that cannot wait: a test file declares its probes synchronously. */
+export function tryGitNow(options: GitOptions, ...args: string[]): GitResult<Buffer> {
+  return resultOf(options.cwd, spawnSync("git", ...invocation(options, args)));
+}
+
 /** The records of a git command that was given -z. */
 export function records(output: string): string[] {
   return output.split("\0").slice(0, -1);
@@ -67,14 +72,19 @@ export function callerEnvironment(): NodeJS.ProcessEnv {
 
 async function start(where: string | GitOptions, args: readonly string[]): Promise<GitResult<Buffer>> {
   const options: GitOptions = typeof where === "string" ? { cwd: where } : where;
-  const { cwd, input, config = {}, blocking } = options;
+  if (options.blocking) return tryGitNow(options, ...args);
+  return resultOf(options.cwd, await spawnAsync("git", ...invocation(options, args)));
+}
+
+function invocation(options: GitOptions, args: readonly string[]) {
+  const { cwd, input, config = {} } = options;
   const words = [...Object.entries(config).flatMap(([name, value]) => ["-c", `${name}=${value}`]), ...args];
   // Each pipe costs Node time, so there is one for input only where there is input.
   const stdio: StdioOptions = [input === undefined ? "ignore" : "pipe", "pipe", "pipe"];
-  const settings = { cwd, env: environmentFor(options), stdio, input, maxBuffer: Infinity };
-  const { status, signal, error, stdout, stderr } = blocking
-    ? spawnSync("git", words, settings)
-    : await spawnAsync("git", words, settings);
+  return [words, { cwd, env: environmentFor(options), stdio, input, maxBuffer: Infinity }] as const;
+}
+
+function resultOf(cwd: string, { status, signal, error, stdout, stderr }: Ended): GitResult<Buffer> {
   if (status !== null) return { exit: status, stdout, stderr: stderr.toString().trim() };
   if (errorCode(error) === "ENOENT") throw couldNotRun(cwd, "git is not on PATH");
   throw couldNotRun(cwd, `git could not run: ${error?.message ?? `it was killed by ${signal}`}`);

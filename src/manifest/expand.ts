@@ -1,7 +1,8 @@
-import type { Baseline, MetricDeclaration } from "../model/baseline.js";
+import { refuseOversizedCases } from "../baseline/size.js";
+import type { Baseline, FrozenProbe, MetricDeclaration } from "../model/baseline.js";
 import { forOperator, repairable } from "../model/failure.js";
 import { canonical, MANIFEST } from "../model/paths.js";
-import { CURRENT_RULES, type RulesVersion, rulesOf } from "../model/rules.js";
+import { CURRENT_RULES, type RulesVersion } from "../model/rules.js";
 import type { Probe } from "../run/probe-kind.js";
 import { isUtf8Name } from "../util/file-names.js";
 import { messageOf } from "../util/files.js";
@@ -23,6 +24,9 @@ export interface CommandProbe extends Probe {
 
 export interface Metric extends MetricSpec, MetricDeclaration {}
 
+/** What the baseline says of a probe that is being replayed. */
+type Entry = Pick<FrozenProbe, "rules" | "deps">;
+
 const RESTORE_INPUT = `restore it, or ask the operator to correct the path in ${MANIFEST}`;
 const UNNAMEABLE_CASE = forOperator(
   "its file's name is not UTF-8, so VISE_CASE cannot hold it",
@@ -36,8 +40,7 @@ export function expandProbes(
   recorded: Baseline["probes"],
 ): Map<string, CommandProbe> {
   const inputs = new Inputs(root, artifactsOf(specs));
-  const count = specs.reduce((sum, { each }) => sum + (each === undefined ? 1 : inputs.matching(each).length), 0);
-  refuseTooManyProbes(count);
+  refuseTooManyProbes(specs.reduce((sum, spec) => sum + (casesOf(spec, inputs, recorded)?.length ?? 1), 0));
   return new Map(specs.flatMap((spec) => expand(spec, service, inputs, recorded)).map((probe) => [probe.id, probe]));
 }
 
@@ -47,6 +50,10 @@ export function isCommand(probe: Probe): probe is CommandProbe {
 
 export function metricsOf(manifest: Manifest): Map<string, Metric> {
   return new Map(manifest.metric.map((spec) => [spec.id, { ...spec, runHash: metricHash(spec) }]));
+}
+
+function casesOf({ id, each }: ProbeSpec, inputs: Inputs, recorded: Baseline["probes"]): string[] | undefined {
+  return each === undefined ? undefined : inputs.cases(each, (path) => recorded.get(`${id}:${path}`)?.rules);
 }
 
 function expand(
@@ -61,30 +68,28 @@ function expand(
   const flaw = flawOf(spec, services);
   const problem = flaw ? forOperator(`it ${flaw.cause}`, flaw.remedy) : pin?.failure;
   const runHash = probeHash(spec, service);
-  const declare = (rules: RulesVersion): CommandProbe => ({
+  const declare = (entry?: Entry, casePath?: string): CommandProbe => ({
     id: spec.id,
     kind: COMMAND,
     spec,
-    rules,
+    rules: entry?.rules ?? CURRENT_RULES,
     noise: spec,
     service,
     pin: pin?.seen,
     runHash,
-    ...dependencies(spec, inputs, rules),
+    ...dependencies(spec, inputs, entry, casePath),
     ...(problem && { problem }),
   });
-  if (spec.each === undefined) return [declare(rulesOf(recorded, spec.id))];
-  const cases = inputs.cases(spec.each, (path) => recorded.get(`${spec.id}:${path}`)?.rules);
+  const cases = casesOf(spec, inputs, recorded);
+  if (!cases) return [declare(recorded.get(spec.id))];
   if (cases.length === 0) {
-    return [{ ...declare(CURRENT_RULES), problem: forOperator(`"${spec.each}" matches no file`, RESTORE_INPUT) }];
+    return [{ ...declare(), problem: forOperator(`"${spec.each}" matches no file`, RESTORE_INPUT) }];
   }
-  const byRules = new Map<RulesVersion, CommandProbe>();
+  const fresh = cases.filter((path) => !recorded.has(`${spec.id}:${path}`));
+  if (fresh.length > 0) refuseOversizedCases(spec.id, fresh.length, [...declare().deps.keys()]);
   return cases.map((casePath) => {
     const id = `${spec.id}:${casePath}`;
-    const rules = rulesOf(recorded, id);
-    const shared = byRules.get(rules) ?? declare(rules);
-    byRules.set(rules, shared);
-    const probe = { ...shared, id, casePath, ...hashed([casePath], inputs, shared.deps) };
+    const probe = { ...declare(recorded.get(id), casePath), id, casePath };
     return isUtf8Name(casePath) ? probe : { ...probe, problem: UNNAMEABLE_CASE };
   });
 }
@@ -92,31 +97,26 @@ function expand(
 export function dependencies(
   { deps, stdin }: Pick<ProbeSpec, "deps" | "stdin">,
   inputs: Inputs,
-  rules: RulesVersion,
+  entry: Entry | undefined,
+  casePath?: string,
 ): Pick<CommandProbe, "deps" | "problem"> {
-  const matching = (pattern: string): string[] => inputs.matching(pattern, rules);
+  const matching = (pattern: string): string[] => inputs.matching(pattern, entry?.rules, entry?.deps);
+  const own = casePath === undefined ? [] : [casePath];
   const patterns = stdin === undefined ? deps : [...deps, stdin];
   const isFile = (path: string): boolean => matching(path)[0] === canonical(path);
   const missing = patterns.find((path) => (path === stdin ? !isFile(path) : matching(path).length === 0));
-  if (missing === undefined) {
-    const paths = patterns.flatMap(matching);
-    return hashed(paths, inputs);
-  }
+  if (missing === undefined) return hashed([...patterns.flatMap(matching), ...own], inputs);
   if (missing === stdin && matching(missing).length > 0) {
     return {
-      deps: new Map(),
+      ...hashed(own, inputs),
       problem: forOperator(`stdin "${stdin}" is not a single file`, `correct it in ${MANIFEST}`),
     };
   }
-  return { deps: new Map(), problem: repairable(`its input "${missing}" matches no file`, RESTORE_INPUT) };
+  return { ...hashed(own, inputs), problem: repairable(`its input "${missing}" matches no file`, RESTORE_INPUT) };
 }
 
-function hashed(
-  paths: string[],
-  inputs: Inputs,
-  others?: CommandProbe["deps"],
-): Pick<CommandProbe, "deps" | "problem"> {
-  const deps = new Map(others);
+function hashed(paths: string[], inputs: Inputs): Pick<CommandProbe, "deps" | "problem"> {
+  const deps = new Map<string, string>();
   try {
     for (const path of paths) deps.set(path, inputs.hashOf(path));
     return { deps };

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { baselineIfReadable } from "../baseline/load.js";
 import type { Baseline } from "../model/baseline.js";
 import { canonical, isAmong, LOCKFILE, MANIFEST, OPERATOR_FILES } from "../model/paths.js";
+import { CURRENT_RULES } from "../model/rules.js";
 import { Inputs } from "./inputs.js";
 import { artifactsOf, type Manifest, readManifest } from "./manifest.js";
 
@@ -65,12 +66,15 @@ export function protectedFiles(
 ): { hashes: Map<string, string>; idle: string[] } {
   const inputs = new Inputs(root, artifactsOf(probe), { packages: false });
   const isOlder = baseline && [...baseline.probes.values()].every(({ rules }) => rules === 1);
+  // They are checked before setup has run, so what it generates is not added.
+  const matching = (pattern: string): string[] =>
+    inputs.matching(pattern, CURRENT_RULES, baseline?.protected ?? new Set());
   const paths = vise.protect.flatMap((pattern) => {
-    const all = inputs.matching(pattern);
+    const all = matching(pattern);
     if (!isOlder) return all;
     const listed = all.filter((path) => baseline.protected.has(path));
-    return listed.length === all.length ? all : [...listed, ...inputs.matching(pattern, 1)];
+    return [...listed, ...inputs.matching(pattern, 1)];
   });
-  const idle = vise.protect.filter((pattern) => inputs.matching(pattern).length === 0);
+  const idle = vise.protect.filter((pattern) => matching(pattern).length === 0);
   return { hashes: new Map(paths.map((path) => [path, inputs.hashOf(path)])), idle };
 }

@@ -1,4 +1,5 @@
 import type { Metric } from "../manifest/expand.js";
+import { notingGenerated } from "../manifest/generated.js";
 import type { Run } from "../model/run.js";
 import type { Reading } from "../verdict/metrics.js";
 import type { Checkout } from "./checkout.js";
@@ -20,7 +21,7 @@ export async function run(checkout: Checkout, plan: Plan, earlier = NO_RESULTS):
 export async function setUp({ manifest, runner, guard, emit }: Checkout, results: Results): Promise<Results> {
   if (!manifest.setup || results.faults.size > 0) return results;
   emit({ type: "progress", stage: "setup", done: 0, total: 1 });
-  const built = withFault(results, "@setup", await runSetup(runner));
+  const built = withFault(results, "@setup", await notingGenerated(runner.root, () => runSetup(runner)));
   const written = await guard.look();
   return written.length > 0 ? withFault(built, "@setup", guard.strayWrite(written, "setup")) : built;
 }
