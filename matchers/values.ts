@@ -35,7 +35,7 @@ export function observe(
 ): Run | Promise<Run> {
   const { root, settings } = recorder.file;
   const own = { root, tmp: [tmp, out] };
-  const noise = { scrub, sort: false, timeout };
+  const noise = { scrub, sort: false, timeout, rules };
   const scrubber = new OutputScrubber(noise, own, settings.keep, (capture) => recorder.take(capture));
 
   const serialized = result && serializeResult(result, { sortKeys, rules, mask: maskOf(scrub) }, timeout);

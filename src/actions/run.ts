@@ -63,7 +63,7 @@ async function runIn(session: Session, { id, onOutput }: RunProbeOptions): Promi
 }
 
 function replyOf(session: Session, ran: Run | undefined, { id, onOutput }: RunProbeOptions): RunReply | Outcome {
-  const shown = ran?.seen ?? ran?.unfrozen;
+  const shown = ran?.aborted ? ran.unfrozen : ran?.seen;
   if (!shown) return failed(id, ran?.failure ? [[id, ran.failure]] : []);
   const { outputs, manifest } = session;
   const { value, tree = new Map() } = ran?.seen ?? {};

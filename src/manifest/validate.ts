@@ -29,12 +29,24 @@ function mistakeOf(schema: v.GenericSchema, issue: v.BaseIssue<unknown>): Mistak
     const guess = nearest(keys.at(-1) ?? "", knownKeys(schema, keys.slice(0, -1)));
     return { path, cause: `unknown key ${name}`, remedy: `remove it, or use the nearest known key, "${guess}"` };
   }
+  const meant = quotedByMistake(issue);
+  if (meant) return { path, cause: `${name} is a ${meant} in quotes`, remedy: `drop the quotes around ${issue.input}` };
   if (issue.input !== undefined) return { path, cause: `${name} ${clip(issue.message, 300)}` };
   return {
     path,
     cause: `${name} is missing`,
     remedy: name === "vise" ? "start with [vise] and version = 1" : "add it",
   };
+}
+
+/** What a string would be without its quotes, if the schema wants just that. */
+function quotedByMistake({ kind, input, expected }: v.BaseIssue<unknown>): "number" | "boolean" | undefined {
+  if (kind !== "schema" || typeof input !== "string") return undefined;
+  // valibot lists what it wants as types and literals, such as ("auto" | number) or 1.
+  const wanted = expected?.split(/[()| ]+/) ?? [];
+  if (/^(?:true|false)$/.test(input) && wanted.includes("boolean")) return "boolean";
+  const wantsNumber = wanted.some((each) => /^(?:number|\d+)$/.test(each));
+  return wantsNumber && /^[+-]?\d[\d_]{0,20}(?:\.\d{1,20})?$/.test(input) ? "number" : undefined;
 }
 
 function isUnknownKey(issue: v.BaseIssue<unknown>): boolean {

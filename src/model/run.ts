@@ -1,5 +1,5 @@
 import type { Failure } from "./failure.js";
-import type { Content, Observation } from "./observation.js";
+import type { Observation } from "./observation.js";
 
 /** What was seen, or why nothing could be. */
 export type Fallible<Seen> = { seen: Seen; failure?: undefined } | { seen?: undefined; failure: Failure };
@@ -8,6 +8,8 @@ export type Fallible<Seen> = { seen: Seen; failure?: undefined } | { seen?: unde
 export type Run = Fallible<Observation> & {
   /** The paths and the port that were this run's alone, for diagnosing noise. */
   own?: { root: string; tmp: readonly string[]; port?: number | undefined } | undefined;
-  /** How a command ended that was not found or was killed. That cannot be frozen, but it can be shown. */
-  unfrozen?: { exit: number; stdout: Content; stderr: Content } | undefined;
+  /** What a command did although it failed, if it has an exit code. That cannot be frozen, but it can be shown. */
+  unfrozen?: Observation | undefined;
+  /** The failure is in the exit code itself: the command was not found, or was killed. */
+  aborted?: boolean;
 };

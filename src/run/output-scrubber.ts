@@ -1,11 +1,14 @@
 import { isUtf8 } from "node:buffer";
 import { type Failure, repairable } from "../model/failure.js";
 import type { Content } from "../model/observation.js";
+import type { RulesVersion } from "../model/rules.js";
 import { Capture } from "../process/capture.js";
+import { withScrubbedNames } from "../scrub/names.js";
 import { type Noise, type OwnValues, SCRUB_LIMIT } from "../scrub/rules.js";
 import { Scrubber, ScrubError } from "../scrub/scrubber.js";
 import { MIB } from "../util/files.js";
-import type { TreeReader } from "./output-tree.js";
+import { hashOf } from "../util/hash.js";
+import type { TreeEntry, TreeReader } from "./output-tree.js";
 
 type Kind = Parameters<Scrubber["apply"]>[1];
 
@@ -22,16 +25,18 @@ export function captureLimit(noise: Noise, keep: number): number {
 export class OutputScrubber implements TreeReader {
   readonly #scrubber: Scrubber | undefined;
   readonly #limit: number;
+  readonly #scrubsNames: boolean;
   #failure: Failure | undefined;
 
   constructor(
-    rules: Noise & { timeout: number },
+    noise: Noise & { timeout: number; rules: RulesVersion },
     own: OwnValues,
     readonly keep: number,
     readonly store: (capture: Capture) => Content,
   ) {
-    this.#scrubber = hasRules(rules) ? new Scrubber(rules, own, rules.timeout) : undefined;
-    this.#limit = captureLimit(rules, keep);
+    this.#scrubber = hasRules(noise) ? new Scrubber(noise, own, noise.timeout, noise.rules) : undefined;
+    this.#limit = captureLimit(noise, keep);
+    this.#scrubsNames = noise.rules > 1 && noise.scrub.length > 0;
   }
 
   take(capture: Capture, kind: Kind): Content {
@@ -52,8 +57,22 @@ export class OutputScrubber implements TreeReader {
     return this.take(Capture.ofFile(path, this.#limit), "file");
   }
 
-  text(text: string | Buffer): Content {
-    return this.take(Capture.of(text, this.#limit), "file");
+  content({ form, capture }: TreeEntry): Content {
+    return { ...this.take(capture(this.#limit), "file"), ...(form && { form }) };
+  }
+
+  named(entries: readonly TreeEntry[]): Iterable<[string, TreeEntry]> {
+    const scrubber = this.#scrubber;
+    if (!scrubber || !this.#scrubsNames) return entries.map((entry) => [entry.name, entry]);
+    return withScrubbedNames(entries, {
+      name: (name) => this.#orFail(() => scrubber.name(name)) ?? name,
+      previewName: (name) => this.#orFail(() => scrubber.previewName(name)) ?? name,
+      previewContent: ({ form, capture }) => {
+        const whole = capture(this.#limit);
+        const bytes = whole.truncated ? undefined : this.#orFail(() => scrubber.preview(whole.bytes));
+        return `${form} ${bytes ? hashOf(bytes) : whole.finish()}`;
+      },
+    });
   }
 
   /** Why the outputs taken so far cannot be trusted, if a rule failed on them. */

@@ -1,76 +1,67 @@
 import { type ByteText, fromByteText } from "./byte-text.js";
+import { scanJson } from "./json-tokens.js";
 import type { Mask } from "./rules.js";
 
 const BOM = "\xef\xbb\xbf";
 const MASKED = '"<masked>"';
+const PIECES_PER_CHUNK = 4096;
 
 /** Masks values in JSON or NDJSON and keeps every other byte. Returns nothing for any other text. */
 export function maskJson(text: ByteText, mask: Mask): ByteText | undefined {
   const body = text.startsWith(BOM) ? text.slice(BOM.length) : text;
-  const bom = body === text ? "" : BOM;
-  if (isJson(body)) return bom + maskDocument(body, mask);
-  const lines = body.split("\n");
-  const filled = lines.filter((line) => /[^ \t\r]/.test(line));
-  if (filled.length === 0 || !filled.every(isJson)) return undefined;
-  return bom + lines.map((line) => maskDocument(line, mask)).join("\n");
+  const masked = maskDocuments([body], mask) ?? maskDocuments(linesOf(body), mask);
+  return masked === undefined || body === text ? masked : BOM + masked;
 }
 
-function isJson(text: ByteText): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
+function* linesOf(text: ByteText): Generator<ByteText> {
+  for (const [line] of text.matchAll(/[^\n]*\n?/g)) yield line;
+}
+
+function maskDocuments(documents: Iterable<ByteText>, mask: Mask): ByteText | undefined {
+  // Millions of small strings would fill the heap, so they are moved out of it as they come.
+  const chunks: Buffer[] = [];
+  const pieces: ByteText[] = [];
+  const flush = (): number => chunks.push(Buffer.from(pieces.splice(0).join(""), "latin1"));
+  const write = (piece: ByteText): void => {
+    if (pieces.push(piece) === PIECES_PER_CHUNK) flush();
+  };
+  let sawJson = false;
+  for (const document of documents) {
+    if (!/[^ \t\r\n]/.test(document)) write(document);
+    else if (maskDocument(document, mask, write)) sawJson = true;
+    else return undefined;
   }
+  flush();
+  return sawJson ? Buffer.concat(chunks).toString("latin1") : undefined;
 }
 
-function maskDocument(text: ByteText, mask: Mask): ByteText {
-  /** An array's step is a number and an object's a string, so the path also tells which one is open. */
+/** Says whether the text is JSON. If it is not, what was written is of no use. */
+function maskDocument(text: ByteText, mask: Mask, write: (piece: ByteText) => void): boolean {
+  /** An array's step is a number and an object's a string. */
   const path: (string | number)[] = [];
-  const pieces: string[] = [];
   let copied = 0;
   let maskedDepth: number | undefined;
-  let expectsKey = false;
 
-  for (const { token, start } of tokensOf(text)) {
-    if (token === ",") {
+  const isJson = scanJson(text, (token, start, end) => {
+    if (token === "key") {
+      path[path.length - 1] = JSON.parse(fromByteText(text.slice(start, end)));
+    } else if (token === ",") {
       const step = path.pop();
-      expectsKey = typeof step === "string";
       path.push(typeof step === "number" ? step + 1 : "");
-      continue;
-    }
-    if (token === "}" || token === "]") {
+    } else if (token === "close") {
       path.pop();
-      expectsKey = false;
-    } else if (expectsKey) {
-      path[path.length - 1] = JSON.parse(fromByteText(token));
-      expectsKey = false;
-      continue;
     } else {
       if (maskedDepth === undefined && mask(path)) {
-        pieces.push(text.slice(copied, start), MASKED);
+        write(text.slice(copied, start) + MASKED);
         maskedDepth = path.length;
       }
-      expectsKey = token === "{";
-      if (token === "{" || token === "[") path.push(expectsKey ? "" : 0);
+      if (token !== "scalar") path.push(token === "{" ? "" : 0);
     }
     if (maskedDepth === path.length) {
-      copied = start + token.length;
+      copied = end;
       maskedDepth = undefined;
     }
-  }
-  return pieces.join("") + text.slice(copied);
-}
-
-/** The tokens of valid JSON, less the colons. Strings are scanned by hand: a long one overflows a regex's stack. */
-function* tokensOf(text: ByteText): Generator<{ token: string; start: number }> {
-  const next = /["{}[\],]|[\w.+-]+/g;
-  for (let found = next.exec(text); found; found = next.exec(text)) {
-    if (found[0] === '"') {
-      let end = found.index + 1;
-      while (text[end] !== '"') end += text[end] === "\\" ? 2 : 1;
-      next.lastIndex = end + 1;
-    }
-    yield { token: text.slice(found.index, next.lastIndex), start: found.index };
-  }
+  });
+  if (isJson) write(text.slice(copied));
+  return isJson;
 }

@@ -1,4 +1,4 @@
-export const BUILT_IN_RULES = ["root", "tmp", "uuid", "timestamp", "duration", "port", "ansi"] as const;
+export const BUILT_IN_RULES = ["root", "tmp", "uuid", "timestamp", "duration", "port", "ansi", "stack"] as const;
 
 export type BuiltIn = (typeof BUILT_IN_RULES)[number];
 export type ScrubRule = BuiltIn | { pattern: string; with: string } | { json: string };

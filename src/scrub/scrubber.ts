@@ -1,19 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import { type Failure, forOperator, repairable } from "../model/failure.js";
+import type { RulesVersion } from "../model/rules.js";
 import { clip } from "../text/phrases.js";
-import {
-  rootFolder,
-  scratchFolders,
-  withoutAnsi,
-  withoutDurations,
-  withoutFolders,
-  withoutPort,
-  withoutTimestamps,
-} from "./built-ins.js";
+import { rootFolder, scratchFolders, withoutAnsi, withoutFolders, withoutPort } from "./built-ins.js";
 import { type ByteText, fromByteText, toByteText } from "./byte-text.js";
+import { withoutDurations } from "./durations.js";
 import { maskJson } from "./json.js";
 import { type BuiltIn, compilePattern, type Mask, maskOf, type Noise, type OwnValues, SCRUB_LIMIT } from "./rules.js";
+import { withoutStackPositions } from "./stack-traces.js";
 import { TimeBudget } from "./time-budget.js";
+import { withoutTimestamps } from "./timestamps.js";
 import { UuidNumbers } from "./uuids.js";
 
 /** A `value` is serialized text, whose `json` rules the serializer has applied. */
@@ -39,6 +35,7 @@ export class Scrubber {
     private readonly noise: Noise,
     private readonly own: OwnValues,
     private readonly timeoutSeconds: number,
+    private readonly rules: RulesVersion,
   ) {
     this.budget = new TimeBudget(timeoutSeconds * 1000);
     this.mask = maskOf(noise.scrub);
@@ -46,6 +43,26 @@ export class Scrubber {
 
   /** Pass sorted streams last: their UUIDs then take the numbers that ordered outputs gave them. */
   apply(bytes: Buffer, kind: OutputKind): Buffer {
+    return this.scrubbed(bytes, kind, (text) => this.uuids.replace(text));
+  }
+
+  /** What `apply` would make of a file, without numbering any UUID. */
+  preview(bytes: Buffer): Buffer {
+    return this.scrubbed(bytes, "file", (text) => this.uuids.preview(text));
+  }
+
+  /** The path of an output file, through every rule but `ansi` and `json`. */
+  name(name: string): string {
+    const text = this.withoutPlainNoise(toByteText(name));
+    return fromByteText(this.uses("uuid") ? this.uuids.replace(text) : text);
+  }
+
+  previewName(name: string): string {
+    const text = this.withoutPlainNoise(toByteText(name));
+    return fromByteText(this.uses("uuid") ? this.uuids.preview(text) : text);
+  }
+
+  private scrubbed(bytes: Buffer, kind: OutputKind, numbered: (text: ByteText) => ByteText): Buffer {
     const sorts = this.noise.sort && (kind === "stdout" || kind === "stderr");
     if (bytes.length === 0 || (this.noise.scrub.length === 0 && !sorts)) return bytes;
     if (kind === "file" && (bytes.includes(0) || !isUtf8(bytes))) return bytes;
@@ -57,22 +74,28 @@ export class Scrubber {
     // The order is fixed, so that no general rule takes a bite out of what a more exact one would match.
     let text = bytes.toString("latin1");
     if (this.uses("ansi")) text = withoutAnsi(text);
-    text = this.masked(text, kind);
-    text = withoutFolders(text, [
+    text = this.withoutPlainNoise(this.masked(text, kind));
+    if (sorts) text = this.sorted(text);
+    else if (this.uses("uuid")) text = numbered(text);
+
+    if (text.length > SCRUB_LIMIT) throw tooLarge("scrubbing");
+    return Buffer.from(text, "latin1");
+  }
+
+  /** The rules that need neither the structure of a text nor the other outputs. */
+  private withoutPlainNoise(original: ByteText): ByteText {
+    let text = withoutFolders(original, [
       ...(this.uses("root") ? rootFolder(this.own) : []),
       ...(this.uses("tmp") ? scratchFolders(this.own) : []),
     ]);
     for (const rule of this.noise.scrub) {
       if (typeof rule === "object" && "pattern" in rule) text = this.replaced(text, rule.pattern, rule.with);
     }
-    if (this.uses("timestamp")) text = withoutTimestamps(text);
-    if (this.uses("duration")) text = withoutDurations(text);
+    if (this.uses("stack")) text = withoutStackPositions(text);
+    if (this.uses("timestamp")) text = withoutTimestamps(text, this.rules);
+    if (this.uses("duration")) text = withoutDurations(text, this.rules);
     if (this.uses("port") && this.own.port !== undefined) text = withoutPort(text, this.own.port);
-    if (sorts) text = this.sorted(text);
-    else if (this.uses("uuid")) text = this.uuids.replace(text);
-
-    if (text.length > SCRUB_LIMIT) throw tooLarge("scrubbing");
-    return Buffer.from(text, "latin1");
+    return text;
   }
 
   /** Call after the last output. */

@@ -1,3 +1,6 @@
+import { CURRENT_RULES } from "../model/rules.js";
+import { hashOf } from "../util/hash.js";
+import { withScrubbedNames } from "./names.js";
 import { BUILT_IN_RULES, type BuiltIn, type Noise, type OwnValues, type ScrubRule } from "./rules.js";
 import { type OutputKind, Scrubber, ScrubError } from "./scrubber.js";
 
@@ -5,6 +8,8 @@ import { type OutputKind, Scrubber, ScrubError } from "./scrubber.js";
 export interface Sample {
   own: OwnValues;
   outputs: readonly { kind: OutputKind; bytes: Buffer }[];
+  /** The entries of an observed folder, whose names are scrubbed too. */
+  tree?: readonly { name: string; form?: string | undefined; bytes: Buffer }[];
 }
 
 type Pair = readonly [Sample, Sample];
@@ -41,10 +46,22 @@ function subsetsOf(cures: readonly Cure[]): Cure[][] {
   return sets;
 }
 
-function scrubbed({ own, outputs }: Sample, cures: readonly Cure[]): Buffer[] {
+function scrubbed({ own, outputs, tree = [] }: Sample, cures: readonly Cure[]): Buffer[] {
   // Built-in rules spend none of the time budget.
-  const scrubber = new Scrubber(noiseOf(cures), own, 0);
-  return outputs.map(({ kind, bytes }) => scrubber.apply(bytes, kind));
+  const scrubber = new Scrubber(noiseOf(cures), own, 0, CURRENT_RULES);
+  const apply = ({ kind, bytes }: Sample["outputs"][number]): Buffer => scrubber.apply(bytes, kind);
+  const isStream = ({ kind }: { kind: OutputKind }): boolean => kind === "stdout" || kind === "stderr";
+  // In the order of a real run, which decides the numbers of UUIDs.
+  const results = outputs.filter((output) => !isStream(output)).map(apply);
+  const entries = withScrubbedNames(tree, {
+    name: (name) => scrubber.name(name),
+    previewName: (name) => scrubber.previewName(name),
+    previewContent: ({ form, bytes }) => `${form} ${hashOf(scrubber.preview(bytes))}`,
+  });
+  for (const [name, { form, bytes }] of entries) {
+    results.push(Buffer.from(JSON.stringify([name, form])), scrubber.apply(bytes, "file"));
+  }
+  return [...results, ...outputs.filter(isStream).map(apply)];
 }
 
 function same(first: readonly Buffer[], second: readonly Buffer[]): boolean {

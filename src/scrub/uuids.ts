@@ -27,6 +27,11 @@ export class UuidNumbers {
     return text.replace(UUID, (found) => `<uuid-${this.numberOf(found.toLowerCase())}>`);
   }
 
+  /** Like `replace`, but a UUID that has no number yet is blanked and gets none. */
+  preview(text: ByteText): ByteText {
+    return text.replace(UUID, (found) => `<uuid-${this.numbers.get(found.toLowerCase()) ?? ""}>`);
+  }
+
   /** Numbers the UUIDs of lines that have no order: by how each is used, never by its value or its line's place. */
   reserve(texts: readonly ByteText[]): void {
     const { lines, ids } = this.survey(texts);

@@ -8,8 +8,8 @@ const BUILD = "build what its spec describes; `vise verify` shows the difference
 
 /** For a pin that has never been accepted: until then, not doing it yet is no regression. */
 export function judgeOpenPin(expect: Observation, runs: readonly Run[]): Result {
-  const broken = runs.find(({ failure }) => failure && !failure.unbuilt)?.failure;
-  if (broken) return broken;
+  const broken = runs.find(({ failure }) => failure && !failure.unbuilt);
+  if (broken?.failure) return { ...broken.failure, ...mismatchOf(expect, broken.unfrozen) };
   const [first] = runs;
   if (!first) return "skipped";
   const met = runs.map(({ seen }) => seen !== undefined && alike(expect, seen));
@@ -20,11 +20,15 @@ export function judgeOpenPin(expect: Observation, runs: readonly Run[]): Result 
     : failure;
 }
 
-function unmet(expect: Observation, { seen, failure }: Run): Failure {
-  if (failure) return { ...failure, kind: "unmet", remedy: BUILD };
+function unmet(expect: Observation, { seen, failure, unfrozen }: Run): Failure {
+  if (failure) return { ...failure, kind: "unmet", remedy: BUILD, ...mismatchOf(expect, unfrozen) };
   const unspecified = seen.tree?.size ? " (a pin must leave VISE_OUT empty)" : "";
   const cause = whatChanged(expect, seen).replace(/changed$/, `not as its spec says${unspecified}`);
   return { kind: "unmet", cause, remedy: BUILD, mismatch: { expect, got: seen } };
+}
+
+function mismatchOf(expect: Observation, got: Observation | undefined): Pick<Failure, "mismatch"> {
+  return got ? { mismatch: { expect, got } } : {};
 }
 
 export interface PinTally {

@@ -125,7 +125,7 @@ const OWN = { root: "/project", tmp: ["/scratch/a", "/scratch/b"], port: 4321 };
 
 function observed(bytes: Uint8Array, keep: number, rules = { scrub: [], sort: false }) {
   const kept = new Map<string, Buffer>();
-  const intake = new OutputScrubber({ ...rules, timeout: 30 }, OWN, keep, (capture) => {
+  const intake = new OutputScrubber({ ...rules, timeout: 30, rules: 2 }, OWN, keep, (capture) => {
     const hash = capture.finish();
     kept.set(hash, capture.bytes);
     return { hash, large: capture.truncated };

@@ -60,3 +60,19 @@ test.each([
     detail: expect.stringMatching(cause),
   });
 });
+
+test.each([
+  ['[vise]\nversion = "1"\n', "drop the quotes around 1"],
+  [`${HEADER}jobs = "4"\n`, "drop the quotes around 4"],
+  [`${HEADER}keep = "1_024"\n`, "drop the quotes around 1_024"],
+  [probeWith({ timeout: "5" }), "drop the quotes around 5"],
+  [probeWith({ expect: { exit: "0" } }), "drop the quotes around 0"],
+  [probeWith({ sort: "false" }), "drop the quotes around false"],
+  [probeWith({ sort: "1" }), "correct that line"],
+  [probeWith({ timeout: "5s" }), "correct that line"],
+  [probeWith({ deps: "1" }), "correct that line"],
+])("quotes are blamed only where they are the mistake: %j", (text, remedy) => {
+  const folder = temporaryFolder();
+  folder.write({ "vise.toml": text });
+  expect(refusalFrom(() => readManifest(folder.root)).detail).toContain(remedy);
+});

@@ -74,3 +74,25 @@ test.for<[string, unknown, RegExp]>([
   expect(explanation(reply)).toMatch(cause);
   expect(repo.exists("vise.lock")).toBe(false);
 });
+
+test("a pattern frees the names in VISE_OUT of their hashes", async () => {
+  const run = 'while read -r hash text; do echo "$text" > "$VISE_OUT/site.$hash.css"; done < sheets';
+  const scrub = [{ pattern: "\\.[0-9a-f]{8}\\.", with: ".HASH." }];
+  const repo = await recorded({ "vise.toml": manifest({ site: { run, scrub } }), sheets: "0a1b2c3d a\nffffffff b\n" });
+  repo.write({ sheets: "eeeeeeee a\n11111111 b\n" });
+  expectOutcome(await repo.json("gate"), "green");
+  repo.write({ sheets: "eeeeeeee a\n" });
+  expectOutcome(await repo.json("gate"), "behavior", ["site"]);
+});
+
+test("record mentions a stack trace, and add proposes the rule that frees it of its positions", async () => {
+  const source = 'function load() {\n  throw new Error("no");\n}\nload();\n';
+  const repo = project({ "vise.toml": manifest({ bare: "node app.cjs" }), "app.cjs": source });
+  expect((await repo.json("add traced -- node app.cjs")).probe.scrub).toEqual(["root", "stack"]);
+  repo.commit();
+  expect((await repo.json("record")).notes).toContainEqual(expect.stringMatching(/stack trace.*: bare\. Add "stack"/));
+  repo.commit({ "app.cjs": `// A comment.\n${source}` });
+  expectOutcome(await repo.json("gate"), "behavior", ["bare"]);
+  repo.commit({ "app.cjs": source.replaceAll("load", "read") });
+  expectOutcome(await repo.json("gate"), "behavior", ["bare", "traced"]);
+});

@@ -68,3 +68,20 @@ test("a met pin is recorded although its spec is longer than keep", async () => 
   const repo = await recorded({ "vise.toml": manifest(probes, { vise: { keep: 4 } }), spec: "longer than four\n" });
   expectOutcome(await repo.json("gate"), "green");
 });
+
+test("an open pin's failure has its exit code, even one that could not be frozen", async () => {
+  const SPEC = "spec/greet.txt";
+  const pin = (id, files = {}) => ({ run: `. ./${id}`, files: Object.keys(files), expect: { stdout: SPEC, files } });
+  const repo = await pinned({
+    "vise.toml": manifest({ absent: pin("absent"), half: pin("half", { a: SPEC, b: SPEC }), crash: pin("crash") }),
+    ".gitignore": "/a\n/b\n",
+    absent: "./no-such-program",
+    half: "echo hello > b; exit 3",
+    crash: "true",
+  });
+  repo.write({ crash: "kill -KILL $$" });
+  const { absent, half, crash } = (await repo.json("gate")).failures;
+  expect(absent).toMatchObject({ class: "unmet", got: { exit: 127 } });
+  expect(half).toMatchObject({ class: "unmet", got: { exit: 3, files: { b: half.expect.files.b } } });
+  expect(crash).toMatchObject({ class: "harness", got: { exit: 137 } });
+});

@@ -5,7 +5,7 @@ import { BUILT_IN_RULES, jsonPathProblem, maskOf, patternProblem, SCRUB_LIMIT } 
 import { Scrubber } from "../../src/scrub/scrubber.js";
 
 const own = { root: "/my repo", tmp: ["/tmp/v1", "/tmp/v1/out"], port: 8080 };
-const scrubber = (scrub, sort = false, seconds = 30) => new Scrubber({ scrub, sort }, own, seconds);
+const scrubber = (scrub, sort = false, seconds = 30) => new Scrubber({ scrub, sort }, own, seconds, 2);
 const scrub = (text, rules, sort = false) => scrubber(rules, sort).apply(Buffer.from(text), "stdout").toString();
 const [A, B, C, D] = Array.from({ length: 4 }, () => randomUUID());
 
@@ -16,7 +16,7 @@ describe("built-in rules", () => {
     ["port", "localhost:8080/ port 8080.", "localhost:<port>/ port <port>."],
     ["uuid", `${A} ${B} id_${A.toUpperCase()}`, "<uuid-1> <uuid-2> id_<uuid-1>"],
     ["duration", "Done in 12 ms!", "Done in <duration>!"],
-    ["duration", "(0.25s) 0m1.003s 4µs 2 seconds", "(<duration>) <duration> <duration> <duration>"],
+    ["duration", "(0.25s) 0m1.003s; 4µs 2 seconds", "(<duration>) <duration>; <duration> <duration>"],
     ["duration", "\x1b[32m12ms\x1b[0m", "\x1b[32m<duration>\x1b[0m"],
     ["timestamp", "2026-01-02T03:04:05.678Z 2026-01-02T03:04:05+01:00", "<timestamp> <timestamp>"],
     ["timestamp", "Fri, 02 Jan 2026 03:04:05 GMT|Fri Jan  2 03:04:05 UTC 2026", "<timestamp> GMT|<timestamp>"],

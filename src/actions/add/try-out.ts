@@ -8,7 +8,9 @@ import type { Pass } from "../../run/plan.js";
 import { extend, type Results } from "../../run/results.js";
 import type { Session } from "../../run/session.js";
 import { rootFolder, withoutFolders } from "../../scrub/built-ins.js";
-import type { Noise } from "../../scrub/rules.js";
+import type { ByteText } from "../../scrub/byte-text.js";
+import type { BuiltIn, Noise, OwnValues } from "../../scrub/rules.js";
+import { hasStackPositions } from "../../scrub/stack-traces.js";
 import { flakeOf, judgePasses, type Result } from "../../verdict/flake-rule.js";
 import { conclude, type Judgment } from "../../verdict/judgment.js";
 import { rulesFor } from "../record/noise.js";
@@ -16,6 +18,14 @@ import { rulesFor } from "../record/noise.js";
 type TryOut = { noise: Noise; exits: number[]; refused?: undefined } | { refused: Judgment };
 
 const NO_CURE = "no built-in rule cures that: make it steady, or write the probe by hand with a pattern or json rule";
+
+type Occurs = (text: ByteText, own: OwnValues) => boolean;
+
+/** Noise that two runs print alike. Only another clone, or an edit above a line, would reveal it. */
+const STEADY_NOISE: readonly { rule: BuiltIn; occursIn: Occurs }[] = [
+  { rule: "root", occursIn: (text, own) => withoutFolders(text, rootFolder(own)) !== text },
+  { rule: "stack", occursIn: hasStackPositions },
+];
 
 /** Runs a probe twice as recording would, and finds the rules that it needs. */
 export async function tryOut(session: Session, spec: ProbeSpec): Promise<TryOut> {
@@ -44,10 +54,9 @@ export async function tryOut(session: Session, spec: ProbeSpec): Promise<TryOut>
     return { refused: conclude(new Map(judged), faults) };
   }
   const runs = pairs.flat();
-  // Both runs print the same root, so only another clone would reveal that it is noise.
-  const root = runs.some((each) => printsRoot(each, session)) ? (["root"] as const) : [];
+  const unseen = STEADY_NOISE.filter(({ occursIn }) => runs.some((each) => prints(each, occursIn, session)));
   const exits = [...new Set(runs.flatMap(({ seen }) => seen?.exit ?? []))].sort((a, b) => a - b);
-  return { noise: { ...noise, scrub: [...new Set([...root, ...noise.scrub])] }, exits };
+  return { noise: { ...noise, scrub: [...new Set([...unseen.map(({ rule }) => rule), ...noise.scrub])] }, exits };
 }
 
 function faultsOf(results: Results): Results["faults"] {
@@ -60,10 +69,7 @@ function resultOf(runs: readonly Run[], { bytesOf }: Session): Result {
   return { ...flake, remedy: rulesFor([runs], bytesOf, true) ? "built-in rules would cure this case" : NO_CURE };
 }
 
-function printsRoot({ seen, own }: Run, { bytesOf }: Session): boolean {
+function prints({ seen, own }: Run, occursIn: Occurs, { bytesOf }: Session): boolean {
   if (!seen || !own) return false;
-  return contentsOf(seen).some(({ hash }) => {
-    const text = bytesOf(hash)?.toString("latin1") ?? "";
-    return withoutFolders(text, rootFolder(own)) !== text;
-  });
+  return contentsOf(seen).some(({ hash }) => occursIn(bytesOf(hash)?.toString("latin1") ?? "", own));
 }

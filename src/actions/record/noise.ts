@@ -37,16 +37,13 @@ export function rulesFor(pairs: readonly (readonly Run[])[], bytesOf: BytesOf, c
   const samples: [Sample, Sample][] = [];
   for (const [first, second] of pairs) {
     if (!first?.seen || !second?.seen) return undefined;
-    // No rule changes an exit code, a name or a kind, and none can be tried on output that was not kept.
-    const curable = differences(first.seen, second.seen).every(
-      (part) =>
-        part.channel !== "exit" &&
-        part.before &&
-        part.after &&
-        part.before.form === part.after.form &&
-        !part.before.large &&
-        !part.after.large,
-    );
+    // No rule changes an exit code or a kind, and none can be tried on output that was not kept.
+    const curable = differences(first.seen, second.seen).every((part) => {
+      if (part.channel === "exit") return false;
+      const { before, after } = part;
+      // A file that only one run has may be in the other under another name.
+      return before && after ? before.form === after.form && !before.large && !after.large : part.channel === "files";
+    });
     if (!curable) return undefined;
     samples.push([sampleOf(first, bytesOf), sampleOf(second, bytesOf)]);
   }
@@ -54,7 +51,7 @@ export function rulesFor(pairs: readonly (readonly Run[])[], bytesOf: BytesOf, c
 }
 
 function sampleOf({ seen, own = { root: "", tmp: [] } }: Run, bytesOf: BytesOf): Sample {
-  const files = [...sortedEntries(seen?.files ?? []), ...sortedEntries(seen?.tree ?? [])];
+  const files = sortedEntries(seen?.files ?? []);
   const parts = [
     ["value", seen?.value],
     ...files.map(([, content]) => ["file", content] as const),
@@ -65,5 +62,10 @@ function sampleOf({ seen, own = { root: "", tmp: [] } }: Run, bytesOf: BytesOf):
     const bytes = content && !content.large ? bytesOf(content.hash) : undefined;
     return bytes ? [{ kind, bytes }] : [];
   });
-  return { own, outputs };
+  const tree = [...(seen?.tree ?? [])].map(([name, { form, hash, large }]) => ({
+    name,
+    form,
+    bytes: (!large && bytesOf(hash)) || Buffer.from(hash),
+  }));
+  return { own, outputs, tree };
 }

@@ -3,6 +3,7 @@ import { ignoredBaseline } from "../../baseline/ignored.js";
 import type { Baseline } from "../../model/baseline.js";
 import { type Content, contentsOf } from "../../model/observation.js";
 import type { Session } from "../../run/session.js";
+import { hasStackPositions } from "../../scrub/stack-traces.js";
 import { clip, listOf } from "../../text/phrases.js";
 import { append } from "../../util/lists.js";
 import type { Previous } from "./previous.js";
@@ -59,6 +60,13 @@ export function notesOn({ probes }: Baseline, { project, manifest, bytesOf }: Se
   if (local.length > 0) {
     const ids = listOf(local.map(([id]) => id));
     notes.push(`output holds this checkout's absolute path, so any other clone goes red: ${ids}. Add "root" to scrub`);
+  }
+
+  const holdsTrace = ({ hash }: Content): boolean => hasStackPositions(bytesOf(hash)?.toString("latin1") ?? "");
+  const traced = [...probes].filter(([, { observation, pin }]) => !pin && contentsOf(observation).some(holdsTrace));
+  if (traced.length > 0) {
+    const ids = listOf(traced.map(([id]) => id));
+    notes.push(`output holds a stack trace, so moving a line of code goes red: ${ids}. Add "stack" to scrub`);
   }
   return notes;
 }

@@ -64,9 +64,10 @@ async function executeIn(
     onOutput?.(stream, bytes);
   });
 
-  const scrubber = new OutputScrubber(spec, own, keep, (capture) => outputs.take(capture));
+  const scrubber = new OutputScrubber({ ...spec, rules: probe.rules }, own, keep, (capture) => outputs.take(capture));
+  const observed = (paths: string[]) => observeArtifacts(runner.root, paths, (path) => scrubber.file(path));
   // Files first: sorted lines that differ only in their UUIDs get their order from the numbers given so far.
-  const files = observeArtifacts(runner.root, artifactPaths(probe), (path) => scrubber.file(path));
+  const files = observed(artifactPaths(probe));
   const tree = observeTree(out, scrubber, probe.rules);
   const streams = {
     stdout: scrubber.take(captures.stdout, "stdout"),
@@ -75,8 +76,10 @@ async function executeIn(
   const failure = endingFailure(ending, stderrTail.text) ?? files.failure ?? tree.failure ?? scrubber.finish();
   const exit = ending.kind === "exited" ? ending.code : ending.kind === "killed" ? 128 + ending.signal : undefined;
   if (!failure) return { seen: { exit, ...streams, files: files.seen ?? new Map(), tree: tree.seen }, own };
-  const isUnfreezable = exit !== undefined && (ending.kind === "killed" || exit === NOT_FOUND);
-  return isUnfreezable ? { failure, unfrozen: { exit, ...streams } } : { failure };
+  if (exit === undefined) return { failure };
+  const written = files.seen ?? new Map(artifactPaths(probe).flatMap((path) => [...(observed([path]).seen ?? [])]));
+  const aborted = ending.kind === "killed" || exit === NOT_FOUND;
+  return { failure, unfrozen: { exit, ...streams, files: written }, aborted };
 }
 
 function artifactPaths({ spec }: CommandProbe): string[] {
