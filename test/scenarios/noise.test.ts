@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { expectOutcome, explanation, freeze, manifest, project, recorded } from "../support/index.js";
+import { hashOf } from "../../src/util/hash.js";
+import { expectOutcome, explanation, freeze, manifest, parseReply, project, recorded } from "../support/index.js";
 
 const A = "3f2b8c1e-9d4a-4b6f-8a1c-2e5d7f9b0c3a";
 const B = "7c9e6679-7425-40de-944b-e07fc1f90ae7";
@@ -88,11 +89,19 @@ test("a pattern frees the names in VISE_OUT of their hashes", async () => {
 test("record mentions a stack trace, and add proposes the rule that frees it of its positions", async () => {
   const source = 'function load() {\n  throw new Error("no");\n}\nload();\n';
   const repo = project({ "vise.toml": manifest({ bare: "node app.cjs" }), "app.cjs": source });
-  expect((await repo.json("add traced -- node app.cjs")).probe.scrub).toEqual(["root", "stack"]);
+  expect(parseReply(await repo.vise("add --json traced -- node app.cjs")).probe.scrub).toEqual(["root", "stack"]);
   repo.commit();
   expect((await repo.json("record")).notes).toContainEqual(expect.stringMatching(/stack trace.*: bare\. Add "stack"/));
   repo.commit({ "app.cjs": `// A comment.\n${source}` });
   expectOutcome(await repo.json("gate"), "behavior", ["bare"]);
   repo.commit({ "app.cjs": source.replaceAll("load", "read") });
   expectOutcome(await repo.json("gate"), "behavior", ["bare", "traced"]);
+});
+
+test("a json rule reads 15 MB of small objects under a heap of 256 MiB", async () => {
+  const run = `node -p '"[" + "{},".repeat(5e6) + JSON.stringify({ id: process.pid }) + "]"'`;
+  const repo = project({ "vise.toml": manifest({ big: { run, timeout: 120, scrub: [{ json: "*.id" }] } }) });
+  const reply = await repo.json("run big", { env: { NODE_OPTIONS: "--max-old-space-size=256" } });
+  const scrubbed = `[${"{},".repeat(5e6)}{"id":"<masked>"}]\n`;
+  expect(reply.stdout_hash).toBe(hashOf(Buffer.from(scrubbed)));
 });

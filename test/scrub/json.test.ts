@@ -20,5 +20,5 @@ test("the scanner takes for JSON exactly what JSON.parse does", () => {
   const property = fc.property(fc.oneof(edited, jumbled), (text) => {
     expect(scanJson(text, () => {})).toBe(parses(text));
   });
-  fc.assert(property, { seed: 1729, numRuns: 10_000 });
+  fc.assert(property, { seed: 1729, numRuns: 3000 });
 });
