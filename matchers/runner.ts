@@ -1,7 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import type { Suite, Task, Test } from "@vitest/runner";
-import { TestRunner } from "vitest";
+import {
+  type RunnerTestSuite as Suite,
+  type RunnerTask as Task,
+  type RunnerTestCase as Test,
+  TestRunner,
+} from "vitest";
 import type { Stretches } from "./coverage-stretches.js";
 import { progressFile, titleOf } from "./task-notes.js";
 import { injectWorkerConfig } from "./vitest-internals.js";

@@ -31,16 +31,25 @@ const USAGE = `
 test.for([
   { module: "nodenext", moduleResolution: "nodenext" },
   { module: "esnext", moduleResolution: "bundler" },
-])("the types need no set-up under $moduleResolution resolution", async (resolution) => {
+])("the types need no set-up under $moduleResolution resolution, without skipLibCheck", async (resolution) => {
   const repo = vitestProject({
     "tsconfig.json": JSON.stringify({
-      compilerOptions: { ...resolution, strict: true, skipLibCheck: true, noEmit: true },
+      compilerOptions: { ...resolution, strict: true, types: ["node"], skipLibCheck: false, noEmit: true },
     }),
     "usage.test.ts": testFile(USAGE),
+    "entries.ts": `import "vise/matchers";
+      import { gate, record, status } from "vise/api";
+      import Runner from "vise/runner";
+      export class Mine extends Runner {}
+      export const exits: number[] = [(await gate()).exit, (await record()).exit, (await status()).exit];
+      // @ts-expect-error: no such option
+      await gate({ probez: [] });`,
     "vitest.config.ts": `import vise from "vise/plugin";
       import { defineConfig } from "vitest/config";
       export default defineConfig({ plugins: [vise()], test: { reporters: [["vise", { outputFile: "out.json" }]] } });`,
   });
-  const { exit, output } = await repo.spawn(join(OWN_MODULES, ".bin/tsc"), []).finished;
-  expect({ exit, output }).toEqual({ exit: 0, output: "" });
+  repo.link("@types/node", join(OWN_MODULES, "@types/node"));
+  const { output } = await repo.spawn(join(OWN_MODULES, ".bin/tsc"), []).finished;
+  // Vitest's types reach the happy-dom beside it, which wants the types of a newer Node.
+  expect(output.replace(/^\S*\/happy-dom\/.*\n/gm, "")).toBe("");
 });
