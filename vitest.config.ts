@@ -9,7 +9,7 @@ const SLOW = [
   "test/loop/real/{agents,checks,clone,lifecycle}.test.ts",
   "test/slow/*.test.ts",
   "test/vitest/{bad-input,commands,commonmark,evasions,ide}.test.ts",
-  "test/vitest/{globals,probes,projects,reporter,shards,stray-errors,verdicts,watch}.test.ts",
+  "test/vitest/{globals,probes,projects,reporter,serializers,shards,stray-errors,verdicts,watch}.test.ts",
 ];
 // So are these, which fail without bubblewrap, tmux, Python or the right to mount.
 const NEED_TOOLS = [
@@ -23,6 +23,7 @@ const LONG = [...SLOW, ...NEED_TOOLS];
 const SETS = {
   quick: { exclude: LONG },
   long: { include: LONG },
+  old: { include: ["test/vitest/too-old.ts"] },
   stress: { include: ["test/faults/*.test.ts"], testTimeout: 1_800_000 },
 };
 

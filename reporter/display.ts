@@ -4,6 +4,7 @@ import { getTasks } from "@vitest/runner/utils";
 import { isAgent } from "std-env";
 import type { Reporter, TestSpecification, Vitest } from "vitest/node";
 import { notesOf, VISE_ERROR } from "../matchers/task-notes.js";
+import { versionProblem } from "../src/probes/vitest/installation.js";
 import type { Outcome } from "../src/reply/outcome.js";
 import { verdictLine } from "../src/reply/text.js";
 import { inert } from "../src/text/inert.js";
@@ -18,7 +19,8 @@ const TERMINAL_REPORTERS = ["default", "verbose", "dot", "tree", "agent", "minim
 export async function defaultDisplay(vitest: Vitest): Promise<Reporter | undefined> {
   const printsResults = (reporter: unknown): boolean =>
     Array.isArray(reporter) ? TERMINAL_REPORTERS.includes(reporter[0]) : "printTestModule" in Object(reporter);
-  if (vitest.config.reporters.some(printsResults)) return undefined;
+  // A Vitest that is too old does not export its reporters, and the verdict is all there is to show.
+  if (versionProblem(vitest.version) || vitest.config.reporters.some(printsResults)) return undefined;
   const node = await runningNodeApi(vitest);
   return new ((isAgent && node.MinimalReporter) || node.DefaultReporter)();
 }

@@ -44,13 +44,8 @@ export class RunLifecycle {
   /** Undefined inside one of the project's own probes, where vise must neither deadlock nor recurse. */
   static async attach(vitest: Vitest, outputFile: string | undefined): Promise<RunLifecycle | undefined> {
     if ((await adoptManifest(vitest)) === "nested") return undefined;
-    stubEarly(vitest);
-    useFreshModuleCache(vitest, () => {
-      const folder = mkdtempSync(join(tmpdir(), "vise-"));
-      process.once("exit", () => removeScratch(folder));
-      return folder;
-    });
-    relocateShardReports(vitest);
+    // A Vitest that is too old is left as it is, and the verdict says so.
+    if (!versionProblem(vitest.version)) prepare(vitest);
     const lifecycle = new RunLifecycle(vitest, outputFile);
     // Printing on close puts the verdict after the coverage table.
     vitest.onClose(() => lifecycle.#close());
@@ -184,4 +179,14 @@ export class RunLifecycle {
       return undefined;
     }
   }
+}
+
+function prepare(vitest: Vitest): void {
+  stubEarly(vitest);
+  useFreshModuleCache(vitest, () => {
+    const folder = mkdtempSync(join(tmpdir(), "vise-"));
+    process.once("exit", () => removeScratch(folder));
+    return folder;
+  });
+  relocateShardReports(vitest);
 }
