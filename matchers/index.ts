@@ -3,6 +3,7 @@
 import { followConcurrentTests } from "./current-test.js";
 import { toMatchBaseline, toMatchBaselineTree } from "./matchers.js";
 import type { ValueOptions } from "./options.js";
+import { loadManifestSerializers } from "./serializers.js";
 import { inWorker, vitest } from "./vitest-internals.js";
 
 // Vitest's own Matchers interface has other type parameters in 4 and 5. Its assertions extend Chai's in both.
@@ -22,4 +23,5 @@ declare global {
 if (inWorker) {
   vitest().expect.extend({ toMatchBaseline, toMatchBaselineTree });
   if (!vitest().TestRunner.getCurrentTest()) followConcurrentTests();
+  await loadManifestSerializers();
 }

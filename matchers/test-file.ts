@@ -18,7 +18,7 @@ import { caseTitles } from "./case-titles.js";
 import { titleOf } from "./task-notes.js";
 import { injectWorkerConfig, testsOfVitest } from "./vitest-internals.js";
 
-type Settings = Pick<WorkerConfig, "stubs" | "keep" | "env">;
+type Settings = Pick<WorkerConfig, "stubs" | "keep" | "env" | "serializers">;
 
 const files = new WeakMap<File, TestFile>();
 
@@ -42,16 +42,13 @@ export class TestFile {
 
   private constructor(readonly file: File) {
     this.workerConfig = injectWorkerConfig();
-    this.root = this.workerConfig?.root ?? nearestProject(dirname(file.filepath)) ?? process.cwd();
+    this.root = this.workerConfig?.root ?? rootFor(dirname(file.filepath));
     this.path = relative(this.root, file.filepath);
     this.inputs = new Inputs(this.root, new Set());
   }
 
   get settings(): Settings {
-    if (this.workerConfig) return this.workerConfig;
-    if (this.#settings) return this.#settings;
-    const { stubs, vise, vitest } = requireManifest(this.root);
-    this.#settings = { stubs, keep: vise.keep, env: vitest?.env ?? {} };
+    this.#settings ??= this.workerConfig ?? settingsOf(this.root);
     return this.#settings;
   }
 
@@ -118,6 +115,16 @@ export class TestFile {
     }
     return this.#frozen;
   }
+}
+
+/** In plain Vitest, where nobody tells a worker the settings or the root. */
+export function settingsOf(root: string): Settings {
+  const { stubs, vise, vitest, values } = requireManifest(root);
+  return { stubs, keep: vise.keep, env: vitest?.env ?? {}, serializers: values.serializers };
+}
+
+export function rootFor(folder: string): string {
+  return nearestProject(folder) ?? process.cwd();
 }
 
 function nearestProject(folder: string): string | undefined {

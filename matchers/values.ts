@@ -14,6 +14,7 @@ import {
   Unserializable,
 } from "../src/values/serialize.js";
 import type { ProbeOptions } from "./options.js";
+import { serializersOf } from "./serializers.js";
 import type { TestRecorder } from "./test-recorder.js";
 
 export type Settled = { returned: unknown } | { thrown: unknown };
@@ -38,7 +39,9 @@ export function observe(
   const noise = { scrub, sort: false, timeout, rules };
   const scrubber = new OutputScrubber(noise, own, settings.keep, (capture) => recorder.take(capture));
 
-  const serialized = result && serializeResult(result, { sortKeys, rules, mask: maskOf(scrub) }, timeout);
+  const { seen: serializers, failure } = result && rules > 1 ? serializersOf(recorder.file) : { seen: [] };
+  if (failure) return { failure };
+  const serialized = result && serializeResult(result, { sortKeys, rules, mask: maskOf(scrub), serializers }, timeout);
   return serialized instanceof Promise ? serialized.then(take) : take(serialized);
 
   function take(serialized: Fallible<Serialized> | undefined): Run {

@@ -1,8 +1,11 @@
 // The running Vitest, and everything that a worker needs of it beyond its public API. When a new Vitest breaks vise,
 // look here and in reporter/vitest-internals.ts first.
 
+import { fileURLToPath } from "node:url";
 import type { File, Test, TestArtifact } from "@vitest/runner";
+import { vitestProblem } from "../src/probes/vitest/installation.js";
 import type { WorkerConfig } from "../src/probes/vitest/protocol.js";
+import type { Serializer } from "../src/values/serializers.js";
 import type { WorkerRequest } from "./task-notes.js";
 
 type Vitest = typeof import("vitest");
@@ -14,6 +17,11 @@ export const inWorker = WORKER_STATE in globalThis;
 
 // The package's main entry is also the reporter. In Vitest's main process this import would only cost time.
 const loaded = inWorker ? await import("vitest") : undefined;
+
+// `TestRunner` came with 4.1. Asking for it first spares every worker of a newer Vitest the look at its version.
+const tooOld =
+  loaded && !Object.hasOwn(loaded, "TestRunner") && vitestProblem(fileURLToPath(new URL(".", import.meta.url)));
+if (tooOld) throw new Error(`vise: ${tooOld.cause}; ${tooOld.remedy}`);
 
 /** The running Vitest. Any other copy of its runner would have a state of its own, and an empty one. */
 export function vitest(): Vitest {
@@ -75,6 +83,41 @@ export async function askReporter<Type extends WorkerRequest["type"]>(
   const answered: unknown = await vitest().recordArtifact(test, request as unknown as TestArtifact);
   test.artifacts.pop();
   return answered as Extract<WorkerRequest, { type: Type }>;
+}
+
+const BAIT = Symbol("vise");
+let pluginsSeen: Serializer[] | undefined;
+const spy = {
+  test: (value: unknown): boolean => value === BAIT,
+  serialize(_value: unknown, { plugins }: { plugins: Serializer[] }): never {
+    pluginsSeen = plugins;
+    throw BAIT;
+  },
+};
+
+/** Prints the bait as a snapshot. `match` gets a state that has nowhere to store one, so it always throws. */
+function pluginsSeenBySpy(): Serializer[] | undefined {
+  pluginsSeen = undefined;
+  const noState = { _resolveKey: () => ({}), _uncheckedKeys: new Set() };
+  try {
+    Reflect.apply(vitest().expect.getState().snapshotState.match, noState, [{ received: BAIT }]);
+  } catch {}
+  return pluginsSeen;
+}
+
+/**
+ * The serializers that the project gave Vitest, the latest first. Vitest 5 exports no way to list them, but it shows
+ * the list to a serializer that it asks to print. Its own come last, from the one for React's test renderer on.
+ */
+export function snapshotSerializers(): Serializer[] | undefined {
+  let plugins = pluginsSeenBySpy();
+  if (!plugins) {
+    // The spy is not on the list yet, or a later serializer took the bait.
+    vitest().expect.addSnapshotSerializer(spy);
+    plugins = pluginsSeenBySpy();
+  }
+  const builtIn = plugins?.findLastIndex((plugin) => plugin.test({ $$typeof: Symbol.for("react.test.json") })) ?? -1;
+  return builtIn < 0 ? undefined : plugins?.slice(0, builtIn).filter((plugin) => plugin !== (spy as object));
 }
 
 /** Vitest turns process.exit into a plain error, which only its message tells from the program's own. */

@@ -21,7 +21,7 @@ export function candidateDigest(baseline: Baseline): string {
   return hashOf(formatLockfile({ ...baseline, probes }));
 }
 
-function fingerprintEntry({ os, arch, stubs, env, pass, setupHash, vitestHash }: Fingerprint): Json {
+function fingerprintEntry({ os, arch, stubs, env, pass, setupHash, vitestHash, serializers }: Fingerprint): Json {
   const { tz, lang, seed, network } = stubs;
   return withoutEmpty({
     os,
@@ -31,6 +31,7 @@ function fingerprintEntry({ os, arch, stubs, env, pass, setupHash, vitestHash }:
     pass,
     setup: setupHash,
     vitest: vitestHash,
+    serializers,
   });
 }
 

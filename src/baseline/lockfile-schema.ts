@@ -55,6 +55,7 @@ export const lockfileSchema = v.strictObject({
     pass: v.optional(v.array(v.string()), []),
     setup: v.optional(hash),
     vitest: v.optional(hash),
+    serializers: v.optional(v.string()),
   }),
   protected: mapOf(hash),
   probes: mapOf(wholeProbe),

@@ -80,12 +80,13 @@ export function flawOf(
   };
 }
 
-export function conditionsOf({ stubs, env, setup, vitest }: Manifest): Conditions {
+export function conditionsOf({ stubs, env, setup, vitest, values }: Manifest): Conditions {
   return {
     stubs,
     pass: sorted(new Set(env.pass)),
     setupHash: setup && setupHash(setup),
     vitestHash: vitest && vitestHash(vitest),
+    serializers: values.serializers && canonical(values.serializers),
   };
 }
 

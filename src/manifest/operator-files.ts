@@ -22,6 +22,7 @@ export class OperatorFiles {
       ...[...(baseline?.probes.values() ?? [])].flatMap(({ pin }) => [...(pin?.specs.keys() ?? [])]),
       ...(baseline?.protected.keys() ?? []),
       ...(manifest?.probe.flatMap(specFilesOf) ?? []),
+      ...(manifest ? serializerFiles(manifest) : []),
     ]);
     this.#patterns = manifest?.vise.protect.map(canonical) ?? [];
   }
@@ -47,6 +48,11 @@ export function rootOf(path: string): string | undefined {
   return path === dirname(path) || existsSync(join(path, ".git")) ? undefined : rootOf(dirname(path));
 }
 
+/** A serializer can hide a change. */
+function serializerFiles({ values }: Pick<Manifest, "values">): string[] {
+  return values.serializers === undefined ? [] : [canonical(values.serializers)];
+}
+
 function unlessDamaged<Value>(read: () => Value): Value | undefined {
   try {
     return read();
@@ -56,12 +62,13 @@ function unlessDamaged<Value>(read: () => Value): Value | undefined {
 }
 
 /**
- * The hashes of the files that `protect` matches, and the patterns that match nothing. To compare with a baseline,
- * give it: until it has an entry of newer rules, the files that rules 1 miss count only if it lists them.
+ * The hashes of the serializers' module and the files that `protect` matches, and the patterns that match nothing. To
+ * compare with a baseline, give it: until it has an entry of newer rules, the files that rules 1 miss count only if it
+ * lists them.
  */
 export function protectedFiles(
   root: string,
-  { vise, probe }: Manifest,
+  { vise, probe, values }: Manifest,
   baseline?: Baseline,
 ): { hashes: Map<string, string>; idle: string[] } {
   const inputs = new Inputs(root, artifactsOf(probe), { packages: false });
@@ -75,6 +82,7 @@ export function protectedFiles(
     const listed = all.filter((path) => baseline.protected.has(path));
     return [...listed, ...inputs.matching(pattern, 1)];
   });
+  paths.push(...serializerFiles({ values }).filter((path) => inputs.matching(path).includes(path)));
   const idle = vise.protect.filter((pattern) => matching(pattern).length === 0);
   return { hashes: new Map(paths.map((path) => [path, inputs.hashOf(path)])), idle };
 }

@@ -186,6 +186,12 @@ export const manifestSchema = table({
       "Its presence makes vise collect probes from test files.",
     ),
   ),
+  values: v.optional(
+    table({
+      serializers: v.optional(described(path, "A module of snapshot serializers. Any edit is for the operator.")),
+    }),
+    {},
+  ),
   service: tables(service, "service"),
   probe: tables(probe, "probe"),
   metric: tables(metric, "metric"),

@@ -20,6 +20,8 @@ export interface Conditions {
   pass: readonly string[];
   setupHash?: string | undefined;
   vitestHash?: string | undefined;
+  /** The path in `[values] serializers`. The file's hash is among the protected ones. */
+  serializers?: string | undefined;
 }
 
 export interface Fingerprint extends Platform, Conditions {

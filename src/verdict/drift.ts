@@ -64,7 +64,7 @@ export function protectedDrift(frozen: Baseline["protected"], now: Baseline["pro
   return changes.length > 0 ? forOperator(`protected files changed: ${listOf(changes)}`, RESTORE_OR_RECORD) : undefined;
 }
 
-type Settings = Pick<Fingerprint, "stubs" | "pass" | "env">;
+type Settings = Pick<Fingerprint, "stubs" | "pass" | "env" | "serializers">;
 
 export function fingerprintChanges(before: Settings, after: Settings): string[] {
   const [was, now] = [settingsOf(before), settingsOf(after)];
@@ -72,9 +72,10 @@ export function fingerprintChanges(before: Settings, after: Settings): string[] 
   return changedKeys(was, now).map((name) => `${name} was ${show(was.get(name))}, is ${show(now.get(name))}`);
 }
 
-function settingsOf({ stubs, pass, env }: Settings): Map<string, string> {
+function settingsOf({ stubs, pass, env, serializers }: Settings): Map<string, string> {
   const settings = new Map(Object.entries(stubs).map(([name, value]) => [`stubs.${name}`, value]));
   if (pass.length > 0) settings.set("env.pass", pass.join(" "));
+  if (serializers !== undefined) settings.set("values.serializers", serializers);
   for (const [command, output] of env) settings.set(`\`${command}\``, output);
   return settings;
 }

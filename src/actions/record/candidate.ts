@@ -16,6 +16,7 @@ import { takeFingerprint } from "../../run/support-commands.js";
 import { changedKeys } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
 import { PLATFORM } from "../../util/platform.js";
+import { unlessModuleExists } from "../../values/serializer-module.js";
 import { flake } from "../../verdict/flake-rule.js";
 import { judgeRecording } from "../../verdict/judge.js";
 import type { Judgment } from "../../verdict/judgment.js";
@@ -123,6 +124,8 @@ async function surveyEnvironment(
     const failure = forOperator(`protect matches no file: ${listOf(idle)}`, "correct or remove that pattern");
     results = withFault(results, "@protect", failure);
   }
+  const { serializers } = manifest.values;
+  if (serializers) results = withFault(results, "@values", unlessModuleExists(project.root, serializers));
   if (amended && results.faults.size === 0) {
     results = withFault(results, "fingerprint", unlessSameEnvironment(amended, fingerprint));
   }

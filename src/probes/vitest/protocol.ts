@@ -14,6 +14,8 @@ export interface WorkerConfig {
   keep: number;
   /** The manifest's `[vitest] env`. */
   env: Record<string, string>;
+  /** The manifest's `[values] serializers`. */
+  serializers?: string | undefined;
   /** Where to leave the bytes of what the baseline does not have. */
   inbox: string;
   /** `record` and `gate` run in the manifest's environment. `run` and `watch` run in the user's own, under the reporter. */

@@ -16,8 +16,16 @@ import { SuiteResults } from "./suite-results.js";
 const A_DAY = 86_400;
 
 export function workerConfigFor({ project, manifest, outputs }: Checkout, mode: WorkerConfig["mode"]): WorkerConfig {
-  const { stubs, vise, vitest } = manifest;
-  return { root: project.root, stubs, keep: vise.keep, env: vitest?.env ?? {}, inbox: outputs.inbox, mode };
+  const { stubs, vise, vitest, values } = manifest;
+  return {
+    root: project.root,
+    stubs,
+    keep: vise.keep,
+    env: vitest?.env ?? {},
+    serializers: values.serializers,
+    inbox: outputs.inbox,
+    mode,
+  };
 }
 
 /** Runs test files in a fresh Vitest, in the manifest's environment. Without `files`, all that hold probes run. */
