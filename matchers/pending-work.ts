@@ -33,17 +33,22 @@ interface Work<Owner> {
 export class PendingWork<Owner> {
   readonly #work = new Map<number, Work<Owner>>();
   readonly #hook;
+  /** It is called for every promise too, so it is off until there is work other than timers, which tell their own end. */
+  readonly #callbackHook = createHook({
+    after: (id) => {
+      const work = this.#work.get(id);
+      if (work) work.wasCalledBack = true;
+    },
+  });
   #pruneAt = 1000;
 
   constructor(currentOwner: () => Owner | undefined) {
     this.#hook = createHook({
       init: (id, type, _trigger, resource: Resource) => {
         const owner = type !== "PROMISE" && OTHER_WORK.test(type) ? currentOwner() : undefined;
-        if (owner) this.#add(id, resource, owner);
-      },
-      after: (id) => {
-        const work = this.#work.get(id);
-        if (work) work.wasCalledBack = true;
+        if (!owner) return;
+        if (type !== "Timeout" && type !== "Immediate") this.#callbackHook.enable();
+        this.#add(id, resource, owner);
       },
     }).enable();
   }
@@ -58,11 +63,14 @@ export class PendingWork<Owner> {
     do await sleep(POLL_MS);
     while (performance.now() < deadline && isBusy());
     this.#hook.disable();
+    this.#callbackHook.disable();
   }
 
   #add(id: number, resource: Resource, owner: Owner): void {
     if (this.#work.size > this.#pruneAt) {
-      for (const [old, work] of this.#work) if (work.wasCalledBack && !isUnderWay(work)) this.#work.delete(old);
+      for (const [old, work] of this.#work) {
+        if (work.resource._destroyed || (work.wasCalledBack && !isUnderWay(work))) this.#work.delete(old);
+      }
       this.#pruneAt += this.#work.size;
     }
     this.#work.set(id, {

@@ -56,9 +56,10 @@ export function whenFinished(test: Test, handler: () => void | Promise<void>): v
 
 /** Like `aroundEach`, which would also set up the test's automatic fixtures earlier and tear them down later. */
 export function aroundEachTest(hook: (runTest: () => Promise<void>, test: Test) => Promise<void>): void {
-  vitest()
-    .TestRunner.getCurrentSuite()
-    .on("aroundEach", (runTest, { task }) => hook(runTest, task));
+  const listener = (runTest: () => Promise<void>, { task }: { task: Test }): Promise<void> => hook(runTest, task);
+  // A timeout would cost two timers for each test.
+  Object.assign(listener, { [Symbol.for("VITEST_AROUND_TIMEOUT")]: 0 });
+  vitest().TestRunner.getCurrentSuite().on("aroundEach", listener);
 }
 
 /** Gives the current suite's tests the suite's own line. `test` takes no location, and finds one only on the stack. */

@@ -34,6 +34,11 @@ test("a debounce finishes under a running clock, which the timeout of a frozen o
 
 test("cases recorded under rules 1 keep their ids until they are recorded again", async () => {
   const repo = vitestProject(FIXTURE.files());
+  // Vitest 5 writes the same title without quotes, so a lockfile recorded there has another id.
+  if (JSON.parse(repo.read("node_modules/vitest/package.json")).version.startsWith("5.")) {
+    repo.replace("vise.lock", "'a sentence that goes on for long enou…'", "a sentence that goes on for long enough…");
+    repo.commit();
+  }
   expectOutcome(await repo.json("gate"), "green");
 
   const { review_diff } = await repo.json("record --i-reviewed-the-diff");
