@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Test, TestOptions } from "@vitest/runner";
+import { oversizedCases } from "../src/baseline/size.js";
 import { optionsHash } from "../src/manifest/run-hash.js";
 import { type BlockOptions, blockOptionsSchema, commandOptionsSchema } from "../src/manifest/schema.js";
 import { MARKS, type Mark } from "../src/probes/vitest/protocol.js";
@@ -112,6 +113,11 @@ function declareFiles(modifiers: Modifiers, site: Error, name: string, glob: str
     file.casesOf(name, pattern),
   );
   if (paths.length === 0) throw new Error(`vise: "${glob}" matches no file under ${root}`);
+  if (file.recorded.size === 0) {
+    const shared = new Set(options.deps.flatMap((pattern) => file.inputs.matching(pattern)));
+    const excess = oversizedCases(name, paths.length, [...shared]);
+    if (excess) throw new Error(`vise: ${excess.cause}; ${excess.remedy}`);
+  }
 
   vitest().describe(name, () => {
     for (const path of paths) {

@@ -1,6 +1,6 @@
-import { refuseOversizedCases } from "../baseline/size.js";
+import { oversizedCases } from "../baseline/size.js";
 import type { Baseline, FrozenProbe, MetricDeclaration } from "../model/baseline.js";
-import { forOperator, repairable } from "../model/failure.js";
+import { forOperator, Refusal, repairable } from "../model/failure.js";
 import { canonical, MANIFEST } from "../model/paths.js";
 import { CURRENT_RULES, type RulesVersion } from "../model/rules.js";
 import type { Probe } from "../run/probe-kind.js";
@@ -86,7 +86,8 @@ function expand(
     return [{ ...declare(), problem: forOperator(`"${spec.each}" matches no file`, RESTORE_INPUT) }];
   }
   const fresh = cases.filter((path) => !recorded.has(`${spec.id}:${path}`));
-  if (fresh.length > 0) refuseOversizedCases(spec.id, fresh.length, [...declare().deps.keys()]);
+  const excess = fresh.length > 0 && oversizedCases(spec.id, fresh.length, [...declare().deps.keys()]);
+  if (excess) throw new Refusal("manifest", excess);
   return cases.map((casePath) => {
     const id = `${spec.id}:${casePath}`;
     const probe = { ...declare(recorded.get(id), casePath), id, casePath };

@@ -17,8 +17,15 @@ test("a nested worktree and ignored files add no probes, for the CLI or the repo
   expect(Object.keys(repo.lockfile().probes)).toEqual(["a.test.js > case > cases/a.txt"]);
   expect(repo.read("vise.lock")).not.toContain("b.log");
   expectOutcome(await repo.json("gate"), "green");
+  expectVerdict(await repo.vitest("run --reporter=vise"), 1, "GATE GREEN — 1/1");
   repo.remove("out");
   expectVerdict(await repo.vitest("run --reporter=vise"), 0, /^GATE GREEN/);
+});
+
+test("probe.files refuses 1,200 cases that each depend on them all", async () => {
+  const cases = Object.fromEntries(Array.from({ length: 1200 }, (_, at) => [`cases/${at}.txt`, ""]));
+  const { output } = await vitestProject({ ...FILES, ...cases }).vise("record");
+  expect(output).toMatch(/1201 cases of "case" with 1201 deps.*only the files that every case reads/s);
 });
 
 test("test files and cases that setup generates are judged", async () => {
