@@ -154,7 +154,7 @@ test("one changed byte of an observation is a change of behavior with a diff, al
 
 const NOISE = [
   '{"id":"0b5e3f0a-1111-4222-8333-444455556666","at":"2024-05-06T07:08:09Z"}',
-  '{"log":"12 ms /project/a /scratch/a/x :4321 pid 7"}',
+  '{"log":"12 ms /project/a /scratch/a/x :4321 pid 7 a.rb:3:in `f"}',
   "",
 ].join("\n");
 const JSON_RULE = { json: "**.id" };
