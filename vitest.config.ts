@@ -8,7 +8,7 @@ const SLOW = [
   "test/faults/crowds.test.ts",
   "test/loop/real/{agents,checks,clone,lifecycle}.test.ts",
   "test/slow/*.test.ts",
-  "test/vitest/{bad-input,commands,commonmark,evasions,ide}.test.ts",
+  "test/vitest/{bad-input,commands,commonmark,evasions,ide,libraries,platform-values}.test.ts",
   "test/vitest/{globals,probes,projects,reporter,serializers,shards,stray-errors,verdicts,watch}.test.ts",
 ];
 // So are these, which fail without bubblewrap, tmux, Python or the right to mount.
