@@ -7,7 +7,7 @@ import { contentsOf } from "./internal-slots.js";
 import { isObject } from "./literals.js";
 import { properties } from "./properties.js";
 import { Chains, classNameOf, isErrorClass, type PrototypeChain, typeName } from "./prototype-chain.js";
-import { Getters, viewOf, yieldedBy } from "./public-face.js";
+import { Getters, storeState, viewOf, yieldedBy } from "./public-face.js";
 import { opaque } from "./refusal.js";
 import { type Contents, integrity, joined, type Member, type Place, type Shape, shapeOf } from "./shape.js";
 
@@ -69,7 +69,10 @@ export class ObjectReader {
     const isHidden = hasHiddenState(subject, hasSlots);
     const reading = isModule(value) ? { sortKeys: true, rules: place.rules } : place;
     if (!isCollection && !isHidden) {
-      return { ...slots, entries: joined(slots.entries ?? [], properties(value, keys(), chain, reading)) };
+      return {
+        ...slots,
+        entries: joined(slots.entries ?? [], storeState(value), properties(value, keys(), chain, reading)),
+      };
     }
 
     const getters = this.#getters.of(value, facts.getters).filter(({ step }) => !Object.hasOwn(value, step.key));
@@ -90,7 +93,7 @@ export class ObjectReader {
     place.noteBlindSpot(
       `${className ?? "an object with its own toJSON, toString or iterator"} by its public face only`,
     );
-    return { ...contents, entries: joined(contents.entries ?? [], view, own, getters) };
+    return { ...contents, entries: joined(contents.entries ?? [], view, storeState(value), own, getters) };
   }
 }
 

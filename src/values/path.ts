@@ -9,6 +9,10 @@ export type PathStep =
   | { via: "call"; key: string }
   | { via: "keys" | "values"; key: number };
 
+export function stepsTo(...keys: (string | number)[]): PathStep[] {
+  return keys.map((key) => (typeof key === "number" ? { via: "index", key } : { via: "property", key }));
+}
+
 export function pathText(steps: readonly PathStep[], root = "value"): string {
   return root + steps.map(stepText).join("");
 }

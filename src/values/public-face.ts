@@ -32,13 +32,22 @@ export class Getters {
   }
 }
 
-export function viewOf(owner: object, method: "toJSON" | "toString", isError: boolean): Member {
+export function viewOf(owner: object, method: "toJSON" | "toString" | "getState", isError: boolean): Member {
   const result = resultOrThrow(() => Reflect.apply(Reflect.get(owner, method), owner, []));
   const shown =
     isError && isObject(result) && "stack" in result
       ? Object.fromEntries(Object.entries(result).filter(([key]) => key !== "stack"))
       : result;
   return { step: { via: "call", key: method }, label: `${method}(): `, read: () => shown };
+}
+
+/** A store keeps its state in a closure, and by convention hands it out through `getState`, next to `subscribe`. */
+export function storeState(owner: object): Member[] {
+  const own = (key: string) => Object.getOwnPropertyDescriptor(owner, key)?.value;
+  const getState = own("getState");
+  const isStore = typeof getState === "function" && getState.length === 0 && typeof own("subscribe") === "function";
+  // Calling a mock would add to the calls that are frozen.
+  return isStore && !getState.mock ? [viewOf(owner, "getState", false)] : [];
 }
 
 /** What an iterable yields. One that iterates over its entries, as a Map does, is written like a Map. */

@@ -1,5 +1,7 @@
 // The project's own serializers, which are plugins of pretty-format, as in Vitest and Jest.
 
+import { isObject } from "./literals.js";
+import { type PathStep, stepsTo } from "./path.js";
 import type { Place, Reader } from "./shape.js";
 
 type Printer = (part: unknown, config: object, indentation: string) => string;
@@ -57,11 +59,19 @@ export function readerOf(serializers: readonly Serializer[]): Reader<unknown> | 
 }
 
 function textBy(serializer: Serializer, plugins: readonly Serializer[], value: unknown, place: Place): string {
+  const print = (part: unknown): string => place.print(part, stepsToPart(value, part));
   if ("serialize" in serializer) {
-    const printer: Printer = (part, _, indentation = "") => place.print(part).replaceAll("\n", `\n${indentation}`);
+    const printer: Printer = (part, _, indentation = "") => print(part).replaceAll("\n", `\n${indentation}`);
     return serializer.serialize(value, { ...CONFIG, plugins }, "", 0, [], printer);
   }
   const indent = (text: string): string => text.replace(/^/gm, CONFIG.indent);
   const options = { edgeSpacing: "\n", min: false, spacing: "\n" };
-  return serializer.print(value, (part) => place.print(part), indent, options, CONFIG.colors);
+  return serializer.print(value, print, indent, options, CONFIG.colors);
+}
+
+/** A serializer does not say where a part is from. One that is no field stands for the value, as with `toJSON`. */
+function stepsToPart(value: unknown, part: unknown): PathStep[] {
+  if (!isObject(value) || !isObject(part)) return [];
+  const key = Object.keys(value).find((name) => Object.getOwnPropertyDescriptor(value, name)?.value === part);
+  return key === undefined ? [] : stepsTo(key);
 }

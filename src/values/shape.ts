@@ -46,8 +46,8 @@ export interface Reading {
 export interface Place extends Reading {
   readonly isRoot: boolean;
   readonly isInsideInstance: boolean;
-  /** The text of a part, with no indentation and no final newline. */
-  print(part: unknown): string;
+  /** The text of a part, with no indentation and no final newline. `steps` lead to it from here, for masks. */
+  print(part: unknown, steps: readonly PathStep[]): string;
   /** Stands for a part that has to be awaited, such as a body. */
   later(part: Promise<unknown>): Verbatim;
   /** Notes what could not be frozen whole. The phrase completes "vise froze …". */

@@ -26,6 +26,7 @@ interface Awaited {
   steps: PathStep[];
 }
 
+const MASKED = "<masked>";
 const PATH_ENDS_SHOWN = 10;
 
 /** Writes one value depth first, on a stack of its own so that depth cannot overflow the caller's. */
@@ -72,7 +73,21 @@ export class ValueWriter implements Place {
     return this.#instances > 0 || this.#printing > 0;
   }
 
-  print(part: unknown): string {
+  print(part: unknown, steps: readonly PathStep[]): string {
+    const depth = this.#steps.length;
+    const isHidden = steps.some((step) => this.#enter(step));
+    const text = isHidden ? MASKED : this.#textOf(part);
+    this.#steps.length = depth;
+    return text;
+  }
+
+  /** Takes one step down, and says whether what stands there is masked. */
+  #enter(step: PathStep): boolean {
+    this.#steps.push(step);
+    return this.#mask !== undefined && isMasked(this.#steps, this.#mask);
+  }
+
+  #textOf(part: unknown): string {
     const [output, written] = [this.#output, this.#written];
     [this.#output, this.#written] = [new Utf8Buffer(), new Map()];
     if (++this.#printing + this.#frames.length > MAX_LEVELS) throw tooDeep();
@@ -115,8 +130,7 @@ export class ValueWriter implements Place {
   }
 
   #member({ step, label, read, suffix = "," }: Member, indent: string): void {
-    this.#steps.push(step);
-    if (this.#mask && isMasked(this.#steps, this.#mask)) this.#finish(`${indent}${label}<masked>`, suffix);
+    if (this.#enter(step)) this.#finish(indent + label + MASKED, suffix);
     else this.#begin(read(), indent + label, indent, suffix);
   }
 
@@ -178,7 +192,7 @@ export class ValueWriter implements Place {
     try {
       for (const { marker, part, steps } of this.#awaited) {
         this.#steps = steps;
-        const printed = this.print(await part);
+        const printed = this.#textOf(await part);
         text = text.replace(
           new RegExp(`^( *)(.*)${marker}`, "gm"),
           (_, indent, lead) => indent + lead + indented(printed, indent),

@@ -4,6 +4,7 @@ import { JSDOM } from "jsdom";
 import { createContext, Fragment, forwardRef, createElement as h, memo } from "react";
 import { jsxDEV } from "react/jsx-dev-runtime";
 import { describe, expect, test, vi } from "vitest";
+import { maskOf } from "../../src/scrub/rules.js";
 import { serialize } from "../../src/values/serialize.js";
 
 const text = async (value, options = {}) => (await serialize(value, options)).bytes.toString().trimEnd();
@@ -322,6 +323,48 @@ describe("React", () => {
   test("data that only resembles an element is data", async () => {
     expect(await flat({ ...h("b"), extra: 1 })).toContain('"extra": 1');
     expect(await flat({ ...h("b"), $$typeof: "react.element" })).toMatch(/^\{/);
+  });
+});
+
+describe("masks in markup and in a serializer's text", () => {
+  const masked = (value, json, options = {}) => flat(value, { mask: maskOf([{ json }]), ...options });
+  const element = h("p", { user: { id: 1 } }, h("b", { x: 2 }), "a");
+
+  test.each([
+    ["id", '"id": 1, }} > <b x={2} /> "a"'],
+    ["props.user.id", '"id": <masked>, }} > <b x={2} /> "a"'],
+    ["props.children.0.props.x", '"id": 1, }} > <b x={<masked>} /> "a"'],
+    ["props.children.1", '"id": 1, }} > <b x={2} /> {<masked>}'],
+  ])("%s hides only what it leads to in a React element", async (json, rest) => {
+    expect(await masked(element, json)).toBe(`JSX <p user={{ ${rest} </p>`);
+  });
+
+  test("the state of a DOM element is under `state`", async () => {
+    const card = Object.assign(jsdom.document.createElement("x-card"), { user: { id: 1 } });
+    expect(await masked(card, "id")).toContain('"id": 1');
+    expect(await masked(card, "state.user.id")).toContain('"id": <masked>');
+  });
+
+  test("a field that a serializer prints keeps its path", async () => {
+    const serializers = [{ test: (value) => value?.user, print: (value, print) => print(value.user) }];
+    expect(await masked({ user: { id: 1 } }, "id", { serializers })).toBe('{ "id": 1, }');
+    expect(await masked({ user: { id: 1 } }, "user.id", { serializers })).toBe('{ "id": <masked>, }');
+  });
+});
+
+describe("stores", () => {
+  const store = (state) => ({ getState: () => state, subscribe() {} });
+  const hook = (state) => Object.assign(() => {}, store(state));
+  const methods = '"getState": <function>, "subscribe": <function>,';
+  table({
+    object: [`{ getState(): 1, ${methods} }`, () => [store(1), { ...store(1) }, store(2)]],
+    function: [`<function> { getState(): 1, ${methods} }`, () => [hook(1), hook(1), hook(2)]],
+  });
+
+  test("a mock of one is not called", async () => {
+    const getState = vi.fn();
+    await text({ getState, subscribe() {} });
+    expect(getState).not.toHaveBeenCalled();
   });
 });
 

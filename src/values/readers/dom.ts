@@ -2,6 +2,7 @@
 
 import { listContents } from "../collections.js";
 import { literal } from "../literals.js";
+import { stepsTo } from "../path.js";
 import type { Place } from "../shape.js";
 import type { WebInterface } from "./interfaces.js";
 import { type Markup, markupName, markupText, quoted, type Tag } from "./markup.js";
@@ -127,7 +128,7 @@ function elementTag(element: DomNode, outer: string | null, place: Place): Tag {
     name: markupName(prefix ? `${prefix}:${localName}` : localName),
     attributes: [
       ...Array.from(element.attributes, attributeText).sort(),
-      ...state.map(([key, value]) => `.${markupName(key)}=${place.print(value)}`),
+      ...state.map(([key, value]) => `.${markupName(key)}=${place.print(value, stepsTo("state", key))}`),
     ],
     children: () => [
       ...(shadowRoot ? [markupOf(shadowRoot, inner, place)] : []),
