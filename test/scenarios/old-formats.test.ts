@@ -17,9 +17,9 @@ import { OWN_MODULES, vitestProject } from "../support/vitest.js";
 const fixture = (name: string) => new Folder(fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url)));
 const stored = fixture("format-1");
 
-/** Recording again must succeed, and would write the stored lockfile but for the marker of the rules. */
+/** Recording again must succeed, and would write the stored lockfile but for the numbers of its rules and formats. */
 async function expectSameRecording(repo: Project, options?: RunOptions) {
-  const before = repo.lockfile();
+  const before = JSON.parse(repo.read("vise.lock").replace(/"(value|thrown)\/1"/g, '"$1/2"'));
   expectOutcome(await repo.json("record --i-reviewed-the-diff", options), "green");
   // On another platform the fingerprint names that one, and nothing else may move.
   const { os, arch } = repo.lockfile().fingerprint;
