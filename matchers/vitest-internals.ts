@@ -100,9 +100,13 @@ const spy = {
 function pluginsSeenBySpy(): Serializer[] | undefined {
   pluginsSeen = undefined;
   const noState = { _resolveKey: () => ({}), _uncheckedKeys: new Set() };
+  // This happens for every value, and the error's stack would be most of its cost.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
   try {
     Reflect.apply(vitest().expect.getState().snapshotState.match, noState, [{ received: BAIT }]);
   } catch {}
+  Error.stackTraceLimit = stackTraceLimit;
   return pluginsSeen;
 }
 

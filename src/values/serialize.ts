@@ -5,6 +5,7 @@ import type { Mask } from "../scrub/rules.js";
 import { bytesOf, namedKeys } from "./binary.js";
 import { format1Reader } from "./format-1.js";
 import { format2Reader } from "./format-2.js";
+import { plainText } from "./plain-data.js";
 import { isNative } from "./prototype-chain.js";
 import { MAX_BYTES, tooLarge, Unserializable } from "./refusal.js";
 import { readerOf, type Serializer } from "./serializers.js";
@@ -53,6 +54,8 @@ function asText(
   options: SerializeOptions,
 ): Serialized | Promise<Serialized> {
   const { sortKeys = false, mask, rules = CURRENT_RULES, serializers = [] } = options;
+  const plain = sortKeys || mask || serializers.length > 0 ? undefined : plainText(value);
+  if (plain !== undefined) return { format: `${kind}/${rules}`, bytes: Buffer.from(`${prefix}${plain}\n`) };
   const reader = rules === 1 ? format1Reader() : format2Reader(readerOf(serializers));
   const writer = new ValueWriter(reader, { sortKeys, rules }, mask);
   const result = (bytes: Buffer): Serialized => ({
