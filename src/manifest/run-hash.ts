@@ -14,6 +14,7 @@ export function probeHash(probe: ProbeSpec, service?: ServiceSpec): string {
     files: sorted(probe.files),
     env: sortedMap(Object.entries(probe.env)),
     each: probe.each,
+    each_line: probe.each_line,
     stdin: probe.stdin,
     serial: probe.serial,
     scrub: probe.scrub.map(ruleJson),

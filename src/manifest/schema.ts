@@ -111,11 +111,19 @@ const expectation = table({
   exit: v.optional(described(wholeNumber(0, 255, ""), "The exit code."), 0),
 });
 
+const matrix = v.record(
+  variable,
+  v.pipe(v.array(text, "must be a list in square brackets"), v.minLength(1, "must list at least one value")),
+  "must be a table",
+);
+
 const commandProbe = {
   ...command,
   deps,
   files: list(path, "Untracked files that the command writes. Deleted before each run, observed after it."),
   each: v.optional(described(path, "A glob: one probe for each file, whose path arrives in VISE_CASE.")),
+  each_line: v.optional(described(path, "A file: one probe for each line that is not blank, given in VISE_LINE.")),
+  matrix: v.optional(described(matrix, "Lists of values by variable: one probe for each combination.")),
   stdin: v.optional(described(path, "A file to feed to the command. It is a dependency.")),
   serial: v.optional(described(flag, "Never run this probe beside another."), false),
   scrub,
