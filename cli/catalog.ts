@@ -28,6 +28,7 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       operands: ["ID", "COMMAND…"],
       options: {
         each: { value: "GLOB", help: "One probe for each matching file, whose path is $VISE_CASE" },
+        "each-line": { value: "FILE", help: "One probe for each line of the file, which is $VISE_LINE" },
         propose: { help: "Append to .vise/proposals.toml instead" },
       },
       load: () => import("./commands/add.js"),

@@ -26,6 +26,8 @@ export interface CommandOptions {
   deps?: readonly string[];
   files?: readonly string[];
   each?: string;
+  each_line?: string;
+  matrix?: Readonly<Record<string, readonly string[]>>;
   stdin?: string;
   serial?: boolean;
   scrub?: readonly ScrubRule[];

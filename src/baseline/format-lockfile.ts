@@ -42,6 +42,7 @@ function probeEntry({ runHash, rules, source, deps, pin, recordedCommit, observa
     rules: rules > 1 && rules,
     file: source?.file,
     project: source?.project,
+    case: source?.case,
     deps: sortedMap(deps),
     recorded_commit: recordedCommit,
     pin: pin && withoutEmpty({ specs: sortedMap(pin.specs) }).set("accepted", pin.accepted ?? false),

@@ -18,6 +18,7 @@ const probe = v.strictObject({
   rules: v.optional(v.picklist([1, CURRENT_RULES]), 1),
   file: v.optional(v.string()),
   project: v.optional(v.string()),
+  case: v.optional(v.string()),
   deps: mapOf(hash),
   recorded_commit: v.string(),
   pin: v.optional(v.strictObject({ specs: mapOf(hash), accepted: v.boolean() })),

@@ -3,9 +3,19 @@ import type { Baseline, FrozenProbe, MetricDeclaration } from "../model/baseline
 import { forOperator, Refusal, repairable } from "../model/failure.js";
 import { canonical, MANIFEST } from "../model/paths.js";
 import { CURRENT_RULES, type RulesVersion } from "../model/rules.js";
+import type { Fallible } from "../model/run.js";
 import type { Probe } from "../run/probe-kind.js";
-import { isUtf8Name } from "../util/file-names.js";
 import { messageOf } from "../util/files.js";
+import {
+  type CommandCase,
+  caseName,
+  caseProblem,
+  caseVariables,
+  combinationsOf,
+  countCombinations,
+  linesOf,
+  RESTORE_INPUT,
+} from "./cases.js";
 import { Inputs } from "./inputs.js";
 import { artifactsOf, flawOf, type Manifest, refuseTooManyProbes } from "./manifest.js";
 import { readPin } from "./pin.js";
@@ -15,10 +25,9 @@ import type { MetricSpec, ProbeSpec, ServiceSpec } from "./schema.js";
 export const COMMAND = "command";
 
 /** One command to run: a [[probe]], or one case of it. */
-export interface CommandProbe extends Probe {
+export interface CommandProbe extends Probe, CommandCase {
   spec: ProbeSpec;
   rules: RulesVersion;
-  casePath?: string;
   service?: ServiceSpec | undefined;
 }
 
@@ -27,12 +36,6 @@ export interface Metric extends MetricSpec, MetricDeclaration {}
 /** What the baseline says of a probe that is being replayed. */
 type Entry = Pick<FrozenProbe, "rules" | "deps">;
 
-const RESTORE_INPUT = `restore it, or ask the operator to correct the path in ${MANIFEST}`;
-const UNNAMEABLE_CASE = forOperator(
-  "its file's name is not UTF-8, so VISE_CASE cannot hold it",
-  "rename the file, or narrow the glob of each",
-);
-
 /** The manifest's probes by id, one for each case, with their inputs hashed. `recorded` is empty for a recording. */
 export function expandProbes(
   root: string,
@@ -40,8 +43,13 @@ export function expandProbes(
   recorded: Baseline["probes"],
 ): Map<string, CommandProbe> {
   const inputs = new Inputs(root, artifactsOf(specs));
-  refuseTooManyProbes(specs.reduce((sum, spec) => sum + (casesOf(spec, inputs, recorded)?.length ?? 1), 0));
-  return new Map(specs.flatMap((spec) => expand(spec, service, inputs, recorded)).map((probe) => [probe.id, probe]));
+  refuseTooManyProbes(specs.reduce((sum, spec) => sum + countCombinations(spec), 0));
+  const definitions = specs.map((spec) => ({ spec, subjects: subjectsOf(spec, inputs, recorded) }));
+  refuseTooManyProbes(
+    definitions.reduce((sum, { spec, subjects }) => sum + (subjects.seen?.length ?? 0) * countCombinations(spec), 0),
+  );
+  const probes = definitions.flatMap(({ spec, subjects }) => expand(spec, subjects, service, inputs, recorded));
+  return new Map(probes.map((probe) => [probe.id, probe]));
 }
 
 export function isCommand(probe: Probe): probe is CommandProbe {
@@ -52,12 +60,29 @@ export function metricsOf(manifest: Manifest): Map<string, Metric> {
   return new Map(manifest.metric.map((spec) => [spec.id, { ...spec, runHash: metricHash(spec) }]));
 }
 
-function casesOf({ id, each }: ProbeSpec, inputs: Inputs, recorded: Baseline["probes"]): string[] | undefined {
-  return each === undefined ? undefined : inputs.cases(each, (path) => recorded.get(`${id}:${path}`)?.rules);
+function idOf({ id }: ProbeSpec, commandCase: CommandCase): string {
+  const name = caseName(commandCase);
+  return name === "" ? id : `${id}:${name}`;
+}
+
+/** A probe's files or lines, before its matrix multiplies them. A probe with neither is its own only subject. */
+function subjectsOf(spec: ProbeSpec, inputs: Inputs, recorded: Baseline["probes"]): Fallible<CommandCase[]> {
+  if (spec.each_line !== undefined) {
+    const { seen, failure } = linesOf(spec.each_line, inputs);
+    return failure ? { failure } : { seen: seen.map((caseLine) => ({ caseLine })) };
+  }
+  if (spec.each === undefined) return { seen: [{}] };
+  const combinations = combinationsOf(spec);
+  const rulesOf = (casePath: string): RulesVersion | undefined =>
+    combinations.map((each) => recorded.get(idOf(spec, { ...each, casePath }))).find(Boolean)?.rules;
+  const paths = inputs.cases(spec.each, rulesOf);
+  if (paths.length === 0) return { failure: forOperator(`"${spec.each}" matches no file`, RESTORE_INPUT) };
+  return { seen: paths.map((casePath) => ({ casePath })) };
 }
 
 function expand(
   spec: ProbeSpec,
+  subjects: Fallible<CommandCase[]>,
   services: readonly ServiceSpec[],
   inputs: Inputs,
   recorded: Baseline["probes"],
@@ -80,18 +105,24 @@ function expand(
     ...dependencies(spec, inputs, entry, casePath),
     ...(problem && { problem }),
   });
-  const cases = casesOf(spec, inputs, recorded);
-  if (!cases) return [declare(recorded.get(spec.id))];
-  if (cases.length === 0) {
-    return [{ ...declare(), problem: forOperator(`"${spec.each}" matches no file`, RESTORE_INPUT) }];
-  }
-  const fresh = cases.filter((path) => !recorded.has(`${spec.id}:${path}`));
+  if (subjects.failure) return [{ ...declare(), problem: subjects.failure }];
+  const combinations = combinationsOf(spec);
+  const cases = subjects.seen.flatMap((subject) =>
+    combinations.map((combination) => ({ ...subject, ...combination, id: idOf(spec, { ...subject, ...combination }) })),
+  );
+  const fresh = cases.filter(({ id }) => id !== spec.id && !recorded.has(id));
   const excess = fresh.length > 0 && oversizedCases(spec.id, fresh.length, [...declare().deps.keys()]);
   if (excess) throw new Refusal("manifest", excess);
-  return cases.map((casePath) => {
-    const id = `${spec.id}:${casePath}`;
-    const probe = { ...declare(recorded.get(id), casePath), id, casePath };
-    return isUtf8Name(casePath) ? probe : { ...probe, problem: UNNAMEABLE_CASE };
+  return cases.map((own) => {
+    const { casePath, ...text } = own;
+    const probe = { ...declare(recorded.get(own.id), casePath), ...own };
+    // A case is frozen with its own line and values alone, so that another can come or go without drifting it.
+    const variables = caseVariables(text);
+    if (Object.keys(variables).length > 0) {
+      probe.runHash = probeHash({ ...spec, env: { ...spec.env, ...variables } }, service);
+    }
+    const unfit = caseProblem(own);
+    return unfit ? { ...probe, problem: unfit } : probe;
   });
 }
 

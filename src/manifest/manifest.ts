@@ -64,11 +64,21 @@ export function readProposals(root: string): ProbeSpec[] {
 
 /** What is wrong with a probe whose keys are each valid by themselves. */
 export function flawOf(
-  { service, expect, files }: ProbeSpec,
+  { service, expect, files, each, each_line, env, matrix = {} }: ProbeSpec,
   services: readonly ServiceSpec[],
 ): { key: string; cause: string; remedy: string } | undefined {
   if (service !== undefined && !services.some(({ id }) => id === service)) {
     return { key: "service", cause: `needs the unknown service "${service}"`, remedy: "declare it as a [[service]]" };
+  }
+  if (each_line !== undefined && each !== undefined) {
+    return { key: "each_line", cause: "has both each and each_line", remedy: "keep one, or make two probes" };
+  }
+  if (each_line !== undefined && "VISE_LINE" in { ...env, ...matrix }) {
+    return { key: "each_line", cause: "sets VISE_LINE, which holds its line", remedy: "rename that variable" };
+  }
+  const doubled = Object.keys(matrix).find((name) => Object.hasOwn(env, name));
+  if (doubled !== undefined) {
+    return { key: "matrix", cause: `sets ${doubled} in both env and matrix`, remedy: "remove it from one of them" };
   }
   const sides = [files, Object.keys(expect?.files ?? {})].map((paths) => new Set(paths.map(canonical)));
   const lone = expect && sides.flatMap((paths) => [...paths]).find((path) => !sides.every((paths) => paths.has(path)));
@@ -97,7 +107,10 @@ export function artifactsOf(probes: readonly ProbeSpec[]): Set<string> {
 export function refuseTooManyProbes(count: number): void {
   if (count <= PROBE_LIMIT) return;
   const cause = `${MANIFEST} declares more than the limit of 100,000 probes`;
-  throw new Refusal("manifest", forOperator(cause, "narrow its globs, or split it into several projects"));
+  throw new Refusal(
+    "manifest",
+    forOperator(cause, "narrow its globs, lines and matrices, or split it into several projects"),
+  );
 }
 
 function refuseSharedIds(document: TomlDocument, tables: Record<string, readonly { id: string }[]>): void {
@@ -117,8 +130,8 @@ function refuseSharedIds(document: TomlDocument, tables: Record<string, readonly
 /** An artifact is deleted before each run, which must never happen to an input. */
 function refuseArtifactsAsInputs(document: TomlDocument, probes: readonly ProbeSpec[]): void {
   const artifacts = artifactsOf(probes);
-  probes.forEach(({ deps, stdin, each, expect }, index) => {
-    const input = [...deps, stdin, each, ...specFilesOf({ expect })].find(
+  probes.forEach(({ deps, stdin, each, each_line, expect }, index) => {
+    const input = [...deps, stdin, each, each_line, ...specFilesOf({ expect })].find(
       (path) => path !== undefined && artifacts.has(canonical(path)),
     );
     if (input === undefined) return;

@@ -40,12 +40,12 @@ export function refuseMetrics(
  */
 export function namesOf(id: string, { source, deps }: Origin): string[] {
   if (!source) return [...new Set([id, id.replace(/:.*/s, "")])];
-  // A case is always one of its probe's inputs.
+  // A case that is a file is one of its probe's inputs.
   const beforeInput = (text: string, joint: RegExp): string => {
     const joints = [...text.matchAll(joint)].filter(({ index }) => index >= source.file.length);
     return text.slice(0, joints.find(({ index, 0: { length } }) => deps.has(text.slice(index + length)))?.index);
   };
-  const definition = beforeInput(id, /:/g);
+  const definition = source.case === undefined ? beforeInput(id, /:/g) : id.slice(0, -source.case.length - 1);
   const project = source.project === undefined ? "" : ` [${source.project}]`;
   const title = definition.slice(0, definition.length - project.length);
   const parent = beforeInput(title, / > /g);

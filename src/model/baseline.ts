@@ -52,6 +52,8 @@ export interface Pin {
 export interface Source {
   file: string;
   project?: string | undefined;
+  /** How the id ends, for a case of `each_line` or `matrix`. Nothing else tells that text from the title before it. */
+  case?: string | undefined;
 }
 
 export interface FrozenProbe extends Declaration {

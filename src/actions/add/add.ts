@@ -17,6 +17,7 @@ export interface AddOptions extends RunOptions {
   /** One shell command, or a program and its arguments. */
   command: readonly string[];
   each?: string | undefined;
+  eachLine?: string | undefined;
   propose?: boolean | undefined;
 }
 
@@ -32,8 +33,15 @@ export interface AddReply extends Envelope {
 /** Tries a command, and declares it as a probe with the inputs and the rules that it needs. */
 export function add(options: AddOptions): Promise<AddReply | Outcome> {
   return replying("add", () => {
-    const { id, command, each } = options;
-    const draft: ProbeDraft = { id, each, run: commandLine(command, each), deps: [], ...NO_NOISE };
+    const { id, command, each, eachLine } = options;
+    const draft: ProbeDraft = {
+      id,
+      each,
+      each_line: eachLine,
+      run: commandLine(command, options),
+      deps: [],
+      ...NO_NOISE,
+    };
     specOf(draft);
     return withSession("add", options, (session) => addIn(session, draft, options.propose ? PROPOSALS : MANIFEST));
   });
@@ -55,7 +63,7 @@ async function addIn(session: Session, draft: ProbeDraft, file: string): Promise
   return { ...next, file, probe, toml: entryText(probe), exits: tried.exits };
 }
 
-function refuseClash({ manifest, project }: Session, { id, each }: ProbeDraft, file: string): void {
+function refuseClash({ manifest, project }: Session, { id, each, each_line }: ProbeDraft, file: string): void {
   const declared = {
     [MANIFEST]: [...manifest.probe, ...manifest.metric],
     [PROPOSALS]: file === PROPOSALS ? readProposals(project.root) : [],
@@ -64,7 +72,8 @@ function refuseClash({ manifest, project }: Session, { id, each }: ProbeDraft, f
     if (entries.some((entry) => entry.id === id))
       throw misuse("add", `${name} already has "${id}"`, "choose another id");
   }
-  if (each !== undefined && artifactsOf(manifest.probe).has(canonical(each))) {
-    throw misuse("add", `"${each}" is another probe's artifact, deleted before each run`, "give --each an input");
+  const [flag, input] = each === undefined ? ["--each-line", each_line] : ["--each", each];
+  if (input !== undefined && artifactsOf(manifest.probe).has(canonical(input))) {
+    throw misuse("add", `"${input}" is another probe's artifact, deleted before each run`, `give ${flag} an input`);
   }
 }

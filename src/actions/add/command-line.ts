@@ -4,16 +4,23 @@ import { shellWord } from "../../text/shell-words.js";
 const OWN_VARIABLE = /\$(?:(VISE_[A-Z_]+)\b|\{(VISE_[A-Z_]+)\})/g;
 
 /** One word is a shell command already. Several are its arguments, in which only vise's variables expand. */
-export function commandLine(words: readonly string[], each: string | undefined): string {
+export function commandLine(
+  words: readonly string[],
+  { each, eachLine }: { each?: string | undefined; eachLine?: string | undefined },
+): string {
   const run = words.length === 1 ? words.join("") : words.map(argumentAt).join(" ");
   const namesCase = run.includes("VISE_CASE");
   if (run.trim() === "") throw misuse("add", "the command is missing", "write it after --");
   if (each === undefined && namesCase) {
     throw misuse("add", "the command uses $VISE_CASE without --each", "give --each and a glob in quotes");
   }
-  if (each !== undefined && !namesCase && words.includes("")) {
-    const cause = "the command has an empty argument, and no $VISE_CASE";
-    throw misuse("add", cause, "write '$VISE_CASE' in single quotes, so that your shell leaves it alone");
+  if (each !== undefined && eachLine !== undefined) {
+    throw misuse("add", "--each and --each-line exclude each other", "give one of them");
+  }
+  const variable = each === undefined ? "VISE_LINE" : "VISE_CASE";
+  if ((each ?? eachLine) !== undefined && !run.includes(variable) && words.includes("")) {
+    const cause = `the command has an empty argument, and no $${variable}`;
+    throw misuse("add", cause, `write '$${variable}' in single quotes, so that your shell leaves it alone`);
   }
   return run;
 }

@@ -15,6 +15,7 @@ export interface ProbeDraft extends Noise {
   id: string;
   run: string;
   each?: string | undefined;
+  each_line?: string | undefined;
   deps: string[];
 }
 
@@ -25,6 +26,7 @@ export function entryText(entry: ProbeDraft): string {
     "[[probe]]",
     `id = ${tomlString(entry.id)}`,
     entry.each !== undefined && `each = ${tomlString(entry.each)}`,
+    entry.each_line !== undefined && `each_line = ${tomlString(entry.each_line)}`,
     `run = ${tomlString(entry.run)}`,
     entry.deps.length > 0 && `deps = [${entry.deps.map(tomlString).join(", ")}]`,
     formatNoise(NO_NOISE, entry, "toml"),

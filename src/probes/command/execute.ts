@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { caseVariables } from "../../manifest/cases.js";
 import type { CommandProbe } from "../../manifest/expand.js";
 import { canonical } from "../../model/paths.js";
 import type { Run } from "../../model/run.js";
@@ -46,13 +47,13 @@ async function executeIn(
   { runner, outputs }: CommandContext,
   onOutput: Plan["onOutput"],
 ): Promise<Run> {
-  const { spec, casePath } = probe;
+  const { spec } = probe;
   const { keep } = runner.manifest.vise;
   const [tmp = "", out = ""] = own.tmp;
   const env = {
     ...spec.env,
     VISE_OUT: out,
-    ...(casePath !== undefined && { VISE_CASE: casePath }),
+    ...caseVariables(probe),
     ...(own.port !== undefined && { VISE_PORT: String(own.port) }),
   };
   const command = { run: spec.run, timeout: spec.timeout, env, stdin: spec.stdin && join(runner.root, spec.stdin) };

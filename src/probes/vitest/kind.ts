@@ -1,3 +1,4 @@
+import { withCase } from "../../manifest/cases.js";
 import { expandProbes } from "../../manifest/expand.js";
 import { forOperator, repairable } from "../../model/failure.js";
 import type { Run } from "../../model/run.js";
@@ -60,7 +61,7 @@ export function foundIn(suite: SuiteResults, { project, manifest }: Pick<Checkou
     suite.recorded,
   );
   const probes = [
-    ...[...commands.values()].map((probe) => ({ ...probe, source: sources.get(probe.spec.id) })),
+    ...[...commands.values()].map((probe) => ({ ...probe, source: withCase(sources.get(probe.spec.id), probe) })),
     ...suite.probes.values(),
   ];
   return {
