@@ -39,6 +39,7 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
         preview: { help: "Show how the baseline would change, and write nothing" },
         accept: { value: "DIGEST", help: "Write only if the recording is the one that a preview showed" },
         "i-reviewed-the-diff": { help: "Print the changes, then replace the baseline" },
+        new: { help: "Freeze only the probes that the baseline lacks, and print them" },
         "allow-dirty": { help: "Record although there are uncommitted changes" },
         probe: { ...probe, help: "Replace only this probe, or its cases" },
         all,

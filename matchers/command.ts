@@ -3,7 +3,8 @@ import { trackedFiles } from "../src/git/status.js";
 import { expandProbes } from "../src/manifest/expand.js";
 import { requireManifest } from "../src/manifest/manifest.js";
 import type { ProbeSpec } from "../src/manifest/schema.js";
-import { contentsOf } from "../src/model/observation.js";
+import { sidesOf } from "../src/model/failure.js";
+import { contentsOf, NOTHING_OBSERVED } from "../src/model/observation.js";
 import { observeAlone } from "../src/probes/command/observe.js";
 import { Capture } from "../src/process/capture.js";
 import { CommandRunner } from "../src/process/command-runner.js";
@@ -26,7 +27,7 @@ export async function runCommandHere(recorder: TestRecorder, spec: Omit<ProbeSpe
       const run = probe.problem ? { failure: probe.problem } : await observeAlone(probe, context);
       const failure = recorder.file.judge(id, probe, run);
       if (!failure) continue;
-      for (const { hash } of failure.mismatch ? contentsOf(failure.mismatch.got) : []) {
+      for (const { hash } of contentsOf(sidesOf(failure)?.got ?? NOTHING_OBSERVED)) {
         recorder.take(Capture.of(outputs.read(hash) ?? "", Infinity));
       }
       recorder.failTest(id, failure, site);

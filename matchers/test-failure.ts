@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import type { BytesOf } from "../src/diff/edits.js";
-import type { Failure } from "../src/model/failure.js";
+import { type Failure, RECORD_NEW, sidesOf } from "../src/model/failure.js";
 import { type Content, differences } from "../src/model/observation.js";
 import { inert } from "../src/text/inert.js";
 import { type TestFailure, VISE_ERROR } from "./task-notes.js";
@@ -8,10 +8,18 @@ import { type TestFailure, VISE_ERROR } from "./task-notes.js";
 /** Editors diff `expected` and `actual` themselves, and are slow on long texts. */
 const SIDE_LIMIT = 16_000;
 
-export async function testFailureOf(id: string, failure: Failure, bytesOf: BytesOf): Promise<TestFailure> {
-  const message = inert(`${id}: ${failure.cause}; ${failure.remedy}`);
-  if (!failure.mismatch) return { message };
-  const { expect, got } = failure.mismatch;
+/** `summarized` says that the reporter's closing lines follow, which name the remedy for all new probes at once. */
+export async function testFailureOf(
+  id: string,
+  failure: Failure,
+  bytesOf: BytesOf,
+  { summarized = false } = {},
+): Promise<TestFailure> {
+  const remedy = summarized && failure.remedy === RECORD_NEW ? "" : `; ${failure.remedy}`;
+  const message = inert(`${id}: ${failure.cause}${remedy}`);
+  const sides = sidesOf(failure);
+  if (!sides) return { message };
+  const { expect, got } = sides;
   const { diffObservations } = await import("../src/diff/observations.js");
   const { firstDifference } = await import("../src/diff/pieces.js");
 

@@ -141,8 +141,9 @@ export class TestRecorder {
     const bytesOf = (hash: string): Buffer | undefined =>
       readBlob(this.file.root, hash) ?? this.#captures.get(hash)?.bytes;
     const errors: Error[] = [];
+    const summarized = this.file.workerConfig?.mode === "run";
     for (const { id, failure, site } of this.#problems) {
-      if (!matching.includes(id)) errors.push(errorOf(await testFailureOf(id, failure, bytesOf), site));
+      if (!matching.includes(id)) errors.push(errorOf(await testFailureOf(id, failure, bytesOf, { summarized }), site));
     }
     if (errors.length > 0) throw errors.length === 1 ? errors[0] : new AggregateError(errors);
   }

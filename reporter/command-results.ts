@@ -27,8 +27,9 @@ export function testFailuresOf(ids: readonly string[], gateRun: GateRun): Promis
     id,
     await testFailureOf(
       id,
-      index < MOST_DIFFS ? failure : { ...failure, mismatch: undefined },
+      index < MOST_DIFFS ? failure : { ...failure, mismatch: undefined, observed: undefined },
       gateRun.session.bytesOf,
+      { summarized: true },
     ),
   ];
   return Promise.all(failed.map(toTestFailure));

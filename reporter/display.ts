@@ -6,7 +6,7 @@ import type { Reporter, TestSpecification, Vitest } from "vitest/node";
 import { notesOf, VISE_ERROR } from "../matchers/task-notes.js";
 import { versionProblem } from "../src/probes/vitest/installation.js";
 import type { Outcome } from "../src/reply/outcome.js";
-import { verdictLine } from "../src/reply/text.js";
+import { adviceOnNew, isNew, verdictLine } from "../src/reply/text.js";
 import { inert } from "../src/text/inert.js";
 import { countOf } from "../src/text/phrases.js";
 import { isManifest } from "./sequencer.js";
@@ -43,9 +43,10 @@ interface RunFacts {
 /** What follows Vitest's own summary. It says which of the two failed, and ends with the verdict. */
 export function closingLines(outcome: Outcome, run: RunFacts): string[] {
   const { failures = {}, exit, next, lock } = outcome;
-  // A behavior change has been shown by its test already.
+  // A behavior change, or a new probe's value, has been shown by its test already.
   const unshown = Object.entries(failures).filter(
-    ([, failure]) => failure.class !== "behavior" && (failure.diff || !next.detail.endsWith(failure.detail)),
+    ([, failure]) =>
+      failure.class !== "behavior" && !isNew(failure) && (failure.diff || !next.detail.endsWith(failure.detail)),
   );
   return [
     ...unshown
@@ -54,6 +55,7 @@ export function closingLines(outcome: Outcome, run: RunFacts): string[] {
         inert(`${id} [${failure.class}] ${failure.detail}`),
         ...(failure.diff ? [failure.diff] : []),
       ]),
+    ...adviceOnNew(outcome),
     ...whichFailed(exit !== 0, run),
     ...(exit === 0 ? [] : [inert(`next: ${next.action} — ${next.detail}`)]),
     ...(lock ? [`lock: ${lock}`] : []),

@@ -4,6 +4,7 @@ import type { Vitest } from "vitest/node";
 import type { GateRun } from "../src/actions/gate-run.js";
 import { treeDigest } from "../src/git/tree-digest.js";
 import type { Failure } from "../src/model/failure.js";
+import { sidesOf } from "../src/model/failure.js";
 import { contentsOf } from "../src/model/observation.js";
 import { isAmong, LOCAL_STATE } from "../src/model/paths.js";
 import type { Run } from "../src/model/run.js";
@@ -35,7 +36,7 @@ export async function provenanceOf({ config }: Vitest, { session, lockHash = "" 
 
 export function writeShardResult(gateRun: GateRun, shard: Shard): string {
   const { results, session } = gateRun;
-  const mismatches = [...gateRun.judge().failures.values()].flatMap(({ mismatch }) => mismatch?.got ?? []);
+  const mismatches = [...gateRun.judge().failures.values()].flatMap((failure) => sidesOf(failure)?.got ?? []);
   const shardResult: ShardResult = {
     ...shard,
     probes: [...results.probes.values()].filter(({ source }) => source).map(forJudging),

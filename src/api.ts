@@ -22,7 +22,7 @@ export function gate(options: GateOptions = {}): Promise<Outcome> {
 
 /** Freezes what the probes do now. */
 export function record(options: RecordOptions = {}): Promise<RecordReply> {
-  const known = [...COMMON, "preview", "accept", "reviewed", "allowDirty", "probes", "all", "report"] as const;
+  const known = [...COMMON, "preview", "accept", "reviewed", "allowDirty", "new", "probes", "all", "report"] as const;
   return replying("record", () => recordAction(checked("record", options, known)));
 }
 

@@ -23,13 +23,20 @@ export default async function recordCommand(call: Invocation): Promise<Answer> {
     accept: call.value("accept"),
     reviewed: call.has("i-reviewed-the-diff"),
     allowDirty: call.has("allow-dirty"),
+    new: call.has("new"),
     probes: call.values("probe"),
     all: call.has("all"),
     report: call.value("report"),
     jobs: jobsOf(call),
   });
   if (isMisuse(reply)) return errorAnswer(reply);
-  return { reply, stdout: () => (reply.exit === 0 ? successLines(reply, preview) : refusalLines(reply)) };
+  if (reply.exit !== 0) return { reply, stdout: () => refusalLines(reply) };
+  return { reply, stdout: () => (call.has("new") ? additionLines(reply) : successLines(reply, preview)) };
+}
+
+function additionLines(reply: RecordReply): string[] {
+  if (reply.counts.declared === 0) return [bold("NOTHING NEW — nothing written"), nextLine(reply)];
+  return [...changeLines(reply.review_diff), ...successLines(reply, false)];
 }
 
 function successLines(reply: RecordReply, preview: boolean): string[] {

@@ -1,12 +1,13 @@
 import type { Envelope } from "../../src/reply/envelope.js";
 import type { AnyOutcome, FailureReply } from "../../src/reply/outcome.js";
-import { verdictLine } from "../../src/reply/text.js";
+import { adviceOnNew, isNew, ownDetail, verdictLine } from "../../src/reply/text.js";
 import { inert } from "../../src/text/inert.js";
 import { countOf, signed } from "../../src/text/phrases.js";
 import type { Answer } from "../command.js";
 import { bold, cyan, dim, green, red, yellow } from "./paint.js";
 
 const MOST_FAILURES = 20;
+const MOST_VALUES = 3;
 
 export function nextLine({ next }: Envelope): string {
   return `next: ${bold(next.action)} — ${inert(next.detail)}`;
@@ -23,13 +24,21 @@ export function summaryLines(outcome: AnyOutcome, subject?: string): string[] {
 }
 
 /** Each failure with its diff. One that the `next:` line tells in full is left to that line. */
-export function failureLines({ failures = {}, next }: AnyOutcome): string[] {
+export function failureLines(outcome: AnyOutcome): string[] {
+  const { failures = {}, next } = outcome;
   const entries = Object.entries(failures);
   const [only] = entries.length === 1 ? entries : [];
   if (only && !only[1].diff && !only[1].output && next.detail.endsWith(only[1].detail)) return [];
   const lines = entries.slice(0, MOST_FAILURES).flatMap(([id, failure]) => oneFailure(id, failure));
   const hidden = entries.length - MOST_FAILURES;
-  return hidden > 0 ? [...lines, `… and ${countOf(hidden, "more failure")}; --json lists them all`, ""] : lines;
+  if (hidden > 0) lines.push(`… and ${countOf(hidden, "more failure")}; --json lists them all`, "");
+  return [...lines, ...adviceOnNew(outcome)];
+}
+
+/** What the first few probes that are not recorded yet gave. */
+export function newProbeLines(outcome: AnyOutcome): string[] {
+  const shown = Object.entries(outcome.failures ?? {}).filter(([, failure]) => isNew(failure) && failure.diff);
+  return [...shown.slice(0, MOST_VALUES).flatMap(([id, failure]) => oneFailure(id, failure)), ...adviceOnNew(outcome)];
 }
 
 function oneFailure(id: string, failure: FailureReply): string[] {
@@ -37,7 +46,8 @@ function oneFailure(id: string, failure: FailureReply): string[] {
   return [heading, ...diffLines(failure.diff), ...quotedLines(failure.output), ...ruleLines(failure), ""];
 }
 
-function withoutRules({ detail, rules }: FailureReply): string {
+function withoutRules(failure: FailureReply): string {
+  const [detail, rules] = [ownDetail(failure), failure.rules];
   return rules ? detail.slice(0, -rules.length - 1) : detail;
 }
 

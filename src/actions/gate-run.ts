@@ -141,19 +141,18 @@ export class GateRun {
     this.#selection = selectIds(this.session.command, this.selectors, known);
   }
 
-  /** Each probe that has not drifted runs once, and a mismatch runs again. */
+  /** Each probe that has not drifted runs once, and a mismatch runs again. A new one runs to show its value. */
   #plan(bail: boolean): Plan {
     const { recorded } = this;
     const selection = this.#selection;
     const expected = (id: string): Observation => recorded.get(id)?.observation ?? NOTHING_OBSERVED;
-    const sound = (probes: readonly Probe[]): Probe[] =>
-      probes.filter((probe) => !probeDrift(probe, recorded.get(probe.id)));
+    const isSound = (probe: Probe): boolean => !probeDrift(probe, recorded.get(probe.id));
     const first = (probes: readonly Probe[], results: Results): Probe[] => {
-      const unrun = sound(notYetRun(probes, results));
+      const unrun = notYetRun(probes, results).filter((probe) => !recorded.has(probe.id) || isSound(probe));
       return bail ? this.#orderForBail(unrun, results) : unrun;
     };
     const doubted = (probes: readonly Probe[], { runs }: Results): Probe[] =>
-      sound(probes.filter(({ id }) => needsConfirming(expected(id), runs.get(id) ?? [])));
+      probes.filter(({ id }) => needsConfirming(expected(id), runs.get(id) ?? [])).filter(isSound);
     // An unmet pin is expected, and stopping there would hide a regression behind it.
     const failed = ({ id }: Probe, run: Run): boolean =>
       recorded.get(id)?.pin?.accepted !== false && judgeRuns(expected(id), [run]) !== "pass";

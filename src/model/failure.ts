@@ -1,4 +1,4 @@
-import type { Observation } from "./observation.js";
+import { NOTHING_OBSERVED, type Observation } from "./observation.js";
 
 /**
  * Why something is not green. The kind decides the class, the exit code and the next action; see precedence.ts.
@@ -17,6 +17,8 @@ export interface Failure {
   cause: string;
   remedy: string;
   mismatch?: Mismatch;
+  /** What a probe gave that has no entry to be compared with. */
+  observed?: Observation;
   /** The end of what a failed command printed. */
   output?: readonly string[];
   /** A program that is not written yet fails like this: a timeout, exit 127 or a missing artifact. */
@@ -26,6 +28,14 @@ export interface Failure {
 }
 
 export const RESTORE_OR_RECORD = "undo that change, or ask the operator to review it with `vise record --preview`";
+
+export const NOT_RECORDED = "declared, but not in the baseline";
+export const RECORD_NEW = "ask the operator to freeze what is new with `vise record --new`, or undo that change";
+
+/** The two sides of a failure's diff. A probe that is not recorded yet is shown against nothing. */
+export function sidesOf({ mismatch, observed }: Failure): Mismatch | undefined {
+  return mismatch ?? (observed && { expect: NOTHING_OBSERVED, got: observed });
+}
 
 /** A failure whose repair is in one of the operator's files, or in the machine. */
 export function forOperator(cause: string, remedy: string): Failure {

@@ -1,5 +1,5 @@
 import type { BytesOf } from "../diff/edits.js";
-import type { Failure, Mismatch } from "../model/failure.js";
+import { type Failure, type Mismatch, sidesOf } from "../model/failure.js";
 import type { Observation } from "../model/observation.js";
 import { inert } from "../text/inert.js";
 import type { Counts, Judgment } from "../verdict/judgment.js";
@@ -83,10 +83,12 @@ export async function outcomeWithDiffs(
 export function outcomeOf(cmd: string, judgment: Judgment, details: OutcomeDetails = {}): Outcome {
   const { exit, verdict, action, counts, failures, metrics } = judgment;
   const { lock = "", partial, pins, diffOf } = details;
-  let [diffs, outputs] = [0, 0];
+  let [diffs, values, outputs] = [0, 0, 0];
   const replies = [...failures].map(([id, failure]): [string, FailureReply] => {
     const { mismatch, output } = failure;
-    const diff = mismatch && diffs++ < MOST_DIFFS && diffOf?.(mismatch);
+    const sides = sidesOf(failure);
+    // New probes rank first, and must not use up the diffs of those that changed.
+    const diff = sides && (mismatch ? diffs++ : values++) < MOST_DIFFS && diffOf?.(sides);
     const quoted = output && outputs++ < MOST_DIFFS && output.map(inert).join("\n");
     return [id, { ...failureReply(failure), ...(diff && { diff }), ...(quoted && { output: quoted }) }];
   });

@@ -1,5 +1,5 @@
 import type { Baseline, Conditions, Declaration, Fingerprint } from "../model/baseline.js";
-import { type Failure, forOperator, RESTORE_OR_RECORD, repairable } from "../model/failure.js";
+import { type Failure, forOperator, NOT_RECORDED, RESTORE_OR_RECORD, repairable } from "../model/failure.js";
 import { changedKeys } from "../text/order.js";
 import { clip, listOf } from "../text/phrases.js";
 
@@ -7,7 +7,7 @@ type Defined = Pick<Declaration, "runHash" | "source">;
 
 /** Why a probe or metric is no longer the one that was recorded, if it is not. */
 export function definitionDrift(declared: Defined | undefined, frozen: Defined | undefined): Failure | undefined {
-  if (!frozen) return forOperator("declared, but not in the baseline", RESTORE_OR_RECORD);
+  if (!frozen) return forOperator(NOT_RECORDED, RESTORE_OR_RECORD);
   if (!declared && frozen.source) {
     return forOperator(
       "in the baseline, but not reached: its test was skipped, renamed, deleted or left early",

@@ -1,5 +1,5 @@
 import type { Baseline, Declaration, FrozenProbe, MetricDeclaration, Platform } from "../model/baseline.js";
-import { type Failure, forOperator } from "../model/failure.js";
+import { type Failure, forOperator, NOT_RECORDED, RECORD_NEW, RESTORE_OR_RECORD } from "../model/failure.js";
 import type { Run } from "../model/run.js";
 import { definitionDrift, probeDrift } from "./drift.js";
 import { judgePasses, judgeRuns, type Result } from "./flake-rule.js";
@@ -43,9 +43,14 @@ export function judge(evidence: Evidence): Judgment {
   if (!baseline) faults.set("vise.lock", UNRECORDED);
 
   const results = new Map<string, Result>();
-  for (const id of selection ?? everyId(evidence.probes, baseline?.probes)) {
+  const ids = [...(selection ?? everyId(evidence.probes, baseline?.probes))];
+  // `record --new` refuses in another environment, and while a probe is gone: a new one may be that probe renamed.
+  const hasMoved = ["fingerprint", "@setup", "@vitest"].some((key) => faults.get(key)?.kind === "operator");
+  const remedy = !hasMoved && ids.every((id) => evidence.probes.has(id)) ? RECORD_NEW : RESTORE_OR_RECORD;
+  for (const id of ids) {
     const runs = evidence.runs.get(id) ?? [];
-    results.set(id, baseline ? judgeProbe(evidence.probes.get(id), baseline.probes.get(id), runs) : "skipped");
+    const [probe, frozen] = [evidence.probes.get(id), baseline?.probes.get(id)];
+    results.set(id, !baseline ? "skipped" : frozen ? judgeProbe(probe, frozen, runs) : notRecorded(runs[0], remedy));
   }
   if (results.size === 0 && !evidence.narrowed && !evidence.unsearched) faults.set("manifest", NO_PROBES);
 
@@ -93,7 +98,8 @@ export function judgeSingleRun(
   run: Run,
   { baseline, platform }: { baseline: Baseline; platform: Platform },
 ): Failure | undefined {
-  const result = judgeProbe(probe, baseline.probes.get(id), [run, run]);
+  const frozen = baseline.probes.get(id);
+  const result = frozen ? judgeProbe(probe, frozen, [run, run]) : notRecorded(run, RECORD_NEW);
   return typeof result === "string" ? undefined : acrossPlatforms(result, baseline, platform);
 }
 
@@ -111,9 +117,13 @@ function everyId(declared: ReadonlyMap<string, unknown>, recorded?: ReadonlyMap<
   return new Set([...declared.keys(), ...(recorded?.keys() ?? [])]);
 }
 
-function judgeProbe(probe: Declaration | undefined, frozen: FrozenProbe | undefined, runs: readonly Run[]): Result {
+function notRecorded(run: Run | undefined, remedy: string): Failure {
+  return { ...forOperator(NOT_RECORDED, remedy), ...(run?.seen && { observed: run.seen }) };
+}
+
+function judgeProbe(probe: Declaration | undefined, frozen: FrozenProbe, runs: readonly Run[]): Result {
   const drift = probeDrift(probe, frozen);
-  if (drift || !frozen) return drift ?? "skipped";
+  if (drift) return drift;
   return (frozen.pin && !frozen.pin.accepted ? judgeOpenPin : judgeRuns)(frozen.observation, runs);
 }
 

@@ -24,6 +24,17 @@ export interface Judgment extends Ruling {
   metrics: ReadonlyMap<string, MetricDelta>;
 }
 
+const NO_COUNTS: Counts = { declared: 0, pass: 0, behavior: 0, flaky: 0, harness: 0, metric: 0, unmet: 0, skipped: 0 };
+
+/** For `record --new` where the baseline lacks nothing. A gate that judged nothing is never green. */
+export const NOTHING_TO_RECORD: Judgment = {
+  ...GREEN,
+  counts: NO_COUNTS,
+  results: new Map(),
+  failures: new Map(),
+  metrics: new Map(),
+};
+
 /** Adds up the results. A fault under a probe's id counts against that probe; any other concerns the run as a whole. */
 export function conclude(
   judged: ReadonlyMap<string, Result>,
@@ -53,16 +64,7 @@ export function conclude(
     .map(([id, failure]) => ({ id, failure, weight: weigh(failure) }))
     .sort((a, b) => byPrecedence(a.failure, b.failure) || a.weight - b.weight)
     .map(({ id, failure }) => [id, failure] as const);
-  const counts = {
-    declared: judged.size,
-    pass,
-    behavior: 0,
-    flaky: 0,
-    harness: 0,
-    metric: 0,
-    unmet: 0,
-    skipped: skipped.length,
-  };
+  const counts = { ...NO_COUNTS, declared: judged.size, pass, skipped: skipped.length };
   for (const [, { kind }] of ranked) {
     const failureClass = RULINGS[kind].class;
     counts[failureClass === "flake" ? "flaky" : failureClass]++;

@@ -19,9 +19,10 @@ import { PLATFORM } from "../../util/platform.js";
 import { unlessModuleExists } from "../../values/serializer-module.js";
 import { flake } from "../../verdict/flake-rule.js";
 import { judgeRecording } from "../../verdict/judge.js";
-import type { Judgment } from "../../verdict/judgment.js";
+import { type Judgment, NOTHING_TO_RECORD } from "../../verdict/judgment.js";
 import type { PinTally } from "../../verdict/pins.js";
 import { amend, freezeMetrics, freezeProbes, pinsOf, unlessSameEnvironment } from "./freeze.js";
+import { newIds } from "./new-probes.js";
 import { explainNoise } from "./noise.js";
 import { notesOn } from "./notes.js";
 
@@ -31,6 +32,14 @@ export interface Recording {
   candidate?: Baseline;
   notes?: readonly string[];
   pins?: PinTally | undefined;
+}
+
+interface Scope {
+  clean: boolean;
+  /** The names of the probes whose entries are replaced. */
+  only?: readonly string[] | undefined;
+  /** Every entry stays, and the probes that have none are added. */
+  onlyNew?: boolean | undefined;
 }
 
 /** The uncommitted files, less those that recording itself writes. A deleted lockfile is no way around the review. */
@@ -43,18 +52,21 @@ export function dirtOf({ guard, project }: Session): string[] {
 export async function recordCandidate(
   session: Session,
   previous: Baseline | undefined,
-  { clean, only = [] }: { clean: boolean; only?: readonly string[] | undefined },
+  { clean, only = [], onlyNew = false }: Scope,
 ): Promise<Recording> {
   refuseMetrics(session.command, only, session.manifest);
   const { commit } = session.guard;
-  const amended = only.length > 0 ? previous : undefined;
-  const { faults, ...environment } = await surveyEnvironment(session, amended);
+  const amended = only.length > 0 || onlyNew ? previous : undefined;
+  const { faults, ...environment } = await surveyEnvironment(session, amended, onlyNew ? "--new" : "--probe");
   const metrics = amended ? new Map<string, Metric>() : metricsOf(session.manifest);
   const isNamed = (id: string, probe: Declaration | undefined): boolean =>
     probe !== undefined && namesOf(id, probe).some((name) => only.includes(name));
   // A named entry whose probe did not run would be removed, so its record counts as much as its declaration.
   const selects = (probe: Probe): boolean =>
-    !amended || isNamed(probe.id, probe) || isNamed(probe.id, amended.probes.get(probe.id));
+    !amended ||
+    (onlyNew
+      ? !amended.probes.has(probe.id)
+      : isNamed(probe.id, probe) || isNamed(probe.id, amended.probes.get(probe.id)));
   const selected = ({ probes }: Results): Map<string, Probe> =>
     new Map([...probes].filter(([, probe]) => selects(probe)));
   const namesTestFile = [...(amended?.probes ?? [])].some(([id, entry]) => entry.source && isNamed(id, entry));
@@ -67,7 +79,7 @@ export async function recordCandidate(
     purpose: "record",
     recorded: previous?.probes ?? new Map(),
     selects,
-    sources: (declared) => (amended && !namesTestFile && areAllAmong(only, declared) ? [] : undefined),
+    sources: (declared) => (amended && !onlyNew && !namesTestFile && areAllAmong(only, declared) ? [] : undefined),
     passes: [
       { stage: "pass 1 of 2", pick: (probes, results) => (isSound(results) ? notYetRun(probes, results) : []) },
       // Where probes run side by side, the reverse order brings out those that depend on their neighbours.
@@ -79,7 +91,11 @@ export async function recordCandidate(
   };
   let results = await run(session, plan, extend(NO_RESULTS, { faults }));
   const known = [...results.probes, ...(amended?.probes ?? [])];
-  const selection = amended && results.faults.size === 0 ? selectIds(session.command, only, known) : new Set<string>();
+  let selection = new Set<string>();
+  if (amended && results.faults.size === 0) {
+    selection = onlyNew ? newIds(session, amended, results) : selectIds(session.command, only, known);
+    if (selection.size === 0) return { judgment: NOTHING_TO_RECORD, candidate: amended };
+  }
 
   results = extend(results, { faults: explainNoise(results, session.bytesOf) });
   results = await explainFlakes(session, plan, results);
@@ -112,6 +128,7 @@ function areAllAmong(names: readonly string[], probes: Results["probes"]): boole
 async function surveyEnvironment(
   { project, manifest, runner }: Session,
   amended: Baseline | undefined,
+  flag: string,
 ): Promise<Pick<Baseline, "fingerprint" | "protected"> & Pick<Results, "faults">> {
   const first = await takeFingerprint(runner);
   const second = first.failure ? first : await takeFingerprint(runner);
@@ -127,7 +144,7 @@ async function surveyEnvironment(
   const { serializers } = manifest.values;
   if (serializers) results = withFault(results, "@values", unlessModuleExists(project.root, serializers));
   if (amended && results.faults.size === 0) {
-    results = withFault(results, "fingerprint", unlessSameEnvironment(amended, fingerprint));
+    results = withFault(results, "fingerprint", unlessSameEnvironment(amended, fingerprint, flag));
   }
   return { fingerprint, protected: hashes, faults: results.faults };
 }

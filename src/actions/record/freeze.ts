@@ -70,11 +70,15 @@ export function amend(old: Baseline, candidate: Baseline, ids: ReadonlySet<strin
 }
 
 /** Entries that were recorded in two environments would not make one baseline. */
-export function unlessSameEnvironment(old: Baseline, fingerprint: Baseline["fingerprint"]): Failure | undefined {
+export function unlessSameEnvironment(
+  old: Baseline,
+  fingerprint: Baseline["fingerprint"],
+  flag: string,
+): Failure | undefined {
   const moved = compareBaselines(old, { ...old, fingerprint }).map(({ id, summary }) => `${id}: ${summary}`);
   if (moved.length === 0) return undefined;
   return forOperator(
-    `--probe cannot record in an environment that has moved (${listOf(moved)})`,
+    `${flag} cannot record in an environment that has moved (${listOf(moved)})`,
     "restore it, or record everything",
   );
 }

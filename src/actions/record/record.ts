@@ -35,6 +35,8 @@ export interface RecordOptions extends RunOptions, ReportOptions {
   /** Replace the baseline with whatever is observed. The CLI's `--i-reviewed-the-diff`. */
   reviewed?: boolean | undefined;
   allowDirty?: boolean | undefined;
+  /** Freeze only the probes that the baseline lacks. It needs no review and no clean tree. */
+  new?: boolean | undefined;
 }
 
 export interface RecordReply extends AnyOutcome {
@@ -53,6 +55,13 @@ export function record(options: RecordOptions = {}): Promise<RecordReply> {
     if ([options.preview, options.accept !== undefined, options.reviewed].filter(Boolean).length > 1) {
       throw misuse("record", "--preview, --accept and --i-reviewed-the-diff exclude each other", "give one of them");
     }
+    if (
+      options.new &&
+      (options.preview || options.accept !== undefined || options.reviewed || options.probes?.length)
+    ) {
+      const cause = "--new does not go with --preview, --accept, --i-reviewed-the-diff or --probe";
+      throw misuse("record", cause, "give --new alone; `vise verify` shows what it would freeze");
+    }
     if (options.report !== undefined && !options.preview) throw misuse("record", "--report needs --preview", "add it");
     checkOutputPaths("record", options);
     return withSession("record", options, (session) => recordIn(session, options));
@@ -65,18 +74,24 @@ export async function recordIn(session: Session, options: RecordOptions): Promis
   const repoState = repoStateOf(session);
   const dirt = dirtOf(session);
   const previous = await findPrevious(session);
-  if (only.length > 0) requireWhole(previous);
-  if (!options.preview) refuseToWrite(previous, dirt, options);
+  const partial = only.length > 0 || (options.new === true && previous.state !== "none");
+  if (partial) requireWhole(previous);
+  if (!options.preview && !options.new) refuseToWrite(previous, dirt, options);
 
-  const details = { lock: previous.state === "whole" ? previous.lockHash : undefined, partial: only.length > 0 };
+  const details = { lock: previous.state === "whole" ? previous.lockHash : undefined, partial };
   const { judgment, candidate, notes, pins } = await recordCandidate(session, previous.baseline, {
     clean: dirt.length === 0,
     only,
+    onlyNew: options.new,
   });
   const outcome = withPins(await outcomeWithDiffs("record", judgment, bytesOf, details), pins);
   if (!candidate) {
     await saveReport(options, () => outcomeReport(outcome));
     return outcome;
+  }
+
+  if (candidate === previous.baseline) {
+    return { ...outcome, next: { action: "proceed", detail: "every probe is in the baseline already" } };
   }
 
   const { review, report } = await reviewOf(session, previous, { candidate, notes }, options);
@@ -143,10 +158,10 @@ async function reviewOf(
   session: Session,
   previous: Previous,
   { candidate, notes: recordingNotes = [] }: { candidate: Baseline; notes?: readonly string[] },
-  { preview, reviewed, all }: RecordOptions,
+  { preview, reviewed, all, new: onlyNew }: RecordOptions,
 ) {
   const changes =
-    previous.state !== "none" || preview || reviewed ? compareBaselines(previous.baseline, candidate) : [];
+    previous.state !== "none" || preview || reviewed || onlyNew ? compareBaselines(previous.baseline, candidate) : [];
   const bytesOf = await bytesForChanges(session, previous, changes);
   const changeset = changesetOf(changes, bytesOf);
   const notes = [...(await notesOnCommitting(session, previous, candidate)), ...recordingNotes];
