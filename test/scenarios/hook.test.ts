@@ -23,6 +23,7 @@ function guarded() {
 
 test.each([
   "CI=1 npx -y vise record",
+  "vise record --new",
   "true && pnpm exec vise -C . review | cat",
   "bash -lc './node_modules/.bin/vise add x -- echo --propose'",
   "echo x >>vise.lock",

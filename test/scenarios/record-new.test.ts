@@ -63,8 +63,8 @@ test("add --each-line declares the probe, and --probe picks a line", async () =>
     "vise.toml": manifest({ own: { run: 'test "$VISE_LINE" = x', env: { VISE_LINE: "x" } } }),
     "a.txt": "$(x) 'y'\nz\n",
   });
-  const added = await repo.json(["add", "say", "--each-line", "a.txt", "--", "echo", "$VISE_LINE"]);
-  expect(added.toml).toContain('each_line = "a.txt"');
+  const added = await repo.vise(["add", "say", "--each-line", "a.txt", "--", "echo", "$VISE_LINE"]);
+  expect(added.stdout).toContain('each_line = "a.txt"');
   expect((await repo.vise("record --new")).stdout).toContain("+ $(x) 'y'");
   expect(repo.lockfile().probes.own.exit).toBe(0);
   expect((await repo.json("gate --probe say:z")).counts).toMatchObject({ declared: 1, pass: 1 });

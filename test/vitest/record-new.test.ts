@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { expectOutcome, freeze, manifest } from "../support/index.js";
 import { testFile, vitestProject } from "../support/vitest.js";
 
-const COMMAND = `probe("say: it", { each_line: "lines.txt", matrix: { N: ["1", "2"] }, run: 'echo "$N $VISE_LINE"' });`;
+const COMMAND = `probe("say: it", { each_line: "lines.txt", matrix: { N: ["1", "2"] }, run: 'echo "$N $VISE_LINE"' });
+probe("old", () => 1);`;
 
 test("in a test file, lines and blocks that are new show their values, and --new freezes them", async () => {
   const repo = vitestProject({
