@@ -71,7 +71,7 @@ test("exit 2, fix_probe: a missing tool and death by a signal are not behavior",
   expect(reply.failures.killed.detail).toMatch(/KILL|signal/);
 });
 
-test("exit 2, human: probes that are new, gone or changed are not run, and the others are", async () => {
+test("exit 2, human: a probe that is gone or changed is not run, a new one runs once, and the others are judged", async () => {
   const note = (id: string) => `echo ${id} >> "$HOME/ran"`;
   const repo = await recorded({
     "vise.toml": manifest({ kept: note("kept"), edited: note("edited"), gone: note("gone") }),
@@ -84,7 +84,7 @@ test("exit 2, human: probes that are new, gone or changed are not run, and the o
   const reply = await repo.json("gate");
   expectOutcome(reply, "human", ["added", "edited", "gone"]);
   expect(reply.counts).toEqual(counts({ declared: 4, pass: 1, harness: 3 }));
-  expect(repo.home.lines("ran")).toEqual(["kept"]);
+  expect(repo.home.lines("ran")).toEqual(["kept", "added"]);
 });
 
 test("exit 2: having no probes is never green", async () => {
