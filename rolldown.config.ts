@@ -36,6 +36,14 @@ const cacheable: Plugin = {
   },
 };
 
+/** jiti's compiler is a file of its own, which a worker loads only for source that Node cannot run. */
+const jitiCompiler: Plugin = {
+  name: "jiti-compiler",
+  generateBundle() {
+    this.emitFile({ type: "asset", fileName: "babel.cjs", source: readFileSync("node_modules/jiti/dist/babel.cjs") });
+  },
+};
+
 // Bundled, because the gate runs after every edit and loading hundreds of small modules doubles its start.
 const shared = {
   platform: "node",
@@ -62,6 +70,12 @@ export default defineConfig([
     external: [/^vitest(\/|$)/],
     plugins: [jsonSchema, browserScripts, bundledLicenses],
     output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js", minify, comments: false },
+  },
+  {
+    ...shared,
+    input: { worker: "src/calls/worker/main.ts", hooks: "src/calls/trace/module-hooks.ts" },
+    plugins: [jitiCompiler, bundledLicenses],
+    output: { dir: "dist/calls", chunkFileNames: "[name]-[hash].js", minify, comments: false },
   },
   {
     ...shared,

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { LOCKFILE } from "../src/model/paths.js";
 import { ifPresent } from "../src/util/files.js";
-import { installStandIns } from "./stub-globals.js";
+import { installStandIns } from "../src/values/stand-ins.js";
 import { injectWorkerConfig, vitest } from "./vitest-internals.js";
 
 /** The reporter also runs files with ordinary tests alone, and those are left as they are. */

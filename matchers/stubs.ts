@@ -1,5 +1,4 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { createHash } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { performance } from "node:perf_hooks";
 import type { BlockOptions } from "../src/manifest/schema.js";
@@ -7,7 +6,8 @@ import type { Stubs } from "../src/model/baseline.js";
 import type { RulesVersion } from "../src/model/rules.js";
 import type { WorkerConfig } from "../src/probes/vitest/protocol.js";
 import { ifPresent } from "../src/util/files.js";
-import { type Answers, answerWith, FIXED_NOW, replaceGlobals } from "./stub-globals.js";
+import { seeded } from "../src/values/seeded.js";
+import { type Answers, answerWith, FIXED_NOW, replaceGlobals } from "../src/values/stand-ins.js";
 import { vitest } from "./vitest-internals.js";
 
 const NEARLY_NOW_MS = 60_000;
@@ -92,21 +92,6 @@ function setZone(tz: string): () => void {
   return () => {
     if (before === undefined) delete process.env.TZ;
     else process.env.TZ = before;
-  };
-}
-
-/** Marsaglia's xorshift128, started from the seed's hash. Baselines depend on it: it may never change. */
-function seeded(seed: string): () => number {
-  let state: [number, number, number, number] | undefined;
-  return () => {
-    if (!state) {
-      const digest = createHash("sha256").update(seed).digest();
-      state = [digest.readInt32BE(0), digest.readInt32BE(4), digest.readInt32BE(8), digest.readInt32BE(12)];
-    }
-    const [x, y, z, w] = state;
-    const t = x ^ (x << 11);
-    state = [y, z, w, w ^ (w >>> 19) ^ t ^ (t >>> 8)];
-    return (state[3] >>> 0) / 2 ** 32;
   };
 }
 

@@ -1,8 +1,8 @@
 // `vise`: the reporter for Vitest's main process, and probe() and the matchers for its workers.
 
 import "../matchers/index.js";
-import { installStandIns } from "../matchers/stub-globals.js";
 import { inWorker } from "../matchers/vitest-internals.js";
+import { installStandIns } from "../src/values/stand-ins.js";
 
 export type { ProbeContext } from "../matchers/block.js";
 export type { CommandOptions, ProbeOptions, ValueOptions } from "../matchers/options.js";

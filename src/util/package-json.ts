@@ -16,6 +16,7 @@ const MANAGERS = Object.keys(LOCKFILES) as PackageManager[];
 interface PackageJson {
   name?: unknown;
   main?: unknown;
+  module?: unknown;
   exports?: unknown;
   bin?: unknown;
   packageManager?: unknown;

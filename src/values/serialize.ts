@@ -30,6 +30,8 @@ export interface Serialized {
   blindSpots?: string[];
 }
 
+type Written = Pick<Serialized, "blindSpots"> & { text: string };
+
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 /**
@@ -47,24 +49,38 @@ export function serializeThrown(thrown: unknown, options: SerializeOptions = {})
   return asText("thrown", "throws ", thrown, options);
 }
 
+/**
+ * The text of a value that a call gave or was given, after `prefix`. Whoever wrote the call cannot choose what is in it,
+ * so what cannot be seen is written as being there, and no iterator is used up.
+ */
+export function serializeAfter(prefix: string, value: unknown, options: SerializeOptions): Written | Promise<Written> {
+  return write(prefix, value, options, true);
+}
+
 function asText(
   kind: string,
   prefix: string,
   value: unknown,
   options: SerializeOptions,
 ): Serialized | Promise<Serialized> {
+  const format = `${kind}/${options.rules ?? CURRENT_RULES}`;
+  const result = ({ text, ...rest }: Written): Serialized => ({ format, bytes: Buffer.from(text), ...rest });
+  const written = write(prefix, value, options, false);
+  return written instanceof Promise ? written.then(result) : result(written);
+}
+
+function write(prefix: string, value: unknown, options: SerializeOptions, isPart: boolean): Written | Promise<Written> {
   const { sortKeys = false, mask, rules = CURRENT_RULES, serializers = [] } = options;
   const plain = sortKeys || mask || serializers.length > 0 ? undefined : plainText(value);
-  if (plain !== undefined) return { format: `${kind}/${rules}`, bytes: Buffer.from(`${prefix}${plain}\n`) };
+  if (plain !== undefined) return { text: `${prefix}${plain}\n` };
   const reader = rules === 1 ? format1Reader() : format2Reader(readerOf(serializers));
-  const writer = new ValueWriter(reader, { sortKeys, rules }, mask);
-  const result = (bytes: Buffer): Serialized => ({
-    format: `${kind}/${rules}`,
-    bytes,
+  const writer = new ValueWriter(reader, { sortKeys, rules }, mask, isPart);
+  const result = (bytes: Buffer): Written => ({
+    text: bytes.toString(),
     ...(writer.blindSpots.size > 0 && { blindSpots: [...writer.blindSpots] }),
   });
-  const text = writer.run(prefix, value);
-  return text instanceof Promise ? text.then(result) : result(text);
+  const bytes = writer.run(prefix, value);
+  return bytes instanceof Promise ? bytes.then(result) : result(bytes);
 }
 
 function asRaw(value: unknown): Serialized | undefined {

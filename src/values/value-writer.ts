@@ -45,9 +45,11 @@ export class ValueWriter implements Place {
   #written = new Map<unknown, { level: number; start: number; end: number }>();
   #cycles = 0;
   #instances = 0;
-  #printing = 0;
+  #printing: number;
 
-  constructor(read: Reader<unknown>, { sortKeys, rules }: Reading, mask: Mask | undefined) {
+  /** With `isPart`, the value is written as if a reader had asked for it with `print`. */
+  constructor(read: Reader<unknown>, { sortKeys, rules }: Reading, mask: Mask | undefined, isPart: boolean) {
+    this.#printing = Number(isPart);
     this.#read = read;
     this.sortKeys = sortKeys;
     this.rules = rules;

@@ -1,6 +1,6 @@
-// Stand-ins for Date, Math.random and Intl's date formats. Outside a probe() block they answer as the real ones do.
+// Stand-ins for Date, Math.random and Intl's date formats. Outside a probe() block or a call they answer as the real ones do.
 
-import { isNative } from "../src/values/prototype-chain.js";
+import { isNative } from "./prototype-chain.js";
 
 /** Baselines depend on this date: it may never change. */
 export const FIXED_NOW = Date.UTC(2000, 0, 1);

@@ -1,0 +1,158 @@
+// Reading a calls file, without running it.
+
+import type { ImportDeclaration, Node, Program, Statement } from "@babel/types";
+import { isTypeOnly, parseProgram, variableOf, visitsOf } from "../coverage/outline/syntax.js";
+import { forOperator, Refusal } from "../model/failure.js";
+import { sorted } from "../text/order.js";
+import { messageOf } from "../util/files.js";
+import { hashOf, hexOf } from "../util/hash.js";
+import { append } from "../util/lists.js";
+import { type Expression, isAwait, isCode, isName, partsOf, printExpression } from "./expression.js";
+import type { Binding, CallScope } from "./protocol.js";
+import { digestOf, readExpression } from "./read-expression.js";
+
+export interface CallsFile {
+  scope: CallScope;
+  /** In the order of the file, each once. */
+  calls: WrittenCall[];
+}
+
+export interface WrittenCall {
+  /** What follows the probe's id and a colon. */
+  name: string;
+  expression: Expression;
+  line: number;
+  /** A hash of the imports and helpers that it uses. */
+  uses: string;
+}
+
+/** An import or a helper statement. One that declares no name serves every call. */
+interface Definition {
+  declares: string[];
+  mentions: string[];
+  digest: string;
+}
+
+const LONGEST_NAME = 100;
+const HASH_DIGITS = 10;
+
+/** `path` is from the project root. */
+export function parseCallsFile(path: string, text: string): CallsFile {
+  const program = parsed(path, text);
+  const statements = program.body.map(withoutExport).filter((statement) => !isTypeOnly(statement));
+  const sourceOf = sourceReader(text);
+  const imports = statements.filter((statement) => statement.type === "ImportDeclaration");
+  const helpers = statements.filter(({ type }) => type !== "ImportDeclaration" && type !== "ExpressionStatement");
+  const bindings = imports.flatMap(bindingsOf);
+  const usesOf = usesReader([...bindings.map(definitionOfBinding), ...helpers.map(definitionOfHelper)]);
+
+  const calls = new Map<string, WrittenCall>();
+  for (const statement of statements) {
+    if (statement.type !== "ExpressionStatement") continue;
+    const read = readExpression(statement.expression, sourceOf);
+    // Every result is awaited.
+    const expression = isAwait(read) ? read.await : read;
+    const parts = partsOf(expression);
+    const mentions = parts.some(isCode) ? mentionsIn(statement) : parts.filter(isName).map(({ name }) => name);
+    const name = nameOfCall(expression);
+    if (!calls.has(name))
+      calls.set(name, { name, expression, line: statement.loc?.start.line ?? 1, uses: usesOf(mentions) });
+  }
+  return { scope: { file: path, bindings, helpers: helpers.map(sourceOf).join(";\n") }, calls: [...calls.values()] };
+}
+
+/** The call's own text, or its beginning and a hash where that is long or holds code. Stored ids depend on it. */
+export function nameOfCall(expression: Expression): string {
+  const text = printExpression(expression, ({ code, digest }) => (digest ? "…" : code));
+  const whole = printExpression(expression, ({ code, digest }) => digest ?? code);
+  if (text === whole && text.length <= LONGEST_NAME) return text;
+  const room = LONGEST_NAME - HASH_DIGITS - 3;
+  const start = text.length > room ? `${text.slice(0, room).replace(/[\ud800-\udbff]$/, "")}…` : text;
+  return `${start} #${hexOf(hashOf(whole)).slice(0, HASH_DIGITS)}`;
+}
+
+function parsed(path: string, text: string): Program {
+  try {
+    return parseProgram(path, text);
+  } catch (error) {
+    const place = `${path}:${Object(error).loc?.line ?? 1}`;
+    const cause = `${place} does not parse: ${messageOf(error).replace(/ \(\d+:\d+\)$/, "")}`;
+    throw new Refusal("manifest", forOperator(cause, "correct that line, or restore the file from git"));
+  }
+}
+
+function withoutExport(statement: Statement): Statement {
+  if (statement.type === "ExportNamedDeclaration" && statement.declaration) return statement.declaration;
+  return statement.type.startsWith("Export") ? { type: "EmptyStatement" } : statement;
+}
+
+/** Helpers and code run inside a function, which is given these two in place of a module's own. */
+function sourceReader(text: string): (node: Node) => string {
+  return (node) => {
+    const start = node.start ?? 0;
+    let source = text.slice(start, node.end ?? 0);
+    if (!source.includes("import")) return source;
+    for (const { node: part } of visitsIn(node).reverse()) {
+      const isModules = part.type === "Import" || (part.type === "MetaProperty" && part.meta.name === "import");
+      const at = (part.start ?? 0) - start;
+      if (isModules) source = `${source.slice(0, at)}__${source.slice(at)}`;
+    }
+    return source;
+  };
+}
+
+function bindingsOf({ source, specifiers }: ImportDeclaration): Binding[] {
+  const from = source.value;
+  if (specifiers.length === 0) return [{ from, imported: "*" }];
+  return specifiers
+    .filter((specifier) => !isTypeOnly(specifier))
+    .map((specifier) => {
+      const local = specifier.local.name;
+      if (specifier.type !== "ImportSpecifier") {
+        return { local, from, imported: specifier.type === "ImportDefaultSpecifier" ? "default" : "*" };
+      }
+      const { imported } = specifier;
+      return { local, from, imported: imported.type === "Identifier" ? imported.name : imported.value };
+    });
+}
+
+function definitionOfBinding({ local, from, imported }: Binding): Definition {
+  return { declares: local ? [local] : [], mentions: [], digest: JSON.stringify([local, from, imported]) };
+}
+
+function definitionOfHelper(statement: Statement): Definition {
+  const targets = statement.type === "VariableDeclaration" ? statement.declarations.map(({ id }) => id) : [];
+  const own = "id" in statement && statement.id ? [statement.id] : [];
+  return {
+    declares: [...targets, ...own].flatMap(mentionsIn),
+    mentions: mentionsIn(statement),
+    digest: digestOf(statement),
+  };
+}
+
+function visitsIn(node: Node): ReturnType<typeof visitsOf> {
+  return visitsOf({ type: "Program", body: [node] } as Program);
+}
+
+/** Every variable that a node names, those that it declares itself included. */
+export function mentionsIn(node: Node): string[] {
+  return visitsIn(node).flatMap((visit) => variableOf(visit) ?? []);
+}
+
+function usesReader(definitions: readonly Definition[]): (mentions: readonly string[]) => string {
+  const byName = new Map<string, Definition[]>();
+  for (const definition of definitions) for (const name of definition.declares) append(byName, name, definition);
+  const shared = definitions.filter(({ declares }) => declares.length === 0);
+  const known = new Map<string, string>();
+  return (mentions) => {
+    const key = [...new Set(mentions)].filter((name) => byName.has(name)).join();
+    if (!known.has(key)) {
+      const used = new Set([...shared, ...mentions.flatMap((name) => byName.get(name) ?? [])]);
+      // A Set's iteration reaches what is added to it.
+      for (const { mentions } of used)
+        for (const name of mentions) for (const next of byName.get(name) ?? []) used.add(next);
+      known.set(key, hashOf(sorted([...used].map(({ digest }) => digest)).join("\n")));
+    }
+    return known.get(key) ?? "";
+  };
+}

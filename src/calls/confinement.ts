@@ -1,0 +1,45 @@
+// How a worker is started. Its own guards tell what a call tried; these stop what gets past them.
+
+import { spawnSync } from "node:child_process";
+import { builtFile } from "../util/build-info.js";
+import { findProgram } from "../util/programs.js";
+import type { WorkerSetup } from "./protocol.js";
+
+export const HEAP_MIB = 1024;
+/** Buffers are outside the heap. */
+const DATA_KIB = 3 * 1024 * 1024;
+
+/** Descriptor 4 closes when vise ends, however it ends, and a worker in an endless loop would not notice. */
+const SCRIPT = `(read -r _ <&4; kill -s KILL 0) >/dev/null 2>&1 3>&- & ulimit -d ${DATA_KIB} 2>/dev/null; ulimit -c 0; exec "$@" 4>&-`;
+
+const SANDBOX = [
+  ...["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"],
+  ...["--unshare-net", "--unshare-pid", "--unshare-ipc", "--die-with-parent"],
+];
+
+let bubblewrap: string | false | undefined;
+
+/** The words to put before a command, so that it can write only these folders. Undefined where bubblewrap does not start. */
+export function sandboxWords(writable: readonly string[]): string[] | undefined {
+  bubblewrap ??= startingBubblewrap();
+  return bubblewrap ? [bubblewrap, ...SANDBOX, ...writable.flatMap((path) => ["--bind", path, path]), "--"] : undefined;
+}
+
+function startingBubblewrap(): string | false {
+  const bwrap = process.platform === "linux" ? findProgram("bwrap") : undefined;
+  return bwrap !== undefined && spawnSync(bwrap, [...SANDBOX, "--", "/bin/sh", "-c", ":"]).status === 0 && bwrap;
+}
+
+/** The arguments for `sh`. */
+export function workerCommand(setup: WorkerSetup, { bubblewrap = false }): string[] {
+  const node = [process.execPath, "--no-warnings", `--max-old-space-size=${HEAP_MIB}`];
+  const sandbox = (setup.isConfined && bubblewrap && sandboxWords([setup.folder])) || [];
+  return ["-c", SCRIPT, "sh", ...sandbox, ...node, ...permissionFlags(setup), builtFile("calls/worker.js")];
+}
+
+function permissionFlags({ isConfined, folder, trace }: WorkerSetup): string[] {
+  if (!isConfined) return [];
+  const model = process.allowedNodeEnvironmentFlags.has("--permission") ? "--permission" : "--experimental-permission";
+  // Node runs the hook that instruments ES modules in a thread.
+  return [model, "--allow-fs-read=*", `--allow-fs-write=${folder}/*`, ...(trace ? ["--allow-worker"] : [])];
+}

@@ -1,0 +1,120 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { type Failure, forOperator, Refusal, repairable } from "../model/failure.js";
+import { workerCommand } from "./confinement.js";
+import { ownFilesOf } from "./entry-points.js";
+import type { Expression } from "./expression.js";
+import type { CallResult, Loaded, Problem, Tracing, WorkerSetup } from "./protocol.js";
+import type { TracedFile } from "./trace/sites.js";
+import { WorkerProcess } from "./worker-process.js";
+
+export interface HostOptions extends Omit<WorkerSetup, "ownFiles"> {
+  env: Readonly<Record<string, string>>;
+  /** Seconds for each call, and for loading the imports. */
+  timeout: number;
+  loadTimeout: number;
+  /** Adds bubblewrap, where it starts. */
+  bubblewrap?: boolean;
+  /** Aborting kills the worker, and whatever waits for it rejects. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface RunCallsOptions {
+  tracing?: Tracing | undefined;
+  /** Has the worker answer many calls at once. That is quicker, unless one hangs or crashes. */
+  isHurried?: boolean;
+  timeout?: number;
+}
+
+/** The scope's imports or helpers did not load. */
+export class LoadFailure extends Refusal {
+  constructor(failure: Failure) {
+    super("@calls", failure);
+  }
+}
+
+/** Runs calls in a worker, and replaces the worker when a call has ended it. It must be closed, and serves one caller at a time. */
+export class CallHost {
+  /** The instrumented files that have loaded, by their key. */
+  readonly traced = new Map<number, TracedFile>();
+  /** The calls' TMPDIR. */
+  readonly tmp: string;
+  #worker: WorkerProcess | undefined;
+  #loading: Promise<Loaded> | undefined;
+  readonly #abort = (): void => this.restart();
+
+  constructor(readonly options: HostOptions) {
+    this.tmp = join(options.folder, "tmp");
+    mkdirSync(this.tmp, { recursive: true });
+    options.signal?.addEventListener("abort", this.#abort);
+  }
+
+  /** Starts a worker, unless one is running. It rejects with a `LoadFailure`. */
+  load(): Promise<Loaded> {
+    this.#loading ??= this.#start();
+    return this.#loading;
+  }
+
+  /** One result for each call, in order. */
+  async run(calls: readonly Expression[], options: RunCallsOptions = {}): Promise<CallResult[]> {
+    const { tracing, timeout = this.options.timeout } = options;
+    const results: CallResult[] = [];
+    let isCareful = !options.isHurried;
+    while (results.length < calls.length) {
+      await this.load();
+      this.#worker?.send({ calls: calls.slice(results.length), isCareful, tracing });
+      while (results.length < calls.length) {
+        const message = await this.#next(timeout);
+        if ("results" in message) for (const result of message.results) results.push(result);
+        if (!("problem" in message)) continue;
+        // In a hurry, any of the unanswered calls may be the cause.
+        if (isCareful || results.length === calls.length - 1) results.push(message);
+        isCareful = true;
+        this.restart();
+        break;
+      }
+    }
+    return results;
+  }
+
+  /** The next call gets a fresh process. */
+  restart(): void {
+    this.#worker?.kill();
+    this.#loading = undefined;
+  }
+
+  close(): void {
+    this.restart();
+    this.options.signal?.removeEventListener("abort", this.#abort);
+  }
+
+  async #start(): Promise<Loaded> {
+    const { env, timeout: _, loadTimeout, bubblewrap, signal, ...rest } = this.options;
+    signal?.throwIfAborted();
+    const setup = { ...rest, ownFiles: [...ownFilesOf(rest.root, rest.scope)] };
+    const variables = { ...env, TMPDIR: this.tmp, VISE_TMP: this.tmp };
+    this.#worker = new WorkerProcess(workerCommand(setup, { bubblewrap }), rest.root, variables);
+    this.#worker.send(setup);
+    const message = await this.#next(loadTimeout);
+    if ("loaded" in message) return message.loaded;
+    this.#worker.kill();
+    const { file, bindings } = rest.scope;
+    if ("loadError" in message) {
+      const { from, cause, remedy } = message.loadError;
+      if (from === undefined) throw new LoadFailure(forOperator(`${file}: ${cause}`, remedy));
+      throw new LoadFailure(repairable(`${file} cannot import "${from}": ${cause}`, remedy));
+    }
+    const { cause, remedy } = (message as { problem: Problem }).problem;
+    const imports = [...new Set(bindings.map(({ from }) => `"${from}"`))].join(" or ");
+    throw new LoadFailure(repairable(`${file} cannot import ${imports}: ${cause}`, remedy));
+  }
+
+  async #next(seconds: number): ReturnType<WorkerProcess["next"]> {
+    for (;;) {
+      const message = await (this.#worker as WorkerProcess).next(seconds);
+      this.options.signal?.throwIfAborted();
+      if (!("traced" in message)) return message;
+      for (const file of message.traced) this.traced.set(file.key, file);
+    }
+  }
+}

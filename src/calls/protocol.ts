@@ -1,0 +1,107 @@
+// What a host and its worker say to each other: one JSON message a line, on file descriptor 3.
+
+import type { ScrubRule } from "../scrub/rules.js";
+import type { Expression } from "./expression.js";
+import type { TracedFile } from "./trace/sites.js";
+
+export const CHANNEL = 3;
+
+/** One imported name. `imported` is `*` for the whole module, and an import for its effects alone has no `local`. */
+export interface Binding {
+  local?: string;
+  from: string;
+  imported: string;
+}
+
+/** The names that calls can use. It means the same in any checkout. */
+export interface CallScope {
+  /** The calls file, from the project root. It need not exist. */
+  file: string;
+  bindings: Binding[];
+  /** The source of its other statements. */
+  helpers: string;
+}
+
+export interface ValueSettings {
+  sortKeys?: boolean;
+  /** Only its `json` rules apply in the worker, as masks. */
+  scrub?: readonly ScrubRule[];
+  /** The module that `[values] serializers` names. */
+  serializers?: string | undefined;
+}
+
+/** The first message. */
+export interface WorkerSetup {
+  root: string;
+  top: string;
+  scope: CallScope;
+  /** The files for those of the scope's imports that are the checkout's own. */
+  ownFiles: [specifier: string, path: string][];
+  /** The only folder that may be written. */
+  folder: string;
+  /** Whether writes, processes, signals and connections are forbidden. */
+  isConfined: boolean;
+  /** Whether reading outside the checkout is forbidden too. */
+  forbidsReading?: boolean | undefined;
+  values: ValueSettings;
+  /** Has the checkout's source instrumented as it loads, and that of the packages in these folders. */
+  trace?: { packages: string[] } | undefined;
+}
+
+export interface Loaded {
+  /** The imports that their module lacks. */
+  missing: Binding[];
+  /** What each module exports, by its specifier. */
+  exports: [specifier: string, exports: Export[]][];
+}
+
+/** A function that a module offers. */
+export interface Export {
+  /** The export's name, and the property if the function is one of the export's. */
+  path: string[];
+  /** Its own `name`, and its number of parameters. */
+  name: string;
+  length: number;
+  /** For a class, the public methods of its instances, each with its number of parameters. */
+  methods?: [name: string, length: number][];
+}
+
+export interface Tracing {
+  /** Which features to report: those that this worker has not reported yet, all, or those of a list. */
+  report: "new" | "all" | number[];
+  /** Also runs each call with single decisions inverted, to find those on which its result depends. */
+  inverts?: boolean;
+  /** A call is stopped after this many statements and conditions. */
+  steps: number;
+}
+
+export interface Batch {
+  calls: Expression[];
+  /** Whether to answer each call before the next begins. */
+  isCareful: boolean;
+  tracing?: Tracing | undefined;
+}
+
+export interface Problem {
+  kind: "forbidden" | "reads-outside" | "exits" | "hangs" | "crashes" | "unserializable";
+  /** A clause that starts with "it". */
+  cause: string;
+  remedy: string;
+}
+
+export interface Trace {
+  features?: number[];
+  /** Pairs of unequal values that the call compared. They come with new features, or with all. */
+  operands?: [string | number, string | number][];
+  steps?: number;
+}
+
+export type CallResult = Trace &
+  ({ text: string; blindSpots?: string[]; problem?: undefined } | { text?: undefined; problem: Problem });
+
+export type WorkerMessage =
+  | { loaded: Loaded }
+  /** `from` is the import that failed. Without it, a helper or the serializers did. */
+  | { loadError: Pick<Problem, "cause" | "remedy"> & { from?: string | undefined } }
+  | { traced: TracedFile[] }
+  | { results: CallResult[] };

@@ -1,0 +1,129 @@
+// The worker's side of tracing: it has files instrumented as they load, and turns the counters into features.
+
+import Module, { register } from "node:module";
+import { pathToFileURL } from "node:url";
+import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
+import { builtFile } from "../../util/build-info.js";
+import type { CallResult, Tracing, WorkerSetup } from "../protocol.js";
+import { counters, counts, run, startRun } from "./counters.js";
+import { COUNTERS } from "./instrument.js";
+import { type Registration, rewriter, SITES_PER_THREAD } from "./rewriter.js";
+import { featureOf, OUTCOMES, type SiteKind, type TracedFile } from "./sites.js";
+
+type Observe = () => Promise<CallResult>;
+
+/** A decision that has never changed a result is inverted this often at first, and then on one call in so many. */
+const EAGER_TRIES = 40;
+const LATER_ONE_IN = 24;
+const MOST_INVERSIONS = 300;
+
+export class Tracer {
+  readonly rewrite: (source: string, path: string) => string;
+  readonly #channel = new MessageChannel();
+  /** By site: its first feature, and its kind. */
+  readonly #features = new Float64Array(2 * SITES_PER_THREAD);
+  readonly #kinds: SiteKind[] = [];
+  /** By slot: whether it has been reported, whether its negative has, and how often that could have been tried. */
+  readonly #reached = new Uint8Array(counts.length);
+  readonly #decisive = new Uint8Array(counts.length);
+  readonly #chances = new Uint32Array(counts.length);
+  #newFiles: TracedFile[] = [];
+
+  constructor({ top, trace }: WorkerSetup) {
+    const reach = { top, packages: trace?.packages ?? [] };
+    const rewrite = rewriter(reach, 0, (registration) => this.#add(registration));
+    this.rewrite = rewrite;
+    Object.defineProperty(globalThis, COUNTERS, { value: counters });
+
+    const port = this.#channel.port2;
+    register(pathToFileURL(builtFile("calls/hooks.js")), { data: { reach, port }, transferList: [port] });
+    // Node has no public hook for CommonJS before version 22.
+    const compile = Reflect.get(Module.prototype, "_compile");
+    Reflect.set(
+      Module.prototype,
+      "_compile",
+      function (this: Module, source: string, path: string, ...rest: unknown[]) {
+        return compile.call(this, rewrite(source, path), path, ...rest);
+      },
+    );
+  }
+
+  takeNewFiles(): TracedFile[] {
+    this.#hearFromThread();
+    return this.#newFiles.splice(0);
+  }
+
+  async trace(observe: Observe, tracing: Tracing | undefined): Promise<CallResult> {
+    const { report, inverts, steps = Infinity } = tracing ?? {};
+    startRun(steps, undefined, report === "all");
+    const result = await observe();
+    if (report === undefined) return result;
+    const [taken, operands] = [run.steps, run.operands];
+    const slots = this.#slotsOfRun();
+    const wanted = Array.isArray(report) ? new Set(report) : undefined;
+    const reported = slots.filter((slot) =>
+      wanted ? wanted.has(this.#featureAt(slot)) : report === "all" || !this.#reached[slot],
+    );
+    const features = reported.map((slot) => this.#featureAt(slot));
+    if (report === "new") for (const slot of reported) this.#reached[slot] = 1;
+
+    if (inverts && !result.problem) {
+      const isDue = (slot: number): boolean =>
+        wanted ? wanted.has(-this.#featureAt(slot)) : this.#isDue(slot, reported.length > 0);
+      for (const slot of slots.filter((slot) => this.#isInvertible(slot) && isDue(slot)).slice(0, MOST_INVERSIONS)) {
+        startRun(Math.min(steps, 10_000 + 50 * taken), slot);
+        if ((await observe()).text === result.text) continue;
+        features.push(-this.#featureAt(slot));
+        if (!wanted) this.#decisive[slot] = 1;
+      }
+    }
+    if (features.length === 0) return result;
+    return { ...result, features, steps: taken, ...(operands && { operands: [...operands.values()] }) };
+  }
+
+  /** The touched slots, and for each statement that ran several times, one that says about how often. */
+  #slotsOfRun(): number[] {
+    const slots = [...run.touched];
+    for (const slot of run.touched) {
+      if (this.#features[slot >> 3] === 0) this.#hearFromThread();
+      const times = counts[slot] as number;
+      if (times > 1 && this.#kinds[slot >> 3] !== "condition")
+        slots.push(slot + (times < 4 ? times - 1 : times < 16 ? 3 : 4));
+    }
+    return slots;
+  }
+
+  #isInvertible(slot: number): boolean {
+    const kind = this.#kinds[slot >> 3];
+    return kind === "condition" || (kind === "effect" && slot % OUTCOMES === 0);
+  }
+
+  #isDue(slot: number, isNovel: boolean): boolean {
+    if (this.#decisive[slot]) return false;
+    const chances = (this.#chances[slot] as number) + 1;
+    this.#chances[slot] = chances;
+    return isNovel || chances <= EAGER_TRIES || chances % LATER_ONE_IN === 0;
+  }
+
+  #featureAt(slot: number): number {
+    return (this.#features[slot >> 3] as number) + (slot % OUTCOMES);
+  }
+
+  #hearFromThread(): void {
+    for (
+      let heard = receiveMessageOnPort(this.#channel.port1);
+      heard;
+      heard = receiveMessageOnPort(this.#channel.port1)
+    ) {
+      this.#add(heard.message);
+    }
+  }
+
+  #add([file, first]: Registration): void {
+    file.sites.forEach(([kind], site) => {
+      this.#features[first + site] = featureOf(file.key, site, 0);
+      this.#kinds[first + site] = kind;
+    });
+    this.#newFiles.push(file);
+  }
+}

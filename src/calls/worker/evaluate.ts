@@ -1,0 +1,95 @@
+import {
+  type Call,
+  type Expression,
+  isAwait,
+  isCall,
+  isCode,
+  isGet,
+  isName,
+  partsOf,
+  printExpression,
+} from "../expression.js";
+
+/** The calls file's top level. */
+export interface Scope {
+  /** Evaluates source there. */
+  run(source: string): unknown;
+  isHelper(name: string): boolean;
+}
+
+/** Hears of the arguments that a call's own chain is given. `place` reads "argument 2.decode". */
+export interface ArgumentWatcher {
+  given(value: unknown, place: string): void;
+  /** Returns the function to pass in its place. */
+  callback(original: () => unknown, place: string): unknown;
+}
+
+/** Does what the expression's source would, and shows the watcher its arguments. */
+export function evaluate(expression: Expression, scope: Scope, watcher: ArgumentWatcher): unknown {
+  const awaited = new Map<Expression, unknown>();
+  const awaits = partsOf(expression).filter(isAwait);
+  if (awaits.length === 0) return chainValue(expression);
+  return (async () => {
+    // The innermost first, so that each finds those inside it done.
+    for (const part of awaits.reverse()) awaited.set(part, await chainValue(part.await));
+    return chainValue(expression);
+  })();
+
+  function chainValue(part: Expression, isLast = part === expression): unknown {
+    if (isGet(part)) return memberOf(chainValue(part.of), part.get);
+    if (!isCall(part)) return argumentValue(part, undefined);
+    return invoke(part, chainValue, (argument, index) => {
+      const place = `argument ${index + 1}${isLast ? "" : ` of ${calleeName(part)}`}`;
+      const value = argumentValue(argument, place);
+      if (typeof value === "object" && value !== null) watcher.given(value, place);
+      return value;
+    });
+  }
+
+  function argumentValue(part: Expression, place: string | undefined): unknown {
+    if (typeof part !== "object" || part === null) return part;
+    if (Array.isArray(part)) return part.map((item, index) => argumentValue(item, place && `${place}[${index}]`));
+    if (isAwait(part)) return awaited.get(part);
+    if (isGet(part)) return memberOf(argumentValue(part.of, undefined), part.get);
+    if (isCall(part)) {
+      const plain = (inner: Expression): unknown => argumentValue(inner, undefined);
+      return invoke(part, plain, plain);
+    }
+    if (!isName(part) && !isCode(part)) {
+      return Object.fromEntries(
+        part.entries.map(([key, value]) => [key, argumentValue(value, place && `${place}.${key}`)]),
+      );
+    }
+    const value = scope.run(isName(part) ? part.name : part.code);
+    // An import, a global or a class may be known by its identity, so it is passed as it is.
+    const isCallback = typeof value === "function" && (isCode(part) || scope.isHelper(part.name)) && !isClass(value);
+    return place && isCallback ? watcher.callback(value as () => unknown, place) : value;
+  }
+}
+
+function invoke(
+  call: Call,
+  baseValue: (base: Expression) => unknown,
+  argumentValue: (argument: Expression, index: number) => unknown,
+): unknown {
+  const { call: callee, args, isNew } = call;
+  const self = isGet(callee) ? baseValue(callee.of) : undefined;
+  const target = isGet(callee) ? memberOf(self, callee.get) : baseValue(callee);
+  const values = args.map(argumentValue);
+  if (typeof target !== "function")
+    throw new TypeError(`${calleeName(call)} is not a ${isNew ? "constructor" : "function"}`);
+  return isNew ? Reflect.construct(target, values) : Reflect.apply(target, self, values);
+}
+
+function memberOf(owner: unknown, key: string): unknown {
+  return (owner as Record<string, unknown>)[key];
+}
+
+function calleeName({ call }: Call): string {
+  if (isGet(call)) return call.get;
+  return isName(call) ? printExpression(call) : "the result";
+}
+
+function isClass(code: object): boolean {
+  return Object.getOwnPropertyDescriptor(code, "prototype")?.writable === false;
+}

@@ -1,0 +1,55 @@
+import type { Export } from "../protocol.js";
+
+type Callable = (...args: never[]) => unknown;
+
+const NOT_PUBLIC = /^(_|(constructor|prototype|length|name|arguments|caller|module\.exports)$)/;
+
+/** The functions that a module exports, and those on its exported objects. Each is listed once, under its shortest path. */
+export function functionsOf(exports: object): Export[] {
+  const found = new Map<Callable, string[]>();
+  // The default comes last, since it often repeats a named export.
+  const ordered = membersOf(exports).toSorted(([a], [b]) => Number(a === "default") - Number(b === "default"));
+  const add = (value: unknown, path: string[]): void => {
+    if (typeof value === "function" && !found.has(value as Callable)) found.set(value as Callable, path);
+  };
+  for (const [key, value] of ordered) add(value, [key]);
+  for (const [key, value] of ordered) {
+    if (Object(value) !== value || Array.isArray(value)) continue;
+    const prototype = typeof value === "object" ? Object.getPrototypeOf(value) : null;
+    const inherited = prototype && prototype !== Object.prototype && !isBuiltIn(prototype) ? methodsOf(prototype) : [];
+    for (const [name, member] of [...membersOf(value as object), ...inherited]) add(member, [key, name]);
+  }
+  return [...found].map(([code, path]) => {
+    const methods = methodsOf(code.prototype ?? {});
+    const isClass = methods.length > 0 || /^class\b/.test(Function.prototype.toString.call(code));
+    const described = { path, name: String(code.name), length: code.length };
+    return isClass ? { ...described, methods: methods.map(([name, { length }]) => [name, length]) } : described;
+  });
+}
+
+function membersOf(owner: object): [string, unknown][] {
+  return Object.getOwnPropertyNames(owner)
+    .filter((key) => !NOT_PUBLIC.test(key))
+    .flatMap((key): [string, unknown][] => {
+      try {
+        return [[key, Reflect.get(owner, key)]];
+      } catch {
+        return [];
+      }
+    });
+}
+
+function methodsOf(start: object): [string, Callable][] {
+  const methods = new Map<string, Callable>();
+  for (let prototype = start; prototype && !isBuiltIn(prototype); prototype = Object.getPrototypeOf(prototype)) {
+    for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+      if (typeof value === "function" && !NOT_PUBLIC.test(key) && !methods.has(key)) methods.set(key, value);
+    }
+  }
+  return [...methods];
+}
+
+function isBuiltIn(prototype: object): boolean {
+  const owner: unknown = Object.getOwnPropertyDescriptor(prototype, "constructor")?.value;
+  return typeof owner === "function" && Function.prototype.toString.call(owner).endsWith("{ [native code] }");
+}

@@ -1,0 +1,103 @@
+// The process in which calls run. It loads one scope, then answers batches of calls until its host goes away.
+
+import { syncBuiltinESMExports } from "node:module";
+import { dirname } from "node:path";
+import { maskOf } from "../../scrub/rules.js";
+import { clip } from "../../text/phrases.js";
+import { builtFile } from "../../util/build-info.js";
+import { errorCode } from "../../util/files.js";
+import type { SerializeOptions } from "../../values/serialize.js";
+import { loadSerializers } from "../../values/serializer-module.js";
+import type { Batch, CallResult, Problem, WorkerSetup } from "../protocol.js";
+import { receive, send } from "./channel.js";
+import type { Scope } from "./evaluate.js";
+import { functionsOf } from "./exports.js";
+import { confine, forbidReading } from "./guards.js";
+import { incidents, watchProcess } from "./incidents.js";
+import { Loader } from "./load.js";
+import { observeCall } from "./observe.js";
+import { runToEnd } from "./pending-work.js";
+import { pinGlobals, realNow } from "./pins.js";
+
+/** Even in a hurry the worker answers this often, so that its host can tell a long batch from a hang. */
+const ANSWER_MS = 50;
+
+const { exit } = process;
+const setup = receive<WorkerSetup>() ?? exit();
+const tracer = setup.trace && new (await import("../trace/tracer.js")).Tracer(setup);
+const loader = new Loader(setup, tracer?.rewrite);
+watchProcess();
+pinGlobals();
+if (setup.isConfined) confine(setup.folder);
+syncBuiltinESMExports();
+
+for (const { from } of setup.scope.bindings) await loadStep(() => loader.import(from), from);
+const missing = setup.scope.bindings.filter((binding) => loader.isMissing(binding));
+const scope = await loadStep(() => loader.scope().catch(unlessExportIsGone));
+const options = await loadStep(serializeOptions);
+if (setup.forbidsReading) forbidReading([setup.top, setup.folder, dirname(builtFile("calls/worker.js"))]);
+syncBuiltinESMExports();
+sendTracedFiles();
+send({ loaded: { missing, exports: [...loader.modules].map(([from, exports]) => [from, functionsOf(exports)]) } });
+
+for (let batch = receive<Batch>(); batch; batch = receive()) await answer(batch);
+exit();
+
+async function answer({ calls, isCareful, tracing }: Batch): Promise<void> {
+  let results: CallResult[] = [];
+  let answeredAt = realNow();
+  for (const [index, call] of calls.entries()) {
+    const observe = (): Promise<CallResult> => observeCall(call, scope, options);
+    results.push(await (tracer ? tracer.trace(observe, tracing) : observe()));
+    if (!isCareful && index < calls.length - 1 && realNow() - answeredAt < ANSWER_MS) continue;
+    sendTracedFiles();
+    send({ results });
+    [results, answeredAt] = [[], realNow()];
+  }
+}
+
+function sendTracedFiles(): void {
+  const traced = tracer?.takeNewFiles() ?? [];
+  if (traced.length > 0) send({ traced });
+}
+
+/** A helper that needs an export which has gone makes every call throw, since that is a change of behavior. */
+function unlessExportIsGone(error: unknown): Scope {
+  if (missing.length === 0) throw error;
+  const run = (): never => {
+    throw error;
+  };
+  return { run, isHelper: () => false };
+}
+
+async function serializeOptions(): Promise<SerializeOptions> {
+  const { sortKeys, scrub = [], serializers: path } = setup.values;
+  const loaded =
+    path === undefined ? undefined : await loadSerializers(setup.root, path, (file) => loader.import(file));
+  if (loaded?.failure) return giveUp(loaded.failure);
+  return { sortKeys, mask: maskOf(scrub), serializers: loaded?.seen };
+}
+
+async function loadStep<Value>(step: () => Promise<Value>, from?: string): Promise<Value> {
+  const settled = await runToEnd(step);
+  if (incidents.problem) return giveUp(incidents.problem, from);
+  if (!settled) return giveUp({ cause: "it never finishes loading", remedy: "make its top-level await settle" }, from);
+  if ("returned" in settled) return settled.returned as Value;
+  const said = clip(
+    String(settled.thrown)
+      .split("\n")
+      .slice(0, 2)
+      .join(" ")
+      .replace(/ Require stack:$/, ""),
+    400,
+  );
+  if (from === undefined) return giveUp({ cause: `a helper throws ${said}`, remedy: "correct that helper" });
+  const isDenied = /^ERR_(DLOPEN_DISABLED|ACCESS_DENIED)$/.test(errorCode(settled.thrown) ?? "");
+  const remedy = isDenied ? "the operator sets sandbox = false" : "fix that error, or install or build what is missing";
+  return giveUp({ cause: said, remedy }, from);
+}
+
+function giveUp({ cause, remedy }: Pick<Problem, "cause" | "remedy">, from?: string): never {
+  send({ loadError: { from, cause, remedy } });
+  return exit();
+}

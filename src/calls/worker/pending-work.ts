@@ -1,0 +1,50 @@
+import { createHook } from "node:async_hooks";
+import { incidents } from "./incidents.js";
+import { fireNextTimer, hasTimers } from "./pins.js";
+
+export type Settled = { returned: unknown } | { thrown: unknown };
+
+/** An interval never ends, so timers are counted: until the result is there, and from then on. */
+const TIMERS_BEFORE = 10_000;
+const TIMERS_AFTER = 100;
+
+const { setImmediate } = globalThis;
+let started = 0;
+createHook({ init: () => void started++ }).enable();
+
+/** Runs `work`, then all that it leaves pending. Undefined means that its promise will never settle. */
+export async function runToEnd(work: () => unknown): Promise<Settled | undefined> {
+  const before = started;
+  let settled: Settled | undefined;
+  try {
+    const returned = work();
+    if (typeof Object(returned).then !== "function") settled = { returned };
+    else {
+      Promise.resolve(returned).then(
+        (value) => (settled = { returned: value }),
+        (thrown) => (settled = { thrown }),
+      );
+    }
+  } catch (thrown) {
+    settled = { thrown };
+  }
+  if (started === before && !hasTimers()) return settled;
+
+  await idle();
+  for (let [fired, firedAfter] = [0, 0]; hasTimers() && !incidents.problem; fired++) {
+    if (settled ? firedAfter++ === TIMERS_AFTER : fired === TIMERS_BEFORE) break;
+    try {
+      fireNextTimer();
+    } catch (error) {
+      incidents.strays.push(error);
+    }
+    await idle();
+  }
+  return settled;
+}
+
+/** Node says `beforeExit` when nothing is left to do, but only after a turn of its event loop. */
+function idle(): Promise<unknown> {
+  setImmediate(() => {});
+  return new Promise((resolve) => process.once("beforeExit", resolve));
+}

@@ -1,0 +1,34 @@
+// Giving a disposable checkout the packages that its source has installed, with no network and no copying.
+
+import { cpSync, existsSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { isAmong } from "../../model/paths.js";
+import { ifPresent } from "../../util/files.js";
+import { git, records } from "../git.js";
+
+/**
+ * Each `node_modules` becomes a folder of links, so what tools cache there stays in the checkout. A link into the
+ * source's own tree, as a workspace has, leads to the same place in the checkout instead.
+ */
+export async function linkPackages(sourceTop: string, top: string): Promise<void> {
+  const manifests = records(
+    await git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(glob)**/package.json"),
+  );
+  const link = (folder: string): void => {
+    const names = ifPresent(() => readdirSync(join(sourceTop, folder)));
+    if (!names || existsSync(join(top, folder))) return;
+    mkdirSync(join(top, folder), { recursive: true });
+    for (const name of names) {
+      const [from, to] = [join(sourceTop, folder, name), join(top, folder, name)];
+      if (name === ".bin") cpSync(realpathSync(from), to, { recursive: true, verbatimSymlinks: true });
+      else if (name.startsWith("@")) link(join(folder, name));
+      else if (existsSync(from) && (!name.startsWith(".") || name === ".pnpm")) symlinkSync(targetOf(from), to);
+    }
+  };
+  const targetOf = (path: string): string => {
+    const real = realpathSync(path);
+    const isOwn = isAmong(real, [sourceTop]) && !relative(sourceTop, real).split("/").includes("node_modules");
+    return isOwn ? join(top, relative(sourceTop, real)) : real;
+  };
+  for (const folder of new Set([".", ...manifests.map(dirname)])) link(join(folder, "node_modules"));
+}

@@ -1,0 +1,68 @@
+import { expect, test } from "vitest";
+import { hostFor } from "../support/calls.js";
+
+const CALLS = 'import twice, { half } from "shop";\ntwice(2);\nhalf(2);';
+const COPY = { "node_modules/shop/index.js": "module.exports = () => 'the copy';" };
+const ESM = "export default (n) => n * 2; export const half = (n) => n / 2;";
+
+test.for([
+  ["CommonJS", {}, { "index.js": "module.exports = (n) => n * 2; module.exports['ha' + 'lf'] = (n) => n / 2;" }],
+  [
+    "compiled CommonJS",
+    { main: "lib" },
+    { "lib/index.js": "exports.__esModule = true; exports.default = (n) => n * 2; exports.half = (n) => n / 2;" },
+  ],
+  ["ESM", { type: "module", exports: { import: "./a.js", require: "./none.cjs" } }, { "a.js": ESM }],
+  [
+    "ESM without a type",
+    { main: "a.js" },
+    { "a.js": 'export * from "./b"; export { default } from "./b";', "b.js": ESM },
+  ],
+  [
+    "TypeScript",
+    { type: "module", exports: "./src/index.ts" },
+    {
+      "src/index.ts": 'export { half } from "./half.js"; enum N { Two = 2 } export default (n: number) => n * N.Two;',
+      "src/half.ts": "export const half = (n: number): number => n / 2;",
+    },
+  ],
+])("the project's own name means its entry point, in %s", async ([, manifest, files]) => {
+  const all = {
+    ...COPY,
+    ...files,
+    "package.json": JSON.stringify({ name: "shop", ...manifest }),
+    "api.calls.js": CALLS,
+  };
+  expect(await hostFor(all).texts()).toEqual(["4", "1"]);
+
+  const { host, texts } = hostFor(all, { trace: { packages: [] } });
+  expect(await texts()).toEqual(["4", "1"]);
+  expect(host.traced.size).toBeGreaterThan(0);
+});
+
+test("a calls file in TypeScript may have typed helpers, and import.meta", async () => {
+  const calls = `import type { X } from "none"; import { readFileSync } from "node:fs";
+    const read = (name: string): string => readFileSync(new URL(name, import.meta.url), "utf8");
+    read("a.txt"); ["a"].map((text: string) => text + "!") as X;`;
+  const [text, list] = await hostFor({ "a.txt": "A", "api.calls.ts": calls }, {}, "api.calls.ts").texts();
+  expect([text, list]).toEqual(['"A"', expect.stringMatching(/^\[ "a!", \]/)]);
+});
+
+test.for([
+  ["export const = 1", /^api\.calls\.js cannot import "\.\/a\.mjs": .*(Unexpected|ParseError)/],
+  ["process.exit(1)", /cannot import "\.\/a\.mjs": it called process\.exit\(1\)/],
+  ["await new Promise(() => {})", /cannot import "\.\/a\.mjs": it never finishes loading/],
+  ["for (;;);", /cannot import "\.\/a\.mjs": it timed out after 3 s/],
+  ['import "absent"', /cannot import "\.\/a\.mjs": .*Cannot find (module|package) 'absent'/],
+])("a module that does not load is named: %s", async ([source, cause]) => {
+  const loadTimeout = source.startsWith("for") ? 3 : 30;
+  const { host } = hostFor({ "a.mjs": source, "api.calls.js": 'import "./a.mjs"; 1 + 1;' }, { loadTimeout });
+  await expect(host.load()).rejects.toThrow(cause);
+});
+
+test("an export that has gone makes its calls throw, also through a helper", async () => {
+  const calls = 'import { Jar } from "./a.mjs"; const jar = new Jar(); jar.size();';
+  const { host, texts } = hostFor({ "a.mjs": "export {};", "api.calls.js": calls });
+  expect((await host.load()).missing).toEqual([{ local: "Jar", from: "./a.mjs", imported: "Jar" }]);
+  expect(await texts()).toEqual([expect.stringMatching(/^throws TypeError.*Jar is not a constructor/)]);
+});
