@@ -87,7 +87,7 @@ export class WorkerProcess {
       const remedy = `make it need less than ${HEAP_MIB} MiB, or probe it as a command`;
       return { kind: "crashes", cause: "it ran out of memory", remedy };
     }
-    const [said] = tailOf(text, 1);
+    const said = tailOf(text, 30).find((line) => /error/i.test(line));
     return crash(`it ended its process with ${signal ?? `exit ${code}`}${said ? ` (${said})` : ""}`);
   }
 }

@@ -17,8 +17,9 @@ export function thisBuild(): Build {
   return VISE_BUILD;
 }
 
-/** The path of one of this package's built entry points. This code is bundled beside them, or one folder down. */
+/** The path of one of this package's built entry points. This code is bundled beside them, or one folder down, unless a test runs it. */
 export function builtFile(name: string): string {
   const here = dirname(fileURLToPath(import.meta.url));
+  if (import.meta.url.endsWith(".ts")) return join(here, "../../dist", name);
   return existsSync(join(here, name)) ? join(here, name) : join(dirname(here), name);
 }

@@ -44,7 +44,7 @@ const OBSERVED = {
   "tick()": "undefined",
   'new Jar().add("a").size()': "1",
   "new Jar().remove()": 'throws TypeError { "message": "remove is not a function", }',
-  'id(new Response("body")).text()': '"body"',
+  'new Response("body").text()': '"body"',
 };
 
 test("a call is observed whole", async () => {

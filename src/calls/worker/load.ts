@@ -44,9 +44,7 @@ export class Loader {
     const target = new Map(this.setup.ownFiles).get(specifier) ?? specifier;
     const imported = await this.#jiti.import<Exports>(target);
     // Node finds only some of a CommonJS module's names, so they are read from the module itself.
-    const common = isBuiltin(target)
-      ? undefined
-      : requireHere.cache[fileURLToPath(this.#jiti.esmResolve(target))];
+    const common = isBuiltin(target) ? undefined : requireHere.cache[fileURLToPath(this.#jiti.esmResolve(target))];
     const exports = asModule(common ? common.exports : imported);
     this.modules.set(specifier, exports);
     return exports;
