@@ -6,7 +6,16 @@ import { TomlDocument } from "./document.js";
 import type { KeyPath } from "./key-lines.js";
 import { specFilesOf } from "./pin.js";
 import { setupHash, vitestHash } from "./run-hash.js";
-import { type ManifestData, manifestSchema, type ProbeSpec, proposalsSchema, type ServiceSpec } from "./schema.js";
+import {
+  type CallsSpec,
+  isCallsSpec,
+  isCommandSpec,
+  type ManifestData,
+  manifestSchema,
+  type ProbeSpec,
+  proposalsSchema,
+  type ServiceSpec,
+} from "./schema.js";
 
 export interface Manifest extends ManifestData {
   document: TomlDocument;
@@ -31,13 +40,14 @@ export function missingManifest(root: string): Refusal {
 }
 
 export function parseManifest(document: TomlDocument): Manifest {
-  const manifest = { ...document.validate(manifestSchema), document };
-  refuseTooManyProbes(manifest.probe.length);
-  refuseSharedIds(document, { probe: manifest.probe, metric: manifest.metric });
+  const { probe: specs, ...rest } = document.validate(manifestSchema);
+  const manifest = { ...rest, probe: specs.filter(isCommandSpec), calls: specs.filter(isCallsSpec), document };
+  refuseTooManyProbes(specs.length);
+  refuseSharedIds(document, { probe: specs, metric: manifest.metric });
   refuseSharedIds(document, { service: manifest.service });
-  refuseArtifactsAsInputs(document, manifest.probe);
-  manifest.probe.forEach((probe, index) => {
-    const flaw = flawOf(probe, manifest.service);
+  refuseArtifactsAsInputs(document, specs);
+  specs.forEach((probe, index) => {
+    const flaw = isCommandSpec(probe) && flawOf(probe, manifest.service);
     if (flaw) throw document.errorAt(["probe", index, flaw.key], `probe "${probe.id}" ${flaw.cause}`, flaw.remedy);
   });
   manifest.metric.forEach((metric, index) => {
@@ -53,7 +63,7 @@ export function parseManifest(document: TomlDocument): Manifest {
 }
 
 /** The agent's draft probes. They are validated like real ones, and never run. */
-export function readProposals(root: string): ProbeSpec[] {
+export function readProposals(root: string): (ProbeSpec | CallsSpec)[] {
   const document = TomlDocument.read(root, PROPOSALS);
   if (!document) return [];
   const { probe } = document.validate(proposalsSchema);
@@ -128,12 +138,11 @@ function refuseSharedIds(document: TomlDocument, tables: Record<string, readonly
 }
 
 /** An artifact is deleted before each run, which must never happen to an input. */
-function refuseArtifactsAsInputs(document: TomlDocument, probes: readonly ProbeSpec[]): void {
-  const artifacts = artifactsOf(probes);
-  probes.forEach(({ deps, stdin, each, each_line, expect }, index) => {
-    const input = [...deps, stdin, each, each_line, ...specFilesOf({ expect })].find(
-      (path) => path !== undefined && artifacts.has(canonical(path)),
-    );
+function refuseArtifactsAsInputs(document: TomlDocument, probes: readonly (ProbeSpec | CallsSpec)[]): void {
+  const artifacts = artifactsOf(probes.filter(isCommandSpec));
+  probes.forEach((spec, index) => {
+    const others = isCallsSpec(spec) ? [spec.calls] : [spec.stdin, spec.each, spec.each_line, ...specFilesOf(spec)];
+    const input = [...spec.deps, ...others].find((path) => path !== undefined && artifacts.has(canonical(path)));
     if (input === undefined) return;
     const remedy = "keep it as an input or in files, not both";
     throw document.errorAt(["probe", index, "deps"], `"${input}" is both an input and an artifact`, remedy);

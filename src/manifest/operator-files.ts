@@ -22,6 +22,7 @@ export class OperatorFiles {
       ...[...(baseline?.probes.values() ?? [])].flatMap(({ pin }) => [...(pin?.specs.keys() ?? [])]),
       ...(baseline?.protected.keys() ?? []),
       ...(manifest?.probe.flatMap(specFilesOf) ?? []),
+      ...(manifest?.calls.map(({ calls }) => canonical(calls)) ?? []),
       ...(manifest ? serializerFiles(manifest) : []),
     ]);
     this.#patterns = manifest?.vise.protect.map(canonical) ?? [];

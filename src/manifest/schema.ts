@@ -141,6 +141,44 @@ const service = table({
 
 const probe = table({ id, ...commandProbe });
 
+const valueOptions = {
+  sortKeys: v.optional(described(flag, "Write the keys of objects in sorted order."), false),
+  scrub,
+};
+
+const callsProbe = table({
+  id,
+  calls: described(path, "A module in which each top-level expression is one probe. It takes the place of run."),
+  timeout: v.optional(described(wholeNumber(1, 86_400, "seconds"), "Seconds that each call may take."), 30),
+  env: v.optional(described(v.record(variable, text, "must be a table"), "Variables for these calls alone."), {}),
+  deps,
+  ...valueOptions,
+  sandbox: v.optional(
+    described(flag, "Whether calls are kept from writing, spawning, signalling and connecting."),
+    true,
+  ),
+});
+
+/** One kind's table, which says so when it is given a key of the other kind. */
+function excluding<Own extends typeof probe | typeof callsProbe>(
+  own: Own,
+  other: v.ObjectEntries,
+  message: string,
+): Own {
+  const foreign = Object.keys(other).filter((key) => !(key in own.entries));
+  const refused = Object.fromEntries(foreign.map((key) => [key, v.optional(v.never(message))]));
+  return table({ ...refused, ...own.entries }) as unknown as Own;
+}
+
+const onlyCommand = excluding(probe, callsProbe.entries, "is for a probe with calls, and this one has none");
+const onlyCalls = excluding(callsProbe, probe.entries, "is for a command, and does not go with calls");
+const eitherProbe = v.union([probe, callsProbe]);
+
+// The JSON Schema and the search for a misspelt key ask without an input.
+const anyProbe = v.lazy((input) =>
+  input === undefined ? eitherProbe : "calls" in Object(input) ? onlyCalls : onlyCommand,
+);
+
 const metric = table({
   id,
   ...command,
@@ -201,15 +239,14 @@ export const manifestSchema = table({
     {},
   ),
   service: tables(service, "service"),
-  probe: tables(probe, "probe"),
+  probe: tables(anyProbe, "probe"),
   metric: tables(metric, "metric"),
 });
 
-export const proposalsSchema = table({ probe: tables(probe, "probe") });
+export const proposalsSchema = table({ probe: tables(anyProbe, "probe") });
 
 // The options of probe() and of the matchers, in test files.
 export const commandOptionsSchema = table(commandProbe);
-const valueOptions = { sortKeys: v.optional(flag, false), scrub };
 export const matcherOptionsSchema = table(valueOptions);
 export const blockOptionsSchema = table({
   deps,
@@ -219,8 +256,21 @@ export const blockOptionsSchema = table({
 });
 
 export type BlockOptions = v.InferOutput<typeof blockOptionsSchema>;
-export type ManifestData = v.InferOutput<typeof manifestSchema>;
+/** The `[[probe]]` tables are told apart: `probe` has the commands, and `calls` the calls files. */
+export type ManifestData = Omit<v.InferOutput<typeof manifestSchema>, "probe"> & {
+  probe: ProbeSpec[];
+  calls: CallsSpec[];
+};
+export type CallsSpec = v.InferOutput<typeof callsProbe>;
 export type ProbeSpec = v.InferOutput<typeof probe>;
 export type ServiceSpec = v.InferOutput<typeof service>;
 export type MetricSpec = v.InferOutput<typeof metric>;
 export type CommandSpec = Pick<ProbeSpec, keyof typeof command>;
+
+export function isCallsSpec(spec: ProbeSpec | CallsSpec): spec is CallsSpec {
+  return "calls" in spec;
+}
+
+export function isCommandSpec(spec: ProbeSpec | CallsSpec): spec is ProbeSpec {
+  return !isCallsSpec(spec);
+}

@@ -31,6 +31,8 @@ function mistakeOf(schema: v.GenericSchema, issue: v.BaseIssue<unknown>): Mistak
   }
   const meant = quotedByMistake(issue);
   if (meant) return { path, cause: `${name} is a ${meant} in quotes`, remedy: `drop the quotes around ${issue.input}` };
+  if (issue.type === "never")
+    return { path, cause: `${name} ${issue.message}`, remedy: "remove it, or make two probes" };
   if (issue.input !== undefined) return { path, cause: `${name} ${clip(issue.message, 300)}` };
   return {
     path,
@@ -59,10 +61,13 @@ interface SchemaNode {
   entries?: Record<string, SchemaNode>;
   wrapped?: SchemaNode;
   item?: SchemaNode;
+  options?: SchemaNode[];
+  getter?: (input: undefined) => SchemaNode;
 }
 
 function knownKeys(node: SchemaNode | undefined, keys: readonly string[]): string[] {
   const [key, ...rest] = keys;
-  if (!node?.entries) return node ? knownKeys(node.wrapped ?? node.item, keys) : [];
+  if (node?.options) return node.options.flatMap((option) => knownKeys(option, keys));
+  if (!node?.entries) return node ? knownKeys(node.wrapped ?? node.item ?? node.getter?.(undefined), keys) : [];
   return key === undefined ? Object.keys(node.entries) : knownKeys(node.entries[key], rest);
 }

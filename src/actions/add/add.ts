@@ -65,7 +65,7 @@ async function addIn(session: Session, draft: ProbeDraft, file: string): Promise
 
 function refuseClash({ manifest, project }: Session, { id, each, each_line }: ProbeDraft, file: string): void {
   const declared = {
-    [MANIFEST]: [...manifest.probe, ...manifest.metric],
+    [MANIFEST]: [...manifest.probe, ...manifest.calls, ...manifest.metric],
     [PROPOSALS]: file === PROPOSALS ? readProposals(project.root) : [],
   };
   for (const [name, entries] of Object.entries(declared)) {
