@@ -13,6 +13,7 @@ const SLOW = [
 ];
 // So are these, which fail without bubblewrap, tmux, Python or the right to mount.
 const NEED_TOOLS = [
+  "test/calls/confinement.test.ts",
   "test/coverage/sandbox.test.ts",
   "test/examples/python-cli.test.ts",
   "test/faults/{full-disk,kills}.test.ts",

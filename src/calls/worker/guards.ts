@@ -5,10 +5,12 @@ import childProcess from "node:child_process";
 import dgram from "node:dgram";
 import dns from "node:dns";
 import fs from "node:fs";
+import { createRequire, isBuiltin } from "node:module";
 import net from "node:net";
 import os from "node:os";
-import { resolve } from "node:path";
+import { dirname, isAbsolute, normalize } from "node:path";
 import { fileURLToPath } from "node:url";
+import v8 from "node:v8";
 import threads from "node:worker_threads";
 import { isAmong } from "../../model/paths.js";
 import { clip } from "../../text/phrases.js";
@@ -18,7 +20,7 @@ import { incidents, stop } from "./incidents.js";
 
 /** For each function of `fs`, which of its arguments it changes. */
 const WRITERS: readonly [names: string, positions: number[]][] = [
-  ["writeFile appendFile truncate mkdir mkdtemp rm rmdir unlink createWriteStream", [0]],
+  ["writeFile appendFile truncate mkdir mkdtemp mkdtempDisposable rm rmdir unlink createWriteStream", [0]],
   ["chmod lchmod chown lchown utimes lutimes", [0]],
   ["rename link", [0, 1]],
   ["symlink copyFile cp", [1]],
@@ -38,6 +40,9 @@ export function confine(folder: string): void {
     precede(owner, names, () => stop(forbidden(attempt)));
   ban(childProcess, "spawn spawnSync exec execSync execFile execFileSync fork", "start a process");
   ban(childProcess.ChildProcess.prototype, "spawn", "start a process");
+  ban(process, "execve", "start a process");
+  ban(v8, "writeHeapSnapshot", "write a heap snapshot");
+  ban(process.report, "writeReport", "write a report");
   ban(threads, "Worker", "start a thread");
   ban(process, "kill _kill _debugProcess abort", "send a signal");
   ban(os, "setPriority", "change a process's priority");
@@ -58,7 +63,7 @@ export function confine(folder: string): void {
 export function forbidReading(allowed: readonly string[]): void {
   precedeInFs(READERS, ([target]) => {
     const path = pathOf(target);
-    if (path === undefined || path.includes("/node_modules/") || isAmong(realPathOf(path), allowed)) return;
+    if (path === undefined || normalize(path).includes("/node_modules/") || isAmong(realPathOf(path), allowed)) return;
     stop({ kind: "reads-outside", cause: "it read outside the checkout", remedy: "give it a file of the project" });
   });
 }
@@ -69,17 +74,35 @@ function guardWrites(folder: string): void {
     checkDescriptor(target);
     if (path === undefined) return;
     // Removing a link changes the folder that holds it, and writing to it changes its target.
-    const isInside = [path, resolve(path, "..")].every((place) => isAmong(realPathOf(place), [folder]));
+    const isInside = [path, dirname(path)].every((place) => isAmong(realPathOf(place), [folder]));
     if (!isInside) stop(forbidden(`write ${clip(String(target), 200)}`));
     incidents.hasWritten = true;
   };
   for (const [names, positions] of WRITERS) precedeInFs(names, (args) => positions.map((at) => check(args[at])));
-  precedeInFs("open", ([target, flags]) => {
-    if (typeof flags === "number" ? flags & WRITING_FLAGS : typeof flags === "string" && /[wa+]/.test(flags))
-      check(target);
-  });
+  precedeInFs("open", ([target, flags]) => isWriting(flags) && check(target));
+  precedeInFs("readFile", ([target, options]) => isWriting(Object(options).flag) && check(target));
+  // SQLite opens its files itself, unseen by the permission model too.
+  const sqlite = isBuiltin("node:sqlite") ? createRequire(import.meta.url)("node:sqlite") : {};
+  precede(sqlite, "DatabaseSync", ([target]) => target === ":memory:" || check(target));
+  precede(sqlite, "backup", ([, target]) => check(target));
   precedeInFs("read readv readFile write writev close ftruncate", ([descriptor]) => checkDescriptor(descriptor));
-  precedeInFs("fchmod fchown futimes", () => stop(forbidden("change an open file's attributes")));
+  guardAttributes();
+}
+
+/** A file that is open only for reading can still be given another mode, owner or time. */
+function guardAttributes(): void {
+  const refuse = (): never => stop(forbidden("change an open file's attributes"));
+  precedeInFs("fchmod fchown futimes", refuse);
+  const { open } = fs.promises;
+  fs.promises.open = async (path, flags, mode) => {
+    const handle = await open(path, flags, mode);
+    if (!isWriting(flags)) precede(handle, "chmod chown utimes", refuse);
+    return handle;
+  };
+}
+
+function isWriting(flags: unknown): boolean {
+  return typeof flags === "number" ? (flags & WRITING_FLAGS) !== 0 : typeof flags === "string" && /[wa+]/.test(flags);
 }
 
 function checkDescriptor(descriptor: unknown): void {
@@ -88,9 +111,10 @@ function checkDescriptor(descriptor: unknown): void {
 
 function pathOf(target: unknown): string | undefined {
   if (target instanceof URL) return target.protocol === "file:" ? fileURLToPath(target) : undefined;
-  return typeof target === "string" || target instanceof Uint8Array
-    ? resolve(Buffer.from(target).toString())
-    : undefined;
+  if (typeof target !== "string" && !(target instanceof Uint8Array)) return undefined;
+  // Not normalized: a `..` after a link leads to the parent of the link's target.
+  const path = Buffer.from(target).toString();
+  return isAbsolute(path) ? path : `${process.cwd()}/${path}`;
 }
 
 function precedeInFs(names: string, check: (args: unknown[]) => void): void {
