@@ -33,12 +33,13 @@ function startingBubblewrap(): string | false {
 /** The arguments for `sh`. */
 export function workerCommand(setup: WorkerSetup, { bubblewrap = false }): string[] {
   const node = [process.execPath, "--no-warnings", `--max-old-space-size=${HEAP_MIB}`];
-  const sandbox = (setup.isConfined && bubblewrap && sandboxWords([setup.folder])) || [];
+  const sandbox = (setup.isConfined && (bubblewrap || setup.isCounted) && sandboxWords([setup.folder])) || [];
   return ["-c", SCRIPT, "sh", ...sandbox, ...node, ...permissionFlags(setup), builtFile("calls/worker.js")];
 }
 
-function permissionFlags({ isConfined, folder, trace }: WorkerSetup): string[] {
+function permissionFlags({ isConfined, isCounted, folder, trace }: WorkerSetup): string[] {
   if (!isConfined) return [];
+  if (isCounted) return ["--no-addons"];
   const model = process.allowedNodeEnvironmentFlags.has("--permission") ? "--permission" : "--experimental-permission";
   // Node runs the hook that instruments ES modules in a thread.
   return [model, "--allow-fs-read=*", `--allow-fs-write=${folder}/*`, ...(trace ? ["--allow-worker"] : [])];

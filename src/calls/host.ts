@@ -4,17 +4,19 @@ import { type Failure, forOperator, Refusal, repairable } from "../model/failure
 import { workerCommand } from "./confinement.js";
 import { ownFilesOf } from "./entry-points.js";
 import type { Expression } from "./expression.js";
-import type { CallResult, Loaded, Problem, Tracing, WorkerSetup } from "./protocol.js";
+import type { CallResult, CountedScript, Loaded, Problem, Tracing, WorkerSetup } from "./protocol.js";
 import type { TracedFile } from "./trace/sites.js";
 import { WorkerProcess } from "./worker-process.js";
 
-export interface HostOptions extends Omit<WorkerSetup, "ownFiles"> {
+export interface HostOptions extends Omit<WorkerSetup, "ownFiles" | "isCounted"> {
   env: Readonly<Record<string, string>>;
   /** Seconds for each call, and for loading the imports. */
   timeout: number;
   loadTimeout: number;
   /** Adds bubblewrap, where it starts. */
   bubblewrap?: boolean;
+  /** Is given what V8 counted while the imports loaded, and in each call. */
+  onCounted?: ((scripts: CountedScript[], isLoading: boolean) => void) | undefined;
   /** Aborting kills the worker, and whatever waits for it rejects. */
   signal?: AbortSignal | undefined;
 }
@@ -89,9 +91,9 @@ export class CallHost {
   }
 
   async #start(): Promise<Loaded> {
-    const { env, timeout: _, loadTimeout, bubblewrap, signal, ...rest } = this.options;
+    const { env, timeout: _, loadTimeout, bubblewrap, onCounted, signal, ...rest } = this.options;
     signal?.throwIfAborted();
-    const setup = { ...rest, ownFiles: [...ownFilesOf(rest.root, rest.scope)] };
+    const setup = { ...rest, isCounted: onCounted !== undefined, ownFiles: [...ownFilesOf(rest.root, rest.scope)] };
     const variables = { ...env, TMPDIR: this.tmp, VISE_TMP: this.tmp };
     this.#worker = new WorkerProcess(workerCommand(setup, { bubblewrap }), rest.root, variables);
     this.#worker.send(setup);
@@ -113,8 +115,9 @@ export class CallHost {
     for (;;) {
       const message = await (this.#worker as WorkerProcess).next(seconds);
       this.options.signal?.throwIfAborted();
-      if (!("traced" in message)) return message;
-      for (const file of message.traced) this.traced.set(file.key, file);
+      if ("traced" in message) for (const file of message.traced) this.traced.set(file.key, file);
+      else if ("counted" in message) this.options.onCounted?.(message.counted, message.isLoading);
+      else return message;
     }
   }
 }

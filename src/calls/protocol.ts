@@ -1,5 +1,6 @@
 // What a host and its worker say to each other: one JSON message a line, on file descriptor 3.
 
+import type { Profiler } from "node:inspector";
 import type { ScrubRule } from "../scrub/rules.js";
 import type { Expression } from "./expression.js";
 import type { TracedFile } from "./trace/sites.js";
@@ -46,6 +47,14 @@ export interface WorkerSetup {
   values: ValueSettings;
   /** Has the checkout's source instrumented as it loads, and that of the packages in these folders. */
   trace?: { packages: string[] } | undefined;
+  /** Has V8 count what runs. That needs the inspector, so Node's permission model is off. */
+  isCounted?: boolean | undefined;
+}
+
+export interface CountedScript {
+  counts: Profiler.ScriptCoverage;
+  /** What V8 ran. A worker sends it once for each script. */
+  text?: string | undefined;
 }
 
 export interface Loaded {
@@ -104,4 +113,6 @@ export type WorkerMessage =
   /** `from` is the import that failed. Without it, a helper or the serializers did. */
   | { loadError: Pick<Problem, "cause" | "remedy"> & { from?: string | undefined } }
   | { traced: TracedFile[] }
+  /** What the imports or one call ran. It comes before their answer. */
+  | { counted: CountedScript[]; isLoading: boolean }
   | { results: CallResult[] };

@@ -35,7 +35,14 @@ export class Loader {
     };
     // A cached file would not be rewritten.
     const fsCache = !rewrite && join(setup.folder, "compiled");
-    this.#jiti = createJiti(this.#path, { transform, fsCache, interopDefault: false, jsx: true, tsconfigPaths: true });
+    this.#jiti = createJiti(this.#path, {
+      transform,
+      fsCache,
+      sourceMaps: setup.isCounted === true,
+      interopDefault: false,
+      jsx: true,
+      tsconfigPaths: true,
+    });
   }
 
   async import(specifier: string): Promise<Exports> {

@@ -25,6 +25,7 @@ const ANSWER_MS = 50;
 const { exit } = process;
 const setup = receive<WorkerSetup>() ?? exit();
 const tracer = setup.trace && new (await import("../trace/tracer.js")).Tracer(setup);
+const counter = setup.isCounted && (await (await import("./counts.js")).Counter.start());
 const loader = new Loader(setup, tracer?.rewrite);
 watchProcess();
 pinGlobals();
@@ -38,6 +39,7 @@ const options = await loadStep(serializeOptions);
 if (setup.forbidsReading) forbidReading([setup.top, setup.folder, dirname(builtFile("calls/worker.js"))]);
 syncBuiltinESMExports();
 sendTracedFiles();
+if (counter) send({ counted: await counter.take(), isLoading: true });
 send({ loaded: { missing, exports: [...loader.modules].map(([from, exports]) => [from, functionsOf(exports)]) } });
 
 for (let batch = receive<Batch>(); batch; batch = receive()) await answer(batch);
@@ -49,6 +51,7 @@ async function answer({ calls, isCareful, tracing }: Batch): Promise<void> {
   for (const [index, call] of calls.entries()) {
     const observe = (): Promise<CallResult> => observeCall(call, scope, options);
     results.push(await (tracer ? tracer.trace(observe, tracing) : observe()));
+    if (counter) send({ counted: await counter.take(), isLoading: false });
     if (!isCareful && index < calls.length - 1 && realNow() - answeredAt < ANSWER_MS) continue;
     sendTracedFiles();
     send({ results });

@@ -38,9 +38,12 @@ export function scriptsOfProcess(json: string): Script[] {
 
 /** A script that ran inside Vitest, whose worker has left its text in a file. */
 export function scriptOfWorker(counts: Profiler.ScriptCoverage, textFile: string): Script {
+  return scriptWithText(counts, textFile, () => readFileSync(textFile, "utf8"));
+}
+
+export function scriptWithText(counts: Profiler.ScriptCoverage, key: string, read: () => string): Script {
   const path = pathOf(counts.url) ?? counts.url;
-  const read = (): string => readFileSync(textFile, "utf8");
-  return { path, key: textFile, counts, map: () => mapIn(read(), pathToFileURL(path)), text: read };
+  return { path, key, counts, map: () => mapIn(read(), pathToFileURL(path)), text: read };
 }
 
 function mapIn(text: string, file: URL): ReturnType<Script["map"]> {
