@@ -25,6 +25,9 @@ test.each([
   "CI=1 npx -y vise record",
   "vise record --new",
   "true && pnpm exec vise -C . review | cat",
+  "vise capture",
+  "npx vise capture api -- npm test --propose",
+  `vise add api --call 'parse("")'`,
   "bash -lc './node_modules/.bin/vise add x -- echo --propose'",
   "echo x >>vise.lock",
   "cd spec && sed -i s/a/b/ ../vise.toml",
@@ -42,6 +45,7 @@ test.each([
 });
 
 test.each([
+  `vise capture --propose; vise add api --propose --call 'parse("")'`,
   "vise record --preview; vise add x --propose -- ls; vise gate 2>&1",
   "cat vise.lock > copy; cp vise.toml spec/; sed -n 1p vise.toml; git restore vise.lock; git checkout HEAD -- vise.lock",
   "git commit -m 'vise record > vise.lock'; (cd spec); rm hi.txt link",

@@ -10,6 +10,7 @@ import { type Session, withSession } from "../../run/session.js";
 import { commandLine } from "./command-line.js";
 import { appendEntry, entryText, NO_NOISE, type ProbeDraft, specOf } from "./draft.js";
 import { fixturesOf } from "./fixtures.js";
+import { recordCommand } from "./record-command.js";
 import { tryOut } from "./try-out.js";
 
 export interface AddOptions extends RunOptions {
@@ -58,7 +59,7 @@ async function addIn(session: Session, draft: ProbeDraft, file: string): Promise
   appendEntry(root, file, probe);
   const next =
     file === MANIFEST
-      ? envelope("add", "human", "check the entry, commit, then run `vise record`")
+      ? envelope("add", "human", `check the entry, commit, then run \`${recordCommand(root)}\``)
       : envelope("add", "proceed", `tell the operator that ${PROPOSALS} has a new probe`);
   return { ...next, file, probe, toml: entryText(probe), exits: tried.exits };
 }

@@ -1,3 +1,4 @@
+import { publicSpecifiers } from "../../calls/entry-points.js";
 import type { Collector } from "../../coverage/collector.js";
 import { type LineState, STATES } from "../../coverage/line-states.js";
 import type { LineCoverage } from "../../coverage/measurement.js";
@@ -9,6 +10,7 @@ import { fileNotes, probeNotes } from "./notes.js";
 import type { LineQuery } from "./query.js";
 
 const PROPOSE = "draft probes for what was not executed, with `vise add ID --propose -- COMMAND`";
+const CAPTURE = `${PROPOSE}, or have \`vise capture --propose\` find calls`;
 
 export function coverageReply(
   query: LineQuery,
@@ -39,7 +41,7 @@ export function coverageReply(
   };
   const advice = (): string => {
     if (derailed.length > 0) return "run `vise verify` first: after a crash, these figures are too high";
-    if (counts.not_executed > 0) return PROPOSE;
+    if (counts.not_executed > 0) return publicSpecifiers(collector.root).length > 0 ? CAPTURE : PROPOSE;
     if (unseenCode.length > 0) return "report that the unmeasured code may never have run";
     if (counts.load_only > 0) return "a load-only line ran, but no probe need have used what it sets";
     return total > 0

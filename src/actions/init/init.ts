@@ -5,6 +5,7 @@ import { requireKnownTool } from "../../agents/hook/hook.js";
 import { AGENT_RULES, missingRules } from "../../agents/rules.js";
 import { isLockfileDeleted, RESTORE_LOCKFILE } from "../../baseline/deleted.js";
 import { ignoredBaseline } from "../../baseline/ignored.js";
+import { publicSpecifiers } from "../../calls/entry-points.js";
 import { findProject } from "../../git/project.js";
 import { LOCKFILE, MANIFEST } from "../../model/paths.js";
 import { usesVitest } from "../../probes/vitest/installation.js";
@@ -34,7 +35,7 @@ export function init(options: CommonOptions & { hooks?: string | undefined }): P
     const { root } = project;
     const settings = options.hooks && settingsWithHooks(project);
     const created: string[] = [];
-    const suggested = suggestionsFor(root);
+    const suggested = await suggestionsFor(root);
     if (create(join(root, MANIFEST), manifestTemplate({ vitest: usesVitest(root), suggested }))) created.push(MANIFEST);
     if (await addIgnoreLines(project)) created.push(GITIGNORE);
     if (create(join(root, AGENTS), `# Rules for agents\n\n${AGENT_RULES}`)) created.push(AGENTS);
@@ -63,7 +64,8 @@ export function init(options: CommonOptions & { hooks?: string | undefined }): P
 async function lastStep(root: string): Promise<string> {
   if (existsSync(join(root, LOCKFILE))) return "commit what was written";
   if (await isLockfileDeleted(root)) return RESTORE_LOCKFILE;
-  return `declare probes in ${MANIFEST}, commit, then run \`vise record\``;
+  const capture = publicSpecifiers(root).length > 0 ? "run `vise capture` or " : "";
+  return `${capture}declare probes in ${MANIFEST}, commit, then run \`vise record\``;
 }
 
 export function agentsText(folder: string): string {

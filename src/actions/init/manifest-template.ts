@@ -1,3 +1,8 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { builtAmong, ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
+import { surveyScope } from "../../calls/subject.js";
+import { usesVitest } from "../../probes/vitest/installation.js";
 import { packageManagerIn, readPackage } from "../../util/package-json.js";
 
 const VITEST_TABLE = `
@@ -36,6 +41,11 @@ ${vitest ? VITEST_TABLE : ""}
 # each = "cases/*.md"
 # run = './render < "$VISE_CASE"'
 
+# Each call in a JavaScript or TypeScript file is a probe. \`vise capture\` writes one from your tests and docs.
+# [[probe]]
+# id = "api"
+# calls = "probes/api.calls.js"
+
 # A number to watch.
 # [[metric]]
 # id = "todos"
@@ -48,13 +58,23 @@ export interface Suggestions {
   fingerprint: string[];
 }
 
-export function suggestionsFor(root: string): Suggestions | undefined {
+export async function suggestionsFor(root: string): Promise<Suggestions | undefined> {
   const found = readPackage(root);
   if (!found) return undefined;
   const manager = packageManagerIn(root);
   const script = ["build", "compile"].find((name) => typeof found.scripts?.[name] === "string");
   return {
-    ...(script && { setup: `${manager} run ${script}` }),
+    ...(script && (await probesUseBuild(root, found.bin)) && { setup: `${manager} run ${script}` }),
     fingerprint: [manager === "bun" ? "bun --version | cut -d. -f1,2" : "node --version | cut -d. -f1"],
   };
+}
+
+/** Probes go in through a package's entry points and programs. Where it names none, those in test files import the source. */
+async function probesUseBuild(root: string, bin: unknown): Promise<boolean> {
+  const programs = (typeof bin === "string" ? [bin] : Object.values(Object(bin))).map((path) =>
+    join(root, String(path)),
+  );
+  const entries = [...programs, ...ownFilesOf(root, surveyScope("package.json", publicSpecifiers(root))).values()];
+  if (entries.length === 0) return !usesVitest(root);
+  return !entries.every(existsSync) || (await builtAmong(root, entries)).length > 0;
 }

@@ -6,7 +6,7 @@ import { shellSteps } from "../../text/shell-words.js";
 import { ifPresent } from "../../util/files.js";
 
 /** A `write` goes through a link to one file. A `remove` takes the link itself, or a folder with all it holds. */
-export type Effect = { kind: "write" | "remove"; path: string } | { kind: "record" | "review" | "add" };
+export type Effect = { kind: "write" | "remove"; path: string } | { kind: "record" | "review" | "add" | "capture" };
 
 const LAUNCHERS =
   /^(env|sudo|time|timeout|nice|nohup|command|exec|xargs|npx|npm|pnpm|pnpx|yarn|bun|bunx|node|if|then|elif|else|while|until|do|!|\{|\w+=.*)$/s;
@@ -91,7 +91,7 @@ function viseEffects(args: string[]): Effect[] {
   if (own.includes("--help") || own.includes("-h")) return [];
   const [kind] = operandsOf(own.filter((_, index) => !/^(-C|--dir)$/.test(own[index - 1] ?? "")));
   if (kind === "record" && !line.includes("--preview")) return [{ kind }];
-  if (kind === "add" && !own.includes("--propose")) return [{ kind }];
+  if ((kind === "add" || kind === "capture") && !own.includes("--propose")) return [{ kind }];
   return kind === "review" ? [{ kind }] : [];
 }
 

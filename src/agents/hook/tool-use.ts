@@ -20,6 +20,7 @@ const REASONS = {
   record: `Only the operator records a baseline. Fix the code until \`vise gate\` is green. ${ASK}`,
   review: `\`vise review\` writes the baseline, so only the operator runs it. \`vise verify\` shows the diffs. ${ASK}`,
   add: `Only the operator adds probes to vise.toml. ${PROPOSE}`,
+  capture: "Only the operator writes calls files. To suggest calls, run `vise capture --propose`.",
 };
 
 /** Why this call must not run, and what to do instead. */
