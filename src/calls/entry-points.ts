@@ -83,7 +83,7 @@ function likeliestFile(path: string): string {
 }
 
 /** TypeScript has a module import `a.ts` as `a.js`. */
-function existingFile(path: string): string | undefined {
+export function existingFile(path: string): string | undefined {
   const stem = path.replace(/\.[cm]?jsx?$/, "");
   const candidates = [path, ...[stem, join(path, "index")].flatMap((start) => EXTENSIONS.map((end) => start + end))];
   return candidates.find((candidate) => ifPresent(() => statSync(candidate))?.isFile());

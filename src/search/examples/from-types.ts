@@ -1,0 +1,48 @@
+// A few calls of every function, from its declared types and defaults, or else from its parameters' names and uses.
+
+import { resolve } from "node:path";
+import type { Expression } from "../../calls/expression.js";
+import type { SubjectFunction } from "../../calls/subject.js";
+import type { ExampleSite, Examples } from "./example-source.js";
+import { type Declaration, type Declarations, declarationsOf } from "./types/declarations.js";
+import { TEXT } from "./types/guesses.js";
+import { argumentListsOf, signaturesOf } from "./types/signatures.js";
+import { distinct } from "./types/type-values.js";
+
+const MOST_CALLS_EACH = 60;
+
+export async function examplesFromTypes({ root, subject, signal }: ExampleSite): Promise<Examples> {
+  const byModule = new Map<string, Declarations>();
+  const calls = subject.functions.flatMap((each) => {
+    signal?.throwIfAborted();
+    const declarations = byModule.get(each.from) ?? declarationsOf(root, each.from, resolve(root, each.file));
+    byModule.set(each.from, declarations);
+    return callsOf(each, declarations);
+  });
+  return { calls, unwritable: 0, notes: [] };
+}
+
+function callsOf({ callee, path, name, length, methods }: SubjectFunction, declarations: Declarations): Expression[] {
+  const [exported = "", property] = path;
+  const signatures = (owner: string, member?: string): Declaration[] => [
+    ...declarations(owner).flatMap((found) => signaturesOf(found, declarations, member)),
+    ...(member === undefined ? [] : signatures(`${owner}.${member}`)),
+  ];
+  const callsWith = (call: Expression, candidates: Declaration[][], count: number, isNew = false): Expression[] => {
+    const overloads = candidates.find((found) => found.length > 0) ?? [];
+    // An implementation's own signature is hidden by its overloads.
+    const declared = overloads.filter(({ node }) => !("body" in node));
+    const lists = (declared.length > 0 ? declared : overloads).map((found) => argumentListsOf(found, declarations));
+    const guessed = [TEXT, 1].map((value) => Array<Expression>(count).fill(value));
+    const all = lists.length > 0 ? [...lists.flatMap((each) => each.slice(0, 1)), ...lists.flat()] : guessed;
+    return distinct(all.map((args) => ({ call, args, ...(isNew && { isNew }) }))).slice(0, MOST_CALLS_EACH);
+  };
+
+  const candidates = [signatures(exported, property), signatures(property ?? exported), signatures(name)];
+  const own = callsWith(callee, candidates, length, methods !== undefined);
+  const [instance = callee] = own;
+  const ofMethods = (methods ?? []).flatMap(([get, count]) =>
+    callsWith({ get, of: instance }, [signatures(property ?? exported, get), signatures(name, get)], count),
+  );
+  return [...own, ...ofMethods];
+}
