@@ -1,9 +1,10 @@
-import { blobsAt, textAt } from "../baseline/at-ref.js";
-import { blobPath, blobsInUse } from "../baseline/blobs.js";
+import { blobsAt, parseLockfileAt, textAt } from "../baseline/at-ref.js";
+import { blobPath, blobsInUse, readBlob } from "../baseline/blobs.js";
 import { readLockfile } from "../baseline/load.js";
 import { parseLockfile } from "../baseline/read-lockfile.js";
-import { compareBaselines } from "../diff/baselines.js";
+import { type BaselineChange, compareBaselines } from "../diff/baselines.js";
 import { resolveRef } from "../git/refs.js";
+import type { Baseline } from "../model/baseline.js";
 import { type Failure, forOperator } from "../model/failure.js";
 import { LOCKFILE, MANIFEST } from "../model/paths.js";
 import type { Session } from "../run/session.js";
@@ -25,14 +26,18 @@ export async function movedSince(ref: string, { command, project, manifest }: Se
   }
 
   const ourLock = readLockfile(root);
+  const ours = (text: string): Baseline => parseLockfile(text, (hash) => readBlob(root, hash));
   const moved = theirManifest === manifest.document.text ? [] : [MANIFEST];
   if (ourLock === undefined) {
     moved.push(`${LOCKFILE} (deleted)`);
   } else if (ourLock !== theirLock) {
-    moved.push(`${LOCKFILE}${changedIds(theirLock, ourLock)}`);
+    const ids = await changedIds(async () =>
+      compareBaselines(await parseLockfileAt(root, commit, theirLock), ours(ourLock)),
+    );
+    moved.push(`${LOCKFILE}${ids}`);
   } else {
     // Ours have been verified against their names.
-    const inUse = blobsInUse(parseLockfile(ourLock));
+    const inUse = blobsInUse(ours(ourLock));
     const theirs = await blobsAt(root, commit, inUse);
     moved.push(...[...inUse].filter((hash) => !theirs.has(hash)).map(blobPath));
   }
@@ -44,9 +49,9 @@ export async function movedSince(ref: string, { command, project, manifest }: Se
   return forOperator(`the judge differs from the one at ${ref}: ${listOf(moved)}`, remedy);
 }
 
-function changedIds(before: string, after: string): string {
+async function changedIds(compare: () => Promise<BaselineChange[]>): Promise<string> {
   try {
-    const ids = compareBaselines(parseLockfile(before), parseLockfile(after)).map(({ id }) => id);
+    const ids = (await compare()).map(({ id }) => id);
     return ids.length > 0 ? ` (${listOf([...new Set(ids)], 10)})` : "";
   } catch {
     // That they differ is the finding. A lockfile that cannot be read only leaves it without detail.

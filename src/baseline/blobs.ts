@@ -1,18 +1,20 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Baseline } from "../model/baseline.js";
-import { contentsOf } from "../model/observation.js";
+import { contentsOf, isCallResult } from "../model/observation.js";
 import { BLOBS } from "../model/paths.js";
 import { hashFile, ifPresent } from "../util/files.js";
 import { hashOf, hexOf } from "../util/hash.js";
+import { callListsOf } from "./call-lists.js";
 
 export function blobPath(hash: string): string {
   return `${BLOBS}/${hexOf(hash)}`;
 }
 
 export function blobsInUse(baseline: Baseline): Set<string> {
-  const hashes = new Set<string>();
+  const hashes = new Set([...callListsOf(baseline).values()].map(({ hash }) => hash));
   for (const { observation } of baseline.probes.values()) {
+    if (isCallResult(observation.value)) continue;
     for (const { hash, large } of contentsOf(observation)) if (!large) hashes.add(hash);
   }
   return hashes;

@@ -1,14 +1,18 @@
 import type { Baseline, Fingerprint, FrozenMetric, FrozenProbe } from "../model/baseline.js";
-import type { Content } from "../model/observation.js";
+import { type Content, isCallResult } from "../model/observation.js";
 import { type Json, orderedJson, sortedMap, withoutEmpty } from "../text/json.js";
 import { hashOf } from "../util/hash.js";
+import { callListsOf } from "./call-lists.js";
 
 /** The same baseline always gives the same bytes. */
-export function formatLockfile({ fingerprint, probes, metrics, protected: guarded }: Baseline): string {
+export function formatLockfile(baseline: Baseline): string {
+  const { fingerprint, metrics, protected: guarded } = baseline;
+  const probes = [...baseline.probes].filter(([, { observation }]) => !isCallResult(observation.value));
   const lockfile = withoutEmpty({
     v: 1,
     fingerprint: fingerprintEntry(fingerprint),
-    probes: sortedMap([...probes].map(([id, probe]) => [id, probeEntry(probe)])),
+    probes: sortedMap(probes.map(([id, probe]) => [id, probeEntry(probe)])),
+    calls: sortedMap([...callListsOf(baseline)].map(([id, { hash }]) => [id, hash])),
     metrics: sortedMap([...metrics].map(([id, metric]) => [id, metricEntry(metric)])),
     protected: sortedMap(guarded),
   });

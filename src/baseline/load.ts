@@ -6,8 +6,8 @@ import { decodeDocument } from "../text/document-text.js";
 import { listOf } from "../text/phrases.js";
 import { errorCode, MIB, messageOf, readBounded } from "../util/files.js";
 import { hashOf } from "../util/hash.js";
-import { blobPath, blobsInUse, checkBlob } from "./blobs.js";
-import { DamagedBaseline, parseLockfile } from "./read-lockfile.js";
+import { blobPath, blobsInUse, checkBlob, readBlob } from "./blobs.js";
+import { DamagedBaseline, NO_CALLS, parseLockfile } from "./read-lockfile.js";
 
 export const LOCKFILE_LIMIT = 128 * MIB;
 
@@ -24,7 +24,7 @@ export interface StoredBaseline {
 export function loadBaseline(root: string, manifestText: string): StoredBaseline | undefined {
   const text = readLockfile(root);
   if (text === undefined) return undefined;
-  const baseline = parseLockfile(text);
+  const baseline = parseLockfile(text, (hash) => readBlob(root, hash));
   const blobs = blobsInUse(baseline);
   const damage: string[] = [];
   for (const hash of blobs) {
@@ -43,7 +43,7 @@ export function lockHashOf(manifestText: string, lockfileText: string): string {
 /** The lockfile's content with its blobs unchecked, for those who leave it to the gate to report damage. */
 export function baselineIfReadable(root: string): Baseline | undefined {
   try {
-    return parseLockfile(readLockfile(root) ?? "");
+    return parseLockfile(readLockfile(root) ?? "", (hash) => readBlob(root, hash) ?? NO_CALLS);
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;

@@ -46,6 +46,15 @@ const wholeProbe = v.pipe(
   ),
 );
 
+/** What the calls below a heading of a list of calls have in common. */
+export const callHeadingSchema = v.strictObject({
+  run_hash: hash,
+  rules: v.literal(CURRENT_RULES),
+  deps: mapOf(hash),
+  recorded_commit: v.string(),
+  value_form: v.pipe(v.string(), v.startsWith("call/")),
+});
+
 export const lockfileSchema = v.strictObject({
   v: v.literal(1),
   fingerprint: v.strictObject({
@@ -60,6 +69,7 @@ export const lockfileSchema = v.strictObject({
   }),
   protected: mapOf(hash),
   probes: mapOf(wholeProbe),
+  calls: mapOf(hash),
   metrics: mapOf(
     v.strictObject({
       run_hash: hash,

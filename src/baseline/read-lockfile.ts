@@ -7,6 +7,8 @@ import { CURRENT_RULES } from "../model/rules.js";
 import { hasDuplicateKey } from "../text/json.js";
 import { clip } from "../text/phrases.js";
 import { messageOf } from "../util/files.js";
+import { blobPath } from "./blobs.js";
+import { parseCallList } from "./call-lists.js";
 import { lockfileSchema, type ProbeEntry } from "./lockfile-schema.js";
 
 /** A baseline that is broken, as opposed to one from a newer vise. A previewed recording may replace it. */
@@ -18,29 +20,46 @@ export class DamagedBaseline extends Refusal {
   }
 }
 
-export function parseLockfile(text: string): Baseline {
+/** Finds the blobs that list calls. */
+type ListOf = (hash: string) => Buffer | undefined;
+
+/** Stands for a list of calls that is lost or of no interest. */
+export const NO_CALLS = Buffer.alloc(0);
+
+export function parseLockfile(text: string, listOf: ListOf = () => undefined): Baseline {
   const data = parseJson(text);
   // This is how a conflict looks that was resolved by keeping both sides.
   if (hasDuplicateKey(text, data)) throw new DamagedBaseline(`${LOCKFILE} holds a duplicate key`);
-  return baselineOf(data);
+  return baselineOf(data, listOf);
+}
+
+/** The blobs that `parseLockfile` will ask for. */
+export function callListHashes(text: string): string[] {
+  const hashes = text.includes('"calls"')
+    ? v.safeParse(lockfileSchema.entries.calls, Object(parseJson(text)).calls)
+    : undefined;
+  return hashes?.success ? [...(hashes.output?.values() ?? [])] : [];
 }
 
 /** One test file's part of the baseline. Every Vitest worker asks, so the other entries are not looked at. */
 export function parseLockfileFor(text: string, file: string): Baseline {
   const { probes = {}, ...rest } = Object(parseJson(text));
   const own = Object.entries(Object(probes)).filter(([, entry]) => Object(entry).file === file);
-  return baselineOf({ ...rest, probes: Object.fromEntries(own) });
+  return baselineOf({ ...rest, probes: Object.fromEntries(own) }, () => NO_CALLS);
 }
 
-function baselineOf(data: unknown): Baseline {
+function baselineOf(data: unknown, listOf: ListOf): Baseline {
   const result = v.safeParse(lockfileSchema, data, { abortEarly: true });
   if (!result.success) throw explain(result.issues[0]);
-  const { fingerprint, probes = [], metrics = [] } = result.output;
+  const { fingerprint, probes = [], calls = [], metrics = [] } = result.output;
   const { setup, vitest, env = new Map(), ...rest } = fingerprint;
   return {
     fingerprint: { ...rest, env, setupHash: setup, vitestHash: vitest },
     protected: result.output.protected ?? new Map(),
-    probes: new Map([...probes].map(([id, entry]) => [id, frozenProbe(entry)])),
+    probes: new Map([
+      ...[...probes].map(([id, entry]) => [id, frozenProbe(entry)] as const),
+      ...[...calls].flatMap(([id, hash]) => frozenCalls(id, hash, listOf(hash))),
+    ]),
     metrics: new Map(
       [...metrics].map(([id, { run_hash, value, tool_version }]) => [
         id,
@@ -48,6 +67,18 @@ function baselineOf(data: unknown): Baseline {
       ]),
     ),
   };
+}
+
+function frozenCalls(id: string, hash: string, list: Buffer | undefined): [string, FrozenProbe][] {
+  const damaged = (how: string): Refusal =>
+    new DamagedBaseline(`the baseline has a damaged blob: ${blobPath(hash)} ${how}`);
+  if (!list) throw damaged("is missing or altered");
+  try {
+    return parseCallList(id, list.toString());
+  } catch (error) {
+    const novelty = v.isValiError(error) && noveltyOf(error.issues[0], placeOf(error.issues[0]));
+    throw novelty ? fromNewerVise(novelty) : damaged(`is no list of calls (${clip(messageOf(error), 100)})`);
+  }
 }
 
 function parseJson(text: string): unknown {
@@ -59,14 +90,22 @@ function parseJson(text: string): unknown {
   }
 }
 
+function placeOf({ path }: v.BaseIssue<unknown>): string {
+  return clip((path ?? []).map(({ key }) => String(key)).join("."), 200);
+}
+
 function explain(issue: v.BaseIssue<unknown>): Refusal {
-  const place = clip((issue.path ?? []).map(({ key }) => String(key)).join("."), 200);
+  const place = placeOf(issue);
   const novelty = noveltyOf(issue, place);
   if (!novelty) {
     return new DamagedBaseline(
       `${LOCKFILE} is malformed at ${place ? `"${place}"` : "its top"} (${clip(issue.message, 100)})`,
     );
   }
+  return fromNewerVise(novelty);
+}
+
+function fromNewerVise(novelty: string): Refusal {
   const remedy = "upgrade vise; if the file was edited by hand, restore it from git";
   return new Refusal(LOCKFILE, forOperator(`${LOCKFILE} ${novelty}, so a newer vise wrote it`, remedy));
 }
@@ -76,7 +115,7 @@ function noveltyOf({ expected, input, path }: v.BaseIssue<unknown>, place: strin
   if (expected === "never") return `has the unknown field "${place}"`;
   if (typeof input !== "number") return undefined;
   if (place === "v" && input > 1) return `is format version ${input}`;
-  const isRules = path?.length === 3 && path[2]?.key === "rules";
+  const isRules = place === "rules" || (path?.length === 3 && path[2]?.key === "rules");
   return isRules && input > CURRENT_RULES ? `has an entry with rules ${input}` : undefined;
 }
 

@@ -7,6 +7,7 @@ import { ATTRIBUTES, BLOBS, LOCKFILE, TMP } from "../model/paths.js";
 import { MIB } from "../util/files.js";
 import { hashOf } from "../util/hash.js";
 import { blobPath, blobsInUse, blobsOnDisk, checkBlob } from "./blobs.js";
+import { callListsOf } from "./call-lists.js";
 import { LOCKFILE_LIMIT } from "./load.js";
 
 const EXACT_BLOBS = "# Blobs are exact bytes: git must not convert their line endings.\nblobs/* -text -ident\n";
@@ -27,10 +28,13 @@ export async function saveBaseline(
   }
 
   const inUse = blobsInUse(baseline);
+  const lists = new Map([...callListsOf(baseline).values()].map(({ hash, bytes }) => [hash, bytes]));
   await fs.ensureDir(join(root, BLOBS));
   const pending = [...inUse].filter((hash) => checkBlob(root, hash) !== "intact");
   while (pending.length > 0) {
-    const batch = pending.splice(-WRITES_AT_ONCE).map((hash) => writeBlob(root, hash, bytesOf(hash)));
+    const batch = pending
+      .splice(-WRITES_AT_ONCE)
+      .map((hash) => writeBlob(root, hash, lists.get(hash) ?? bytesOf(hash)));
     // No write may still be under way when a failure releases the run lock.
     await Promise.allSettled(batch);
     await Promise.all(batch);

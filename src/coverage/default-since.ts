@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { parseLockfile } from "../baseline/read-lockfile.js";
-import { type Revision, revisionsOf } from "../git/file-history.js";
+import { dirname, join } from "node:path";
+import { parseLockfileAt } from "../baseline/at-ref.js";
+import { type Revision, revisionsOf, type Version } from "../git/file-history.js";
 import type { Project } from "../git/project.js";
 import { resolveRef } from "../git/refs.js";
 import type { Baseline } from "../model/baseline.js";
@@ -25,29 +25,30 @@ export async function defaultSince({ root, top, prefix }: Project): Promise<stri
   // A lockfile that cannot be read shows nothing, so the next readable one stands for it.
   let later: Baseline | undefined;
   const revisions = revisionsOf(top, prefix + LOCKFILE);
-  const parentToFollow = ({ bytes, parents }: Revision): Revision["parents"][number] | undefined => {
-    later ??= bytes && readable(bytes);
-    return parents.find((parent) => {
-      const earlier = readable(parent.bytes);
-      if (earlier && later && altersResults(earlier, later)) return false;
+  const parentToFollow = async ({ commit, bytes, parents }: Revision): Promise<Version | undefined> => {
+    later ??= bytes && (await readable(top, { commit, path: prefix + LOCKFILE, bytes }));
+    for (const parent of parents) {
+      const earlier = await readable(top, parent);
+      if (earlier && later && altersResults(earlier, later)) continue;
       later = earlier ?? later;
-      return true;
-    });
+      return parent;
+    }
+    return undefined;
   };
 
   for (let step = await revisions.next(); !step.done; ) {
     const revision = step.value;
     if (revision.hidesParents) throw new Refusal("@git", HIDDEN);
-    const parent = parentToFollow(revision);
+    const parent = await parentToFollow(revision);
     if (!parent) return revision.commit;
     step = await revisions.next(parent);
   }
   return resolveRef("coverage", root, "HEAD");
 }
 
-function readable(bytes: Buffer): Baseline | undefined {
+async function readable(top: string, { commit, path, bytes }: Version): Promise<Baseline | undefined> {
   try {
-    return parseLockfile(decodeDocument(bytes));
+    return await parseLockfileAt(top, commit, decodeDocument(bytes), dirname(path));
   } catch (error) {
     if (error instanceof Refusal) return undefined;
     throw error;

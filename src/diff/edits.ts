@@ -1,10 +1,14 @@
 import { createHash } from "node:crypto";
-import { type Difference, formOf } from "../model/observation.js";
+import { type Content, type Difference, formOf } from "../model/observation.js";
 import { textOf } from "./decoding.js";
 import { diffLines, diffWords, type Pieces } from "./pieces.js";
 
 /** Finds the bytes behind a hash. For large content it may give only their beginning. */
 export type BytesOf = (hash: string) => Buffer | undefined;
+
+export function bytesOfContent({ hash, text }: Content, bytesOf: BytesOf): Buffer | undefined {
+  return text === undefined ? bytesOf(hash) : Buffer.from(text);
+}
 
 const MOST_ROTATED = 100;
 /** After this many characters of changed lines, the rest must be the same line for line, which is quick to tell. */
@@ -21,7 +25,7 @@ export function editOf(difference: Difference, bytesOf: BytesOf): string {
   const { channel, before, after } = difference;
   const kind = `${channel} ${formOf(before)} ${formOf(after)}`;
   const [was, is] = [before, after].map((content) => {
-    const bytes = content && !content.large ? bytesOf(content.hash) : undefined;
+    const bytes = content && !content.large ? bytesOfContent(content, bytesOf) : undefined;
     return bytes && textOf(bytes);
   });
   if (was === undefined || is === undefined) return `${kind} ${before?.hash} ${after?.hash}`;

@@ -69,7 +69,7 @@ function rowsOf(difference: Difference, bytesOf: BytesOf, extent: Extent): strin
     if (before.hash === after.hash) return forms;
     return [...forms, ...rowsOf({ ...difference, after: { ...after, form: before.form } }, bytesOf, extent)];
   }
-  const [old, now] = [before ? bytesOf(before.hash) : NOTHING, after ? bytesOf(after.hash) : NOTHING];
+  const [old, now] = [before, after].map((content) => (content ? bytesOfContent(content, bytesOf) : NOTHING));
   if (!old || !now) return hashesOnly(label, before, after);
   if (old.length + now.length === 0) return [`@@ ${label}, empty @@`];
 

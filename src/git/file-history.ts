@@ -3,7 +3,7 @@ import { git, records } from "./git.js";
 import { readObjects } from "./objects.js";
 
 /** A file as a commit has it. The path is from git's top level. */
-interface Version {
+export interface Version {
   commit: string;
   path: string;
   bytes: Buffer;

@@ -119,7 +119,7 @@ export function refuseTooManyProbes(count: number): void {
   const cause = `${MANIFEST} declares more than the limit of 100,000 probes`;
   throw new Refusal(
     "manifest",
-    forOperator(cause, "narrow its globs, lines and matrices, or split it into several projects"),
+    forOperator(cause, "narrow its globs, lines, matrices and calls, or split it into several projects"),
   );
 }
 

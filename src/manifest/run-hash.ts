@@ -1,7 +1,15 @@
 import { type Json, orderedJson, sortedMap, withoutEmpty } from "../text/json.js";
 import { sorted } from "../text/order.js";
 import { hashOf } from "../util/hash.js";
-import type { BlockOptions, CommandSpec, ManifestData, MetricSpec, ProbeSpec, ServiceSpec } from "./schema.js";
+import type {
+  BlockOptions,
+  CallsSpec,
+  CommandSpec,
+  ManifestData,
+  MetricSpec,
+  ProbeSpec,
+  ServiceSpec,
+} from "./schema.js";
 
 // These hashes are stored in lockfiles. A new key goes last, and is left out when it is not used.
 
@@ -28,6 +36,21 @@ export function probeHash(probe: ProbeSpec, service?: ServiceSpec): string {
         stderr: probe.expect.stderr,
         files: sortedMap(Object.entries(probe.expect.files)),
       }),
+  });
+}
+
+/** `uses` stands for the imports and helpers that the call needs. Its own text is in its id. */
+export function callHash({ id, calls, timeout, deps, env, scrub, sortKeys, sandbox }: CallsSpec, uses: string): string {
+  return definitionHash({
+    id,
+    calls,
+    timeout,
+    deps: sorted(deps),
+    env: sortedMap(Object.entries(env)),
+    scrub: scrub.map(ruleJson),
+    sortKeys,
+    sandbox,
+    uses,
   });
 }
 

@@ -7,6 +7,8 @@ export interface Content {
   large: boolean;
   /** What else tells equal bytes apart: how a value was written down, or that a tree's entry is no plain file. */
   form?: string | undefined;
+  /** A call's result, unless it is large. It has no blob of its own, so it travels with its hash. */
+  text?: string | undefined;
   /** Known for what was just observed; the lockfile does not hold it. */
   size?: number;
   /** Likewise: what of a value could not be frozen whole. Each phrase completes "vise froze …". */
@@ -58,6 +60,12 @@ export function differences(before: Observation, after: Observation): Difference
 /** Without a format's number: the same text is the same value, whichever version wrote it. */
 export function formOf(content: Content | undefined): string | undefined {
   return content?.form?.replace(/\/\d+$/, "");
+}
+
+export const CALL_FORM = "call/2";
+
+export function isCallResult(content: Content | undefined): boolean {
+  return formOf(content) === "call";
 }
 
 /** For ranking: a changed exit code comes first, then stdout, values and files, then stderr alone. */

@@ -4,6 +4,8 @@ import { commandKind } from "./command/kind.js";
 import { vitestKind } from "./vitest/kind.js";
 
 /** The kinds of probe that a project has. Test files come first, because they may declare commands. */
-export function kindsOf(manifest: Manifest): ProbeKind[] {
-  return manifest.vitest ? [vitestKind, commandKind] : [commandKind];
+export async function kindsOf(manifest: Manifest): Promise<ProbeKind[]> {
+  const kinds: ProbeKind[] = manifest.vitest ? [vitestKind, commandKind] : [commandKind];
+  // Calls bring a parser, which other projects should not wait for.
+  return manifest.calls.length > 0 ? [...kinds, (await import("./calls/kind.js")).callKind] : kinds;
 }

@@ -22,6 +22,7 @@ export class CommandRunner {
   readonly root: string;
   readonly manifest: Manifest;
   readonly scratch: Scratch;
+  readonly signal: AbortSignal | undefined;
   readonly #shell: Shell;
   readonly #unhook: () => void;
   #environment: Record<string, string>;
@@ -30,6 +31,7 @@ export class CommandRunner {
     signal?.throwIfAborted();
     this.root = project.root;
     this.manifest = manifest;
+    this.signal = signal;
     this.#environment = projectEnvironment(this.root, manifest);
     this.scratch = new Scratch(project.top);
     this.#shell = new Shell(this.scratch, (group) => orphans?.add(group));
@@ -41,6 +43,11 @@ export class CommandRunner {
       signal?.removeEventListener("abort", abort);
       forgetExit();
     };
+  }
+
+  /** What every probe starts with. */
+  get environment(): Readonly<Record<string, string>> {
+    return this.#environment;
   }
 
   warmUp(): void {

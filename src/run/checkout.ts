@@ -51,7 +51,7 @@ export async function openCheckout(project: Project, options: RunOptions, orphan
     return {
       project,
       manifest,
-      kinds: kindsOf(manifest),
+      kinds: await kindsOf(manifest),
       runner,
       outputs,
       guard: new TreeGuard(project, artifactsOf(manifest.probe), isOperatorFile, await snapshot),

@@ -1,5 +1,6 @@
 import type { Metric } from "../manifest/expand.js";
 import { notingGenerated } from "../manifest/generated.js";
+import { refuseTooManyProbes } from "../manifest/manifest.js";
 import type { Run } from "../model/run.js";
 import type { Reading } from "../verdict/metrics.js";
 import type { Checkout } from "./checkout.js";
@@ -33,6 +34,7 @@ export function declare(
   results = NO_RESULTS,
 ): Results {
   const probes = checkout.kinds.flatMap((kind) => [...kind.declare(checkout, recorded)]);
+  refuseTooManyProbes(probes.length);
   return extend({ ...results, probes: NO_RESULTS.probes }, { probes });
 }
 

@@ -1,6 +1,6 @@
 import { isLockfileDeleted, refuseAbandonedLockfile } from "../../baseline/deleted.js";
-import { loadBaseline, readLockfile, type StoredBaseline } from "../../baseline/load.js";
-import { DamagedBaseline, parseLockfile } from "../../baseline/read-lockfile.js";
+import { baselineIfReadable, loadBaseline, type StoredBaseline } from "../../baseline/load.js";
+import { DamagedBaseline } from "../../baseline/read-lockfile.js";
 import { type BaselineChange, compareBaselines } from "../../diff/baselines.js";
 import type { BytesOf } from "../../diff/edits.js";
 import type { Baseline } from "../../model/baseline.js";
@@ -26,7 +26,7 @@ export async function findPrevious({ project, manifest }: Session): Promise<Prev
   } catch (damage) {
     if (!(damage instanceof DamagedBaseline)) throw damage;
     const committed = await committedBaseline(root);
-    const baseline = committed ?? (await unlessDamaged(() => parseLockfile(readLockfile(root) ?? "")));
+    const baseline = committed ?? baselineIfReadable(root);
     const substitute = committed ? "HEAD's baseline" : baseline ? `what is left of ${LOCKFILE}` : "nothing";
     return { state: "damaged", damage, baseline, note: `${damage.message}, so this is compared with ${substitute}` };
   }
@@ -70,12 +70,8 @@ async function noteOnUncommitted(root: string, { baseline }: StoredBaseline): Pr
 
 async function committedBaseline(root: string): Promise<Baseline | undefined> {
   const { baselineAt } = await import("../../baseline/at-ref.js");
-  return unlessDamaged(() => baselineAt(root, "HEAD"));
-}
-
-async function unlessDamaged(read: () => Promise<Baseline | undefined> | Baseline): Promise<Baseline | undefined> {
   try {
-    return await read();
+    return await baselineAt(root, "HEAD");
   } catch (error) {
     if (error instanceof DamagedBaseline) return undefined;
     throw error;

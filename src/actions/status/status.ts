@@ -110,8 +110,9 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
     () => loadBaseline(root, manifest?.document.text ?? ""),
     (error) => (facts.lock.error = error),
   );
+  const kinds = manifest ? await kindsOf(manifest) : [];
   const declareFor = (manifest: Manifest, recorded: Baseline["probes"]): Results["probes"] =>
-    declare({ project, manifest, kinds: kindsOf(manifest) }, recorded).probes;
+    declare({ project, manifest, kinds }, recorded).probes;
   const probes =
     manifest && attempt(() => declareFor(manifest, stored?.baseline.probes ?? new Map()), noteManifestError);
   if (probes) Object.assign(facts.manifest, { valid: true, probes: probes.size, metrics: manifest.metric.length });

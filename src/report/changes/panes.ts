@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { hexDiff } from "../../diff/binary.js";
 import { textOf } from "../../diff/decoding.js";
-import type { BytesOf } from "../../diff/edits.js";
+import { type BytesOf, bytesOfContent } from "../../diff/edits.js";
 import { foldFiles, nameOf } from "../../diff/observations.js";
 import { type Content, type Difference, differences, formOf, type Observation } from "../../model/observation.js";
 import { inert } from "../../text/inert.js";
@@ -43,7 +43,7 @@ function paneOf(difference: Difference, bytesOf: BytesOf): Pane {
   const { label, before, after } = difference;
   const title = nameOf(difference);
   const kinds = before && after && formOf(before) !== formOf(after) ? [factRow(kindOf(before), kindOf(after))] : [];
-  const [old, now] = [before, after].map((content) => (content ? bytesOf(content.hash) : Buffer.alloc(0)));
+  const [old, now] = [before, after].map((content) => (content ? bytesOfContent(content, bytesOf) : Buffer.alloc(0)));
   const hashes = factRow(before?.hash, after?.hash);
   if (before?.large || after?.large)
     return { title, rows: [...kinds, hashes, "Too large to show: raise [vise] keep to see a diff"] };

@@ -1,0 +1,88 @@
+import { isUtf8 } from "node:buffer";
+import { CallHost, LoadFailure } from "../../calls/host.js";
+import type { Binding, CallResult } from "../../calls/protocol.js";
+import { repairable } from "../../model/failure.js";
+import { CALL_FORM, type Content, NOTHING_OBSERVED } from "../../model/observation.js";
+import type { Fallible, Run } from "../../model/run.js";
+import { Capture } from "../../process/capture.js";
+import type { Checkout } from "../../run/checkout.js";
+import { captureLimit, OutputScrubber } from "../../run/output-scrubber.js";
+import type { OwnValues } from "../../scrub/rules.js";
+import type { CallProbe, CallsProbe } from "./declare.js";
+
+/** So many results are held whole at a time. */
+const CALLS_AT_ONCE = 250;
+/** A short timeout is meant for the calls, and should not fail a slow import. */
+const LEAST_LOAD_SECONDS = 10;
+
+export interface Observed {
+  runs: Map<string, Run>;
+  /** The imports that their module lacks. */
+  missing: Binding[];
+}
+
+/** Runs some of a file's calls in this order, in a fresh worker. It fails as a whole only if the imports do not load. */
+export async function observeCalls(
+  file: CallsProbe,
+  calls: readonly CallProbe[],
+  checkout: Checkout,
+  stage?: string,
+): Promise<Fallible<Observed>> {
+  const host = hostFor(file, checkout);
+  const own = { root: checkout.project.root, tmp: [host.tmp] };
+  const runs = new Map<string, Run>();
+  try {
+    const { missing } = await host.load();
+    for (let done = 0; done < calls.length; done += CALLS_AT_ONCE) {
+      if (stage) checkout.emit({ type: "progress", stage, done, total: calls.length });
+      const batch = calls.slice(done, done + CALLS_AT_ONCE);
+      // After a crash in a hurry some calls run again, which only confined ones can do without harm.
+      const results = await host.run(
+        batch.map(({ expression }) => expression),
+        { isHurried: file.spec.sandbox },
+      );
+      for (const [index, call] of batch.entries()) {
+        runs.set(call.id, runOf(call, results[index] as CallResult, own, checkout));
+      }
+    }
+    return { seen: { runs, missing } };
+  } catch (error) {
+    if (error instanceof LoadFailure) return { failure: error.failure };
+    throw error;
+  } finally {
+    host.close();
+  }
+}
+
+function hostFor({ spec, scope }: CallsProbe, { project, manifest, runner }: Checkout): CallHost {
+  return new CallHost({
+    root: project.root,
+    top: project.top,
+    scope,
+    folder: runner.scratch.freshFolder(),
+    env: { ...runner.environment, ...spec.env },
+    isConfined: spec.sandbox,
+    values: { sortKeys: spec.sortKeys, scrub: spec.scrub, serializers: manifest.values.serializers },
+    timeout: spec.timeout,
+    loadTimeout: Math.max(spec.timeout, LEAST_LOAD_SECONDS),
+    signal: runner.signal,
+  });
+}
+
+function runOf({ file, rules }: CallProbe, result: CallResult, own: OwnValues, { manifest, outputs }: Checkout): Run {
+  if (result.problem) return { failure: repairable(result.problem.cause, result.problem.remedy) };
+  const { keep } = manifest.vise;
+  const noise = { scrub: file.spec.scrub, sort: false, timeout: file.spec.timeout, rules };
+  const store = (capture: Capture): Content => {
+    if (capture.truncated) return outputs.take(capture);
+    const { bytes } = capture;
+    // A result is stored as text, and a pattern may have cut a character in two.
+    if (!isUtf8(bytes)) return store(Capture.of(bytes.toString(), keep));
+    return { ...outputs.take(capture), text: bytes.toString() };
+  };
+  const scrubber = new OutputScrubber(noise, own, keep, store);
+  const content = scrubber.take(Capture.of(result.text, captureLimit(noise, keep)), "value");
+  const failure = scrubber.finish();
+  if (failure) return { failure };
+  return { seen: { ...NOTHING_OBSERVED, value: { ...content, form: CALL_FORM, blindSpots: result.blindSpots } }, own };
+}
