@@ -5,7 +5,7 @@ import { append } from "../util/lists.js";
 import { fullHexDiff, hexDiff } from "./binary.js";
 import { A_SCREENFUL, type Extent, IN_FULL, textDiff } from "./contents.js";
 import { textOf } from "./decoding.js";
-import { type BytesOf, editOf } from "./edits.js";
+import { type BytesOf, bytesOfContent, editOf } from "./edits.js";
 import { escaped } from "./escapes.js";
 import { firstDifference } from "./pieces.js";
 
