@@ -77,6 +77,12 @@ export default defineConfig([
     plugins: [jitiCompiler, bundledLicenses],
     output: { dir: "dist/calls", chunkFileNames: "[name]-[hash].js", minify, comments: false },
   },
+  // Each is one file of CommonJS, which every test runner can load from anywhere.
+  ...["recorder", "stand-in"].map((name) => ({
+    ...shared,
+    input: `src/search/examples/tests/inside/${name}.ts`,
+    output: { file: `dist/calls/${name}.cjs`, format: "cjs" as const, minify, comments: false },
+  })),
   {
     ...shared,
     input: { vise: "cli/bin.ts", flush: "src/coverage/flush.ts" },

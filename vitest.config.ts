@@ -7,6 +7,7 @@ const SLOW = [
   "test/examples/{library,marked,monorepo}.test.ts",
   "test/faults/crowds.test.ts",
   "test/loop/real/{agents,checks,clone,lifecycle}.test.ts",
+  "test/search/from-tests.test.ts",
   "test/slow/*.test.ts",
   "test/vitest/{bad-input,commands,commonmark,evasions,ide,libraries,platform-values}.test.ts",
   "test/vitest/{globals,probes,projects,reporter,serializers,shards,stray-errors,time-and-names,verdicts,watch}.test.ts",

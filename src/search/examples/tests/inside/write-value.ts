@@ -1,0 +1,121 @@
+// An argument as an expression. Tests may run in another realm, so nothing here uses `instanceof`.
+
+import { types } from "node:util";
+import { type Entries, type Expression, numberExpression, UNDEFINED } from "../../../../calls/expression.js";
+
+const MOST_PARTS = 2000;
+const ERRORS = /^(Eval|Range|Reference|Syntax|Type|URI)?Error$/;
+const TYPED_ARRAYS = /^(Big)?(Int|Uint|Float)\d+(Clamped)?Array$/;
+
+export interface Known {
+  /** How the subject's exports, and what calls of them returned, came to be. */
+  origins: WeakMap<object, Expression>;
+  /** Gains each function that is written as code. */
+  callbacks: WeakSet<object>;
+}
+
+const construct = (name: string, ...args: Expression[]): Expression => ({ call: { name }, args, isNew: true });
+const invoke = (name: string, get: string, ...args: Expression[]): Expression => ({
+  call: { get, of: { name } },
+  args,
+});
+
+/** Undefined where one cannot be written. It runs no getter, and a cycle ends at the limit on parts. */
+export function writeValues(values: unknown[], { origins, callbacks }: Known): Expression[] | undefined {
+  let parts = 0;
+
+  const write = (value: unknown): Expression => {
+    if (++parts > MOST_PARTS) return refuse();
+    switch (typeof value) {
+      case "string":
+      case "boolean":
+        return value;
+      case "undefined":
+        return UNDEFINED;
+      case "number":
+        return numberExpression(value);
+      case "bigint":
+        return { code: `${value}n` };
+      case "symbol":
+        return invoke("Symbol", "for", Symbol.keyFor(value) ?? refuse());
+      case "function":
+        return origins.get(value) ?? writeFunction(value);
+      default:
+        return value === null ? null : (writeData(value as object) ?? origins.get(value as object) ?? refuse());
+    }
+  };
+
+  const writeFunction = (code: { name: string }): Expression => {
+    callbacks.add(code);
+    const source = Function.prototype.toString.call(code);
+    if (!source.endsWith("{ [native code] }")) return Object.keys(code).length === 0 ? { code: source } : refuse();
+    const owner = ["Math", "JSON", "Number", "Object", "Array"].find((name) => globalAt(name)[code.name] === code);
+    if (globalAt(code.name) === code) return { name: code.name };
+    return owner ? { get: code.name, of: { name: owner } } : refuse();
+  };
+
+  const entriesOf = (object: object): Entries => ({
+    entries: Reflect.ownKeys(object).map((key) => {
+      const property = Object.getOwnPropertyDescriptor(object, key);
+      return typeof key === "string" && property?.enumerable && "value" in property
+        ? [key, write(property.value)]
+        : refuse();
+    }),
+  });
+
+  const writeData = (object: object): Expression | undefined => {
+    if (types.isProxy(object)) return undefined;
+    const kind = kindOf(object);
+    if (kind === "Object") return hasMethods(object) && origins.has(object) ? undefined : entriesOf(object);
+    if (kind === null) {
+      const [bare, members] = [invoke("Object", "create", null), entriesOf(object)];
+      return members.entries.length === 0 ? bare : invoke("Object", "assign", bare, members);
+    }
+    if (kind === "Array" && Array.isArray(object))
+      return Object.keys(object).length === object.length ? Array.from(object, write) : refuse();
+    if (types.isDate(object) && /^(Clock)?Date$/.test(kind))
+      return construct("Date", Number.isNaN(object.getTime()) ? write(Number.NaN) : object.toISOString());
+    if (kind === "RegExp" && types.isRegExp(object)) return { code: String(object) };
+    if ((kind === "Map" && types.isMap(object)) || (kind === "Set" && types.isSet(object)))
+      return object.size === 0 ? construct(kind) : construct(kind, Array.from<unknown, Expression>(object, write));
+    if (kind === "Buffer" && Buffer.isBuffer(object)) return writeBuffer(object);
+    if (TYPED_ARRAYS.test(kind) && types.isTypedArray(object))
+      return construct(kind, Array.from<unknown, Expression>(object, write));
+    if (kind === "URL" || kind === "URLSearchParams") return construct(kind, String(object));
+    return ERRORS.test(kind) && types.isNativeError(object) ? writeError(kind, object) : undefined;
+  };
+
+  const writeError = (kind: string, error: Error): Expression => {
+    const made = construct(kind, error.message, ...("cause" in error ? [write({ cause: error.cause })] : []));
+    return Object.keys(error).length === 0 ? made : invoke("Object", "assign", made, write({ ...error }));
+  };
+
+  try {
+    return values.map(write);
+  } catch {
+    return undefined;
+  }
+}
+
+function refuse(): never {
+  throw new RangeError("unwritable");
+}
+
+function globalAt(name: string): Record<string, unknown> {
+  return Reflect.get(globalThis, name);
+}
+
+/** The name of its class. It is empty for an object that inherits from a plain one. */
+function kindOf(object: object): string | null {
+  const prototype = Object.getPrototypeOf(object);
+  return prototype && String(Object.getOwnPropertyDescriptor(prototype, "constructor")?.value?.name ?? "");
+}
+
+function hasMethods(object: object): boolean {
+  return Object.values(Object.getOwnPropertyDescriptors(object)).some(({ value }) => typeof value === "function");
+}
+
+function writeBuffer(bytes: Buffer): Expression {
+  const text = bytes.toString("latin1");
+  return invoke("Buffer", "from", ...(/^[\t\n\r -~]*$/.test(text) ? [text] : [bytes.toString("hex"), "hex"]));
+}
