@@ -113,6 +113,23 @@ test("Mocha: ES modules, chains, and only the outermost calls", async () => {
   ]);
 });
 
+test("rewritten modules keep their meaning: a cycle of imports, and a class's view of itself", async () => {
+  const seen = await seenIn({
+    ...manifest("node test.js", { type: "module", main: "index.js" }),
+    "index.js": 'export * from "./id.js"; export const base = 1;',
+    "id.js": `import { base } from "./index.js";
+      export const next = (n) => n + base;
+      export class Id {
+        static #last = 7;
+        static get last() { return this.#last; }
+        static after(n) { return this.#last + n; }
+        constructor() { if (new.target !== Id) throw new Error("final"); }
+      }`,
+    "test.js": 'import { next, Id } from "./id.js"; next(Id.last); Id.after(1); new Id();',
+  });
+  expect(seen).toEqual({ calls: ["Id.after(1)", "new Id()", "next(7)"], unwritable: 0, notes: [] });
+});
+
 const TWICE = { "index.js": "exports.twice = (n) => n * 2;" };
 
 test("node:test: a given command, a server on loopback, and an internal namesake", async () => {

@@ -16,7 +16,7 @@ export function rewriteModule(path: string, source: string, recorder: string): s
   if (!program) return undefined;
   const isCommon = program.sourceType === "script" || program.body.some(({ type }) => type === "TSExportAssignment");
   const edits: Edit[] = [];
-  const ending = isCommon ? commonEnding(path, recorder) : moduleEnding(path, program, recorder, edits);
+  const ending = isCommon ? commonEnding(path, program, recorder, edits) : moduleEnding(path, program, recorder, edits);
   const top = source.startsWith("#!") ? source.indexOf("\n") + 1 : 0;
   if (isTypeScript(path)) edits.unshift([top, top, "// @ts-nocheck\n"]);
   const edited = edits.reduceRight((text, [start, end, put]) => text.slice(0, start) + put + text.slice(end), source);
@@ -31,15 +31,22 @@ function parsed(path: string, source: string): Program | undefined {
   }
 }
 
-function commonEnding(path: string, recorder: string): string {
-  const exports = `require(${quote(recorder)}).recorder.common(${quote(path)}, module.exports)`;
-  return `if (typeof module === "object" && typeof require === "function") module.exports = ${exports};`;
+function commonEnding(path: string, { body }: Program, recorder: string, edits: Edit[]): string {
+  const opening = `require(${quote(recorder)}).recorder.common(${quote(path)}, `;
+  const assigned = body.find((statement) => statement.type === "TSExportAssignment")?.expression;
+  if (!assigned)
+    return `if (typeof module === "object" && typeof require === "function") module.exports = ${opening}module.exports);`;
+  // TypeScript moves `export =` to the very end.
+  const [start, end] = [assigned.start ?? 0, assigned.end ?? 0];
+  edits.push([start, start, opening], [end, end, ")"]);
+  return "";
 }
 
 /** Exports are live, so assigning to the variable reaches every importer, and hoisting and cycles work as before. */
 function moduleEnding(path: string, { body }: Program, recorder: string, edits: Edit[]): string {
   const lines = [`import { recorder as __vise } from ${quote(recorder)};`];
   const members: string[] = [];
+  const starred: string[] = [];
   const locals = new Set<string>();
   const namespaceOf = ({ value }: StringLiteral): string => {
     const name = `__vise${lines.length}`;
@@ -53,7 +60,7 @@ function moduleEnding(path: string, { body }: Program, recorder: string, edits: 
   };
 
   for (const statement of body.filter((each) => !isTypeOnly(each))) {
-    if (statement.type === "ExportAllDeclaration") members.unshift(`...${namespaceOf(statement.source)}`);
+    if (statement.type === "ExportAllDeclaration") starred.push(namespaceOf(statement.source));
     else if (statement.type === "ExportNamedDeclaration") {
       for (const name of variablesOf(statement)) local(name, name);
       const from = statement.source && !statement.attributes?.length && namespaceOf(statement.source);
@@ -86,7 +93,7 @@ function moduleEnding(path: string, { body }: Program, recorder: string, edits: 
   }
   edits.sort(([a], [b]) => a - b);
   for (const name of locals) lines.push(`${name} = __vise.spy(${name});`);
-  return [...lines, `__vise.exported(${quote(path)}, { ${members.join(", ")} });`].join("\n");
+  return [...lines, `__vise.exported(${quote(path)}, { ${members.join(", ")} }, [${starred.join(", ")}]);`].join("\n");
 }
 
 function declarationOf(statement: Statement): Node {

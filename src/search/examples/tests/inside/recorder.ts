@@ -10,8 +10,8 @@ type Exports = Record<string, unknown>;
 export interface Recorder {
   /** What an ES module exports in place of this value. */
   spy(value: unknown): unknown;
-  /** Finds the subject's functions among a module's exports. */
-  exported(file: string, exports: Exports): void;
+  /** Finds the subject's functions among a module's exports, and those that it has from `export *`. */
+  exported(file: string, exports: Exports, starred?: Exports[]): void;
   /** Does both for a CommonJS module, and returns its new `module.exports`. */
   common(file: string, exports: unknown): unknown;
 }
@@ -28,11 +28,12 @@ export function recorderFor({ log, modules, functions }: Plan): Recorder {
     return typeof value === "function" ? spies.on(value) : undefined;
   };
 
-  const exported = (file: string, exports: Exports): void => {
+  const exported = (file: string, exports: Exports, starred: Exports[] = []): void => {
     for (const planned of functions) {
       const isEntry = planned.entries.includes(file);
       if (!isEntry && settled.has(planned)) continue;
-      const found = find(exports, isEntry ? planned.path : guessPath(planned, file, exports));
+      const path = isEntry ? planned.path : guessPath(planned, file, exports);
+      const found = find([exports, ...starred].find((each) => (path[0] ?? "") in Object(each)) ?? exports, path);
       if (!found || (!isEntry && spies.origins.has(found))) continue;
       spies.origins.set(found, planned.callee);
       if (isEntry) guesses.delete(found);

@@ -20,6 +20,7 @@ export class Spies {
   readonly callbacks = new WeakSet<object>();
   /** By the function, and by the spy itself. */
   readonly #spies = new WeakMap<object, Callable>();
+  readonly #originals = new WeakMap<object, Callable>();
   readonly #visited = new WeakSet<object>();
   #depth = 0;
 
@@ -53,15 +54,23 @@ export class Spies {
   #spyOn(code: Callable): Callable {
     const apply = (_: Callable, self: unknown, args: unknown[]): unknown => {
       const callee = this.#isFromTest(apply) ? this.#calleeOf(spy, self) : undefined;
-      return this.#run(callee, args, false, () => Reflect.apply(code, self, args));
+      return this.#run(callee, args, false, () => Reflect.apply(code, this.#originalOf(self), args));
     };
     const construct = (_: Callable, args: unknown[], target: object): object => {
       const callee = target === spy && this.#isFromTest(construct) ? this.origins.get(spy) : undefined;
-      const make = (): object => Reflect.construct(code, args, target as Callable);
+      const make = (): object => Reflect.construct(code, args, this.#originalOf(target) as Callable);
       return this.#run(callee, args, true, make) as object;
     };
-    const spy: Callable = new Proxy(code, { apply, construct });
+    const get = (_: Callable, key: PropertyKey, self: unknown): unknown =>
+      Reflect.get(code, key, this.#originalOf(self));
+    const spy: Callable = new Proxy(code, { apply, construct, get });
+    this.#originals.set(spy, code);
     return spy;
+  }
+
+  /** Inside a class, its name, `new.target` and static private fields all mean the class itself. */
+  #originalOf(value: unknown): unknown {
+    return this.#originals.get(value as object) ?? value;
   }
 
   #calleeOf(spy: Callable, self: unknown): Expression | undefined {
