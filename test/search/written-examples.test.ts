@@ -35,6 +35,7 @@ describe("examples from docs", () => {
     ["require called at once", fenced('require("my-lib")([1])'), ["myLib([1])"]],
     ["no import", fenced("parse(1); myLib.parse(2); JSON.parse(3); other.parse(4)"), ["parse(1)", "parse(2)"]],
     ["another package's function", fenced('import { parse } from "other";\nparse(1)'), []],
+    ["an underscore for the module", fenced("_.parse(1)"), ["parse(1)"]],
     ["another language", fenced("parse(1)", "python"), []],
     ["indented and inline code", "Try `parse(1)`.\n\n    parse(2)\n", ["parse(1)", "parse(2)"]],
     [
@@ -108,6 +109,15 @@ describe("examples from types", () => {
       "overloads in a .d.ts",
       { "index.d.ts": "export const a: 1;\nexport function parse(a: 2): void;\nexport function parse(a: 3): void" },
       ["2", "3"],
+    ],
+    [
+      "types before compiled code",
+      {
+        "index.d.ts": 'export * from "./a"',
+        "a.d.ts": "export function parse(a: 6): void",
+        "index.js": "exports.parse = (a) => a",
+      },
+      ["6"],
     ],
     ["@types", { "node_modules/@types/my-lib/index.d.ts": "export function parse(a: RegExp): void" }, ["/a/"]],
     [

@@ -17,7 +17,7 @@ const ARGUMENTS = "process.argv.slice(2)";
 export async function examplesFromDocs({ root, subject, signal }: ExampleSite): Promise<Examples> {
   const imports = new Set(subject.scope.bindings.map(({ local }) => local));
   const entries = subject.functions.map(({ file }) => relative(root, resolve(root, file)));
-  const paths = [...new Set([...(await documentsIn(root)), ...entries])];
+  const paths = await documentsIn(root, entries);
   const seen = new Map<string, Expression>();
   const notes: string[] = [];
   if (paths.length > MOST_FILES)
@@ -39,16 +39,17 @@ export async function examplesFromDocs({ root, subject, signal }: ExampleSite): 
   return { calls, unwritable: seen.size - calls.length, notes };
 }
 
-/** Markdown before source, and the nearest first. */
-async function documentsIn(root: string): Promise<string[]> {
+/** Markdown, the entry points and then other source, each with the nearest first. */
+async function documentsIn(root: string, entries: string[]): Promise<string[]> {
   const paths = await glob("**/*.{md,mdx,markdown,js,mjs,cjs,jsx,ts,mts,cts,tsx}", {
     cwd: root,
     ignore: ["**/node_modules", "**/{test,tests,__tests__,fixtures}", "**/*.{min,test,spec}.*"],
     caseSensitiveMatch: false,
     followSymbolicLinks: false,
   });
-  const rank = (path: string): number => (MARKDOWN.test(path) ? 0 : 100) + path.split("/").length;
-  return paths.sort().sort((a, b) => rank(a) - rank(b));
+  const rank = (path: string): number =>
+    (MARKDOWN.test(path) ? 0 : entries.includes(path) ? 100 : 200) + path.split("/").length;
+  return [...new Set([...paths, ...entries])].sort().sort((a, b) => rank(a) - rank(b));
 }
 
 /** The words after the script, in each line such as `$ node x.js -a 1`. */

@@ -130,7 +130,8 @@ function functionAt(functions: readonly SubjectFunction[], [root, ...rest]: stri
     return exportedAs(exact.length === 0 && from.startsWith(".") ? functions : exact, rest);
   }
   const letters = (name = ""): string => name.replace(/^.*\/|\.\w+$|[^a-z\d]/gi, "").toLowerCase();
-  const modules = functions.filter(({ from }) => letters(from) === letters(root) && !isPlainGlobal(root));
+  const isModule = (from: string): boolean => root === "_" || (letters(from) === letters(root) && !isPlainGlobal(root));
+  const modules = functions.filter(({ from }) => isModule(from));
   const path = [root, ...rest];
   return (
     exportedAs(functions, path) ??

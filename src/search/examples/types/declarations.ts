@@ -20,17 +20,28 @@ export interface Declaration {
 export type Declarations = (name: string) => Declaration[];
 
 const MOST_FILES = 200;
+/** Values such as `require("./a")` and `a.parse` must not hide the declaration in the file that they come from. */
+const SAYS_NOTHING = /^(Call|Member|Unary)Expression$/;
 const RELATIVE_IMPORT = /(?:from|require\(|import\(?)\s*["'](\.\.?(?:\/[^"'\n]*)?)["']/g;
 
 export function declarationsOf(root: string, specifier: string, file: string): Declarations {
-  const entries = [...typeFilesOf(root, specifier, file), file];
-  const paths = new Set(entries);
+  // Type declarations come last, to take the place of what the code says.
+  const byName = new Map([file, ...typeFilesOf(root, specifier, file)].flatMap((entry) => [...reachedFrom(entry)]));
+  const lookUp = (name: string, through: string[] = []): Declaration[] =>
+    (through.includes(name) ? [] : (byName.get(name) ?? [])).flatMap((found) =>
+      found.node.type === "Identifier" ? lookUp(found.node.name, [...through, name]) : found,
+    );
+  return (name) => lookUp(name);
+}
+
+function reachedFrom(entry: string): Map<string, Declaration[]> {
+  const paths = new Set([entry]);
   const byName = new Map<string, Declaration[]>();
   // A Set's iteration reaches what is added to it.
   for (const path of paths) {
     const text = String(ifPresent(() => readBounded(path, 2 * MIB)) ?? "");
     for (const [name, found] of declaredIn(path, text)) {
-      if (!byName.has(name) && (entries.includes(path) || !/^default\b/.test(name))) byName.set(name, found);
+      if (!byName.has(name) && (path === entry || !/^default\b/.test(name))) byName.set(name, found);
     }
     for (const [, from = ""] of text.matchAll(RELATIVE_IMPORT)) {
       const target = resolve(dirname(path), from);
@@ -38,11 +49,7 @@ export function declarationsOf(root: string, specifier: string, file: string): D
       if (next && paths.size < MOST_FILES) paths.add(next);
     }
   }
-  const lookUp = (name: string, through: string[] = []): Declaration[] =>
-    (through.includes(name) ? [] : (byName.get(name) ?? [])).flatMap((found) =>
-      found.node.type === "Identifier" ? lookUp(found.node.name, [...through, name]) : found,
-    );
-  return (name) => lookUp(name);
+  return byName;
 }
 
 function typeFilesOf(root: string, specifier: string, file: string): string[] {
@@ -65,7 +72,7 @@ function typeFileAt(path: string): string | undefined {
 function declaredIn(path: string, text: string): Map<string, Declaration[]> {
   const found = new Map<string, Declaration[]>();
   const declare = (name: string | undefined, node: Node | null | undefined, comment: string): void => {
-    if (!name || !node || (node.type === "Identifier" && node.name === name)) return;
+    if (!name || !node || SAYS_NOTHING.test(node.type) || (node.type === "Identifier" && node.name === name)) return;
     append(found, name, { node, text, comment });
     if (node.type !== "ObjectExpression") return;
     for (const member of node.properties) {
@@ -90,14 +97,14 @@ function declaredIn(path: string, text: string): Map<string, Declaration[]> {
       for (const { id, init } of node.declarations) {
         if (id.type !== "Identifier") continue;
         const value = id.typeAnnotation ?? init;
-        if (value?.type !== "CallExpression") declare(id.name, value, comment);
+        declare(id.name, value, comment);
       }
     } else if (node.type === "AssignmentExpression") {
       const target = text.slice(node.left.start ?? 0, node.left.end ?? 0);
       const name = target.replace(/^(module\.)?exports\b\.?/, "").replace(".prototype", "") || "default";
       let value = node.right;
       while (value.type === "AssignmentExpression") value = value.right;
-      if (value.type !== "UnaryExpression") declare(name, value, comment);
+      declare(name, value, comment);
     } else if (node.type === "ExportNamedDeclaration") {
       read(node.declaration, comment);
       for (const each of node.specifiers) {
