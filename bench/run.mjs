@@ -1,8 +1,10 @@
-// Runs the benchmarks named on the command line, or all of them. Exits 1 if a target is missed.
+// Runs the benchmarks named on the command line, or all the quick ones. Exits 1 if a target is missed.
 // A benchmark is one file in benchmarks/, whose default export yields rows of { name, measured, target, holds }.
 import { readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { basename } from "node:path";
+
+const ONLY_WHEN_NAMED = ["detection"];
 
 const folder = new URL("benchmarks/", import.meta.url);
 const known = readdirSync(folder)
@@ -21,7 +23,7 @@ console.log(
   `Node ${process.version}, ${process.platform} ${process.arch}, ${availableParallelism()} cores of ${cpus()[0].model}`,
 );
 
-for (const name of asked.length > 0 ? asked : known) {
+for (const name of asked.length > 0 ? asked : known.filter((each) => !ONLY_WHEN_NAMED.includes(each))) {
   console.log(`\n${name}`);
   const start = performance.now();
   const { default: benchmark } = await import(new URL(`${name}.mjs`, folder));

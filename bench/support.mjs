@@ -9,7 +9,7 @@ import { stringify } from "smol-toml";
 
 const ROUNDS = 5;
 
-const REPOSITORY = fileURLToPath(new URL("..", import.meta.url));
+export const REPOSITORY = fileURLToPath(new URL("..", import.meta.url));
 const CLI = join(REPOSITORY, "dist/bin/vise.cjs");
 const VITEST = join(REPOSITORY, "node_modules/vitest");
 const PEAK_REPORTER = join(REPOSITORY, "bench/report-peak.cjs");
@@ -19,7 +19,7 @@ onExit(() => rmSync(scratch, { recursive: true, force: true }));
 
 // Node reads the extra certificates at every start, which would be counted against vise alone.
 const { NODE_EXTRA_CA_CERTS: _, ...callerEnv } = process.env;
-const baseEnv = { ...callerEnv, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+export const baseEnv = { ...callerEnv, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
 
 /** Runs a command to its end. A failure throws, so that a gate which gave up early is never timed. */
 export function run(cwd, [file, ...args], { input, env } = {}) {
