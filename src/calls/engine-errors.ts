@@ -1,0 +1,13 @@
+// Errors that V8 worded. Their messages quote the program's own variable names, so a rename changes them.
+
+const ENGINE_ERROR =
+  /^(?:throws|then throws|leaves unhandled) (?:Type|Reference|Range)Error \{\n {2}"message": "(?:.* is not (?:a function|a constructor|defined|(?:async )?iterable)(?: or its return value is not iterable| \(cannot read property .*\))?|Cannot (?:read|set) propert(?:y|ies) .*|Cannot (?:destructure|convert undefined or null|convert object to primitive|use 'in' operator|create property|assign to read only property|add property|access '.*' before) ?.*|Right-hand side of 'instanceof' .*|Maximum call stack size exceeded)",\n\}$/gm;
+
+export function isWordedByEngine(text: string): boolean {
+  return text.search(ENGINE_ERROR) >= 0;
+}
+
+/** A call's text, such that any two such errors read alike. */
+export function withoutEngineWords(text: string): string {
+  return text.replace(ENGINE_ERROR, "throws an error of the engine's");
+}

@@ -1,0 +1,48 @@
+import { misuse } from "../model/failure.js";
+
+export interface SearchOptions {
+  /** How many seconds to search. The default is 10. */
+  time?: number | undefined;
+  /** How many inputs to try, in place of a time. */
+  runs?: number | undefined;
+  seed?: number | undefined;
+  /** The modules whose exports are called, in place of the package's entry points. */
+  modules?: readonly string[] | undefined;
+  /** False leaves the project's tests out. */
+  tests?: boolean | undefined;
+  /** The command that runs the tests, in place of the package's `test` script. */
+  testCommand?: readonly string[] | undefined;
+}
+
+const DEFAULT_SECONDS = 10;
+
+export function checkSearchOptions(command: string, { time, runs, seed, tests, testCommand = [] }: SearchOptions): void {
+  const isWhole = (number: number): boolean => Number.isSafeInteger(number) && number >= 0;
+  if (time !== undefined && runs !== undefined) throw misuse(command, "--time and --runs exclude each other", "give one of them");
+  if (time !== undefined && !(time > 0 && time <= 86_400)) throw misuse(command, "--time is not valid", "give a number of seconds, up to 86400");
+  if (runs !== undefined && !isWhole(runs)) throw misuse(command, "--runs is not valid", "give a whole number");
+  if (seed !== undefined && !isWhole(seed)) throw misuse(command, "--seed is not valid", "give a whole number");
+  if (tests === false && testCommand.length > 0) throw misuse(command, "--no-tests and a test command exclude each other", "give one of them");
+}
+
+/** How much searching is left. Its clock starts when it is made. */
+export class Budget {
+  spent = 0;
+  readonly #start = performance.now();
+
+  constructor(readonly options: Pick<SearchOptions, "time" | "runs">) {}
+
+  /** From 0 to 1. */
+  get share(): number {
+    const { time = DEFAULT_SECONDS, runs } = this.options;
+    if (runs !== undefined) return this.spent >= runs ? 1 : this.spent / runs;
+    return Math.min(1, (performance.now() - this.#start) / 1000 / time);
+  }
+
+  /** Spends up to this many inputs, and says how many. It is 0 at the end. */
+  take(most: number): number {
+    const count = this.share === 1 ? 0 : Math.min(most, (this.options.runs ?? Infinity) - this.spent);
+    this.spent += count;
+    return count;
+  }
+}

@@ -1,0 +1,57 @@
+// An input can change what those after it return, as a call that sets options does. Known inputs show when one has.
+
+import type { Expression } from "../calls/expression.js";
+import type { CallHost } from "../calls/host.js";
+import type { CallResult } from "../calls/protocol.js";
+import { functionOf } from "./contract.js";
+import type { Explorer } from "./explorer.js";
+import { firstCulprit } from "./independent.js";
+
+const MOST_CALLS = 12;
+
+export class Canary {
+  readonly #calls: Expression[];
+  readonly #texts: (string | undefined)[];
+
+  /** `known` has results from a process that nothing has poisoned. */
+  constructor(
+    readonly host: CallHost,
+    known: readonly (readonly [Expression, CallResult])[],
+    readonly steps: number,
+  ) {
+    const usable = known.filter(([, { problem }]) => !problem);
+    const spread = usable.filter((_, at) => at % Math.ceil(usable.length / MOST_CALLS) === 0);
+    this.#calls = spread.map(([call]) => call);
+    this.#texts = spread.map(([, { text }]) => text);
+  }
+
+  async isPoisoned(): Promise<boolean> {
+    return (await this.#victim()) !== undefined;
+  }
+
+  /** Restarts the worker. If the culprit in this batch changes what another function returns, its function is called no more. */
+  async recover(batch: Expression[], explorer: Explorer): Promise<string | undefined> {
+    const victim = await this.#victim();
+    const others = [...new Set(batch.map(functionOf))].filter((name) => victim === undefined || name !== functionOf(victim));
+    const suspects = others.map((name): Expression => ({ name }));
+    const doesHarm = async (some: Expression[]): Promise<boolean> => {
+      const names = some.map(functionOf);
+      this.host.restart();
+      await this.#run(batch.filter((call) => names.includes(functionOf(call))));
+      return this.isPoisoned();
+    };
+    const culprit = suspects.length > 0 && (await doesHarm(suspects)) ? await firstCulprit(suspects, doesHarm) : undefined;
+    this.host.restart();
+    if (culprit !== undefined) explorer.abandon(functionOf(culprit));
+    return culprit === undefined ? undefined : functionOf(culprit);
+  }
+
+  async #victim(): Promise<Expression | undefined> {
+    const results = await this.#run(this.#calls);
+    return this.#calls.find((_, at) => results[at]?.text !== this.#texts[at]);
+  }
+
+  #run(calls: readonly Expression[]): Promise<CallResult[]> {
+    return this.host.run(calls, { isHurried: true, tracing: { report: [], steps: this.steps } });
+  }
+}

@@ -1,0 +1,115 @@
+// What the examples and declarations say may stand in each place of a call.
+
+import { baseOf, type Call, type Expression, isCall, isCode, isEntries, isName, printExpression } from "../calls/expression.js";
+
+/** A place such as `parse#2.decode`, and the same with every key left open: `parse#2.*`. */
+export interface Place {
+  exact: string;
+  loose: string;
+}
+
+interface Seen {
+  types: Set<string>;
+  values: Expression[];
+  /** For the objects that stood here. */
+  keys: string[];
+}
+
+const MOST_VALUES = 700;
+
+export class Contract {
+  readonly #places = new Map<string, Seen>();
+  /** For each function, the fewest arguments that an example gives it. */
+  readonly #fewest = new Map<string, number>();
+
+  constructor(examples: readonly Expression[]) {
+    for (const call of examples.flatMap(callsInChain)) {
+      const name = functionOf(call);
+      this.#fewest.set(name, Math.min(call.args.length, this.#fewest.get(name) ?? Infinity));
+      for (const [index, value] of call.args.entries()) this.#learn(value, argumentPlace(name, index));
+    }
+  }
+
+  allows(expression: Expression): boolean {
+    return callsInChain(expression).every((call) => {
+      const name = functionOf(call);
+      const fewest = this.#fewest.get(name) ?? Infinity;
+      const isAllowed = (value: Expression, index: number): boolean =>
+        (index >= fewest && typeOf(value) === "undefined") || this.#allowsAt(value, argumentPlace(name, index));
+      return call.args.length >= fewest && call.args.every(isAllowed);
+    });
+  }
+
+  valuesAt(place: Place): readonly Expression[] {
+    return this.#seenAt(place)?.values ?? [];
+  }
+
+  keysAt(place: Place): readonly string[] {
+    return this.#seenAt(place)?.keys ?? [];
+  }
+
+  #seenAt({ exact, loose }: Place): Seen | undefined {
+    return this.#places.get(exact) ?? this.#places.get(loose);
+  }
+
+  #allowsAt(value: Expression, place: Place): boolean {
+    if (!this.#seenAt(place)?.types.has(typeOf(value))) return false;
+    return membersOf(value, place).every(([member, inner]) => this.#allowsAt(member, inner));
+  }
+
+  #learn(value: Expression, place: Place): void {
+    for (const name of new Set([place.exact, place.loose])) {
+      const seen = this.#places.get(name) ?? { types: new Set(), values: [], keys: [] };
+      this.#places.set(name, seen);
+      const isNewType = !seen.types.has(typeOf(value));
+      seen.types.add(typeOf(value));
+      if (isNewType || (seen.values.length < MOST_VALUES && !seen.values.includes(value))) seen.values.push(value);
+      for (const [key] of isEntries(value) ? value.entries : []) if (!seen.keys.includes(key)) seen.keys.push(key);
+    }
+    for (const [member, inner] of membersOf(value, place)) this.#learn(member, inner);
+  }
+}
+
+/** The calls that lead to the result, the last one first. Those inside arguments are not among them. */
+export function callsInChain(expression: Expression): Call[] {
+  const calls: Call[] = [];
+  for (let link: Expression | undefined = expression; link !== undefined; link = baseOf(link)) if (isCall(link)) calls.push(link);
+  return calls;
+}
+
+/** Names what a call calls: `parse`, or `Jar.add` for a method of any instance, however the chain got there. */
+export function functionOf(expression: Expression): string {
+  const calls = callsInChain(expression);
+  const [last, first] = [calls[0], calls.at(-1)];
+  if (!last || !first) return printExpression(expression);
+  if (last === first) return isName(first.call) ? first.call.name : printExpression(first.call);
+  return `${functionOf(first)}()${Object(last.call).get ?? ""}`;
+}
+
+export function argumentPlace(name: string, index: number): Place {
+  const exact = `${name}#${index}`;
+  return { exact, loose: exact };
+}
+
+export function keyPlace({ exact, loose }: Place, key: string): Place {
+  return { exact: `${exact}.${key}`, loose: `${loose}.*` };
+}
+
+export function itemPlace({ exact, loose }: Place): Place {
+  return { exact: `${exact}[]`, loose: `${loose}[]` };
+}
+
+function membersOf(value: Expression, place: Place): [Expression, Place][] {
+  if (Array.isArray(value)) return value.map((item) => [item, itemPlace(place)]);
+  if (isCall(value)) return value.args.map((item, index) => [item, argumentPlace(functionOf(value), index)]);
+  return isEntries(value) ? value.entries.map(([key, member]) => [member, keyPlace(place, key)]) : [];
+}
+
+export function typeOf(value: Expression): string {
+  if (typeof value !== "object" || value === null) return value === null ? "null" : typeof value;
+  if (Array.isArray(value)) return "array";
+  if (isEntries(value)) return "object";
+  if (isName(value)) return /^(NaN|Infinity)$/.test(value.name) ? "number" : value.name;
+  if (!isCode(value)) return functionOf(value);
+  return /^-(0|Infinity)$/.test(value.code) ? "number" : /^\d+n$/.test(value.code) ? "bigint" : value.code.startsWith("/") ? "regexp" : "code";
+}

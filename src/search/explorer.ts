@@ -1,0 +1,88 @@
+// Chooses the next inputs: it varies those that have led somewhere new.
+
+import type { Expression } from "../calls/expression.js";
+import type { CallResult } from "../calls/protocol.js";
+import { append } from "../util/lists.js";
+import { Contract, callsInChain, functionOf } from "./contract.js";
+import { Random } from "./random.js";
+import { Variator } from "./vary-call.js";
+import type { Operands } from "./vary-text.js";
+import { Vocabulary } from "./vocabulary.js";
+
+interface Parent {
+  call: Expression;
+  size: number;
+  operands: Operands;
+}
+
+const MOST_PARENTS = 5000;
+const LARGEST_PARENT = 6000;
+const LATEST = 12;
+
+export class Explorer {
+  readonly contract: Contract;
+  readonly vocabulary: Vocabulary;
+  readonly variator: Variator;
+  /** Every feature so far. */
+  readonly seen = new Set<number>();
+  readonly #random: Random;
+  readonly #byFunction = new Map<string, Parent[]>();
+  #parents: Parent[] = [];
+  #favoured: Parent[] = [];
+
+  constructor(examples: readonly Expression[], seed: number) {
+    this.#random = new Random(seed);
+    this.contract = new Contract(examples);
+    this.vocabulary = new Vocabulary(this.#random);
+    this.variator = new Variator(this.contract, this.vocabulary);
+  }
+
+  get isEmpty(): boolean {
+    return this.#parents.length === 0;
+  }
+
+  /** Keeps the call for varying if it did something new, and says whether it did. */
+  learn(call: Expression, result: CallResult, isFavoured = false): boolean {
+    const { features = [] } = result;
+    const before = this.seen.size;
+    for (const feature of features) this.seen.add(feature);
+    if (this.seen.size === before) return false;
+    if (!result.problem) this.keep(call, result, isFavoured);
+    return true;
+  }
+
+  /** A favoured call is varied more often. */
+  keep(call: Expression, { operands = [], text }: CallResult, isFavoured = false): void {
+    const parent = { call, operands, size: JSON.stringify(call).length };
+    if (this.#parents.length >= MOST_PARENTS || (parent.size > LARGEST_PARENT && !this.isEmpty)) return;
+    this.#parents.push(parent);
+    append(this.#byFunction, functionOf(call), parent);
+    if (isFavoured) this.#favoured.push(parent);
+    // A function that was returned does its work when it is called.
+    if (text?.startsWith("<function>") && callsInChain(call).length === 1) this.keep({ call, args: ["a"] }, { text: "" });
+  }
+
+  /** No more calls of this function are made. */
+  abandon(name: string): void {
+    const isOther = ({ call }: Parent): boolean => functionOf(call) !== name;
+    this.#byFunction.delete(name);
+    this.#parents = this.#parents.filter(isOther);
+    this.#favoured = this.#favoured.filter(isOther);
+  }
+
+  next(count: number): Expression[] {
+    const random = this.#random;
+    const functions = [...this.#byFunction.values()];
+    const latest = this.#parents.slice(-LATEST);
+    return Array.from({ length: this.isEmpty ? 0 : count }, () => {
+      const isAimed = this.#favoured.length > 0 && random.chance(0.5);
+      const among = isAimed ? this.#favoured : random.pick([latest, this.#parents, this.#parents, random.pick(functions), random.pick(functions)]);
+      // Short inputs run faster, and a change to one is likelier to matter.
+      const [one, other] = [random.pick(among), random.pick(among)];
+      const parent = one.size <= other.size ? one : other;
+      let { call } = parent;
+      for (let changes = random.pick([1, 1, 1, 2, 2, 3, 5]); changes > 0; changes--) call = this.variator.vary(call, parent.operands);
+      return call;
+    });
+  }
+}

@@ -1,0 +1,70 @@
+// Finds the calls whose results are the same in any order, and on every run.
+
+import { nameOfCall } from "../calls/calls-file.js";
+import type { Expression } from "../calls/expression.js";
+import type { CallHost } from "../calls/host.js";
+import type { CallResult } from "../calls/protocol.js";
+import { sortedEntries } from "../text/order.js";
+import { functionOf } from "./contract.js";
+
+export interface Sifted {
+  /** In the order of their ids, without repeats. */
+  kept: Map<Expression, CallResult>;
+  /** How many differ between runs, or make others differ. */
+  unsteady: number;
+  /** The functions that change what other functions return. */
+  meddlers: Set<string>;
+}
+
+const MOST_SEARCHES = 12;
+
+/** It runs them as a recording will. A call with a problem is kept, with that as its result. */
+export async function siftIndependent(host: CallHost, all: readonly Expression[]): Promise<Sifted> {
+  const afresh = (calls: readonly Expression[]): Promise<CallResult[]> => {
+    host.restart();
+    return host.run(calls);
+  };
+  const lastText = async (calls: readonly Expression[]): Promise<string | undefined> => (await afresh(calls)).at(-1)?.text;
+  let calls = sortedEntries(new Map(all.map((call) => [nameOfCall(call), call]))).map(([, call]) => call);
+  const failed = new Map<Expression, CallResult>();
+  const meddlers = new Set<string>();
+  const { length } = calls;
+
+  for (let round = 0; ; round++) {
+    const first = await afresh(calls);
+    const results = new Map(calls.map((call, at) => [call, first[at] as CallResult]));
+    for (const [call, result] of results) if (result.problem) failed.set(call, result);
+    calls = calls.filter((call) => !failed.has(call));
+    const reversed = calls.toReversed();
+    const second = await afresh(reversed);
+    const differing = new Set(reversed.filter((call, at) => second[at]?.text !== results.get(call)?.text));
+    const [victim] = differing;
+    if (victim === undefined) {
+      host.restart();
+      return { kept: new Map([...failed, ...results]), unsteady: length - calls.length - failed.size, meddlers };
+    }
+
+    const alone = await lastText([victim]);
+    const order = results.get(victim)?.text === alone ? reversed : calls;
+    const differsAfter = async (earlier: Expression[]): Promise<boolean> => (await lastText([...earlier, victim])) !== alone;
+    const isSearchable = round < MOST_SEARCHES && !(await differsAfter([]));
+    const culprit = isSearchable ? await firstCulprit(order.slice(0, order.indexOf(victim)), differsAfter) : undefined;
+    const meddler = culprit !== undefined && functionOf(culprit) !== functionOf(victim) ? functionOf(culprit) : undefined;
+    if (meddler !== undefined) meddlers.add(meddler);
+    calls = calls.filter((call) => (meddler === undefined ? !differing.has(call) && call !== culprit : functionOf(call) !== meddler));
+  }
+}
+
+/** The last call of the shortest beginning of `calls` that does the harm. All of them together must do it. */
+export async function firstCulprit(
+  calls: Expression[],
+  doesHarm: (beginning: Expression[]) => Promise<boolean>,
+): Promise<Expression | undefined> {
+  let [harmless, harmful] = [0, calls.length];
+  while (harmful - harmless > 1) {
+    const middle = (harmless + harmful) >> 1;
+    if (await doesHarm(calls.slice(0, middle))) harmful = middle;
+    else harmless = middle;
+  }
+  return calls[harmful - 1];
+}

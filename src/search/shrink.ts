@@ -1,0 +1,81 @@
+// Makes an input as short as it can be while it still does what it was kept for.
+
+import { type Call, type Expression, isCall, isEntries, isGet } from "../calls/expression.js";
+import { callsInChain } from "./contract.js";
+import { replaced } from "./vary-call.js";
+
+const AT_ONCE = 16;
+
+/** `holds` answers for several candidates at once. `tries` bounds how many it is asked about. */
+export async function shrink<Input>(
+  start: Input,
+  smaller: (input: Input) => Iterable<Input>,
+  holds: (candidates: Input[]) => Promise<boolean[]>,
+  tries: number,
+): Promise<Input> {
+  const tried = new Set<string>();
+  let best = start;
+  for (let candidates = smaller(best)[Symbol.iterator](); tried.size < tries; ) {
+    const batch: Input[] = [];
+    while (batch.length < AT_ONCE) {
+      const { done, value } = candidates.next();
+      if (done) break;
+      const key = JSON.stringify(value);
+      if (!tried.has(key) && tried.add(key)) batch.push(value);
+    }
+    if (batch.length === 0) break;
+    const found = (await holds(batch)).indexOf(true);
+    if (found < 0) continue;
+    best = batch[found] as Input;
+    candidates = smaller(best)[Symbol.iterator]();
+  }
+  return best;
+}
+
+/** The boldest cuts come first. */
+export function* smallerCalls(expression: Expression): Generator<Expression> {
+  const calls = callsInChain(expression);
+  for (const call of calls.slice(1, -1)) if (isGet(call.call)) yield replaced(expression, call, call.call.of);
+  for (const call of calls) for (const smaller of smallerArguments(call)) yield replaced(expression, call, smaller);
+}
+
+export function* smallerTexts(text: string): Generator<string> {
+  for (const characters of withoutRanges([...text])) yield characters.join("");
+  for (const { 0: word, index } of text.matchAll(/\p{L}{2,}/gu)) yield `${text.slice(0, index)}a${text.slice(index + word.length)}`;
+  for (const { 0: odd, index } of text.matchAll(/[^ -~\n]/gu)) yield `${text.slice(0, index)}a${text.slice(index + odd.length)}`;
+}
+
+function* smallerArguments(call: Call): Generator<Call> {
+  const { args } = call;
+  if (args.length > 0) yield { ...call, args: args.slice(0, -1) };
+  for (const smaller of withSmallerItem(args)) yield { ...call, args: smaller };
+}
+
+function* smallerValues(value: Expression): Generator<Expression> {
+  if (typeof value === "string") yield* smallerTexts(value);
+  else if (typeof value === "number") {
+    const rounder = [0, 1, -1, Number(value.toPrecision(1)), Math.trunc(value), Math.trunc(value / 10)];
+    yield* rounder.filter((number) => !Object.is(number, -0) && String(number).length < String(value).length);
+  } else if (Array.isArray(value)) {
+    yield* withoutRanges(value);
+    yield* withSmallerItem(value);
+  } else if (isCall(value)) yield* smallerArguments(value);
+  else if (isEntries(value)) {
+    for (const entries of withoutRanges(value.entries)) yield { entries };
+    for (const [at, [key, member]] of value.entries.entries()) {
+      for (const smaller of smallerValues(member)) yield { entries: value.entries.with(at, [key, smaller]) };
+      const isFree = key.length > 1 && value.entries.every(([other]) => other !== "a");
+      if (isFree) yield { entries: value.entries.with(at, ["a", member]) };
+    }
+  }
+}
+
+function* withSmallerItem(items: Expression[]): Generator<Expression[]> {
+  for (const [at, item] of items.entries()) for (const smaller of smallerValues(item)) yield items.with(at, smaller);
+}
+
+function* withoutRanges<Item>(items: readonly Item[]): Generator<Item[]> {
+  for (let size = items.length; size > 0; size = size > 4 ? Math.ceil(size / 2) : size - 1) {
+    for (let start = 0; start < items.length; start += size > 3 ? size : 1) yield items.toSpliced(start, size);
+  }
+}
