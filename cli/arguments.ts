@@ -47,13 +47,16 @@ export function parseArguments(argv: readonly string[]): Arguments {
   const operands = positionals.slice(verb === undefined ? 1 : 2);
   const expected = info.verbs ? [[...info.verbs.keys()].join("|")] : (info.operands ?? []);
   const missing = expected.slice(operands.length).find((placeholder) => !placeholder.startsWith("["));
-  const extra = expected.at(-1)?.endsWith("…") ? undefined : operands[expected.length];
+  const extra = expected.at(-1)?.includes("…") ? undefined : operands[expected.length];
   if (missing && !given.has("help")) throw wrong(`${missing} is missing`);
   if (extra !== undefined) throw wrong(`unexpected argument "${extra}"`);
   // What an unquoted glob expands to would otherwise become the start of the command.
   const dashes = tokens.findIndex(({ kind }) => kind === "option-terminator");
   const beforeDashes = dashes < 0 ? [] : operands.slice(0, operands.length - tokens.slice(dashes + 1).length);
   const stray = expected.at(-1) === "COMMAND…" ? beforeDashes[expected.length - 1] : undefined;
+  const afterDashes = operands.slice(dashes < 0 ? operands.length : beforeDashes.length);
+  const loose = expected.at(-1)?.startsWith("[--") ? operands.slice(0, operands.length - afterDashes.length)[expected.length - 1] : undefined;
+  if (loose !== undefined) throw wrong(`unexpected argument "${loose}"`, "put the test command after --; ");
   if (stray !== undefined)
     throw wrong(`unexpected argument "${stray}" before --`, "put a glob in quotes, and the whole command after --; ");
   return {
@@ -61,6 +64,7 @@ export function parseArguments(argv: readonly string[]): Arguments {
     verb,
     json,
     operands,
+    afterDashes,
     has: (option) => given.has(option),
     value: (option) => given.get(option)?.[0],
     values: (option) => given.get(option) ?? [],

@@ -15,6 +15,14 @@ const all: Option = { help: "Print every group of changes, and every id" };
 const report: Option = { value: "FILE", help: "Also write a report: FILE.md or FILE.html" };
 const isolate: Option = { help: "Run in a sandbox with its own network and processes (Linux, bubblewrap)" };
 
+const search: Readonly<Record<string, Option>> = {
+  module: { value: "FILE", repeats: true, help: "Call this module's exports, in place of the package's" },
+  time: { value: "S", help: "Search for S seconds (default 10)" },
+  runs: { value: "N", help: "Try N inputs, however long that takes" },
+  seed: { value: "N", help: "Start the search from this seed" },
+  "no-tests": { help: "Take no examples from the project's tests" },
+};
+
 /** Each command loads only when it is the one that runs. */
 export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
   Object.entries<CommandInfo>({
@@ -32,6 +40,12 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
         propose: { help: "Append to .vise/proposals.toml instead" },
       },
       load: () => import("./commands/add.js"),
+    },
+    capture: {
+      summary: "Find calls of the project's functions, and write them as a calls file",
+      operands: ["[ID]", "[-- TEST COMMAND…]"],
+      options: { ...search, propose: { help: "Declare the file in .vise/proposals.toml instead" } },
+      load: () => import("./commands/capture.js"),
     },
     record: {
       summary: "Freeze what the probes do now as the baseline",

@@ -1,6 +1,7 @@
 import type { GateOptions } from "../src/actions/gate.js";
 import type { Envelope } from "../src/reply/envelope.js";
 import type { CommonOptions } from "../src/run/options.js";
+import type { SearchOptions } from "../src/search/budget.js";
 
 export interface Option {
   /** The placeholder for its value. A switch has none. */
@@ -29,6 +30,8 @@ export interface Invocation {
   verb: string | undefined;
   json: boolean;
   operands: readonly string[];
+  /** Those of the operands that follow `--`. */
+  afterDashes: readonly string[];
   common: CommonOptions;
   has(option: string): boolean;
   value(option: string): string | undefined;
@@ -52,6 +55,12 @@ export function gateOptionsOf(call: Invocation): GateOptions {
     against: call.value("against"),
     jobs: jobsOf(call),
   };
+}
+
+export function searchOptionsOf({ has, value, values, afterDashes }: Invocation): SearchOptions {
+  const number = (option: string): number | undefined => (has(option) ? Number(value(option)) : undefined);
+  const [time, runs, seed] = [number("time"), number("runs"), number("seed")];
+  return { time, runs, seed, modules: values("module"), tests: !has("no-tests"), testCommand: afterDashes };
 }
 
 export function percentOf(text: string | undefined): number | undefined {

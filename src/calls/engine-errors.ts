@@ -4,7 +4,7 @@ const ENGINE_ERROR =
   /^(?:throws|then throws|leaves unhandled) (?:Type|Reference|Range)Error \{\n {2}"message": "(?:.* is not (?:a function|a constructor|defined|(?:async )?iterable)(?: or its return value is not iterable| \(cannot read property .*\))?|Cannot (?:read|set) propert(?:y|ies) .*|Cannot (?:destructure|convert undefined or null|convert object to primitive|use 'in' operator|create property|assign to read only property|add property|access '.*' before) ?.*|Right-hand side of 'instanceof' .*|Maximum call stack size exceeded)",\n\}$/gm;
 
 export function isWordedByEngine(text: string): boolean {
-  return text.search(ENGINE_ERROR) >= 0;
+  return text.includes("Error {") && text.search(ENGINE_ERROR) >= 0;
 }
 
 /** A call's text, such that any two such errors read alike. */

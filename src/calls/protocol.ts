@@ -58,6 +58,8 @@ export interface CountedScript {
 }
 
 export interface Loaded {
+  /** What loading ran, where it is traced. */
+  features: number[];
   /** The imports that their module lacks. */
   missing: Binding[];
   /** What each module exports, by its specifier. */
@@ -76,10 +78,12 @@ export interface Export {
 }
 
 export interface Tracing {
-  /** Which features to report: those that this worker has not reported yet, all, or those of a list. */
+  /** Which features to report: all, those of a list, or all of each call that has one which is new to this worker. */
   report: "new" | "all" | number[];
   /** Also runs each call with single decisions inverted, to find those on which its result depends. */
   inverts?: boolean;
+  /** With a list: a call that lacks one of its features need not be looked at further. */
+  needsAll?: boolean;
   /** A call is stopped after this many statements and conditions. */
   steps: number;
 }
@@ -100,7 +104,7 @@ export interface Problem {
 
 export interface Trace {
   features?: number[];
-  /** Pairs of unequal values that the call compared. They come with new features, or with all. */
+  /** Pairs of unequal values that the call compared. They come with new features. */
   operands?: [string | number, string | number][];
   steps?: number;
 }

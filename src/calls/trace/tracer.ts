@@ -4,6 +4,7 @@ import Module, { register } from "node:module";
 import { pathToFileURL } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { builtFile } from "../../util/build-info.js";
+import { isWordedByEngine } from "../engine-errors.js";
 import type { CallResult, Tracing, WorkerSetup } from "../protocol.js";
 import { counters, counts, run, startRun } from "./counters.js";
 import { COUNTERS } from "./instrument.js";
@@ -53,32 +54,49 @@ export class Tracer {
     return this.#newFiles.splice(0);
   }
 
-  async trace(observe: Observe, tracing: Tracing | undefined): Promise<CallResult> {
-    const { report, inverts, steps = Infinity } = tracing ?? {};
-    startRun(steps, undefined, report === "all");
-    const result = await observe();
-    if (report === undefined) return result;
-    const [taken, operands] = [run.steps, run.operands];
-    const slots = this.#slotsOfRun();
-    const wanted = Array.isArray(report) ? new Set(report) : undefined;
-    const reported = slots.filter((slot) =>
-      wanted ? wanted.has(this.#featureAt(slot)) : report === "all" || !this.#reached[slot],
-    );
-    const features = reported.map((slot) => this.#featureAt(slot));
-    if (report === "new") for (const slot of reported) this.#reached[slot] = 1;
+  featuresSoFar(): number[] {
+    return this.#slotsOfRun().map((slot) => this.#featureAt(slot));
+  }
 
-    if (inverts && !result.problem) {
-      const isDue = (slot: number): boolean =>
-        wanted ? wanted.has(-this.#featureAt(slot)) : this.#isDue(slot, reported.length > 0);
-      for (const slot of slots.filter((slot) => this.#isInvertible(slot) && isDue(slot)).slice(0, MOST_INVERSIONS)) {
-        startRun(Math.min(steps, 10_000 + 50 * taken), slot);
-        if ((await observe()).text === result.text) continue;
+  async trace(observe: Observe, tracing: Tracing | undefined): Promise<CallResult> {
+    startRun(tracing?.steps ?? Infinity);
+    const result = await observe();
+    if (!tracing) return result;
+    const { report, inverts, needsAll } = tracing;
+    const [slots, steps] = [this.#slotsOfRun(), run.steps];
+    const isSound = result.text !== undefined && !isWordedByEngine(result.text);
+    const wanted = Array.isArray(report) ? new Set(report) : undefined;
+    const isNovel = report === "new" && this.#markReached(slots, isSound);
+    const all = report !== "new" || isNovel ? slots.map((slot) => this.#featureAt(slot)) : [];
+    const features = wanted ? all.filter((feature) => wanted.has(feature)) : all;
+
+    const isHopeless = needsAll && [...(wanted ?? [])].some((feature) => !all.includes(Math.abs(feature)));
+    const isDue = (slot: number): boolean => wanted?.has(-this.#featureAt(slot)) ?? this.#isDue(slot, isNovel);
+    const due = inverts && isSound && !isHopeless ? slots.filter((slot) => this.#isInvertible(slot) && isDue(slot)) : [];
+    for (const slot of due.slice(0, MOST_INVERSIONS)) {
+      startRun(10_000 + 20 * steps, slot);
+      if ((await observe()).text !== result.text) {
         features.push(-this.#featureAt(slot));
         if (!wanted) this.#decisive[slot] = 1;
-      }
+      } else if (needsAll) break;
     }
     if (features.length === 0) return result;
-    return { ...result, features, steps: taken, ...(operands && { operands: [...operands.values()] }) };
+    if (report !== "new" || result.problem) return { ...result, features, steps };
+    startRun(tracing.steps, undefined, true);
+    await observe();
+    return { ...result, features, steps, operands: [...(run.operands?.values() ?? [])] };
+  }
+
+  /** Says whether any slot is new. One that only failing calls have reached is new again for a sound one. */
+  #markReached(slots: readonly number[], isSound: boolean): boolean {
+    const mark = isSound ? 2 : 1;
+    let isNovel = false;
+    for (const slot of slots) {
+      if ((this.#reached[slot] as number) >= mark) continue;
+      this.#reached[slot] = mark;
+      isNovel = true;
+    }
+    return isNovel;
   }
 
   /** The touched slots, and for each statement that ran several times, one that says about how often. */

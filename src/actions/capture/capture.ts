@@ -1,0 +1,95 @@
+import { existsSync, readFileSync, realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseCallsFile } from "../../calls/calls-file.js";
+import { type Expression, printExpression } from "../../calls/expression.js";
+import { surveyScope } from "../../calls/subject.js";
+import { withCalls } from "../../calls/write-calls.js";
+import { linkPackages } from "../../git/checkouts/packages.js";
+import { StandaloneCheckout } from "../../git/checkouts/standalone.js";
+import { forOperator, Refusal } from "../../model/failure.js";
+import { LOCKFILE, PROPOSALS } from "../../model/paths.js";
+import { type Envelope, envelope } from "../../reply/envelope.js";
+import { replying } from "../../reply/errors.js";
+import type { Outcome } from "../../reply/outcome.js";
+import type { CommonOptions } from "../../run/options.js";
+import { type Session, withSession } from "../../run/session.js";
+import { checkSearchOptions, type SearchOptions } from "../../search/budget.js";
+import { functionOf } from "../../search/contract.js";
+import { buildFor, specifiersFor } from "../../search/find-subject.js";
+import { SearchTree } from "../../search/search-tree.js";
+import { decodeDocument } from "../../text/document-text.js";
+import { sortedEntries } from "../../text/order.js";
+import { ifPresent, realPathOf, writeWithFolders } from "../../util/files.js";
+import { append } from "../../util/lists.js";
+import { declareCalls, targetOf } from "./declare.js";
+import { findCalls } from "./find-calls.js";
+import type { LeftOut } from "./screen.js";
+
+export interface CaptureOptions extends CommonOptions, SearchOptions {
+  id?: string | undefined;
+  propose?: boolean | undefined;
+}
+
+export interface CaptureReply extends Envelope {
+  file: string;
+  calls: number;
+  added: number;
+  /** The exported functions that have no call. */
+  uncalled: string[];
+  branches: { reached: number; total: number };
+  left_out: LeftOut;
+  notes: string[];
+}
+
+/** Finds calls of the project's functions, and adds them to a calls file. It records nothing. */
+export function capture(options: CaptureOptions): Promise<CaptureReply | Outcome> {
+  return replying("capture", () => {
+    checkSearchOptions("capture", options);
+    return withSession("capture", options, (session) => captureIn(session, options));
+  });
+}
+
+async function captureIn(session: Session, options: CaptureOptions): Promise<CaptureReply> {
+  const { project, manifest, runner, emit } = session;
+  const target = targetOf(session, options.id ?? "api", options.propose ?? false);
+  const { file, spec } = target;
+  const text = ifPresent(() => decodeDocument(readFileSync(join(project.root, file))));
+  const existing = parseCallsFile(file, text ?? "");
+  const modules = (options.modules ?? []).map((path) => realPathOf(resolve(realpathSync(options.cwd ?? "."), path)));
+  const imported = modules.length === 0 ? existing.scope.bindings.map(({ from }) => from).filter((from) => from.startsWith(".")) : [];
+  const specifiers = imported.length > 0 ? [...new Set(imported)] : specifiersFor("capture", project.root, file, modules);
+  if (specifiers.length === 0) {
+    const remedy = 'give package.json a "name" and "exports" or "main", or name a module with --module FILE';
+    throw new Refusal("@calls", forOperator("package.json names no entry point", remedy));
+  }
+
+  // In a copy, tests and builds can do no harm, and no call can read an ignored file such as .env.
+  const copy = await StandaloneCheckout.ofWorkingTree(project, runner.scratch.freshPath());
+  await linkPackages(project.top, copy.top);
+  const tree = new SearchTree(copy, manifest, runner.scratch.freshFolder(), options.signal);
+  const setup = await buildFor(project, manifest, surveyScope(file, specifiers));
+  await tree.build(setup);
+  const found = await findCalls(tree, { ...options, specifiers, existing, spec, emit }).finally(() => tree.close());
+
+  const added = found.examples.length + found.grown.length;
+  const calls = existing.calls.length + added;
+  if (calls === 0) {
+    const cause = ["no call was found that can be recorded", ...found.notes].join("; ");
+    throw new Refusal("@calls", forOperator(cause, `write a call or two in ${file}, or probe a command with \`vise add\``));
+  }
+  if (added > 0) writeWithFolders(join(project.root, file), withCalls(text, found.scope, grouped(found.examples, found.grown)));
+  const notes = [...found.notes, ...declareCalls(session, target, setup)];
+  const record = existsSync(join(project.root, LOCKFILE)) ? "vise record --new" : "vise record";
+  const next = options.propose
+    ? envelope("capture", "proceed", `tell the operator that ${PROPOSALS} has new calls`)
+    : envelope("capture", "human", `skim ${file}, commit, then run \`${record}\``);
+  return { ...next, file, calls, added, uncalled: found.uncalled, branches: found.branches, left_out: found.leftOut, notes };
+}
+
+/** By function. The examples keep their order, and what was grown follows them, the shortest first. */
+function grouped(examples: readonly Expression[], grown: readonly Expression[]): Expression[][] {
+  const groups = new Map<string, Expression[]>();
+  const byLength = grown.toSorted((a, b) => printExpression(a).length - printExpression(b).length);
+  for (const call of [...examples, ...byLength]) append(groups, functionOf(call), call);
+  return sortedEntries(groups).map(([, calls]) => calls);
+}

@@ -1,0 +1,43 @@
+// Where captured calls go, and their entry in the manifest.
+
+import { readProposals } from "../../manifest/manifest.js";
+import { OperatorFiles } from "../../manifest/operator-files.js";
+import { type CallsSpec, type CommandSpec, isCallsSpec } from "../../manifest/schema.js";
+import { misuse } from "../../model/failure.js";
+import { canonical, MANIFEST, PROPOSALS } from "../../model/paths.js";
+import type { Session } from "../../run/session.js";
+import { quoted } from "../../scrub/suggest-rules.js";
+import { appendTable, checkedEntry } from "../add/draft.js";
+
+export interface Target {
+  id: string;
+  file: string;
+  /** The manifest, or the proposals. */
+  declaredIn: string;
+  /** Its entry, if it has one already. */
+  spec: CallsSpec | undefined;
+}
+
+export function targetOf({ project, manifest }: Session, id: string, propose: boolean): Target {
+  const file = `probes/${id}.calls.js`;
+  checkedEntry("capture", entryText(id, file));
+  const declared = [...manifest.calls, ...manifest.probe, ...manifest.metric].find((entry) => entry.id === id);
+  const spec = (propose ? readProposals(project.root).filter(isCallsSpec) : manifest.calls).find((entry) => entry.id === id);
+  if (declared && declared !== spec) throw misuse("capture", `${MANIFEST} already has "${id}"`, "name another id, as in `vise capture more`");
+  const target = { id, file: canonical(spec?.calls ?? file), declaredIn: propose ? PROPOSALS : MANIFEST, spec };
+  if (!propose || !OperatorFiles.onDisk(project.root, manifest).includes(target.file)) return target;
+  throw misuse("capture", `${target.file} is the operator's`, "name another id, as in `vise capture more --propose`");
+}
+
+/** Declares the file and its build, where they are not yet. It gives notes for the user. */
+export function declareCalls({ project, manifest }: Session, { id, file, declaredIn, spec }: Target, setup: CommandSpec | undefined): string[] {
+  const needsSetup = setup && !manifest.setup;
+  if (needsSetup && declaredIn === MANIFEST) appendTable(project.root, MANIFEST, `[setup]\nrun = ${quoted(setup.run)}\ntimeout = ${setup.timeout}`);
+  if (!spec) appendTable(project.root, declaredIn, entryText(id, file));
+  if (!needsSetup) return [];
+  return [`the entry point is a build, so ${MANIFEST} ${declaredIn === MANIFEST ? "now has" : "will need"} a [setup] that runs \`${setup.run}\``];
+}
+
+function entryText(id: string, file: string): string {
+  return `[[probe]]\nid = ${quoted(id)}\ncalls = ${quoted(file)}`;
+}

@@ -1,0 +1,76 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { CallsFile } from "../../calls/calls-file.js";
+import { ownFilesOf } from "../../calls/entry-points.js";
+import { type Expression, partsOf, printExpression } from "../../calls/expression.js";
+import type { CallScope } from "../../calls/protocol.js";
+import { type Subject, subjectOf, surveyScope } from "../../calls/subject.js";
+import type { CallsSpec } from "../../manifest/schema.js";
+import { forOperator, Refusal } from "../../model/failure.js";
+import type { ProgressEvent } from "../../run/options.js";
+import { Budget, type SearchOptions } from "../../search/budget.js";
+import { gatherExamples } from "../../search/examples/gather.js";
+import { branchesReached, growCalls } from "../../search/grow.js";
+import type { SearchTree } from "../../search/search-tree.js";
+import { listOf } from "../../text/phrases.js";
+import { type LeftOut, Screen } from "./screen.js";
+
+export interface Request extends SearchOptions {
+  specifiers: readonly string[];
+  /** What the calls file holds so far. */
+  existing: CallsFile;
+  spec: CallsSpec | undefined;
+  emit(event: ProgressEvent): void;
+}
+
+export interface FoundCalls {
+  scope: CallScope;
+  /** The new ones: those that people wrote, and those that the search made. */
+  examples: Expression[];
+  grown: Expression[];
+  uncalled: string[];
+  branches: { reached: number; total: number };
+  leftOut: LeftOut;
+  notes: string[];
+}
+
+/** A reader should be able to skim the file. Further examples are kept only for what they add. */
+const MOST_EXAMPLES = 200;
+
+export async function findCalls(tree: SearchTree, request: Request): Promise<FoundCalls> {
+  const { existing, spec, emit } = request;
+  const onProgress = (stage: string, share: number): void => emit({ type: "progress", stage, done: Math.floor(100 * share), total: 100 });
+  const subject = await surveySubject(tree, request);
+  const folder = join(tree.folder, "examples");
+  mkdirSync(folder);
+  onProgress("finding examples", 0);
+  const gathered = await gatherExamples({ root: tree.root, top: tree.top, subject, folder, signal: tree.signal }, request, tree.environment);
+
+  const screen = new Screen(tree.host(subject.scope, spec), process.env);
+  screen.leftOut.unwritable += gathered.unwritable;
+  const settled = existing.calls.map(({ expression }) => expression);
+  const written = await screen.passing(gathered.calls, settled);
+  const stride = Math.ceil(written.length / MOST_EXAMPLES);
+  const examples = written.filter((_, at) => at % stride === 0);
+  const given = [...settled, ...examples];
+  const seeds = [...written.filter((_, at) => at % stride !== 0), ...(await screen.passing(gathered.declared, given))];
+
+  const host = tree.host(subject.scope, spec, { trace: { packages: [] } });
+  const made = await growCalls({ host, given, seeds, seed: request.seed ?? 1, budget: () => new Budget(request), onProgress });
+  const grown = await screen.passing(made, given);
+  const all = [...given, ...grown];
+  const called = new Set(all.flatMap((call) => partsOf(call).flatMap((part) => (Object(part).call ? printExpression(Object(part).call) : []))));
+  const uncalled = subject.functions.map(({ callee }) => printExpression(callee)).filter((name) => !called.has(name));
+  const branches = await branchesReached(host, all);
+  return { scope: subject.scope, examples, grown, uncalled, branches, leftOut: screen.leftOut, notes: gathered.notes };
+}
+
+async function surveySubject(tree: SearchTree, { specifiers, existing, spec }: Request): Promise<Subject> {
+  const scope = surveyScope(existing.scope.file, specifiers);
+  const host = tree.host(scope, spec);
+  const subject = subjectOf(existing.scope, (await host.load()).exports, ownFilesOf(tree.root, scope));
+  host.close();
+  if (subject.functions.length > 0) return subject;
+  const remedy = "name a module that does with --module FILE, or probe a command with `vise add`";
+  throw new Refusal("@calls", forOperator(`${listOf(specifiers)} exports no function`, remedy));
+}

@@ -1,0 +1,61 @@
+// Which calls may go into a baseline. It is committed, so it must hold no secret and be the same in every clone.
+
+import { isWordedByEngine } from "../../calls/engine-errors.js";
+import { type Expression, printExpression } from "../../calls/expression.js";
+import type { CallHost } from "../../calls/host.js";
+import type { CallResult } from "../../calls/protocol.js";
+import { siftIndependent } from "../../search/independent.js";
+
+/** Each completes "calls that …". The keys are those of the reply's `left_out`. */
+export const REASONS = {
+  unwritable: "cannot be written down",
+  unsteady: "differ between runs, or change what other calls return",
+  forbidden: "write, spawn, signal, connect or exit",
+  outside: "read outside the checkout",
+  environment: "hold the value of an environment variable, or a path of this machine",
+  failing: "hang, crash, or fail in words that a rename would change",
+};
+
+export type LeftOut = Record<keyof typeof REASONS, number>;
+
+const LONGEST_CALL = 4000;
+/** Shorter values, such as "1" and "root", are in many results by chance. */
+const SHORTEST_SECRET = 6;
+
+export class Screen {
+  readonly leftOut: LeftOut = { unwritable: 0, unsteady: 0, forbidden: 0, outside: 0, environment: 0, failing: 0 };
+  readonly #secrets: string[];
+
+  constructor(
+    readonly host: CallHost,
+    env: NodeJS.ProcessEnv,
+  ) {
+    const values = [...Object.values(env), host.options.top, host.options.folder];
+    const secrets = values.flatMap((value = "") => value.split("\n")).filter(({ length }) => length >= SHORTEST_SECRET);
+    // As a string's text holds them.
+    this.#secrets = secrets.map((secret) => JSON.stringify(secret).slice(1, -1));
+  }
+
+  /** Those of the candidates that can be recorded beside the calls that are `settled`. */
+  async passing(candidates: readonly Expression[], settled: readonly Expression[]): Promise<Expression[]> {
+    const writable = candidates.filter((call) => printExpression(call).length <= LONGEST_CALL);
+    this.leftOut.unwritable += candidates.length - writable.length;
+    const { kept, unsteady } = await siftIndependent(this.host, [...writable, ...settled]);
+    this.leftOut.unsteady += unsteady;
+    return writable.filter((call) => {
+      const result = kept.get(call);
+      const reason = result && this.#reasonAgainst(call, result);
+      if (reason) this.leftOut[reason]++;
+      return result && !reason;
+    });
+  }
+
+  #reasonAgainst(call: Expression, { text, problem }: CallResult): keyof LeftOut | undefined {
+    if (problem?.kind === "forbidden" || problem?.kind === "exits") return "forbidden";
+    if (problem?.kind === "reads-outside") return "outside";
+    if (problem) return problem.kind === "unserializable" ? "unwritable" : "failing";
+    const written = printExpression(call) + text;
+    if (this.#secrets.some((secret) => written.includes(secret))) return "environment";
+    return isWordedByEngine(text) ? "failing" : undefined;
+  }
+}
