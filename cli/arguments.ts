@@ -55,7 +55,9 @@ export function parseArguments(argv: readonly string[]): Arguments {
   const beforeDashes = dashes < 0 ? [] : operands.slice(0, operands.length - tokens.slice(dashes + 1).length);
   const stray = expected.at(-1) === "COMMAND…" ? beforeDashes[expected.length - 1] : undefined;
   const afterDashes = operands.slice(dashes < 0 ? operands.length : beforeDashes.length);
-  const loose = expected.at(-1)?.startsWith("[--") ? operands.slice(0, operands.length - afterDashes.length)[expected.length - 1] : undefined;
+  const loose = expected.at(-1)?.startsWith("[--")
+    ? operands.slice(0, operands.length - afterDashes.length)[expected.length - 1]
+    : undefined;
   if (loose !== undefined) throw wrong(`unexpected argument "${loose}"`, "put the test command after --; ");
   if (stray !== undefined)
     throw wrong(`unexpected argument "${stray}" before --`, "put a glob in quotes, and the whole command after --; ");

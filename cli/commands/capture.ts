@@ -20,7 +20,11 @@ export default async function captureCommand(call: Invocation): Promise<Answer> 
       count > 0 ? `${dim("left out:")} ${countOf(count, "call")} that ${REASONS[reason as keyof typeof REASONS]}` : [],
     ),
     ...(uncalled.length > 0 ? [`${dim("no call:")} ${inert(listOf(uncalled, 20))}`] : []),
-    bold(inert(`CAPTURE — ${countOf(calls, "call")} in ${file}, ${added} new; ${branches.reached}/${branches.total} branches reached${share}`)),
+    bold(
+      inert(
+        `CAPTURE — ${countOf(calls, "call")} in ${file}, ${added} new; ${branches.reached}/${branches.total} branches reached${share}`,
+      ),
+    ),
     nextLine(reply),
   ];
   return { reply, stdout };

@@ -13,12 +13,18 @@ const HEADER = "// Each statement below is one probe. `vise record` freezes what
 export function withCalls(text: string | undefined, scope: CallScope, groups: readonly Expression[][]): string {
   const before = text ?? HEADER;
   const parts = groups.flat().flatMap((call) => partsOf(call));
-  const mentioned = new Set(parts.flatMap((part) => (isName(part) ? part.name : isCode(part) ? (part.code.match(/[\w$]+/g) ?? []) : [])));
+  const mentioned = new Set(
+    parts.flatMap((part) => (isName(part) ? part.name : isCode(part) ? (part.code.match(/[\w$]+/g) ?? []) : [])),
+  );
   for (const { local } of parseCallsFile(scope.file, before).scope.bindings) mentioned.delete(local ?? "");
   const imports = importLines(scope.bindings.filter(({ local = "" }) => mentioned.has(local)));
 
   const lastImport = parseProgram(scope.file, before).body.findLast(({ type }) => type === "ImportDeclaration");
-  const at = lastImport ? before.indexOf("\n", lastImport.end ?? 0) + 1 || before.length : text === undefined ? before.length : 0;
+  const at = lastImport
+    ? before.indexOf("\n", lastImport.end ?? 0) + 1 || before.length
+    : text === undefined
+      ? before.length
+      : 0;
   const ended = (part: string): string => (part === "" || part.endsWith("\n") ? part : `${part}\n`);
   const calls = groups.map((group) => `\n${group.map((call) => `${printExpression(call)};\n`).join("")}`).join("");
   const inOwnEndings = (added: string): string => (before.includes("\r\n") ? added.replaceAll("\n", "\r\n") : added);
@@ -33,7 +39,9 @@ function importLines(bindings: readonly Binding[]): string {
     const main = all.find(({ imported }) => imported === "default");
     const named = all
       .filter((binding) => binding !== main && binding.imported !== "*")
-      .map(({ local, imported }) => (local === imported ? local : `${isIdentifier(imported) ? imported : JSON.stringify(imported)} as ${local}`));
+      .map(({ local, imported }) =>
+        local === imported ? local : `${isIdentifier(imported) ? imported : JSON.stringify(imported)} as ${local}`,
+      );
     const clause = [...(main ? [main.local] : []), ...(named.length > 0 ? [`{ ${named.join(", ")} }`] : [])].join(", ");
     return [...(clause ? [clause] : []), ...whole].map((names) => `import ${names} from ${JSON.stringify(from)};\n`);
   });

@@ -16,13 +16,19 @@ export interface SearchOptions {
 
 const DEFAULT_SECONDS = 10;
 
-export function checkSearchOptions(command: string, { time, runs, seed, tests, testCommand = [] }: SearchOptions): void {
+export function checkSearchOptions(
+  command: string,
+  { time, runs, seed, tests, testCommand = [] }: SearchOptions,
+): void {
   const isWhole = (number: number): boolean => Number.isSafeInteger(number) && number >= 0;
-  if (time !== undefined && runs !== undefined) throw misuse(command, "--time and --runs exclude each other", "give one of them");
-  if (time !== undefined && !(time > 0 && time <= 86_400)) throw misuse(command, "--time is not valid", "give a number of seconds, up to 86400");
+  if (time !== undefined && runs !== undefined)
+    throw misuse(command, "--time and --runs exclude each other", "give one of them");
+  if (time !== undefined && !(time > 0 && time <= 86_400))
+    throw misuse(command, "--time is not valid", "give a number of seconds, up to 86400");
   if (runs !== undefined && !isWhole(runs)) throw misuse(command, "--runs is not valid", "give a whole number");
   if (seed !== undefined && !isWhole(seed)) throw misuse(command, "--seed is not valid", "give a whole number");
-  if (tests === false && testCommand.length > 0) throw misuse(command, "--no-tests and a test command exclude each other", "give one of them");
+  if (tests === false && testCommand.length > 0)
+    throw misuse(command, "--no-tests and a test command exclude each other", "give one of them");
 }
 
 /** How much searching is left. Its clock starts when it is made. */

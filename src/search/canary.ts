@@ -32,7 +32,9 @@ export class Canary {
   /** Restarts the worker. If the culprit in this batch changes what another function returns, its function is called no more. */
   async recover(batch: Expression[], explorer: Explorer): Promise<string | undefined> {
     const victim = await this.#victim();
-    const others = [...new Set(batch.map(functionOf))].filter((name) => victim === undefined || name !== functionOf(victim));
+    const others = [...new Set(batch.map(functionOf))].filter(
+      (name) => victim === undefined || name !== functionOf(victim),
+    );
     const suspects = others.map((name): Expression => ({ name }));
     const doesHarm = async (some: Expression[]): Promise<boolean> => {
       const names = some.map(functionOf);
@@ -40,7 +42,8 @@ export class Canary {
       await this.#run(batch.filter((call) => names.includes(functionOf(call))));
       return this.isPoisoned();
     };
-    const culprit = suspects.length > 0 && (await doesHarm(suspects)) ? await firstCulprit(suspects, doesHarm) : undefined;
+    const culprit =
+      suspects.length > 0 && (await doesHarm(suspects)) ? await firstCulprit(suspects, doesHarm) : undefined;
     this.host.restart();
     if (culprit !== undefined) explorer.abandon(functionOf(culprit));
     return culprit === undefined ? undefined : functionOf(culprit);

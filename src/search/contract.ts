@@ -1,6 +1,15 @@
 // What the examples and declarations say may stand in each place of a call.
 
-import { baseOf, type Call, type Expression, isCall, isCode, isEntries, isName, printExpression } from "../calls/expression.js";
+import {
+  baseOf,
+  type Call,
+  type Expression,
+  isCall,
+  isCode,
+  isEntries,
+  isName,
+  printExpression,
+} from "../calls/expression.js";
 
 /** A place such as `parse#2.decode`, and the same with every key left open: `parse#2.*`. */
 export interface Place {
@@ -73,7 +82,8 @@ export class Contract {
 /** The calls that lead to the result, the last one first. Those inside arguments are not among them. */
 export function callsInChain(expression: Expression): Call[] {
   const calls: Call[] = [];
-  for (let link: Expression | undefined = expression; link !== undefined; link = baseOf(link)) if (isCall(link)) calls.push(link);
+  for (let link: Expression | undefined = expression; link !== undefined; link = baseOf(link))
+    if (isCall(link)) calls.push(link);
   return calls;
 }
 
@@ -111,5 +121,11 @@ export function typeOf(value: Expression): string {
   if (isEntries(value)) return "object";
   if (isName(value)) return /^(NaN|Infinity)$/.test(value.name) ? "number" : value.name;
   if (!isCode(value)) return functionOf(value);
-  return /^-(0|Infinity)$/.test(value.code) ? "number" : /^\d+n$/.test(value.code) ? "bigint" : value.code.startsWith("/") ? "regexp" : "code";
+  return /^-(0|Infinity)$/.test(value.code)
+    ? "number"
+    : /^\d+n$/.test(value.code)
+      ? "bigint"
+      : value.code.startsWith("/")
+        ? "regexp"
+        : "code";
 }

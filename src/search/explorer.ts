@@ -59,7 +59,8 @@ export class Explorer {
     append(this.#byFunction, functionOf(call), parent);
     if (isFavoured) this.#favoured.push(parent);
     // A function that was returned does its work when it is called.
-    if (text?.startsWith("<function>") && callsInChain(call).length === 1) this.keep({ call, args: ["a"] }, { text: "" });
+    if (text?.startsWith("<function>") && callsInChain(call).length === 1)
+      this.keep({ call, args: ["a"] }, { text: "" });
   }
 
   /** No more calls of this function are made. */
@@ -76,12 +77,15 @@ export class Explorer {
     const latest = this.#parents.slice(-LATEST);
     return Array.from({ length: this.isEmpty ? 0 : count }, () => {
       const isAimed = this.#favoured.length > 0 && random.chance(0.5);
-      const among = isAimed ? this.#favoured : random.pick([latest, this.#parents, this.#parents, random.pick(functions), random.pick(functions)]);
+      const among = isAimed
+        ? this.#favoured
+        : random.pick([latest, this.#parents, this.#parents, random.pick(functions), random.pick(functions)]);
       // Short inputs run faster, and a change to one is likelier to matter.
       const [one, other] = [random.pick(among), random.pick(among)];
       const parent = one.size <= other.size ? one : other;
       let { call } = parent;
-      for (let changes = random.pick([1, 1, 1, 2, 2, 3, 5]); changes > 0; changes--) call = this.variator.vary(call, parent.operands);
+      for (let changes = random.pick([1, 1, 1, 2, 2, 3, 5]); changes > 0; changes--)
+        call = this.variator.vary(call, parent.operands);
       return call;
     });
   }

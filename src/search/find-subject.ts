@@ -4,19 +4,21 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { builtAmong, ownFilesOf, publicSpecifiers } from "../calls/entry-points.js";
 import type { CallScope } from "../calls/protocol.js";
+import { packagesRoot } from "../git/checkouts/install.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { CommandSpec } from "../manifest/schema.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";
 import { packageManagerIn, readPackage } from "../util/package-json.js";
-import { packagesRoot } from "../git/checkouts/install.js";
 
 const BUILD_SECONDS = 300;
 
 /** How the calls file at `file` imports each of `modules`, which are absolute, or else the package's entry points. */
 export function specifiersFor(command: string, root: string, file: string, modules: readonly string[]): string[] {
   for (const path of modules) {
-    if (relative(root, path).startsWith("../")) throw misuse(command, `${path} is outside the project`, "give --module one of its files");
-    if (!existsSync(path) && !readPackage(root)?.scripts?.build) throw misuse(command, `there is no file ${relative(root, path)}`, "give --module a source file");
+    if (relative(root, path).startsWith("../"))
+      throw misuse(command, `${path} is outside the project`, "give --module one of its files");
+    if (!existsSync(path) && !readPackage(root)?.scripts?.build)
+      throw misuse(command, `there is no file ${relative(root, path)}`, "give --module a source file");
   }
   return modules.length === 0 ? publicSpecifiers(root) : modules.map((path) => relativeSpecifier(root, file, path));
 }
@@ -35,8 +37,14 @@ export async function buildFor(
   if (setup) return setup;
   const [built] = await builtAmong(root, ownFilesOf(root, scope).values());
   if (built === undefined) return undefined;
-  const script = ["build", "compile", "prepare", "prepack"].find((name) => typeof readPackage(root)?.scripts?.[name] === "string");
-  if (script) return { run: `${packageManagerIn(packagesRoot(checkout))} run ${script}`, timeout: BUILD_SECONDS, env: {} };
+  const script = ["build", "compile", "prepare", "prepack"].find(
+    (name) => typeof readPackage(root)?.scripts?.[name] === "string",
+  );
+  if (script)
+    return { run: `${packageManagerIn(packagesRoot(checkout))} run ${script}`, timeout: BUILD_SECONDS, env: {} };
   const remedy = "add a build script or a [setup], or name the source with --module FILE";
-  throw new Refusal("@setup", forOperator(`git ignores ${built}, and package.json has no script that builds it`, remedy));
+  throw new Refusal(
+    "@setup",
+    forOperator(`git ignores ${built}, and package.json has no script that builds it`, remedy),
+  );
 }

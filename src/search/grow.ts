@@ -34,7 +34,14 @@ const LONGEST_RESULT = 20_000;
 const SHRINKING_TRIES = 250;
 
 /** The calls to add, each as short as it can be. */
-export async function growCalls({ host, given, seeds, seed, budget: startBudget, onProgress }: Growth): Promise<Expression[]> {
+export async function growCalls({
+  host,
+  given,
+  seeds,
+  seed,
+  budget: startBudget,
+  onProgress,
+}: Growth): Promise<Expression[]> {
   const examples = [...given, ...seeds];
   const explorer = new Explorer(examples, seed);
   const reached = new Set<number>();
@@ -44,7 +51,9 @@ export async function growCalls({ host, given, seeds, seed, budget: startBudget,
     for (const file of read.size < host.traced.size ? host.traced.values() : []) {
       if (!read.has(file.key) && read.add(file.key)) explorer.vocabulary.add(file.literals);
     }
-    const goals = isWorthFreezing(result) ? (result.features ?? []).filter((feature) => !reached.has(feature) && isGoal(host, feature)) : [];
+    const goals = isWorthFreezing(result)
+      ? (result.features ?? []).filter((feature) => !reached.has(feature) && isGoal(host, feature))
+      : [];
     for (const goal of goals) reached.add(goal);
     return { call, goals };
   };
@@ -80,7 +89,10 @@ export async function growCalls({ host, given, seeds, seed, budget: startBudget,
 }
 
 /** How many of the traced files' branches these calls take. */
-export async function branchesReached(host: CallHost, calls: readonly Expression[]): Promise<{ reached: number; total: number }> {
+export async function branchesReached(
+  host: CallHost,
+  calls: readonly Expression[],
+): Promise<{ reached: number; total: number }> {
   host.restart();
   const results = await host.run(calls, { isHurried: true, tracing: { report: "new", steps: STEPS_FOR_EXAMPLES } });
   const features = new Set([...(await host.load()).features, ...results.flatMap((result) => result.features ?? [])]);
@@ -105,7 +117,12 @@ async function fewestAndShortest(
     const holds = async (candidates: Expression[]): Promise<boolean[]> => {
       const results = await host.run(candidates, { isHurried: true, tracing: { ...tracingOf(goals), needsAll: true } });
       const isAsAllowed = (call: Expression): boolean => !wasAllowed || allows(call);
-      return results.map((result, at) => isWorthFreezing(result) && result.features?.length === goals.length && isAsAllowed(candidates[at] as Expression));
+      return results.map(
+        (result, at) =>
+          isWorthFreezing(result) &&
+          result.features?.length === goals.length &&
+          isAsAllowed(candidates[at] as Expression),
+      );
     };
     const call = await shrink(find.call, smallerCalls, holds, SHRINKING_TRIES);
     const [result] = await host.run([call], { tracing: tracingOf([...open]) });
@@ -124,5 +141,7 @@ function isWorthFreezing({ text }: CallResult): boolean {
 function isGoal({ traced }: CallHost, feature: number): boolean {
   const { fileKey, site, outcome } = placeOf(feature);
   if (feature < 0) return true;
-  return traced.get(fileKey)?.sites[site]?.[0] === "condition" ? outcome !== JUST_BELOW && outcome !== JUST_ABOVE : outcome === RAN;
+  return traced.get(fileKey)?.sites[site]?.[0] === "condition"
+    ? outcome !== JUST_BELOW && outcome !== JUST_ABOVE
+    : outcome === RAN;
 }

@@ -24,7 +24,8 @@ export async function siftIndependent(host: CallHost, all: readonly Expression[]
     host.restart();
     return host.run(calls);
   };
-  const lastText = async (calls: readonly Expression[]): Promise<string | undefined> => (await afresh(calls)).at(-1)?.text;
+  const lastText = async (calls: readonly Expression[]): Promise<string | undefined> =>
+    (await afresh(calls)).at(-1)?.text;
   let calls = sortedEntries(new Map(all.map((call) => [nameOfCall(call), call]))).map(([, call]) => call);
   const failed = new Map<Expression, CallResult>();
   const meddlers = new Set<string>();
@@ -46,12 +47,16 @@ export async function siftIndependent(host: CallHost, all: readonly Expression[]
 
     const alone = await lastText([victim]);
     const order = results.get(victim)?.text === alone ? reversed : calls;
-    const differsAfter = async (earlier: Expression[]): Promise<boolean> => (await lastText([...earlier, victim])) !== alone;
+    const differsAfter = async (earlier: Expression[]): Promise<boolean> =>
+      (await lastText([...earlier, victim])) !== alone;
     const isSearchable = round < MOST_SEARCHES && !(await differsAfter([]));
     const culprit = isSearchable ? await firstCulprit(order.slice(0, order.indexOf(victim)), differsAfter) : undefined;
-    const meddler = culprit !== undefined && functionOf(culprit) !== functionOf(victim) ? functionOf(culprit) : undefined;
+    const meddler =
+      culprit !== undefined && functionOf(culprit) !== functionOf(victim) ? functionOf(culprit) : undefined;
     if (meddler !== undefined) meddlers.add(meddler);
-    calls = calls.filter((call) => (meddler === undefined ? !differing.has(call) && call !== culprit : functionOf(call) !== meddler));
+    calls = calls.filter((call) =>
+      meddler === undefined ? !differing.has(call) && call !== culprit : functionOf(call) !== meddler,
+    );
   }
 }
 

@@ -30,13 +30,17 @@ export function sampleOf(pattern: AST.Pattern, random: Random): string {
       case "Quantifier": {
         const { min, max } = node;
         const times = random.chance(0.1) ? random.pick([min - 1, max + 1, max]) : Math.min(max, min + random.below(3));
-        return Array.from({ length: Number.isFinite(times) ? Math.min(times, LONGEST) : 3 }, () => sample(node.element)).join("");
+        return Array.from({ length: Number.isFinite(times) ? Math.min(times, LONGEST) : 3 }, () =>
+          sample(node.element),
+        ).join("");
       }
       case "CharacterClass":
         if (node.elements.length === 0 || (node.negate && random.chance(0.8))) return random.pick([...OUTSIDERS]);
         return sample(random.pick<AST.Node>(node.elements));
       case "CharacterClassRange":
-        return String.fromCodePoint(random.pick([node.min.value, node.max.value, (node.min.value + node.max.value) >> 1]));
+        return String.fromCodePoint(
+          random.pick([node.min.value, node.max.value, (node.min.value + node.max.value) >> 1]),
+        );
       case "CharacterSet":
         return random.pick([...("negate" in node && node.negate ? OUTSIDERS : SETS[node.kind])]);
       case "Character":

@@ -41,8 +41,10 @@ export function* smallerCalls(expression: Expression): Generator<Expression> {
 
 export function* smallerTexts(text: string): Generator<string> {
   for (const characters of withoutRanges([...text])) yield characters.join("");
-  for (const { 0: word, index } of text.matchAll(/\p{L}{2,}/gu)) yield `${text.slice(0, index)}a${text.slice(index + word.length)}`;
-  for (const { 0: odd, index } of text.matchAll(/[^ -~\n]/gu)) yield `${text.slice(0, index)}a${text.slice(index + odd.length)}`;
+  for (const { 0: word, index } of text.matchAll(/\p{L}{2,}/gu))
+    yield `${text.slice(0, index)}a${text.slice(index + word.length)}`;
+  for (const { 0: odd, index } of text.matchAll(/[^ -~\n]/gu))
+    yield `${text.slice(0, index)}a${text.slice(index + odd.length)}`;
 }
 
 function* smallerArguments(call: Call): Generator<Call> {

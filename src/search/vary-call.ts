@@ -1,13 +1,48 @@
 // Makes a new call from an old one, by one small change.
 
-import { type Call, type Entries, type Expression, isAwait, isCall, isEntries, isGet, numberExpression, partsOf, UNDEFINED } from "../calls/expression.js";
-import { argumentPlace, type Contract, callsInChain, functionOf, itemPlace, keyPlace, type Place, typeOf } from "./contract.js";
+import {
+  type Call,
+  type Entries,
+  type Expression,
+  isAwait,
+  isCall,
+  isEntries,
+  isGet,
+  numberExpression,
+  partsOf,
+  UNDEFINED,
+} from "../calls/expression.js";
+import {
+  argumentPlace,
+  type Contract,
+  callsInChain,
+  functionOf,
+  itemPlace,
+  keyPlace,
+  type Place,
+  typeOf,
+} from "./contract.js";
 import type { Random } from "./random.js";
 import { type Operands, varyText, wordIn } from "./vary-text.js";
 import type { Vocabulary } from "./vocabulary.js";
 
 const MOST_ITEMS = 12;
-const OTHER_TYPES: readonly Expression[] = [null, UNDEFINED, true, false, 0, 1, "", "a", [], ["a"], [1], { entries: [] }, { entries: [["a", 1]] }, { code: "() => true", digest: "() => true" }];
+const OTHER_TYPES: readonly Expression[] = [
+  null,
+  UNDEFINED,
+  true,
+  false,
+  0,
+  1,
+  "",
+  "a",
+  [],
+  ["a"],
+  [1],
+  { entries: [] },
+  { entries: [["a", 1]] },
+  { code: "() => true", digest: "() => true" },
+];
 
 export class Variator {
   /** The share of changes that put a value of another type in a place. */
@@ -38,16 +73,24 @@ export class Variator {
     const name = functionOf(call);
     const next = argumentPlace(name, args.length);
     const known = this.contract.valuesAt(next);
-    if (known.length > 0 && (args.length === 0 || random.chance(0.15))) return { ...call, args: [...args, random.pick(known)] };
+    if (known.length > 0 && (args.length === 0 || random.chance(0.15)))
+      return { ...call, args: [...args, random.pick(known)] };
     if (args.length < 4 && random.chance(this.daring)) {
-      return { ...call, args: [...args, random.chance(0.6) ? this.#withNewKey({ entries: [] }, next) : random.pick(OTHER_TYPES)] };
+      return {
+        ...call,
+        args: [...args, random.chance(0.6) ? this.#withNewKey({ entries: [] }, next) : random.pick(OTHER_TYPES)],
+      };
     }
-    if (args.length === 0 || random.chance(args.length > 1 ? 0.04 : this.daring / 4)) return { ...call, args: args.slice(0, -1) };
+    if (args.length === 0 || random.chance(args.length > 1 ? 0.04 : this.daring / 4))
+      return { ...call, args: args.slice(0, -1) };
     const index = random.below(args.length);
     const twin = random.pick(args);
     // Functions of two values often treat equal ones apart.
     const isCopy = twin !== args[index] && typeOf(twin) === typeOf(args[index] as Expression) && random.chance(0.15);
-    return { ...call, args: args.with(index, isCopy ? twin : this.#value(args[index] as Expression, argumentPlace(name, index))) };
+    return {
+      ...call,
+      args: args.with(index, isCopy ? twin : this.#value(args[index] as Expression, argumentPlace(name, index))),
+    };
   }
 
   #value(value: Expression, place: Place): Expression {
@@ -60,7 +103,9 @@ export class Variator {
     if (typeOf(value) === "number") return numberExpression(this.#number(typeof value === "number" ? value : 0));
     if (Array.isArray(value)) return this.#list(value, itemPlace(place));
     if (isEntries(value)) return this.#entries(value, place);
-    return isCall(value) && random.chance(0.8) ? this.#call(value) : random.pick(known.length > 0 ? known : OTHER_TYPES);
+    return isCall(value) && random.chance(0.8)
+      ? this.#call(value)
+      : random.pick(known.length > 0 ? known : OTHER_TYPES);
   }
 
   #text(text: string, place: Place): string {
@@ -74,7 +119,9 @@ export class Variator {
 
   /** A string or a key of the same call. An option often has to name what another argument holds. */
   #textBeside(): string {
-    const texts = partsOf(this.#whole).flatMap((part) => (typeof part === "string" ? part : isEntries(part) ? part.entries.map(([key]) => key) : []));
+    const texts = partsOf(this.#whole).flatMap((part) =>
+      typeof part === "string" ? part : isEntries(part) ? part.entries.map(([key]) => key) : [],
+    );
     return texts.length > 0 ? this.#random.pick(texts) : "a";
   }
 
@@ -83,10 +130,22 @@ export class Variator {
     const [seen, wanted] = this.#operands.length > 0 && random.chance(0.3) ? random.pick(this.#operands) : [];
     if (typeof seen === "number" && typeof wanted === "number") {
       const scaled = seen === 0 ? wanted : (number * wanted) / seen;
-      return random.pick([wanted, seen, number + wanted - seen, number + seen - wanted, scaled]) + random.pick([0, 0, 1, -1]);
+      return (
+        random.pick([wanted, seen, number + wanted - seen, number + seen - wanted, scaled]) + random.pick([0, 0, 1, -1])
+      );
     }
     if (random.chance(0.5)) return this.vocabulary.number();
-    return random.pick([number + 1, number - 1, -number, number * 2, number * 10, number * 1000, Math.floor(number / 2), number + 0.5, 0]);
+    return random.pick([
+      number + 1,
+      number - 1,
+      -number,
+      number * 2,
+      number * 10,
+      number * 1000,
+      Math.floor(number / 2),
+      number + 0.5,
+      0,
+    ]);
   }
 
   #list(items: Expression[], place: Place): Expression[] {
@@ -95,11 +154,15 @@ export class Variator {
     const choice = items.length === 0 ? 0 : random.below(12);
     if (choice < 3 && items.length < MOST_ITEMS) {
       const sources = [items, this.contract.valuesAt(place)].filter((list) => list.length > 0);
-      const item = sources.length > 0 ? random.pickAmong(...sources) : random.pick([0, 1, wordIn(this.#textBeside(), this.vocabulary)]);
+      const item =
+        sources.length > 0
+          ? random.pickAmong(...sources)
+          : random.pick([0, 1, wordIn(this.#textBeside(), this.vocabulary)]);
       return items.toSpliced(random.below(items.length + 1), 0, random.chance(0.5) ? item : this.#value(item, place));
     }
     if (choice === 3) return items.toSpliced(at, random.chance(0.8) ? 1 : items.length);
-    if (choice === 4) return random.chance(0.5) ? items.toReversed() : [...items.toSpliced(at, 1), items[at] as Expression];
+    if (choice === 4)
+      return random.chance(0.5) ? items.toReversed() : [...items.toSpliced(at, 1), items[at] as Expression];
     return items.with(at, this.#value(items[at] as Expression, place));
   }
 
@@ -112,7 +175,11 @@ export class Variator {
     if (choice < 3 && entries.length < MOST_ITEMS) return this.#withNewKey(object, place);
     if (choice === 3) return { entries: entries.toSpliced(at, 1) };
     if (choice > 4) return { entries: entries.with(at, [key, this.#value(value, keyPlace(place, key))]) };
-    const renamed = random.pick([this.vocabulary.name(), wordIn(this.#textBeside(), this.vocabulary), this.#text(key, place)]);
+    const renamed = random.pick([
+      this.vocabulary.name(),
+      wordIn(this.#textBeside(), this.vocabulary),
+      this.#text(key, place),
+    ]);
     return entries.some(([other]) => other === renamed) ? object : { entries: entries.with(at, [renamed, value]) };
   }
 
@@ -120,10 +187,20 @@ export class Variator {
     const random = this.#random;
     const keys = this.contract.keysAt(place);
     const word = wordIn(this.#textBeside(), this.vocabulary);
-    const key = keys.length > 0 && random.chance(0.5) ? random.pick(keys) : random.chance(0.8) ? this.vocabulary.option() : word;
+    const key =
+      keys.length > 0 && random.chance(0.5) ? random.pick(keys) : random.chance(0.8) ? this.vocabulary.option() : word;
     const known = this.contract.valuesAt(keyPlace(place, key));
     const isKnown = known.length > 0 && random.chance(keys.includes(key) ? 0.85 : 0.4);
-    const guesses: Expression[] = [true, true, false, word, [word], this.vocabulary.word(), numberExpression(this.vocabulary.number()), { entries: [[word, random.pick(["b", true, 1])]] }];
+    const guesses: Expression[] = [
+      true,
+      true,
+      false,
+      word,
+      [word],
+      this.vocabulary.word(),
+      numberExpression(this.vocabulary.number()),
+      { entries: [[word, random.pick(["b", true, 1])]] },
+    ];
     const value = isKnown ? random.pick(known) : random.pick(random.chance(0.1) ? OTHER_TYPES : guesses);
     return { entries: [...entries.filter(([other]) => other !== key), [key, value]] };
   }

@@ -50,7 +50,14 @@ function varyPieces(pieces: string[], { vocabulary, otherText }: Surroundings): 
     case 7:
       return put(at, span, "");
     case 8:
-      return put(random.chance(0.5) ? at : gap, 0, pieces.slice(at, at + span).join("").repeat(random.pick([1, 1, 1, 2, 5])));
+      return put(
+        random.chance(0.5) ? at : gap,
+        0,
+        pieces
+          .slice(at, at + span)
+          .join("")
+          .repeat(random.pick([1, 1, 1, 2, 5])),
+      );
     case 9:
       return put(gap, 0, borrowed(random.pick([1, 3, 30])));
     case 10:
@@ -62,12 +69,26 @@ function varyPieces(pieces: string[], { vocabulary, otherText }: Surroundings): 
     case 13: {
       const place = placeOf(/^\d/);
       const number = Number(pieces[place]) || 0;
-      return put(place, 1, String(random.pick([number + 1, Math.abs(number - 1), 0, `0${number}`, vocabulary.number()])));
+      return put(
+        place,
+        1,
+        String(random.pick([number + 1, Math.abs(number - 1), 0, `0${number}`, vocabulary.number()])),
+      );
     }
     case 14: {
       const place = placeOf(/^\p{L}/u);
       const word = pieces[place] ?? "";
-      return put(place, 1, random.pick([word.toUpperCase(), word.toLowerCase(), word.charAt(0).toUpperCase() + word.slice(1), word.slice(0, -1), word.charAt(0)]));
+      return put(
+        place,
+        1,
+        random.pick([
+          word.toUpperCase(),
+          word.toLowerCase(),
+          word.charAt(0).toUpperCase() + word.slice(1),
+          word.slice(0, -1),
+          word.charAt(0),
+        ]),
+      );
     }
     case 15:
       return put(gap, 0, random.pick([" ", " ", "\n", "\t"]));
@@ -90,7 +111,8 @@ export function wordIn(text: string, { random }: Vocabulary): string {
 function towardComparison(text: string, { vocabulary: { random }, operands }: Surroundings): string {
   const pair = random.pick(operands);
   const [seen, wanted] = random.chance(0.7) ? pair : [pair[1], pair[0]];
-  if (typeof wanted === "string") return text.includes(String(seen)) ? text.replace(String(seen), () => wanted) : text + wanted;
+  if (typeof wanted === "string")
+    return text.includes(String(seen)) ? text.replace(String(seen), () => wanted) : text + wanted;
   const near = wanted + random.pick([0, 0, 1, -1]);
   if (text.includes(String(seen)) && random.chance(0.7)) return text.replace(String(seen), String(near));
   const character = String.fromCharCode(Number(seen));

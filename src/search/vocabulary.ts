@@ -6,9 +6,47 @@ import { parsePattern, sampleOf } from "./pattern-samples.js";
 import type { Random } from "./random.js";
 
 const FORGOTTEN_NAMES = ["__proto__", "constructor", "hasOwnProperty", "toString", "prototype", "length", "", "0"];
-const FORGOTTEN_WORDS = [..." \n\t", "  ", "\r\n", "\n\n", "0", "-1", "1.5", "a", "A", "é", "ß", "😀", "\u00a0", "\0", "true", "false", "null"];
+const FORGOTTEN_WORDS = [
+  ..." \n\t",
+  "  ",
+  "\r\n",
+  "\n\n",
+  "0",
+  "-1",
+  "1.5",
+  "a",
+  "A",
+  "é",
+  "ß",
+  "😀",
+  "\u00a0",
+  "\0",
+  "true",
+  "false",
+  "null",
+];
 const PUNCTUATION = [..."!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~"];
-const FORGOTTEN_NUMBERS = [0, 1, -1, 2, 3, 10, 0.5, -0.5, 1.5, 100, 255, 256, 1000, 1024, -0, Number.NaN, Infinity, -Infinity, 1e21];
+const FORGOTTEN_NUMBERS = [
+  0,
+  1,
+  -1,
+  2,
+  3,
+  10,
+  0.5,
+  -0.5,
+  1.5,
+  100,
+  255,
+  256,
+  1000,
+  1024,
+  -0,
+  Number.NaN,
+  Infinity,
+  -Infinity,
+  1e21,
+];
 
 class Words {
   readonly strings: string[] = [];
@@ -26,12 +64,15 @@ class Words {
       });
     const numbers = novel("number", literals.numbers);
     // Parsers compare character codes.
-    const characters = numbers.filter((code) => Number.isInteger(code) && code >= 32 && code < 127).map((code) => String.fromCharCode(code));
+    const characters = numbers
+      .filter((code) => Number.isInteger(code) && code >= 32 && code < 127)
+      .map((code) => String.fromCharCode(code));
     for (const text of [...novel("string", literals.strings), ...characters]) this.strings.push(text);
     for (const number of numbers) this.numbers.push(number);
     for (const name of novel("name", literals.names)) this.names.push(name);
     for (const name of novel("option", literals.options)) this.options.push(name);
-    for (const pattern of novel("pattern", literals.patterns).map(parsePattern)) if (pattern) this.patterns.push(pattern);
+    for (const pattern of novel("pattern", literals.patterns).map(parsePattern))
+      if (pattern) this.patterns.push(pattern);
   }
 }
 

@@ -8,7 +8,7 @@ import { type Outcome, outcomeWithDiffs } from "../../reply/outcome.js";
 import type { RunOptions } from "../../run/options.js";
 import { type Session, withSession } from "../../run/session.js";
 import { commandLine } from "./command-line.js";
-import { appendEntry, entryText, NO_NOISE, type ProbeDraft, specOf } from "./draft.js";
+import { appendTable, entryText, NO_NOISE, type ProbeDraft, specOf } from "./draft.js";
 import { fixturesOf } from "./fixtures.js";
 import { recordCommand } from "./record-command.js";
 import { tryOut } from "./try-out.js";
@@ -56,7 +56,7 @@ async function addIn(session: Session, draft: ProbeDraft, file: string): Promise
   if (tried.refused) return outcomeWithDiffs("add", tried.refused, session.bytesOf, {});
 
   const probe = { ...draft, deps, ...tried.noise };
-  appendEntry(root, file, probe);
+  appendTable(root, file, entryText(probe));
   const next =
     file === MANIFEST
       ? envelope("add", "human", `check the entry, commit, then run \`${recordCommand(root)}\``)

@@ -36,21 +36,25 @@ export function entryText(entry: ProbeDraft): string {
 
 /** The entry as the manifest will read it. Whatever is wrong with it came from the command line. */
 export function specOf(entry: ProbeDraft): ProbeSpec {
+  return checkedEntry("add", entryText(entry)) as ProbeSpec;
+}
+
+export function checkedEntry(command: string, text: string): unknown {
   try {
-    return new TomlDocument("", entryText(entry)).validate(proposalsSchema).probe[0] as ProbeSpec;
+    return new TomlDocument("", text).validate(proposalsSchema).probe[0];
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    throw misuse("add", error.failure.cause.replace(/^:\d+: /, ""), "see `vise help add`");
+    throw misuse(command, error.failure.cause.replace(/^:\d+: /, ""), `see \`vise help ${command}\``);
   }
 }
 
-/** Adds the entry after the file's own bytes, in its own line endings, or leaves the file as it was. */
-export function appendEntry(root: string, name: string, entry: ProbeDraft): void {
+/** Adds the table after the file's own bytes, in its own line endings, or leaves the file as it was. */
+export function appendTable(root: string, name: string, table: string): void {
   const path = ifPresent(() => realpathSync(join(root, name))) ?? join(root, name);
   const before = ifPresent(() => readFileSync(path)) ?? Buffer.alloc(0);
   const text = decodeDocument(before);
   const gap = text === "" || text.endsWith("\n\n") ? "" : text.endsWith("\n") ? "\n" : "\n\n";
-  const addition = `${gap}${entryText(entry)}\n`;
+  const addition = `${gap}${table}\n`;
   refuseInvalid(new TomlDocument(name, text + addition));
 
   const newline = before.includes("\r\n") ? "\r\n" : "\n";

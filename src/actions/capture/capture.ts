@@ -56,8 +56,10 @@ async function captureIn(session: Session, options: CaptureOptions): Promise<Cap
   const text = ifPresent(() => decodeDocument(readFileSync(join(project.root, file))));
   const existing = parseCallsFile(file, text ?? "");
   const modules = (options.modules ?? []).map((path) => realPathOf(resolve(realpathSync(options.cwd ?? "."), path)));
-  const imported = modules.length === 0 ? existing.scope.bindings.map(({ from }) => from).filter((from) => from.startsWith(".")) : [];
-  const specifiers = imported.length > 0 ? [...new Set(imported)] : specifiersFor("capture", project.root, file, modules);
+  const imported =
+    modules.length === 0 ? existing.scope.bindings.map(({ from }) => from).filter((from) => from.startsWith(".")) : [];
+  const specifiers =
+    imported.length > 0 ? [...new Set(imported)] : specifiersFor("capture", project.root, file, modules);
   if (specifiers.length === 0) {
     const remedy = 'give package.json a "name" and "exports" or "main", or name a module with --module FILE';
     throw new Refusal("@calls", forOperator("package.json names no entry point", remedy));
@@ -75,15 +77,28 @@ async function captureIn(session: Session, options: CaptureOptions): Promise<Cap
   const calls = existing.calls.length + added;
   if (calls === 0) {
     const cause = ["no call was found that can be recorded", ...found.notes].join("; ");
-    throw new Refusal("@calls", forOperator(cause, `write a call or two in ${file}, or probe a command with \`vise add\``));
+    throw new Refusal(
+      "@calls",
+      forOperator(cause, `write a call or two in ${file}, or probe a command with \`vise add\``),
+    );
   }
-  if (added > 0) writeWithFolders(join(project.root, file), withCalls(text, found.scope, grouped(found.examples, found.grown)));
+  if (added > 0)
+    writeWithFolders(join(project.root, file), withCalls(text, found.scope, grouped(found.examples, found.grown)));
   const notes = [...found.notes, ...declareCalls(session, target, setup)];
   const record = existsSync(join(project.root, LOCKFILE)) ? "vise record --new" : "vise record";
   const next = options.propose
     ? envelope("capture", "proceed", `tell the operator that ${PROPOSALS} has new calls`)
     : envelope("capture", "human", `skim ${file}, commit, then run \`${record}\``);
-  return { ...next, file, calls, added, uncalled: found.uncalled, branches: found.branches, left_out: found.leftOut, notes };
+  return {
+    ...next,
+    file,
+    calls,
+    added,
+    uncalled: found.uncalled,
+    branches: found.branches,
+    left_out: found.leftOut,
+    notes,
+  };
 }
 
 /** By function. The examples keep their order, and what was grown follows them, the shortest first. */

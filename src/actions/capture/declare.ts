@@ -22,20 +22,30 @@ export function targetOf({ project, manifest }: Session, id: string, propose: bo
   const file = `probes/${id}.calls.js`;
   checkedEntry("capture", entryText(id, file));
   const declared = [...manifest.calls, ...manifest.probe, ...manifest.metric].find((entry) => entry.id === id);
-  const spec = (propose ? readProposals(project.root).filter(isCallsSpec) : manifest.calls).find((entry) => entry.id === id);
-  if (declared && declared !== spec) throw misuse("capture", `${MANIFEST} already has "${id}"`, "name another id, as in `vise capture more`");
+  const spec = (propose ? readProposals(project.root).filter(isCallsSpec) : manifest.calls).find(
+    (entry) => entry.id === id,
+  );
+  if (declared && declared !== spec)
+    throw misuse("capture", `${MANIFEST} already has "${id}"`, "name another id, as in `vise capture more`");
   const target = { id, file: canonical(spec?.calls ?? file), declaredIn: propose ? PROPOSALS : MANIFEST, spec };
   if (!propose || !OperatorFiles.onDisk(project.root, manifest).includes(target.file)) return target;
   throw misuse("capture", `${target.file} is the operator's`, "name another id, as in `vise capture more --propose`");
 }
 
 /** Declares the file and its build, where they are not yet. It gives notes for the user. */
-export function declareCalls({ project, manifest }: Session, { id, file, declaredIn, spec }: Target, setup: CommandSpec | undefined): string[] {
+export function declareCalls(
+  { project, manifest }: Session,
+  { id, file, declaredIn, spec }: Target,
+  setup: CommandSpec | undefined,
+): string[] {
   const needsSetup = setup && !manifest.setup;
-  if (needsSetup && declaredIn === MANIFEST) appendTable(project.root, MANIFEST, `[setup]\nrun = ${quoted(setup.run)}\ntimeout = ${setup.timeout}`);
+  if (needsSetup && declaredIn === MANIFEST)
+    appendTable(project.root, MANIFEST, `[setup]\nrun = ${quoted(setup.run)}\ntimeout = ${setup.timeout}`);
   if (!spec) appendTable(project.root, declaredIn, entryText(id, file));
   if (!needsSetup) return [];
-  return [`the entry point is a build, so ${MANIFEST} ${declaredIn === MANIFEST ? "now has" : "will need"} a [setup] that runs \`${setup.run}\``];
+  return [
+    `the entry point is a build, so ${MANIFEST} ${declaredIn === MANIFEST ? "now has" : "will need"} a [setup] that runs \`${setup.run}\``,
+  ];
 }
 
 function entryText(id: string, file: string): string {

@@ -39,12 +39,17 @@ const MOST_EXAMPLES = 200;
 
 export async function findCalls(tree: SearchTree, request: Request): Promise<FoundCalls> {
   const { existing, spec, emit } = request;
-  const onProgress = (stage: string, share: number): void => emit({ type: "progress", stage, done: Math.floor(100 * share), total: 100 });
+  const onProgress = (stage: string, share: number): void =>
+    emit({ type: "progress", stage, done: Math.floor(100 * share), total: 100 });
   const subject = await surveySubject(tree, request);
   const folder = join(tree.folder, "examples");
   mkdirSync(folder);
   onProgress("finding examples", 0);
-  const gathered = await gatherExamples({ root: tree.root, top: tree.top, subject, folder, signal: tree.signal }, request, tree.environment);
+  const gathered = await gatherExamples(
+    { root: tree.root, top: tree.top, subject, folder, signal: tree.signal },
+    request,
+    tree.environment,
+  );
 
   const screen = new Screen(tree.host(subject.scope, spec), process.env);
   screen.leftOut.unwritable += gathered.unwritable;
@@ -56,10 +61,21 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
   const seeds = [...written.filter((_, at) => at % stride !== 0), ...(await screen.passing(gathered.declared, given))];
 
   const host = tree.host(subject.scope, spec, { trace: { packages: [] } });
-  const made = await growCalls({ host, given, seeds, seed: request.seed ?? 1, budget: () => new Budget(request), onProgress });
+  const made = await growCalls({
+    host,
+    given,
+    seeds,
+    seed: request.seed ?? 1,
+    budget: () => new Budget(request),
+    onProgress,
+  });
   const grown = await screen.passing(made, given);
   const all = [...given, ...grown];
-  const called = new Set(all.flatMap((call) => partsOf(call).flatMap((part) => (Object(part).call ? printExpression(Object(part).call) : []))));
+  const called = new Set(
+    all.flatMap((call) =>
+      partsOf(call).flatMap((part) => (Object(part).call ? printExpression(Object(part).call) : [])),
+    ),
+  );
   const uncalled = subject.functions.map(({ callee }) => printExpression(callee)).filter((name) => !called.has(name));
   const branches = await branchesReached(host, all);
   return { scope: subject.scope, examples, grown, uncalled, branches, leftOut: screen.leftOut, notes: gathered.notes };

@@ -72,7 +72,8 @@ export class Tracer {
 
     const isHopeless = needsAll && [...(wanted ?? [])].some((feature) => !all.includes(Math.abs(feature)));
     const isDue = (slot: number): boolean => wanted?.has(-this.#featureAt(slot)) ?? this.#isDue(slot, isNovel);
-    const due = inverts && isSound && !isHopeless ? slots.filter((slot) => this.#isInvertible(slot) && isDue(slot)) : [];
+    const due =
+      inverts && isSound && !isHopeless ? slots.filter((slot) => this.#isInvertible(slot) && isDue(slot)) : [];
     for (const slot of due.slice(0, MOST_INVERSIONS)) {
       startRun(10_000 + 20 * steps, slot);
       if ((await observe()).text !== result.text) {

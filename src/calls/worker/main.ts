@@ -40,7 +40,13 @@ if (setup.forbidsReading) forbidReading([setup.top, setup.folder, dirname(builtF
 syncBuiltinESMExports();
 sendTracedFiles();
 if (counter) send({ counted: await counter.take(), isLoading: true });
-send({ loaded: { features: tracer?.featuresSoFar() ?? [], missing, exports: [...loader.modules].map(([from, exports]) => [from, functionsOf(exports)]) } });
+send({
+  loaded: {
+    features: tracer?.featuresSoFar() ?? [],
+    missing,
+    exports: [...loader.modules].map(([from, exports]) => [from, functionsOf(exports)]),
+  },
+});
 
 for (let batch = receive<Batch>(); batch; batch = receive()) await answer(batch);
 exit();

@@ -13,7 +13,11 @@ export interface Gathered extends Examples {
 
 const TEST_SECONDS = 120;
 
-export async function gatherExamples(site: ExampleSite, { tests = true, testCommand = [] }: SearchOptions, env: Record<string, string>): Promise<Gathered> {
+export async function gatherExamples(
+  site: ExampleSite,
+  { tests = true, testCommand = [] }: SearchOptions,
+  env: Record<string, string>,
+): Promise<Gathered> {
   // These two read the files that the tests' run rewrites for a while.
   const [docs, types] = [await examplesFromDocs(site), await examplesFromTypes(site)];
   const command = testCommand.length > 0 ? [...testCommand] : undefined;
