@@ -76,7 +76,7 @@ export function partsOf(expression: Expression, parts: Expression[] = []): Expre
 export function printExpression(expression: Expression, textOf = ({ code }: Code): string => code): string {
   const print = (part: Expression): string => printExpression(part, textOf);
   const printBase = (base: Expression, isConstructor = false): string => {
-    const isBare = isName(base) || isGet(base) || isCall(base) || Array.isArray(base);
+    const isBare = isName(base) || isGet(base) || isCall(base) || Array.isArray(base) || typeof base === "string";
     return isBare && !(isConstructor && partsOf(base).some(isCall)) ? print(base) : `(${print(base)})`;
   };
   if (typeof expression === "string") return stringLiteral(expression);
