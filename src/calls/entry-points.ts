@@ -17,7 +17,7 @@ export function publicSpecifiers(root: string): string[] {
   if (typeof name !== "string") return [];
   if (!exports) return main || module || existingFile(join(root, "index")) ? [name] : [];
   const subpaths = Object.keys(exports).filter((key) => key.startsWith("."));
-  const specifiers = (subpaths.length > 0 ? subpaths : ["."]).flatMap((key) =>
+  const specifiers = (subpaths.length > 0 ? subpaths.sort() : ["."]).flatMap((key) =>
     /\*|\/$/.test(key) ? [] : name + key.slice(1),
   );
   return specifiers.filter((specifier) => EXTENSIONS.some((end) => ownEntry(root, specifier)?.endsWith(end)));

@@ -30,7 +30,11 @@ export interface RunCallsOptions {
 
 /** The scope's imports or helpers did not load. */
 export class LoadFailure extends Refusal {
-  constructor(failure: Failure) {
+  /** `from` is the import that failed, where that is known. */
+  constructor(
+    failure: Failure,
+    readonly from?: string,
+  ) {
     super("@calls", failure);
   }
 }
@@ -104,7 +108,7 @@ export class CallHost {
     if ("loadError" in message) {
       const { from, cause, remedy } = message.loadError;
       if (from === undefined) throw new LoadFailure(forOperator(`${file}: ${cause}`, remedy));
-      throw new LoadFailure(repairable(`${file} cannot import "${from}": ${cause}`, remedy));
+      throw new LoadFailure(repairable(`${file} cannot import "${from}": ${cause}`, remedy), from);
     }
     const { cause, remedy } = (message as { problem: Problem }).problem;
     const imports = [...new Set(bindings.map(({ from }) => `"${from}"`))].join(" or ");

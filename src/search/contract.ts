@@ -8,6 +8,7 @@ import {
   isCode,
   isEntries,
   isName,
+  partsOf,
   printExpression,
 } from "../calls/expression.js";
 
@@ -27,11 +28,14 @@ interface Seen {
 const MOST_VALUES = 700;
 
 export class Contract {
+  /** The strings of all examples. A function with few of its own often takes what the others do. */
+  readonly texts: string[];
   readonly #places = new Map<string, Seen>();
   /** For each function, the fewest arguments that an example gives it. */
   readonly #fewest = new Map<string, number>();
 
   constructor(examples: readonly Expression[]) {
+    this.texts = [...new Set(examples.flatMap((call) => partsOf(call).filter((part) => typeof part === "string")))];
     for (const call of examples.flatMap(callsInChain)) {
       const name = functionOf(call);
       this.#fewest.set(name, Math.min(call.args.length, this.#fewest.get(name) ?? Infinity));
@@ -47,6 +51,12 @@ export class Contract {
         (index >= fewest && typeOf(value) === "undefined") || this.#allowsAt(value, argumentPlace(name, index));
       return call.args.length >= fewest && call.args.every(isAllowed);
     });
+  }
+
+  /** The strings of a call that got somewhere without throwing are likely to be valid elsewhere too. */
+  hear(call: Expression, result = "throws"): void {
+    if (/^(throws|null|undefined|false)/.test(result) || this.texts.length > MOST_VALUES) return;
+    for (const part of partsOf(call)) if (typeof part === "string" && !this.texts.includes(part)) this.texts.push(part);
   }
 
   valuesAt(place: Place): readonly Expression[] {

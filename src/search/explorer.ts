@@ -57,6 +57,7 @@ export class Explorer {
     if (this.#parents.length >= MOST_PARENTS || (parent.size > LARGEST_PARENT && !this.isEmpty)) return;
     this.#parents.push(parent);
     append(this.#byFunction, functionOf(call), parent);
+    this.contract.hear(call, text);
     if (isFavoured) this.#favoured.push(parent);
     // A function that was returned does its work when it is called.
     if (text?.startsWith("<function>") && callsInChain(call).length === 1)

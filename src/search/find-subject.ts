@@ -3,12 +3,15 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { builtAmong, ownFilesOf, publicSpecifiers } from "../calls/entry-points.js";
+import { LoadFailure } from "../calls/host.js";
 import type { CallScope } from "../calls/protocol.js";
+import { type Subject, subjectOf, surveyScope } from "../calls/subject.js";
 import { packagesRoot } from "../git/checkouts/install.js";
 import type { Manifest } from "../manifest/manifest.js";
-import type { CommandSpec } from "../manifest/schema.js";
+import type { CallsSpec, CommandSpec } from "../manifest/schema.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";
 import { packageManagerIn, readPackage } from "../util/package-json.js";
+import type { SearchTree } from "./search-tree.js";
 
 const BUILD_SECONDS = 300;
 
@@ -25,6 +28,31 @@ export function specifiersFor(command: string, root: string, file: string, modul
 
 export function relativeSpecifier(root: string, file: string, path: string): string {
   return relative(dirname(join(root, file)), path).replace(/^(?!\.\.\/)/, "./");
+}
+
+/** What the modules export. One after the first that does not load, such as a package's CLI, is left out with a note. */
+export async function surveySubject(
+  tree: SearchTree,
+  earlier: CallScope,
+  specifiers: readonly string[],
+  spec?: CallsSpec,
+): Promise<{ subject: Subject; notes: string[] }> {
+  const scope = surveyScope(earlier.file, specifiers);
+  const host = tree.host(scope, spec);
+  try {
+    return { subject: subjectOf(earlier, (await host.load()).exports, ownFilesOf(tree.root, scope)), notes: [] };
+  } catch (error) {
+    if (!(error instanceof LoadFailure) || error.from === undefined || error.from === specifiers[0]) throw error;
+    const { subject, notes } = await surveySubject(
+      tree,
+      earlier,
+      specifiers.filter((from) => from !== error.from),
+      spec,
+    );
+    return { subject, notes: [`${error.message}, so it is left out`, ...notes] };
+  } finally {
+    host.close();
+  }
 }
 
 /** `[setup]`, or the package's own script where the scope imports a file that git ignores. */

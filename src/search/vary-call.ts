@@ -109,6 +109,8 @@ export class Variator {
   }
 
   #text(text: string, place: Place): string {
+    const { texts } = this.contract;
+    if (texts.length > 0 && this.#random.chance(0.04)) return this.#random.pick(texts);
     const otherText = (): string => {
       const known = this.contract.valuesAt(place);
       const other = known.length > 0 && this.#random.chance(0.6) ? this.#random.pick(known) : undefined;

@@ -1,15 +1,15 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { CallsFile } from "../../calls/calls-file.js";
-import { ownFilesOf } from "../../calls/entry-points.js";
-import { type Expression, partsOf, printExpression } from "../../calls/expression.js";
+import { type Expression, isCall, partsOf, printExpression } from "../../calls/expression.js";
 import type { CallScope } from "../../calls/protocol.js";
-import { type Subject, subjectOf, surveyScope } from "../../calls/subject.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { forOperator, Refusal } from "../../model/failure.js";
 import type { ProgressEvent } from "../../run/options.js";
 import { Budget, type SearchOptions } from "../../search/budget.js";
+import { functionOf } from "../../search/contract.js";
 import { gatherExamples } from "../../search/examples/gather.js";
+import { surveySubject } from "../../search/find-subject.js";
 import { branchesReached, growCalls } from "../../search/grow.js";
 import type { SearchTree } from "../../search/search-tree.js";
 import { listOf } from "../../text/phrases.js";
@@ -41,7 +41,11 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
   const { existing, spec, emit } = request;
   const onProgress = (stage: string, share: number): void =>
     emit({ type: "progress", stage, done: Math.floor(100 * share), total: 100 });
-  const subject = await surveySubject(tree, request);
+  const { subject, notes } = await surveySubject(tree, existing.scope, request.specifiers, spec);
+  if (subject.functions.length === 0) {
+    const remedy = "name a module that does with --module FILE, or probe a command with `vise add`";
+    throw new Refusal("@calls", forOperator(`${listOf(request.specifiers)} exports no function`, remedy));
+  }
   const folder = join(tree.folder, "examples");
   mkdirSync(folder);
   onProgress("finding examples", 0);
@@ -69,24 +73,30 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
     budget: () => new Budget(request),
     onProgress,
   });
-  const grown = await screen.passing(made, given);
-  const all = [...given, ...grown];
-  const called = new Set(
-    all.flatMap((call) =>
-      partsOf(call).flatMap((part) => (Object(part).call ? printExpression(Object(part).call) : [])),
-    ),
+  // Every export gets a call, so that its removal is noticed.
+  const called = calleesIn([...given, ...made]);
+  const firsts = new Map(
+    seeds
+      .toReversed()
+      .filter((call) => !called.has(functionOf(call)))
+      .map((call) => [functionOf(call), call]),
   );
-  const uncalled = subject.functions.map(({ callee }) => printExpression(callee)).filter((name) => !called.has(name));
+  const grown = await screen.passing([...made, ...firsts.values()], given);
+  const all = [...given, ...grown];
+  const callees = calleesIn(all);
+  const uncalled = subject.functions.map(({ callee }) => printExpression(callee)).filter((name) => !callees.has(name));
   const branches = await branchesReached(host, all);
-  return { scope: subject.scope, examples, grown, uncalled, branches, leftOut: screen.leftOut, notes: gathered.notes };
+  return {
+    scope: subject.scope,
+    examples,
+    grown,
+    uncalled,
+    branches,
+    leftOut: screen.leftOut,
+    notes: [...notes, ...gathered.notes],
+  };
 }
 
-async function surveySubject(tree: SearchTree, { specifiers, existing, spec }: Request): Promise<Subject> {
-  const scope = surveyScope(existing.scope.file, specifiers);
-  const host = tree.host(scope, spec);
-  const subject = subjectOf(existing.scope, (await host.load()).exports, ownFilesOf(tree.root, scope));
-  host.close();
-  if (subject.functions.length > 0) return subject;
-  const remedy = "name a module that does with --module FILE, or probe a command with `vise add`";
-  throw new Refusal("@calls", forOperator(`${listOf(specifiers)} exports no function`, remedy));
+function calleesIn(calls: readonly Expression[]): Set<string> {
+  return new Set(calls.flatMap((call) => partsOf(call).filter(isCall).map(functionOf)));
 }
