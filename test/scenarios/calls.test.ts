@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { review } from "../../src/actions/review/review.js";
 import { expectOutcome, explanation, manifest, project, recorded } from "../support/index.js";
 
 const IMPORT = 'import { split, upper } from "lib";\n';
@@ -43,6 +44,14 @@ test("--new and --probe record call by call, and the readers of history see that
   expectOutcome(await repo.json("gate --against HEAD"), "green");
 });
 
+test("a review accepts one call and keeps the other's result", async () => {
+  const repo = await recorded(LIBRARY);
+  repo.write({ "index.js": 'export const split = () => [];\nexport const upper = () => "x";\n' });
+  const decide = async (items) => items.map(({ ids }) => (ids.includes(UPPER) ? "accepted" : "rejected"));
+  expect(await review({ cwd: repo.root, decide })).toMatchObject({ accepted: [UPPER], written: true });
+  expectOutcome(await repo.json("gate"), "behavior", ['api:split("a,b")']);
+});
+
 test("a damaged list of calls is exit 2, and a reviewed recording repairs it", async () => {
   const repo = await recorded(LIBRARY);
   repo.replace(`.vise/blobs/${repo.list(".vise/blobs")[0]}`, '"X"', '"x"');
@@ -63,7 +72,10 @@ test("a call that exits fails alone, a lost export is behavior, and a load failu
   expectOutcome(await repo.json("gate"), "behavior", ["api", UPPER]);
   expect(explanation(await repo.json("record --preview"))).toContain('not exported: upper from "lib"');
 
-  repo.write({ "index.js": 'throw new Error("broken");' });
+  repo.write({ "api.calls.js": `${IMPORT}split("a,b");` });
+  expectOutcome(await repo.json(["gate", "--probe", 'api:split("a,b")']), "behavior", ["api"]);
+
+  repo.write({ ...LIBRARY, "index.js": 'throw new Error("broken");' });
   expectOutcome(await repo.json("gate"), "fix_probe", ["api"]);
 });
 
