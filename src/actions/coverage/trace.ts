@@ -1,6 +1,7 @@
 import { loadBaseline } from "../../baseline/load.js";
 import { type Failure, forOperator } from "../../model/failure.js";
 import type { Observation } from "../../model/observation.js";
+import { canonical } from "../../model/paths.js";
 import type { Checkout } from "../../run/checkout.js";
 import { run } from "../../run/engine.js";
 import { type CoverageRequest, singlePass } from "../../run/plan.js";
@@ -37,7 +38,7 @@ export async function trace(checkout: Checkout, coverage: CoverageRequest): Prom
     if (first?.seen && observation && !isOpenPin && endingOf(first.seen) !== endingOf(observation)) derailed.push(id);
   }
   const none = ran.runs.size === 0 ? forOperator("there are no probes", "declare one in vise.toml") : undefined;
-  const inputs = new Set<string>();
+  const inputs = new Set(checkout.manifest.calls.map(({ calls }) => canonical(calls)));
   for (const { deps, source, pin } of ran.probes.values()) {
     for (const path of [...deps.keys(), ...(pin?.specs.keys() ?? []), source?.file ?? ""]) inputs.add(path);
   }

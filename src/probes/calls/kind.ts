@@ -23,11 +23,12 @@ export const callKind: ProbeKind<CallProbe> = {
     const runs: [string, Run][] = [];
     const faults: [string, Failure | undefined][] = [];
     const replayables = [];
+    const watched = { stage: pass.stage, coverage: plan.coverage };
     for (const [file, picked] of byFile(probes)) {
       const { id } = file.spec;
       const calls = sequenceFor(file, picked, context);
       const refused = await unlessBuilt(file, checkout);
-      const { seen, failure } = refused ? { failure: refused } : await observeCalls(file, calls, checkout, pass.stage);
+      const { seen, failure } = refused ? { failure: refused } : await observeCalls(file, calls, checkout, watched);
       faults.push([id, seen ? unlessExported(file, seen.missing, plan) : failure]);
       if (seen) for (const call of picked) runs.push([call.id, seen.runs.get(call.id) as Run]);
       if (!refused) replayables.push({ id, replay: () => observeCalls(file, calls, checkout) });

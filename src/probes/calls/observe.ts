@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { CallHost, LoadFailure } from "../../calls/host.js";
+import { CallHost, type HostOptions, LoadFailure } from "../../calls/host.js";
 import type { Binding, CallResult } from "../../calls/protocol.js";
 import { repairable } from "../../model/failure.js";
 import { CALL_FORM, type Content, NOTHING_OBSERVED } from "../../model/observation.js";
@@ -7,6 +7,7 @@ import type { Fallible, Run } from "../../model/run.js";
 import { Capture } from "../../process/capture.js";
 import type { Checkout } from "../../run/checkout.js";
 import { captureLimit, OutputScrubber } from "../../run/output-scrubber.js";
+import type { CoverageRequest } from "../../run/plan.js";
 import type { OwnValues } from "../../scrub/rules.js";
 import type { CallProbe, CallsProbe } from "./declare.js";
 
@@ -26,16 +27,19 @@ export async function observeCalls(
   file: CallsProbe,
   calls: readonly CallProbe[],
   checkout: Checkout,
-  stage?: string,
+  { stage, coverage }: { stage?: string; coverage?: CoverageRequest | undefined } = {},
 ): Promise<Fallible<Observed>> {
-  const host = hostFor(file, checkout);
+  const credits = coverage && new (await import("./coverage.js")).CallCredits(coverage.collector, calls);
+  const atOnce = credits ? 1 : CALLS_AT_ONCE;
+  const host = hostFor(file, checkout, credits?.add);
   const own = { root: checkout.project.root, tmp: [host.tmp] };
   const runs = new Map<string, Run>();
   try {
     const { missing } = await host.load();
-    for (let done = 0; done < calls.length; done += CALLS_AT_ONCE) {
+    for (let done = 0; done < calls.length; done += atOnce) {
       if (stage) checkout.emit({ type: "progress", stage, done, total: calls.length });
-      const batch = calls.slice(done, done + CALLS_AT_ONCE);
+      const batch = calls.slice(done, done + atOnce);
+      if (credits) credits.running = batch;
       // After a crash in a hurry some calls run again, which only confined ones can do without harm.
       const results = await host.run(
         batch.map(({ expression }) => expression),
@@ -54,7 +58,11 @@ export async function observeCalls(
   }
 }
 
-function hostFor({ spec, scope }: CallsProbe, { project, manifest, runner }: Checkout): CallHost {
+export function hostFor(
+  { spec, scope }: Pick<CallsProbe, "spec" | "scope">,
+  { project, manifest, runner }: Checkout,
+  onCounted?: HostOptions["onCounted"],
+): CallHost {
   return new CallHost({
     root: project.root,
     top: project.top,
@@ -65,6 +73,7 @@ function hostFor({ spec, scope }: CallsProbe, { project, manifest, runner }: Che
     values: { sortKeys: spec.sortKeys, scrub: spec.scrub, serializers: manifest.values.serializers },
     timeout: spec.timeout,
     loadTimeout: Math.max(spec.timeout, LEAST_LOAD_SECONDS),
+    onCounted,
     signal: runner.signal,
   });
 }

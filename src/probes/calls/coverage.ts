@@ -1,23 +1,24 @@
-import type { Collector } from "../coverage/collector.js";
-import { type Script, scriptWithText } from "../coverage/scripts/script.js";
-import { hashOf } from "../util/hash.js";
-import type { CountedScript } from "./protocol.js";
+import type { CountedScript } from "../../calls/protocol.js";
+import type { CoverageRequest } from "../../run/plan.js";
+import { type Script, scriptWithText } from "../../coverage/scripts/script.js";
+import { hashOf } from "../../util/hash.js";
+import type { CallProbe } from "./declare.js";
 
 /** Credits the calls of one file with what their worker counts. */
 export class CallCredits {
-  /** The probe that is running. */
-  running = "";
+  /** The calls to which the next counts belong. */
+  running: readonly CallProbe[] = [];
   readonly #texts = new Map<string, { key: string; text: string }>();
 
   constructor(
-    readonly collector: Collector,
-    readonly probes: readonly string[],
+    readonly collector: CoverageRequest["collector"],
+    readonly calls: readonly CallProbe[],
   ) {}
 
   readonly add = (counted: CountedScript[], isLoading: boolean): void => {
     const scripts = counted.map((script) => this.#scriptOf(script));
-    if (isLoading) this.collector.addScripts(scripts, { probes: this.probes, depth: "loaded" });
-    else this.collector.addScripts(scripts, { probes: [this.running], depth: "executed" });
+    const probes = (isLoading ? this.calls : this.running).map(({ id }) => id);
+    this.collector.addScripts(scripts, { probes, depth: isLoading ? "loaded" : "executed" });
   };
 
   #scriptOf({ counts, text: sent }: CountedScript): Script {
