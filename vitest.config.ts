@@ -9,7 +9,7 @@ const SLOW = [
   "test/loop/real/{agents,checks,clone,lifecycle}.test.ts",
   "test/search/from-tests.test.ts",
   "test/slow/*.test.ts",
-  "test/vitest/{bad-input,commands,commonmark,evasions,ide,libraries,platform-values}.test.ts",
+  "test/vitest/{bad-input,calls,commands,commonmark,evasions,ide,libraries,platform-values}.test.ts",
   "test/vitest/{globals,probes,projects,reporter,serializers,shards,stray-errors,time-and-names,verdicts,watch}.test.ts",
 ];
 // So are these, which fail without bubblewrap, tmux, Python or the right to mount.

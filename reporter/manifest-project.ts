@@ -5,8 +5,10 @@ import { NO_PROBES_HERE } from "../matchers/task-notes.js";
 import { baselineIfReadable } from "../src/baseline/load.js";
 import { findProject, insideOwnProbe } from "../src/git/project.js";
 import { expandProbes } from "../src/manifest/expand.js";
-import { readManifest, requireManifest } from "../src/manifest/manifest.js";
+import { type Manifest, readManifest, requireManifest } from "../src/manifest/manifest.js";
+import { manifestSchema } from "../src/manifest/schema.js";
 import { MANIFEST } from "../src/model/paths.js";
+import { declareCalls } from "../src/probes/calls/declare.js";
 import { versionProblem } from "../src/probes/vitest/installation.js";
 import { builtFile } from "../src/util/build-info.js";
 import { excludeNestedWorktrees } from "./nested-worktrees.js";
@@ -35,7 +37,7 @@ function addManifestProject(vitest: Vitest, root: string): Promise<void> {
 
 async function add(vitest: Vitest, root: string): Promise<void> {
   const travels = writesShardReport(vitest) || vitest.config.shard || vitest.config.mergeReports;
-  const count = commandProbeCount(root);
+  const count = probeCount(root);
   if (count === undefined || (count === 0 && !travels)) return;
   const others = [...vitest.projects];
   const [project] = await injectProjects(vitest, {
@@ -59,9 +61,10 @@ async function add(vitest: Vitest, root: string): Promise<void> {
 }
 
 /** A manifest that cannot be read adds no tests. The verdict says what is wrong with it. */
-function commandProbeCount(root: string): number | undefined {
+function probeCount(root: string): number | undefined {
   try {
-    return readManifest(root)?.probe.length;
+    const manifest = readManifest(root);
+    return manifest && manifest.probe.length + manifest.calls.length;
   } catch {
     return undefined;
   }
@@ -74,17 +77,32 @@ function manifestAsTests(root: string, { index, count } = { index: 1, count: 1 }
     enforce: "pre",
     load(id) {
       if (id !== join(root, MANIFEST)) return undefined;
-      const { probe, service, document } = requireManifest(root);
-      const lineOf = new Map(probe.map((spec, index) => [spec, document.lineOf(["probe", index])]));
-      const lines = document.text.split("\n").map(() => "");
+      const manifest = requireManifest(root);
+      const lineOf = probeLines(manifest);
+      const lines = manifest.document.text.split("\n").map(() => "");
       lines[0] = `import { probeTest } from ${JSON.stringify(builtFile("manifest-tests.js"))};`;
-      const probes = expandProbes(root, { probe, service }, baselineIfReadable(root)?.probes ?? new Map());
-      const slice = [...probes.values()].filter((_, at) => at % count === index - 1);
+      for (const { calls } of manifest.calls) this.addWatchFile(join(root, calls));
+      const slice = unitsOf(root, manifest).flatMap((unit, at) => (at % count === index - 1 ? unit : []));
       if (slice.length === 0) lines[0] += `probeTest(${JSON.stringify(NO_PROBES_HERE)});`;
       for (const { id, spec } of slice) {
-        lines[(lineOf.get(spec) ?? 1) - 1] += `probeTest(${JSON.stringify(id)});`;
+        lines[(lineOf.get(spec.id) ?? 1) - 1] += `probeTest(${JSON.stringify(id)});`;
       }
       return lines.join("\n");
     },
   };
+}
+
+/** What shards share out. A file's calls stay together, since what one leaves behind can change another's result. */
+function unitsOf(root: string, manifest: Manifest): { id: string; spec: { id: string } }[][] {
+  const recorded = baselineIfReadable(root)?.probes ?? new Map();
+  const files = new Set(declareCalls(root, manifest, recorded).map(({ file }) => file));
+  return [
+    ...[...expandProbes(root, manifest, recorded).values()].map((probe) => [probe]),
+    ...[...files].map(({ spec, calls }) => calls.map(({ id }) => ({ id, spec }))),
+  ];
+}
+
+function probeLines({ document }: Manifest): Map<string, number> {
+  const { probe } = document.validate(manifestSchema);
+  return new Map(probe.map(({ id }, index) => [id, document.lineOf(["probe", index])]));
 }
