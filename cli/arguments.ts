@@ -53,7 +53,7 @@ export function parseArguments(argv: readonly string[]): Arguments {
   // What an unquoted glob expands to would otherwise become the start of the command.
   const dashes = tokens.findIndex(({ kind }) => kind === "option-terminator");
   const beforeDashes = dashes < 0 ? [] : operands.slice(0, operands.length - tokens.slice(dashes + 1).length);
-  const stray = expected.at(-1) === "COMMAND…" ? beforeDashes[expected.length - 1] : undefined;
+  const stray = expected.at(-1) === "[COMMAND…]" ? beforeDashes[expected.length - 1] : undefined;
   const afterDashes = operands.slice(dashes < 0 ? operands.length : beforeDashes.length);
   const loose = expected.at(-1)?.startsWith("[--")
     ? operands.slice(0, operands.length - afterDashes.length)[expected.length - 1]

@@ -33,10 +33,11 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
     },
     add: {
       summary: "Try a command, and append it to vise.toml as a probe",
-      operands: ["ID", "COMMAND…"],
+      operands: ["ID", "[COMMAND…]"],
       options: {
         each: { value: "GLOB", help: "One probe for each matching file, whose path is $VISE_CASE" },
         "each-line": { value: "FILE", help: "One probe for each line of the file, which is $VISE_LINE" },
+        call: { value: "CALL", repeats: true, help: "In place of a command, a call for the calls file of ID" },
         propose: { help: "Append to .vise/proposals.toml instead" },
       },
       load: () => import("./commands/add.js"),

@@ -52,13 +52,13 @@ function overview(commands: ReadonlyMap<string, Syntax>): Answer {
 function usageOf(name: string, { operands = [], options = {}, verbs }: Syntax): string {
   if (verbs) return `vise ${name} ${[...verbs.keys()].join("|")} …`;
   const flags = Object.entries(options).map(([flag, option]) => `[${spell(flag, option)}]${option.repeats ? "…" : ""}`);
-  const rest = operands.filter((operand) => operand.endsWith("…"));
+  const rest = operands.filter((operand) => operand.includes("…"));
   return [
     "vise",
     name,
     ...flags,
     ...operands.filter((operand) => !rest.includes(operand)),
-    ...rest.map((operand) => `-- ${operand}`),
+    ...rest.map((operand) => operand.replace(/^(\[?)(-- )?/, "$1-- ")),
   ].join(" ");
 }
 

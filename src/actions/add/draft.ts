@@ -48,15 +48,21 @@ export function checkedEntry(command: string, text: string): unknown {
   }
 }
 
-/** Adds the table after the file's own bytes, in its own line endings, or leaves the file as it was. */
+/** Adds a table to the manifest or the proposals, unless that would make the file invalid. */
 export function appendTable(root: string, name: string, table: string): void {
+  appendText(root, name, (text) => {
+    const gap = text === "" || text.endsWith("\n\n") ? "" : text.endsWith("\n") ? "\n" : "\n\n";
+    const addition = `${gap}${table}\n`;
+    refuseInvalid(new TomlDocument(name, text + addition));
+    return addition;
+  });
+}
+
+/** Adds text after the file's own bytes, in its own line endings, or leaves the file as it was. */
+export function appendText(root: string, name: string, additionTo: (text: string) => string): void {
   const path = ifPresent(() => realpathSync(join(root, name))) ?? join(root, name);
   const before = ifPresent(() => readFileSync(path)) ?? Buffer.alloc(0);
-  const text = decodeDocument(before);
-  const gap = text === "" || text.endsWith("\n\n") ? "" : text.endsWith("\n") ? "\n" : "\n\n";
-  const addition = `${gap}${table}\n`;
-  refuseInvalid(new TomlDocument(name, text + addition));
-
+  const addition = additionTo(decodeDocument(before));
   const newline = before.includes("\r\n") ? "\r\n" : "\n";
   const after = Buffer.concat([before, Buffer.from(addition.replaceAll("\n", newline))]);
   const draft = `${path}.${randomUUID()}`;
@@ -83,6 +89,6 @@ function refuseInvalid(document: TomlDocument): void {
 }
 
 /** A literal string where that spares the reader escapes. */
-function tomlString(text: string): string {
+export function tomlString(text: string): string {
   return /["\\]/.test(text) && !/['\p{Cc}]/u.test(text) ? `'${text}'` : quoted(text);
 }

@@ -1,6 +1,6 @@
 import type { CountedScript } from "../../calls/protocol.js";
-import type { CoverageRequest } from "../../run/plan.js";
 import { type Script, scriptWithText } from "../../coverage/scripts/script.js";
+import type { CoverageRequest } from "../../run/plan.js";
 import { hashOf } from "../../util/hash.js";
 import type { CallProbe } from "./declare.js";
 
