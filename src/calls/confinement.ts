@@ -33,7 +33,7 @@ function startingBubblewrap(): string | false {
 /** The arguments for `sh`. */
 export function workerCommand(setup: WorkerSetup, { bubblewrap = false }): string[] {
   const node = [process.execPath, "--no-warnings", `--max-old-space-size=${HEAP_MIB}`];
-  const sandbox = (setup.isConfined && (bubblewrap || setup.isCounted) && sandboxWords([setup.folder])) || [];
+  const sandbox = (setup.isConfined && bubblewrap && sandboxWords([setup.folder])) || [];
   return ["-c", SCRIPT, "sh", ...sandbox, ...node, ...permissionFlags(setup), builtFile("calls/worker.js")];
 }
 

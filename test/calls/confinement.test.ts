@@ -68,13 +68,11 @@ const HARMS = [
   ...(process.versions.sqlite ? ['new (process.getBuiltinModule("node:sqlite").DatabaseSync)(FOLDER + "/db")'] : []),
 ];
 
-const MODES = [
-  ...[false, true].flatMap((bubblewrap) => [
-    { name: "plain", bubblewrap },
-    { name: "traced", bubblewrap, trace: { packages: [] } },
-  ]),
-  { name: "counted", bubblewrap: true, onCounted: () => {} },
-];
+const MODES = [false, true].flatMap((bubblewrap) => [
+  { name: "plain", bubblewrap },
+  { name: "traced", bubblewrap, trace: { packages: [] } },
+  { name: "counted", bubblewrap, onCounted: () => {} },
+]);
 
 async function targets() {
   const folder = temporaryFolder();

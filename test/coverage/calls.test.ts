@@ -26,7 +26,7 @@ test.each([
   const { files } = await repo.json("coverage --all");
   expect(Object.keys(files)).toEqual([file]);
   expect(files[file]).toMatchObject({
-    executed: [2, 3, 5, 8],
+    executed: [1, 2, 3, 5, 8],
     not_executed: [6],
     load_only: expect.arrayContaining([10]),
   });

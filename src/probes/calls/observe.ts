@@ -74,6 +74,8 @@ export function hostFor(
     timeout: spec.timeout,
     loadTimeout: Math.max(spec.timeout, LEAST_LOAD_SECONDS),
     onCounted,
+    // It stands in for the permission model.
+    bubblewrap: onCounted !== undefined,
     signal: runner.signal,
   });
 }
