@@ -12,6 +12,11 @@ test.for([
     { main: "lib" },
     { "lib/index.js": "exports.__esModule = true; exports.default = (n) => n * 2; exports.half = (n) => n / 2;" },
   ],
+  [
+    "a project whose tsconfig.json is incomplete",
+    { main: "a.mjs" },
+    { "a.mjs": ESM, "tsconfig.json": '{ "extends": "absent" }' },
+  ],
   ["ESM", { type: "module", exports: { import: "./a.js", require: "./none.cjs" } }, { "a.js": ESM }],
   [
     "ESM without a type",

@@ -3,11 +3,12 @@ import { join } from "node:path";
 import type { CallsFile } from "../../calls/calls-file.js";
 import { type Expression, isCall, partsOf, printExpression } from "../../calls/expression.js";
 import type { CallScope } from "../../calls/protocol.js";
+import type { Subject } from "../../calls/subject.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { forOperator, Refusal } from "../../model/failure.js";
 import type { ProgressEvent } from "../../run/options.js";
 import { Budget, type SearchOptions } from "../../search/budget.js";
-import { functionOf } from "../../search/contract.js";
+import { callsInChain, functionOf } from "../../search/contract.js";
 import { gatherExamples } from "../../search/examples/gather.js";
 import { surveySubject } from "../../search/find-subject.js";
 import { branchesReached, growCalls } from "../../search/grow.js";
@@ -36,6 +37,7 @@ export interface FoundCalls {
 
 /** A reader should be able to skim the file. Further examples are kept only for what they add. */
 const MOST_EXAMPLES = 200;
+const MOST_BORROWED = 10;
 
 export async function findCalls(tree: SearchTree, request: Request): Promise<FoundCalls> {
   const { existing, spec, emit } = request;
@@ -62,7 +64,10 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
   const stride = Math.ceil(written.length / MOST_EXAMPLES);
   const examples = written.filter((_, at) => at % stride === 0);
   const given = [...settled, ...examples];
-  const seeds = [...written.filter((_, at) => at % stride !== 0), ...(await screen.passing(gathered.declared, given))];
+  const seeds = [
+    ...written.filter((_, at) => at % stride !== 0),
+    ...(await screen.passing([...gathered.declared, ...borrowedCalls(subject, written)], given, { counts: false })),
+  ];
 
   const host = tree.host(subject.scope, spec, { trace: { packages: [] } });
   const made = await growCalls({
@@ -99,4 +104,15 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
 
 function calleesIn(calls: readonly Expression[]): Set<string> {
   return new Set(calls.flatMap((call) => partsOf(call).filter(isCall).map(functionOf)));
+}
+
+/** A function with no example of its own often takes the same arguments as its neighbours. */
+function borrowedCalls({ functions }: Subject, examples: readonly Expression[]): Expression[] {
+  const byFunction = new Map(examples.flatMap(callsInChain).map((call) => [functionOf(call), call.args]));
+  const lists = [...byFunction.values()].filter(({ length }) => length > 0).slice(0, MOST_BORROWED);
+  return functions
+    .filter(({ callee }) => !byFunction.has(printExpression(callee)))
+    .flatMap(({ callee, methods }) =>
+      lists.map((args): Expression => ({ call: callee, args, ...(methods && { isNew: true }) })),
+    );
 }

@@ -37,15 +37,20 @@ export class Screen {
   }
 
   /** Those of the candidates that can be recorded beside the calls that are `settled`. */
-  async passing(candidates: readonly Expression[], settled: readonly Expression[]): Promise<Expression[]> {
+  async passing(
+    candidates: readonly Expression[],
+    settled: readonly Expression[],
+    { counts = true } = {},
+  ): Promise<Expression[]> {
+    const leftOut = counts ? this.leftOut : { ...this.leftOut };
     const writable = candidates.filter((call) => printExpression(call).length <= LONGEST_CALL);
-    this.leftOut.unwritable += candidates.length - writable.length;
+    leftOut.unwritable += candidates.length - writable.length;
     const { kept, unsteady } = await siftIndependent(this.host, [...writable, ...settled]);
-    this.leftOut.unsteady += unsteady;
+    leftOut.unsteady += unsteady;
     return writable.filter((call) => {
       const result = kept.get(call);
       const reason = result && this.#reasonAgainst(call, result);
-      if (reason) this.leftOut[reason]++;
+      if (reason) leftOut[reason]++;
       return result && !reason;
     });
   }

@@ -35,14 +35,13 @@ export class Loader {
     };
     // A cached file would not be rewritten.
     const fsCache = !rewrite && join(setup.folder, "compiled");
-    this.#jiti = createJiti(this.#path, {
-      transform,
-      fsCache,
-      sourceMaps: setup.isCounted === true,
-      interopDefault: false,
-      jsx: true,
-      tsconfigPaths: true,
-    });
+    const options = { transform, fsCache, interopDefault: false, jsx: true };
+    try {
+      this.#jiti = createJiti(this.#path, { ...options, tsconfigPaths: true });
+    } catch {
+      // A tsconfig.json may extend a package that is not installed, which matters only to imports that use its paths.
+      this.#jiti = createJiti(this.#path, options);
+    }
   }
 
   async import(specifier: string): Promise<Exports> {
