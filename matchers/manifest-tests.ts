@@ -7,8 +7,8 @@ import { askReporter, vitest } from "./vitest-internals.js";
 
 const answers = new WeakMap<File, Promise<Map<string, TestFailure>>>();
 
-/** The name ends in "Test" so that Vitest's static collector, and so editors, find it. */
-export function probeTest(id: string): void {
+/** The name ends in "Test" so that Vitest's static collector, and so editors, find it. They show the label. */
+export function probeTest(label: string, id = label): void {
   const site = new Error();
   Error.captureStackTrace(site, probeTest);
   vitest().test(id, { timeout: 0, retry: 0 }, async ({ task }) => {

@@ -85,7 +85,7 @@ function manifestAsTests(root: string, { index, count } = { index: 1, count: 1 }
       const slice = unitsOf(root, manifest).flatMap((unit, at) => (at % count === index - 1 ? unit : []));
       if (slice.length === 0) lines[0] += `probeTest(${JSON.stringify(NO_PROBES_HERE)});`;
       for (const { id, spec } of slice) {
-        lines[(lineOf.get(spec.id) ?? 1) - 1] += `probeTest(${JSON.stringify(id)});`;
+        lines[(lineOf.get(spec.id) ?? 1) - 1] += `probeTest(${labelOf(id)}, ${JSON.stringify(id)});`;
       }
       return lines.join("\n");
     },
@@ -105,4 +105,10 @@ function unitsOf(root: string, manifest: Manifest): { id: string; spec: { id: st
 function probeLines({ document }: Manifest): Map<string, number> {
   const { probe } = document.validate(manifestSchema);
   return new Map(probe.map(({ id }, index) => [id, document.lineOf(["probe", index])]));
+}
+
+/** Vitest's static collector takes the source between a literal's quotes for the name, escapes and all. */
+function labelOf(id: string): string {
+  const fitsTemplate = /^(?:[^`\\\p{Cc}\p{Zl}\p{Zp}]|\\[bfnrt"\\]|\\u[\da-f]{4})*$/u.test(id) && !id.includes("${");
+  return fitsTemplate ? `\`${id}\`` : JSON.stringify(id);
 }

@@ -137,3 +137,25 @@ test("a run that is asked for during another waits its turn, and both pass", asy
   const { runs } = await openEditor(await freeze(vitestProject(FILES)), { overlaps: true });
   expect(inState("passed", runs[0]), JSON.stringify(runs)).toEqual([...PLACES, ...PLACES].sort());
 });
+
+test("each call is discovered and can be run alone, and one that is added appears in the next run", async () => {
+  const calls = 'import { greet } from "./greet.js";\ngreet("a\\n");\ngreet("b");\n';
+  const repo = await freeze(
+    vitestProject({
+      "editor.mjs": FILES["editor.mjs"],
+      "vitest.config.js": FILES["vitest.config.js"],
+      "greet.js": greeter("Hello"),
+      "api.calls.js": calls,
+      "vise.toml": '[vise]\nversion = 1\n\n[[probe]]\nid = "api"\ncalls = "api.calls.js"\n',
+    }),
+  );
+  const { discovered, runs } = await openEditor(
+    repo,
+    { file: "vise.toml", pattern: '"b"' },
+    { edit: { "api.calls.js": `${calls}greet("c");\n` } },
+  );
+  const [a, b, c] = ["a\\n", "b", "c"].map((name) => `vise.toml:4 api:greet("${name}")`);
+  expect(places(discovered)).toEqual([a, b]);
+  expect(inState("passed", runs[0])).toEqual([b]);
+  expect(inState("failed", runs[1])).toContain(c);
+});
