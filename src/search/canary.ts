@@ -3,6 +3,7 @@
 import type { Expression } from "../calls/expression.js";
 import type { CallHost } from "../calls/host.js";
 import type { CallResult } from "../calls/protocol.js";
+import { evenSample } from "../util/lists.js";
 import { functionOf } from "./contract.js";
 import type { Explorer } from "./explorer.js";
 import { firstCulprit } from "./independent.js";
@@ -20,7 +21,7 @@ export class Canary {
     readonly steps: number,
   ) {
     const usable = known.filter(([, { problem }]) => !problem);
-    const spread = usable.filter((_, at) => at % Math.ceil(usable.length / MOST_CALLS) === 0);
+    const spread = evenSample(usable, MOST_CALLS);
     this.#calls = spread.map(([call]) => call);
     this.#texts = spread.map(([, { text }]) => text);
   }

@@ -9,7 +9,7 @@ import type { Budget } from "./budget.js";
 import { Canary } from "./canary.js";
 import { Explorer } from "./explorer.js";
 import { shrink, smallerCalls } from "./shrink.js";
-import { STEPS_FOR_EXAMPLES, stepsAfter } from "./steps.js";
+import { LONGEST_RESULT, STEPS_FOR_EXAMPLES, stepsAfter } from "./steps.js";
 
 /** A call, and the features for whose sake it is kept. */
 interface Find {
@@ -30,7 +30,6 @@ export interface Growth {
 }
 
 const BATCH = 150;
-const LONGEST_RESULT = 20_000;
 const SHRINKING_TRIES = 250;
 
 /** The calls to add, each as short as it can be. */
@@ -61,7 +60,7 @@ export async function growCalls({
   const first = await host.run(examples, { tracing: { report: "new", inverts: true, steps: STEPS_FOR_EXAMPLES } });
   const known = examples.map((call, at) => [call, first[at] as CallResult] as const);
   for (const [at, [call, result]] of known.entries()) {
-    if (!explorer.learn(call, result) && !result.problem) explorer.keep(call, result);
+    if (!explorer.learn(call, result) && at < given.length && !result.problem) explorer.keep(call, result);
     const find = take(call, result);
     if (at >= given.length && find.goals.length > 0) finds.push(find);
   }
@@ -134,7 +133,7 @@ async function fewestAndShortest(
 }
 
 function isWorthFreezing({ text }: CallResult): boolean {
-  return text !== undefined && text.length <= LONGEST_RESULT && !isWordedByEngine(text);
+  return text !== undefined && text.length <= 5 * LONGEST_RESULT && !isWordedByEngine(text);
 }
 
 /** How often a statement ran, and a comparison's near misses, only guide the search. */

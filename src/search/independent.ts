@@ -5,6 +5,7 @@ import type { Expression } from "../calls/expression.js";
 import type { CallHost } from "../calls/host.js";
 import type { CallResult } from "../calls/protocol.js";
 import { sortedEntries } from "../text/order.js";
+import { append, evenSample } from "../util/lists.js";
 import { functionOf } from "./contract.js";
 
 export interface Sifted {
@@ -16,7 +17,8 @@ export interface Sifted {
   meddlers: Set<string>;
 }
 
-const MOST_SEARCHES = 12;
+const MOST_KNOWN = 12;
+const MOST_SEARCHES = 6;
 
 /** It runs them as a recording will. A call with a problem is kept, with that as its result. */
 export async function siftIndependent(host: CallHost, all: readonly Expression[]): Promise<Sifted> {
@@ -54,10 +56,33 @@ export async function siftIndependent(host: CallHost, all: readonly Expression[]
     const meddler =
       culprit !== undefined && functionOf(culprit) !== functionOf(victim) ? functionOf(culprit) : undefined;
     if (meddler !== undefined) meddlers.add(meddler);
-    calls = calls.filter((call) =>
-      meddler === undefined ? !differing.has(call) && call !== culprit : functionOf(call) !== meddler,
-    );
+    const isUnsteady = (call: Expression): boolean =>
+      differing.has(call) && (round >= MOST_SEARCHES || functionOf(call) === functionOf(victim));
+    calls = calls.filter((call) => (meddler === undefined ? !isUnsteady(call) : functionOf(call) !== meddler));
   }
+}
+
+/** Leaves out the functions after whose calls the `known` ones give other results. It is quicker than sifting, and coarser. */
+export async function withoutMeddlers(
+  host: CallHost,
+  calls: readonly Expression[],
+  known: readonly Expression[],
+): Promise<Expression[]> {
+  const groups = new Map<string, Expression[]>();
+  for (const call of calls) append(groups, functionOf(call), call);
+  const sample = evenSample(known, MOST_KNOWN);
+  const textsOf = async (before: Expression[]): Promise<string> =>
+    JSON.stringify(
+      (await host.run([...before, ...sample], { isHurried: true })).slice(before.length).map(({ text }) => text),
+    );
+  host.restart();
+  const expected = await textsOf([]);
+  const harmless: Expression[] = [];
+  for (const group of groups.values()) {
+    if ((await textsOf(group)) === expected) harmless.push(...group);
+    else host.restart();
+  }
+  return harmless;
 }
 
 /** The last call of the shortest beginning of `calls` that does the harm. All of them together must do it. */

@@ -4,3 +4,9 @@ export function append<Key, Item>(lists: Map<Key, Item[]>, key: Key, item: Item)
   if (list) list.push(item);
   else lists.set(key, [item]);
 }
+
+/** At most so many items, at even distances. */
+export function evenSample<Item>(items: readonly Item[], most: number): Item[] {
+  const stride = Math.ceil(items.length / most);
+  return items.filter((_, at) => at % stride === 0);
+}

@@ -18,7 +18,9 @@ export interface Target {
   spec: CallsSpec | undefined;
 }
 
-export function targetOf({ project, manifest }: Session, id: string, propose: boolean): Target {
+/** Proposals for a probe that the manifest has already become a probe of their own. */
+export function targetOf({ project, manifest }: Session, wanted: string, propose: boolean): Target {
+  const id = propose && manifest.calls.some((entry) => entry.id === wanted) ? `${wanted}-proposed` : wanted;
   const file = `probes/${id}.calls.js`;
   checkedEntry("capture", entryText(id, file));
   const declared = [...manifest.calls, ...manifest.probe, ...manifest.metric].find((entry) => entry.id === id);

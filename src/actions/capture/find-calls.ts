@@ -12,8 +12,11 @@ import { callsInChain, functionOf } from "../../search/contract.js";
 import { gatherExamples } from "../../search/examples/gather.js";
 import { surveySubject } from "../../search/find-subject.js";
 import { branchesReached, growCalls } from "../../search/grow.js";
+import { withoutMeddlers } from "../../search/independent.js";
 import type { SearchTree } from "../../search/search-tree.js";
+import { endingGuesses } from "../../search/steps.js";
 import { listOf } from "../../text/phrases.js";
+import { evenSample } from "../../util/lists.js";
 import { type LeftOut, Screen } from "./screen.js";
 
 export interface Request extends SearchOptions {
@@ -61,15 +64,15 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
   screen.leftOut.unwritable += gathered.unwritable;
   const settled = existing.calls.map(({ expression }) => expression);
   const written = await screen.passing(gathered.calls, settled);
-  const stride = Math.ceil(written.length / MOST_EXAMPLES);
-  const examples = written.filter((_, at) => at % stride === 0);
+  const examples = evenSample(written, MOST_EXAMPLES);
   const given = [...settled, ...examples];
+  const host = tree.host(subject.scope, spec, { trace: { packages: [] } });
+  const guesses = await endingGuesses(host, [...gathered.declared, ...borrowedCalls(subject, written)]);
   const seeds = [
-    ...written.filter((_, at) => at % stride !== 0),
-    ...(await screen.passing([...gathered.declared, ...borrowedCalls(subject, written)], given, { counts: false })),
+    ...written.filter((call) => !examples.includes(call)),
+    ...(await withoutMeddlers(screen.host, guesses, given)),
   ];
 
-  const host = tree.host(subject.scope, spec, { trace: { packages: [] } });
   const made = await growCalls({
     host,
     given,

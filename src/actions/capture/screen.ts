@@ -37,12 +37,8 @@ export class Screen {
   }
 
   /** Those of the candidates that can be recorded beside the calls that are `settled`. */
-  async passing(
-    candidates: readonly Expression[],
-    settled: readonly Expression[],
-    { counts = true } = {},
-  ): Promise<Expression[]> {
-    const leftOut = counts ? this.leftOut : { ...this.leftOut };
+  async passing(candidates: readonly Expression[], settled: readonly Expression[]): Promise<Expression[]> {
+    const { leftOut } = this;
     const writable = candidates.filter((call) => printExpression(call).length <= LONGEST_CALL);
     leftOut.unwritable += candidates.length - writable.length;
     const { kept, unsteady } = await siftIndependent(this.host, [...writable, ...settled]);

@@ -51,5 +51,5 @@ function failuresIn({ probes, faults }: Results): Judgment | undefined {
 }
 
 function endingOf({ exit, value }: Observation): number | boolean {
-  return exit ?? value?.form?.startsWith("thrown") ?? false;
+  return exit ?? (value?.form?.startsWith("thrown") || value?.text?.startsWith("throws ")) ?? false;
 }

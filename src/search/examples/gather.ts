@@ -1,6 +1,7 @@
 import { nameOfCall } from "../../calls/calls-file.js";
 import type { Expression } from "../../calls/expression.js";
 import type { SearchOptions } from "../budget.js";
+import { functionOf } from "../contract.js";
 import type { ExampleSite, Examples } from "./example-source.js";
 import { examplesFromDocs } from "./from-docs.js";
 import { examplesFromTypes } from "./from-types.js";
@@ -12,6 +13,7 @@ export interface Gathered extends Examples {
 }
 
 const TEST_SECONDS = 120;
+const MOST_DECLARED = 500;
 
 export async function gatherExamples(
   site: ExampleSite,
@@ -24,7 +26,7 @@ export async function gatherExamples(
   const written = tests ? [docs, await examplesFromTests(site, { command, seconds: TEST_SECONDS, env })] : [docs];
   return {
     calls: withoutRepeats(written.flatMap(({ calls }) => calls)),
-    declared: withoutRepeats(types.calls),
+    declared: evenlyThinned(withoutRepeats(types.calls)),
     unwritable: written.reduce((sum, { unwritable }) => sum + unwritable, 0),
     notes: [...written, types].flatMap(({ notes }) => notes),
   };
@@ -32,4 +34,18 @@ export async function gatherExamples(
 
 function withoutRepeats(calls: readonly Expression[]): Expression[] {
   return [...new Map(calls.map((call) => [nameOfCall(call), call])).values()];
+}
+
+/** Every function's first call comes before any function's second. */
+function evenlyThinned(calls: readonly Expression[]): Expression[] {
+  const counts = new Map<string, number>();
+  const ranked = calls.map((call) => {
+    const rank = counts.get(functionOf(call)) ?? 0;
+    counts.set(functionOf(call), rank + 1);
+    return { call, rank };
+  });
+  return ranked
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, Math.max(MOST_DECLARED, counts.size))
+    .map(({ call }) => call);
 }
