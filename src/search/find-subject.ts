@@ -26,7 +26,7 @@ export function specifiersFor(command: string, root: string, file: string, modul
   return modules.length === 0 ? publicSpecifiers(root) : modules.map((path) => relativeSpecifier(root, file, path));
 }
 
-export function relativeSpecifier(root: string, file: string, path: string): string {
+function relativeSpecifier(root: string, file: string, path: string): string {
   return relative(dirname(join(root, file)), path).replace(/^(?!\.\.\/)/, "./");
 }
 

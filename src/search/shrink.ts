@@ -39,7 +39,7 @@ export function* smallerCalls(expression: Expression): Generator<Expression> {
   for (const call of calls) for (const smaller of smallerArguments(call)) yield replaced(expression, call, smaller);
 }
 
-export function* smallerTexts(text: string): Generator<string> {
+function* smallerTexts(text: string): Generator<string> {
   for (const characters of withoutRanges([...text])) yield characters.join("");
   for (const { 0: word, index } of text.matchAll(/\p{L}{2,}/gu))
     yield `${text.slice(0, index)}a${text.slice(index + word.length)}`;
