@@ -26,7 +26,8 @@ export function vitestProblem(folder: string): Failure | undefined {
   return versionProblem(String(JSON.parse(readFileSync(manifest, "utf8")).version));
 }
 
-const INSTALL = "install the project's dependencies, with vitest 4.1 or 5";
+const INSTALL =
+  "install the project's dependencies, with vitest 4.1 or 5; if no test file holds probes, the operator can remove [vitest] instead";
 
 export function versionProblem(version: string): Failure | undefined {
   const [major = 0, minor = 0] = version.split(".").map(Number);
