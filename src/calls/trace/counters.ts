@@ -91,6 +91,13 @@ export const counters = {
     return value;
   },
 
+  /** The result of `replace`, which counts only where it has changed the text. */
+  replaced(site: number, value: unknown): unknown {
+    const text = takeLeft(site, undefined);
+    if (typeof text !== "string" || text === value) return value;
+    return counters.ran(site) ? value : text;
+  },
+
   or(site: number, value: unknown): unknown {
     const isEmpty = !value && value !== undefined && value !== null;
     counters.kept = value;

@@ -74,8 +74,16 @@ export function instrument(source: string, visits: readonly Visit[], first: numb
       wrap(node, `${COUNTERS}.${isOr ? "or" : "orIfNullish"}(${number},`, ")");
     } else if (isOptionalBase(visit)) {
       wrap(node, `${COUNTERS}.orIfNullish(${site("condition", node)},`, ")");
-    } else if (isTested(visit) && !isCompound(node) && !node.type.endsWith("Literal")) {
+    } else if (receiverOf(node, /^test$/) || (isTested(visit) && !isCompound(node) && !node.type.endsWith("Literal"))) {
       wrap(node, `${COUNTERS}.test(${site("condition", node)},`, ")");
+    }
+
+    // A replacement decides with no branch: a chain of them runs the same lines for every text.
+    const replacedIn = receiverOf(node, /^replace(All)?$/);
+    if (replacedIn) {
+      const number = site("effect", node);
+      wrap(node, `${COUNTERS}.replaced(${number},`, ")");
+      wrap(replacedIn, `${COUNTERS}.left(${number},`, ")");
     }
   }
 
@@ -89,6 +97,14 @@ function isCountedStatement({ node, parent }: Visit): boolean {
   if (node.type === "ExportNamedDeclaration") return node.declaration?.type === "VariableDeclaration";
   const isInHead = parent.type.startsWith("For") && !BODY_KEYS.some((key) => Reflect.get(parent, key) === node);
   return STATEMENT.test(node.type) && !isInHead;
+}
+
+/** What the node calls a method of such a name on, if it does. */
+function receiverOf(node: Node, method: RegExp): Node | undefined {
+  if (node.type !== "CallExpression" || node.callee.type !== "MemberExpression") return undefined;
+  const { object, property, computed } = node.callee;
+  const isNamed = !computed && property.type === "Identifier" && method.test(property.name);
+  return isNamed && object.type !== "Super" ? object : undefined;
 }
 
 function isEmptyLoopBody({ node, parent }: Visit): boolean {

@@ -2,7 +2,7 @@
 
 export type SiteKind = "statement" | "effect" | "branch" | "condition";
 
-/** Offsets in the file's text. An `effect` is a statement that can be left out, and a `branch` a `case`, `catch` or default. */
+/** Offsets in the file's text. An `effect` is a statement or a replacement that can be left out, and a `branch` a `case`, `catch` or default. */
 export type Site = [kind: SiteKind, start: number, end: number];
 
 /** What a file's source offers for making inputs, each with its offset. */
