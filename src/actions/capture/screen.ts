@@ -25,6 +25,8 @@ const SHORTEST_SECRET = 6;
 export class Screen {
   readonly leftOut: LeftOut = { unwritable: 0, unsteady: 0, forbidden: 0, outside: 0, environment: 0, failing: 0 };
   readonly #secrets: string[];
+  /** A call may be offered twice, as an example and as a guess, and counts once. */
+  readonly #refused = new Set<string>();
 
   constructor(
     readonly host: CallHost,
@@ -46,7 +48,10 @@ export class Screen {
     return writable.filter((call) => {
       const result = kept.get(call);
       const reason = result && this.#reasonAgainst(call, result);
-      if (reason) leftOut[reason]++;
+      if (reason && !this.#refused.has(printExpression(call))) {
+        this.#refused.add(printExpression(call));
+        leftOut[reason]++;
+      }
       return result && !reason;
     });
   }
