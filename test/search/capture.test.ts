@@ -87,7 +87,8 @@ test("it leaves out what is unsafe, unsteady or secret, and the rest records", a
 
   const reply = await repo.json("capture --no-tests --runs 0");
   expect(reply.left_out).toMatchObject({ forbidden: 2, outside: 1, environment: 1 });
-  expect(reply.uncalled).toEqual(expect.arrayContaining(["remove", "home"]));
+  expect(reply.uncalled).toContain("home");
+  expect(repo.read("probes/api.calls.js")).not.toContain('remove("');
   expect(repo.read("probes/api.calls.js")).toContain("label(1);");
   expect(repo.read("probes/api.calls.js")).not.toContain('setUnit("lb")');
   expect([repo.exists("kept.txt"), repo.home.exists("own.txt")]).toEqual([true, true]);
