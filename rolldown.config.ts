@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
-import { toJsonSchema } from "@valibot/to-json-schema";
+import { type ConversionConfig, toJsonSchema } from "@valibot/to-json-schema";
 import { defineConfig, type Plugin } from "rolldown";
 import { parseSync } from "rolldown/utils";
 import { browserScripts } from "./.ci/browser-scripts.js";
@@ -20,8 +20,12 @@ function describeBuild(): object {
 const jsonSchema: Plugin = {
   name: "json-schema",
   generateBundle() {
-    const schema = toJsonSchema(manifestSchema, { typeMode: "input", ignoreActions: ["check"] });
-    const source = `${JSON.stringify({ title: "vise.toml", ...schema }, null, 2)}\n`;
+    const options: ConversionConfig = { typeMode: "input", ignoreActions: ["check"] };
+    const { $defs = {}, ...schema } = toJsonSchema(manifestSchema, options);
+    // Readers of the schema find a probe's keys in place, and not behind a reference.
+    const inPlace = (_: string, value: { $ref?: string }): unknown =>
+      $defs[value?.$ref?.split("/").at(-1) ?? ""] ?? value;
+    const source = `${JSON.stringify({ title: "vise.toml", ...schema }, inPlace, 2)}\n`;
     this.emitFile({ type: "asset", fileName: "vise.schema.json", source });
   },
 };

@@ -172,7 +172,13 @@ function excluding<Own extends typeof probe | typeof callsProbe>(
 
 const onlyCommand = excluding(probe, callsProbe.entries, "is for a probe with calls, and this one has none");
 const onlyCalls = excluding(callsProbe, probe.entries, "is for a command, and does not go with calls");
-const eitherProbe = v.union([probe, callsProbe]);
+/** The keys of both kinds in one table. It describes them, and validates nothing. */
+const eitherProbe = table({
+  ...callsProbe.entries,
+  ...probe.entries,
+  run: v.optional(probe.entries.run),
+  calls: v.optional(callsProbe.entries.calls),
+}) as unknown as typeof probe;
 
 // The JSON Schema and the search for a misspelt key ask without an input.
 const anyProbe = v.lazy((input) =>

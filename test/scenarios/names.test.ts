@@ -46,7 +46,10 @@ test("a pattern may name an odd folder, and a link may lead to one", () => {
 });
 
 test("a file that protect would match is the operator's, whatever its name", () => {
-  const files = new OperatorFiles({ probe: [], values: {}, vise: { protect: ["specs/**/*.md"] } }, undefined);
+  const files = new OperatorFiles(
+    { probe: [], calls: [], values: {}, vise: { protect: ["specs/**/*.md"] } },
+    undefined,
+  );
   expect(["specs/a\nb/\nc.md", "specs/a\nb/c.txt"].map((path) => files.includes(path))).toEqual([true, false]);
 });
 

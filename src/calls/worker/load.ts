@@ -35,7 +35,7 @@ export class Loader {
     };
     // A cached file would not be rewritten.
     const fsCache = !rewrite && join(setup.folder, "compiled");
-    const options = { transform, fsCache, interopDefault: false, jsx: true };
+    const options = { transform, fsCache, sourceMaps: setup.isCounted === true, interopDefault: false, jsx: true };
     try {
       this.#jiti = createJiti(this.#path, { ...options, tsconfigPaths: true });
     } catch {
