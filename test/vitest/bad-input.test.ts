@@ -104,7 +104,7 @@ test("record refuses each misuse by name, and writes nothing", async () => {
       test("twins", () => expect(1).toMatchBaseline());
       test("twins", () => expect(1).toMatchBaseline());
       probe("input", { deps: ["absent.json"] }, () => 1);
-      probe("hidden", () => new (class Box { #inside = 1; outside = 2 })());
+      probe("hidden", () => new (class Box { #inside = 1 })());
       test("site", () => expect("no-such-folder").toMatchBaselineTree());
       test("negated", () => expect(1).not.toMatchBaseline());
       probe("crash", async () => {
@@ -119,7 +119,7 @@ test("record refuses each misuse by name, and writes nothing", async () => {
     "misuse.test.js > twin": /^harness.*misuse\.test\.js:3 and misuse\.test\.js:4/,
     "misuse.test.js > twins > #1": /^harness.*misuse\.test\.js:5 and misuse\.test\.js:6/,
     "misuse.test.js > input": /absent\.json/,
-    "misuse.test.js > hidden": /^harness.*private fields/,
+    "misuse.test.js > hidden": /^harness.*whose state vise cannot see/,
     "misuse.test.js > site > #1": /^harness.*no-such-folder/,
     "misuse.test.js > negated > #1": /^harness.*\.not\b/,
   });
