@@ -1,0 +1,42 @@
+// What `vise fuzz` needs of a thing whose inputs it varies: a module's functions, or a command.
+
+import type { FileChange } from "../git/changes.js";
+import type { SearchTree } from "../search/search-tree.js";
+
+/** The two programs, both built. */
+export interface Sides {
+  old: SearchTree;
+  now: SearchTree;
+  /** Paths are from git's top level. */
+  changes: readonly FileChange[];
+}
+
+/** The smallest input for one way in which the sides differ. It has come again in fresh processes. */
+export interface Finding {
+  probe?: string | undefined;
+  /** As a person would write it. It is also what is kept for the next run. */
+  input: string;
+  /** What each side did, as text. */
+  old: string;
+  new: string;
+  isInContract: boolean;
+}
+
+/** For each changed file, from git's top level: the changed lines that can be measured, and whether each was reached. */
+export type ReachedLines = Map<string, Map<number, boolean>>;
+
+export interface Target {
+  /** The key under which its findings are kept. */
+  readonly name: string;
+  /** How many inputs one step of the search should take. */
+  readonly batchSize: number;
+  /** How many inputs both sides have answered. */
+  readonly compared: number;
+  /** Tries the findings of earlier runs, then the examples. False means that there is nothing to vary. */
+  start(remembered: readonly string[]): Promise<boolean>;
+  search(count: number): Promise<void>;
+  /** Shrinks and confirms what differed. While `isLate` says so, it shrinks no further. */
+  finish(isLate: () => boolean): Promise<{ findings: Finding[]; lines: ReachedLines; notes: string[] }>;
+  /** Adds these inputs to the probe's calls or cases in the user's project, and gives the files that it wrote. */
+  save(inputs: readonly string[], root: string): string[];
+}
