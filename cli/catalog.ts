@@ -74,6 +74,20 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       options: { probe, all, report, against, bail, jobs, isolate },
       load: () => import("./commands/verify.js"),
     },
+    fuzz: {
+      summary: "Run the old code and the working tree on new inputs, and show where they differ",
+      operands: ["[-- TEST COMMAND…]"],
+      options: {
+        since: { value: "REF", help: "The old code (default: the baseline's last change, or HEAD)" },
+        probe: { ...probe, help: "Vary only this probe's inputs" },
+        ...search,
+        strict: { help: "Be red also for inputs of a type that no example allows" },
+        save: { help: "Add the findings to the probe's calls or cases" },
+        "no-sandbox": { help: "Fuzz commands even where bubblewrap does not start" },
+        report,
+      },
+      load: () => import("./commands/fuzz.js"),
+    },
     review: {
       summary: "Walk through the changes on a terminal, and accept or reject each",
       options: { jobs },

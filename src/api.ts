@@ -1,9 +1,11 @@
 // `vise/api`. Each function resolves to the reply that the CLI prints with --json, and never prints, throws or exits.
 
+import type { FuzzOptions } from "./actions/fuzz/fuzz.js";
+import { type FuzzDifference, type FuzzReply, refusedReply } from "./actions/fuzz/reply.js";
 import { type GateOptions, gate as gateAction } from "./actions/gate.js";
 import { type RecordOptions, type RecordReply, record as recordAction } from "./actions/record/record.js";
 import { misuse } from "./model/failure.js";
-import { replying } from "./reply/errors.js";
+import { refusalOf, replying } from "./reply/errors.js";
 import type { Outcome } from "./reply/outcome.js";
 import type { CommonOptions } from "./run/options.js";
 import { nearest } from "./text/suggest.js";
@@ -11,7 +13,7 @@ import { nearest } from "./text/suggest.js";
 export { type StatusReply, status } from "./actions/status/status.js";
 export type { FailureReply } from "./reply/outcome.js";
 export type { ProgressEvent } from "./run/options.js";
-export type { CommonOptions, GateOptions, Outcome, RecordOptions, RecordReply };
+export type { CommonOptions, FuzzDifference, FuzzOptions, FuzzReply, GateOptions, Outcome, RecordOptions, RecordReply };
 
 const COMMON = ["cwd", "signal", "onEvent", "jobs"] as const;
 
@@ -24,6 +26,29 @@ export function gate(options: GateOptions = {}): Promise<Outcome> {
 export function record(options: RecordOptions = {}): Promise<RecordReply> {
   const known = [...COMMON, "preview", "accept", "reviewed", "allowDirty", "new", "probes", "all", "report"] as const;
   return replying("record", () => recordAction(checked("record", options, known)));
+}
+
+/** Runs the code at a commit and the working tree on the same new inputs, and gives those on which they differ. */
+export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
+  const search = ["time", "runs", "seed", "modules", "tests", "testCommand"] as const;
+  const known = [
+    "cwd",
+    "signal",
+    "stop",
+    "onEvent",
+    "since",
+    "probes",
+    "strict",
+    "save",
+    "sandbox",
+    "report",
+    ...search,
+  ] as const;
+  try {
+    return await (await import("./actions/fuzz/fuzz.js")).fuzz(checked("fuzz", options, known));
+  } catch (error) {
+    return refusedReply(refusalOf(error).failure);
+  }
 }
 
 /** Without types to catch it, a misspelt `cwd` would judge another project, and a misspelt `preview` would write. */

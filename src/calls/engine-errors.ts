@@ -6,3 +6,8 @@ const ENGINE_ERROR =
 export function isWordedByEngine(text: string): boolean {
   return text.includes("Error {") && text.search(ENGINE_ERROR) >= 0;
 }
+
+/** A call's text, such that any two such errors read alike. */
+export function withoutEngineWords(text: string): string {
+  return text.replace(ENGINE_ERROR, "throws an error of the engine's");
+}

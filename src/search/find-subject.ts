@@ -26,7 +26,7 @@ export function specifiersFor(command: string, root: string, file: string, modul
   return modules.length === 0 ? publicSpecifiers(root) : modules.map((path) => relativeSpecifier(root, file, path));
 }
 
-function relativeSpecifier(root: string, file: string, path: string): string {
+export function relativeSpecifier(root: string, file: string, path: string): string {
   return relative(dirname(join(root, file)), path).replace(/^(?!\.\.\/)/, "./");
 }
 
@@ -36,18 +36,21 @@ export async function surveySubject(
   earlier: CallScope,
   specifiers: readonly string[],
   spec?: CallsSpec,
+  { needsFirst = true } = {},
 ): Promise<{ subject: Subject; notes: string[] }> {
   const scope = surveyScope(earlier.file, specifiers);
   const host = tree.host(scope, spec);
   try {
     return { subject: subjectOf(earlier, (await host.load()).exports, ownFilesOf(tree.root, scope)), notes: [] };
   } catch (error) {
-    if (!(error instanceof LoadFailure) || error.from === undefined || error.from === specifiers[0]) throw error;
+    if (!(error instanceof LoadFailure) || error.from === undefined || (needsFirst && error.from === specifiers[0]))
+      throw error;
     const { subject, notes } = await surveySubject(
       tree,
       earlier,
       specifiers.filter((from) => from !== error.from),
       spec,
+      { needsFirst },
     );
     return { subject, notes: [`${error.message}, so it is left out`, ...notes] };
   } finally {

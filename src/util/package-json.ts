@@ -15,6 +15,7 @@ const MANAGERS = Object.keys(LOCKFILES) as PackageManager[];
 
 interface PackageJson {
   name?: unknown;
+  private?: unknown;
   main?: unknown;
   module?: unknown;
   exports?: unknown;

@@ -22,7 +22,7 @@ export interface Target {
 export function targetOf({ project, manifest }: Session, wanted: string, propose: boolean): Target {
   const id = propose && manifest.calls.some((entry) => entry.id === wanted) ? `${wanted}-proposed` : wanted;
   const file = `probes/${id}.calls.js`;
-  checkedEntry("capture", entryText(id, file));
+  checkedEntry("capture", callsTable(id, file));
   const declared = [...manifest.calls, ...manifest.probe, ...manifest.metric].find((entry) => entry.id === id);
   const spec = (propose ? readProposals(project.root).filter(isCallsSpec) : manifest.calls).find(
     (entry) => entry.id === id,
@@ -41,15 +41,18 @@ export function declareCalls(
   setup: CommandSpec | undefined,
 ): string[] {
   const needsSetup = setup && !manifest.setup;
-  if (needsSetup && declaredIn === MANIFEST)
-    appendTable(project.root, MANIFEST, `[setup]\nrun = ${quoted(setup.run)}\ntimeout = ${setup.timeout}`);
-  if (!spec) appendTable(project.root, declaredIn, entryText(id, file));
+  if (needsSetup && declaredIn === MANIFEST) appendTable(project.root, MANIFEST, setupTable(setup));
+  if (!spec) appendTable(project.root, declaredIn, callsTable(id, file));
   if (!needsSetup) return [];
   return [
     `the entry point is a build, so ${MANIFEST} ${declaredIn === MANIFEST ? "now has" : "will need"} a [setup] that runs \`${setup.run}\``,
   ];
 }
 
-function entryText(id: string, file: string): string {
+export function callsTable(id: string, file: string): string {
   return `[[probe]]\nid = ${quoted(id)}\ncalls = ${quoted(file)}`;
+}
+
+export function setupTable({ run, timeout }: CommandSpec): string {
+  return `[setup]\nrun = ${quoted(run)}\ntimeout = ${timeout}`;
 }

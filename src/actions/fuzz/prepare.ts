@@ -1,0 +1,86 @@
+// From the working tree and a commit to two built programs, and the targets to fuzz on them.
+
+import { LoadFailure } from "../../calls/host.js";
+import { type Found, findExamples, type Plan, scopeToBuild, sharedWith } from "../../fuzz/calls/subjects.js";
+import { CallsTarget } from "../../fuzz/calls/target.js";
+import { upgradedPackages } from "../../fuzz/dependencies.js";
+import { openOldSide } from "../../fuzz/old-side.js";
+import type { Sides, Target } from "../../fuzz/target.js";
+import type { FileChange } from "../../git/changes.js";
+import { linkPackages } from "../../git/checkouts/packages.js";
+import { StandaloneCheckout } from "../../git/checkouts/standalone.js";
+import type { Project } from "../../git/project.js";
+import type { Manifest } from "../../manifest/manifest.js";
+import type { CommandSpec } from "../../manifest/schema.js";
+import { Refusal } from "../../model/failure.js";
+import type { Scratch } from "../../process/scratch.js";
+import type { SearchOptions } from "../../search/budget.js";
+import { buildFor } from "../../search/find-subject.js";
+import { SearchTree } from "../../search/search-tree.js";
+import { thisBuild } from "../../util/build-info.js";
+
+export interface Comparison extends SearchOptions {
+  project: Project;
+  manifest: Manifest;
+  commit: string;
+  changes: readonly FileChange[];
+  plans: readonly Plan[];
+  seed: number;
+  scratch: Scratch;
+  signal: AbortSignal | undefined;
+  /** Each tree is added as it is opened. The caller closes them. */
+  trees: SearchTree[];
+}
+
+export async function prepareSides(
+  comparison: Comparison,
+): Promise<{ sides: Sides; targets: Target[]; setup: CommandSpec | undefined; notes: string[] }> {
+  const { project, manifest, commit, changes, plans, scratch, tests, testCommand, seed } = comparison;
+  const open = (checkout: { root: string; top: string }): SearchTree => {
+    const tree = new SearchTree(checkout, manifest, scratch.freshFolder(), comparison.signal);
+    comparison.trees.push(tree);
+    return tree;
+  };
+  const scope = scopeToBuild(plans);
+  const setup = await buildFor(project, manifest, scope);
+
+  const prepare = async (checkout: { root: string; top: string }, installs: CommandSpec[]): Promise<Found[]> => {
+    const tree = open(checkout);
+    for (const step of [...installs, await buildFor(checkout, manifest, scope)]) await tree.build(step);
+    const found: Found[] = [];
+    for (const plan of plans) found.push(await findExamples(tree, plan, comparison, scratch.freshPath()));
+    return found;
+  };
+  const key = [thisBuild(), manifest.setup, manifest.stubs, plans, tests, testCommand];
+  const opened = await openOldSide({ project, commit, changes, key, prepare }).catch((error) =>
+    blameOldSide(error, commit),
+  );
+
+  // A build would write in the user's tree.
+  const copy = setup && (await StandaloneCheckout.ofWorkingTree(project, scratch.freshPath()));
+  if (copy) await linkPackages(project.top, copy.top);
+  const sides = { old: open(opened), now: open(copy ?? project), changes };
+  await sides.now.build(setup);
+
+  const packages = upgradedPackages(sides.old.root, sides.now.root);
+  const [targets, notes]: [Target[], string[]] = [[], []];
+  for (const [at, plan] of plans.entries()) {
+    const kept = opened.kept[at] as Found;
+    const found = plan.isInternal ? await sharedWith(sides.now, kept, plan) : kept;
+    notes.push(...found.notes);
+    if (found.examples.length + found.guesses.length > 0)
+      targets.push(new CallsTarget(sides, { ...found, spec: plan.spec, packages }, seed));
+  }
+  return { sides, targets, setup, notes };
+}
+
+function blameOldSide(error: unknown, commit: string): never {
+  if (!(error instanceof LoadFailure || (error instanceof Refusal && error.key === "@setup"))) throw error;
+  const cause = `the old side, ${commit.slice(0, 7)}, does not install, build or load: ${error.failure.cause}`;
+  throw new Refusal(error.key, {
+    ...error.failure,
+    kind: "operator",
+    cause,
+    remedy: "name a commit that does with --since REF",
+  });
+}

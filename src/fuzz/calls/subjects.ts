@@ -1,0 +1,156 @@
+// Which functions are fuzzed, and from which examples. All of it is found on the old side.
+
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type CallsFile, parseCallsFile } from "../../calls/calls-file.js";
+import { ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
+import { type Expression, printExpression } from "../../calls/expression.js";
+import type { CallScope } from "../../calls/protocol.js";
+import { surveyScope } from "../../calls/subject.js";
+import { isTestFile, isTypeDeclaration, kindOf } from "../../coverage/file-kinds.js";
+import type { FileChange } from "../../git/changes.js";
+import type { Project } from "../../git/project.js";
+import type { Manifest } from "../../manifest/manifest.js";
+import type { CallsSpec } from "../../manifest/schema.js";
+import { canonical } from "../../model/paths.js";
+import type { SearchOptions } from "../../search/budget.js";
+import { callsInChain, functionOf } from "../../search/contract.js";
+import { gatherExamples } from "../../search/examples/gather.js";
+import { relativeSpecifier, specifiersFor, surveySubject } from "../../search/find-subject.js";
+import { withoutMeddlers } from "../../search/independent.js";
+import type { SearchTree } from "../../search/search-tree.js";
+import { endingGuesses } from "../../search/steps.js";
+import { decodeDocument } from "../../text/document-text.js";
+import { readPackage } from "../../util/package-json.js";
+
+/** A scope to fuzz, before anything has run. */
+export interface Plan {
+  existing: CallsFile;
+  spec: CallsSpec | undefined;
+  specifiers: string[];
+  /** An application's inner functions may change their parameters freely. */
+  isInternal: boolean;
+}
+
+/** It is kept with the old side, as JSON. */
+export interface Found {
+  scope: CallScope;
+  examples: Expression[];
+  guesses: Expression[];
+  /** Each function's number of parameters. */
+  lengths: Record<string, number>;
+  notes: string[];
+}
+
+export const DEFAULT_ID = "api";
+
+export function plansFor(
+  { root, prefix }: Project,
+  manifest: Manifest,
+  changes: readonly FileChange[],
+  { probes, modules }: { probes: readonly string[]; modules: readonly string[] },
+): Plan[] {
+  const specs = manifest.calls.filter(({ id }) => probes.length === 0 || probes.includes(id));
+  if (specs.length === 0 && probes.length > 0) return [];
+  const read = (file: string): CallsFile =>
+    parseCallsFile(file, existsSync(join(root, file)) ? decodeDocument(readFileSync(join(root, file))) : "");
+  const plans = specs.map((spec): Plan => {
+    const existing = read(canonical(spec.calls));
+    const { file } = existing.scope;
+    const specifiers =
+      modules.length > 0 ? specifiersFor("fuzz", root, file, modules) : [...ownFilesOf(root, existing.scope).keys()];
+    return { existing, spec, specifiers, isInternal: false };
+  });
+  if (plans.length > 0) return modules.length > 0 ? plans.slice(0, 1) : plans;
+
+  const file = `probes/${DEFAULT_ID}.calls.js`;
+  const plan = { existing: parseCallsFile(file, ""), spec: undefined };
+  const { exports, private: isPrivate } = readPackage(root) ?? {};
+  const isPackage = publicSpecifiers(root).length > 0 && (Boolean(exports) || isPrivate !== true);
+  if (modules.length > 0 || isPackage)
+    return [{ ...plan, specifiers: specifiersFor("fuzz", root, file, modules), isInternal: false }];
+  const sources = changes
+    .flatMap(({ path }) => (path.startsWith(prefix) ? path.slice(prefix.length) : []))
+    .filter((path) => isModule(path) && existsSync(join(root, path)));
+  return sources.length > 0
+    ? [
+        {
+          ...plan,
+          specifiers: sources.map((path) => relativeSpecifier(root, file, join(root, path))),
+          isInternal: true,
+        },
+      ]
+    : [];
+}
+
+export function scopeToBuild(plans: readonly Plan[]): CallScope {
+  return surveyScope(
+    plans[0]?.existing.scope.file ?? "",
+    plans.flatMap(({ specifiers }) => specifiers),
+  );
+}
+
+export async function findExamples(
+  old: SearchTree,
+  plan: Plan,
+  options: SearchOptions,
+  folder: string,
+): Promise<Found> {
+  const { existing, spec, isInternal } = plan;
+  const files = ownFilesOf(old.root, surveyScope(existing.scope.file, plan.specifiers));
+  const specifiers = plan.specifiers.filter((from) => !isInternal || existsSync(files.get(from) ?? ""));
+  const { subject, notes } = await surveySubject(old, existing.scope, specifiers, spec, { needsFirst: !isInternal });
+  mkdirSync(folder);
+  const tests =
+    options.tests !== false && (Boolean(options.testCommand?.length) || Boolean(readPackage(old.root)?.scripts?.test));
+  const site = { root: old.root, top: old.top, subject, folder, signal: old.signal };
+  const gathered = await gatherExamples(
+    site,
+    { ...options, tests: tests && subject.functions.length > 0 },
+    old.environment,
+  );
+
+  const [plain, traced] = [old.host(subject.scope, spec), old.host(subject.scope, spec, { trace: { packages: [] } })];
+  const settled = existing.calls.map(({ expression }) => expression);
+  const known = settled.length > 0 ? settled : ofCommonestFunction(gathered.calls);
+  const examples = [...settled, ...(await withoutMeddlers(plain, gathered.calls, known))];
+  const guesses = await withoutMeddlers(plain, await endingGuesses(traced, gathered.declared), examples);
+  for (const host of [plain, traced]) host.close();
+  const lengths = Object.fromEntries(subject.functions.map(({ callee, length }) => [printExpression(callee), length]));
+  return { scope: subject.scope, examples, guesses, lengths, notes: [...notes, ...gathered.notes] };
+}
+
+/** Keeps only the calls of functions that the new side has too, with as many parameters. */
+export async function sharedWith(now: SearchTree, found: Found, { spec }: Plan): Promise<Found> {
+  const specifiers = [...new Set(found.scope.bindings.map(({ from }) => from))];
+  const { subject } = await surveySubject(now, found.scope, specifiers, spec);
+  const shared = new Set(
+    subject.functions.flatMap(({ callee, length }) =>
+      found.lengths[printExpression(callee)] === length ? printExpression(callee) : [],
+    ),
+  );
+  const isShared = (call: Expression): boolean => shared.has(functionOf(callsInChain(call).at(-1) ?? call));
+  const others = Object.keys(found.lengths).filter((name) => !shared.has(name));
+  const notes =
+    others.length > 0
+      ? [...found.notes, `left out, since they are gone or have other parameters now: ${others.join(", ")}`]
+      : found.notes;
+  return { ...found, examples: found.examples.filter(isShared), guesses: found.guesses.filter(isShared), notes };
+}
+
+function isModule(path: string): boolean {
+  return (
+    /script$/.test(kindOf(path, "")) &&
+    !isTestFile(path) &&
+    !isTypeDeclaration(path) &&
+    !/\.(config|calls)\.\w+$/.test(path)
+  );
+}
+
+function ofCommonestFunction(calls: readonly Expression[]): Expression[] {
+  const names = calls.map(functionOf);
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const [commonest] = [...counts].sort((a, b) => b[1] - a[1])[0] ?? [];
+  return calls.filter((_, at) => names[at] === commonest);
+}
