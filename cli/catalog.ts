@@ -55,6 +55,7 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
         accept: { value: "DIGEST", help: "Write only if the recording is the one that a preview showed" },
         "i-reviewed-the-diff": { help: "Print the changes, then replace the baseline" },
         new: { help: "Freeze only the probes that the baseline lacks, and print them" },
+        at: { value: "REF", help: "With --new or --probe, run them on the code at REF" },
         "allow-dirty": { help: "Record although there are uncommitted changes" },
         probe: { ...probe, help: "Replace only this probe, or its cases" },
         all,

@@ -24,6 +24,7 @@ export default async function recordCommand(call: Invocation): Promise<Answer> {
     reviewed: call.has("i-reviewed-the-diff"),
     allowDirty: call.has("allow-dirty"),
     new: call.has("new"),
+    at: call.value("at"),
     probes: call.values("probe"),
     all: call.has("all"),
     report: call.value("report"),

@@ -7,8 +7,9 @@ import { namesOf, refuseMetrics, selectIds } from "../../manifest/select.js";
 import type { Baseline, Declaration } from "../../model/baseline.js";
 import { type Failure, forOperator } from "../../model/failure.js";
 import { BASELINE_FILES, isAmong, LOCKFILE } from "../../model/paths.js";
+import type { Checkout } from "../../run/checkout.js";
 import { explainFlakes, run, runMetrics } from "../../run/engine.js";
-import { notYetRun, type Plan } from "../../run/plan.js";
+import { notYetRun, type Pass, type Plan } from "../../run/plan.js";
 import type { Probe } from "../../run/probe-kind.js";
 import { extend, NO_RESULTS, type Results, withFault } from "../../run/results.js";
 import type { Session } from "../../run/session.js";
@@ -21,10 +22,13 @@ import { flake } from "../../verdict/flake-rule.js";
 import { judgeRecording } from "../../verdict/judge.js";
 import { type Judgment, NOTHING_TO_RECORD } from "../../verdict/judgment.js";
 import type { PinTally } from "../../verdict/pins.js";
+import { notesOnChangedCode } from "./changed-code.js";
+import { unlessSameDefinitions } from "./definitions.js";
 import { amend, freezeMetrics, freezeProbes, pinsOf, unlessSameEnvironment } from "./freeze.js";
 import { newIds } from "./new-probes.js";
 import { explainNoise } from "./noise.js";
 import { notesOn } from "./notes.js";
+import type { OldCode } from "./old-code.js";
 
 export interface Recording {
   judgment: Judgment;
@@ -40,7 +44,11 @@ interface Scope {
   only?: readonly string[] | undefined;
   /** Every entry stays, and the probes that have none are added. */
   onlyNew?: boolean | undefined;
+  /** Where the probes run, in place of the working tree. */
+  old?: OldCode | undefined;
 }
+
+const FINDING: Pass = { stage: "finding the probes", pick: () => [] };
 
 /** The uncommitted files, less those that recording itself writes. A deleted lockfile is no way around the review. */
 export function dirtOf({ guard, project }: Session): string[] {
@@ -52,10 +60,10 @@ export function dirtOf({ guard, project }: Session): string[] {
 export async function recordCandidate(
   session: Session,
   previous: Baseline | undefined,
-  { clean, only = [], onlyNew = false }: Scope,
+  { clean, only = [], onlyNew = false, old }: Scope,
 ): Promise<Recording> {
   refuseMetrics(session.command, only, session.manifest);
-  const { commit } = session.guard;
+  const { commit } = old ?? session.guard;
   const amended = only.length > 0 || onlyNew ? previous : undefined;
   const { faults, ...environment } = await surveyEnvironment(session, amended, onlyNew ? "--new" : "--probe");
   const metrics = amended ? new Map<string, Metric>() : metricsOf(session.manifest);
@@ -68,14 +76,14 @@ export async function recordCandidate(
       ? !amended.probes.has(probe.id)
       : isNamed(probe.id, probe) || isNamed(probe.id, amended.probes.get(probe.id)));
   const selected = ({ probes }: Results): Map<string, Probe> =>
-    new Map([...probes].filter(([, probe]) => selects(probe)));
+    new Map([...probes].filter(([, probe]) => plan.selects?.(probe)));
   const namesTestFile = [...(amended?.probes ?? [])].some(([id, entry]) => entry.source && isNamed(id, entry));
   const judge = (results: Results, selection?: ReadonlySet<string>): Judgment =>
     judgeRecording({ ...results, baseline: previous, probes: selected(results), metrics, selection });
   const isSound = (results: Results): boolean =>
     [...judge(results).failures.keys()].every((key) => key === "@incomplete");
 
-  const plan: Plan = {
+  let plan: Plan = {
     purpose: "record",
     recorded: previous?.probes ?? new Map(),
     selects,
@@ -89,17 +97,30 @@ export async function recordCandidate(
       },
     ],
   };
-  let results = await run(session, plan, extend(NO_RESULTS, { faults }));
+  let results = await run(session, old ? { ...plan, passes: [FINDING] } : plan, extend(NO_RESULTS, { faults }));
   const known = [...results.probes, ...(amended?.probes ?? [])];
+  // What a probe does on today's code is no reason not to record it on the old.
+  if (old)
+    results = { ...results, faults: new Map([...results.faults].filter(([id]) => isFaultOfDefinition(id, results))) };
   let selection = new Set<string>();
   if (amended && results.faults.size === 0) {
     selection = onlyNew ? newIds(session, amended, results) : selectIds(session.command, only, known);
     if (selection.size === 0) return { judgment: NOTHING_TO_RECORD, candidate: amended };
   }
 
+  const declared = results.probes;
+  let checkout: Checkout = session;
+  if (old && results.faults.size === 0) {
+    const own = selected(results);
+    checkout = await old.open(own);
+    plan = planFor(own, plan);
+    results = await run(checkout, plan);
+    if (results.faults.size === 0) results = withFault(results, "@at", unlessSameDefinitions(own, results.probes));
+  }
+
   results = extend(results, { faults: explainNoise(results, session.bytesOf) });
-  results = await explainFlakes(session, plan, results);
-  if (isSound(results)) results = await runMetrics(session, [...metrics.values(), ...metrics.values()], results);
+  results = await explainFlakes(checkout, plan, results);
+  if (isSound(results)) results = await runMetrics(checkout, [...metrics.values(), ...metrics.values()], results);
   const judgment = judge(results, selection);
   if (judgment.exit !== 0) return { judgment };
 
@@ -111,12 +132,32 @@ export async function recordCandidate(
   };
   const candidate = amended ? amend(amended, recorded, selection) : recorded;
   for (const { pin } of probes.values()) for (const bytes of pin?.bytes.values() ?? []) session.outputs.hold(bytes);
+  const added =
+    previous && !old
+      ? [...recorded.probes].filter(([id, { pin }]) => !pin && !previous.probes.has(id)).map(([id]) => id)
+      : [];
   return {
     judgment,
     candidate,
-    notes: [...results.notes, ...notesOn(recorded, session)],
+    notes: [
+      ...results.notes,
+      ...notesOn(recorded, { ...session, project: checkout.project }),
+      ...(added.length > 0 ? await notesOnChangedCode(session, added, declared) : []),
+    ],
     pins: pinsOf(candidate, results),
   };
+}
+
+function isFaultOfDefinition(key: string, { probes }: Results): boolean {
+  const probe = probes.get(key);
+  return probe === undefined || probe.problem !== undefined;
+}
+
+/** Old code may declare other probes, such as the cases that it had then. */
+function planFor(probes: Results["probes"], plan: Plan): Plan {
+  const files = new Set([...probes.values()].flatMap(({ source }) => source?.file ?? []));
+  const recorded = new Map([...plan.recorded].filter(([id]) => probes.has(id)));
+  return { ...plan, recorded, selects: ({ id }) => probes.has(id), sources: () => [...files] };
 }
 
 function areAllAmong(names: readonly string[], probes: Results["probes"]): boolean {

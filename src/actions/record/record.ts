@@ -20,6 +20,7 @@ import { checkOutputPaths } from "../output-paths.js";
 import { changesetReport, outcomeReport, type ReportOptions, saveReport } from "../report.js";
 import { dirtOf, recordCandidate } from "./candidate.js";
 import { notesOnCommitting } from "./notes.js";
+import { type OldCode, withOldCode } from "./old-code.js";
 import { bytesForChanges, findPrevious, type Previous, requireWhole } from "./previous.js";
 import { writeBaseline } from "./write.js";
 
@@ -37,6 +38,8 @@ export interface RecordOptions extends RunOptions, ReportOptions {
   allowDirty?: boolean | undefined;
   /** Freeze only the probes that the baseline lacks. It needs no review and no clean tree. */
   new?: boolean | undefined;
+  /** With `new` or `probes`: run them on this commit's code, in a disposable checkout. */
+  at?: string | undefined;
 }
 
 export interface RecordReply extends AnyOutcome {
@@ -63,12 +66,20 @@ export function record(options: RecordOptions = {}): Promise<RecordReply> {
       throw misuse("record", cause, "give --new alone; `vise verify` shows what it would freeze");
     }
     if (options.report !== undefined && !options.preview) throw misuse("record", "--report needs --preview", "add it");
+    const { at } = options;
+    if (at !== undefined && !options.new && !options.probes?.length) {
+      throw misuse("record", "--at needs --new or --probe", "add the one that names the probes to freeze");
+    }
     checkOutputPaths("record", options);
-    return withSession("record", options, (session) => recordIn(session, options));
+    return withSession("record", options, (session) =>
+      at === undefined
+        ? recordIn(session, options)
+        : withOldCode(session, at, options, (both, old) => recordIn(both, { ...options, at: old.commit }, old)),
+    );
   });
 }
 
-export async function recordIn(session: Session, options: RecordOptions): Promise<RecordReply> {
+export async function recordIn(session: Session, options: RecordOptions, old?: OldCode): Promise<RecordReply> {
   const { project, bytesOf } = session;
   const { probes: only = [] } = options;
   const repoState = repoStateOf(session);
@@ -83,6 +94,7 @@ export async function recordIn(session: Session, options: RecordOptions): Promis
     clean: dirt.length === 0,
     only,
     onlyNew: options.new,
+    old,
   });
   const outcome = withPins(await outcomeWithDiffs("record", judgment, bytesOf, details), pins);
   if (!candidate) {
@@ -120,8 +132,8 @@ export async function recordIn(session: Session, options: RecordOptions): Promis
   return { ...outcome, ...review, lock, next: { action: "proceed", detail: `commit ${LOCKFILE} and .vise` } };
 }
 
-function probeFlags({ probes = [] }: RecordOptions): string {
-  return probes.map((id) => ` --probe ${shellWord(id)}`).join("");
+function probeFlags({ probes = [], at }: RecordOptions): string {
+  return probes.map((id) => ` --probe ${shellWord(id)}`).join("") + (at === undefined ? "" : ` --at ${at}`);
 }
 
 export function previewHeadline({ counts }: RecordReply): string {
