@@ -1,9 +1,9 @@
 // `vise/api`. Each function resolves to the reply that the CLI prints with --json, and never prints, throws or exits.
 
 import type { FuzzOptions } from "./actions/fuzz/fuzz.js";
-import { type FuzzDifference, type FuzzReply, refusedReply } from "./actions/fuzz/reply.js";
 import { type GateOptions, gate as gateAction } from "./actions/gate.js";
 import { type RecordOptions, type RecordReply, record as recordAction } from "./actions/record/record.js";
+import { type FuzzDifference, type FuzzReply, refusedReply } from "./fuzz/reply.js";
 import { misuse } from "./model/failure.js";
 import { refusalOf, replying } from "./reply/errors.js";
 import type { Outcome } from "./reply/outcome.js";

@@ -1,5 +1,5 @@
 import { fuzz } from "../../src/actions/fuzz/fuzz.js";
-import { type FuzzDifference, fuzzHeadline } from "../../src/actions/fuzz/reply.js";
+import { type FuzzDifference, fuzzHeadline } from "../../src/fuzz/reply.js";
 import type { ProgressEvent } from "../../src/run/options.js";
 import { inert } from "../../src/text/inert.js";
 import { clip, listOf } from "../../src/text/phrases.js";

@@ -6,6 +6,7 @@ import { defaultSince } from "../../coverage/default-since.js";
 import { isTestFile } from "../../coverage/file-kinds.js";
 import { plansFor } from "../../fuzz/calls/subjects.js";
 import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
+import { type FuzzReply, fuzzReply, refusedReply } from "../../fuzz/reply.js";
 import type { Target } from "../../fuzz/target.js";
 import { changesSince, type FileChange } from "../../git/changes.js";
 import { findProject, type Project, requireCommit } from "../../git/project.js";
@@ -24,7 +25,6 @@ import { realPathOf } from "../../util/files.js";
 import { checkOutputPaths } from "../output-paths.js";
 import { saveReport } from "../report.js";
 import { prepareSides } from "./prepare.js";
-import { type FuzzReply, fuzzReply, refusedReply } from "./reply.js";
 import { fuzzReport } from "./report.js";
 import { BARE_MANIFEST, saveFindings } from "./save.js";
 

@@ -1,8 +1,8 @@
 import type { Group } from "../../diff/groups.js";
+import { type FuzzDifference, type FuzzReply, fuzzHeadline } from "../../fuzz/reply.js";
 import { NOTHING_OBSERVED, type Observation } from "../../model/observation.js";
 import type { Report } from "../../report/changes/model.js";
 import { hashOf } from "../../util/hash.js";
-import { type FuzzDifference, type FuzzReply, fuzzHeadline } from "./reply.js";
 
 export function fuzzReport(reply: FuzzReply): Report {
   const texts = new Map<string, Buffer>();

@@ -1,8 +1,8 @@
-import { A_SCREENFUL, textDiff } from "../../diff/contents.js";
-import type { Finding, ReachedLines } from "../../fuzz/target.js";
-import type { Failure } from "../../model/failure.js";
-import { type Envelope, envelope } from "../../reply/envelope.js";
-import { clip, countOf } from "../../text/phrases.js";
+import { A_SCREENFUL, textDiff } from "../diff/contents.js";
+import type { Failure } from "../model/failure.js";
+import { type Envelope, envelope } from "../reply/envelope.js";
+import { clip, countOf } from "../text/phrases.js";
+import type { Finding, ReachedLines } from "./target.js";
 
 export interface FuzzDifference {
   probe?: string;
