@@ -18,6 +18,7 @@ export class SearchTree {
   readonly root: string;
   readonly top: string;
   readonly #hosts: CallHost[] = [];
+  readonly #runners: CommandRunner[] = [];
 
   /** `folder` is outside the tree, and calls may write there. */
   constructor(
@@ -57,7 +58,15 @@ export class SearchTree {
     return host;
   }
 
+  /** For the probes' own commands. It is closed with the tree. */
+  runner(): CommandRunner {
+    const runner = new CommandRunner({ project: this, manifest: this.manifest, signal: this.signal });
+    this.#runners.push(runner);
+    return runner;
+  }
+
   close(): void {
+    for (const runner of this.#runners) runner.close();
     for (const host of this.#hosts) host.close();
   }
 }

@@ -1,0 +1,69 @@
+// A command's inputs: where they come from, how they are written down, and how they join the probe's cases.
+
+import { isUtf8 } from "node:buffer";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { type CommandCase, caseName, caseProblem, combinationsOf } from "../../manifest/cases.js";
+import type { CommandProbe } from "../../manifest/expand.js";
+import type { ProbeSpec } from "../../manifest/schema.js";
+import { canonical } from "../../model/paths.js";
+import { KIB, readBounded } from "../../util/files.js";
+import { hashOf } from "../../util/hash.js";
+
+export const LARGEST_EXAMPLE = 256 * KIB;
+
+export interface Input extends Pick<CommandCase, "combination"> {
+  text: string;
+  /** The file that it was made from. A line has none. */
+  file?: string | undefined;
+}
+
+/** Undefined where the case is not text, or is too large. */
+export function exampleOf(
+  root: string,
+  { spec, casePath, caseLine, combination = {} }: CommandProbe,
+): Input | undefined {
+  if (caseLine !== undefined) return { text: caseLine, combination };
+  const file = canonical(casePath ?? spec.stdin ?? "");
+  const bytes = readBounded(join(root, file), LARGEST_EXAMPLE);
+  return bytes && isUtf8(bytes) ? { text: bytes.toString(), file, combination } : undefined;
+}
+
+/** Whether it could be saved as a case. */
+export function isUsable({ text, file }: Input): boolean {
+  if (/\p{Surrogate}/u.test(text)) return false;
+  return file !== undefined || (text.trim() !== "" && !/[\0\r\n]/.test(text) && !caseProblem({ caseLine: text }));
+}
+
+/** Such as `"a,b\n" like cases/two.csv FORMAT=json`. */
+export function writeInput({ text, file, combination = {} }: Input): string {
+  return [JSON.stringify(text), file && `like ${file}`, caseName({ combination })].filter(Boolean).join(" ");
+}
+
+/** An input whose file or combination has gone takes those of the first example. */
+export function readInput(written: string, spec: ProbeSpec, examples: readonly Input[]): Input | undefined {
+  const [quoted] = /^"(?:[^"\\\p{Cc}]|[\x7f-\x9f]|\\["\\bfnrt]|\\u[\da-f]{4})*"/u.exec(written) ?? [];
+  if (quoted === undefined) return undefined;
+  const text: string = JSON.parse(quoted);
+  const rest = `${written.slice(quoted.length)} `;
+  const like = examples.find(({ file }) => rest.startsWith(` like ${file} `)) ?? examples[0];
+  const combination = combinationsOf(spec).find((each) => rest.endsWith(` ${caseName(each)} `));
+  return like && { ...like, ...combination, text };
+}
+
+/** Gives the file that it wrote. */
+export function saveInput(root: string, spec: ProbeSpec, { text, file }: Input): string {
+  if (file === undefined) {
+    const path = canonical(spec.each_line ?? "");
+    const lines = readFileSync(join(root, path), "utf8").split(/\r?\n/);
+    if (!lines.includes(text)) appendFileSync(join(root, path), `${lines.at(-1) === "" ? "" : "\n"}${text}\n`);
+    return path;
+  }
+  // A tag in the middle of the name keeps both of its ends, which the glob may ask for.
+  const tag = `-fuzz-${hashOf(text).slice(-8)}`;
+  const name = posix.basename(file).replace(/-fuzz-[\da-f]{8}/, "");
+  const ending = /\*([^*?/[\]{}]+)$/.exec(spec.each ?? "")?.[1] ?? posix.extname(name);
+  const path = posix.join(posix.dirname(file), name.slice(0, name.length - ending.length) + tag + ending);
+  writeFileSync(join(root, path), text);
+  return path;
+}

@@ -1,0 +1,182 @@
+import { clip, countOf } from "../../text/phrases.js";
+import { evenSample } from "../../util/lists.js";
+import type { Finding, Target } from "../target.js";
+import { agree, faultOf, shapeOf, symptomOf, writeAnswer } from "./answer.js";
+import { type Input, isUsable, readInput, saveInput, writeInput } from "./inputs.js";
+import type { Pair, Trial } from "./pair.js";
+import { shrinkText } from "./shrink-text.js";
+import type { CaseVarier } from "./vary-case.js";
+
+const FIRST_EXAMPLES = 16;
+const SHRINKING_TRIES = 200;
+/** Each try that still hangs takes the whole time limit. */
+const TRIES_ON_A_HANG = 8;
+const CONFIRMATIONS = 4;
+const LEAST_SECONDS = 2;
+const CANNOT_WRITE = /read-only file system/i;
+
+/** One probe of vise.toml, whose file or line is varied. */
+export class CommandTarget implements Target {
+  readonly name: string;
+  /** The same for any number of jobs, or the result would depend on the machine. */
+  readonly batchSize = 8;
+  compared = 0;
+  readonly #corpus: Input[];
+  readonly #shapes = new Set<string>();
+  /** The shortest input for each symptom. */
+  readonly #suspects = new Map<string, Trial>();
+  readonly #brokeOld: Trial[] = [];
+  #unsteady = 0;
+
+  /** `skip` hears why the probe cannot be fuzzed, if `start` finds that out. */
+  constructor(
+    readonly pair: Pair,
+    readonly examples: readonly Input[],
+    readonly varier: CaseVarier,
+    readonly skip: (reason: string) => void,
+  ) {
+    this.name = `command:${pair.spec.id}`;
+    this.#corpus = [...examples];
+  }
+
+  async start(remembered: readonly string[]): Promise<boolean> {
+    const { pair, examples } = this;
+    const began = performance.now();
+    const first = evenSample(examples, FIRST_EXAMPLES);
+    const trials = await pair.try(first);
+    const obstacle = await this.#obstacle(trials);
+    if (obstacle) {
+      this.skip(obstacle);
+      return false;
+    }
+    const seconds = (performance.now() - began) / 1000 / first.length;
+    pair.timeout = Math.min(pair.spec.timeout, Math.max(LEAST_SECONDS, 10 * seconds));
+    const kept = remembered.flatMap((written) => readInput(written, pair.spec, examples) ?? []).filter(isUsable);
+    await this.#judge([...(await pair.try(kept)), ...trials]);
+    return true;
+  }
+
+  async search(count: number): Promise<void> {
+    await this.#judge(await this.pair.try(Array.from({ length: count }, () => this.#next())));
+  }
+
+  async finish(isLate: () => boolean): ReturnType<Target["finish"]> {
+    const confirmed = new Map<string, Trial>();
+    for (const suspect of [...this.#suspects.values()].sort((a, b) => a.input.text.length - b.input.text.length)) {
+      const shrunk = await this.#shrink(suspect, isLate);
+      if (confirmed.has(symptomOf(shrunk.old, shrunk.now))) continue;
+      let trial: Trial | undefined;
+      for (const each of new Set([shrunk, suspect]))
+        trial ??= (await this.#comesAgain(each, CONFIRMATIONS)) ? each : undefined;
+      if (trial) confirmed.set(symptomOf(trial.old, trial.now), trial);
+      else this.#drop();
+    }
+    const findings = [...confirmed.values()].map(
+      ({ input, old, now }): Finding => ({
+        probe: this.pair.spec.id,
+        input: writeInput(input),
+        old: writeAnswer(old),
+        new: writeAnswer(now),
+        isInContract: true,
+      }),
+    );
+    return { findings, lines: new Map(), notes: this.#notes(findings) };
+  }
+
+  save(inputs: readonly string[], root: string): string[] {
+    const { spec } = this.pair;
+    const read = inputs.flatMap((written) => readInput(written, spec, this.examples) ?? []);
+    return [...new Set(read.map((input) => saveInput(root, spec, input)))];
+  }
+
+  /** Two sides that fail alike for want of something would seem to agree. */
+  async #obstacle(trials: readonly Trial[]): Promise<string | undefined> {
+    if (trials.every(({ old }) => old.isBroken || /^exit 12[67]$/.test(old.ending)))
+      return "its command does not run on the old side; name a commit where it does with --since REF";
+    if (trials.every(({ old }) => CANNOT_WRITE.test(old.outputs.get("stderr") ?? "")))
+      return "its command writes outside its scratch folders; make it write in VISE_TMP or VISE_OUT";
+    const [first] = trials;
+    if (
+      first &&
+      this.pair.spec.each !== undefined &&
+      (await this.pair.inPlace(first.input)).ending !== first.now.ending
+    )
+      return "its command ends differently on a copy of a case; make it read only the file that VISE_CASE names";
+    return undefined;
+  }
+
+  #next(): Input {
+    const { random } = this.varier;
+    const known = (): Input => random.pickAmong(this.examples, this.#corpus);
+    for (;;) {
+      const parent = known();
+      const input = { ...parent, text: this.varier.vary(parent.text, () => known().text) };
+      if (input.text !== parent.text && isUsable(input)) return input;
+    }
+  }
+
+  async #judge(trials: readonly Trial[]): Promise<void> {
+    for (const trial of trials) {
+      const { input, old, now } = trial;
+      if (old.isBroken) {
+        this.#brokeOld.push(trial);
+        continue;
+      }
+      this.compared++;
+      if (agree(old, now)) {
+        if (!this.#shapes.has(shapeOf(now))) this.#corpus.push(input);
+        this.#shapes.add(shapeOf(now));
+        continue;
+      }
+      const rival = this.#suspects.get(symptomOf(old, now));
+      if (rival && rival.input.text.length <= input.text.length) continue;
+      if (await this.#comesAgain(trial, 1)) this.#suspects.set(symptomOf(old, now), trial);
+      else this.#drop();
+    }
+  }
+
+  #drop(): void {
+    this.compared--;
+    this.#unsteady++;
+  }
+
+  async #comesAgain({ input, old, now }: Trial, times: number): Promise<boolean> {
+    const { pair } = this;
+    // What seemed to hang may only have been slow.
+    const again = await (now.ending === "hangs"
+      ? pair.try([input], times > 1 ? Math.min(pair.spec.timeout, 3 * pair.timeout) : pair.timeout)
+      : pair.try(Array.from({ length: times }, () => input)));
+    return again.every((each) => agree(each.old, old) && agree(each.now, now));
+  }
+
+  async #shrink(suspect: Trial, isLate: () => boolean): Promise<Trial> {
+    const fault = faultOf(suspect.old, suspect.now);
+    let best = suspect;
+    let tries = suspect.now.ending === "hangs" ? TRIES_ON_A_HANG : SHRINKING_TRIES;
+    const holds = async (text: string): Promise<boolean> => {
+      tries--;
+      const [trial] = await this.pair.try([{ ...suspect.input, text }].filter(isUsable));
+      if (!trial || trial.old.isBroken || agree(trial.old, trial.now) || faultOf(trial.old, trial.now) !== fault)
+        return false;
+      best = trial;
+      return true;
+    };
+    await shrinkText(suspect.input.text, holds, () => tries <= 0 || isLate());
+    return best;
+  }
+
+  #notes(findings: readonly Finding[]): string[] {
+    const { id, each, each_line } = this.pair.spec;
+    const [broken] = this.#brokeOld;
+    const notes = [
+      this.#unsteady > 0 &&
+        `dropped ${countOf(this.#unsteady, "input")} on which a side disagreed with itself; a scrub rule may help`,
+      broken &&
+        `the old side hung or crashed on ${countOf(this.#brokeOld.length, "input")}, such as ${clip(writeInput(broken.input), 200)}`,
+      findings.length === 0 &&
+        "the lines that a command reaches are not measured; `vise coverage` shows those of its cases",
+      findings.length > 0 && !each && !each_line && "it has one stdin, so a file from --save needs a probe of its own",
+    ];
+    return notes.flatMap((note) => (note ? `${id}: ${note}` : []));
+  }
+}

@@ -1,0 +1,64 @@
+import { sandboxWords } from "../../calls/confinement.js";
+import { type CommandProbe, expandProbes } from "../../manifest/expand.js";
+import { Inputs } from "../../manifest/inputs.js";
+import type { ProbeSpec } from "../../manifest/schema.js";
+import { misuse } from "../../model/failure.js";
+import { Random } from "../../search/random.js";
+import { KIB } from "../../util/files.js";
+import { evenSample } from "../../util/lists.js";
+import type { Sides, Target } from "../target.js";
+import { changedSource } from "./changed-words.js";
+import { exampleOf, LARGEST_EXAMPLE } from "./inputs.js";
+import { Pair } from "./pair.js";
+import { CommandTarget } from "./target.js";
+import { CaseVarier } from "./vary-case.js";
+
+const MOST_EXAMPLES = 1000;
+
+interface CommandOptions {
+  /** All, where it is empty. */
+  probes: readonly string[];
+  seed: number;
+  /** False lets commands run where bubblewrap does not start. */
+  sandbox: boolean;
+  jobs: number;
+  /** Hears of each probe that is left out, now or when its target starts. */
+  note(text: string): void;
+}
+
+/** One target for each probe that has a file or a line to vary. */
+export function commandTargets(sides: Sides, { probes, seed, sandbox, jobs, note }: CommandOptions): Target[] {
+  const { root, manifest } = sides.now;
+  const skip = ({ id }: ProbeSpec, reason: string): void => note(`${id} was not fuzzed: ${reason}`);
+  const hasInput = ({ each, each_line, stdin }: ProbeSpec): boolean => (each ?? each_line ?? stdin) !== undefined;
+  const specs = manifest.probe.filter((spec) => (probes.length > 0 ? probes.includes(spec.id) : hasInput(spec)));
+  const subjects = specs.flatMap((spec) => {
+    const cases = [...expandProbes(root, { ...manifest, probe: [spec] }, new Map()).values()];
+    const obstacle = hasInput(spec) ? obstacleTo(spec, cases, sides) : "it has no each, each_line or stdin to vary";
+    const examples = obstacle ? [] : evenSample(cases, MOST_EXAMPLES).flatMap((each) => exampleOf(root, each) ?? []);
+    if (examples.length > 0) return { spec, examples };
+    skip(spec, obstacle ?? `add a case that is UTF-8 text of at most ${LARGEST_EXAMPLE / KIB} KiB`);
+    return [];
+  });
+  if (subjects.length === 0) return [];
+  if (sandbox && !sandboxWords([])) {
+    const cause = "commands get made-up inputs only inside bubblewrap, which does not start here";
+    throw misuse("fuzz", cause, "install bubblewrap, or pass --no-sandbox if no input can make them do harm");
+  }
+  const source = changedSource(sides);
+  const runners = { old: sides.old.runner(), now: sides.now.runner() };
+  return subjects.map(({ spec, examples }) => {
+    const varier = new CaseVarier(source, new Random(seed));
+    return new CommandTarget(new Pair(sides, runners, spec, jobs), examples, varier, (reason) => skip(spec, reason));
+  });
+}
+
+function obstacleTo(spec: ProbeSpec, cases: readonly CommandProbe[], { old }: Sides): string | undefined {
+  if (spec.service !== undefined) return "it uses a service, whose state made-up inputs could change";
+  if (spec.files.length > 0) return "it writes artifacts in the tree; make it write them in VISE_OUT";
+  const problem = cases.find((each) => each.problem)?.problem;
+  if (problem) return `${problem.cause}; ${problem.remedy}`;
+  const inputs = new Inputs(old.root, []);
+  const missing = spec.deps.find((pattern) => inputs.matching(pattern).length === 0);
+  return missing && `the old side lacks ${missing}; name a commit that has it with --since REF`;
+}
