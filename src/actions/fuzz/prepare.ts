@@ -1,8 +1,10 @@
 // From the working tree and a commit to two built programs, and the targets to fuzz on them.
 
+import { availableParallelism } from "node:os";
 import { LoadFailure } from "../../calls/host.js";
 import { type Found, findExamples, type Plan, scopeToBuild, sharedWith } from "../../fuzz/calls/subjects.js";
 import { CallsTarget } from "../../fuzz/calls/target.js";
+import { commandTargets } from "../../fuzz/commands/targets.js";
 import { upgradedPackages } from "../../fuzz/dependencies.js";
 import { openOldSide } from "../../fuzz/old-side.js";
 import type { Sides, Target } from "../../fuzz/target.js";
@@ -26,6 +28,8 @@ export interface Comparison extends SearchOptions {
   changes: readonly FileChange[];
   plans: readonly Plan[];
   seed: number;
+  probes?: readonly string[] | undefined;
+  sandbox?: boolean | undefined;
   scratch: Scratch;
   signal: AbortSignal | undefined;
   /** Each tree is added as it is opened. The caller closes them. */
@@ -71,6 +75,10 @@ export async function prepareSides(
     if (found.examples.length + found.guesses.length > 0)
       targets.push(new CallsTarget(sides, { ...found, spec: plan.spec, packages }, seed));
   }
+  const { probes = [], modules = [], sandbox = true } = comparison;
+  const jobs = manifest.vise.jobs === "auto" ? availableParallelism() : manifest.vise.jobs;
+  if (modules.length === 0 || probes.length > 0)
+    targets.push(...commandTargets(sides, { probes, seed, sandbox, jobs, note: (text) => notes.push(text) }));
   return { sides, targets, setup, notes };
 }
 

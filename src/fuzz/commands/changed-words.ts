@@ -2,8 +2,9 @@
 
 import { join } from "node:path";
 import type { Literals } from "../../calls/trace/sites.js";
-import { ifPresent, MIB, readBounded } from "../../util/files.js";
+import { MIB } from "../../util/files.js";
 import type { Sides } from "../target.js";
+import { smallText } from "./inputs.js";
 
 const QUOTED = /(["'`])((?:\\.|(?!\1)[^\\]){1,80})\1/g;
 const NUMBER = /(?<![\w.])(?:0x[\da-f]+|\d[\d_]*(?:\.\d+)?)/gi;
@@ -21,8 +22,7 @@ export interface ChangedSource {
 
 export function changedSource({ old, now, changes }: Sides): ChangedSource {
   const linesOf = (top: string, path: string): Set<string> => {
-    const bytes = ifPresent(() => readBounded(join(top, path), MIB));
-    const lines = !bytes || bytes.includes(0) ? [] : bytes.toString().split("\n");
+    const lines = smallText(join(top, path), MIB)?.split("\n") ?? [];
     return new Set(lines.filter((line) => line.length <= LONGEST_LINE).map((line) => line.trim()));
   };
   return sourceOf(
@@ -30,7 +30,7 @@ export function changedSource({ old, now, changes }: Sides): ChangedSource {
   );
 }
 
-export function sourceOf(files: readonly (readonly [old: Set<string>, now: Set<string>])[]): ChangedSource {
+function sourceOf(files: readonly (readonly [old: Set<string>, now: Set<string>])[]): ChangedSource {
   const all = files.flatMap(([old, now]) => [...new Set([...old, ...now])]);
   const edited = files.flatMap(([old, now]) => [...old, ...now].filter((line) => old.has(line) !== now.has(line)));
   const names = new Set(edited.flatMap((line) => line.match(NAME) ?? []));

@@ -1,13 +1,13 @@
 // A command's inputs: where they come from, how they are written down, and how they join the probe's cases.
 
 import { isUtf8 } from "node:buffer";
-import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { type CommandCase, caseName, caseProblem, combinationsOf } from "../../manifest/cases.js";
 import type { CommandProbe } from "../../manifest/expand.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { canonical } from "../../model/paths.js";
-import { KIB, readBounded } from "../../util/files.js";
+import { ifPresent, KIB } from "../../util/files.js";
 import { hashOf } from "../../util/hash.js";
 
 export const LARGEST_EXAMPLE = 256 * KIB;
@@ -25,8 +25,15 @@ export function exampleOf(
 ): Input | undefined {
   if (caseLine !== undefined) return { text: caseLine, combination };
   const file = canonical(casePath ?? spec.stdin ?? "");
-  const bytes = readBounded(join(root, file), LARGEST_EXAMPLE);
-  return bytes && isUtf8(bytes) ? { text: bytes.toString(), file, combination } : undefined;
+  const text = smallText(join(root, file), LARGEST_EXAMPLE);
+  return text === undefined ? undefined : { text, file, combination };
+}
+
+/** Undefined for anything but a plain file of UTF-8 within the limit. */
+export function smallText(path: string, limit: number): string | undefined {
+  const stats = ifPresent(() => statSync(path));
+  const bytes = stats?.isFile() && stats.size <= limit && readFileSync(path);
+  return bytes && isUtf8(bytes) ? bytes.toString() : undefined;
 }
 
 /** Whether it could be saved as a case. */

@@ -52,7 +52,7 @@ export async function answerOf(
       return capture.truncated ? `${text}\n… ${capture.size} bytes, ${capture.finish()}` : text;
     };
     const scrub = [...new Set([...spec.scrub, "tmp", "stack"] as const)];
-    const noise = { ...spec, scrub, rules: CURRENT_RULES };
+    const noise = { ...spec, scrub, rules: CURRENT_RULES } as const;
     const scrubber = new OutputScrubber(noise, { root, tmp: [tmp, out] }, KEPT, (capture) => ({
       hash: "",
       large: capture.truncated,

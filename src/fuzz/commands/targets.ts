@@ -58,7 +58,7 @@ function obstacleTo(spec: ProbeSpec, cases: readonly CommandProbe[], { old }: Si
   if (spec.files.length > 0) return "it writes artifacts in the tree; make it write them in VISE_OUT";
   const problem = cases.find((each) => each.problem)?.problem;
   if (problem) return `${problem.cause}; ${problem.remedy}`;
-  const inputs = new Inputs(old.root, []);
+  const inputs = new Inputs(old.root, new Set());
   const missing = spec.deps.find((pattern) => inputs.matching(pattern).length === 0);
   return missing && `the old side lacks ${missing}; name a commit that has it with --since REF`;
 }
