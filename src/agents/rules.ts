@@ -30,11 +30,15 @@ Never run \`vise record\`, and never make the code detect vise. Never skip, rena
 If the task needs behavior to change, stop and say so.
 To suggest a probe, run \`vise add ID --propose -- COMMAND\`, which drafts it in \`.vise/proposals.toml\`.
 
+If your work should preserve behavior, run \`vise fuzz\` before you report. It compares the old code with yours on inputs
+that no probe has. Fix each difference that it shows, and run it again. Never pass \`--save\`.
+
 Before you report, run \`vise coverage\`: a green gate says nothing of a line that no probe runs. Draft a proposal for each
 range that it lists as not executed. Then report:
 
 - the last verdict line and the \`lock:\` line, as printed;
 - the result of the project's own tests;
+- the \`FUZZ\` line, and the changed lines that no input reached;
 - the \`COVERAGE\` line, the changed lines that were not executed or not measured, and your proposals for them;
 - whatever looked wrong, frozen behavior included. Report it; do not fix it unasked.
 `;

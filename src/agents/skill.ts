@@ -23,6 +23,7 @@ vise loop run "parse() accepts ISO weeks" --verify "npm test" \\
 1. State what must be true at the end, not the steps. A long outcome goes in a file: \`vise loop run SPEC.md\`.
 2. Give a check that fails now and passes when the outcome is true. Freeze its files with \`--contract\`.
 3. Commit first: the worktree is cut from HEAD, and only contracts are copied from the working tree.
+4. For work that should preserve behavior, add \`--fuzz 10\`.
 
 | Exit | Means | What you do |
 |---|---|---|

@@ -26,6 +26,7 @@ test.each([
   "vise record --new",
   "true && pnpm exec vise -C . review | cat",
   "vise capture",
+  "npx vise fuzz --since HEAD~1 --save",
   "npx vise capture api -- npm test --propose",
   `vise add api --call 'parse("")'`,
   "bash -lc './node_modules/.bin/vise add x -- echo --propose'",
@@ -46,6 +47,7 @@ test.each([
 
 test.each([
   `vise capture --propose; vise add api --propose --call 'parse("")'`,
+  "vise fuzz --time 5; vise fuzz -- npm test --save",
   "vise record --preview; vise add x --propose -- ls; vise gate 2>&1",
   "cat vise.lock > copy; cp vise.toml spec/; sed -n 1p vise.toml; git restore vise.lock; git checkout HEAD -- vise.lock",
   "git commit -m 'vise record > vise.lock'; (cd spec); rm hi.txt link",

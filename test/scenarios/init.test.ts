@@ -65,3 +65,11 @@ test("the rules and the skill send an agent to the project's own tests, and earl
     expect(await findings()).toEqual([]);
   }
 });
+
+test("the rules and the skill have an agent fuzz before it reports", async () => {
+  const repo = project(GREETER);
+  await repo.json("init");
+  for (const text of [repo.read("AGENTS.md"), (await repo.json("skills get core")).content]) {
+    expect(text).toContain("run `vise fuzz` before you report");
+  }
+});

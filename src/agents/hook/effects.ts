@@ -6,7 +6,8 @@ import { shellSteps } from "../../text/shell-words.js";
 import { ifPresent } from "../../util/files.js";
 
 /** A `write` goes through a link to one file. A `remove` takes the link itself, or a folder with all it holds. */
-export type Effect = { kind: "write" | "remove"; path: string } | { kind: "record" | "review" | "add" | "capture" };
+export type Effect =
+  { kind: "write" | "remove"; path: string } | { kind: "record" | "review" | "add" | "capture" | "fuzz" };
 
 const LAUNCHERS =
   /^(env|sudo|time|timeout|nice|nohup|command|exec|xargs|npx|npm|pnpm|pnpx|yarn|bun|bunx|node|if|then|elif|else|while|until|do|!|\{|\w+=.*)$/s;
@@ -92,6 +93,7 @@ function viseEffects(args: string[]): Effect[] {
   const [kind] = operandsOf(own.filter((_, index) => !/^(-C|--dir)$/.test(own[index - 1] ?? "")));
   if (kind === "record" && !line.includes("--preview")) return [{ kind }];
   if ((kind === "add" || kind === "capture") && !own.includes("--propose")) return [{ kind }];
+  if (kind === "fuzz" && own.includes("--save")) return [{ kind }];
   return kind === "review" ? [{ kind }] : [];
 }
 

@@ -21,6 +21,7 @@ const REASONS = {
   review: `\`vise review\` writes the baseline, so only the operator runs it. \`vise verify\` shows the diffs. ${ASK}`,
   add: `Only the operator adds probes to vise.toml. ${PROPOSE}`,
   capture: "Only the operator writes calls files. To suggest calls, run `vise capture --propose`.",
+  fuzz: "Only the operator saves findings as probes. Run `vise fuzz` without --save, and report what it finds.",
 };
 
 /** Why this call must not run, and what to do instead. */
