@@ -7,7 +7,8 @@ import { messageOf } from "../../src/util/files.js";
 import { type Invocation, percentOf } from "../command.js";
 
 const DECIMAL = /^(\d+\.?\d*|\.\d+)$/;
-const A_WEEK = 7 * 86_400;
+const A_DAY = 86_400;
+const A_WEEK = 7 * A_DAY;
 const UNIT_MS: Readonly<Record<string, number>> = { d: 86_400_000, h: 3_600_000, m: 60_000 };
 
 export function loopOptionsOf(call: Invocation, say: Say): LoopOptions {
@@ -25,6 +26,7 @@ export function loopOptionsOf(call: Invocation, say: Say): LoopOptions {
     force: has("force"),
     verify: values("verify").map(checkOf),
     minCoverage: values("min-coverage").map(shareOf)[0],
+    fuzz: positive("fuzz", A_DAY),
     checkTimeout: positive("gate-timeout", A_WEEK) ?? 120,
     crashPatterns: values("gate-crash-pattern").map(patternOf),
     env: values("env").map(variableOf),

@@ -11,6 +11,7 @@ const run: Syntax = {
       help: "A check that must pass (default: package.json's typecheck, build, test)",
     },
     "min-coverage": { value: "PCT", help: "A check that the probes execute this share of the changed lines" },
+    fuzz: { value: "SECONDS", help: "A check that fuzzing for this long finds no difference from the fork" },
     "gate-timeout": { value: "S", help: "Seconds for each check (default 120)" },
     "gate-crash-pattern": { value: "RE", repeats: true, help: "Output that means a check itself crashed" },
     env: { value: "NAME", repeats: true, help: "Forward this variable to the checks" },

@@ -28,6 +28,7 @@ export function alreadyPassed({ step, terms, ground }: LoopRun, { constraints: a
     step.state === "passed" &&
     (!gated || ground?.gated === true) &&
     (asked.minCoverage ?? -1) <= (terms.minCoverage ?? -1) &&
+    (asked.fuzz ?? 0) <= (terms.fuzz ?? 0) &&
     // Without --verify, the checks are the package's own.
     (asked.verify.length > 0 || terms.verify.length === 0) &&
     asked.verify.every((command) => ground?.commands.includes(command)) &&

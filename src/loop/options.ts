@@ -12,6 +12,8 @@ export interface LoopOptions {
   verify: string[];
   minCoverage: number | undefined;
   /** In seconds. */
+  fuzz: number | undefined;
+  /** In seconds. */
   checkTimeout: number;
   crashPatterns: RegExp[];
   env: string[];

@@ -20,7 +20,7 @@ export async function prepare(wiring: LoopWiring, { contracts, links, gated }: R
   await worktree.create();
   if (!existsSync(worktree.root)) throw misuse("loop", `the fork has no folder ${run.prefix}`, "commit it first");
   const commands = run.terms.verify.length > 0 ? run.terms.verify : detectChecks(worktree);
-  if (commands.length === 0 && !gated) {
+  if (commands.length === 0 && !gated && run.terms.fuzz === undefined) {
     const cause =
       "there is no check: the fork has no baseline, and no typecheck, build or test script in a package.json";
     throw misuse("loop", cause, "give one with --verify CMD, or record a baseline and commit it");

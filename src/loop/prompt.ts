@@ -1,5 +1,5 @@
 import { fenced } from "../report/markdown-blocks.js";
-import { coverageCheck } from "./checks/vise-checks.js";
+import { coverageCheck, fuzzCheck } from "./checks/vise-checks.js";
 import type { PreparedRun } from "./state/schema.js";
 
 /** Everything that an agent with no memory needs for its next attempt. */
@@ -17,6 +17,8 @@ function rulesOf({ ground, terms, fork }: PreparedRun): string {
       "`vise gate` must be green: what the program does is frozen, but for pins, which you must meet. `vise verify` shows what differs.",
     terms.minCoverage !== undefined &&
       `\`vise ${coverageCheck(fork, terms.minCoverage)}\` must pass: the frozen probes must run that share of the lines that you change.`,
+    terms.fuzz !== undefined &&
+      `\`vise ${fuzzCheck(fork, terms.fuzz)}\` must be clear: on any input, your code must do what the code that you were given does.`,
     "Never run `vise record`, or touch vise.toml, vise.lock, .vise/blobs, .vise/journal.jsonl, a pin's spec or a protected file. `git clean -x` would.",
     terms.contracts.length > 0 &&
       `These files are the contract. Read them, and never change them:${list(terms.contracts.map(({ path }) => path))}`,

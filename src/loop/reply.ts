@@ -50,6 +50,7 @@ export function replyOf(
   const detail = already ? `it has already passed, ${already}; --force redoes it` : `${reason}; ${remedy}`;
   const others = history.filter((other) => other.branch !== branch && other.timeline.length > 0);
   const coverage = terms.minCoverage === undefined ? [] : [`vise coverage --fail-under ${terms.minCoverage}`];
+  const fuzz = terms.fuzz === undefined ? [] : [`vise fuzz --time ${terms.fuzz}`];
   return {
     ...envelope("loop", passed ? "proceed" : "human", detail, passed ? 0 : outage === "refused" ? 2 : 1),
     id,
@@ -64,7 +65,7 @@ export function replyOf(
     finalModel: timeline.at(-1)?.config.model,
     finalEffort: timeline.at(-1)?.config.effort,
     gate: {
-      commands: [...(ground?.commands ?? []), ...(ground?.gated ? ["vise gate"] : []), ...coverage],
+      commands: [...(ground?.commands ?? []), ...(ground?.gated ? ["vise gate"] : []), ...coverage, ...fuzz],
       source: terms.verify.length > 0 ? "explicit" : "detected",
     },
     contract: terms.contracts.length > 0,

@@ -42,11 +42,17 @@ export async function requestOf(options: LoopOptions): Promise<Request> {
   }
   const gated = await hasObject(project.root, `${fork}:./${LOCKFILE}`);
   const frozen = contracts.map(({ path, hash }) => ({ path, hash }));
-  const { verify, scope, minCoverage } = options;
+  const { verify, scope, minCoverage, fuzz } = options;
   if (minCoverage !== undefined && !gated) {
     throw misuse("loop", "--min-coverage needs probes, but the fork has no baseline", "record one, and commit it");
   }
-  const constraints = { verify, scope, contracts: frozen, ...(minCoverage !== undefined && { minCoverage }) };
+  const constraints = {
+    verify,
+    scope,
+    contracts: frozen,
+    ...(minCoverage !== undefined && { minCoverage }),
+    ...(fuzz !== undefined && { fuzz }),
+  };
   return { options, project, goal, fork, gated, constraints, contracts, links };
 }
 

@@ -51,8 +51,9 @@ export class LoopWiring {
     const settings = { root: checkout.root, commands, gated, timeout, crashPatterns, forwarded };
     const { fork, terms } = this.run;
     const coverage = terms.minCoverage === undefined ? undefined : coverageCheck(fork, terms.minCoverage);
+    const fuzz = terms.fuzz === undefined ? undefined : { fork, seconds: terms.fuzz };
     const environment = this.environmentOf(checkout);
-    return new Checks({ ...settings, coverage, passed: manifest?.env.pass ?? [] }, this.runner, environment, say);
+    return new Checks({ ...settings, coverage, fuzz, passed: manifest?.env.pass ?? [] }, this.runner, environment, say);
   }
 
   async ports({ ground }: PreparedRun, { createAgent }: AgentSetup): Promise<Ports> {

@@ -3,7 +3,7 @@ import { reasonIn } from "../../src/agents/hook/stop.js";
 import { appendToJournal } from "../../src/baseline/journal.js";
 import { Checks } from "../../src/loop/checks/checks.js";
 import { isCrash } from "../../src/loop/checks/crash.js";
-import { resultOfGate } from "../../src/loop/checks/vise-checks.js";
+import { resultOfFuzz, resultOfGate } from "../../src/loop/checks/vise-checks.js";
 import { temporaryFolder } from "../support/index.js";
 import { fakeRunner, gateReply, replying } from "./fakes.js";
 
@@ -103,4 +103,15 @@ test.each([
   ["npm test", "Error: Cannot find module '/work/tree/new.test.js'", false],
 ])("%s printing %j has crashed: %s", (command, output, crashed) => {
   expect(isCrash(command, output, { test: "vitest run new.test.js" })).toBe(crashed);
+});
+
+test.each([
+  ["clear", "proceed", "pass"],
+  ["red", "revert", "fail"],
+  ["indeterminate", "fix_probe", "fail"],
+  ["indeterminate", "human", "halt"],
+  ["indeterminate", "fix_invocation", "halt"],
+])("fuzzing that is %s, with the action %s, is a %s", (verdict, action, kind) => {
+  const reply = { verdict, next: { action, detail: "why" }, differences: [], notes: [] };
+  expect(resultOfFuzz(reply).kind).toBe(kind);
 });

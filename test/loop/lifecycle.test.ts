@@ -22,6 +22,7 @@ test.each([
   ["a changed contract", { contracts: [{ path: "c", hash: "2" }] }, false],
   ["another scope", { scope: ["lib"] }, false],
   ["any coverage", { minCoverage: 0 }, false],
+  ["any fuzzing", { fuzz: 1 }, false],
   ["a baseline that it lacked", { gated: true }, false],
 ])("an earlier pass answers a request for %s: %j, %s", (_what, { gated, ...asked }, answers) => {
   const run = { step: ended("passed"), terms: HELD, ground: { commands: HELD.verify, gated: false } };

@@ -1,5 +1,6 @@
 import { entriesAfter, journalSize } from "../../baseline/journal.js";
 import type { CoverageReply } from "../../coverage/reply.js";
+import type { FuzzReply } from "../../fuzz/reply.js";
 import type { Outcome } from "../../reply/outcome.js";
 import { clip, listOf } from "../../text/phrases.js";
 import { readPackage } from "../../util/package-json.js";
@@ -9,7 +10,7 @@ import { redact } from "../secrets.js";
 import type { LoopEnvironment } from "../shell/environment.js";
 import { type Finished, howItEnded, type Runner, succeeded } from "../shell/runner.js";
 import { isCrash } from "./crash.js";
-import { resultOfCoverage, resultOfGate } from "./vise-checks.js";
+import { fuzzCheck, resultOfCoverage, resultOfFuzz, resultOfGate } from "./vise-checks.js";
 
 export interface CheckSettings {
   root: string;
@@ -17,6 +18,7 @@ export interface CheckSettings {
   gated: boolean;
   /** The arguments of `vise coverage`, where that is a check. */
   coverage: string | undefined;
+  fuzz: { fork: string; seconds: number } | undefined;
   /** In seconds, for each check. */
   timeout: number;
   crashPatterns: readonly RegExp[];
@@ -25,7 +27,7 @@ export interface CheckSettings {
   passed: readonly string[];
 }
 
-/** The operator's commands, then the gate, then coverage. */
+/** The operator's commands, then the gate, then coverage, then fuzzing. */
 export class Checks {
   constructor(
     readonly settings: CheckSettings,
@@ -35,6 +37,15 @@ export class Checks {
   ) {}
 
   async round(): Promise<Round> {
+    const round = await this.#fixedChecks();
+    const { fuzz, timeout } = this.settings;
+    if (!fuzz || round.results.some(({ kind }) => kind !== "pass")) return round;
+    const { finished, reply } = await this.#vise<FuzzReply>(fuzzCheck(fuzz.fork, fuzz.seconds), timeout + fuzz.seconds);
+    const result = reply ? resultOfFuzz(reply) : inconclusive(`vise fuzz ${howItEnded(finished)}`, finished);
+    return { ...round, results: [...round.results, this.#told(result)] };
+  }
+
+  async #fixedChecks(): Promise<Round> {
     const results: CheckResult[] = [];
     for (const command of this.settings.commands) {
       const result = this.#told(await this.#confirmed(command));
@@ -107,8 +118,11 @@ export class Checks {
   }
 
   /** Always this vise, and never one that the work could have replaced. */
-  async #vise<Reply extends { exit: number }>(args: string): Promise<{ finished: Finished; reply?: Reply }> {
-    const { root, timeout, forwarded, passed } = this.settings;
+  async #vise<Reply extends { exit: number }>(
+    args: string,
+    timeout = this.settings.timeout,
+  ): Promise<{ finished: Finished; reply?: Reply }> {
+    const { root, forwarded, passed } = this.settings;
     const chunks: Buffer[] = [];
     const finished = await this.runner.run({
       run: `exec ${this.runner.vise} ${args} --json`,

@@ -1,5 +1,6 @@
 import { cpSync, existsSync, lstatSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
+import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
 import { StandaloneCheckout } from "../../git/checkouts/standalone.js";
 import { fromTop } from "../../model/paths.js";
 import { removeScratch } from "../../process/scratch.js";
@@ -71,7 +72,11 @@ export class CloneChecks {
     if (byInstall) return { results: [], breach: `while the work was installed, ${byInstall}` };
 
     const checks = this.wiring.checks(checkout, ground, work);
+    const { findings } = this.wiring.run;
+    if (findings) keepFindings(checkout.root, new Map(Object.entries(findings)));
     const round = await withJournalOf(this.wiring.worktree, checkout, () => checks.round());
+    if (run.terms.fuzz !== undefined)
+      this.wiring.run.findings = { ...findings, ...Object.fromEntries(keptFindings(checkout.root)) };
     const after = await work.snapshot();
     const added = await checkout.changed(tree, after, "--diff-filter=A");
     const breach = await work.breach(after, { tree, byproducts: [...ground.byproducts, ...added] });

@@ -1,7 +1,8 @@
-// The checks that vise makes itself, the gate and coverage, and what their replies mean for a round.
+// The checks that vise makes itself, the gate, coverage and fuzzing, and what their replies mean for a round.
 
 import { nameOf, rangesOf } from "../../coverage/line-states.js";
 import { type CoverageReply, coverageHeadline } from "../../coverage/reply.js";
+import { type FuzzReply, fuzzHeadline } from "../../fuzz/reply.js";
 import type { Outcome } from "../../reply/outcome.js";
 import { failureDigest, verdictLine } from "../../reply/text.js";
 import { clip, listOf } from "../../text/phrases.js";
@@ -33,4 +34,28 @@ export function resultOfCoverage(reply: CoverageReply): CheckResult {
     return ranges.length > 0 ? `${nameOf(state)}: ${listOf(ranges, 40)}` : [];
   });
   return { kind: "fail", summary, errors: [...missed, ...reply.notes.slice(0, 10), ADVICE].join("\n") };
+}
+
+const MOST_FINDINGS = 5;
+
+export function fuzzCheck(fork: string, seconds: number): string {
+  return `fuzz --since ${fork} --time ${seconds}`;
+}
+
+/** Fuzzing has confirmed each difference, so it is never asked again. */
+export function resultOfFuzz(reply: FuzzReply): CheckResult {
+  const summary = fuzzHeadline(reply);
+  const { action, detail } = reply.next;
+  if (reply.verdict === "clear") return { kind: "pass", summary };
+  if (reply.verdict === "red") {
+    const findings = reply.differences
+      .slice(0, MOST_FINDINGS)
+      .map(({ probe, input, diff }) => `${probe ? `${probe}: ` : ""}${clip(input, 1000)}\n${clip(diff, 1000)}`);
+    const advice = "Make each of these inputs give what it gave before (-), and not what it gives now (+).";
+    return { kind: "fail", summary, errors: [...findings, advice].join("\n\n") };
+  }
+  if (detail.startsWith("no code has changed")) return { kind: "pass", summary: "there is no changed code to fuzz" };
+  const errors = [detail, ...reply.notes.slice(0, 10)].join("\n");
+  if (action === "fix_probe") return { kind: "fail", summary, errors };
+  return { kind: "halt", summary: `fuzzing needs a person: ${clip(detail, 600)}`, errors };
 }

@@ -50,6 +50,8 @@ const constraints = v.object({
   scope: texts,
   contracts: v.array(v.object({ path: v.string(), hash: v.string() })),
   minCoverage: v.optional(count),
+  /** In seconds. */
+  fuzz: v.optional(count),
 });
 
 const coverage = v.object({
@@ -101,6 +103,8 @@ export const runSchema = v.object({
   vise: v.optional(v.custom<Outcome>((reply) => typeof reply === "object")),
   /** How many changed lines the probes ran, in the last round. */
   coverage: v.optional(coverage),
+  /** The inputs on which fuzzing has found a difference, by target. The agent cannot lose them here. */
+  findings: v.optional(v.record(v.string(), texts)),
   warnings: texts,
 });
 

@@ -1,0 +1,28 @@
+import { expect, test } from "vitest";
+import { project } from "../../support/index.js";
+import { changesOn, scripted } from "../support.js";
+
+const FILES = {
+  "package.json": '{ "name": "lib", "type": "module", "main": "lib.js" }',
+  "lib.js": "export const isLong = (n) => n >= 5;\n",
+  "README.md": '```js\nimport { isLong } from "lib";\nisLong(1);\n```\n',
+};
+const FLAGS = ["--fuzz", "0.5", "--no-install"];
+
+test("--fuzz gives a finding to the next attempt, and has it in the next round's clone", async () => {
+  const agent = `if grep -qxF 'isLong(5)'; then test='5 <= n'; else test='n > 5'; fi
+    echo "export const isLong = (n) => $test;" > lib.js`;
+  const remembers = "grep -q 'n > 5' lib.js || grep -qF 'isLong(5)' .vise/fuzz/findings.json";
+  const repo = project(FILES);
+  const reply = await scripted(repo, agent, ...FLAGS, "--verify", remembers);
+  expect(reply).toMatchObject({
+    passed: true,
+    gate: { commands: [remembers, "vise fuzz --time 0.5"] },
+    timeline: [{ verdict: "fail", errors: expect.stringContaining("isLong(5)") }, { verdict: "pass" }],
+  });
+  expect(changesOn(repo, reply.branch)).toBe("M\tlib.js");
+});
+
+test("--fuzz passes work that changes no code", async () => {
+  expect(await scripted(project(FILES), "echo more >> README.md", ...FLAGS)).toMatchObject({ passed: true });
+});
