@@ -6,7 +6,7 @@ const SLOW = [
   "test/coverage/{components,lines,processes,semver}.test.ts",
   "test/examples/{library,marked,monorepo}.test.ts",
   "test/faults/crowds.test.ts",
-  "test/loop/real/{agents,checks,clone,lifecycle}.test.ts",
+  "test/loop/real/{agents,checks,clone,fuzz,lifecycle}.test.ts",
   "test/search/from-tests.test.ts",
   "test/search/capture.test.ts",
   "test/slow/*.test.ts",

@@ -86,3 +86,16 @@ test("without --at, a new probe on changed code says so and names the flag", asy
   const { notes } = await repo.json("record --new");
   expect(notes).toEqual([expect.stringMatching(new RegExp(`baseline \\(say.sh\\).*cases/c.* --at ${old}`))]);
 });
+
+test("where the dependencies have changed, the old code gets its own", async () => {
+  const wanting = (folder) => ({ "package.json": `{ "dependencies": { "dep": "file:${folder}" } }` });
+  const repo = project({
+    ...wanting("v1"),
+    ".gitignore": "node_modules\n",
+    "v1/package.json": '{ "name": "dep", "version": "1.0.0" }',
+    "node_modules/dep/package.json": '{ "name": "dep", "version": "2.0.0" }',
+  });
+  repo.write({ ...wanting("v2"), "vise.toml": manifest({ dep: "cat node_modules/dep/package.json" }) });
+  expect((await repo.json("record --new --at HEAD")).review_diff).toContain("1.0.0");
+  expect(repo.read("node_modules/dep/package.json")).toContain("2.0.0");
+});
