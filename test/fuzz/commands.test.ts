@@ -20,10 +20,10 @@ test("fuzz finds a length threshold that the gate misses, and saves it as a case
   const repo = await recordedExample("python-cli");
   repo.replace("wordfreq/count.py", ">=", ">");
   expectOutcome(await repo.json("gate"), "green");
-  const { verdict, differences } = await repo.json("fuzz --runs 64 --seed 1 --save");
+  const { verdict, differences } = await repo.json("fuzz --runs 8 --seed 1 --save");
   expect(verdict).toBe("red");
   const word = "a".repeat(32);
-  expect(differences).toMatchObject([{ probe: "count", old: "exit 0", new: `exit 0\nstdout:\n   1 ${word}\n` }]);
+  expect(differences).toMatchObject([{ probe: "count", old: "exit 0\n", new: `exit 0\nstdout:\n   1 ${word}\n` }]);
   const saved = repo.list("samples").filter((name) => /-fuzz-\w+\.txt$/.test(name));
   expect(saved.map((name) => repo.read(`samples/${name}`))).toEqual([word]);
 });
@@ -32,12 +32,12 @@ test("two faults make two findings, the same for the same seed, and join the lin
   const old = 'echo "$VISE_LINE" > "$VISE_OUT/line"\n';
   const now = `${old}case "$VISE_LINE" in *"%"*) kill -s SEGV $$;; esac\n[ \${#VISE_LINE} != 17 ] || : > "$VISE_OUT/more"\n`;
   const [repo, twin] = [edited(old, now), edited(old, now)];
-  const { differences, inputs } = await repo.json("fuzz --runs 300 --seed 1");
+  const { differences, inputs } = await repo.json("fuzz --runs 48 --seed 1");
   expect(differences).toMatchObject([
-    { input: '"%"', new: "crashes with SIGSEGV" },
+    { input: '"%"', new: "crashes with SIGSEGV\n" },
     { input: expect.stringMatching(/^".{17}"$/), new: expect.stringContaining("VISE_OUT/more") },
   ]);
-  expect(await twin.json("fuzz --runs 300 --seed 1 --save")).toMatchObject({ differences, inputs });
+  expect(await twin.json("fuzz --runs 48 --seed 1 --save")).toMatchObject({ differences, inputs });
   expect(twin.read("cases.txt")).toMatch(/^pay 5\n%\n.{17}\n$/);
   expect((await repo.json("fuzz --runs 0")).differences).toHaveLength(2);
 });
@@ -57,7 +57,7 @@ test("a hang is a difference on the new side, and a note on the old", async () =
   const [quick, stuck] = ["cat", 'text=$(cat); [ "$text" != "pay 5" ] || sleep 60; printf %s "$text"'];
   const probe = 'stdin = "cases.txt"\nrun = "sh tool.sh"\ntimeout = 1';
   const { differences } = await edited(quick, stuck, probe).json("fuzz --runs 0");
-  expect(differences).toMatchObject([{ input: '"pay 5" like cases.txt', new: "hangs" }]);
+  expect(differences).toMatchObject([{ input: '"pay 5" like cases.txt', new: "hangs\n" }]);
   const crashing = '[ "$VISE_LINE" = "pay 5" ] || kill -s ABRT $$';
   const { verdict, notes } = await edited(crashing, ":").json("fuzz --runs 8");
   expect(verdict).toBe("clear");

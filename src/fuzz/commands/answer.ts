@@ -31,7 +31,10 @@ export function withoutFrames(stderr: string): string {
 }
 
 export function writeAnswer({ ending, outputs }: Answer): string {
-  return [ending, ...[...outputs].map(([name, text]) => `${name}:\n${text}`)].join("\n");
+  return [...outputs].reduce(
+    (written, [name, text]) => `${written}${written.endsWith("\n") ? "" : " (no newline)\n"}${name}:\n${text}`,
+    `${ending}\n`,
+  );
 }
 
 export function agree(one: Answer, other: Answer): boolean {

@@ -10,6 +10,8 @@ const PARTS = [/[\p{L}\d]+/gu, /[\p{L}\d]+/gu, /[^\s,;]+/gu, /(?<=")[^"\n]+(?=")
 /** Makes new texts from known ones, aimed at a change. */
 export class CaseVarier {
   readonly #vocabulary: Vocabulary;
+  /** Words as long as the numbers of the change. They come early, since a slow command gets few inputs. */
+  readonly #openers: string[];
   readonly #numbers: [changed: number[], all: number[]];
 
   constructor(
@@ -20,10 +22,14 @@ export class CaseVarier {
     this.#vocabulary.add(literalsIn(changed), () => true);
     this.#vocabulary.add(literalsIn(all));
     this.#numbers = [numbersIn(changed), numbersIn(all)];
+    const lengths = this.#numbers[0].filter((number) => Number.isInteger(number) && number > 1 && number <= LONGEST);
+    this.#openers = [0, 1, -1].flatMap((step) => lengths.slice(0, 8).map((length) => "a".repeat(length + step)));
   }
 
   vary(text: string, otherText: () => string): string {
     const { random } = this;
+    const opener = random.chance(0.5) && this.#openers.shift();
+    if (opener) return opener;
     const [changed, all] = this.#numbers;
     if (all.length > 0 && random.chance(0.4))
       return this.#toward(text, random.pickAmong(changed, changed, changed, all) + random.pick([0, 0, 1, -1]));
