@@ -1,6 +1,7 @@
 // The program at a commit: checked out, installed and built outside the repository, and kept for the next run.
 
 import {
+  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -14,7 +15,7 @@ import { tmpdir, userInfo } from "node:os";
 import { join, relative } from "node:path";
 import { onExit } from "signal-exit";
 import type { FileChange } from "../git/changes.js";
-import { installSteps } from "../git/checkouts/install.js";
+import { installSteps, packagesRoot } from "../git/checkouts/install.js";
 import { linkPackages } from "../git/checkouts/packages.js";
 import { StandaloneCheckout } from "../git/checkouts/standalone.js";
 import { callerEnvironment } from "../git/git.js";
@@ -66,7 +67,9 @@ export async function openOldSide<Kept>({
   const forget = onExit(() => removeScratch(folder));
   try {
     const checkout = await StandaloneCheckout.ofCommit(project, commit, join(folder, "tree"));
-    const isOutdated = haveDependenciesChanged(changes, checkout.top, project.top);
+    // Where the working tree has installed nothing, its program needs nothing.
+    const hasPackages = existsSync(join(packagesRoot(project), "node_modules"));
+    const isOutdated = hasPackages && haveDependenciesChanged(changes, checkout.top, project.top);
     if (!isOutdated) await linkPackages(project.top, checkout.top);
     const steps = installSteps(checkout).filter(({ run }) => isOutdated || run.startsWith("git "));
     // An install needs the caller's settings for its registry.

@@ -13,10 +13,11 @@ import type { CallsSpec } from "../../manifest/schema.js";
 import { CURRENT_RULES } from "../../model/rules.js";
 import { Scrubber } from "../../scrub/scrubber.js";
 import { Canary } from "../../search/canary.js";
+import { functionOf } from "../../search/contract.js";
 import { Explorer } from "../../search/explorer.js";
 import type { SearchTree } from "../../search/search-tree.js";
 import { shrink, smallerCalls } from "../../search/shrink.js";
-import { STEPS_FOR_EXAMPLES, stepsAfter } from "../../search/steps.js";
+import { LONGEST_RESULT, STEPS_FOR_EXAMPLES, stepsAfter } from "../../search/steps.js";
 import { decodeDocument } from "../../text/document-text.js";
 import { countOf } from "../../text/phrases.js";
 import { ifPresent, writeWithFolders } from "../../util/files.js";
@@ -49,6 +50,8 @@ export class CallsTarget implements Target {
   readonly #hosts: Pair<CallHost>;
   readonly #cleaners: Cleaners;
   readonly #explorer: Explorer;
+  /** The functions that have an example. */
+  readonly #exemplified: Set<string>;
   readonly #suspects = new Suspects();
   readonly #reached = new Set<number>();
   readonly #dropped = { "old-fails": 0, unsteady: 0 };
@@ -69,6 +72,7 @@ export class CallsTarget implements Target {
       sides[side].host(scope, spec, { trace: { packages: packages[side] } });
     this.#hosts = [traced("old"), traced("now")];
     this.#cleaners = [cleanerOf(sides.old, spec), cleanerOf(sides.now, spec)];
+    this.#exemplified = new Set(examples.map(functionOf));
     this.#explorer = new Explorer([...examples, ...guesses], seed);
   }
 
@@ -187,6 +191,9 @@ export class CallsTarget implements Target {
         operands: [...(now.operands ?? []), ...(old.operands ?? [])],
       };
       const isFavoured = features.some((feature) => this.#aimed.has(feature));
+      // Guesses at a package's inner classes would otherwise crowd out the functions that people call.
+      const isWorthVarying = isFavoured || this.#exemplified.size === 0 || this.#exemplified.has(functionOf(call));
+      if (!keepsAll && (!isWorthVarying || (merged.text?.length ?? 0) > LONGEST_RESULT)) continue;
       if (!explorer.learn(call, merged, isFavoured) && keepsAll && !merged.problem) explorer.keep(call, merged);
     }
 
