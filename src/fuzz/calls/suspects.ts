@@ -47,6 +47,8 @@ export class Suspects {
 /** One shrunk call explains another if it differs in the same way, and the other ran all the changed code that it did. */
 export function explains(simple: Suspect, other: Suspect): boolean {
   if (simple.kind !== other.kind || (other.isInContract && !simple.isInContract)) return false;
+  // Where a call was stopped says little, and each hang takes seconds to confirm.
+  if (simple.kind === "hangs") return true;
   if (simple.features.length === 0) return functionOf(simple.call) === functionOf(other.call);
   return simple.features.every((feature) => other.features.includes(feature));
 }

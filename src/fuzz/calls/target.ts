@@ -120,10 +120,11 @@ export class CallsTarget implements Target {
       shrunk.push(await this.#shrunk(suspect, isLate));
     }
     const confirmed: { suspect: Suspect; finding: Finding }[] = [];
+    const tried = new Set<string>();
     for (const suspect of bySize(shrunk)) {
-      const finding = confirmed.some((each) => explains(each.suspect, suspect))
-        ? undefined
-        : await this.#confirmed(suspect);
+      if (confirmed.some((each) => explains(each.suspect, suspect)) || (isLate() && tried.has(suspect.kind))) continue;
+      tried.add(suspect.kind);
+      const finding = await this.#confirmed(suspect);
       if (finding) confirmed.push({ suspect, finding });
     }
     const { "old-fails": oldFails, unsteady } = this.#dropped;
