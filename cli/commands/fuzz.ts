@@ -8,6 +8,7 @@ import { diffLines, nextLine } from "../render/outcome.js";
 import { bold, dim, yellow } from "../render/paint.js";
 
 const MOST_OUT_OF_CONTRACT = 3;
+const MOST_ROWS = 4;
 
 export default async function fuzzCommand(call: Invocation): Promise<Answer> {
   const { has, value, values, common } = call;
@@ -29,7 +30,7 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
   const shown = has("strict") ? others : others.slice(0, MOST_OUT_OF_CONTRACT);
   const stdout = (): string[] => [
     ...differences.flatMap((difference) => linesOf(difference, "")),
-    ...shown.flatMap((difference) => linesOf(difference, `${yellow("out of contract:")} `)),
+    ...shown.flatMap((difference) => linesOf(has("strict") ? difference : shortened(difference), `${yellow("out of contract:")} `)),
     ...(shown.length < others.length
       ? [dim(`… and ${others.length - shown.length} more out of contract; --json lists them`)]
       : []),
@@ -43,6 +44,12 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
 
 function linesOf({ probe, input, diff }: FuzzDifference, label: string): string[] {
   return [label + bold(inert(clip(probe ? `${probe}: ${input}` : input, 2000))), ...diffLines(diff), ""];
+}
+
+function shortened(difference: FuzzDifference): FuzzDifference {
+  const rows = difference.diff.split("\n").filter((row) => /^[-+]/.test(row));
+  const more = rows.length > MOST_ROWS ? ["… and more differs; --strict prints it"] : [];
+  return { ...difference, diff: [...rows.slice(0, MOST_ROWS), ...more].join("\n") };
 }
 
 /** The first interrupt ends the search, so that its findings are printed. A second one ends vise. */

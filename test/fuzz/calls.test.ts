@@ -1,0 +1,93 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { Folder, project, temporaryFolder } from "../support/index.js";
+import { OWN_MODULES } from "../support/vitest.js";
+
+const PACKAGE = '{ "name": "shop", "type": "module", "exports": "./index.js" }';
+const library = (source, ...calls) =>
+  project({ "package.json": PACKAGE, "index.js": source, "README.md": `\`\`\`js\n${calls.join(";\n")};\n\`\`\`\n` });
+const inputsOf = (differences) => differences.map(({ input }) => input);
+
+/** Each test has a cache of old sides to itself. */
+function fuzzer(repo) {
+  const env = { TMPDIR: temporaryFolder().root };
+  return (flags = "") => repo.json(`fuzz --seed 1 ${flags.includes("--runs") ? "" : "--runs 4000"} ${flags}`, { env });
+}
+
+test("cookie 0.7.1 differs from 0.7.0 in ways that are told apart, with no set-up", async () => {
+  const published = (version) => new Folder(join(OWN_MODULES, `cookie-${version}`)).snapshot("index.js", "package.json", "README.md");
+  const repo = project(published("0.7.0"));
+  repo.write(published("0.7.1"));
+  const { exit, differences } = await fuzzer(repo)("--no-tests --runs 25000");
+  expect(exit).toBe(1);
+  expect(differences).toContainEqual(expect.objectContaining({ new: expect.stringContaining("hasOwnProperty is not a function") }));
+  expect(inputsOf(differences)).toContainEqual(expect.stringMatching(/^parse\(".{2,3}"\)$/));
+  expect(repo.git("status", "--porcelain").split("\n")).toEqual([" M index.js", " M package.json"]);
+});
+
+test("a finding is shrunk, tried first the next time, reported and saved", async () => {
+  const repo = library("export const shipping = (total) => (total > 4999 ? 0 : 490);", "shipping(20)");
+  repo.replace("index.js", "> 4999", ">= 4999");
+  const fuzz = fuzzer(repo);
+  const difference = { input: "shipping(4999)", old: "490\n", new: "0\n", diff: "- 490\n+ 0" };
+  const lines = { changed: 1, reached: 1, unreached: [] };
+  expect(await fuzz()).toMatchObject({ verdict: "red", next: { action: "revert" }, differences: [difference], lines });
+
+  const again = await fuzz("--runs 0 --save --report out/fuzz.md");
+  expect(again).toMatchObject({ differences: [difference], next: { detail: expect.stringContaining("record --new --at") } });
+  expect(repo.read("out/fuzz.md")).toContain("shipping(4999)");
+  expect(repo.read("probes/api.calls.js")).toContain('import { shipping } from "shop";\n\nshipping(4999);');
+  expect(repo.read("vise.toml")).toContain('calls = "probes/api.calls.js"');
+});
+
+test("the clock, random numbers, a cache, a setter and renamed variables raise no alarm", async () => {
+  const source = `const cache = new Map(); let unit = "kg";
+    export const setUnit = (name) => { unit = name; };
+    export const label = (text) => { if (!cache.has(text)) cache.set(text, [text.trim(), unit, Date.now(), Math.random()]); return cache.get(text); };`;
+  const repo = library(source, 'label("a")', 'label("b")', 'setUnit("lb")');
+  repo.write({ "index.js": source.replaceAll("text", "words") });
+  expect(await fuzzer(repo)("--strict")).toMatchObject({ exit: 0, verdict: "clear", differences: [], out_of_contract: [] });
+});
+
+test("a difference on a type that no example has is red only under --strict", async () => {
+  const repo = library('export const name = (user) => user ?? "guest";', 'name("a")');
+  repo.write({ "index.js": 'export const name = (user) => (user === undefined ? "guest" : user);' });
+  const fuzz = fuzzer(repo);
+  const reply = await fuzz();
+  expect([reply.verdict, inputsOf(reply.out_of_contract)]).toEqual(["clear", ["name(null)"]]);
+  expect(await fuzz("--strict")).toMatchObject({ exit: 1 });
+});
+
+test("a hang of the new side is a difference, in an application's changed file", async () => {
+  const source = '/** @param {string} text */ export function trim(text) { while (text[0] === " ") text = text.slice(1); return text; }';
+  const repo = project({ "src/text.mjs": source });
+  repo.replace("src/text.mjs", "slice(1)", "slice(0)");
+  expect((await fuzzer(repo)()).differences).toMatchObject([{ input: 'trim(" ")', new: "it hangs\n" }]);
+});
+
+test("in a workspace, the old side does not load the working tree's packages", async () => {
+  const repo = project({
+    ".gitignore": "node_modules/\n",
+    "package.json": '{ "name": "shop", "type": "module", "exports": "./index.js", "workspaces": ["tax"] }',
+    "index.js": 'import { rate } from "tax"; /** @param {number} net */ export const gross = (net) => net + rate(net);',
+    "tax/package.json": '{ "name": "tax", "type": "module", "exports": "./index.js" }',
+    "tax/index.js": "export const rate = (net) => (net > 100 ? 20 : 10);",
+  });
+  await repo.shell("mkdir node_modules && ln -s ../tax node_modules/tax");
+  repo.replace("tax/index.js", "> 100", ">= 100");
+  expect(inputsOf((await fuzzer(repo)()).differences)).toEqual(["gross(100)"]);
+});
+
+const SOURCE = "export const double = (n) => n * 2;\nfunction unused() {\n  return 1;\n}\n";
+
+test.for([
+  ["nothing changed", {}, "", /nothing has changed.*--since/],
+  ["only prose changed", { "NOTES.md": "a" }, "", /no code has changed.*NOTES\.md/],
+  ["an unknown ref", {}, "--since nowhere", /knows no commit "nowhere"/],
+  ["a new side that does not load", { "index.js": "process.exit(1)" }, "", /cannot import "shop": it called process\.exit/],
+  ["a change that no input reaches", { "index.js": SOURCE.replace("return 1", "return 2") }, "--runs 100", /no input reached a changed line/],
+])("%s is indeterminate", async ([, files, flags, detail]) => {
+  const repo = library(SOURCE, "double(1)");
+  repo.write(files);
+  expect(await fuzzer(repo)(flags)).toMatchObject({ exit: 2, verdict: "indeterminate", next: { detail: expect.stringMatching(detail) } });
+});

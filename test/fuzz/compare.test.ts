@@ -1,0 +1,40 @@
+import { expect, test } from "vitest";
+import { compareResults } from "../../src/fuzz/calls/compare.js";
+import { Contract } from "../../src/search/contract.js";
+import { parseCallsFile } from "../../src/calls/calls-file.js";
+
+const thrown = (message, name = "TypeError") => ({ text: `throws ${name} {\n  "message": "${message}",\n}\n` });
+const problem = (kind) => ({ problem: { kind } });
+const asIs = (text) => text;
+
+test.for([
+  [{ text: "1\n" }, { text: "2\n" }, "differs"],
+  [thrown("x is not a function"), thrown("y.z is not a function"), "same"],
+  [thrown("x is not a function"), thrown("Cannot read properties of null (reading 'a')"), "same"],
+  [thrown("x is not a function"), { text: "1\n" }, "differs"],
+  [thrown("name is required"), thrown("name is missing"), "differs"],
+  [{ text: "1\n" }, problem("hangs"), "differs"],
+  [{ text: "1\n" }, problem("forbidden"), "differs"],
+  [{ text: "1\n" }, problem("reads-outside"), "unknown"],
+  [problem("hangs"), { text: "1\n" }, "old-fails"],
+  [problem("forbidden"), problem("forbidden"), "unknown"],
+])("%j against %j: %s", ([old, now, verdict]) => {
+  expect(compareResults(old, now, [asIs, asIs]).verdict).toBe(verdict);
+});
+
+const read = (source) => parseCallsFile("a.js", source).calls.map(({ expression }) => expression);
+
+test.for([
+  ['f("other")', true],
+  ['f("a", undefined)', true],
+  ['f("a", { limit: -0, constructor: 2 })', true],
+  ['f("a", { tags: ["b", "c"] })', true],
+  ["f()", false],
+  ["f(1)", false],
+  ['f("a", { limit: "1" })', false],
+  ['f("a", { tags: [1] })', false],
+  ['f("a", {}, 1)', false],
+  ['g("a")', false],
+])("%s is in contract: %s", ([call, isAllowed]) => {
+  expect(new Contract(read('f("a"); f("b", { limit: 1, tags: ["a"] })')).allows(read(call)[0])).toBe(isAllowed);
+});
