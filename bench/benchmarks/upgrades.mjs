@@ -20,10 +20,14 @@ const UPGRADES = [
 export default function* upgrades() {
   for (const { wanted, ...upgrade } of UPGRADES) {
     const root = upgraded(upgrade);
-    const right = Array.from({ length: SEEDS }, (_, seed) => fuzz(root, seed + 1)).filter(({ verdict, differences }) => {
-      const texts = differences.map((difference) => Object.values(difference).join("\n"));
-      return wanted.length === 0 ? verdict === "clear" : wanted.every((pattern) => texts.some((text) => pattern.test(text)));
-    });
+    const right = Array.from({ length: SEEDS }, (_, seed) => fuzz(root, seed + 1)).filter(
+      ({ verdict, differences }) => {
+        const texts = differences.map((difference) => Object.values(difference).join("\n"));
+        return wanted.length === 0
+          ? verdict === "clear"
+          : wanted.every((pattern) => texts.some((text) => pattern.test(text)));
+      },
+    );
     const atLeast = wanted.length === 0 ? SEEDS : Math.ceil(0.9 * SEEDS);
     yield {
       name: `${upgrade.from} to ${upgrade.to}, ${wanted.length === 0 ? "clear" : "found"}`,

@@ -30,7 +30,9 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
   const shown = has("strict") ? others : others.slice(0, MOST_OUT_OF_CONTRACT);
   const stdout = (): string[] => [
     ...differences.flatMap((difference) => linesOf(difference, "")),
-    ...shown.flatMap((difference) => linesOf(has("strict") ? difference : shortened(difference), `${yellow("out of contract:")} `)),
+    ...shown.flatMap((difference) =>
+      linesOf(has("strict") ? difference : shortened(difference), `${yellow("out of contract:")} `),
+    ),
     ...(shown.length < others.length
       ? [dim(`… and ${others.length - shown.length} more out of contract; --json lists them`)]
       : []),

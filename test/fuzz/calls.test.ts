@@ -15,12 +15,15 @@ function fuzzer(repo) {
 }
 
 test("cookie 0.7.1 differs from 0.7.0 in ways that are told apart, with no set-up", async () => {
-  const published = (version) => new Folder(join(OWN_MODULES, `cookie-${version}`)).snapshot("index.js", "package.json", "README.md");
+  const published = (version) =>
+    new Folder(join(OWN_MODULES, `cookie-${version}`)).snapshot("index.js", "package.json", "README.md");
   const repo = project(published("0.7.0"));
   repo.write(published("0.7.1"));
   const { exit, differences } = await fuzzer(repo)("--no-tests --runs 25000");
   expect(exit).toBe(1);
-  expect(differences).toContainEqual(expect.objectContaining({ new: expect.stringContaining("hasOwnProperty is not a function") }));
+  expect(differences).toContainEqual(
+    expect.objectContaining({ new: expect.stringContaining("hasOwnProperty is not a function") }),
+  );
   expect(inputsOf(differences)).toContainEqual(expect.stringMatching(/^parse\(".{2,3}"\)$/));
   expect(repo.git("status", "--porcelain").split("\n")).toEqual([" M index.js", " M package.json"]);
 });
@@ -34,7 +37,10 @@ test("a finding is shrunk, tried first the next time, reported and saved", async
   expect(await fuzz()).toMatchObject({ verdict: "red", next: { action: "revert" }, differences: [difference], lines });
 
   const again = await fuzz("--runs 0 --save --report out/fuzz.md");
-  expect(again).toMatchObject({ differences: [difference], next: { detail: expect.stringContaining("record --new --at") } });
+  expect(again).toMatchObject({
+    differences: [difference],
+    next: { detail: expect.stringContaining("record --new --at") },
+  });
   expect(repo.read("out/fuzz.md")).toContain("shipping(4999)");
   expect(repo.read("probes/api.calls.js")).toContain('import { shipping } from "shop";\n\nshipping(4999);');
   expect(repo.read("vise.toml")).toContain('calls = "probes/api.calls.js"');
@@ -46,7 +52,12 @@ test("the clock, random numbers, a cache, a setter and renamed variables raise n
     export const label = (text) => { if (!cache.has(text)) cache.set(text, [text.trim(), unit, Date.now(), Math.random()]); return cache.get(text); };`;
   const repo = library(source, 'label("a")', 'label("b")', 'setUnit("lb")');
   repo.write({ "index.js": source.replaceAll("text", "words") });
-  expect(await fuzzer(repo)("--strict")).toMatchObject({ exit: 0, verdict: "clear", differences: [], out_of_contract: [] });
+  expect(await fuzzer(repo)("--strict")).toMatchObject({
+    exit: 0,
+    verdict: "clear",
+    differences: [],
+    out_of_contract: [],
+  });
 });
 
 test("a difference on a type that no example has is red only under --strict", async () => {
@@ -59,7 +70,8 @@ test("a difference on a type that no example has is red only under --strict", as
 });
 
 test("a hang of the new side is a difference, in an application's changed file", async () => {
-  const source = '/** @param {string} text */ export function trim(text) { while (text[0] === " ") text = text.slice(1); return text; }';
+  const source =
+    '/** @param {string} text */ export function trim(text) { while (text[0] === " ") text = text.slice(1); return text; }';
   const repo = project({ "src/text.mjs": source });
   repo.replace("src/text.mjs", "slice(1)", "slice(0)");
   expect((await fuzzer(repo)()).differences).toMatchObject([{ input: 'trim(" ")', new: "it hangs\n" }]);
@@ -84,10 +96,24 @@ test.for([
   ["nothing changed", {}, "", /nothing has changed.*--since/],
   ["only prose changed", { "NOTES.md": "a" }, "", /no code has changed.*NOTES\.md/],
   ["an unknown ref", {}, "--since nowhere", /knows no commit "nowhere"/],
-  ["a new side that does not load", { "index.js": "process.exit(1)" }, "", /cannot import "shop": it called process\.exit/],
-  ["a change that no input reaches", { "index.js": SOURCE.replace("return 1", "return 2") }, "--runs 100", /no input reached a changed line/],
+  [
+    "a new side that does not load",
+    { "index.js": "process.exit(1)" },
+    "",
+    /cannot import "shop": it called process\.exit/,
+  ],
+  [
+    "a change that no input reaches",
+    { "index.js": SOURCE.replace("return 1", "return 2") },
+    "--runs 100",
+    /no input reached a changed line/,
+  ],
 ])("%s is indeterminate", async ([, files, flags, detail]) => {
   const repo = library(SOURCE, "double(1)");
   repo.write(files);
-  expect(await fuzzer(repo)(flags)).toMatchObject({ exit: 2, verdict: "indeterminate", next: { detail: expect.stringMatching(detail) } });
+  expect(await fuzzer(repo)(flags)).toMatchObject({
+    exit: 2,
+    verdict: "indeterminate",
+    next: { detail: expect.stringMatching(detail) },
+  });
 });

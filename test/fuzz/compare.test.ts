@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { parseCallsFile } from "../../src/calls/calls-file.js";
 import { compareResults } from "../../src/fuzz/calls/compare.js";
 import { Contract } from "../../src/search/contract.js";
-import { parseCallsFile } from "../../src/calls/calls-file.js";
 
 const thrown = (message, name = "TypeError") => ({ text: `throws ${name} {\n  "message": "${message}",\n}\n` });
 const problem = (kind) => ({ problem: { kind } });

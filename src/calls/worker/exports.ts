@@ -2,7 +2,7 @@ import type { Export } from "../protocol.js";
 
 type Callable = (...args: never[]) => unknown;
 
-const NOT_PUBLIC = /^(_|(constructor|prototype|length|name|arguments|caller|module\.exports)$)/;
+const NOT_PUBLIC = /^(_|(constructor|prototype|arguments|caller|module\.exports)$)/;
 
 /** The functions that a module exports, and those on its exported objects. Each is listed once, under its shortest path. */
 export function functionsOf(exports: object): Export[] {
