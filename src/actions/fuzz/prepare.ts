@@ -76,7 +76,8 @@ export async function prepareSides(
       targets.push(new CallsTarget(sides, { ...found, spec: plan.spec, packages }, seed));
   }
   const { probes = [], modules = [], sandbox = true } = comparison;
-  const jobs = manifest.vise.jobs === "auto" ? availableParallelism() : manifest.vise.jobs;
+  // Inside the sandbox, commands cannot get in each other's way.
+  const jobs = sandbox || manifest.vise.jobs === "auto" ? availableParallelism() : manifest.vise.jobs;
   if (modules.length === 0 || probes.length > 0)
     targets.push(...commandTargets(sides, { probes, seed, sandbox, jobs, note: (text) => notes.push(text) }));
   return { sides, targets, setup, notes };
