@@ -95,6 +95,12 @@ const SOURCE = "export const double = (n) => n * 2;\nfunction unused() {\n  retu
 test.for([
   ["nothing changed", {}, "", /nothing has changed.*--since/],
   ["only prose changed", { "NOTES.md": "a" }, "", /no code has changed.*NOTES\.md/],
+  [
+    "a change in a file that no call loads",
+    { "cli.js": "console.log(1);" },
+    "--runs 100",
+    /no input reached a changed line/,
+  ],
   ["an unknown ref", {}, "--since nowhere", /knows no commit "nowhere"/],
   [
     "a new side that does not load",

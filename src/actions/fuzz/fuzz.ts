@@ -4,7 +4,9 @@ import { join, resolve } from "node:path";
 import { onExit } from "signal-exit";
 import { defaultSince } from "../../coverage/default-since.js";
 import { isTestFile } from "../../coverage/file-kinds.js";
+import { changedLines } from "../../fuzz/calls/reached-lines.js";
 import { plansFor } from "../../fuzz/calls/subjects.js";
+import { CallsTarget } from "../../fuzz/calls/target.js";
 import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
 import { type FuzzReply, fuzzReply, refusedReply } from "../../fuzz/reply.js";
 import type { Target } from "../../fuzz/target.js";
@@ -140,12 +142,14 @@ async function fuzzIn(
     );
   const inputs = targets.reduce((sum, { compared }) => sum + compared, 0);
   const notes = [...prepared.notes, ...all.flatMap((each) => each.notes)];
+  // A build or a command may run a source file without a trace of it.
+  const runsSource = !prepared.setup && targets.every((target) => target instanceof CallsTarget);
   const reply = fuzzReply({
     since: commit,
     seed,
     inputs,
     findings,
-    lines: all.map(({ lines }) => lines),
+    lines: [...all.map(({ lines }) => lines), ...(runsSource ? [changedLines(project.top, changes)] : [])],
     notes,
     strict,
     wasStopped,

@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
+import { rewriter } from "../../calls/trace/rewriter.js";
 import { placeOf, type TracedFile } from "../../calls/trace/sites.js";
-import { mapAddressOf } from "../../coverage/file-kinds.js";
+import { kindOf, mapAddressOf } from "../../coverage/file-kinds.js";
 import { LineIndex } from "../../coverage/line-index.js";
 import type { FileChange } from "../../git/changes.js";
 import { ifPresent } from "../../util/files.js";
@@ -47,6 +48,16 @@ export function reachedLines(
     for (const [line, { didRun }] of owners) if (!IDLE.test(texts[line - 1]?.trimEnd() ?? "")) mark(path, line, didRun);
   }
   return reached;
+}
+
+/** The changed lines of every source file, as if none had been reached. A file that no call loads has no other. */
+export function changedLines(top: string, changes: readonly FileChange[]): ReachedLines {
+  const files: TracedFile[] = [];
+  const rewrite = rewriter({ top, packages: [] }, 0, ([file]) => files.push(file));
+  for (const path of changes.map((change) => join(top, change.path))) {
+    if (/script$/.test(kindOf(path, ""))) ifPresent(() => rewrite(readFileSync(path, "utf8"), path));
+  }
+  return reachedLines(top, changes, files, new Set());
 }
 
 function mapOf(path: string, text: string): TraceMap | undefined {
