@@ -97,7 +97,7 @@ export function fuzzHeadline({ verdict, since, inputs, differences, out_of_contr
 function doubtOf({ inputs, lines }: Pick<FuzzReply, "inputs" | "lines">, wasStopped: boolean): string | undefined {
   if (wasStopped) return "the search was interrupted; run it again";
   if (inputs === 0)
-    return "no input could be compared, since each was forbidden or failed on the old side; name a pure module with --module FILE";
+    return "no input could be compared, since each was forbidden or failed on the old side; name other functions with --module FILE, or another probe with --probe ID";
   if (lines.changed === 0 || lines.reached > 0) return undefined;
   return "no input reached a changed line; name the changed module with --module FILE, or add an example that reaches it";
 }
