@@ -4,7 +4,7 @@ import { browserScripts } from "./.ci/browser-scripts.js";
 // `npm test` leaves these to `npm run test:long`.
 const SLOW = [
   "test/coverage/{components,lines,processes,semver}.test.ts",
-  "test/examples/{library,marked,monorepo}.test.ts",
+  "test/examples/{library,marked,marked-fuzz,monorepo}.test.ts",
   "test/faults/crowds.test.ts",
   "test/loop/real/{agents,checks,clone,fuzz,lifecycle}.test.ts",
   "test/search/from-tests.test.ts",
