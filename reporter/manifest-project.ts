@@ -50,6 +50,8 @@ async function add(vitest: Vitest, root: string): Promise<void> {
       include: [MANIFEST],
       pool: "threads",
       includeTaskLocation: true,
+      // Vitest 5 would reuse the tests while vise.toml is unchanged, but they also come from cases and calls files.
+      ...{ fsModuleCache: false },
     },
   });
   if (!project) return;

@@ -26,7 +26,8 @@ export function fileOf({ testModule }: TestSpecification): File | undefined {
 
 /** Fails a test that has ended, and its file. Vitest offers a reporter no way to change a result. */
 export function markFailed(test: Test, errors: SerializedError[]): void {
-  test.result = { ...test.result, state: "fail", errors };
+  // Vitest 5 prints the errors of `attempts` instead, if there are any.
+  test.result = { ...test.result, state: "fail", errors, ...{ attempts: undefined } };
   test.file.result = { ...test.file.result, state: "fail" };
 }
 

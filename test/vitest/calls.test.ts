@@ -16,7 +16,7 @@ test("each call is a test, which fails with its diff, and can be run alone", asy
   const red = await repo.vitest("run --reporter=default --reporter=vise");
   expectVerdict(red, 1, /^GATE RED/);
   expect(red.output).toContain("1 failed | 3 passed");
-  expect(red.output).toMatch(/vise.toml:4:\d+ > api:half\(1\).*- 0.5\n\+ 0/s);
+  expect(red.output).toMatch(/vise.toml:4(:\d+)? > api:half\(1\).*- 0.5\n\+ 0/s);
   expectVerdict(await repo.vitest(["run", "--reporter=vise", "-t", "half\\(2"]), 0, /^GATE PARTIAL/);
 });
 

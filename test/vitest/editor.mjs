@@ -3,6 +3,7 @@
 // With `overlaps`, the run is asked for again while it is under way.
 import { existsSync, writeFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { createVitest, version } from "vitest/node";
 
 const [runs, report] = process.argv.slice(2);
@@ -72,7 +73,10 @@ for (const { file, pattern, edit = {}, overlaps } of JSON.parse(runs)) {
   if (overlaps) await new Promise((resolve) => (onModuleStart = resolve));
   await Promise.all([running, overlaps && vitest.rerunTestSpecifications(chosen.map(again), !file)]);
   vitest.resetGlobalTestNamePattern();
-  finished.push({ tests: results, holdsRunLock: existsSync(".vise/run.lock") });
+  const tests = [...results];
+  // Vitest 5 also starts a run of its own for an edited file, and the editor is idle only after that.
+  for (let waited = 0; existsSync(".vise/run.lock") && waited < 20_000; waited += 50) await sleep(50);
+  finished.push({ tests, holdsRunLock: existsSync(".vise/run.lock") });
 }
 
 writeFileSync(report, JSON.stringify({ discovered, runs: finished }));

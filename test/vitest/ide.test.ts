@@ -157,5 +157,5 @@ test("each call is discovered and can be run alone, and one that is added appear
   const [a, b, c] = ["a\\n", "b", "c"].map((name) => `vise.toml:4 api:greet("${name}")`);
   expect(places(discovered)).toEqual([a, b]);
   expect(inState("passed", runs[0])).toEqual([b]);
-  expect(inState("failed", runs[1])).toContain(c);
+  expect(inState("failed", runs[1]), JSON.stringify(runs[1])).toContain(c);
 });
