@@ -1,12 +1,15 @@
-// The ways to notice a mistake. Each gets its own copy of a library, and gives a function that says whether it passes.
-import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { execa } from "execa";
+// The ways to notice a mistake. Each gets its own copy of a library, and gives a function that judges the
+// copy as it then stands: whether a mistake `isCaught`, and perhaps a `remark` for the reader.
+import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { parse, stringify } from "smol-toml";
-import { baseEnv, copyOfPackage, REPOSITORY, VISE } from "../support.mjs";
+import { copyOfPackage, REPOSITORY, VISE } from "../support.mjs";
+import { commitAll, fuzzAfresh, start } from "./commands.mjs";
+import { firstDifference } from "./fast-check.mjs";
 
 const TESTS_TIMEOUT = 5000;
 const SECONDS_FOR_A_CALL = 1;
+const FIRST_RUNS = 2000;
 
 /** One that `isReference` only shows which mistakes can be told from the original, so it sees those that the others miss. */
 export const JUDGES = [
@@ -14,10 +17,9 @@ export const JUDGES = [
   { name: "own tests", appliesTo: ({ tests }) => tests !== undefined, prepare: ownTests },
   { name: "examples", prepare: baselineFrom(() => ["--runs", 0]) },
   { name: "baseline", prepare: baselineFrom(({ seconds }) => ["--time", seconds]) },
+  { name: "fuzz", prepare: fuzz },
+  { name: "fast-check", isQuickToPrepare: true, prepare: fastCheck },
 ];
-
-const start = (cwd, [file, ...args], options) =>
-  execa(file, args.map(String), { cwd, env: baseEnv, extendEnv: false, stdin: "ignore", ...options });
 
 /** The published files, with the test runners installed and `source` as the only entry point. */
 export function projectOf({ name, source }) {
@@ -34,27 +36,48 @@ export function projectOf({ name, source }) {
 
 function ownTests(root, { tests }) {
   const options = { reject: false, timeout: TESTS_TIMEOUT, killSignal: "SIGKILL", stdout: "ignore" };
-  return async () => !(await start(root, [process.execPath, ...tests], options)).failed;
+  return async () => ({ isCaught: (await start(root, [process.execPath, ...tests], options)).failed });
+}
+
+const testing = (tests) => (tests ? ["--", "node", ...tests] : ["--no-tests"]);
+
+async function fuzz(root, { tests }, { seed, seconds }) {
+  await commitAll(root);
+  const search = (...budget) => fuzzAfresh(root, ["--seed", seed, ...budget, ...testing(tests)]);
+  return async () => {
+    // A seed's inputs come in one order, so the full time would find whatever the first of them find.
+    const first = await search("--runs", FIRST_RUNS);
+    const reply = first.exitCode === 1 ? first : await search("--time", seconds);
+    return { isCaught: reply.exitCode === 1, remark: remarkOn(reply) };
+  };
+}
+
+function remarkOn({ verdict, inputs, next, differences, out_of_contract: [outside] }) {
+  const aside = outside && differences.length === 0 ? `; out of contract, ${outside.input} differs` : "";
+  return `${verdict} after ${inputs} inputs; ${next.detail}${aside}`;
+}
+
+function fastCheck(root, { source }, settings) {
+  const changed = join(root, source);
+  const original = join(dirname(changed), `original-${basename(changed)}`);
+  copyFileSync(changed, original);
+  return async () => {
+    const remark = await firstDifference(original, changed, settings);
+    return { isCaught: remark !== undefined, remark };
+  };
 }
 
 function baselineFrom(budgetOf) {
   return async (root, { tests }, settings) => {
-    const git = (...args) =>
-      start(root, ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
-    const commit = async () => {
-      await git("add", "--all");
-      await git("-c", "gc.auto=0", "commit", "--quiet", "--message", "Next step");
-    };
-    await git("init");
+    await commitAll(root);
     await start(root, [...VISE, "init"]);
-    await commit();
-    const testing = tests ? ["--", "node", ...tests] : ["--no-tests"];
-    await start(root, [...VISE, "capture", "--seed", settings.seed, ...budgetOf(settings), ...testing]);
+    await commitAll(root);
+    await start(root, [...VISE, "capture", "--seed", settings.seed, ...budgetOf(settings), ...testing(tests)]);
     shortenTimeouts(join(root, "vise.toml"));
-    await commit();
+    await commitAll(root);
     await start(root, [...VISE, "record"]);
-    await commit();
-    return () => gatePasses(root);
+    await commitAll(root);
+    return async () => ({ isCaught: !(await gatePasses(root)) });
   };
 }
 

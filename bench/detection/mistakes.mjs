@@ -7,7 +7,7 @@ const FLIPPED = { "===": "!==", "!==": "===", "==": "!=", "!=": "==", "<": ">", 
 const SHIFTED = { "<": "<=", "<=": "<", ">": ">=", ">=": ">" };
 const LEAVES = /^(Return|Throw|Continue|Break)Statement$/;
 
-/** Each has its `kind`, its `line`, and the whole `text` of the file with that one mistake. */
+/** Each has its `kind`, its `line`, those lines `before` and `after` it, and the whole `text` of the file with it. */
 export function chosenMistakes(source, { count, seed }) {
   const rank = ({ text }) => createHash("sha256").update(`${seed}\n${text}`).digest("hex");
   return mistakesIn(source)
@@ -23,7 +23,10 @@ function mistakesIn(source) {
   traverseFast(parsed(source), (node) => {
     for (const [kind, replacement] of replacementsFor(node, textOf)) {
       const text = source.slice(0, node.start) + replacement + source.slice(node.end);
-      mistakes.push({ kind, line: node.loc.start.line, text });
+      const lead = source.slice(node.start - node.loc.start.column, node.start);
+      const [rest] = /.*/.exec(source.slice(node.end));
+      const [before, after] = [textOf(node), replacement].map((middle) => lead + middle + rest);
+      mistakes.push({ kind, line: node.loc.start.line, before, after, text });
     }
   });
   return mistakes;
