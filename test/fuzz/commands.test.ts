@@ -42,6 +42,31 @@ test("two faults make two findings, the same for the same seed, and join the lin
   expect((await repo.json("fuzz --runs 0")).differences).toHaveLength(2);
 });
 
+test("the findings of a stdin probe get a probe of their own, which turns the gate red", async () => {
+  const settings = `env = { WORD = "a" }\nmatrix = { N = ["1"] }\nscrub = [{ pattern = 'at \\d+', with = "at" }]`;
+  const old = 'echo "$WORD $N at $$"; cat\n';
+  const repo = edited(old, old, `stdin = "in (1).txt"\nrun = "sh tool.sh"\n${settings}`);
+  repo.write({ "in (1).txt": "pay 5" });
+  await repo.json("init");
+  repo.commit();
+  await repo.json("record");
+  repo.commit();
+  repo.write({ "tool.sh": old.replace("cat", "head -c 17") });
+  expectOutcome(await repo.json("gate"), "green");
+
+  await repo.json("fuzz --runs 16 --seed 1 --save");
+  const declared = repo.read("vise.toml");
+  const { next } = await repo.json("fuzz --runs 0 --probe tool --save");
+  expect(repo.read("vise.toml")).toBe(declared);
+  repo.commit();
+  expect(await repo.json(/`vise (.*)`/.exec(next.detail)[1])).toMatchObject({ exit: 0 });
+  const gate = await repo.json("gate");
+  const saved = repo.list().filter((name) => name.includes("-fuzz-"));
+  expect(Object.keys(gate.failures).sort()).toEqual(saved.map((name) => `tool-fuzz:${name} N=1`).sort());
+  expect(JSON.stringify(gate.failures)).toContain("a 1 at");
+  expect(gate.verdict).toBe("red");
+});
+
 test("paths, stack traces and scrubbed noise are no difference, and only scratch can be written", async () => {
   const common = 'pwd; echo "$VISE_TMP $VISE_CASE"; echo "took $(date +%N)"; touch stray 2>/dev/null\n';
   const repo = edited(

@@ -1,20 +1,21 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { DEFAULT_ID } from "../../fuzz/calls/subjects.js";
+import { probeForSaved } from "../../fuzz/commands/stdin-probe.js";
 import type { Finding, Target } from "../../fuzz/target.js";
 import type { Manifest } from "../../manifest/manifest.js";
-import type { CommandSpec } from "../../manifest/schema.js";
+import type { CommandSpec, ProbeSpec } from "../../manifest/schema.js";
 import { misuse } from "../../model/failure.js";
 import { MANIFEST } from "../../model/paths.js";
 import type { Next } from "../../reply/envelope.js";
 import { listOf } from "../../text/phrases.js";
 import { writeWithFolders } from "../../util/files.js";
-import { appendTable } from "../add/draft.js";
+import { appendTable, entryText, tomlString } from "../add/draft.js";
 import { callsTable, setupTable } from "../capture/declare.js";
 
 export const BARE_MANIFEST = "[vise]\nversion = 1\n";
 
-/** Adds findings to their probes, and declares one for the calls that have none. */
+/** Adds findings to their probes, and declares one for those that no probe can take. */
 export function saveFindings(
   root: string,
   manifest: Manifest,
@@ -25,19 +26,16 @@ export function saveFindings(
   for (const [target, findings] of found) {
     if (findings.length === 0) continue;
     const isUndeclared = findings.some(({ probe }) => probe === undefined);
-    if (isUndeclared && [...manifest.probe, ...manifest.metric].some(({ id }) => id === DEFAULT_ID)) {
-      throw misuse(
-        "fuzz",
-        `${MANIFEST} already has "${DEFAULT_ID}", so the findings were not saved`,
-        "make a calls file with `vise capture ID`, then save again",
-      );
-    }
+    if (isUndeclared && [...manifest.probe, ...manifest.metric].some(({ id }) => id === DEFAULT_ID))
+      throw taken(DEFAULT_ID, "make a calls file with `vise capture ID`, then save again");
+    const command = missingCommand(manifest, findings[0]?.probe);
     files.push(
       ...target.save(
         findings.map(({ input }) => input),
         root,
       ),
     );
+    if (command) appendTable(root, MANIFEST, commandTable(command));
     if (!isUndeclared) continue;
     if (!existsSync(join(root, MANIFEST))) writeWithFolders(join(root, MANIFEST), BARE_MANIFEST);
     if (setup && !manifest.setup) appendTable(root, MANIFEST, setupTable(setup));
@@ -47,4 +45,37 @@ export function saveFindings(
     action: "revert",
     detail: `saved in ${listOf(files)}; the operator freezes the old results with \`vise record --new --at ${commit.slice(0, 12)}\``,
   };
+}
+
+/** The probe that must be declared before the findings of this one can be recorded. */
+function missingCommand(manifest: Manifest, id: string | undefined): ProbeSpec | undefined {
+  const source = manifest.probe.find((spec) => spec.id === id);
+  const wanted = source && probeForSaved(source);
+  if (!wanted || !hasId(manifest, wanted.id)) return wanted;
+  if (manifest.probe.some((spec) => spec.id === wanted.id && spec.each === wanted.each)) return undefined;
+  throw taken(wanted.id, "rename that entry, then save again");
+}
+
+function commandTable(spec: ProbeSpec): string {
+  const inline = (pairs: string[][]): string | false =>
+    pairs.length > 0 && `{ ${pairs.map(([name = "", value]) => `${tomlString(name)} = ${value}`).join(", ")} }`;
+  const more = {
+    timeout: spec.timeout,
+    serial: spec.serial,
+    env: inline(Object.entries(spec.env).map(([name, value]) => [name, tomlString(value)])),
+    matrix: inline(
+      Object.entries(spec.matrix ?? {}).map(([name, all]) => [name, `[${all.map(tomlString).join(", ")}]`]),
+    ),
+  };
+  return [entryText(spec), ...Object.entries(more).flatMap(([key, value]) => (value ? `${key} = ${value}` : []))].join(
+    "\n",
+  );
+}
+
+function hasId({ probe, calls, metric }: Manifest, id: string): boolean {
+  return [...probe, ...calls, ...metric].some((entry) => entry.id === id);
+}
+
+function taken(id: string, remedy: string): Error {
+  return misuse("fuzz", `${MANIFEST} already has "${id}", so the findings were not saved`, remedy);
 }

@@ -66,11 +66,15 @@ export function saveInput(root: string, spec: ProbeSpec, { text, file }: Input):
     if (!lines.includes(text)) appendFileSync(join(root, path), `${lines.at(-1) === "" ? "" : "\n"}${text}\n`);
     return path;
   }
-  // A tag in the middle of the name keeps both of its ends, which the glob may ask for.
-  const tag = `-fuzz-${hashOf(text).slice(-8)}`;
-  const name = posix.basename(file).replace(/-fuzz-[\da-f]{8}/, "");
-  const ending = /\*([^*?/[\]{}]+)$/.exec(spec.each ?? "")?.[1] ?? posix.extname(name);
-  const path = posix.join(posix.dirname(file), name.slice(0, name.length - ending.length) + tag + ending);
+  const [before, after] = aroundTag(spec, file);
+  const path = before + hashOf(text).slice(-8) + after;
   writeFileSync(join(root, path), text);
   return path;
+}
+
+/** The path of a case saved beside this file, before and after its tag. Both ends of the name stay, which a glob may ask for. */
+export function aroundTag({ each }: ProbeSpec, file: string): [before: string, after: string] {
+  const name = posix.basename(file).replace(/-fuzz-[\da-f]{8}/, "");
+  const ending = /\*([^*?/[\]{}]+)$/.exec(each ?? "")?.[1] ?? posix.extname(name);
+  return [posix.join(posix.dirname(file), `${name.slice(0, name.length - ending.length)}-fuzz-`), ending];
 }

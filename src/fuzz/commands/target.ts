@@ -166,7 +166,7 @@ export class CommandTarget implements Target {
   }
 
   #notes(findings: readonly Finding[]): string[] {
-    const { id, each, each_line } = this.pair.spec;
+    const { id } = this.pair.spec;
     const [broken] = this.#brokeOld;
     const notes = [
       this.#unsteady > 0 &&
@@ -175,7 +175,6 @@ export class CommandTarget implements Target {
         `the old side hung or crashed on ${countOf(this.#brokeOld.length, "input")}, such as ${clip(writeInput(broken.input), 200)}`,
       findings.length === 0 &&
         "the lines that a command reaches are not measured; `vise coverage` shows those of its cases",
-      findings.length > 0 && !each && !each_line && "it has one stdin, so a file from --save needs a probe of its own",
     ];
     return notes.flatMap((note) => (note ? `${id}: ${note}` : []));
   }
