@@ -19,7 +19,7 @@ const NEED_TOOLS = [
   "test/calls/confinement.test.ts",
   "test/coverage/sandbox.test.ts",
   "test/examples/python-cli.test.ts",
-  "test/fuzz/commands.test.ts",
+  "test/fuzz/{commands,command-coverage}.test.ts",
   "test/faults/{full-disk,kills}.test.ts",
   "test/scenarios/{disks,isolate}.test.ts",
 ];

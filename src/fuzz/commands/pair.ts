@@ -1,6 +1,6 @@
 // Gives the same inputs to both sides.
 
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import type { CommandRunner } from "../../process/command-runner.js";
@@ -15,6 +15,9 @@ export interface Trial {
   old: Answer;
   now: Answer;
 }
+
+/** How much longer a program may take while it is measured. */
+const COVERAGE_SLOWDOWN = 5;
 
 export class Pair {
   /** In seconds. */
@@ -38,19 +41,32 @@ export class Pair {
 
   async try(inputs: readonly Input[], timeout = this.timeout): Promise<Trial[]> {
     const trials = inputs.map((input): Partial<Trial> => ({ input }));
-    const jobs = inputs.flatMap((input, at) => {
-      const invocation = { ...this.#place(input, join(this.#folder, String(at).padStart(3, "0"))), timeout };
-      return (["old", "now"] as const).map((side) => ({
-        alone: this.spec.serial,
-        resources: [],
-        run: async () => {
+    await this.#runAll(
+      inputs.flatMap((input, at) => {
+        const invocation = { ...this.#place(input, at), timeout };
+        return (["old", "now"] as const).map((side) => async () => {
           Object.assign(trials[at] ?? {}, { [side]: await answerOf(this.runners[side], invocation) });
-          return true;
-        },
-      }));
-    });
-    await runJobs(jobs, this.jobs).finally(() => rmSync(this.#folder, { recursive: true, force: true }));
+        });
+      }),
+    );
     return trials as Trial[];
+  }
+
+  /** Runs the new side with coverage on. `read` gets, in order, the folder of each input that ended and left data. */
+  async cover(inputs: readonly Input[], read: (input: Input, folder: string) => Promise<void>): Promise<void> {
+    const { now } = this.runners;
+    const timeout = Math.min(this.spec.timeout, COVERAGE_SLOWDOWN * this.timeout);
+    const runs = inputs.map((input) => ({ input, coverage: now.scratch.freshFolder(), isBroken: true }));
+    await this.#runAll(
+      runs.map((run, at) => async () => {
+        const invocation = { ...this.#place(run.input, at), timeout, coverage: run.coverage };
+        run.isBroken = (await answerOf(now, invocation)).isBroken;
+      }),
+    );
+    for (const { input, coverage, isBroken } of runs) {
+      if (!isBroken && readdirSync(coverage).length > 0) await read(input, coverage);
+      now.scratch.discard(coverage);
+    }
   }
 
   /** What the new side does with a case where it lies, as in a gate. */
@@ -64,8 +80,14 @@ export class Pair {
     return this.spec.stdin && join(this.sides.now.root, this.spec.stdin);
   }
 
-  #place({ text, file, combination }: Input, folder: string): Omit<Invocation, "timeout"> {
+  async #runAll(tasks: readonly (() => Promise<void>)[]): Promise<void> {
+    const jobs = tasks.map((task) => ({ alone: this.spec.serial, resources: [], run: () => task().then(() => true) }));
+    await runJobs(jobs, this.jobs).finally(() => rmSync(this.#folder, { recursive: true, force: true }));
+  }
+
+  #place({ text, file, combination }: Input, at: number): Omit<Invocation, "timeout"> {
     const { spec } = this;
+    const folder = join(this.#folder, String(at).padStart(3, "0"));
     const common = { spec, stdin: this.#stdin, masks: [[folder, "<cases>"] as const, ...this.#masks] };
     if (file === undefined) return { ...common, env: { ...combination, VISE_LINE: text } };
     const path = join(folder, basename(file));

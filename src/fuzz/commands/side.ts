@@ -3,6 +3,7 @@
 import { constants } from "node:os";
 import { join } from "node:path";
 import { sandboxWords } from "../../calls/confinement.js";
+import { instrumented } from "../../coverage/instrument.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { CURRENT_RULES } from "../../model/rules.js";
 import { Capture } from "../../process/capture.js";
@@ -26,18 +27,21 @@ export interface Invocation {
   env: Record<string, string>;
   stdin: string | undefined;
   timeout: number;
+  /** The folder into which the run writes its coverage, if it is measured. */
+  coverage?: string;
   /** The paths that do not count, each with what stands for it. */
   masks: readonly (readonly [path: string, mask: string])[];
 }
 
 export async function answerOf(
   runner: CommandRunner,
-  { spec, env, stdin, timeout, masks }: Invocation,
+  { spec, env, stdin, timeout, coverage, masks }: Invocation,
 ): Promise<Answer> {
   const { scratch, root } = runner;
   const [tmp, out] = [scratch.freshFolder(), scratch.freshFolder()];
   try {
-    const words = [...(sandboxWords([tmp, out]) ?? []), "/bin/sh", "-c", spec.run];
+    const sandbox = sandboxWords(coverage ? [tmp, out, coverage] : [tmp, out]) ?? [];
+    const words = [...sandbox, "/bin/sh", "-c", coverage ? instrumented(spec.run, coverage) : spec.run];
     const run = `${LIMITS}; exec ${words.map(shellWord).join(" ")}`;
     const streams = { stdout: new Capture(SCRUB_LIMIT), stderr: new Capture(SCRUB_LIMIT) };
     const command = { run, timeout, stdin, env: { ...spec.env, VISE_OUT: out, ...env } };

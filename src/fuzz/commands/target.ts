@@ -1,6 +1,7 @@
 import { clip, countOf } from "../../text/phrases.js";
 import { evenSample } from "../../util/lists.js";
 import type { Finding, Target } from "../target.js";
+import type { Aim } from "./aim.js";
 import { agree, faultOf, shapeOf, symptomOf, writeAnswer } from "./answer.js";
 import { type Input, isUsable, readInput, saveInput, writeInput } from "./inputs.js";
 import type { Pair, Trial } from "./pair.js";
@@ -8,6 +9,8 @@ import { shrinkText } from "./shrink-text.js";
 import type { CaseVarier } from "./vary-case.js";
 
 const FIRST_EXAMPLES = 16;
+/** The same for any number of jobs, or the result would depend on the machine. */
+const BATCH = 8;
 const SHRINKING_TRIES = 200;
 /** Each try that still hangs takes the whole time limit. */
 const TRIES_ON_A_HANG = 8;
@@ -18,10 +21,10 @@ const CANNOT_WRITE = /read-only file system/i;
 /** One probe of vise.toml, whose file or line is varied. */
 export class CommandTarget implements Target {
   readonly name: string;
-  /** The same for any number of jobs, or the result would depend on the machine. */
-  readonly batchSize = 8;
   compared = 0;
   readonly #corpus: Input[];
+  /** The examples that have not run yet. */
+  #untried: Input[] = [];
   readonly #shapes = new Set<string>();
   /** The shortest input for each symptom. */
   readonly #suspects = new Map<string, Trial>();
@@ -33,10 +36,16 @@ export class CommandTarget implements Target {
     readonly pair: Pair,
     readonly examples: readonly Input[],
     readonly varier: CaseVarier,
+    readonly aim: Aim,
     readonly skip: (reason: string) => void,
   ) {
     this.name = `command:${pair.spec.id}`;
     this.#corpus = [...examples];
+  }
+
+  /** A probe that misses the change leaves most of the time to those that reach it. */
+  get batchSize(): number {
+    return this.aim.isAstray && this.aim.coverage.isAnyReached ? BATCH / 4 : BATCH;
   }
 
   async start(remembered: readonly string[]): Promise<boolean> {
@@ -49,15 +58,24 @@ export class CommandTarget implements Target {
       this.skip(obstacle);
       return false;
     }
+    this.aim.coverage.join();
     const seconds = (performance.now() - began) / 1000 / first.length;
     pair.timeout = Math.min(pair.spec.timeout, Math.max(LEAST_SECONDS, 10 * seconds));
     const kept = remembered.flatMap((written) => readInput(written, pair.spec, examples) ?? []).filter(isUsable);
-    await this.#judge([...(await pair.try(kept)), ...trials]);
+    const { promising, rest } = await this.#judge([...(await pair.try(kept)), ...trials]);
+    await this.aim.measure([...promising, ...rest]);
+    this.#untried = examples.filter((example) => !first.includes(example));
     return true;
   }
 
   async search(count: number): Promise<void> {
-    await this.#judge(await this.pair.try(Array.from({ length: count }, () => this.#next())));
+    const { aim } = this;
+    // One of the other examples may reach what the first ones did not.
+    const share = aim.isOpen ? Math.ceil(count / (aim.coverage.isAnyReached ? BATCH : 2)) : 0;
+    const examples = this.#untried.splice(0, share);
+    const varied = Array.from({ length: count - examples.length }, () => this.#next());
+    const { promising, rest } = await this.#judge(await this.pair.try([...examples, ...varied]), examples);
+    await aim.sample(promising, rest);
   }
 
   async finish(isLate: () => boolean): ReturnType<Target["finish"]> {
@@ -80,7 +98,9 @@ export class CommandTarget implements Target {
         isInContract: true,
       }),
     );
-    return { findings, lines: new Map(), notes: this.#notes(findings) };
+    if (findings.length === 0) await this.aim.catchUp(isLate);
+    const { lines, notes } = this.aim.coverage.leave();
+    return { findings, lines, notes: [...this.#notes(), ...notes] };
   }
 
   save(inputs: readonly string[], root: string): string[] {
@@ -109,13 +129,18 @@ export class CommandTarget implements Target {
     const { random } = this.varier;
     const known = (): Input => random.pickAmong(this.examples, this.#corpus);
     for (;;) {
-      const parent = known();
+      const parent = this.aim.pick(random) ?? known();
       const input = { ...parent, text: this.varier.vary(parent.text, () => known().text) };
       if (input.text !== parent.text && isUsable(input)) return input;
     }
   }
 
-  async #judge(trials: readonly Trial[]): Promise<void> {
+  /** Gives the inputs that can be measured. Promising are the `examples`, and those that did something new. */
+  async #judge(
+    trials: readonly Trial[],
+    examples: readonly Input[] = [],
+  ): Promise<{ promising: Input[]; rest: Input[] }> {
+    const [promising, rest]: [Input[], Input[]] = [[], []];
     for (const trial of trials) {
       const { input, old, now } = trial;
       if (old.isBroken) {
@@ -123,16 +148,32 @@ export class CommandTarget implements Target {
         continue;
       }
       this.compared++;
-      if (agree(old, now)) {
-        if (!this.#shapes.has(shapeOf(now))) this.#corpus.push(input);
-        this.#shapes.add(shapeOf(now));
-        continue;
-      }
-      const rival = this.#suspects.get(symptomOf(old, now));
-      if (rival && rival.input.text.length <= input.text.length) continue;
-      if (await this.#comesAgain(trial, 1)) this.#suspects.set(symptomOf(old, now), trial);
-      else this.#drop();
+      const unsteady = this.#unsteady;
+      const isNew = agree(old, now) ? this.#learn(trial) : await this.#suspect(trial);
+      if (this.#unsteady > unsteady) continue;
+      this.aim.coverage.inputs.compared++;
+      if (!now.isBroken) (isNew || examples.includes(input) ? promising : rest).push(input);
     }
+    return { promising, rest };
+  }
+
+  /** Keeps an input whose answer has a new shape, and says whether it did. */
+  #learn({ input, now }: Trial): boolean {
+    if (this.#shapes.has(shapeOf(now))) return false;
+    this.#shapes.add(shapeOf(now));
+    this.#corpus.push(input);
+    return true;
+  }
+
+  /** Keeps an input that is the shortest for its symptom, and says whether it did. */
+  async #suspect(trial: Trial): Promise<boolean> {
+    const symptom = symptomOf(trial.old, trial.now);
+    const rival = this.#suspects.get(symptom);
+    if (rival && rival.input.text.length <= trial.input.text.length) return false;
+    const isSteady = await this.#comesAgain(trial, 1);
+    if (isSteady) this.#suspects.set(symptom, trial);
+    else this.#drop();
+    return isSteady;
   }
 
   #drop(): void {
@@ -165,7 +206,7 @@ export class CommandTarget implements Target {
     return best;
   }
 
-  #notes(findings: readonly Finding[]): string[] {
+  #notes(): string[] {
     const { id } = this.pair.spec;
     const [broken] = this.#brokeOld;
     const notes = [
@@ -173,8 +214,6 @@ export class CommandTarget implements Target {
         `dropped ${countOf(this.#unsteady, "input")} on which a side disagreed with itself; a scrub rule may help`,
       broken &&
         `the old side hung or crashed on ${countOf(this.#brokeOld.length, "input")}, such as ${clip(writeInput(broken.input), 200)}`,
-      findings.length === 0 &&
-        "the lines that a command reaches are not measured; `vise coverage` shows those of its cases",
     ];
     return notes.flatMap((note) => (note ? `${id}: ${note}` : []));
   }

@@ -7,6 +7,8 @@ import { Random } from "../../search/random.js";
 import { KIB } from "../../util/files.js";
 import { evenSample } from "../../util/lists.js";
 import type { Sides, Target } from "../target.js";
+import { Aim } from "./aim.js";
+import { ChangeCoverage } from "./change-coverage.js";
 import { changedSource } from "./changed-words.js";
 import { exampleOf, LARGEST_EXAMPLE } from "./inputs.js";
 import { Pair } from "./pair.js";
@@ -46,10 +48,14 @@ export function commandTargets(sides: Sides, { probes, seed, sandbox, jobs, note
     throw misuse("fuzz", cause, "install bubblewrap, or pass --no-sandbox if no input can make them do harm");
   }
   const source = changedSource(sides);
+  const coverage = new ChangeCoverage(sides);
+  // A sandbox waits for the kernel as it starts and ends, and another command can use the core meanwhile.
+  const width = sandbox ? 2 * jobs : jobs;
   const runners = { old: sides.old.runner(), now: sides.now.runner() };
   return subjects.map(({ spec, examples }) => {
     const varier = new CaseVarier(source, new Random(seed));
-    return new CommandTarget(new Pair(sides, runners, spec, jobs), examples, varier, (reason) => skip(spec, reason));
+    const pair = new Pair(sides, runners, spec, width);
+    return new CommandTarget(pair, examples, varier, new Aim(pair, coverage), (reason) => skip(spec, reason));
   });
 }
 
