@@ -1,63 +1,44 @@
 // Whether fuzz finds the changes that real upgrades hide, in its default time.
-import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import commonmark from "commonmark-spec";
-import { execaSync } from "execa";
-import { baseEnv, copyOfPackage, REPOSITORY, run, VISE } from "../support.mjs";
+import { fuzz, upgraded } from "../upgrade.mjs";
 
 const SEEDS = Number(process.env.VISE_SEEDS ?? 10);
-const EXAMPLES = commonmark.tests.map(({ markdown }) => `parse(${JSON.stringify(markdown.replaceAll("→", "\t"))});`);
+const ONLY = process.env.VISE_UPGRADE ?? "";
 
-/** Each needs findings that match all of `wanted`. One without any must be clear. */
+/** Each needs a finding of its own for each pattern, with an input of at most `longest` characters. One without any must be clear. */
 const UPGRADES = [
-  { from: "marked-15.0.6", to: "marked-15.0.7", calls: EXAMPLES, wanted: [/<h[12]>/] },
-  { from: "cookie-0.7.0", to: "cookie-0.7.1", wanted: [/hasOwnProperty is not a function/, /"": /] },
-  { from: "tailwind-merge-2.4.0", to: "tailwind-merge-2.5.0", wanted: [/it hangs/] },
-  { from: "ohash-2.0.9", to: "ohash-2.0.10", wanted: [/constructor.*throws/s] },
-  { from: "marked-15.0.11", to: "marked-15.0.12", calls: EXAMPLES, wanted: [] },
+  { from: "marked-15.0.6", to: "marked-15.0.7", wanted: [/<h[12]>/], longest: 20 },
+  { from: "cookie-0.7.0", to: "cookie-0.7.1", wanted: [/hasOwnProperty is not a function/, /"": /], longest: 35 },
+  { from: "tailwind-merge-2.4.0", to: "tailwind-merge-2.5.0", wanted: [/it hangs/], longest: 20 },
+  { from: "ohash-2.0.9", to: "ohash-2.0.10", wanted: [/constructor.*throws/s], longest: 35 },
+  { from: "marked-15.0.11", to: "marked-15.0.12", wanted: [] },
 ];
 
-export default function* upgrades() {
-  for (const { wanted, ...upgrade } of UPGRADES) {
-    const root = upgraded(upgrade);
-    const right = Array.from({ length: SEEDS }, (_, seed) => fuzz(root, seed + 1)).filter(
-      ({ verdict, differences }) => {
-        const texts = differences.map((difference) => Object.values(difference).join("\n"));
-        return wanted.length === 0
-          ? verdict === "clear"
-          : wanted.every((pattern) => texts.some((text) => pattern.test(text)));
-      },
-    );
+export default async function* upgrades() {
+  for (const upgrade of UPGRADES.filter(({ to }) => to.includes(ONLY))) {
+    const { from, to, wanted } = upgrade;
+    const root = upgraded(from, to);
+    let right = 0;
+    for (let seed = 1; seed <= SEEDS; seed++) {
+      const reply = await fuzz(root, "--seed", seed);
+      const inputs = reply.differences.map(({ input }) => input);
+      console.log(`    seed ${seed}: ${reply.verdict} in ${reply.inputs} inputs  ${inputs.join("  ").slice(0, 200)}`);
+      if (isRight(reply, upgrade)) right++;
+    }
     const atLeast = wanted.length === 0 ? SEEDS : Math.ceil(0.9 * SEEDS);
     yield {
-      name: `${upgrade.from} to ${upgrade.to}, ${wanted.length === 0 ? "clear" : "found"}`,
-      measured: `${right.length} of ${SEEDS} seeds`,
+      name: `${from} to ${to}, ${wanted.length === 0 ? "clear" : "found"}`,
+      measured: `${right} of ${SEEDS} seeds`,
       target: `at least ${atLeast}`,
-      holds: right.length >= atLeast,
+      holds: right >= atLeast,
     };
   }
 }
 
-/** A repository with the old version committed, and the new one in its working tree. */
-function upgraded({ from, to, calls }) {
-  const root = copyOfPackage(from);
-  const git = (...args) => run(root, ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
-  const published = readdirSync(root);
-  if (calls) {
-    writeFileSync(join(root, "api.calls.js"), ['import { parse } from "marked";', ...calls].join("\n"));
-    writeFileSync(join(root, "vise.toml"), '[vise]\nversion = 1\n[[probe]]\nid = "api"\ncalls = "api.calls.js"\n');
-  }
-  git("init");
-  git("add", "--all");
-  git("commit", "--message", "The old version");
-  for (const name of published) rmSync(join(root, name), { recursive: true });
-  cpSync(join(REPOSITORY, "node_modules", to), root, { recursive: true });
-  return root;
-}
-
-function fuzz(root, seed) {
-  // A kept finding would make every seed after the first succeed.
-  rmSync(join(root, ".vise"), { recursive: true, force: true });
-  const [node, ...args] = [...VISE, "fuzz", "--no-tests", "--json", "--seed", String(seed)];
-  return JSON.parse(execaSync(node, args, { cwd: root, env: baseEnv, extendEnv: false, reject: false }).stdout);
+function isRight({ verdict, differences }, { wanted, longest }) {
+  if (wanted.length === 0) return verdict === "clear";
+  const texts = differences
+    .filter(({ input }) => input.length <= longest)
+    .map((each) => Object.values(each).join("\n"));
+  const places = wanted.map((pattern) => texts.findIndex((text) => pattern.test(text)));
+  return !places.includes(-1) && new Set(places).size === wanted.length;
 }

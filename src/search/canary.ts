@@ -11,7 +11,7 @@ import { firstCulprit } from "./independent.js";
 const MOST_CALLS = 12;
 
 export class Canary {
-  readonly #calls: Expression[];
+  readonly calls: Expression[];
   readonly #texts: (string | undefined)[];
 
   /** `known` has results from a process that nothing has poisoned. */
@@ -22,12 +22,17 @@ export class Canary {
   ) {
     const usable = known.filter(([, { problem }]) => !problem);
     const spread = evenSample(usable, MOST_CALLS);
-    this.#calls = spread.map(([call]) => call);
+    this.calls = spread.map(([call]) => call);
     this.#texts = spread.map(([, { text }]) => text);
   }
 
   async isPoisoned(): Promise<boolean> {
     return (await this.#victim()) !== undefined;
+  }
+
+  /** For a caller that has run `calls` itself. */
+  showsPoison(results: readonly CallResult[]): boolean {
+    return this.#victimIn(results) !== undefined;
   }
 
   /** Restarts the worker. If the culprit in this batch changes what another function returns, its function is called no more. */
@@ -51,8 +56,11 @@ export class Canary {
   }
 
   async #victim(): Promise<Expression | undefined> {
-    const results = await this.#run(this.#calls);
-    return this.#calls.find((_, at) => results[at]?.text !== this.#texts[at]);
+    return this.#victimIn(await this.#run(this.calls));
+  }
+
+  #victimIn(results: readonly CallResult[]): Expression | undefined {
+    return this.calls.find((_, at) => results[at]?.text !== this.#texts[at]);
   }
 
   #run(calls: readonly Expression[]): Promise<CallResult[]> {

@@ -18,6 +18,9 @@ const EAGER_TRIES = 40;
 const LATER_ONE_IN = 24;
 const MOST_INVERSIONS = 300;
 
+/** A slot that only failing calls have reached is new again for a sound one. */
+const markOf = (isSound: boolean): number => (isSound ? 2 : 1);
+
 export class Tracer {
   readonly rewrite: (source: string, path: string) => string;
   readonly #channel = new MessageChannel();
@@ -63,8 +66,10 @@ export class Tracer {
     const result = await observe();
     if (!tracing) return result;
     const { report, inverts, needsAll } = tracing;
-    const [slots, steps] = [this.#slotsOfRun(), run.steps];
     const isSound = result.text !== undefined && !isWordedByEngine(result.text);
+    // Nearly every call of a search ends here.
+    if (report === "new" && !inverts && !this.#hasNewSlot(isSound)) return result;
+    const [slots, steps] = [this.#slotsOfRun(), run.steps];
     const wanted = Array.isArray(report) ? new Set(report) : undefined;
     const isNovel = report === "new" && this.#markReached(slots, isSound);
     const all = report !== "new" || isNovel ? slots.map((slot) => this.#featureAt(slot)) : [];
@@ -88,28 +93,36 @@ export class Tracer {
     return { ...result, features, steps, operands: [...(run.operands?.values() ?? [])] };
   }
 
-  /** Says whether any slot is new. One that only failing calls have reached is new again for a sound one. */
-  #markReached(slots: readonly number[], isSound: boolean): boolean {
-    const mark = isSound ? 2 : 1;
-    let isNovel = false;
-    for (const slot of slots) {
-      if ((this.#reached[slot] as number) >= mark) continue;
-      this.#reached[slot] = mark;
-      isNovel = true;
+  #hasNewSlot(isSound: boolean): boolean {
+    const mark = markOf(isSound);
+    const reached = this.#reached;
+    for (const slot of run.touched) {
+      if ((reached[slot] as number) < mark || (reached[this.#repeatSlot(slot)] as number) < mark) return true;
     }
-    return isNovel;
+    return false;
   }
 
-  /** The touched slots, and for each statement that ran several times, one that says about how often. */
+  /** Says whether any slot is new. */
+  #markReached(slots: readonly number[], isSound: boolean): boolean {
+    const novel = slots.filter((slot) => (this.#reached[slot] as number) < markOf(isSound));
+    for (const slot of novel) this.#reached[slot] = markOf(isSound);
+    return novel.length > 0;
+  }
+
   #slotsOfRun(): number[] {
     const slots = [...run.touched];
     for (const slot of run.touched) {
       if (this.#features[slot >> 3] === 0) this.#hearFromThread();
-      const times = counts[slot] as number;
-      if (times > 1 && this.#kinds[slot >> 3] !== "condition")
-        slots.push(slot + (times < 4 ? times - 1 : times < 16 ? 3 : 4));
+      if (this.#repeatSlot(slot) !== slot) slots.push(this.#repeatSlot(slot));
     }
     return slots;
+  }
+
+  /** For a statement that ran several times, the slot that says about how often. Any other slot is its own. */
+  #repeatSlot(slot: number): number {
+    const times = counts[slot] as number;
+    if (times < 2 || this.#kinds[slot >> 3] === "condition") return slot;
+    return slot + (times < 4 ? times - 1 : times < 16 ? 3 : 4);
   }
 
   #isInvertible(slot: number): boolean {

@@ -11,6 +11,8 @@ export type Cleaners = readonly [old: (text: string) => string, now: (text: stri
 
 const SAME: Comparison = { verdict: "same" };
 const STACK_LINE = /^ *" +at .*\n/gm;
+/** Bundlers make names unique as `_Parser` or `Parser$1`. The name opens a value, after its key if it has one. */
+const BUNDLED_CLASS = /^((?: *"(?:[^"\\]|\\.)*": |[^"\n]*?)class )_*(\w+)(?:\$\d+)?/gm;
 
 export function compareResults(old: CallResult, now: CallResult, [cleanOld, cleanNow]: Cleaners): Comparison {
   if (old.problem)
@@ -27,7 +29,7 @@ export function textOf({ text, problem }: CallResult): string {
 }
 
 function essenceOf(text: string): string {
-  return withoutEngineWords(text.replace(STACK_LINE, ""));
+  return withoutEngineWords(text.replace(STACK_LINE, "").replace(BUNDLED_CLASS, "$1$2"));
 }
 
 /** An error's class and first word. The rest of its message may quote the input. */

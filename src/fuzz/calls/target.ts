@@ -39,6 +39,13 @@ export interface CallsSubject {
 
 type Pair<Item> = [old: Item, now: Item];
 
+interface Answered {
+  calls: Expression[];
+  results: Pair<CallResult[]>;
+  /** That of a side which the calls have poisoned. */
+  canary?: Canary | undefined;
+}
+
 const SUSPECTS_PER_BATCH = 12;
 const SHRINKING_TRIES = 1200;
 const MOST_SHRUNK = 40;
@@ -59,7 +66,10 @@ export class CallsTarget implements Target {
   #aimed = new Set<number>();
   #canaries: Canary[] = [];
   #steps = STEPS_FOR_EXAMPLES;
-  #upcoming: Expression[] = [];
+  /** The batch that the workers have. */
+  #running: Promise<Answered> | undefined;
+  /** They wait until the new side's worker is free. */
+  #undescribed: Omit<Suspect, "features">[] = [];
 
   constructor(
     readonly sides: Sides,
@@ -95,24 +105,28 @@ export class CallsTarget implements Target {
           this.#steps,
         ),
     );
-    await this.#take(examples, results, { keepsAll: true });
+    this.#take({ calls: examples, results }, { keepsAll: true });
 
-    for (const calls of [remembered.flatMap((input) => this.#read(input)), this.subject.guesses.filter(isComparable)]) {
-      await this.#take(calls, await this.#both(calls, "new"), { isRemembered: calls.length <= remembered.length });
+    const kept = remembered.flatMap((input) => this.#read(input));
+    for (const calls of [kept, this.subject.guesses.filter(isComparable)]) {
+      this.#send(calls);
+      this.#take(await this.#received(), { isRemembered: calls === kept });
     }
     return !this.#explorer.isEmpty;
   }
 
+  /** The workers run one batch while the one before it is read and the next is made. */
   async search(count: number): Promise<void> {
-    const batch = this.#upcoming.length >= count ? this.#upcoming.slice(0, count) : this.#explorer.next(count);
-    const running = this.#both(batch, "new");
-    // The next batch is made while the workers run this one.
-    await Promise.race([running, nextTurn()]);
-    this.#upcoming = this.#explorer.next(count);
-    await this.#take(batch, await running);
+    const batch = this.#explorer.next(count);
+    const last = await this.#received();
+    this.#send(last?.canary ? this.#explorer.next(count) : batch);
+    await nextTurn();
+    this.#take(last);
   }
 
   async finish(isLate: () => boolean): ReturnType<Target["finish"]> {
+    this.#take(await this.#received());
+    await this.#received();
     for (const host of this.#hosts) host.restart();
     const shrunk: Suspect[] = [];
     for (const suspect of this.#suspects.ordered().slice(0, MOST_SHRUNK)) {
@@ -157,6 +171,33 @@ export class CallsTarget implements Target {
     return Promise.all([run(this.#hosts[0]), run(this.#hosts[1])]);
   }
 
+  /** Each side's known calls follow the batch, and show whether it has poisoned that side. */
+  #send(calls: Expression[]): void {
+    const tracing = { report: "new", steps: this.#steps } as const;
+    const sides = this.#canaries.map((canary) =>
+      canary.host.run([...calls, ...canary.calls], { isHurried: true, tracing }),
+    );
+    this.#running = Promise.all(sides).then((results) => ({
+      calls,
+      results: results as Pair<CallResult[]>,
+      canary: this.#canaries.find((canary, side) => canary.showsPoison(results[side]?.slice(calls.length) ?? [])),
+    }));
+    // Its failure is met when it is waited for, unless the run has ended for another reason.
+    this.#running.catch(() => {});
+  }
+
+  /** Waits for the workers, and does what needs them between two batches. */
+  async #received(): Promise<Answered | undefined> {
+    const answered = await this.#running;
+    this.#running = undefined;
+    if (answered?.canary) {
+      await answered.canary.recover(answered.calls, this.#explorer);
+      for (const host of this.#hosts) host.restart();
+    }
+    for (const suspect of await this.#described(this.#undescribed.splice(0))) this.#suspects.add(suspect);
+    return answered;
+  }
+
   #aim(): void {
     const [old, now] = [[...this.#hosts[0].traced.values()], [...this.#hosts[1].traced.values()]];
     const aimed = aimAt(now, old);
@@ -168,11 +209,12 @@ export class CallsTarget implements Target {
     this.#aimed = new Set(aimed.flatMap(({ features }) => features).filter((feature) => isTelling(placeOf(feature))));
   }
 
-  async #take(
-    calls: Expression[],
-    [olds, nows]: Pair<CallResult[]>,
-    { keepsAll = false, isRemembered = false } = {},
-  ): Promise<void> {
+  #take(answered: Answered | undefined, { keepsAll = false, isRemembered = false } = {}): void {
+    if (!answered) return;
+    const {
+      calls,
+      results: [olds, nows],
+    } = answered;
     const explorer = this.#explorer;
     const differing: Omit<Suspect, "features">[] = [];
     for (const [at, call] of calls.entries()) {
@@ -198,20 +240,12 @@ export class CallsTarget implements Target {
       if (!explorer.learn(call, merged, isFavoured) && keepsAll && !merged.problem) explorer.keep(call, merged);
     }
 
-    const poisoned = await Promise.all(this.#canaries.map((canary) => canary.isPoisoned()));
-    const canary = this.#canaries[poisoned.indexOf(true)];
-    if (canary) {
-      await canary.recover(calls, explorer);
-      for (const host of this.#hosts) host.restart();
-      this.#upcoming = [];
-    }
     const kinds = new Map<string, number>();
     const isAmongFirst = ({ kind, isInContract }: Omit<Suspect, "features">): boolean =>
       isRemembered ||
       (kinds.set(kind + isInContract, (kinds.get(kind + isInContract) ?? 0) + 1).get(kind + isInContract) ?? 0) <=
         SUSPECTS_PER_BATCH;
-    const chosen = differing.sort((a, b) => sizeOf(a.call) - sizeOf(b.call)).filter(isAmongFirst);
-    for (const suspect of await this.#described(chosen)) this.#suspects.add(suspect);
+    this.#undescribed.push(...differing.sort((a, b) => sizeOf(a.call) - sizeOf(b.call)).filter(isAmongFirst));
   }
 
   async #described(suspects: readonly Omit<Suspect, "features">[]): Promise<Suspect[]> {
