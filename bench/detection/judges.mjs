@@ -9,7 +9,8 @@ import { firstDifference } from "./fast-check.mjs";
 
 const TESTS_TIMEOUT = 5000;
 const SECONDS_FOR_A_CALL = 1;
-const FIRST_RUNS = 2000;
+/** A time, since `--runs` could outlast the default time, and puts no limit on shrinking. */
+const FIRST_SECONDS = 0.5;
 
 /** One that `isReference` only shows which mistakes can be told from the original, so it sees those that the others miss. */
 export const JUDGES = [
@@ -43,11 +44,11 @@ const testing = (tests) => (tests ? ["--", "node", ...tests] : ["--no-tests"]);
 
 async function fuzz(root, { tests }, { seed, seconds }) {
   await commitAll(root);
-  const search = (...budget) => fuzzAfresh(root, ["--seed", seed, ...budget, ...testing(tests)]);
+  const search = (time) => fuzzAfresh(root, ["--seed", seed, "--time", time, ...testing(tests)]);
   return async () => {
     // A seed's inputs come in one order, so the full time would find whatever the first of them find.
-    const first = await search("--runs", FIRST_RUNS);
-    const reply = first.exitCode === 1 ? first : await search("--time", seconds);
+    const first = await search(FIRST_SECONDS);
+    const reply = first.exitCode === 1 ? first : await search(seconds);
     return { isCaught: reply.exitCode === 1, remark: remarkOn(reply) };
   };
 }

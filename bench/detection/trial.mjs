@@ -37,8 +37,11 @@ export async function trial(libraries, judges, settings) {
     settings.lanes,
     hearings.filter(({ judge }) => !judge.isQuickToPrepare),
     async (hearing) => {
+      const { judge, library } = hearing;
+      const start = performance.now();
       hearing.hear = await open(hearing);
-      if (!hearing.judge.isReference) await hearing.hear(casesOf(hearing.library, mistakes));
+      if (!judge.isReference) await hearing.hear(casesOf(library, mistakes));
+      console.log(`  ${library.name}, ${judge.name}: ${((performance.now() - start) / 1000).toFixed(0)} s`);
     },
   );
   // These take one case at a time, so that the lanes end together.
