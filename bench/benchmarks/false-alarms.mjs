@@ -37,7 +37,7 @@ export default async function* falseAlarms() {
       const isRight = reply.verdict === "clear" && reply.inputs > 0;
       if (isRight) counts.push(reply.inputs);
       if (!isRight || reply.out_of_contract.length > 0)
-        console.log(`  ${name}, seed ${seed}: ${JSON.stringify(reply, null, 2)}`);
+        console.log(`  ${name}, seed ${seed}: ${JSON.stringify({ ...reply, lines: undefined }, null, 2)}`);
     }
     const inputs = counts.reduce((sum, count) => sum + count, 0).toLocaleString("en-US");
     yield {
@@ -66,11 +66,14 @@ function minify(root, files) {
   }
 }
 
-/** Below ES2018, a spread becomes `Object.assign`, which really does treat a `__proto__` key in another way. */
+/**
+ * Two settings keep the behavior: below ES2018, a spread becomes `Object.assign`, which treats a `__proto__` key in another
+ * way, and without `useDefineForClassFields`, a field that has no value is dropped.
+ */
 function downLevel(root, files) {
   const outDir = emptyFolder();
   const options = ["--allowJs", "--noCheck", "--noResolve", "--target", "es2018", "--module", "preserve"];
-  run(root, [TSC, ...options, "--rootDir", ".", "--outDir", outDir, ...files]);
+  run(root, [TSC, ...options, "--useDefineForClassFields", "--rootDir", ".", "--outDir", outDir, ...files]);
   cpSync(outDir, root, { recursive: true });
 }
 

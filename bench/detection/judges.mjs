@@ -9,8 +9,8 @@ import { firstDifference } from "./fast-check.mjs";
 
 const TESTS_TIMEOUT = 5000;
 const SECONDS_FOR_A_CALL = 1;
-/** A time, since `--runs` could outlast the default time, and puts no limit on shrinking. */
-const FIRST_SECONDS = 0.5;
+/** The first leaves time only for the examples. `--runs` could outlast the default time, and puts no limit on shrinking. */
+const SHORT_SECONDS = [0.000001, 0.5];
 
 /** One that `isReference` only shows which mistakes can be told from the original, so it sees those that the others miss. */
 export const JUDGES = [
@@ -47,8 +47,11 @@ async function fuzz(root, { tests }, { seed, seconds }) {
   const search = (time) => fuzzAfresh(root, ["--seed", seed, "--time", time, ...testing(tests)]);
   return async () => {
     // A seed's inputs come in one order, so the full time would find whatever the first of them find.
-    const first = await search(FIRST_SECONDS);
-    const reply = first.exitCode === 1 ? first : await search(seconds);
+    let reply;
+    for (const time of [...SHORT_SECONDS, seconds]) {
+      reply = await search(time);
+      if (reply.exitCode === 1) break;
+    }
     return { isCaught: reply.exitCode === 1, remark: remarkOn(reply) };
   };
 }
