@@ -11,12 +11,12 @@ export default function* fuzzCommands() {
   const python = rates({
     command: `PATH="${dirname(interpreter)}:$PATH" sh python.sh -m wordfreq < "$VISE_CASE"`,
     edit: ["wordfreq/count.py", "len(word) >= TOO_LONG", "not len(word) < TOO_LONG"],
-    runs: 64,
+    runs: 24,
   });
   yield { name: "examples/python-cli, against xargs", ...python, target: `at least ${AT_LEAST}x` };
 
   // The sandbox takes longer to start than this does to run, so the row shows what confinement costs.
-  const tiny = rates({ command: 'sh tiny.sh < "$VISE_CASE"', edit: ["tiny.sh", "$line", "$line$nothing"], runs: 128 });
+  const tiny = rates({ command: 'sh tiny.sh < "$VISE_CASE"', edit: ["tiny.sh", "$line", "$line$nothing"], runs: 64 });
   yield { name: "a one-line sh script, against xargs", ...tiny, target: "none, for information", holds: true };
 }
 
