@@ -1,4 +1,4 @@
-# Python, as the probes run it. Only `vise coverage` sets VISE_COVERAGE.
+# Python, as the probes run it. Only `vise coverage` and `vise fuzz` set VISE_COVERAGE.
 python="python3 -B -s -X utf8"
 [ "$VISE_COVERAGE" ] || exec $python "$@"
 
