@@ -123,3 +123,9 @@ test.for([
     next: { detail: expect.stringMatching(detail) },
   });
 });
+
+test("a changed line in a chain of replacements is reached when its statement runs", async () => {
+  const repo = library('export const tidy = (text) =>\n  text\n    .replace(/(?!)a/, "b");\n', 'tidy("a")');
+  repo.replace("index.js", '"b"', '"c"');
+  expect(await fuzzer(repo)("--runs 0")).toMatchObject({ verdict: "clear", lines: { changed: 1, reached: 1 } });
+});

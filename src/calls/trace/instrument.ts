@@ -81,7 +81,7 @@ export function instrument(source: string, visits: readonly Visit[], first: numb
     // A replacement decides with no branch: a chain of them runs the same lines for every text.
     const replacedIn = receiverOf(node, /^replace(All)?$/);
     if (replacedIn) {
-      const number = site("effect", node);
+      const number = site("replacement", node);
       wrap(node, `${COUNTERS}.replaced(${number},`, ")");
       wrap(replacedIn, `${COUNTERS}.left(${number},`, ")");
     }

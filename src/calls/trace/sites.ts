@@ -1,8 +1,11 @@
 // What instrumented code reports. A site is a place in a file, and a feature is one thing that happened there.
 
-export type SiteKind = "statement" | "effect" | "branch" | "condition";
+export type SiteKind = "statement" | "effect" | "replacement" | "branch" | "condition";
 
-/** Offsets in the file's text. An `effect` is a statement or a replacement that can be left out, and a `branch` a `case`, `catch` or default. */
+/**
+ * Offsets in the file's text. An `effect` is a statement that can be left out, and a `branch` a `case`, `catch` or default.
+ * A `replacement` counts only where it changes its text.
+ */
 export type Site = [kind: SiteKind, start: number, end: number];
 
 /** What a file's source offers for making inputs, each with its offset. */

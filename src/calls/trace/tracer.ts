@@ -127,7 +127,7 @@ export class Tracer {
 
   #isInvertible(slot: number): boolean {
     const kind = this.#kinds[slot >> 3];
-    return kind === "condition" || (kind === "effect" && slot % OUTCOMES === 0);
+    return kind === "condition" || ((kind === "effect" || kind === "replacement") && slot % OUTCOMES === 0);
   }
 
   #isDue(slot: number, isNovel: boolean): boolean {

@@ -35,7 +35,8 @@ export function reachedLines(
     const index = LineIndex.of(text);
     const map = mapOf(path, text);
     const owners = new Map<number, { starts: boolean; didRun: boolean }>();
-    for (const [site, [, start, end]] of sites.entries()) {
+    for (const [site, [kind, start, end]] of sites.entries()) {
+      if (kind === "replacement") continue;
       const [line, didRun] = [index.lineAt(start), ran.has(`${key} ${site}`)];
       const origin = map && originalPositionFor(map, { line, column: start - index.startOf(line) });
       if (origin?.source?.startsWith("file:")) mark(fileURLToPath(origin.source), origin.line, didRun);
