@@ -47,7 +47,7 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
   try {
     return await (await import("./actions/fuzz/fuzz.js")).fuzz(checked("fuzz", options, known));
   } catch (error) {
-    return refusedReply(refusalOf(error).failure);
+    return refusedReply(refusalOf(error));
   }
 }
 

@@ -1,21 +1,8 @@
 // The packages of the two sides.
 
-import { existsSync, realpathSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import type { FileChange } from "../git/changes.js";
+import { realpathSync } from "node:fs";
+import { entryOf } from "../git/checkouts/package-graph.js";
 import { readPackage } from "../util/package-json.js";
-
-const LOCKFILE = /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
-const LISTS = ["dependencies", "devDependencies", "optionalDependencies", "overrides", "resolutions"] as const;
-
-/** Whether the old side needs other packages than those that are installed. */
-export function haveDependenciesChanged(changes: readonly FileChange[], oldTop: string, top: string): boolean {
-  const listsIn = (folder: string): string => JSON.stringify(LISTS.map((list) => Object(readPackage(folder))[list]));
-  return changes.some(({ path }) => {
-    if (basename(path) !== "package.json") return LOCKFILE.test(basename(path));
-    return listsIn(join(oldTop, dirname(path))) !== listsIn(join(top, dirname(path)));
-  });
-}
 
 /** The folders, on each side, of the project's direct dependencies whose versions differ. */
 export function upgradedPackages(old: string, now: string): { old: string[]; now: string[] } {
@@ -27,7 +14,6 @@ export function upgradedPackages(old: string, now: string): { old: string[]; now
 }
 
 function folderOf(from: string, name: string): string | undefined {
-  const folder = join(from, "node_modules", name);
-  if (existsSync(folder)) return realpathSync(folder);
-  return from === dirname(from) ? undefined : folderOf(dirname(from), name);
+  const entry = entryOf(from, name);
+  return entry && realpathSync(entry);
 }

@@ -1,7 +1,6 @@
 // The program at a commit: checked out, installed and built outside the repository, and kept for the next run.
 
 import {
-  existsSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -12,23 +11,17 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir, userInfo } from "node:os";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import { onExit } from "signal-exit";
 import type { FileChange } from "../git/changes.js";
-import { installSteps, packagesRoot } from "../git/checkouts/install.js";
-import { linkPackages } from "../git/checkouts/packages.js";
+import { changedCopies } from "../git/checkouts/old-packages.js";
 import { StandaloneCheckout } from "../git/checkouts/standalone.js";
-import { callerEnvironment } from "../git/git.js";
 import type { Project } from "../git/project.js";
-import type { CommandSpec } from "../manifest/schema.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import { removeScratch } from "../process/scratch.js";
-import { shellWord } from "../text/shell-words.js";
 import { ifPresent } from "../util/files.js";
 import { hashOf, hexOf } from "../util/hash.js";
-import { haveDependenciesChanged } from "./dependencies.js";
 
-const INSTALL_SECONDS = 600;
 const KEPT_MS = 24 * 3600 * 1000;
 const MOST_KEPT = 6;
 /** Written last, so that a side whose making was cut off is never used. */
@@ -40,8 +33,8 @@ export interface Request<Kept> {
   changes: readonly FileChange[];
   /** Whatever else decides what `prepare` makes. */
   key: unknown;
-  /** Runs these installs and the build. What it gives is kept, as JSON. */
-  prepare(checkout: { root: string; top: string }, installs: CommandSpec[]): Promise<Kept>;
+  /** Installs and builds. What it gives is kept, as JSON. */
+  prepare(checkout: StandaloneCheckout): Promise<Kept>;
 }
 
 export async function openOldSide<Kept>({
@@ -56,7 +49,8 @@ export async function openOldSide<Kept>({
   const manifests = changes
     .filter(({ path }) => /(^|\/)(package\.json|[^/]*lock[^/]*)$/.test(path))
     .map(({ path }) => ifPresent(() => hashOf(readFileSync(join(project.top, path)))));
-  const name = hexOf(hashOf(JSON.stringify([project.root, commit, manifests, key]))).slice(0, 16);
+  const copies = changedCopies(project, changes);
+  const name = hexOf(hashOf(JSON.stringify([project.root, commit, manifests, copies, key]))).slice(0, 16);
   for (const folder of readdirSync(cache).filter((each) => each.startsWith(name))) {
     const ready = ifPresent(() => readFileSync(join(cache, folder, READY), "utf8"));
     if (ready) return JSON.parse(ready);
@@ -64,24 +58,11 @@ export async function openOldSide<Kept>({
 
   prune(cache);
   const folder = mkdtempSync(join(cache, `${name}-`));
-  const forget = onExit(() => removeScratch(folder));
+  // Last, so that an install or a build that still writes there has been ended.
+  const forget = onExit(() => removeScratch(folder), { alwaysLast: true });
   try {
     const checkout = await StandaloneCheckout.ofCommit(project, commit, join(folder, "tree"));
-    // Where the working tree has installed nothing, its program needs nothing.
-    const hasPackages = existsSync(join(packagesRoot(project), "node_modules"));
-    const isOutdated = hasPackages && haveDependenciesChanged(changes, checkout.top, project.top);
-    if (!isOutdated) await linkPackages(project.top, checkout.top);
-    const steps = installSteps(checkout).filter(({ run }) => isOutdated || run.startsWith("git "));
-    // An install needs the caller's settings for its registry.
-    const env = Object.fromEntries(
-      Object.entries(callerEnvironment()).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])),
-    );
-    const installs = steps.map(({ run, cwd }) => ({
-      run: `cd ${shellWord(relative(checkout.root, cwd) || ".")} && ${run}`,
-      timeout: INSTALL_SECONDS,
-      env,
-    }));
-    const side = { root: checkout.root, top: checkout.top, kept: await prepare(checkout, installs) };
+    const side = { root: checkout.root, top: checkout.top, kept: await prepare(checkout) };
     writeFileSync(join(folder, "draft"), JSON.stringify(side));
     renameSync(join(folder, "draft"), join(folder, READY));
     return side;

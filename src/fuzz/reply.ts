@@ -1,5 +1,5 @@
 import { A_SCREENFUL, textDiff } from "../diff/contents.js";
-import type { Failure } from "../model/failure.js";
+import type { Refusal } from "../model/failure.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
 import { clip, countOf } from "../text/phrases.js";
 import type { Finding, ReachedLines } from "./target.js";
@@ -24,6 +24,8 @@ export interface FuzzReply extends Envelope {
   /** The changed lines that can be measured. `unreached` has them as FILE:LINE. */
   lines: { changed: number; reached: number; unreached: string[] };
   notes: string[];
+  /** Nothing was compared, because no code has changed. */
+  unchanged?: true;
 }
 
 export interface Searched {
@@ -36,6 +38,9 @@ export interface Searched {
   strict: boolean;
   wasStopped: boolean;
 }
+
+/** The key of the refusal to fuzz where no code has changed. */
+export const UNCHANGED = "@unchanged";
 
 const MOST_DIFFERENCES = 20;
 const LONGEST_TEXT = 20_000;
@@ -80,10 +85,16 @@ export function fuzzReply({
 }
 
 /** For a run that could not search. */
-export function refusedReply({ cause, remedy, kind, output = [] }: Failure): FuzzReply {
+export function refusedReply({ key, failure }: Refusal): FuzzReply {
+  const { cause, remedy, kind, output = [] } = failure;
   const facts = { inputs: 0, differences: [], out_of_contract: [], lines: tally([]), notes: [...output] };
   const action = kind === "usage" ? "fix_invocation" : kind === "repairable" ? "fix_probe" : "human";
-  return { ...envelope("fuzz", action, `${cause}; ${remedy}`, 2), verdict: "indeterminate", ...facts };
+  return {
+    ...envelope("fuzz", action, `${cause}; ${remedy}`, 2),
+    verdict: "indeterminate",
+    ...facts,
+    ...(key === UNCHANGED && { unchanged: true }),
+  };
 }
 
 export function fuzzHeadline({ verdict, since, inputs, differences, out_of_contract, lines }: FuzzReply): string {

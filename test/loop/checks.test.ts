@@ -115,3 +115,8 @@ test.each([
   const reply = { verdict, next: { action, detail: "why" }, differences: [], notes: [] };
   expect(resultOfFuzz(reply).kind).toBe(kind);
 });
+
+test("work that leaves no code to fuzz passes, however that is worded", () => {
+  const next = { action: "fix_invocation", detail: "why" };
+  expect(resultOfFuzz({ verdict: "indeterminate", next, notes: [], unchanged: true }).kind).toBe("pass");
+});

@@ -8,7 +8,7 @@ import { changedLines } from "../../fuzz/calls/reached-lines.js";
 import { plansFor } from "../../fuzz/calls/subjects.js";
 import { CallsTarget } from "../../fuzz/calls/target.js";
 import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
-import { type FuzzReply, fuzzReply, refusedReply } from "../../fuzz/reply.js";
+import { type FuzzReply, fuzzReply, refusedReply, UNCHANGED } from "../../fuzz/reply.js";
 import type { Target } from "../../fuzz/target.js";
 import { changesSince, type FileChange } from "../../git/changes.js";
 import { findProject, type Project, requireCommit } from "../../git/project.js";
@@ -29,6 +29,7 @@ import { saveReport } from "../report.js";
 import { prepareSides } from "./prepare.js";
 import { fuzzReport } from "./report.js";
 import { BARE_MANIFEST, saveFindings } from "./save.js";
+import { packageAround } from "./workspace.js";
 
 export interface FuzzOptions extends CommonOptions, SearchOptions {
   /** The old side. The default is the baseline's last change, or HEAD where there is no baseline. */
@@ -57,18 +58,19 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
     for (const tree of trees) tree.close();
     scratch?.remove();
   };
-  const forget = onExit(close);
+  // Last, so that a build that still writes in the scratch folder has been ended.
+  const forget = onExit(close, { alwaysLast: true });
   try {
     checkSearchOptions("fuzz", options);
     checkOutputPaths("fuzz", options);
-    const project = await findProject("fuzz", options.cwd);
+    const project = packageAround(await findProject("fuzz", options.cwd), options.cwd);
     requireCommit(project);
     scratch = new Scratch(project.top);
     const reply = await fuzzIn(project, options, scratch, trees);
     await saveReport(options, () => fuzzReport(reply));
     return reply;
   } catch (error) {
-    return refusedReply(refusalOf(error).failure);
+    return refusedReply(refusalOf(error));
   } finally {
     forget();
     close();
@@ -189,5 +191,6 @@ function codeChanges(
     own.length === 0
       ? `nothing has changed since ${since}`
       : `no code has changed since ${since}, only ${listOf(own.map(({ path }) => path))}`;
-  throw misuse("fuzz", cause, "if the work is committed, name the commit before it with --since REF");
+  const remedy = "if the work is committed, name the commit before it with --since REF";
+  throw new Refusal(UNCHANGED, { kind: "usage", cause, remedy });
 }

@@ -9,6 +9,7 @@ import { upgradedPackages } from "../../fuzz/dependencies.js";
 import { openOldSide } from "../../fuzz/old-side.js";
 import type { Sides, Target } from "../../fuzz/target.js";
 import type { FileChange } from "../../git/changes.js";
+import { installOldPackages } from "../../git/checkouts/old-packages.js";
 import { linkPackages } from "../../git/checkouts/packages.js";
 import { StandaloneCheckout } from "../../git/checkouts/standalone.js";
 import type { Project } from "../../git/project.js";
@@ -17,9 +18,12 @@ import type { CommandSpec } from "../../manifest/schema.js";
 import { Refusal } from "../../model/failure.js";
 import type { Scratch } from "../../process/scratch.js";
 import type { SearchOptions } from "../../search/budget.js";
-import { buildFor } from "../../search/find-subject.js";
 import { SearchTree } from "../../search/search-tree.js";
 import { thisBuild } from "../../util/build-info.js";
+import { matchOldBaseline } from "./old-baseline.js";
+import { buildWithWorkspace, refuseNewSource } from "./workspace.js";
+
+const OTHER_COMMIT = "name a commit that does with --since REF";
 
 export interface Comparison extends SearchOptions {
   project: Project;
@@ -46,16 +50,21 @@ export async function prepareSides(
     return tree;
   };
   const scope = scopeToBuild(plans);
-  const setup = await buildFor(project, manifest, scope);
+  const setup = await buildWithWorkspace(project, manifest, scope);
+  const fuzzed = fuzzedProbes(comparison);
 
-  const prepare = async (checkout: { root: string; top: string }, installs: CommandSpec[]): Promise<Found[]> => {
+  const prepare = async (checkout: StandaloneCheckout): Promise<{ found: Found[]; notes: string[] }> => {
     const tree = open(checkout);
-    for (const step of [...installs, await buildFor(checkout, manifest, scope)]) await tree.build(step);
+    const remedy = `if the registry is within reach, ${OTHER_COMMIT}`;
+    await installOldPackages(checkout, { project, changes, runner: tree.runner(), remedy });
+    await tree.build(await buildWithWorkspace(checkout, manifest, scope));
+    const notes = await matchOldBaseline(checkout.root, { commit, fuzzed, signal: comparison.signal });
     const found: Found[] = [];
     for (const plan of plans) found.push(await findExamples(tree, plan, comparison, scratch.freshPath()));
-    return found;
+    for (const [at, each] of found.entries()) await refuseNewSource(tree, project.top, each, plans[at]?.spec);
+    return { found, notes };
   };
-  const key = [thisBuild(), manifest.setup, manifest.stubs, plans, tests, testCommand];
+  const key = [thisBuild(), manifest.setup, manifest.stubs, plans, fuzzed, tests, testCommand];
   const opened = await openOldSide({ project, commit, changes, key, prepare }).catch((error) =>
     blameOldSide(error, commit),
   );
@@ -67,9 +76,9 @@ export async function prepareSides(
   await sides.now.build(setup);
 
   const packages = upgradedPackages(sides.old.root, sides.now.root);
-  const [targets, notes]: [Target[], string[]] = [[], []];
+  const [targets, notes]: [Target[], string[]] = [[], [...opened.kept.notes]];
   for (const [at, plan] of plans.entries()) {
-    const kept = opened.kept[at] as Found;
+    const kept = opened.kept.found[at] as Found;
     const found = plan.isInternal ? await sharedWith(sides.now, kept, plan) : kept;
     notes.push(...found.notes);
     if (found.examples.length + found.guesses.length > 0)
@@ -83,13 +92,22 @@ export async function prepareSides(
   return { sides, targets, setup, notes };
 }
 
+/** The ids of the [[probe]] tables whose inputs are varied. */
+function fuzzedProbes({ manifest, plans, probes = [], modules = [] }: Comparison): string[] {
+  const commands = manifest.probe
+    .filter(({ id }) => (probes.length > 0 ? probes.includes(id) : modules.length === 0))
+    .filter(({ each, each_line, stdin }) => (each ?? each_line ?? stdin) !== undefined)
+    .filter(({ service, files }) => service === undefined && files.length === 0);
+  return [...plans.flatMap(({ spec }) => spec ?? []), ...commands].map(({ id }) => id);
+}
+
 function blameOldSide(error: unknown, commit: string): never {
   if (!(error instanceof LoadFailure || (error instanceof Refusal && error.key === "@setup"))) throw error;
-  const cause = `the old side, ${commit.slice(0, 7)}, does not install, build or load: ${error.failure.cause}`;
+  const cause = `the old side, ${commit.slice(0, 7)}, does not ${error instanceof LoadFailure ? "load" : "build"}: ${error.failure.cause}`;
   throw new Refusal(error.key, {
     ...error.failure,
     kind: "operator",
     cause,
-    remedy: "name a commit that does with --since REF",
+    remedy: `${OTHER_COMMIT}, or have [setup] make any ignored file that it needs`,
   });
 }

@@ -1,7 +1,8 @@
-// Giving a disposable checkout the packages that its source has installed, with no network and no copying.
+// Giving a disposable checkout the packages that its source has installed, with no network and little copying.
 
 import {
   copyFileSync,
+  cpSync,
   existsSync,
   lstatSync,
   mkdirSync,
@@ -10,36 +11,49 @@ import {
   realpathSync,
   symlinkSync,
 } from "node:fs";
-import { dirname, isAbsolute, join, relative } from "node:path";
+import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import { isAmong } from "../../model/paths.js";
 import { ifPresent } from "../../util/files.js";
 import { git, records } from "../git.js";
+import { dependentsOfWorkspace, isWorkspaceLink } from "./package-graph.js";
 
 /**
  * Each `node_modules` becomes a folder of links, so what tools cache there stays in the checkout. A link into the
- * source's own tree, as a workspace has, leads to the same place in the checkout instead.
+ * source's own tree, as a workspace has, leads to the same place in the checkout instead. An installed package that
+ * needs a workspace package is copied, since Node looks for its imports from its real path.
  */
 export async function linkPackages(source: string, top: string): Promise<void> {
   const sourceTop = realpathSync(source);
-  const manifests = records(
-    await git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(glob)**/package.json"),
+  const folders = await packageFolders(top);
+  const entries = entriesIn(sourceTop, folders);
+  const isWorkspace = entries.some((entry) => isWorkspaceLink(sourceTop, entry));
+  const copied = [...(isWorkspace ? dependentsOfWorkspace(sourceTop, entries) : [])].filter((folder) =>
+    isAmong(folder, [sourceTop]),
   );
+  const inCheckout = (path: string): string => join(top, relative(sourceTop, path));
+
   const link = (folder: string): void => {
-    const names = ifPresent(() => readdirSync(join(sourceTop, folder)));
-    if (!names || existsSync(join(top, folder))) return;
-    mkdirSync(join(top, folder), { recursive: true });
+    const names = ifPresent(() => readdirSync(folder));
+    if (!names || existsSync(inCheckout(folder))) return;
+    mkdirSync(inCheckout(folder), { recursive: true });
     for (const name of names) {
-      const [from, to] = [join(sourceTop, folder, name), join(top, folder, name)];
-      if (name === ".bin") linkPrograms(from, to);
-      else if (name.startsWith("@")) link(join(folder, name));
-      else if (existsSync(from) && (!name.startsWith(".") || name === ".pnpm")) symlinkSync(targetOf(from), to);
+      const from = join(folder, name);
+      if (!existsSync(from) || (name.startsWith(".") && name !== ".bin" && name !== ".pnpm")) continue;
+      if (name === ".bin") linkPrograms(from, inCheckout(from));
+      else if (copied.includes(from)) copy(from);
+      else if (/^(@[^+]*|node_modules)$/.test(name) || copied.some((each) => isAmong(each, [from]))) link(from);
+      else symlinkSync(targetOf(from), inCheckout(from));
     }
+  };
+  const copy = (folder: string): void => {
+    const nested = join(folder, "node_modules");
+    cpSync(folder, inCheckout(folder), { recursive: true, verbatimSymlinks: true, filter: (path) => path !== nested });
+    link(nested);
   };
   const targetOf = (path: string): string => {
     const real = realpathSync(path);
-    const isInstalled =
-      !lstatSync(path).isSymbolicLink() || relative(sourceTop, real).split("/").includes("node_modules");
-    return !isInstalled && isAmong(real, [sourceTop]) ? join(top, relative(sourceTop, real)) : real;
+    const isOwn = isWorkspaceLink(sourceTop, path) || (lstatSync(path).isSymbolicLink() && isAmong(real, copied));
+    return isOwn ? inCheckout(real) : real;
   };
   /** pnpm's are scripts and npm's are relative links, and both find their package from where they are. */
   const linkPrograms = (from: string, to: string): void => {
@@ -52,5 +66,28 @@ export async function linkPackages(source: string, top: string): Promise<void> {
       symlinkSync(isAbsolute(target) && existsSync(program) ? targetOf(program) : target, copy);
     }
   };
-  for (const folder of new Set([".", ...manifests.map(dirname)])) link(join(folder, "node_modules"));
+  for (const folder of folders) link(join(sourceTop, folder, "node_modules"));
+}
+
+/** The real folders of the repository's own packages that another one has installed. */
+export async function workspacePackages(top: string): Promise<string[]> {
+  const links = entriesIn(top, await packageFolders(top)).filter((entry) => isWorkspaceLink(top, entry));
+  return [...new Set(links.map((entry) => realpathSync(entry)))];
+}
+
+async function packageFolders(top: string): Promise<string[]> {
+  const manifests = records(
+    await git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(glob)**/package.json"),
+  );
+  return [...new Set([".", ...manifests.map(dirname)])];
+}
+
+/** What these folders have installed. */
+function entriesIn(top: string, folders: readonly string[]): string[] {
+  const list = (folder: string): string[] =>
+    (ifPresent(() => readdirSync(folder)) ?? [])
+      .map((name) => join(folder, name))
+      .filter((path) => !basename(path).startsWith(".") && existsSync(path))
+      .flatMap((path) => (basename(path).startsWith("@") ? list(path) : path));
+  return folders.flatMap((folder) => list(join(top, folder, "node_modules")));
 }

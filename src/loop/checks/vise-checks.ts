@@ -54,7 +54,7 @@ export function resultOfFuzz(reply: FuzzReply): CheckResult {
     const advice = "Make each of these inputs give what it gave before (-), and not what it gives now (+).";
     return { kind: "fail", summary, errors: [...findings, advice].join("\n\n") };
   }
-  if (detail.startsWith("no code has changed")) return { kind: "pass", summary: "there is no changed code to fuzz" };
+  if (reply.unchanged) return { kind: "pass", summary: "there is no changed code to fuzz" };
   const errors = [detail, ...reply.notes.slice(0, 10)].join("\n");
   if (action === "fix_probe") return { kind: "fail", summary, errors };
   return { kind: "halt", summary: `fuzzing needs a person: ${clip(detail, 600)}`, errors };

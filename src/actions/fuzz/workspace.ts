@@ -1,0 +1,100 @@
+// What fuzzing means in a repository of several packages.
+
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
+import { ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
+import type { CallScope } from "../../calls/protocol.js";
+import { surveyScope } from "../../calls/subject.js";
+import type { Found } from "../../fuzz/calls/subjects.js";
+import { declaredEntries, isWorkspaceLink, RUNTIME_LISTS } from "../../git/checkouts/package-graph.js";
+import { workspacePackages } from "../../git/checkouts/packages.js";
+import type { Project } from "../../git/project.js";
+import type { Manifest } from "../../manifest/manifest.js";
+import type { CallsSpec, CommandSpec } from "../../manifest/schema.js";
+import { forOperator, Refusal } from "../../model/failure.js";
+import { isAmong, MANIFEST } from "../../model/paths.js";
+import { buildFor } from "../../search/find-subject.js";
+import type { SearchTree } from "../../search/search-tree.js";
+import { shellWord } from "../../text/shell-words.js";
+import { readPackage } from "../../util/package-json.js";
+
+type Tree = Pick<Project, "root" | "top">;
+
+/** Where no manifest says what the project is, it is the package that the user is in. */
+export function packageAround(project: Project, cwd = "."): Project {
+  if (existsSync(join(project.root, MANIFEST))) return project;
+  const root = packageOf(project.top, realpathSync(cwd));
+  return root === project.top ? project : { ...project, root, prefix: `${relative(project.top, root)}/` };
+}
+
+/** `[setup]`, or else the scripts that build the workspace packages which the scope needs, and then its own. */
+export async function buildWithWorkspace(
+  tree: Tree,
+  manifest: Manifest,
+  scope: CallScope,
+): Promise<CommandSpec | undefined> {
+  const { root, top } = tree;
+  const own = await buildFor(tree, manifest, scope);
+  if (manifest.setup) return own;
+  const steps: CommandSpec[] = [];
+  const users = new Set([root, ...[...ownFilesOf(root, scope).values()].map((file) => packageOf(top, dirname(file)))]);
+  for (const folder of neededBy(top, users)) {
+    const step = await buildOfPackage({ root: folder, top });
+    if (step) steps.push({ ...step, run: `(cd ${shellWord(relative(root, folder) || ".")} && ${step.run})` });
+  }
+  if (steps.length === 0) return own;
+  if (own) steps.push(own);
+  const timeout = steps.reduce((sum, step) => sum + step.timeout, 0);
+  return { run: steps.map(({ run }) => run).join(" && "), timeout, env: {} };
+}
+
+/** An installed package that imports a workspace package without declaring it is not copied, so it finds the working tree's. */
+export async function refuseNewSource(
+  old: SearchTree,
+  top: string,
+  { scope, examples, guesses }: Found,
+  spec: CallsSpec | undefined,
+): Promise<void> {
+  const packages = await workspacePackages(top);
+  if (packages.length === 0 || examples.length + guesses.length === 0) return;
+  const host = old.host(scope, spec, { trace: { packages } });
+  await host.run([...examples, ...guesses], { isHurried: true }).finally(() => host.close());
+  const loaded = [...host.traced.values()].flatMap(({ path }) => (isAmong(path, [top]) ? relative(top, path) : []));
+  const source = loaded.find((path) => !path.split("/").includes("node_modules"));
+  if (source === undefined) return;
+  const cause = `the old side loads ${source} from the working tree, which would hide its changes`;
+  const remedy =
+    "have the installed package that imports it declare it as a peer dependency, or fuzz from the folder of the package that changed";
+  throw new Refusal("@old-side", forOperator(cause, remedy));
+}
+
+/** A package.json with no name, as one that only sets "type", makes no package. */
+function packageOf(top: string, folder: string): string {
+  return folder.length <= top.length || readPackage(folder)?.name ? folder : packageOf(top, dirname(folder));
+}
+
+/** The workspace packages that these need, each after those that it needs itself. */
+function neededBy(top: string, users: Iterable<string>): Set<string> {
+  const [seen, needed] = [new Set<string>(), new Set<string>()];
+  const visit = (folder: string): void => {
+    if (seen.has(folder)) return;
+    seen.add(folder);
+    for (const entry of declaredEntries(folder, [...RUNTIME_LISTS, "devDependencies"])) {
+      if (!isWorkspaceLink(top, entry)) continue;
+      visit(realpathSync(entry));
+      needed.add(realpathSync(entry));
+    }
+  };
+  for (const folder of users) visit(folder);
+  return needed;
+}
+
+/** One that has no script may never be imported. If it is, the old side says that it does not load. */
+async function buildOfPackage(tree: Tree): Promise<CommandSpec | undefined> {
+  try {
+    return await buildFor(tree, {}, surveyScope("package.json", publicSpecifiers(tree.root)));
+  } catch (error) {
+    if (error instanceof Refusal && error.key === "@setup") return undefined;
+    throw error;
+  }
+}
