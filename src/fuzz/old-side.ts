@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
-import { onExit } from "signal-exit";
+import { atExit } from "../process/at-exit.js";
 import type { FileChange } from "../git/changes.js";
 import { changedCopies } from "../git/checkouts/old-packages.js";
 import { StandaloneCheckout } from "../git/checkouts/standalone.js";
@@ -58,8 +58,7 @@ export async function openOldSide<Kept>({
 
   prune(cache);
   const folder = mkdtempSync(join(cache, `${name}-`));
-  // Last, so that an install or a build that still writes there has been ended.
-  const forget = onExit(() => removeScratch(folder), { alwaysLast: true });
+  const forget = atExit(() => removeScratch(folder));
   try {
     const checkout = await StandaloneCheckout.ofCommit(project, commit, join(folder, "tree"));
     const side = { root: checkout.root, top: checkout.top, kept: await prepare(checkout) };

@@ -1,4 +1,4 @@
-import { onExit } from "signal-exit";
+import { atExit } from "./at-exit.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { CommandSpec } from "../manifest/schema.js";
 import { projectEnvironment } from "../manifest/variables.js";
@@ -38,7 +38,7 @@ export class CommandRunner {
 
     const abort = (): void => this.#shell.close(signal?.reason);
     signal?.addEventListener("abort", abort);
-    const forgetExit = onExit(() => this.close());
+    const forgetExit = atExit(() => this.close());
     this.#unhook = () => {
       signal?.removeEventListener("abort", abort);
       forgetExit();

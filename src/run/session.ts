@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { onExit } from "signal-exit";
+import { atExit } from "../process/at-exit.js";
 import { sweepDrafts, takeRunLock } from "../baseline/run-lock.js";
 import { findProject, insideOwnProbe, requireCommit } from "../git/project.js";
 import { missingManifest } from "../manifest/manifest.js";
@@ -43,7 +43,7 @@ export async function openSession(command: string, options: RunOptions): Promise
   };
   try {
     const lock = await takeRunLock(root, () => emit({ type: "waiting" }), signal);
-    undo.push(() => lock.release(), onExit(close));
+    undo.push(() => lock.release(), atExit(close));
     const orphans = new Orphans(root);
     orphans.cleanUpAfterKilledRun();
     sweepDrafts(root);

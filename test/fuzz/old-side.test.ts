@@ -84,7 +84,10 @@ test("a call that is not recorded, an unmet pin and a probe that is not fuzzed d
   expect(await repo.json("record")).toMatchObject({ exit: 0 });
   repo.commit({ "other.txt": "b", "probes/api.calls.js": `${LIBRARY["probes/api.calls.js"]}shipping(30);\n` });
   plant(repo);
-  expect(await repo.json("fuzz --seed 1 --runs 300 --no-sandbox")).toMatchObject({ ...FOUND, notes: expect.not.arrayContaining([UNCHECKED]) });
+  expect(await repo.json("fuzz --seed 1 --runs 300 --no-sandbox")).toMatchObject({
+    ...FOUND,
+    notes: expect.not.arrayContaining([UNCHECKED]),
+  });
 });
 
 test("a result that holds the checkout's path is no mismatch", async () => {
@@ -124,13 +127,12 @@ function descendantsOf(pid: number | string): string[] {
 }
 
 test("an interrupt prints what was found, and leaves no process", async () => {
-  // The clock is pinned in calls, so a command tells the test that the search is under way.
-  const probe = `[[probe]]\nid = "say"\nrun = 'echo >> ~/count'\neach_line = "lines.txt"`;
+  // Only a varied line sleeps, which shows that the search is under way.
+  const probe = `[[probe]]\nid = "say"\nrun = '[ "$VISE_LINE" = a ] || sleep 0.4321'\neach_line = "lines.txt"`;
   const repo = library({ ...withTables(probe), "lines.txt": "a\n" });
-  repo.home.write({ count: "" });
   repo.replace("index.js", "490", "491");
   const running = repo.start("fuzz --time 100 --no-sandbox");
-  await until(() => repo.home.read("count").length > 20);
+  await until(() => !execaSync("pgrep", ["-f", "^sleep 0.4321"], { reject: false }).failed);
   const pids = descendantsOf(running.pid);
   running.signal("SIGINT");
   expect(await running.finished).toMatchObject({ exit: 1, stdout: expect.stringMatching(/- 490\n\+ 491.*FUZZ RED/s) });

@@ -1,7 +1,7 @@
 import { randomInt } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { onExit } from "signal-exit";
+import { atExit } from "../../process/at-exit.js";
 import { defaultSince } from "../../coverage/default-since.js";
 import { isTestFile } from "../../coverage/file-kinds.js";
 import { changedLines } from "../../fuzz/calls/reached-lines.js";
@@ -58,8 +58,7 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
     for (const tree of trees) tree.close();
     scratch?.remove();
   };
-  // Last, so that a build that still writes in the scratch folder has been ended.
-  const forget = onExit(close, { alwaysLast: true });
+  const forget = atExit(close);
   try {
     checkSearchOptions("fuzz", options);
     checkOutputPaths("fuzz", options);
@@ -124,6 +123,7 @@ async function fuzzIn(
   }
 
   const budget = new Budget(options);
+  progress("fuzzing", 0);
   while (budget.share < 1 && !stop?.aborted) {
     for (const target of targets) await target.search(budget.take(target.batchSize));
     progress("fuzzing", budget.share);

@@ -54,7 +54,8 @@ export async function matchOldBaseline(root: string, { commit, fuzzed, signal }:
   const told = ([id, { cause }]: [string, Failure]): string => `${clip(id, 100)} (${cause})`;
   const wrong = failures.filter(([, { kind, unbuilt }]) => kind === "behavior" || unbuilt);
   if (failures.length === 0) return [];
-  if (wrong.length === 0) return [`the old side was not checked against part of its baseline: ${listOf(failures.map(told))}`];
+  if (wrong.length === 0)
+    return [`the old side was not checked against part of its baseline: ${listOf(failures.map(told))}`];
   const cause = `the old side, ${commit.slice(0, 7)}, does not match the baseline that it holds: ${listOf(wrong.map(told))}`;
   const remedy =
     "name a commit whose gate is green with --since REF; if this one's is, install the locked packages, and have [setup] make any ignored file that the program needs";

@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { onExit } from "signal-exit";
+import { atExit } from "../../process/at-exit.js";
 import { killGroup, type Stream } from "../../process/launcher.js";
 import { Orphans } from "../../process/orphans.js";
 import { processesCarrying } from "../../process/process-table.js";
@@ -49,7 +49,7 @@ export class Runner {
     this.#orphans.open(this.#scratch.path);
     this.#shell = new Shell(this.#scratch, (group) => this.#orphans.add(group));
     signal.addEventListener("abort", () => this.#shell.close(signal.reason));
-    this.#forgetExit = onExit(() => this.close());
+    this.#forgetExit = atExit(() => this.close());
 
     this.bin = this.#scratch.freshFolder();
     writeFileSync(join(this.bin, "vise"), `#!/bin/sh\nexec ${this.vise} "$@"\n`, { mode: 0o755 });
