@@ -12,12 +12,12 @@ import {
 } from "node:fs";
 import { tmpdir, userInfo } from "node:os";
 import { join } from "node:path";
-import { atExit } from "../process/at-exit.js";
 import type { FileChange } from "../git/changes.js";
 import { changedCopies } from "../git/checkouts/old-packages.js";
 import { StandaloneCheckout } from "../git/checkouts/standalone.js";
 import type { Project } from "../git/project.js";
 import { forOperator, Refusal } from "../model/failure.js";
+import { atExit } from "../process/at-exit.js";
 import { removeScratch } from "../process/scratch.js";
 import { ifPresent } from "../util/files.js";
 import { hashOf, hexOf } from "../util/hash.js";

@@ -1,7 +1,7 @@
-import { atExit } from "./at-exit.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { CommandSpec } from "../manifest/schema.js";
 import { projectEnvironment } from "../manifest/variables.js";
+import { atExit } from "./at-exit.js";
 import type { Stream } from "./launcher.js";
 import type { Orphans } from "./orphans.js";
 import { Scratch } from "./scratch.js";

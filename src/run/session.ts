@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { atExit } from "../process/at-exit.js";
 import { sweepDrafts, takeRunLock } from "../baseline/run-lock.js";
 import { findProject, insideOwnProbe, requireCommit } from "../git/project.js";
 import { missingManifest } from "../manifest/manifest.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";
 import { MANIFEST } from "../model/paths.js";
+import { atExit } from "../process/at-exit.js";
 import { Orphans } from "../process/orphans.js";
 import { type Checkout, openCheckout } from "./checkout.js";
 import type { RunOptions } from "./options.js";

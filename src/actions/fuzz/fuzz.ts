@@ -1,7 +1,6 @@
 import { randomInt } from "node:crypto";
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { atExit } from "../../process/at-exit.js";
 import { defaultSince } from "../../coverage/default-since.js";
 import { isTestFile } from "../../coverage/file-kinds.js";
 import { changedLines } from "../../fuzz/calls/reached-lines.js";
@@ -17,6 +16,7 @@ import { TomlDocument } from "../../manifest/document.js";
 import { type Manifest, parseManifest, readManifest } from "../../manifest/manifest.js";
 import { forOperator, misuse, Refusal } from "../../model/failure.js";
 import { fromTop, isOwnState, LOCKFILE, MANIFEST } from "../../model/paths.js";
+import { atExit } from "../../process/at-exit.js";
 import { Scratch } from "../../process/scratch.js";
 import { refusalOf } from "../../reply/errors.js";
 import type { CommonOptions } from "../../run/options.js";

@@ -56,7 +56,7 @@ export async function prepareSides(
   const prepare = async (checkout: StandaloneCheckout): Promise<{ found: Found[]; notes: string[] }> => {
     const tree = open(checkout);
     const remedy = `if the registry is within reach, ${OTHER_COMMIT}`;
-    await installOldPackages(checkout, { project, changes, runner: tree.runner(), remedy });
+    await installOldPackages(checkout, { project, changes, runner: tree.runner(), remedy, isSparing: true });
     await tree.build(await buildWithWorkspace(checkout, manifest, scope));
     const notes = await matchOldBaseline(checkout.root, { commit, fuzzed, signal: comparison.signal });
     const found: Found[] = [];

@@ -27,16 +27,18 @@ interface Install {
   runner: CommandRunner;
   /** For a commit that does not install. */
   remedy: string;
+  /** Where the working tree has installed nothing, only a commit with run-time dependencies is installed. */
+  isSparing?: boolean;
 }
 
 /** Links to the installed packages where those are the commit's too, and otherwise installs what it locks. */
 export async function installOldPackages(
   checkout: DisposableCheckout,
-  { project, changes, runner, remedy }: Install,
+  { project, changes, runner, remedy, isSparing = false }: Install,
 ): Promise<void> {
   const hasChanged =
     haveDependenciesChanged(changes, checkout.top, project.top) || changedCopies(project, changes).length > 0;
-  const isOutdated = hasChanged && needsPackages(project, checkout);
+  const isOutdated = hasChanged && (!isSparing || needsPackages(project, checkout));
   // An install needs the caller's settings for its registry.
   const env = Object.fromEntries(
     Object.entries(callerEnvironment()).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]])),
@@ -74,7 +76,6 @@ function haveDependenciesChanged(changes: readonly FileChange[], oldTop: string,
   });
 }
 
-/** Where the working tree does without its development tools, the commit does too. */
 function needsPackages(project: Project, checkout: DisposableCheckout): boolean {
   const isInstalled = ["node_modules", ".pnp.cjs"].some((name) => existsSync(join(packagesRoot(project), name)));
   return isInstalled || Object.keys({ ...Object(readPackage(checkout.root)).dependencies }).length > 0;
