@@ -20,7 +20,7 @@ export default async function* fuzzCommands() {
   const tiny = await rates({
     command: 'sh tiny.sh < "$VISE_CASE"',
     edit: ["tiny.sh", "$line", "$line$none"],
-    runs: 100,
+    runs: 50,
   });
   yield { name: "a one-line sh script, against xargs", ...tiny, target: "none, for information", holds: true };
 }
