@@ -25,6 +25,8 @@ export interface RunCallsOptions {
   tracing?: Tracing | undefined;
   /** Has the worker answer many calls at once. That is quicker, unless one hangs or crashes. */
   isHurried?: boolean;
+  /** Leaves the calls after one that has ended its worker unanswered, since each such call costs seconds. */
+  stopsEarly?: boolean;
   timeout?: number;
 }
 
@@ -74,9 +76,11 @@ export class CallHost {
         if ("results" in message) for (const result of message.results) results.push(result);
         if (!("problem" in message)) continue;
         // In a hurry, any of the unanswered calls may be the cause.
-        if (isCareful || results.length === calls.length - 1) results.push(message);
-        isCareful = true;
+        const isKnown = isCareful || results.length === calls.length - 1;
+        if (isKnown) results.push(message);
         this.restart();
+        if (isKnown && options.stopsEarly) return results;
+        isCareful = true;
         break;
       }
     }

@@ -68,7 +68,7 @@ export interface Loaded {
 
 /** A function that a module offers. */
 export interface Export {
-  /** The export's name, and the property if the function is one of the export's. */
+  /** The export's name, and the properties that lead from it to the function. */
   path: string[];
   /** Its own `name`, and its number of parameters. */
   name: string;

@@ -30,7 +30,7 @@ export class Canary {
     return (await this.#victim()) !== undefined;
   }
 
-  /** For a caller that has run `calls` itself. */
+  /** For a caller that has run `calls` itself, or the first of them. */
   showsPoison(results: readonly CallResult[]): boolean {
     return this.#victimIn(results) !== undefined;
   }
@@ -60,7 +60,7 @@ export class Canary {
   }
 
   #victimIn(results: readonly CallResult[]): Expression | undefined {
-    return this.calls.find((_, at) => results[at]?.text !== this.#texts[at]);
+    return this.calls[results.findIndex(({ text }, at) => text !== this.#texts[at])];
   }
 
   #run(calls: readonly Expression[]): Promise<CallResult[]> {

@@ -2,6 +2,10 @@ import type { Export } from "../protocol.js";
 
 type Callable = (...args: never[]) => unknown;
 
+type Member = [path: string[], value: unknown];
+
+/** As in `color.to.hex`. */
+const DEEPEST = 3;
 const NOT_PUBLIC = /^(_|(constructor|prototype|arguments|caller|module\.exports)$)/;
 
 /** The functions that a module exports, and those on its exported objects. Each is listed once, under its shortest path. */
@@ -12,12 +16,14 @@ export function functionsOf(exports: object): Export[] {
   const add = (value: unknown, path: string[]): void => {
     if (typeof value === "function" && !found.has(value as Callable)) found.set(value as Callable, path);
   };
-  for (const [key, value] of ordered) add(value, [key]);
-  for (const [key, value] of ordered) {
-    if (Object(value) !== value || Array.isArray(value)) continue;
-    const prototype = typeof value === "object" ? Object.getPrototypeOf(value) : null;
-    const inherited = prototype && prototype !== Object.prototype && !isBuiltIn(prototype) ? methodsOf(prototype) : [];
-    for (const [name, member] of [...membersOf(value as object), ...inherited]) add(member, [key, name]);
+  const opened = new Set<unknown>();
+  let level = ordered.map(([key, value]): Member => [[key], value]);
+  for (let depth = 1; depth <= DEEPEST; depth++) {
+    for (const [path, value] of level) add(value, path);
+    const owners = level.filter(([, value]) => isNamespace(value, depth) && !opened.has(value) && opened.add(value));
+    level = owners.flatMap(([path, owner]) =>
+      offersOf(owner as object).map(([key, value]): Member => [[...path, key], value]),
+    );
   }
   return [...found].map(([code, path]) => {
     const methods = methodsOf(code.prototype ?? {});
@@ -25,6 +31,17 @@ export function functionsOf(exports: object): Export[] {
     const described = { path, name: String(code.name), length: code.length };
     return isClass ? { ...described, methods: methods.map(([name, { length }]) => [name, length]) } : described;
   });
+}
+
+/** Below the exports themselves, an instance of a class is more likely state than a place for functions. */
+function isNamespace(value: unknown, depth: number): boolean {
+  if (Object(value) !== value || Array.isArray(value) || depth === DEEPEST) return false;
+  return depth === 1 || typeof value === "function" || [null, Object.prototype].includes(Object.getPrototypeOf(value));
+}
+
+function offersOf(owner: object): [string, unknown][] {
+  const prototype = typeof owner === "object" ? Object.getPrototypeOf(owner) : null;
+  return [...membersOf(owner), ...methodsOf(prototype)];
 }
 
 function membersOf(owner: object): [string, unknown][] {
