@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import type { Duplex } from "node:stream";
-import { onExit } from "signal-exit";
+import { atExit } from "../process/at-exit.js";
 import { Tail } from "../process/capture.js";
 import { deadline } from "../process/deadline.js";
 import { killGroup } from "../process/launcher.js";
@@ -16,7 +16,7 @@ export class WorkerProcess {
   readonly #messages: WorkerMessage[] = [];
   readonly #stderr = new Tail();
   readonly #group: number;
-  readonly #forgetExit = onExit(() => this.kill());
+  readonly #forgetExit = atExit(() => this.kill());
   #partial: Buffer[] = [];
   #ending: Problem | undefined;
   #isKilled = false;

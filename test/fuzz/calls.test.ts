@@ -131,11 +131,23 @@ test("a changed line in a chain of replacements is reached when its statement ru
 });
 
 test("functions two levels into an export are found, and a slow example is left out with a note", async () => {
-  const source = "export default { to: { sum(n) { let s = 0; for (let i = 0; i < n; i++) s += i; return n > 77 ? s : -s; } } };";
+  const source =
+    "export default { to: { sum(n) { let s = 0; for (let i = 0; i < n; i++) s += i; return n > 77 ? s : -s; } } };";
   const quick = Array.from({ length: 10 }, (_, n) => `shop.to.sum(${n})`);
   const repo = library(source, ...quick, "shop.to.sum(1000000)");
   repo.replace("index.js", "> 77", ">= 77");
   const { differences, notes } = await fuzzer(repo)("--runs 2000");
   expect(inputsOf(differences)).toEqual(["shop.to.sum(77)"]);
   expect(notes).toContainEqual(expect.stringContaining("too slow"));
+});
+
+test("an upgrade that is locked but not installed is refused", async () => {
+  const lock = (version) => JSON.stringify({ packages: { "node_modules/tax": { version } } });
+  const repo = project({ "package.json": PACKAGE, "package-lock.json": lock("1.0.0"), ".gitignore": "node_modules\n" });
+  repo.write({ "package-lock.json": lock("2.0.0"), "node_modules/tax/package.json": '{ "version": "1.0.0" }' });
+  const { exit, next } = await fuzzer(repo)();
+  expect([exit, next.detail]).toEqual([
+    2,
+    "package-lock.json has node_modules/tax at 2.0.0, but 1.0.0 is installed; run npm install",
+  ]);
 });

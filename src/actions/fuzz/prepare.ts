@@ -5,7 +5,7 @@ import { LoadFailure } from "../../calls/host.js";
 import { type Found, findExamples, type Plan, scopeToBuild, sharedWith } from "../../fuzz/calls/subjects.js";
 import { CallsTarget } from "../../fuzz/calls/target.js";
 import { commandTargets } from "../../fuzz/commands/targets.js";
-import { upgradedPackages } from "../../fuzz/dependencies.js";
+import { refuseUninstalledUpgrade, upgradedPackages } from "../../fuzz/dependencies.js";
 import { openOldSide } from "../../fuzz/old-side.js";
 import type { Sides, Target } from "../../fuzz/target.js";
 import type { FileChange } from "../../git/changes.js";
@@ -49,6 +49,7 @@ export async function prepareSides(
     comparison.trees.push(tree);
     return tree;
   };
+  refuseUninstalledUpgrade(project, changes);
   const scope = scopeToBuild(plans);
   const setup = await buildWithWorkspace(project, manifest, scope);
   const fuzzed = fuzzedProbes(comparison);

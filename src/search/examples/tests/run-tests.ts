@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { onExit } from "signal-exit";
 import { sandboxWords } from "../../../calls/confinement.js";
 import { isAmong } from "../../../model/paths.js";
+import { atExit } from "../../../process/at-exit.js";
 import { Tail } from "../../../process/capture.js";
 import { deadline } from "../../../process/deadline.js";
 import { killGroup } from "../../../process/launcher.js";
@@ -53,7 +53,7 @@ export async function runTests(site: ExampleSite, script: string, { seconds, env
     isLate = true;
     kill();
   });
-  const forgetExit = onExit(kill);
+  const forgetExit = atExit(kill);
   signal?.addEventListener("abort", kill);
   try {
     const code = await new Promise<number | null>((resolve, reject) => {
