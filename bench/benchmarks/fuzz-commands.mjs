@@ -12,7 +12,7 @@ export default async function* fuzzCommands() {
     // The system's Python, since a version manager's shim is slow enough to hide what vise adds.
     command: 'PATH="/usr/bin:$PATH" sh python.sh -m wordfreq < "$VISE_CASE"',
     edit: ["wordfreq/count.py", "len(word) >= TOO_LONG", "not len(word) < TOO_LONG"],
-    runs: 50,
+    runs: 120,
   });
   yield { name: "examples/python-cli, against xargs", ...python, target: `at least ${AT_LEAST}x` };
 
@@ -20,7 +20,7 @@ export default async function* fuzzCommands() {
   const tiny = await rates({
     command: 'sh tiny.sh < "$VISE_CASE"',
     edit: ["tiny.sh", "$line", "$line$none"],
-    runs: 50,
+    runs: 120,
   });
   yield { name: "a one-line sh script, against xargs", ...tiny, target: "none, for information", holds: true };
 }

@@ -32,6 +32,8 @@ export interface Target {
   readonly batchSize: number;
   /** How many inputs both sides have answered. */
   readonly compared: number;
+  /** Loads the program on both sides, where that is a step of its own. */
+  load?(): Promise<unknown>;
   /** Tries the findings of earlier runs, then the examples. False means that there is nothing to vary. */
   start(remembered: readonly string[]): Promise<boolean>;
   search(count: number): Promise<void>;

@@ -111,8 +111,11 @@ async function fuzzIn(
   });
   const remembered = keptFindings(project.root);
   const targets: Target[] = [];
-  for (const target of prepared.targets)
+  for (const [at, target] of prepared.targets.entries()) {
+    await target.load?.();
+    progress("trying the examples", at / prepared.targets.length);
     if (await target.start(remembered.get(target.name) ?? [])) targets.push(target);
+  }
   if (targets.length === 0) {
     const remedy =
       "name a module with --module FILE, show a call in the README or a test, or declare a probe with each, each_line or stdin";

@@ -6,7 +6,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { parseCallsFile } from "../../calls/calls-file.js";
 import { type Expression, isName, partsOf, printExpression } from "../../calls/expression.js";
 import type { CallHost } from "../../calls/host.js";
-import type { CallResult, CallScope } from "../../calls/protocol.js";
+import type { CallResult, CallScope, Loaded } from "../../calls/protocol.js";
 import { placeOf, RAN } from "../../calls/trace/sites.js";
 import { withCalls } from "../../calls/write-calls.js";
 import type { CallsSpec } from "../../manifest/schema.js";
@@ -76,8 +76,12 @@ export class CallsTarget implements Target {
     this.#explorer = new Explorer([...examples, ...guesses], seed);
   }
 
+  load(): Promise<Loaded[]> {
+    return Promise.all(this.#workers.hosts.map((host) => host.load()));
+  }
+
   async start(remembered: readonly string[]): Promise<boolean> {
-    const [old, now] = await Promise.all(this.#workers.hosts.map((host) => host.load()));
+    const [old, now] = await this.load();
     for (const feature of now?.features ?? []) this.#reached.add(feature);
     // What the old side does not export has nothing to be compared with.
     const unknown = new Set(old?.missing.map(({ local }) => local));
