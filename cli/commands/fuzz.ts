@@ -45,7 +45,11 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
 }
 
 function linesOf({ probe, input, diff }: FuzzDifference, label: string): string[] {
-  return [label + bold(inert(clip(probe ? `${probe}: ${input}` : input, 2000))), ...diffLines(diff), ""];
+  // A callback may take several lines.
+  const rows = clip(probe ? `${probe}: ${input}` : input, 2000)
+    .replaceAll("\t", "  ")
+    .split("\n");
+  return [label + rows.map((row) => bold(inert(row))).join("\n  "), ...diffLines(diff), ""];
 }
 
 function shortened(difference: FuzzDifference): FuzzDifference {

@@ -71,7 +71,7 @@ export function fuzzReply({
   };
   const [first] = [...facts.differences, ...(strict ? facts.out_of_contract : [])];
   if (first) {
-    const detail = `${clip(first.input, 200)} differs; undo that, or if it is intended, commit it and fuzz with --since that commit`;
+    const detail = `${clip(first.input.replace(/\s*\n\s*/g, " "), 200)} differs; undo that, or if it is intended, commit it and fuzz later changes with --since that commit`;
     return { ...envelope("fuzz", "revert", detail, 1), verdict: "red", ...facts };
   }
   const doubt = doubtOf(facts, wasStopped);

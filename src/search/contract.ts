@@ -34,12 +34,16 @@ export class Contract {
   /** For each function, the fewest arguments that an example gives it. */
   readonly #fewest = new Map<string, number>();
 
-  constructor(examples: readonly Expression[]) {
+  /** `guesses` rest on no type, so they count only in the places where no example has a value. */
+  constructor(examples: readonly Expression[], guesses: readonly Expression[] = []) {
     this.texts = [...new Set(examples.flatMap((call) => partsOf(call).filter((part) => typeof part === "string")))];
-    for (const call of examples.flatMap(callsInChain)) {
-      const name = functionOf(call);
-      this.#fewest.set(name, Math.min(call.args.length, this.#fewest.get(name) ?? Infinity));
-      for (const [index, value] of call.args.entries()) this.#learn(value, argumentPlace(name, index));
+    for (const calls of [examples, guesses]) {
+      const settled = new Set([...this.#places.keys(), ...this.#fewest.keys()]);
+      for (const call of calls.flatMap(callsInChain)) {
+        const name = functionOf(call);
+        if (!settled.has(name)) this.#fewest.set(name, Math.min(call.args.length, this.#fewest.get(name) ?? Infinity));
+        for (const [index, value] of call.args.entries()) this.#learn(value, argumentPlace(name, index), settled);
+      }
     }
   }
 
@@ -76,7 +80,8 @@ export class Contract {
     return membersOf(value, place).every(([member, inner]) => this.#allowsAt(member, inner));
   }
 
-  #learn(value: Expression, place: Place): void {
+  #learn(value: Expression, place: Place, settled: ReadonlySet<string>): void {
+    if (settled.has(place.exact) && !this.#places.get(place.exact)?.types.has(typeOf(value))) return;
     for (const name of new Set([place.exact, place.loose])) {
       const seen = this.#places.get(name) ?? { types: new Set(), values: [], keys: [] };
       this.#places.set(name, seen);
@@ -85,7 +90,7 @@ export class Contract {
       if (isNewType || (seen.values.length < MOST_VALUES && !seen.values.includes(value))) seen.values.push(value);
       for (const [key] of isEntries(value) ? value.entries : []) if (!seen.keys.includes(key)) seen.keys.push(key);
     }
-    for (const [member, inner] of membersOf(value, place)) this.#learn(member, inner);
+    for (const [member, inner] of membersOf(value, place)) this.#learn(member, inner, settled);
   }
 }
 

@@ -3,7 +3,8 @@
 import type { Expression } from "../calls/expression.js";
 import type { CallResult } from "../calls/protocol.js";
 import { append } from "../util/lists.js";
-import { Contract, callsInChain, functionOf } from "./contract.js";
+import { type Contract, callsInChain, functionOf } from "./contract.js";
+import { emptied } from "./emptied.js";
 import { Random } from "./random.js";
 import { Variator } from "./vary-call.js";
 import type { Operands } from "./vary-text.js";
@@ -18,9 +19,10 @@ interface Parent {
 const MOST_PARENTS = 5000;
 const LARGEST_PARENT = 6000;
 const LATEST = 12;
+/** The share of inputs that come from `emptied`, while there are any. */
+const EMPTIED_SHARE = 0.15;
 
 export class Explorer {
-  readonly contract: Contract;
   readonly vocabulary: Vocabulary;
   readonly variator: Variator;
   /** Every feature so far. */
@@ -29,10 +31,13 @@ export class Explorer {
   readonly #byFunction = new Map<string, Parent[]>();
   #parents: Parent[] = [];
   #favoured: Parent[] = [];
+  #emptied: Expression[] = [];
 
-  constructor(examples: readonly Expression[], seed: number) {
+  constructor(
+    readonly contract: Contract,
+    seed: number,
+  ) {
     this.#random = new Random(seed);
-    this.contract = new Contract(examples);
     this.vocabulary = new Vocabulary(this.#random);
     this.variator = new Variator(this.contract, this.vocabulary);
   }
@@ -58,7 +63,12 @@ export class Explorer {
     this.#parents.push(parent);
     append(this.#byFunction, functionOf(call), parent);
     this.contract.hear(call, text);
-    if (isFavoured) this.#favoured.push(parent);
+    if (isFavoured) {
+      this.#favoured.push(parent);
+      // A call with one value has only one such form, which chance soon finds.
+      const forms = [...emptied(call)];
+      if (forms.length > 1) this.#emptied.push(...forms);
+    }
     // A function that was returned does its work when it is called.
     if (text?.startsWith("<function>") && callsInChain(call).length === 1)
       this.keep({ call, args: ["a"] }, { text: "" });
@@ -70,6 +80,7 @@ export class Explorer {
     this.#byFunction.delete(name);
     this.#parents = this.#parents.filter(isOther);
     this.#favoured = this.#favoured.filter(isOther);
+    this.#emptied = this.#emptied.filter((call) => functionOf(call) !== name);
   }
 
   next(count: number): Expression[] {
@@ -77,6 +88,7 @@ export class Explorer {
     const functions = [...this.#byFunction.values()];
     const latest = this.#parents.slice(-LATEST);
     return Array.from({ length: this.isEmpty ? 0 : count }, () => {
+      if (this.#emptied.length > 0 && random.chance(EMPTIED_SHARE)) return this.#emptied.shift() as Expression;
       const isAimed = this.#favoured.length > 0 && random.chance(0.5);
       const among = isAimed
         ? this.#favoured

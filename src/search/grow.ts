@@ -7,6 +7,7 @@ import type { CallResult, Tracing } from "../calls/protocol.js";
 import { branchesOf, JUST_ABOVE, JUST_BELOW, placeOf, RAN } from "../calls/trace/sites.js";
 import type { Budget } from "./budget.js";
 import { Canary } from "./canary.js";
+import { Contract } from "./contract.js";
 import { Explorer } from "./explorer.js";
 import { shrink, smallerCalls } from "./shrink.js";
 import { LONGEST_RESULT, STEPS_FOR_EXAMPLES, stepsAfter } from "./steps.js";
@@ -42,7 +43,7 @@ export async function growCalls({
   onProgress,
 }: Growth): Promise<Expression[]> {
   const examples = [...given, ...seeds];
-  const explorer = new Explorer(examples, seed);
+  const explorer = new Explorer(new Contract(examples), seed);
   const reached = new Set<number>();
   const finds: Find[] = [];
   const read = new Set<number>();

@@ -1,10 +1,12 @@
 // Makes an input as short as it can be while it still does what it was kept for.
 
-import { type Call, type Expression, isCall, isEntries, isGet } from "../calls/expression.js";
+import { type Call, type Expression, isCall, isEntries, isGet, partsOf } from "../calls/expression.js";
 import { callsInChain } from "./contract.js";
 import { replaced } from "./vary-call.js";
 
 const AT_ONCE = 16;
+/** Cutting "comma" to "" may keep the fault, but makes the input look invalid. */
+const OPTION_VALUE = /^[a-z-]{3,16}$/;
 
 /** `holds` answers for several candidates at once. `tries` bounds how many it is asked about. */
 export async function shrink<Input>(
@@ -35,6 +37,7 @@ export async function shrink<Input>(
 /** The boldest cuts come first. */
 export function* smallerCalls(expression: Expression): Generator<Expression> {
   const calls = callsInChain(expression);
+  yield* calls.flatMap(({ args }) => partsOf(args).filter(isCall));
   for (const call of calls.slice(1, -1)) if (isGet(call.call)) yield replaced(expression, call, call.call.of);
   for (const call of calls) for (const smaller of smallerArguments(call)) yield replaced(expression, call, smaller);
 }
@@ -65,7 +68,9 @@ function* smallerValues(value: Expression): Generator<Expression> {
   else if (isEntries(value)) {
     for (const entries of withoutRanges(value.entries)) yield { entries };
     for (const [at, [key, member]] of value.entries.entries()) {
-      for (const smaller of smallerValues(member)) yield { entries: value.entries.with(at, [key, smaller]) };
+      const isOption = typeof member === "string" && OPTION_VALUE.test(member);
+      for (const smaller of isOption ? [] : smallerValues(member))
+        yield { entries: value.entries.with(at, [key, smaller]) };
       const isFree = key.length > 1 && value.entries.every(([other]) => other !== "a");
       if (isFree) yield { entries: value.entries.with(at, ["a", member]) };
     }

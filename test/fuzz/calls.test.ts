@@ -151,3 +151,15 @@ test("an upgrade that is locked but not installed is refused", async () => {
     "package-lock.json has node_modules/tax at 2.0.0, but 1.0.0 is installed; run npm install",
   ]);
 });
+
+test("an empty option that matters only beside a certain text is found, and shrunk without spoiling the others", async () => {
+  const source = `export function link(url, { style, anchor }) {
+    const [base, old = ""] = url.split("#");
+    return style + base + (typeof anchor === "string" ? anchor : old);
+  }`;
+  const repo = library(source, 'link("docs", { style: "plain", anchor: "top" })');
+  repo.replace("index.js", 'typeof anchor === "string"', "anchor");
+  expect(inputsOf((await fuzzer(repo)()).differences)).toEqual([
+    expect.stringMatching(/^link\("#.", \{ (style: "plain", )?anchor: "" \}\)$/),
+  ]);
+});

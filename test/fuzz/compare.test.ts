@@ -42,3 +42,15 @@ test.for([
 ])("%s is in contract: %s", ([call, isAllowed]) => {
   expect(new Contract(read('f("a"); f("b", { limit: 1, tags: ["a"] })')).allows(read(call)[0])).toBe(isAllowed);
 });
+
+test.for([
+  ["f(1)", false],
+  ["f()", false],
+  ['f("a", { anchor: 1 })', false],
+  ['f("a", { depth: 2 })', true],
+  ['f("a", {}, true)', true],
+  ["g(2)", true],
+])("guesses count only where no example speaks: %s", ([call, isAllowed]) => {
+  const guesses = read("f(); f(1, { anchor: 1, depth: 1 }, false); g(1)");
+  expect(new Contract(read('f("a", { anchor: "top" }); f("b")'), guesses).allows(read(call)[0])).toBe(isAllowed);
+});

@@ -46,6 +46,14 @@ function emptyOutcome(value: unknown): number {
   return value === "" ? EMPTY_STRING : value === false ? PLAIN_FALSE : ZERO;
 }
 
+function decide(site: number, value: unknown): unknown {
+  const slot = count(site * OUTCOMES + (value ? TRUE : FALSE));
+  if (run.inverted === NONE) return value;
+  const isInverted = slot === run.inverted || edge === run.inverted;
+  edge = NONE;
+  return isInverted ? !value : value;
+}
+
 /** The left side that `left` was given at this site. Comparisons nest, so it may no longer be the latest. */
 function takeLeft(site: number, right: unknown): unknown {
   const left = leftSite === site ? leftValue : lefts.get(site);
@@ -63,11 +71,8 @@ export const counters = {
   ran: (site: number): boolean => count(site * OUTCOMES) !== run.inverted,
 
   test(site: number, value: unknown): unknown {
-    const slot = count(site * OUTCOMES + (value ? TRUE : FALSE));
-    if (run.inverted === NONE) return value;
-    const isInverted = slot === run.inverted || edge === run.inverted;
-    edge = NONE;
-    return isInverted ? !value : value;
+    if (value === "" || value === 0) edge = count(site * OUTCOMES + emptyOutcome(value));
+    return decide(site, value);
   },
 
   left(site: number, value: unknown): unknown {
@@ -101,7 +106,7 @@ export const counters = {
   or(site: number, value: unknown): unknown {
     const isEmpty = !value && value !== undefined && value !== null;
     counters.kept = value;
-    const tested = counters.test(site, value);
+    const tested = decide(site, value);
     edge = isEmpty ? count(site * OUTCOMES + emptyOutcome(value)) : NONE;
     return tested;
   },

@@ -35,7 +35,7 @@ export const FALSE = 0;
 export const TRUE = 1;
 /** A comparison's sides were equal, or one apart. */
 export const [EQUAL, JUST_BELOW, JUST_ABOVE] = [2, 3, 4];
-/** The left side of `||` or `??` was one of the values on which the two differ. */
+/** A tested value was there but false, which is where `||` and `??` differ. */
 export const [ZERO, EMPTY_STRING, PLAIN_FALSE] = [5, 6, 7];
 
 /** A feature's negative says more: the call's result depends on it. */

@@ -37,6 +37,7 @@ export interface Found {
   scope: CallScope;
   examples: Expression[];
   guesses: Expression[];
+  untyped: string[];
   /** Each function's number of parameters. */
   lengths: Record<string, number>;
   notes: string[];
@@ -117,7 +118,14 @@ export async function findExamples(
   const guesses = await withoutMeddlers(plain, await endingGuesses(traced, gathered.declared), examples);
   for (const host of [plain, traced]) host.close();
   const lengths = Object.fromEntries(subject.functions.map(({ callee, length }) => [printExpression(callee), length]));
-  return { scope: subject.scope, examples, guesses, lengths, notes: [...notes, ...gathered.notes] };
+  return {
+    scope: subject.scope,
+    examples,
+    guesses,
+    untyped: gathered.untyped,
+    lengths,
+    notes: [...notes, ...gathered.notes],
+  };
 }
 
 /** Keeps only the calls of functions that the new side has too, with as many parameters. */

@@ -12,7 +12,7 @@ import { withCalls } from "../../calls/write-calls.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { CURRENT_RULES } from "../../model/rules.js";
 import { Scrubber } from "../../scrub/scrubber.js";
-import { functionOf } from "../../search/contract.js";
+import { Contract, functionOf } from "../../search/contract.js";
 import { Explorer } from "../../search/explorer.js";
 import type { SearchTree } from "../../search/search-tree.js";
 import { shrink, smallerCalls } from "../../search/shrink.js";
@@ -34,6 +34,8 @@ export interface CallsSubject {
   /** Calls that people wrote or that were captured, and calls that were made up from declarations. */
   examples: Expression[];
   guesses: Expression[];
+  /** The functions whose declarations have no types. */
+  untyped: string[];
   /** The names of the dependencies that the sides have in different versions, with their folders on each. */
   packages: { old: string[]; now: string[] };
 }
@@ -66,14 +68,19 @@ export class CallsTarget implements Target {
     readonly subject: CallsSubject,
     seed: number,
   ) {
-    const { scope, spec, packages, examples, guesses } = subject;
+    const { scope, spec, packages, examples, guesses, untyped } = subject;
     this.name = scope.file;
     const traced = (side: "old" | "now"): CallHost =>
       sides[side].host(scope, spec, { trace: { packages: packages[side] } });
     this.#workers = new Workers([traced("old"), traced("now")]);
     this.#cleaners = [cleanerOf(sides.old, spec), cleanerOf(sides.now, spec)];
     this.#exemplified = new Set(examples.map(functionOf));
-    this.#explorer = new Explorer([...examples, ...guesses], seed);
+    const isTyped = (call: Expression): boolean => !untyped.includes(functionOf(call));
+    const contract = new Contract(
+      [...examples, ...guesses.filter(isTyped)],
+      guesses.filter((call) => !isTyped(call)),
+    );
+    this.#explorer = new Explorer(contract, seed);
   }
 
   load(): Promise<Loaded[]> {

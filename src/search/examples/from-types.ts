@@ -3,26 +3,37 @@
 import { resolve } from "node:path";
 import type { Expression } from "../../calls/expression.js";
 import type { SubjectFunction } from "../../calls/subject.js";
+import { functionOf } from "../contract.js";
 import type { ExampleSite, Examples } from "./example-source.js";
 import { type Declaration, type Declarations, declarationsOf } from "./types/declarations.js";
 import { TEXT } from "./types/guesses.js";
-import { argumentListsOf, signaturesOf } from "./types/signatures.js";
+import { argumentListsOf, isTyped, signaturesOf } from "./types/signatures.js";
 import { distinct } from "./types/type-values.js";
 
 const MOST_CALLS_EACH = 60;
 
-export async function examplesFromTypes({ root, subject, signal }: ExampleSite): Promise<Examples> {
+/** `untyped` names the functions whose arguments are only guessed. */
+export async function examplesFromTypes({
+  root,
+  subject,
+  signal,
+}: ExampleSite): Promise<Examples & { untyped: string[] }> {
+  const untyped = new Set<string>();
   const byModule = new Map<string, Declarations>();
   const calls = subject.functions.flatMap((each) => {
     signal?.throwIfAborted();
     const declarations = byModule.get(each.from) ?? declarationsOf(root, each.from, resolve(root, each.file));
     byModule.set(each.from, declarations);
-    return callsOf(each, declarations);
+    return callsOf(each, declarations, untyped);
   });
-  return { calls, unwritable: 0, notes: [] };
+  return { calls, unwritable: 0, notes: [], untyped: [...untyped] };
 }
 
-function callsOf({ callee, path, name, length, methods }: SubjectFunction, declarations: Declarations): Expression[] {
+function callsOf(
+  { callee, path, name, length, methods }: SubjectFunction,
+  declarations: Declarations,
+  untyped: Set<string>,
+): Expression[] {
   const [exported = "", property] = path;
   const signatures = (owner: string, member?: string): Declaration[] => [
     ...declarations(owner).flatMap((found) => signaturesOf(found, declarations, member)),
@@ -30,6 +41,7 @@ function callsOf({ callee, path, name, length, methods }: SubjectFunction, decla
   ];
   const callsWith = (call: Expression, candidates: Declaration[][], count: number, isNew = false): Expression[] => {
     const overloads = candidates.find((found) => found.length > 0) ?? [];
+    if (!overloads.some(isTyped)) untyped.add(functionOf({ call, args: [] }));
     // An implementation's own signature is hidden by its overloads.
     const declared = overloads.filter(({ node }) => !("body" in node));
     const lists = (declared.length > 0 ? declared : overloads).map((found) => argumentListsOf(found, declarations));

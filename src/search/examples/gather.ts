@@ -10,6 +10,8 @@ import { examplesFromTests } from "./tests/from-tests.js";
 export interface Gathered extends Examples {
   /** Made up from declarations. `calls` are those that people wrote. */
   declared: Expression[];
+  /** The functions whose declarations have no types, so that their arguments are only guessed. */
+  untyped: string[];
 }
 
 const TEST_SECONDS = 120;
@@ -27,6 +29,7 @@ export async function gatherExamples(
   return {
     calls: withoutRepeats(written.flatMap(({ calls }) => calls)),
     declared: evenlyThinned(withoutRepeats(types.calls)),
+    untyped: types.untyped,
     unwritable: written.reduce((sum, { unwritable }) => sum + unwritable, 0),
     notes: [...written, types].flatMap(({ notes }) => notes),
   };

@@ -82,6 +82,16 @@ export function argumentListsOf({ node, text, comment }: Declaration, declaratio
   return [firsts.slice(0, required), ...varied.sort((a, b) => a.turn - b.turn).map(({ args }) => args)];
 }
 
+/** Whether it gives any parameter a type. */
+export function isTyped({ node, comment }: Declaration): boolean {
+  const { params, parameters } = Object(node);
+  const isAnnotated = (pattern: Node): boolean => {
+    const { typeAnnotation, left, parameter } = Object(pattern);
+    return Boolean(typeAnnotation ?? left?.typeAnnotation ?? parameter);
+  };
+  return tagsOf(comment).length > 0 || (params ?? parameters).some(isAnnotated);
+}
+
 interface Surroundings {
   text: string;
   body?: Node | undefined;

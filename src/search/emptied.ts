@@ -1,0 +1,23 @@
+// The values that people forget most are tried in every place, and not left to chance.
+
+import { type Expression, isCall, isEntries } from "../calls/expression.js";
+
+/** The expression with one value at a time made empty, zero or false. */
+export function* emptied(expression: Expression): Generator<Expression> {
+  if (typeof expression !== "object") {
+    if (expression) yield typeof expression === "string" ? "" : typeof expression === "number" ? 0 : false;
+  } else if (Array.isArray(expression)) {
+    if (expression.length > 0) yield [];
+    yield* withEmptiedItem(expression);
+  } else if (isEntries(expression)) {
+    const { entries } = expression;
+    for (const [at, [key, value]] of entries.entries())
+      for (const other of emptied(value)) yield { entries: entries.with(at, [key, other]) };
+  } else if (isCall(expression)) {
+    for (const args of withEmptiedItem(expression.args)) yield { ...expression, args };
+  }
+}
+
+function* withEmptiedItem(items: Expression[]): Generator<Expression[]> {
+  for (const [at, item] of items.entries()) for (const other of emptied(item)) yield items.with(at, other);
+}
