@@ -11,13 +11,13 @@ const SLOW = [
   "test/fuzz/{calls,old-side,packages}.test.ts",
   "test/search/capture.test.ts",
   "test/slow/*.test.ts",
-  "test/vitest/{bad-input,calls,commands,commonmark,evasions,ide,libraries,platform-values}.test.ts",
+  "test/vitest/{bad-input,baseline-state,calls,commands,commonmark,evasions,ide,libraries,platform-values}.test.ts",
   "test/vitest/{globals,probes,projects,reporter,serializers,shards,stray-errors,time-and-names,verdicts,watch}.test.ts",
 ];
-// So are these, which fail without bubblewrap, tmux, Python or the right to mount.
+// So are these, which fail without bubblewrap, tmux, Python, gcc, lcov or the right to mount.
 const NEED_TOOLS = [
   "test/calls/confinement.test.ts",
-  "test/coverage/sandbox.test.ts",
+  "test/coverage/{c,sandbox}.test.ts",
   "test/examples/python-cli.test.ts",
   "test/fuzz/{commands,command-coverage}.test.ts",
   "test/faults/{full-disk,kills}.test.ts",

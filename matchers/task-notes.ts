@@ -24,6 +24,8 @@ export const VISE_ERROR = "BaselineError";
 /** A failure as a test shows it. */
 export interface TestFailure {
   message: string;
+  /** It is the same for every probe. With no id and no place in it, Vitest prints it once for all their tests. */
+  shared?: boolean;
   diff?: string;
   expected?: string;
   actual?: string;

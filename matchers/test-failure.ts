@@ -37,9 +37,13 @@ export async function testFailureOf(
   return { message, diff: diffObservations(expect, got, bytesOf), expected: window(expected), actual: window(actual) };
 }
 
+export function sharedFailure({ cause, remedy }: Failure): TestFailure {
+  return { message: inert(`${cause}; ${remedy}`), shared: true };
+}
+
 /** An error that points at `site`, where the probe is written. */
-export function errorOf({ message, ...sides }: TestFailure, site?: Error): Error {
-  const frames = site?.stack?.split("\n").slice(1) ?? [];
+export function errorOf({ message, shared, ...sides }: TestFailure, site?: Error): Error {
+  const frames = shared ? [] : (site?.stack?.split("\n").slice(1) ?? []);
   const stack = [`${VISE_ERROR}: ${message}`, ...frames].join("\n");
   // Vitest's own diff takes many seconds on long, unlike texts.
   return Object.assign(new Error(message), { name: VISE_ERROR, stack, showDiff: false, ...sides });

@@ -94,7 +94,13 @@ export class TestFile {
   /** What the gate would say of this run, unless it passes. */
   judge(recordedId: string, declaration: Declaration, run: Run): Failure | undefined {
     const { seen: baseline, failure } = this.#baseline();
-    return failure ?? judgeSingleRun(recordedId, declaration, run, { baseline, platform: PLATFORM });
+    const toolChanges = this.workerConfig?.toolChanges;
+    return failure ?? judgeSingleRun(recordedId, declaration, run, { baseline, platform: PLATFORM, toolChanges });
+  }
+
+  /** Why no probe can be judged: the baseline is missing or cannot be read. */
+  get baselineFailure(): Failure | undefined {
+    return this.#baseline().failure;
   }
 
   /** An id as the baseline has it: with the Vitest project, where this file was recorded in several. */

@@ -12,7 +12,7 @@ import type { ScrubRule } from "../src/scrub/rules.js";
 import { hexOf } from "../src/util/hash.js";
 import { isForeign } from "./stubs.js";
 import { notesOf, titleOf } from "./task-notes.js";
-import { errorOf, testFailureOf } from "./test-failure.js";
+import { errorOf, sharedFailure, testFailureOf } from "./test-failure.js";
 import { TestFile } from "./test-file.js";
 import { askReporter, whenFinished } from "./vitest-internals.js";
 
@@ -140,9 +140,10 @@ export class TestRecorder {
     const { matching = [] } = ids.length > 0 ? await askReporter(this.test, { type: "vise:rerun", ids }) : {};
     const bytesOf = (hash: string): Buffer | undefined =>
       readBlob(this.file.root, hash) ?? this.#captures.get(hash)?.bytes;
-    const errors: Error[] = [];
+    const unjudged = this.#problems.find(({ failure }) => failure === this.file.baselineFailure)?.failure;
+    const errors = unjudged ? [errorOf(sharedFailure(unjudged))] : [];
     const summarized = this.file.workerConfig?.mode === "run";
-    for (const { id, failure, site } of this.#problems) {
+    for (const { id, failure, site } of this.#problems.filter(({ failure }) => failure !== unjudged)) {
       if (!matching.includes(id)) errors.push(errorOf(await testFailureOf(id, failure, bytesOf, { summarized }), site));
     }
     if (errors.length > 0) throw errors.length === 1 ? errors[0] : new AggregateError(errors);

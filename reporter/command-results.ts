@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { getTests } from "@vitest/runner/utils";
 import type { TestSpecification } from "vitest/node";
 import { type TestFailure, titleOf, VISE_ERROR } from "../matchers/task-notes.js";
-import { testFailureOf } from "../matchers/test-failure.js";
+import { sharedFailure, testFailureOf } from "../matchers/test-failure.js";
 import type { GateRun } from "../src/actions/gate-run.js";
 import { isCommand } from "../src/manifest/expand.js";
 import type { Failure } from "../src/model/failure.js";
@@ -18,6 +18,7 @@ const MOST_DIFFS = 200;
 export function testFailuresOf(ids: readonly string[], gateRun: GateRun): Promise<[string, TestFailure][]> {
   const { results, failures } = gateRun.judge();
   const [deciding] = failures.values();
+  if (deciding?.kind === "unrecorded") return Promise.resolve(ids.map((id) => [id, sharedFailure(deciding)]));
   const failed = ids.flatMap((id): [string, Failure][] => {
     const result = results.get(id) ?? "skipped";
     const failure = result === "skipped" ? deciding : result;

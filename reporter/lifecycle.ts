@@ -80,15 +80,18 @@ export class RunLifecycle {
     const session = await this.#catching(() => this.#openSession());
     if (!session) return;
     this.#session = session;
-    provideWorkerConfig(vitest, workerConfigFor(session, isLive(vitest) ? "watch" : "run"));
+    const workerConfig = workerConfigFor(session, isLive(vitest) ? "watch" : "run");
+    provideWorkerConfig(vitest, workerConfig);
 
     // Unless something must be done before the tests, the baseline is read while their workers start.
-    const first = session.manifest.setup !== undefined || writesShardReport(vitest);
+    const { setup, env } = session.manifest;
+    const first = setup !== undefined || env.on_mismatch === "replay" || writesShardReport(vitest);
     this.#run = this.#catching(async () => {
       if (!first) await sleep(WORKERS_SPAWN_MS);
       return ReporterRun.open(vitest, specifications, session);
     });
-    if (first) await this.#run;
+    const run = first ? await this.#run : undefined;
+    if (run) provideWorkerConfig(vitest, { ...workerConfig, toolChanges: [...run.gateRun.toolChanges] });
   }
 
   /** Shard results are read as they pass, because Vitest keeps only one of two reports of the same shard. */
@@ -109,7 +112,7 @@ export class RunLifecycle {
       const testFailures = await this.#catching(async () => run?.testFailuresOf(request.ids));
       const message = errorOutcome("gate", this.#caught?.error).next.detail;
       request.shardResult = testFailures && run?.shardResult();
-      request.testFailures = testFailures ?? request.ids.map((id) => [id, { message }]);
+      request.testFailures = testFailures ?? request.ids.map((id) => [id, { message, shared: true }]);
     }
   }
 

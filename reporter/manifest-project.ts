@@ -11,6 +11,7 @@ import { MANIFEST } from "../src/model/paths.js";
 import { declareCalls } from "../src/probes/calls/declare.js";
 import { versionProblem } from "../src/probes/vitest/installation.js";
 import { builtFile } from "../src/util/build-info.js";
+import { watchBaseline } from "./baseline-watch.js";
 import { excludeNestedWorktrees } from "./nested-worktrees.js";
 import { runLast } from "./sequencer.js";
 import { writesShardReport } from "./shard-reports.js";
@@ -36,6 +37,7 @@ function addManifestProject(vitest: Vitest, root: string): Promise<void> {
 }
 
 async function add(vitest: Vitest, root: string): Promise<void> {
+  if (vitest.config.watch) watchBaseline(vitest, root);
   const travels = writesShardReport(vitest) || vitest.config.shard || vitest.config.mergeReports;
   const count = probeCount(root);
   if (count === undefined || (count === 0 && !travels)) return;

@@ -20,6 +20,7 @@ interface ShardResult extends Shard {
   probes: Probe[];
   runs: [string, Run][];
   faults: [string, Failure][];
+  toolChanges?: string[];
   /** In base64: what the first mismatches printed, for their diffs. */
   bytes: string[];
 }
@@ -42,6 +43,7 @@ export function writeShardResult(gateRun: GateRun, shard: Shard): string {
     probes: [...results.probes.values()].filter(({ source }) => source).map(forJudging),
     runs: [...results.runs].flatMap(([id, runs]) => runs.map((run): [string, Run] => [id, run])),
     faults: [...results.faults],
+    toolChanges: [...gateRun.toolChanges],
     bytes: mismatches
       .slice(0, MOST_DIFFS)
       .flatMap(contentsOf)
@@ -61,8 +63,9 @@ export function mergeShardResults(gateRun: GateRun, texts: readonly string[], me
   );
   const fault = shardsFault(shardResults, merger);
   gateRun.add({ faults: [["@shards", fault]] });
-  for (const { probes, runs, faults, bytes } of fault ? [] : shardResults) {
+  for (const { probes, runs, faults, toolChanges = [], bytes } of fault ? [] : shardResults) {
     gateRun.add({ probes, runs, faults, searched: [VITEST] });
+    for (const change of toolChanges) gateRun.toolChanges.add(change);
     for (const content of bytes.map((text) => Buffer.from(text, "base64"))) {
       writeFileSync(join(gateRun.session.outputs.inbox, hexOf(hashOf(content))), content);
     }

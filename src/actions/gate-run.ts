@@ -27,6 +27,8 @@ import { type RepoState, repoStateOf, writeJournal } from "./journal.js";
  */
 export class GateRun {
   readonly recorded: Baseline["probes"];
+  /** How the tools that ran the probes differ from the recorded ones, under `on_mismatch = "replay"`. */
+  readonly toolChanges = new Set<string>();
   readonly #stored: StoredBaseline | undefined;
   readonly #metrics: Map<string, Metric>;
   readonly #repoState: RepoState;
@@ -72,7 +74,9 @@ export class GateRun {
   /** Checks what concerns every probe, then builds. False means that nothing may run. */
   async prepare(): Promise<boolean> {
     if (!this.#stored || this.#results.faults.size > 0) return false;
-    this.add({ faults: await checkEnvironment(this.session.runner, this.#stored.baseline) });
+    const { faults, toolChanges } = await checkEnvironment(this.session.runner, this.#stored.baseline);
+    this.add({ faults });
+    for (const change of toolChanges) this.toolChanges.add(change);
     this.#results = await setUp(this.session, this.#results);
     if (this.#results.faults.size > 0) return false;
     if (this.session.manifest.setup) this.#declare();
@@ -104,6 +108,7 @@ export class GateRun {
     return judge({
       baseline: this.#stored?.baseline,
       platform: PLATFORM,
+      toolChanges: [...this.toolChanges],
       probes: new Map<string, Declaration>([...probes, ...presumed]),
       metrics: this.#metrics,
       selection: this.#selection,

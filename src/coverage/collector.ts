@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { mergeScriptCovs } from "@bcoe/v8-coverage";
 import { ifPresent } from "../util/files.js";
 import { append } from "../util/lists.js";
-import { type Hits, readLcov, withContinuations } from "./lcov.js";
+import { type Hits, isEmptyLcov, readLcov, withContinuations } from "./lcov.js";
 import { type Depth, ProbesByLine } from "./probes-by-line.js";
 import { type Script, scriptsOfProcess } from "./scripts/script.js";
 import { rangesOf } from "./scripts/site-offsets.js";
@@ -26,6 +26,8 @@ export class Collector {
   readonly hits = new Map<SourceFile, Hits>();
   /** The probes of which a Node process was killed before it had written. */
   readonly cutShort = new Set<string>();
+  /** The probes that wrote an LCOV file with no line in it, each with the name of one such file. */
+  readonly emptyLcov = new Map<string, string>();
   readonly #sources: Map<string, SourceFile>;
 
   constructor(
@@ -45,6 +47,7 @@ export class Collector {
       const text = readFileSync(join(parentPath, name), "utf8");
       const isV8 = /^coverage-[\d-]+\.json$/.test(name);
       if (name.startsWith("unwritten.") || (isV8 && !text.trimEnd().endsWith("}"))) this.#lose(credit);
+      else if (isEmptyLcov(text)) for (const id of credit.probes) this.emptyLcov.set(id, name);
       else if (!isV8) this.#addLcov(text, credit);
       else for (const script of scriptsOfProcess(text)) if (!this.locator.isIdle(script)) scripts.push(script);
     }

@@ -19,6 +19,11 @@ export function readLcov(text: string, root: string): [path: string, hits: Hits]
     });
 }
 
+/** A report that names no line, as a tool leaves when it fails or finds no counts. */
+export function isEmptyLcov(text: string): boolean {
+  return /^\s*($|TN:|SF:)/.test(text) && !/^DA:/m.test(text);
+}
+
 /** Some tools name only the first line of a statement. The lines inside its open brackets go with that one. */
 export function withContinuations(hits: Hits, text: string): Hits {
   const all = new Map(hits);

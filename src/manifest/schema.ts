@@ -223,6 +223,13 @@ export const manifestSchema = table({
   env: v.optional(
     table({
       fingerprint: list(filled, "Commands whose output is frozen, to notice a change of toolchain."),
+      on_mismatch: v.optional(
+        described(
+          v.picklist(["stop", "replay"], 'must be "stop" or "replay"'),
+          "What the gate does when a fingerprint command prints something else.",
+        ),
+        "stop",
+      ),
       pass: list(variable, "Variables forwarded from the caller. Their values are not frozen."),
     }),
     {},

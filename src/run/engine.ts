@@ -12,17 +12,25 @@ import { measure, runSetup } from "./support-commands.js";
 /** Builds, declares and runs. After an earlier fault or a failed build, the probes are only declared. */
 export async function run(checkout: Checkout, plan: Plan, earlier = NO_RESULTS): Promise<Results> {
   const replayed = plan.purpose === "record" ? new Map() : plan.recorded;
-  const declared = declare(checkout, replayed, await setUp(checkout, earlier));
+  const declared = declare(
+    checkout,
+    replayed,
+    await setUp(checkout, earlier, { coverage: plan.coverage !== undefined }),
+  );
   return declared.faults.size > 0 ? declared : runProbes(checkout, plan, declared);
 }
 
 // The steps of `run`, for a caller that must act between them: Vitest runs its own tests after the build.
 
 /** Setup is guarded like a probe: if it edited the source, what gets judged would not be what was written. */
-export async function setUp({ manifest, runner, guard, emit }: Checkout, results: Results): Promise<Results> {
+export async function setUp(
+  { manifest, runner, guard, emit }: Checkout,
+  results: Results,
+  { coverage = false } = {},
+): Promise<Results> {
   if (!manifest.setup || results.faults.size > 0) return results;
   emit({ type: "progress", stage: "setup", done: 0, total: 1 });
-  const built = withFault(results, "@setup", await notingGenerated(runner.root, () => runSetup(runner)));
+  const built = withFault(results, "@setup", await notingGenerated(runner.root, () => runSetup(runner, { coverage })));
   const written = await guard.look();
   return written.length > 0 ? withFault(built, "@setup", guard.strayWrite(written, "setup")) : built;
 }

@@ -15,11 +15,13 @@ const ANSWER_LIMIT = 256 * KIB;
 const FINGERPRINT_TIMEOUT = 30;
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
-export async function runSetup(runner: CommandRunner): Promise<Failure | undefined> {
+/** For `coverage` it gets VISE_COVERAGE, so that it can make an instrumented build. Nothing reads that folder. */
+export async function runSetup(runner: CommandRunner, { coverage = false } = {}): Promise<Failure | undefined> {
   const { setup } = runner.manifest;
   if (!setup) return undefined;
   const tail = new Tail();
-  const ending = await runner.run(setup, (_stream, bytes) => tail.add(bytes));
+  const env = coverage ? { ...setup.env, VISE_COVERAGE: runner.scratch.freshFolder() } : setup.env;
+  const ending = await runner.run({ ...setup, env }, (_stream, bytes) => tail.add(bytes));
   runner.refreshEnvironment();
   const failure = unlessSuccessful(ending, tail.text, `make \`${clip(setup.run, 100)}\` succeed`);
   return failure && { ...failure, cause: `setup: ${failure.cause}` };

@@ -1,6 +1,7 @@
 import type { Baseline, Declaration, FrozenProbe, MetricDeclaration, Platform } from "../model/baseline.js";
 import { type Failure, forOperator, NOT_RECORDED, RECORD_NEW, RESTORE_OR_RECORD } from "../model/failure.js";
 import type { Run } from "../model/run.js";
+import { listOf } from "../text/phrases.js";
 import { definitionDrift, probeDrift } from "./drift.js";
 import { judgePasses, judgeRuns, type Result } from "./flake-rule.js";
 import { conclude, concludePart, type Judgment } from "./judgment.js";
@@ -11,6 +12,8 @@ import { judgeOpenPin } from "./pins.js";
 export interface Evidence {
   baseline: Baseline | undefined;
   platform: Platform;
+  /** How the fingerprint differs from the recorded one, where the probes were replayed all the same. */
+  toolChanges?: readonly string[] | undefined;
   probes: ReadonlyMap<string, Declaration>;
   metrics: ReadonlyMap<string, MetricDeclaration>;
   /** The ids asked for by name. Nothing else narrows a judgment. */
@@ -24,6 +27,8 @@ export interface Evidence {
   /** What went wrong around the runs, by probe id or failure key. */
   faults: ReadonlyMap<string, Failure>;
 }
+
+type Surroundings = Pick<Evidence, "platform" | "toolChanges">;
 
 export const UNRECORDED: Failure = {
   kind: "unrecorded",
@@ -45,7 +50,9 @@ export function judge(evidence: Evidence): Judgment {
   const results = new Map<string, Result>();
   const ids = [...(selection ?? everyId(evidence.probes, baseline?.probes))];
   // `record --new` refuses in another environment, and while a probe is gone: a new one may be that probe renamed.
-  const hasMoved = ["fingerprint", "@setup", "@vitest"].some((key) => faults.get(key)?.kind === "operator");
+  const hasMoved =
+    Boolean(evidence.toolChanges?.length) ||
+    ["fingerprint", "@setup", "@vitest"].some((key) => faults.get(key)?.kind === "operator");
   const remedy = !hasMoved && ids.every((id) => evidence.probes.has(id)) ? RECORD_NEW : RESTORE_OR_RECORD;
   for (const id of ids) {
     const runs = evidence.runs.get(id) ?? [];
@@ -63,7 +70,7 @@ export function judge(evidence: Evidence): Judgment {
   }
 
   for (const [id, result] of results) {
-    if (baseline && typeof result !== "string") results.set(id, acrossPlatforms(result, baseline, evidence.platform));
+    if (baseline && typeof result !== "string") results.set(id, acrossEnvironments(result, baseline, evidence));
   }
   if (!evidence.narrowed) return conclude(results, faults, deltas);
   const declared = everyId(evidence.probes, baseline?.probes).size + everyId(evidence.metrics, baseline?.metrics).size;
@@ -96,11 +103,12 @@ export function judgeSingleRun(
   id: string,
   probe: Declaration,
   run: Run,
-  { baseline, platform }: { baseline: Baseline; platform: Platform },
+  { baseline, ...here }: Surroundings & { baseline: Baseline },
 ): Failure | undefined {
   const frozen = baseline.probes.get(id);
-  const result = frozen ? judgeProbe(probe, frozen, [run, run]) : notRecorded(run, RECORD_NEW);
-  return typeof result === "string" ? undefined : acrossPlatforms(result, baseline, platform);
+  const remedy = here.toolChanges?.length ? RESTORE_OR_RECORD : RECORD_NEW;
+  const result = frozen ? judgeProbe(probe, frozen, [run, run]) : notRecorded(run, remedy);
+  return typeof result === "string" ? undefined : acrossEnvironments(result, baseline, here);
 }
 
 /** An unmet pin is recorded as it is stated. An accepted one must still be met: recording cannot excuse breaking it. */
@@ -138,10 +146,25 @@ function measuredDelta(id: string, { metrics, readings }: Evidence, baseline: Ba
   return declared && frozen && measured && deltaOf(declared, frozen.value, measured.value);
 }
 
-/** On another platform a mismatch may be the platform's doing, so the change cannot be blamed for it. */
+/** On another platform or with other tools a mismatch may be their doing, so the change cannot be blamed for it. */
+function acrossEnvironments(
+  failure: Failure,
+  baseline: Baseline,
+  { platform, toolChanges = [] }: Surroundings,
+): Failure {
+  if (failure.kind !== "behavior" && failure.kind !== "metric") return failure;
+  if (toolChanges.length === 0) return acrossPlatforms(failure, baseline, platform);
+  return {
+    ...failure,
+    kind: "operator",
+    cause: `${acrossPlatforms(failure, baseline, platform).cause}, and the tools differ from the recorded ones: ${listOf(toolChanges)}`,
+    remedy: "ask the operator whether the change or the environment is the cause, or gate with the recorded tools",
+  };
+}
+
 function acrossPlatforms(failure: Failure, { fingerprint }: Baseline, platform: Platform): Failure {
   const [recordedOn, runningOn] = [fingerprint, platform].map(({ os, arch }) => `${os}/${arch}`);
-  if (recordedOn === runningOn || (failure.kind !== "behavior" && failure.kind !== "metric")) return failure;
+  if (recordedOn === runningOn) return failure;
   return {
     ...failure,
     kind: "operator",

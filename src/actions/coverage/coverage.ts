@@ -54,7 +54,7 @@ export async function coverageIn(session: Session, options: CoverageOptions): Pr
     collector,
     (source) => traced.inputs.has(source.path) || (isAll && source.kind === "data"),
   );
-  const reply = coverageReply(query, measurement, { collector, derailed: traced.derailed }, options.failUnder);
+  const reply = coverageReply(query, measurement, { collector, traced }, options.failUnder);
   const shown = { headline: coverageHeadline(reply), next: reply.next, notes: reply.notes, files: measurement.files };
   if (report) writeWithFolders(resolve(cwd, report), isPage(report) ? coverageHtml(shown) : coverageMarkdown(shown));
   if (lcov) writeWithFolders(resolve(cwd, lcov), lcovOf(measurement));

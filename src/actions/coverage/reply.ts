@@ -8,6 +8,7 @@ import { sorted } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";
 import { fileNotes, probeNotes } from "./notes.js";
 import type { LineQuery } from "./query.js";
+import type { Trace } from "./trace.js";
 
 const PROPOSE = "draft probes for what was not executed, with `vise add ID --propose -- COMMAND`";
 const CAPTURE = `${PROPOSE}, or have \`vise capture --propose\` find calls`;
@@ -15,9 +16,10 @@ const CAPTURE = `${PROPOSE}, or have \`vise capture --propose\` find calls`;
 export function coverageReply(
   query: LineQuery,
   measurement: LineCoverage,
-  { collector, derailed }: { collector: Collector; derailed: readonly string[] },
+  { collector, traced }: { collector: Collector; traced: Trace },
   failUnder: number | undefined,
 ): CoverageReply {
+  const { derailed } = traced;
   const counts = { executed: 0, load_only: 0, not_executed: 0 };
   const files = [...measurement.files].map(([{ path }, states]) => {
     const lines: Record<LineState, number[]> = { executed: [], load_only: [], not_executed: [] };
@@ -56,7 +58,7 @@ export function coverageReply(
     percent,
     files: Object.fromEntries(files),
     unmeasured: sorted([...measurement.unmeasured.keys()].map(({ path }) => path)),
-    notes: [...probeNotes(derailed, collector.cutShort), ...fileNotes(query, measurement), ...query.notes],
+    notes: [...probeNotes(traced, collector), ...fileNotes(query, measurement), ...query.notes],
     line: query.line && lineReply(query.line, measurement, collector),
   };
 }

@@ -16,9 +16,11 @@ export interface Trace {
   inputs: ReadonlySet<string>;
   /** The probes that ended otherwise than recorded: with another exit code, or by throwing. */
   derailed: readonly string[];
+  /** The unmet pins that timed out or have no program yet, each with that cause. */
+  unfinished: readonly string[];
 }
 
-export const NO_TRACE: Trace = { inputs: new Set(), derailed: [] };
+export const NO_TRACE: Trace = { inputs: new Set(), derailed: [], unfinished: [] };
 
 /** Runs every probe once, with coverage on. It compares no output. */
 export async function trace(checkout: Checkout, coverage: CoverageRequest): Promise<Trace> {
@@ -30,11 +32,13 @@ export async function trace(checkout: Checkout, coverage: CoverageRequest): Prom
 
   const failures: [string, Failure][] = [];
   const derailed: string[] = [];
+  const unfinished: string[] = [];
   for (const [id, [first]] of ran.runs) {
     const { pin, observation } = stored?.baseline.probes.get(id) ?? {};
     // A pin's program may not exist yet.
     const isOpenPin = pin?.accepted === false;
-    if (first?.failure && !(isOpenPin && first.failure.unbuilt)) failures.push([id, first.failure]);
+    if (isOpenPin && first?.failure?.unbuilt) unfinished.push(`${id} (${first.failure.cause})`);
+    else if (first?.failure) failures.push([id, first.failure]);
     if (first?.seen && observation && !isOpenPin && endingOf(first.seen) !== endingOf(observation)) derailed.push(id);
   }
   const none = ran.runs.size === 0 ? forOperator("there are no probes", "declare one in vise.toml") : undefined;
@@ -42,7 +46,12 @@ export async function trace(checkout: Checkout, coverage: CoverageRequest): Prom
   for (const { deps, source, pin } of ran.probes.values()) {
     for (const path of [...deps.keys(), ...(pin?.specs.keys() ?? []), source?.file ?? ""]) inputs.add(path);
   }
-  return { failed: failuresIn(withFault(extend(ran, { faults: failures }), "@probes", none)), inputs, derailed };
+  return {
+    failed: failuresIn(withFault(extend(ran, { faults: failures }), "@probes", none)),
+    inputs,
+    derailed,
+    unfinished,
+  };
 }
 
 function failuresIn({ probes, faults }: Results): Judgment | undefined {

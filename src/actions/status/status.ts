@@ -20,6 +20,7 @@ import { declare } from "../../run/engine.js";
 import { checkEnvironment } from "../../run/environment.js";
 import type { CommonOptions } from "../../run/options.js";
 import { extend, NO_RESULTS, type Results } from "../../run/results.js";
+import { listOf } from "../../text/phrases.js";
 import { thisBuild } from "../../util/build-info.js";
 import { PLATFORM } from "../../util/platform.js";
 import { judge } from "../../verdict/judge.js";
@@ -160,14 +161,15 @@ async function compare(lock: Facts["lock"], recorded: Recorded, { signal }: Comm
   const { baseline, lockHash } = stored;
   lock.hash = lockHash;
   const runner = new CommandRunner({ project, manifest, signal });
-  const drifted = await checkEnvironment(runner, baseline).finally(() => runner.close());
-  lock.fingerprint_match = !drifted.has("fingerprint");
+  const { faults: drifted, toolChanges } = await checkEnvironment(runner, baseline).finally(() => runner.close());
+  lock.fingerprint_match = !drifted.has("fingerprint") && toolChanges.length === 0;
 
   const problems = [...probes.values()].map(({ id, problem }) => [id, problem] as const);
   const { faults, runs, readings } = extend(NO_RESULTS, { faults: [...drifted, ...problems] });
   const { failures } = judge({
     baseline,
     platform: PLATFORM,
+    toolChanges,
     probes: new Map([...probes, ...(manifest.vitest ? presumedTestProbes(project.root, baseline) : [])]),
     metrics: metricsOf(manifest),
     faults,
@@ -185,7 +187,9 @@ async function compare(lock: Facts["lock"], recorded: Recorded, { signal }: Comm
   if (environment) return situation("environment-drift", environment);
   if (drift[0]) return situation("baseline-drift", drift[0][1], `${drift[0][0]}: `);
   if (refusal) return situation("rerun-refused", refusal);
-  return { state: "ready", action: "proceed", detail: "run `vise gate` after each change" };
+  const caveat =
+    toolChanges.length > 0 ? `; a mismatch will need a person, since the tools differ: ${listOf(toolChanges)}` : "";
+  return { state: "ready", action: "proceed", detail: `run \`vise gate\` after each change${caveat}` };
 }
 
 function situation(state: ProjectState, failure: Failure, subject = ""): Situation {

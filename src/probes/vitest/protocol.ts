@@ -20,6 +20,8 @@ export interface WorkerConfig {
   inbox: string;
   /** `record` and `gate` run in the manifest's environment. `run` and `watch` run in the user's own, under the reporter. */
   mode: "record" | "gate" | "run" | "watch";
+  /** How the fingerprint differs, so that a test blames no more than the verdict does. */
+  toolChanges?: readonly string[] | undefined;
   /** Run only the tests with these titles. */
   only?: readonly string[] | undefined;
   traces?: Traces | undefined;
