@@ -10,8 +10,12 @@ export const GLOBAL_OPTIONS: Readonly<Record<string, Option>> = {
 const jobs: Option = { value: "N", help: 'Run N probes at once, or "auto"' };
 const probe: Option = { value: "ID", repeats: true, help: "Judge only this probe, or its cases, and no metric" };
 const bail: Option = { help: "Stop at the first confirmed failure, trying recent failures first" };
-const against: Option = { value: "REF", help: "Refuse unless the manifest, lockfile and blobs are REF's" };
+const against: Option = {
+  value: "REF",
+  help: "Refuse unless the manifest, lockfile and blobs are REF's; REF...HEAD is the merge base",
+};
 const all: Option = { help: "Print every group of changes, and every id" };
+const full: Option = { help: "Print every probe's own diff, with nothing cut" };
 const report: Option = { value: "FILE", help: "Also write a report: FILE.md or FILE.html" };
 const isolate: Option = { help: "Run in a sandbox with its own network and processes (Linux, bubblewrap)" };
 
@@ -72,7 +76,7 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
     },
     verify: {
       summary: "Judge like gate, and show the diffs and metric deltas",
-      options: { probe, all, report, against, bail, jobs, isolate },
+      options: { probe, all, full, report, against, bail, jobs, isolate },
       load: () => import("./commands/verify.js"),
     },
     fuzz: {
@@ -97,8 +101,14 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
     diff: {
       summary: "Show how the baseline differs from the one at REF (default HEAD)",
       operands: ["[REF]"],
-      options: { all, report },
+      options: { all, full, report },
       load: () => import("./commands/diff.js"),
+    },
+    show: {
+      summary: "Print what the baseline froze for one probe, without running it",
+      operands: ["ID"],
+      options: { only: { value: "NAME", help: "Print only stdout, stderr, value or the file at this path" } },
+      load: () => import("./commands/show.js"),
     },
     coverage: {
       summary: "Show which of the changed lines the probes execute",

@@ -1,18 +1,36 @@
 import { type VerifyReply, verify } from "../../src/actions/verify.js";
 import { countedGroups, idsOfGroup } from "../../src/diff/groups.js";
+import { SEE_WHOLE } from "../../src/reply/text.js";
 import { inert } from "../../src/text/inert.js";
 import { type Answer, gateOptionsOf, type Invocation } from "../command.js";
-import { diffLines, errorAnswer, failureLines, isMisuse, metricLines, summaryLines } from "../render/outcome.js";
+import {
+  adviceOnCuts,
+  diffLines,
+  errorAnswer,
+  failureLines,
+  isMisuse,
+  metricLines,
+  summaryLines,
+} from "../render/outcome.js";
 import { bold } from "../render/paint.js";
 
 export default async function verifyCommand(call: Invocation): Promise<Answer> {
-  const all = call.has("all");
-  const reply = await verify({ ...gateOptionsOf(call), all, report: call.value("report") });
+  const [all, full] = [call.has("all"), call.has("full")];
+  const reply = await verify({ ...gateOptionsOf(call), all, full, report: call.value("report") });
   if (isMisuse(reply)) return errorAnswer(reply);
   return {
     reply,
-    stdout: () => [...ungroupedLines(reply), ...groupLines(reply, all), ...metricLines(reply), ...summaryLines(reply)],
+    stdout: () => [
+      ...(full ? failureLines(reply, Infinity) : briefLines(reply, all)),
+      ...metricLines(reply),
+      ...summaryLines(reply),
+    ],
   };
+}
+
+function briefLines(reply: VerifyReply, all: boolean): string[] {
+  const diffs = [...Object.values(reply.failures ?? {}), ...(reply.groups ?? [])].map(({ diff }) => diff);
+  return [...ungroupedLines(reply), ...groupLines(reply, all), ...adviceOnCuts(diffs, SEE_WHOLE)];
 }
 
 function ungroupedLines(reply: VerifyReply): string[] {

@@ -1,6 +1,6 @@
 import type { Envelope } from "../../src/reply/envelope.js";
 import type { AnyOutcome, FailureReply } from "../../src/reply/outcome.js";
-import { adviceOnNew, isNew, ownDetail, verdictLine } from "../../src/reply/text.js";
+import { adviceOnNew, isCut, isNew, ownDetail, verdictLine } from "../../src/reply/text.js";
 import { inert } from "../../src/text/inert.js";
 import { countOf, signed } from "../../src/text/phrases.js";
 import type { Answer } from "../command.js";
@@ -24,13 +24,13 @@ export function summaryLines(outcome: AnyOutcome, subject?: string): string[] {
 }
 
 /** Each failure with its diff. One that the `next:` line tells in full is left to that line. */
-export function failureLines(outcome: AnyOutcome): string[] {
+export function failureLines(outcome: AnyOutcome, most = MOST_FAILURES): string[] {
   const { failures = {}, next } = outcome;
   const entries = Object.entries(failures);
   const [only] = entries.length === 1 ? entries : [];
   if (only && !only[1].diff && !only[1].output && next.detail.endsWith(only[1].detail)) return [];
-  const lines = entries.slice(0, MOST_FAILURES).flatMap(([id, failure]) => oneFailure(id, failure));
-  const hidden = entries.length - MOST_FAILURES;
+  const lines = entries.slice(0, most).flatMap(([id, failure]) => oneFailure(id, failure));
+  const hidden = entries.length - most;
   if (hidden > 0) lines.push(`… and ${countOf(hidden, "more failure")}; --json lists them all`, "");
   return [...lines, ...adviceOnNew(outcome)];
 }
@@ -38,7 +38,15 @@ export function failureLines(outcome: AnyOutcome): string[] {
 /** What the first few probes that are not recorded yet gave. */
 export function newProbeLines(outcome: AnyOutcome): string[] {
   const shown = Object.entries(outcome.failures ?? {}).filter(([, failure]) => isNew(failure) && failure.diff);
-  return [...shown.slice(0, MOST_VALUES).flatMap(([id, failure]) => oneFailure(id, failure)), ...adviceOnNew(outcome)];
+  const first = shown.slice(0, MOST_VALUES);
+  return [
+    ...first.flatMap(([id, failure]) => oneFailure(id, failure)),
+    ...adviceOnCuts(
+      first.map(([, { diff }]) => diff),
+      "`vise verify --full` prints the whole output",
+    ),
+    ...adviceOnNew(outcome),
+  ];
 }
 
 function oneFailure(id: string, failure: FailureReply): string[] {
@@ -62,6 +70,11 @@ export function diffLines(diff: string | undefined): string[] {
     if (/^-([ ↪]|$)/.test(line)) return red(line);
     return /^\+([ ↪]|$)/.test(line) ? green(line) : line;
   });
+}
+
+/** One line for all the diffs above it, if any of them is cut. */
+export function adviceOnCuts(diffs: readonly (string | undefined)[], advice: string): string[] {
+  return diffs.some(isCut) ? [dim(`Cut at each …; ${advice}.`)] : [];
 }
 
 export function quotedLines(output: string | undefined): string[] {

@@ -3,7 +3,7 @@ import { blobPath, blobsInUse, readBlob } from "../baseline/blobs.js";
 import { readLockfile } from "../baseline/load.js";
 import { parseLockfile } from "../baseline/read-lockfile.js";
 import { type BaselineChange, compareBaselines } from "../diff/baselines.js";
-import { resolveRef } from "../git/refs.js";
+import { nameOfBase, resolveBase } from "../git/refs.js";
 import type { Baseline } from "../model/baseline.js";
 import { type Failure, forOperator } from "../model/failure.js";
 import { LOCKFILE, MANIFEST } from "../model/paths.js";
@@ -13,15 +13,18 @@ import { listOf } from "../text/phrases.js";
 /** A branch can re-record its own regression. This notices, by comparing the judge itself with a trusted ref's. */
 export async function movedSince(ref: string, { command, project, manifest }: Session): Promise<Failure | undefined> {
   const { root } = project;
-  const commit = await resolveRef(command, root, ref);
+  const base = await resolveBase(command, root, ref);
+  const { commit, forkedFrom } = base;
   const [theirManifest, theirLock] = await Promise.all([
     textAt(root, commit, MANIFEST),
     textAt(root, commit, LOCKFILE),
   ]);
   if (theirLock === undefined) {
     return forOperator(
-      `${ref} has no baseline to compare with`,
-      `merge a recorded baseline into ${ref} first, or name another ref`,
+      `${nameOfBase(ref, base)} has no baseline to compare with`,
+      forkedFrom
+        ? `once ${forkedFrom} has a baseline, merge it into this branch`
+        : `merge a recorded baseline into ${ref} first, or name another ref`,
     );
   }
 
@@ -43,10 +46,13 @@ export async function movedSince(ref: string, { command, project, manifest }: Se
   }
   if (moved.length === 0) return undefined;
   const views = moved.map((what) =>
-    what === MANIFEST ? `\`git diff ${ref} -- ${MANIFEST}\`` : `\`vise diff ${ref}\``,
+    what === MANIFEST
+      ? `\`git diff ${forkedFrom ? `--merge-base ${forkedFrom}` : ref} -- ${MANIFEST}\``
+      : `\`vise diff ${ref}\``,
   );
-  const remedy = `a person reviews it with ${[...new Set(views)].join(" and ")}; if it is ${ref} that moved, merge it in`;
-  return forOperator(`the judge differs from the one at ${ref}: ${listOf(moved)}`, remedy);
+  const behind = forkedFrom ? "" : `; if it is ${ref} that moved, merge it in, or use --against ${ref}...HEAD`;
+  const remedy = `a person reviews it with ${[...new Set(views)].join(" and ")}${behind}`;
+  return forOperator(`the judge differs from the one at ${nameOfBase(ref, base)}: ${listOf(moved)}`, remedy);
 }
 
 async function changedIds(compare: () => Promise<BaselineChange[]>): Promise<string> {

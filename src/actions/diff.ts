@@ -4,8 +4,9 @@ import { loadBaseline } from "../baseline/load.js";
 import { compareBaselines } from "../diff/baselines.js";
 import { changesetOf, describeChangeset } from "../diff/changeset.js";
 import { type GroupReply, groupReplies } from "../diff/groups.js";
+import { describeInFull } from "../diff/whole.js";
 import { findProject, requireCommit } from "../git/project.js";
-import { resolveRef } from "../git/refs.js";
+import { nameOfBase, resolveBase } from "../git/refs.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import { LOCKFILE } from "../model/paths.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
@@ -19,6 +20,8 @@ import { changesetReport, type ReportOptions, saveReport } from "./report.js";
 interface DiffOptions extends ReportOptions {
   ref?: string | undefined;
   all?: boolean | undefined;
+  /** Give each probe its own diff in `review_diff`, with nothing cut. */
+  full?: boolean | undefined;
 }
 
 export interface DiffReply extends Envelope {
@@ -33,15 +36,19 @@ export interface DiffReply extends Envelope {
 /** How the baseline differs from the one at a ref. It runs nothing, and takes no lock. */
 export function diff(options: DiffOptions): Promise<DiffReply | Outcome> {
   return replying("diff", async () => {
-    const { ref = "HEAD", all } = options;
+    const { ref = "HEAD", all, full } = options;
     checkOutputPaths("diff", options);
     const project = await findProject("diff", options.cwd);
     const { root } = project;
     requireCommit(project);
-    const commit = await resolveRef("diff", root, ref);
+    const base = await resolveBase("diff", root, ref);
+    const { commit } = base;
     const [before, after] = [await baselineAt(root, commit), loadBaseline(root, "")?.baseline];
     if (!before)
-      throw new Refusal(LOCKFILE, forOperator(`${ref} has no baseline to compare with`, "name a commit that has one"));
+      throw new Refusal(
+        LOCKFILE,
+        forOperator(`${nameOfBase(ref, base)} has no baseline to compare with`, "name a commit that has one"),
+      );
     if (!after) throw new Refusal(LOCKFILE, UNRECORDED);
 
     const changes = compareBaselines(before, after);
@@ -61,7 +68,8 @@ export function diff(options: DiffOptions): Promise<DiffReply | Outcome> {
       ...changesetReport(changeset),
     }));
     const groups = groupReplies(changeset.groups, bytesOf, all);
-    return { ...answer, ref, commit, changed, groups, review_diff: describeChangeset(changeset, bytesOf, all) };
+    const described = full ? describeInFull(changeset, bytesOf) : describeChangeset(changeset, bytesOf, all);
+    return { ...answer, ref, commit, changed, groups, review_diff: described };
   });
 }
 

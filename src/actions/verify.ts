@@ -1,6 +1,9 @@
+import { IN_FULL } from "../diff/contents.js";
 import { type Group, type GroupReply, groupChanges, groupReplies } from "../diff/groups.js";
+import { diffObservations } from "../diff/observations.js";
+import type { Mismatch } from "../model/failure.js";
 import { replying } from "../reply/errors.js";
-import type { Outcome } from "../reply/outcome.js";
+import { type FailureReply, failureReplies, type Outcome } from "../reply/outcome.js";
 import { withSession } from "../run/session.js";
 import { RULINGS } from "../verdict/precedence.js";
 import { type GateOptions, runGate } from "./gate.js";
@@ -11,6 +14,8 @@ import { outcomeReport, type ReportOptions, saveReport } from "./report.js";
 interface VerifyOptions extends GateOptions, ReportOptions {
   /** Give every group its diff, not only the first twenty. */
   all?: boolean | undefined;
+  /** Give every failure its own diff, with nothing cut. */
+  full?: boolean | undefined;
 }
 
 export interface VerifyReply extends Outcome {
@@ -27,7 +32,11 @@ export function verify(options: VerifyOptions): Promise<VerifyReply> {
       const [outcome, groups] = [await gateRun.conclude(), groupsOf(gateRun)];
       reported = true;
       await saveReport(options, () => outcomeReport(outcome, { groups, bytesOf }));
-      return { ...outcome, groups: groupReplies(groups, bytesOf, options.all) };
+      return {
+        ...outcome,
+        ...(options.full && outcome.failures && { failures: wholeFailures(gateRun) }),
+        groups: groupReplies(groups, bytesOf, options.all),
+      };
     });
   return replying("verify", async () => {
     checkOutputPaths("verify", options);
@@ -36,6 +45,11 @@ export function verify(options: VerifyOptions): Promise<VerifyReply> {
     if (!reported) await saveReport(options, () => outcomeReport(reply));
     return reply;
   });
+}
+
+function wholeFailures(gateRun: GateRun): Record<string, FailureReply> {
+  const diffOf = ({ expect, got }: Mismatch): string => diffObservations(expect, got, gateRun.session.bytesOf, IN_FULL);
+  return Object.fromEntries(failureReplies(gateRun.judge().failures, diffOf, Infinity));
 }
 
 function groupsOf(gateRun: GateRun): Group[] {

@@ -83,15 +83,7 @@ export async function outcomeWithDiffs(
 export function outcomeOf(cmd: string, judgment: Judgment, details: OutcomeDetails = {}): Outcome {
   const { exit, verdict, action, counts, failures, metrics } = judgment;
   const { lock = "", partial, pins, diffOf } = details;
-  let [diffs, values, outputs] = [0, 0, 0];
-  const replies = [...failures].map(([id, failure]): [string, FailureReply] => {
-    const { mismatch, output } = failure;
-    const sides = sidesOf(failure);
-    // New probes rank first, and must not use up the diffs of those that changed.
-    const diff = sides && (mismatch ? diffs++ : values++) < MOST_DIFFS && diffOf?.(sides);
-    const quoted = output && outputs++ < MOST_DIFFS && output.map(inert).join("\n");
-    return [id, { ...failureReply(failure), ...(diff && { diff }), ...(quoted && { output: quoted }) }];
-  });
+  const replies = failureReplies(failures, diffOf, MOST_DIFFS);
   return {
     ...envelope(cmd, action, nextDetail(judgment, partial), exit),
     verdict,
@@ -105,6 +97,23 @@ export function outcomeOf(cmd: string, judgment: Judgment, details: OutcomeDetai
     ...(metrics.size > 0 && { metrics: Object.fromEntries(metrics) }),
     ...(pins && { pins: pinsReply(pins) }),
   };
+}
+
+/** Only the first `most` get a diff, or the output of their command. */
+export function failureReplies(
+  failures: Judgment["failures"],
+  diffOf: OutcomeDetails["diffOf"],
+  most: number,
+): [string, FailureReply][] {
+  let [diffs, values, outputs] = [0, 0, 0];
+  return [...failures].map(([id, failure]): [string, FailureReply] => {
+    const { mismatch, output } = failure;
+    const sides = sidesOf(failure);
+    // New probes rank first, and must not use up the diffs of those that changed.
+    const diff = sides && (mismatch ? diffs++ : values++) < most && diffOf?.(sides);
+    const quoted = output && outputs++ < most && output.map(inert).join("\n");
+    return [id, { ...failureReply(failure), ...(diff && { diff }), ...(quoted && { output: quoted }) }];
+  });
 }
 
 function pinsReply({ evaluated, unmet, passingUnaccepted }: PinTally): PinsReply {

@@ -1,15 +1,24 @@
 import { NOT_RECORDED, RECORD_NEW } from "../model/failure.js";
 import { inert } from "../text/inert.js";
 import { clip, countOf, listOf } from "../text/phrases.js";
-import type { AnyOutcome, FailureReply, Outcome } from "./outcome.js";
+import type { AnyOutcome, FailureReply } from "./outcome.js";
+
+const MOST_IDS = 10;
+const ID_CHARACTERS = 200;
+const LINE_CHARACTERS = 400;
 
 /** `GATE RED [behavior] — 6/7: totals` */
 export function verdictLine({ verdict, classes, counts, failures }: AnyOutcome, subject = "GATE"): string {
   if (verdict === "partial")
     return `${subject} PARTIAL — ${counts.pass}/${counts.pass} judged, ${counts.skipped} not run`;
-  const ids = Object.keys(failures ?? {}).map((id) => clip(id, 200));
+  // Escapes lengthen an id, so they are counted.
+  const ids = Object.keys(failures ?? {}).map((id) => clip(inert(id), ID_CHARACTERS));
   const head = `${subject} ${verdict.toUpperCase()}${classes ? ` [${classes.join(", ")}]` : ""}`;
-  return inert(`${head} — ${counts.pass}/${counts.declared}${ids.length > 0 ? `: ${listOf(ids, 10)}` : ""}`);
+  const lineWith = (most: number): string =>
+    `${head} — ${counts.pass}/${counts.declared}${ids.length > 0 ? `: ${listOf(ids, most)}` : ""}`;
+  let most = MOST_IDS;
+  while (most > 1 && lineWith(most).length > LINE_CHARACTERS) most--;
+  return lineWith(most);
 }
 
 /** A probe that `vise record --new` would freeze. All of them share one remedy, which is told once. */
@@ -29,20 +38,9 @@ export function adviceOnNew({ failures = {}, next }: AnyOutcome): string[] {
   return [`${countOf(count, "probe")} not in the baseline; ${RECORD_NEW}`];
 }
 
-const MOST_FAILURES = 5;
-const MOST_CHARACTERS = 1600;
+export const SEE_WHOLE = "`vise verify --full` prints the whole diffs, and `vise show ID` the frozen output";
 
-/** What an agent needs of a gate that is not green: the gravest failures with their diffs, and the next action. */
-export function failureDigest({ failures = {}, next }: Outcome): string {
-  const gravest = Object.entries(failures)
-    .slice(0, MOST_FAILURES)
-    .map(([id, failure]) =>
-      shortened(`${inert(`${id}: ${ownDetail(failure)}`)}\n${failure.diff ?? failure.output ?? ""}`),
-    );
-  return [...gravest, clip(`next: ${next.action} — ${inert(next.detail)}`, 600)].join("\n\n");
-}
-
-function shortened(failure: string): string {
-  if (failure.length <= MOST_CHARACTERS) return failure;
-  return `${clip(failure, MOST_CHARACTERS)}\n(cut here, and the rest may differ too; \`vise verify\` prints it)`;
+/** Whether a diff has a mark for something that `--full` would print. Output that reads like one has been escaped. */
+export function isCut(diff = ""): boolean {
+  return /^… and |^[-+] … \d|…\(\d/m.test(diff);
 }

@@ -54,3 +54,38 @@ test("diff and gate --against say why a ref is of no use", async () => {
     expect((await shallow.json("diff origin/main")).changed, command).toEqual(["greet"]);
   }
 });
+
+test("a branch that is merely behind is not blamed against the merge base, but one that re-records is", async () => {
+  const repo = await rerecordedOnBranch();
+  repo.git("switch", "--quiet", "--create", "behind", "main");
+  repo.commit({ "notes.txt": "unrelated\n" });
+  expect(explanation(await repo.json("gate --against feature"))).toContain("--against feature...HEAD");
+  for (const ref of ["feature...HEAD", "feature...", "feature...behind"])
+    expectOutcome(await repo.json(`gate --against ${ref}`), "green");
+  expect(await repo.json("diff feature...")).toMatchObject({ changed: [], commit: repo.git("rev-parse", "main") });
+
+  repo.git("switch", "--quiet", "feature");
+  const reply = await repo.json("gate --against behind...HEAD");
+  expectOutcome(reply, "human", ["@against"]);
+  expect(explanation(reply)).toMatch(/merge base with behind: vise.lock \(greet\).*`vise diff behind...HEAD`/);
+  expect((await repo.json("diff behind...HEAD")).changed).toEqual(["greet"]);
+});
+
+test("a range that gives no merge base is refused with its cause", async () => {
+  const repo = await rerecordedOnBranch();
+  repo.git("branch", "unrelated", repo.git("commit-tree", "-m", "Root", "HEAD^{tree}"));
+  for (const [ref, message] of [
+    ["main..HEAD", "write main...HEAD"],
+    ["...HEAD", "nothing before the dots"],
+    ["HEAD...main", "main is not checked out"],
+    ["nowhere...", 'no commit "nowhere"'],
+    ["unrelated...", "no commit in common"],
+  ]) {
+    const reply = await repo.json(`gate --against ${ref}`);
+    expect([reply.exit, explanation(reply)]).toEqual([2, expect.stringContaining(message)]);
+  }
+  const shallow = repo.clone("--depth=1", "--no-single-branch");
+  const why = explanation(await shallow.json("diff origin/main..."));
+  await shallow.shell(/shallow.*where HEAD left.*?`(git fetch.*?)`/.exec(why)[1]);
+  expect((await shallow.json("diff origin/main...")).changed).toEqual(["greet"]);
+});

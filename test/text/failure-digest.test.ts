@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { failureDigest } from "../../src/reply/text.js";
+import { failureDigest } from "../../src/reply/digest.js";
 
 const digestOf = (diff) =>
   failureDigest({ failures: { a: { detail: "stdout changed", diff } }, next: { action: "revert", detail: "undo it" } });

@@ -1,8 +1,8 @@
 import { gate } from "../../actions/gate.js";
 import { rootOf } from "../../manifest/operator-files.js";
+import { failureDigest } from "../../reply/digest.js";
 import type { Outcome } from "../../reply/outcome.js";
-import { failureDigest, verdictLine } from "../../reply/text.js";
-import { clip } from "../../text/phrases.js";
+import { verdictLine } from "../../reply/text.js";
 import { agentCanAct } from "../../verdict/precedence.js";
 
 /** Why the agent must go on working, if the gate names something that it can do. */
@@ -15,7 +15,7 @@ export async function reasonToContinue(agentFolder: string): Promise<string | un
 export function reasonIn(outcome: Outcome): string | undefined {
   if (!agentCanAct(outcome.next.action)) return undefined;
   return [
-    clip(verdictLine(outcome), 1000),
+    verdictLine(outcome),
     failureDigest(outcome),
     "Act on this, then run `vise gate`; `vise verify` shows more. If the task needs this change, say so and stop.",
   ].join("\n\n");

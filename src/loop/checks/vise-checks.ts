@@ -3,15 +3,16 @@
 import { nameOf, rangesOf } from "../../coverage/line-states.js";
 import { type CoverageReply, coverageHeadline } from "../../coverage/reply.js";
 import { type FuzzReply, fuzzHeadline } from "../../fuzz/reply.js";
+import { failureDigest } from "../../reply/digest.js";
 import type { Outcome } from "../../reply/outcome.js";
-import { failureDigest, verdictLine } from "../../reply/text.js";
+import { verdictLine } from "../../reply/text.js";
 import { clip, listOf } from "../../text/phrases.js";
 import { agentCanAct } from "../../verdict/precedence.js";
 import type { CheckResult } from "../ports.js";
 
 /** What the gate's reply means for the run. The gate has confirmed each mismatch, so it is never asked again. */
 export function resultOfGate(reply: Outcome): CheckResult {
-  const summary = clip(verdictLine(reply), 400);
+  const summary = verdictLine(reply);
   const { action, detail } = reply.next;
   if (reply.verdict === "green") return { kind: "pass", summary };
   const errors = failureDigest(reply);

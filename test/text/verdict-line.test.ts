@@ -1,0 +1,14 @@
+import { expect, test } from "vitest";
+import { verdictLine } from "../../src/reply/text.js";
+
+test.each([
+  ["short", "a", "+20 more"],
+  ["long", "a".repeat(100), "+27 more"],
+  ["huge", "a".repeat(5000), "+29 more"],
+  ["escaped", "\u200b".repeat(150), "+29 more"],
+])("the verdict line for 30 %s ids fits in 400 characters, and counts the rest", (_, id, rest) => {
+  const failures = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`${id}${n}`, {}]));
+  const line = verdictLine({ verdict: "red", classes: ["behavior"], counts: { pass: 0, declared: 30 }, failures });
+  expect(line.length).toBeLessThanOrEqual(400);
+  expect(line.slice(-rest.length)).toBe(rest);
+});
