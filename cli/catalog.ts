@@ -110,6 +110,10 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       options: { only: { value: "NAME", help: "Print only stdout, stderr, value or the file at this path" } },
       load: () => import("./commands/show.js"),
     },
+    merge: {
+      summary: "After a git merge or rebase, join both sides' baselines and bring back their blobs",
+      load: () => import("./commands/merge.js"),
+    },
     coverage: {
       summary: "Show which of the changed lines the probes execute",
       options: {

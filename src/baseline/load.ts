@@ -31,7 +31,8 @@ export function loadBaseline(root: string, manifestText: string): StoredBaseline
     const state = checkBlob(root, hash);
     if (state !== "intact") damage.push(`${blobPath(hash)} is ${state}`);
   }
-  if (damage.length > 0) throw new DamagedBaseline(`the baseline has a damaged blob: ${listOf(damage, 2)}`);
+  if (damage.length > 0)
+    throw new DamagedBaseline(`the baseline has a damaged blob: ${listOf(damage, 2)}`, { mayBeMerged: true });
   return { baseline, text, blobs, lockHash: lockHashOf(manifestText, text) };
 }
 

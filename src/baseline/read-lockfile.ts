@@ -4,6 +4,7 @@ import { forOperator, Refusal } from "../model/failure.js";
 import type { Content } from "../model/observation.js";
 import { canonical, LOCKFILE } from "../model/paths.js";
 import { CURRENT_RULES } from "../model/rules.js";
+import { hasConflictMarkers } from "../text/document-text.js";
 import { hasDuplicateKey } from "../text/json.js";
 import { clip } from "../text/phrases.js";
 import { messageOf } from "../util/files.js";
@@ -13,9 +14,11 @@ import { lockfileSchema, type ProbeEntry } from "./lockfile-schema.js";
 
 /** A baseline that is broken, as opposed to one from a newer vise. A previewed recording may replace it. */
 export class DamagedBaseline extends Refusal {
-  constructor(cause: string) {
-    const remedy =
-      "the operator restores it from git, or rebuilds it with `vise record --preview` and the command that prints";
+  constructor(cause: string, { mayBeMerged = false } = {}) {
+    const rebuild = "restores it from git, or rebuilds it with `vise record --preview` and the command that prints";
+    const remedy = mayBeMerged
+      ? `after a merge or rebase the operator runs \`vise merge\`, and otherwise ${rebuild}`
+      : `the operator ${rebuild}`;
     super(LOCKFILE, forOperator(cause, remedy));
   }
 }
@@ -29,7 +32,8 @@ export const NO_CALLS = Buffer.alloc(0);
 export function parseLockfile(text: string, listOf: ListOf = () => undefined): Baseline {
   const data = parseJson(text);
   // This is how a conflict looks that was resolved by keeping both sides.
-  if (hasDuplicateKey(text, data)) throw new DamagedBaseline(`${LOCKFILE} holds a duplicate key`);
+  if (hasDuplicateKey(text, data))
+    throw new DamagedBaseline(`${LOCKFILE} holds a duplicate key`, { mayBeMerged: true });
   return baselineOf(data, listOf);
 }
 
@@ -71,7 +75,7 @@ function baselineOf(data: unknown, listOf: ListOf): Baseline {
 
 function frozenCalls(id: string, hash: string, list: Buffer | undefined): [string, FrozenProbe][] {
   const damaged = (how: string): Refusal =>
-    new DamagedBaseline(`the baseline has a damaged blob: ${blobPath(hash)} ${how}`);
+    new DamagedBaseline(`the baseline has a damaged blob: ${blobPath(hash)} ${how}`, { mayBeMerged: true });
   if (!list) throw damaged("is missing or altered");
   try {
     return parseCallList(id, list.toString());
@@ -82,7 +86,7 @@ function frozenCalls(id: string, hash: string, list: Buffer | undefined): [strin
 }
 
 function parseJson(text: string): unknown {
-  if (/^(<{7}|>{7})( |$)/m.test(text)) throw new DamagedBaseline(`${LOCKFILE} holds a merge conflict`);
+  if (hasConflictMarkers(text)) throw new DamagedBaseline(`${LOCKFILE} holds a merge conflict`, { mayBeMerged: true });
   try {
     return JSON.parse(text);
   } catch (error) {

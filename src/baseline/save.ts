@@ -53,7 +53,7 @@ async function writeBlob(root: string, hash: string, bytes: Buffer | undefined):
   throw new Refusal("@scratch", repairable(cause, "make sure that nothing cleans the temporary folder during a run"));
 }
 
-async function writeDurably(root: string, path: string, data: string | Buffer): Promise<void> {
+export async function writeDurably(root: string, path: string, data: string | Buffer): Promise<void> {
   const draft = join(root, TMP, randomUUID());
   try {
     await fs.promises.writeFile(draft, data, { flush: true });

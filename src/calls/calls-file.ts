@@ -3,6 +3,7 @@
 import type { ImportDeclaration, Node, Program, Statement } from "@babel/types";
 import { isTypeOnly, parseProgram, variableOf, visitsOf } from "../coverage/outline/syntax.js";
 import { forOperator, Refusal } from "../model/failure.js";
+import { hasConflictMarkers } from "../text/document-text.js";
 import { sorted } from "../text/order.js";
 import { messageOf } from "../util/files.js";
 import { hashOf, hexOf } from "../util/hash.js";
@@ -75,6 +76,11 @@ function parsed(path: string, text: string): Program {
   try {
     return parseProgram(path, text);
   } catch (error) {
+    if (hasConflictMarkers(text))
+      throw new Refusal(
+        "manifest",
+        forOperator(`${path} holds a merge conflict`, "the operator runs `vise merge`, or resolves it by hand"),
+      );
     const place = `${path}:${Object(error).loc?.line ?? 1}`;
     const cause = `${place} does not parse: ${messageOf(error).replace(/ \(\d+:\d+\)$/, "")}`;
     throw new Refusal("manifest", forOperator(cause, "correct that line, or restore the file from git"));
@@ -101,7 +107,7 @@ function sourceReader(text: string): (node: Node) => string {
   };
 }
 
-function bindingsOf({ source, specifiers }: ImportDeclaration): Binding[] {
+export function bindingsOf({ source, specifiers }: ImportDeclaration): Binding[] {
   const from = source.value;
   if (specifiers.length === 0) return [{ from, imported: "*" }];
   return specifiers
@@ -121,13 +127,14 @@ function definitionOfBinding({ local, from, imported }: Binding): Definition {
 }
 
 function definitionOfHelper(statement: Statement): Definition {
+  return { declares: namesDeclaredBy(statement), mentions: mentionsIn(statement), digest: digestOf(statement) };
+}
+
+export function namesDeclaredBy(written: Statement): string[] {
+  const statement = withoutExport(written);
   const targets = statement.type === "VariableDeclaration" ? statement.declarations.map(({ id }) => id) : [];
   const own = "id" in statement && statement.id ? [statement.id] : [];
-  return {
-    declares: [...targets, ...own].flatMap(mentionsIn),
-    mentions: mentionsIn(statement),
-    digest: digestOf(statement),
-  };
+  return [...targets, ...own].flatMap(mentionsIn);
 }
 
 function visitsIn(node: Node): ReturnType<typeof visitsOf> {

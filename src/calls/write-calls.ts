@@ -31,7 +31,7 @@ export function withCalls(text: string | undefined, scope: CallScope, groups: re
   return ended(before.slice(0, at)) + inOwnEndings(imports) + ended(before.slice(at)) + inOwnEndings(calls);
 }
 
-function importLines(bindings: readonly Binding[]): string {
+export function importLines(bindings: readonly Binding[]): string {
   const byModule = new Map<string, Binding[]>();
   for (const binding of bindings) append(byModule, binding.from, binding);
   const lines = [...byModule].flatMap(([from, all]) => {

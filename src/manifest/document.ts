@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import type * as v from "valibot";
 import { forOperator, Refusal } from "../model/failure.js";
-import { decodeDocument } from "../text/document-text.js";
+import { decodeDocument, hasConflictMarkers } from "../text/document-text.js";
 import { clip } from "../text/phrases.js";
 import { errorCode, MIB, messageOf, readBounded } from "../util/files.js";
 import { type KeyPath, lineFinder } from "./key-lines.js";
@@ -54,8 +54,13 @@ export class TomlDocument {
       // Something left open is noticed only past the last line.
       const lines = this.text.trimEnd().split("\n").slice(0, error.line);
       const line = clip(lines.at(-1)?.trim() ?? "", 80);
-      const problem = /^<{7} /m.test(this.text) ? "it holds a merge conflict" : `invalid TOML (${reason}) at: ${line}`;
-      throw this.#errorOn(lines.length, problem, "correct that line");
+      throw hasConflictMarkers(this.text)
+        ? this.#errorOn(
+            lines.length,
+            "it holds a merge conflict",
+            "the operator runs `vise merge`, or resolves it by hand",
+          )
+        : this.#errorOn(lines.length, `invalid TOML (${reason}) at: ${line}`, "correct that line");
     }
   }
 

@@ -1,6 +1,9 @@
 import type { Observation } from "./observation.js";
 import type { RulesVersion } from "./rules.js";
 
+/** Stands for the hash of a definition or file that both sides of a merge changed. Nothing matches it, so it needs a review. */
+export const DISPUTED = `sha256:${"0".repeat(64)}`;
+
 export interface Platform {
   os: string;
   arch: string;

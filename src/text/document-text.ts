@@ -2,3 +2,7 @@
 export function decodeDocument(bytes: Uint8Array): string {
   return new TextDecoder("utf-8", { fatal: true }).decode(bytes).replaceAll("\r\n", "\n");
 }
+
+export function hasConflictMarkers(text: string): boolean {
+  return /^(<{7}|>{7})( |$)/m.test(text);
+}

@@ -1,4 +1,4 @@
-import type { Baseline, Conditions, Declaration, Fingerprint } from "../model/baseline.js";
+import { type Baseline, type Conditions, type Declaration, DISPUTED, type Fingerprint } from "../model/baseline.js";
 import { type Failure, forOperator, NOT_RECORDED, RESTORE_OR_RECORD, repairable } from "../model/failure.js";
 import { changedKeys } from "../text/order.js";
 import { clip, listOf } from "../text/phrases.js";
@@ -16,6 +16,11 @@ export function definitionDrift(declared: Defined | undefined, frozen: Defined |
   }
   if (!declared) return forOperator("in the baseline, but no longer declared or its case is gone", RESTORE_OR_RECORD);
   if (declared.runHash === frozen.runHash) return undefined;
+  if (frozen.runHash === DISPUTED)
+    return forOperator(
+      "both sides of a merge changed it",
+      "ask the operator to review it with `vise record --preview`",
+    );
   return forOperator("its definition changed since it was recorded", RESTORE_OR_RECORD);
 }
 

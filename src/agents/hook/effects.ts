@@ -7,7 +7,7 @@ import { ifPresent } from "../../util/files.js";
 
 /** A `write` goes through a link to one file. A `remove` takes the link itself, or a folder with all it holds. */
 export type Effect =
-  { kind: "write" | "remove"; path: string } | { kind: "record" | "review" | "add" | "capture" | "fuzz" };
+  { kind: "write" | "remove"; path: string } | { kind: "record" | "review" | "add" | "capture" | "fuzz" | "merge" };
 
 const LAUNCHERS =
   /^(env|sudo|time|timeout|nice|nohup|command|exec|xargs|npx|npm|pnpm|pnpx|yarn|bun|bunx|node|if|then|elif|else|while|until|do|!|\{|\w+=.*)$/s;
@@ -94,7 +94,7 @@ function viseEffects(args: string[]): Effect[] {
   if (kind === "record" && !line.includes("--preview")) return [{ kind }];
   if ((kind === "add" || kind === "capture") && !own.includes("--propose")) return [{ kind }];
   if (kind === "fuzz" && own.includes("--save")) return [{ kind }];
-  return kind === "review" ? [{ kind }] : [];
+  return kind === "review" || kind === "merge" ? [{ kind }] : [];
 }
 
 function gitEffects([first = "", ...rest]: string[], cwd: string): Iterable<Effect> {

@@ -19,6 +19,7 @@ const PROPOSE = "To suggest a probe, run `vise add ID --propose -- COMMAND`.";
 const REASONS = {
   record: `Only the operator records a baseline. Fix the code until \`vise gate\` is green. ${ASK}`,
   review: `\`vise review\` writes the baseline, so only the operator runs it. \`vise verify\` shows the diffs. ${ASK}`,
+  merge: "`vise merge` writes the baseline, so only the operator runs it. Report that the merge needs it.",
   add: `Only the operator adds probes to vise.toml. ${PROPOSE}`,
   capture: "Only the operator writes calls files. To suggest calls, run `vise capture --propose`.",
   fuzz: "Only the operator saves findings as probes. Run `vise fuzz` without --save, and report what it finds.",

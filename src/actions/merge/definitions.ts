@@ -1,0 +1,53 @@
+// The conflicts that git has left in vise.toml and the calls files.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { textAt } from "../../baseline/at-ref.js";
+import type { Revisions } from "../../git/merge-sides.js";
+import { TomlDocument } from "../../manifest/document.js";
+import { parseManifest } from "../../manifest/manifest.js";
+import { joinCallsFiles } from "../../merge/calls-files.js";
+import { joinManifests } from "../../merge/manifests.js";
+import type { Sides } from "../../merge/three-way.js";
+import { Refusal } from "../../model/failure.js";
+import { canonical, MANIFEST } from "../../model/paths.js";
+import { hasConflictMarkers } from "../../text/document-text.js";
+import { ifPresent } from "../../util/files.js";
+
+/** Each file with a conflict, and its joined text where it has one. A file that a person has resolved is left alone. */
+export async function joinDefinitions(root: string, revisions: Revisions): Promise<Map<string, string | undefined>> {
+  const versionsOf = async (path: string): Promise<Sides<string>> => {
+    const at = async (revision: string | undefined): Promise<string> =>
+      (revision && (await textAt(root, revision, path))) ?? "";
+    return { base: await at(revisions.base), ours: await at(revisions.ours), theirs: await at(revisions.theirs) };
+  };
+  const textOf = (path: string): string => ifPresent(() => readFileSync(join(root, path), "utf8")) ?? "";
+  const { ours, theirs } = await versionsOf(MANIFEST);
+  const joined = new Map<string, string | undefined>();
+  for (const path of new Set([MANIFEST, ...[ours, theirs, textOf(MANIFEST)].flatMap(callsFilesIn)])) {
+    const current = textOf(path);
+    if (!hasConflictMarkers(current)) continue;
+    const text = joinFile(path, await versionsOf(path));
+    joined.set(path, current.includes("\r\n") ? text?.replaceAll("\n", "\r\n") : text);
+  }
+  return joined;
+}
+
+function joinFile(path: string, texts: Sides<string>): string | undefined {
+  if (texts.ours === "" || texts.theirs === "") return undefined;
+  try {
+    return path === MANIFEST ? joinManifests(texts) : joinCallsFiles(path, texts);
+  } catch {
+    // What does not parse is left to a person, like any other conflict.
+    return undefined;
+  }
+}
+
+function callsFilesIn(manifest: string): string[] {
+  try {
+    return parseManifest(new TomlDocument(MANIFEST, manifest)).calls.map(({ calls }) => canonical(calls));
+  } catch (error) {
+    if (error instanceof Refusal) return [];
+    throw error;
+  }
+}
