@@ -29,16 +29,12 @@ export default async function verifyCommand(call: Invocation): Promise<Answer> {
 }
 
 function briefLines(reply: VerifyReply, all: boolean): string[] {
-  const diffs = [...Object.values(reply.failures ?? {}), ...(reply.groups ?? [])].map(({ diff }) => diff);
-  return [...ungroupedLines(reply), ...groupLines(reply, all), ...adviceOnCuts(diffs, SEE_WHOLE)];
-}
-
-function ungroupedLines(reply: VerifyReply): string[] {
-  const grouped = new Set(reply.groups?.flatMap(({ ids }) => ids));
-  return failureLines({
-    ...reply,
-    failures: Object.fromEntries(Object.entries(reply.failures ?? {}).filter(([id]) => !grouped.has(id))),
-  });
+  const { groups = [], failures = {} } = reply;
+  const grouped = new Set(groups.flatMap(({ ids }) => ids));
+  const ungrouped = Object.fromEntries(Object.entries(failures).filter(([id]) => !grouped.has(id)));
+  const lines = [...failureLines({ ...reply, failures: ungrouped }), ...groupLines(reply, all)];
+  const diffs = [...Object.values(ungrouped), ...groups].map(({ diff }) => diff);
+  return [...lines, ...adviceOnCuts(diffs, SEE_WHOLE)];
 }
 
 function groupLines({ groups = [], failures = {} }: VerifyReply, all: boolean): string[] {
