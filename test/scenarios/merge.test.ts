@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { blobPath, expectOutcome, explanation, manifest, recorded } from "../support/index.js";
+import { blobPath, expectOutcome, explanation, manifest, project, recorded } from "../support/index.js";
 
 const CASES = {
   "vise.toml": manifest({ cat: { run: 'sh show.sh < "$VISE_CASE"', each: "cases/*" } }),
@@ -110,4 +110,14 @@ test("a blob that no commit has is named, and nothing is written", async () => {
   const before = repo.baseline();
   expect(explanation(await repo.json("merge"))).toMatch(/no commit of this clone has .*record --preview/s);
   expect(repo.baseline()).toEqual(before);
+});
+
+test("a project in a folder of its repository gets its blob back too", async () => {
+  const repo = project(Object.fromEntries(Object.entries(CASES).map(([path, text]) => [`app/${path}`, text])));
+  await repo.vise("-C app record");
+  repo.commit();
+  repo.write({ [`app/${blobPath("one\n")}`]: "altered\n" });
+  repo.commit();
+  expect(await repo.json("-C app merge")).toMatchObject({ exit: 0, restored: 1 });
+  expectOutcome(await repo.json("-C app gate"), "green");
 });
