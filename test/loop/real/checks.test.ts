@@ -81,3 +81,16 @@ test("a commit that fails is not a pass", async () => {
   const reply = await scripted(repo, REFACTOR, "--no-baseline", "--verify", "true");
   expect(reply).toMatchObject({ exit: 1, passed: false, reason: expect.stringContaining("could not be committed") });
 });
+
+test("with other tools, the loop passes a match and does not retry a mismatch", async () => {
+  const env = { fingerprint: ['cat "$HOME/version" 2>/dev/null || echo v20'], on_mismatch: "replay" };
+  const repo = await greeter({ "vise.toml": manifest({ greet: "sh src/greet.sh Ada" }, { env }) });
+  repo.home.write({ version: "v22" });
+  expect(await scripted(repo, REFACTOR)).toMatchObject({ passed: true });
+  const reply = await scripted(repo, "echo 'echo more' >> src/greet.sh", "--force");
+  expect(reply, JSON.stringify(reply)).toMatchObject({
+    passed: false,
+    attempts: 1,
+    reason: expect.stringMatching(/v20.*v22/),
+  });
+});
