@@ -3,6 +3,8 @@ import type { Changeset } from "../diff/changeset.js";
 import type { AnyOutcome } from "../reply/outcome.js";
 import { verdictLine } from "../reply/text.js";
 import type { Report } from "../report/changes/model.js";
+import { countOf } from "../text/phrases.js";
+import { routesOf } from "../verdict/moves.js";
 
 export interface ReportOptions {
   cwd?: string | undefined;
@@ -40,12 +42,20 @@ export function changesetReport({
   general,
   groups,
   remarks,
+  moved,
 }: Changeset): Pick<Report, "tone" | "groups" | "remarks" | "metrics"> {
   const each = [...general, ...remarks.flatMap(({ ids, summary }) => ids.map((id) => ({ id, summary })))];
   return {
     tone: "neutral",
     groups,
-    remarks: each.map(({ id, summary }) => ({ id, label: "changed", detail: summary })),
+    remarks: [
+      ...each.map(({ id, summary }) => ({ id, label: "changed", detail: summary })),
+      ...moved.map(({ moves, summary }) => ({
+        id: countOf(moves.length, "probe"),
+        label: "moved",
+        detail: `${routesOf(moves, Infinity)}: ${summary}`,
+      })),
+    ],
     metrics: {},
   };
 }

@@ -4,6 +4,7 @@ import { changedKeys, everyKey } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
 import { append } from "../util/lists.js";
 import { fingerprintChanges, protectedChanges } from "../verdict/drift.js";
+import { findMoves, type Move, routesOf } from "../verdict/moves.js";
 
 /** One difference between two baselines. */
 export interface BaselineChange {
@@ -11,6 +12,8 @@ export interface BaselineChange {
   summary: string;
   /** It concerns no single probe or metric. */
   general?: boolean;
+  /** A move is two changes, one for each id. That of the new id says what else differs. */
+  move?: Move;
   observations?: { before: Observation; after: Observation };
 }
 
@@ -29,9 +32,9 @@ export function compareBaselines(before: Baseline | undefined, after: Baseline):
   const guarded = protectedChanges(before?.protected ?? new Map(), after.protected);
   changes.push(...guarded.map((summary) => ({ id: "@protect", summary })));
   for (const change of changes) change.general = true;
-  const renamed = renames(before?.probes ?? new Map(), after.probes);
+  const moved = moveChanges(before?.probes ?? new Map(), after.probes);
   for (const id of everyKey(before?.probes, after.probes)) {
-    const change = renamed.get(id) ?? probeChange(id, before?.probes.get(id), after.probes.get(id));
+    const change = moved.get(id) ?? probeChange(id, before?.probes.get(id), after.probes.get(id));
     if (change) changes.push({ id, ...change });
   }
   for (const id of everyKey(before?.metrics, after.metrics)) {
@@ -41,22 +44,24 @@ export function compareBaselines(before: Baseline | undefined, after: Baseline):
   return changes;
 }
 
-/** Newer rules give some cases of `probe.each` other ids. Both ids are listed, so that neither goes unreviewed. */
-function renames(before: Baseline["probes"], after: Baseline["probes"]): Map<string, { summary: string }> {
-  const resultOf = ({ source, runHash, deps, observation: { value, tree } }: FrozenProbe): string =>
-    JSON.stringify([source, runHash, [...deps], value?.hash, value?.form?.replace(/\/\d+$/, ""), tree && [...tree]]);
-  const gone = new Map<string, string[]>();
-  for (const [id, was] of before) {
-    if (was.rules === 1 && was.observation.value && !after.has(id)) append(gone, resultOf(was), id);
-  }
-  const changes = new Map<string, { summary: string }>();
-  for (const [id, now] of gone.size > 0 ? after : []) {
-    const former = now.rules > 1 && !before.has(id) ? gone.get(resultOf(now))?.shift() : undefined;
-    if (former === undefined) continue;
-    changes.set(former, { summary: "removed, and its result is now frozen under another id" });
-    changes.set(id, { summary: `added, with the same result as the removed "${former}"` });
+function moveChanges(before: Baseline["probes"], after: Baseline["probes"]): Map<string, Omit<BaselineChange, "id">> {
+  const changes = new Map<string, Omit<BaselineChange, "id">>();
+  for (const move of findMoves(before, after)) {
+    const [was, now] = [before.get(move.from), after.get(move.to)];
+    if (!was || !now) continue;
+    const rest = probeChange(move.to, { ...was, deps: relocated(was.deps, now.deps) }, now);
+    const lead = rest?.observations ? `moved (${routesOf([move])})` : "the same result";
+    changes.set(move.from, { move, summary: "moved" });
+    changes.set(move.to, { ...rest, move, summary: rest ? `${lead}; ${rest.summary}` : lead });
   }
   return changes;
+}
+
+/** The old inputs, with each that moved unchanged under its new path. */
+function relocated(was: FrozenProbe["deps"], now: FrozenProbe["deps"]): FrozenProbe["deps"] {
+  const newPaths = new Map<string, string[]>();
+  for (const [path, hash] of now) if (!was.has(path)) append(newPaths, hash, path);
+  return new Map([...was].map(([path, hash]) => [now.has(path) ? path : (newPaths.get(hash)?.pop() ?? path), hash]));
 }
 
 function probeChange(id: string, was?: FrozenProbe, now?: FrozenProbe): Omit<BaselineChange, "id"> | undefined {

@@ -1,6 +1,7 @@
 import { inert } from "../text/inert.js";
-import { listOf } from "../text/phrases.js";
+import { countOf, listOf } from "../text/phrases.js";
 import { append } from "../util/lists.js";
+import { type Move, routesOf } from "../verdict/moves.js";
 import type { BaselineChange } from "./baselines.js";
 import type { BytesOf } from "./edits.js";
 import { countedGroups, type Group, groupChanges, groupReplies, idsOfGroup, MOST_GROUPS } from "./groups.js";
@@ -12,12 +13,19 @@ export interface Changeset {
   groups: Group[];
   /** Changes with no diff of output, such as a removal. */
   remarks: { ids: string[]; summary: string }[];
+  /** Moves that kept their result. The others are in the groups, under their new ids. */
+  moved: { moves: Move[]; summary: string }[];
+  /** Every move. */
+  moves: Move[];
 }
 
 export function changesetOf(changes: readonly BaselineChange[], bytesOf: BytesOf): Changeset {
   const remarks = new Map<string, string[]>();
-  for (const { id, summary, general, observations } of changes) {
-    if (!general && !observations) append(remarks, summary, id);
+  const moved = new Map<string, Move[]>();
+  for (const { id, summary, general, observations, move } of changes) {
+    if (general || observations) continue;
+    if (!move) append(remarks, summary, id);
+    else if (id === move.to) append(moved, summary, move);
   }
   const withOutput = changes.flatMap(({ id, summary, observations }) =>
     observations ? { id, label: summary, ...observations } : [],
@@ -26,11 +34,17 @@ export function changesetOf(changes: readonly BaselineChange[], bytesOf: BytesOf
     general: changes.filter(({ general }) => general),
     groups: groupChanges(withOutput, bytesOf),
     remarks: [...remarks].map(([summary, ids]) => ({ ids, summary })),
+    moved: [...moved].map(([summary, moves]) => ({ moves, summary })),
+    moves: changes.flatMap(({ id, move }) => (move?.to === id ? move : [])),
   };
 }
 
 /** Empty where nothing changed. Every line is safe to print. */
-export function describeChangeset({ general, groups, remarks }: Changeset, bytesOf: BytesOf, all = false): string {
+export function describeChangeset(
+  { general, groups, remarks, moved }: Changeset,
+  bytesOf: BytesOf,
+  all = false,
+): string {
   const replies = groupReplies(groups, bytesOf, all);
   const shown = all ? replies : replies.slice(0, MOST_GROUPS);
   return [
@@ -38,6 +52,9 @@ export function describeChangeset({ general, groups, remarks }: Changeset, bytes
     ...shown.map(({ ids, diff }, index) => `${idsOfGroup(ids, all)}: ${inert(groups[index]?.label ?? "")}\n${diff}\n`),
     ...countedGroups(replies.slice(shown.length)),
     ...remarks.map(({ ids, summary }) => inert(`${listOf(ids, all ? Infinity : 10)}: ${summary}`)),
+    ...moved.map(({ moves, summary }) =>
+      inert(`${countOf(moves.length, "probe")} moved (${routesOf(moves, all ? Infinity : 10)}): ${summary}`),
+    ),
   ]
     .join("\n")
     .trimEnd();

@@ -42,7 +42,7 @@ test("cases recorded under rules 1 keep their ids until they are recorded again"
   expectOutcome(await repo.json("gate"), "green");
 
   const { review_diff } = await repo.json("record --i-reviewed-the-diff");
-  expect(review_diff).toContain(`Map{ 'a' => 1 }: added, with the same result as the removed "${id("sizes > of {}")}"`);
+  expect(review_diff).toContain(`${id("sizes > of {}")} → ${id("sizes > of Map{ 'a' => 1 }")}`);
   repo.replace("a.test.js", "[new Map", '[new Map([["b", 2]]), new Map');
   repo.replace("a.test.js", "[{ text", '[{ text: "a sentence that goes on for long enough to be cut, twice" }, { text');
   repo.commit();

@@ -14,6 +14,7 @@ import { type Session, withSession } from "../../run/session.js";
 import { listOf } from "../../text/phrases.js";
 import { shellWord } from "../../text/shell-words.js";
 import { conclude } from "../../verdict/judgment.js";
+import type { Move } from "../../verdict/moves.js";
 import type { PinTally } from "../../verdict/pins.js";
 import { repoStateOf, writeJournal } from "../journal.js";
 import { checkOutputPaths } from "../output-paths.js";
@@ -49,6 +50,7 @@ export interface RecordReply extends AnyOutcome {
   /** Every difference from the baseline before. */
   review_diff?: string;
   groups?: GroupReply[];
+  moves?: Move[];
   notes?: string[];
 }
 
@@ -181,6 +183,7 @@ async function reviewOf(
     candidate: candidateDigest(candidate),
     review_diff: describeChangeset(changeset, bytesOf, all),
     ...(changeset.groups.length > 0 && { groups: groupReplies(changeset.groups, bytesOf, all) }),
+    ...(changeset.moves.length > 0 && { moves: changeset.moves }),
     ...(notes.length > 0 && { notes }),
   };
   return { review, report: { ...changesetReport(changeset), bytesOf } };

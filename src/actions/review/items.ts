@@ -4,12 +4,15 @@ import type { BytesOf } from "../../diff/edits.js";
 import { diffOfGroup } from "../../diff/groups.js";
 import { diffObservations } from "../../diff/observations.js";
 import { inert } from "../../text/inert.js";
+import { routesOf } from "../../verdict/moves.js";
 
 /** One thing to decide. Its texts are safe to print. */
 export interface ReviewItem {
   /** No probe can be accepted without the environment that it ran in. */
   scope: "environment" | "entries";
   ids: string[];
+  /** The old ids of those that moved. They are decided along with the new ones. */
+  formerIds?: string[];
   summary: string;
   /** A screenful. */
   brief(): string;
@@ -17,7 +20,7 @@ export interface ReviewItem {
   whole(): string;
 }
 
-export function itemsOf({ general, groups, remarks }: Changeset, bytesOf: BytesOf): ReviewItem[] {
+export function itemsOf({ general, groups, remarks, moved, moves }: Changeset, bytesOf: BytesOf): ReviewItem[] {
   const listed = (scope: ReviewItem["scope"], ids: string[], summary: string, lines: string[]): ReviewItem[] => {
     const text = (): string => lines.map(inert).join("\n");
     return lines.length > 0
@@ -31,7 +34,8 @@ export function itemsOf({ general, groups, remarks }: Changeset, bytesOf: BytesO
       summary,
       changes.map(({ id, summary }) => `${id}: ${summary}`),
     );
-  return [
+  const formerIds = new Map(moves.map(({ from, to }) => [to, from]));
+  const items = [
     ...generalItem(
       "environment",
       "the environment changed",
@@ -55,5 +59,14 @@ export function itemsOf({ general, groups, remarks }: Changeset, bytesOf: BytesO
       }),
     ),
     ...remarks.flatMap(({ ids, summary }) => listed("entries", ids, summary, ids)),
+    ...moved.flatMap(({ moves, summary }) =>
+      listed(
+        "entries",
+        moves.map(({ to }) => to),
+        `moved (${routesOf(moves, 1)}): ${summary}`,
+        moves.map(({ from, to }) => `${from} → ${to}`),
+      ),
+    ),
   ];
+  return items.map((item) => ({ ...item, formerIds: item.ids.flatMap((id) => formerIds.get(id) ?? []) }));
 }

@@ -44,7 +44,9 @@ async function reviewIn(session: Session, { decide }: ReviewOptions): Promise<Re
   const items = itemsOf(changesetOf(compareBaselines(baseline, candidate), bytesOf), bytesOf);
   const decisions = items.length > 0 ? await decide(items) : [];
   const idsThatWere = (decision: Decision): string[] =>
-    items.flatMap(({ ids }, at) => ((decisions?.[at] ?? "skipped") === decision ? ids : []));
+    items.flatMap(({ ids, formerIds = [] }, at) =>
+      (decisions?.[at] ?? "skipped") === decision ? [...ids, ...formerIds] : [],
+    );
   const notes = await notesOnCommitting(session, previous, candidate);
   const decided = {
     accepted: idsThatWere("accepted"),
