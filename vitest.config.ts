@@ -8,6 +8,7 @@ const SLOW = [
   "test/faults/crowds.test.ts",
   "test/loop/real/{agents,checks,clone,fuzz,lifecycle}.test.ts",
   "test/search/from-tests.test.ts",
+  "test/scenarios/{merge,whole-output}.test.ts",
   "test/fuzz/{calls,old-side,packages}.test.ts",
   "test/search/capture.test.ts",
   "test/slow/*.test.ts",

@@ -35,7 +35,7 @@ export async function blobsFromHistory(root: string, hashes: readonly string[]):
   }
   for (const [commit, added] of byCommit) {
     const lacking = added.filter((hash) => !found.has(hash));
-    for (const [hash, bytes] of await blobsAt(root, commit, lacking)) found.set(hash, bytes);
+    for (const [hash, bytes] of await blobsAt(root, commit, lacking)) if (wanted.has(hash)) found.set(hash, bytes);
   }
   return found;
 }
