@@ -13,15 +13,24 @@ const LIKE_A_MARK = String.raw`·(?= *$)|^…(?= \d)|…(?=\(\d)`;
 
 const SPECIAL = new RegExp(`${UNPRINTABLE}|${LIKE_A_MARK}`, "gu");
 const BACKSLASHES = new RegExp(String.raw`(?<!\\)\\+(?=${ESCAPE_BODY})`, "g");
-const NOT_ASCII = /\P{ASCII}/u;
+const NOT_ASCII = /\P{ASCII}/gu;
+const IGNORABLE = /\p{Default_Ignorable_Code_Point}/gu;
+
+const EMOJI = String.raw`\p{ExtPict}\p{EMod}\p{RI}`;
+/** A word as it is drawn. A run of emoji is one, since its parts may be drawn as a single picture. */
+export const DRAWN_WORD = new RegExp(
+  String.raw`(?!\p{L})[${EMOJI}](?:[${EMOJI}\p{M}\u{e0020}-\u{e007f}]|\u200d)*|${WORD.source}`,
+  "gsu",
+);
 
 export const AS_WRITTEN = "the backslashes above are text, not escapes";
 
-/** In the words of `lookAlikes`, every character beyond ASCII is escaped too. */
+/** What tells the words of `lookAlikes` apart is escaped too. */
 export function escaped(text: string, lookAlikes?: ReadonlySet<string>): string {
   const places = new Set(Array.from(text.matchAll(SPECIAL), ({ index }) => index));
-  for (const { 0: word, index: start } of lookAlikes?.size ? text.matchAll(WORD) : []) {
-    if (lookAlikes?.has(word)) for (const { index } of word.matchAll(/\P{ASCII}/gu)) places.add(start + index);
+  for (const { 0: word, index: start } of lookAlikes?.size ? text.matchAll(DRAWN_WORD) : []) {
+    const telling = lookAlikes?.has(lettersOf(word)) ? NOT_ASCII : lookAlikes?.has(word) && IGNORABLE;
+    if (telling) for (const { index } of word.matchAll(telling)) places.add(start + index);
   }
   let [shown, from] = ["", 0];
   for (const place of Uint32Array.from(places).sort()) {
@@ -45,24 +54,33 @@ export function withTrailingSpaces(shown: string): string {
   return shown.replace(/(?<! ) +$/, (spaces) => "·".repeat(spaces.length));
 }
 
-/** The words that are drawn like another word on the other side, such as two spellings of one accented letter. */
+/**
+ * The words that are drawn like another word on the other side. Where the letters differ, as two spellings of `é` do,
+ * it holds the letters alone. Where only invisible characters differ, it holds the words that have any.
+ */
 export function lookAlikesIn(before: string, after: string): Set<string> {
   const lookAlikes = new Set<string>();
-  if (!NOT_ASCII.test(before) && !NOT_ASCII.test(after)) return lookAlikes;
+  if ((before + after).search(NOT_ASCII) < 0) return lookAlikes;
   const others = wordsByLook(after);
   for (const [look, was] of wordsByLook(before)) {
     const is = others.get(look) ?? was;
+    if (was.join() === is.join()) continue;
     const spellings = new Set([...was, ...is]);
-    if (spellings.size > 1 && was.join() !== is.join()) for (const word of spellings) lookAlikes.add(word);
+    const letters = new Set([...spellings].map(lettersOf));
+    if (letters.size > 1) for (const each of letters) lookAlikes.add(each);
+    else if (spellings.size > 1) for (const word of spellings) if (!letters.has(word)) lookAlikes.add(word);
   }
   return lookAlikes;
 }
 
 function wordsByLook(text: string): Map<string, string[]> {
   const words = new Map<string, string[]>();
-  for (const [word] of text.matchAll(WORD))
-    append(words, word.replace(/\p{Default_Ignorable_Code_Point}/gu, "").normalize(), word);
+  for (const [word] of text.matchAll(DRAWN_WORD)) append(words, lettersOf(word).normalize(), word);
   return words;
+}
+
+function lettersOf(word: string): string {
+  return word.replace(IGNORABLE, "");
 }
 
 /** Where nothing in a diff is escaped, its backslashes need no doubling, and a note says that they are text. */

@@ -1,27 +1,16 @@
 // VISE_SCREENSHOTS=1 also rewrites the pictures in the manual.
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { groupChanges } from "../../src/diff/groups.js";
 import { writeReport } from "../../src/report/write.js";
-import { openPage } from "../support/browser.js";
 import { GREETER, manifest, recorded, temporaryFolder } from "../support/index.js";
+import { openReport } from "./open-report.js";
 
 const picture = (name) => fileURLToPath(new URL(`../../docs/images/${name}.png`, import.meta.url));
 
-async function open(path) {
-  const page = await openPage();
-  const [requests, messages] = [[], []];
-  page.on("request", (request) => requests.push(request.url()));
-  page.on("console", (message) => messages.push(message.text()));
-  page.on("pageerror", (error) => messages.push(error.message));
-  const address = pathToFileURL(path).href;
-  await page.goto(address);
-  return { page, messages, fetched: () => requests.filter((url) => url !== address && !url.startsWith("data:")) };
-}
-
 async function openVerify(repo) {
   expect(await repo.vise("verify --report out/report.html")).toMatchObject({ exit: 1 });
-  return open(repo.path("out/report.html"));
+  return openReport(repo.path("out/report.html"));
 }
 
 const svg = (body) => `<svg xmlns="http://www.w3.org/2000/svg" width="320" height="110">\n${body}\n</svg>\n`;
@@ -63,7 +52,7 @@ test("metrics show their change, in the page and in Markdown", async () => {
   const repo = await recorded({ "vise.toml": manifest({ greet: "echo hi" }, { metric }), "size.txt": "482\n" });
   repo.write({ "size.txt": "458\n" });
   for (const name of ["out/report.html", "out/report.md"]) await repo.vise(`verify --report ${name}`);
-  const { page } = await open(repo.path("out/report.html"));
+  const { page } = await openReport(repo.path("out/report.html"));
   expect(await page.locator(".metric > *").allTextContents()).toEqual(["bytes", "482 → 458", "-24 better"]);
   expect(repo.read("out/report.md")).toContain("| `bytes` | 482 | 458 | -24 (better) |");
 });
@@ -136,7 +125,7 @@ test.each([
     metrics: {},
     bytesOf,
   });
-  const { page } = await open(path);
+  const { page } = await openReport(path);
   expect(await page.getByRole("status").textContent()).toBe(`5,000 ids in ${groups}`);
   expect(await page.locator("*").count()).toBeLessThan(1000);
   await page.getByRole("button", { name: "Show more (4,960 left)" }).press("Enter");
@@ -144,7 +133,7 @@ test.each([
 
   await page.getByRole("searchbox").fill("case-4999");
   expect(await page.getByRole("status").textContent()).toBe("1 id in 1 group");
-  expect(await page.getByText("case-4999", { exact: true }).count()).toBe(1);
+  expect(await page.locator('summary b:text-is("case-4999"), .ids code').allTextContents()).toEqual(["case-4999"]);
   expect(await page.locator("ins").textContent()).toBe(word(4999));
 });
 
@@ -156,7 +145,7 @@ test("the coverage page marks each changed line, and source stays text", async (
   });
   repo.write({ "lib.js": before.replace("1", "+1").replace("n N", "n +N").replace("2", '"</script><img src=x>"') });
   await repo.vise("coverage --report out/report.html");
-  const { page, messages, fetched } = await open(repo.path("out/report.html"));
+  const { page, messages, fetched } = await openReport(repo.path("out/report.html"));
   const textOf = (state) => page.locator(`.row.${state} > :nth-child(2)`).allTextContents();
   expect(await Promise.all(["load_only", "executed", "not_executed"].map(textOf))).toEqual([
     ["const N = +1;"],

@@ -130,7 +130,11 @@ test.each([
   ["a cut mark", "a", "…(9 unchanged)…", "a", "\\u{2026}(9 unchanged)…"],
   ["Latin-1 and UTF-8", Buffer.from("café", "latin1"), "café", "caf\\xe9", "café"],
   ["a word's two spellings beside another change", "é 1", "e\u0301 2", "\\u{e9} 1", "e\\u{301} 2"],
-  ["an emoji with and without its selector", "❤\ufe0f", "❤", "\\u{2764}\\u{fe0f}", "\\u{2764}"],
+  ["an emoji with and without its selector", "❤\ufe0f", "❤", "❤\\u{fe0f}", "❤"],
+  ["a Persian word with and without its non-joiner", "آن\u200cها", "آنها", "آن\\u{200c}ها", "آنها"],
+  ["two emoji, joined and apart", "👩\u200d💻", "👩💻", "👩\\u{200d}💻", "👩💻"],
+  ["an emoji sequence and its first part", "👩\u200d💻", "👩", "👩\u200d💻", "👩"],
+  ["a flag and text hidden behind one", "🏴", "🏴\u{e0068}\u{e007f}", "🏴", "🏴\\u{e0068}\\u{e007f}"],
 ])("%s look different, in text, Markdown and the page", (_kind, before, after, was, is) => {
   expect(changed(diff(before, after))).toEqual([`- ${was}`, `+ ${is}`]);
   expect(changed(block(diff(before, after), 6000, "diff"))).toEqual([`- ${was}`, `+ ${is}`]);

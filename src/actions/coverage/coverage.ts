@@ -45,7 +45,9 @@ export async function coverageIn(session: Session, options: CoverageOptions): Pr
   const sources = query.sources.filter(({ path }) => !outputs.includes(path));
 
   const collector = new Collector(root, sources, files);
-  const traced = sources.length > 0 ? await trace(session, { collector, exact: query.line !== undefined }) : NO_TRACE;
+  // Both name the probes that reach a line.
+  const exact = query.line !== undefined || isPage(report ?? "");
+  const traced = sources.length > 0 ? await trace(session, { collector, exact }) : NO_TRACE;
   if (traced.failed) return outcomeOf("coverage", traced.failed);
 
   const isAll = !query.since && !query.line;
@@ -55,7 +57,13 @@ export async function coverageIn(session: Session, options: CoverageOptions): Pr
     (source) => traced.inputs.has(source.path) || (isAll && source.kind === "data"),
   );
   const reply = coverageReply(query, measurement, { collector, traced }, options.failUnder);
-  const shown = { headline: coverageHeadline(reply), next: reply.next, notes: reply.notes, files: measurement.files };
+  const shown = {
+    headline: coverageHeadline(reply),
+    next: reply.next,
+    notes: reply.notes,
+    files: measurement.files,
+    reach: collector.reach,
+  };
   if (report) writeWithFolders(resolve(cwd, report), isPage(report) ? coverageHtml(shown) : coverageMarkdown(shown));
   if (lcov) writeWithFolders(resolve(cwd, lcov), lcovOf(measurement));
   return reply;

@@ -1,37 +1,33 @@
 import type { DiffRow, DiffSide, Pane } from "../page/data.js";
 import { element } from "./dom.js";
+import { drawImage } from "./image.js";
+import { batchedList } from "./on-demand.js";
 
 /** A line number and a text, for each side. */
 const COLUMNS = 4;
 
-/** `example` is the probe whose output stands for a whole group. */
-export function drawPane({ title, images, rows }: Pane, example?: string): HTMLElement {
+/** `probe` says whose output this is, where a group has several. */
+export function drawPane({ title, images, rows }: Pane, probe?: string): HTMLElement {
   const columns = Array.from({ length: COLUMNS }, () => element("col", {}));
   const table = element(
     "table",
     { className: "diff", ariaLabel: `${title}, before and after` },
     element("colgroup", {}, columns),
-    rows.map(drawRow),
   );
   return element(
     "div",
     {},
-    element("h2", {}, title, example && element("span", {}, `as in ${example}`)),
+    element("h2", {}, title, probe && element("span", {}, probe)),
     images && element("div", { className: "images" }, images.map(drawImage)),
-    table,
+    batchedList(rows, drawRow, { size: 1000, into: table }),
   );
-}
-
-function drawImage(src: string, position: number): HTMLElement {
-  const alt = position === 0 ? "Before" : "After";
-  return element("figure", {}, element("figcaption", {}, alt), src ? element("img", { src, alt }) : "No image");
 }
 
 function drawRow(row: DiffRow): HTMLElement {
   if (typeof row === "string") return element("tr", {}, element("td", { className: "gap", colSpan: COLUMNS }, row));
   const before = drawCells(row.before, row.same ? "" : "removed", "del");
   const after = drawCells(row.after, row.same ? "" : "added", "ins");
-  return element("tr", {}, before, after);
+  return element("tr", { className: row.same ? "unchanged" : "" }, before, after);
 }
 
 function drawCells(side: DiffSide | undefined, className: string, mark: "del" | "ins"): HTMLElement[] {

@@ -18,6 +18,16 @@ export function drawPage<Data>(draw: (data: Data) => Child[]): void {
   document.querySelector("main")?.append(...present(draw(data)));
 }
 
+export function notice(...content: Child[]): HTMLElement {
+  return element("p", { className: "notice" }, content);
+}
+
+/** Focuses even what Tab does not stop at, so that the keyboard goes on from there. */
+export function moveFocusTo(node: HTMLElement): void {
+  if (node.tabIndex < 0) node.tabIndex = -1;
+  node.focus();
+}
+
 export function formatCount(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

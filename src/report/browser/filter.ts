@@ -6,6 +6,8 @@ export interface FilterResult {
   list?: HTMLElement;
 }
 
+type Keys = Readonly<Record<string, () => void>>;
+
 /** A search box above what it finds. `search` is given the query in lower case. */
 export function filterSection(label: string, search: (query: string) => FilterResult): HTMLElement {
   const input = element("input", { type: "search", placeholder: label, ariaLabel: label, oninput: update });
@@ -24,20 +26,34 @@ export function filterSection(label: string, search: (query: string) => FilterRe
 }
 
 function listenForKeys(input: HTMLElement, results: HTMLElement): void {
+  const leaveFilter = (): void => {
+    input.blur();
+    stepThroughCards(results, 1);
+  };
+  const inFilter: Keys = { Escape: leaveFilter };
+  const elsewhere: Keys = {
+    "/": () => input.focus(),
+    j: () => stepThroughCards(results, 1),
+    k: () => stepThroughCards(results, -1),
+  };
   addEventListener("keydown", (event) => {
-    if (event.target === input || event.ctrlKey || event.metaKey || event.altKey) return;
-    const step = { j: 1, k: -1 }[event.key];
-    const target = event.key === "/" ? input : step && cardFromFocus(results, step);
-    if (!target) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (document.querySelector("dialog[open]")) return;
+    const action = (event.target === input ? inFilter : elsewhere)[event.key];
+    if (!action) return;
     event.preventDefault();
-    target.focus();
+    action();
   });
 }
 
-function cardFromFocus(results: HTMLElement, step: number): HTMLElement | undefined {
-  const headings = [...results.querySelectorAll("summary")];
-  const focused = headings.indexOf(document.activeElement as HTMLElement);
-  return headings[focused + step];
+/** A step past the last card that is drawn draws the next batch. */
+function stepThroughCards(results: HTMLElement, step: number): void {
+  const cards = [...results.querySelectorAll("details")];
+  const more = results.querySelector<HTMLElement>(":scope > * > .more");
+  const { activeElement } = document;
+  const from = activeElement === more ? cards.length : cards.findIndex((card) => card.contains(activeElement));
+  if (from + step >= cards.length) more?.click();
+  else cards[from + step]?.querySelector("summary")?.focus();
 }
 
 function keyLegend(): HTMLElement {

@@ -1,6 +1,6 @@
 // A report may hold thousands of failures, so the page draws only what the reader asks to see.
 
-import { type Child, element } from "./dom.js";
+import { type Child, element, moveFocusTo } from "./dom.js";
 
 const OPEN_AT_FIRST = 5;
 
@@ -16,24 +16,25 @@ export function card(heading: Child[], body: () => Child[], position: number): H
   return node;
 }
 
-/** A list that draws one batch, and the next on request. */
+/** A list that draws one batch, and the next on request. The items go `into` an element, such as a table, if one is given. */
 export function batchedList<Item>(
   items: readonly Item[],
   draw: (item: Item, position: number) => HTMLElement,
-  { className = "", size = 40 }: { className?: string; size?: number } = {},
+  { className = "", size = 40, into }: { className?: string; size?: number; into?: HTMLElement } = {},
 ): HTMLElement {
-  const more = element("button", { className: "more", onclick: () => drawBatch().focus() });
-  const list = element("div", { className }, more);
+  const more = element("button", { className: "more", onclick: () => moveFocusTo(drawBatch()) });
+  const list = element("div", { className }, into, more);
   let shown = 0;
 
   /** Returns where the keyboard should go on from. */
   function drawBatch(): HTMLElement {
     const nodes = items.slice(shown, shown + size).map((item, at) => draw(item, shown + at));
     shown += nodes.length;
-    more.before(...nodes);
+    if (into) into.append(...nodes);
+    else more.before(...nodes);
     more.textContent = `Show more (${(items.length - shown).toLocaleString("en")} left)`;
     if (shown === items.length) more.remove();
-    return nodes[0]?.querySelector("summary") ?? more;
+    return nodes[0]?.querySelector("summary") ?? nodes[0] ?? list;
   }
 
   drawBatch();

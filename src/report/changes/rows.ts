@@ -1,23 +1,32 @@
-import { diffTexts, NOT_MINIMAL } from "../../diff/contents.js";
+import { bare, diffTexts, NOT_MINIMAL } from "../../diff/contents.js";
 import { AS_WRITTEN, hasOnlyDoubling, undoubled } from "../../diff/escapes.js";
 import type { PieceDiff } from "../../diff/pieces.js";
 import { countOf } from "../../text/phrases.js";
-import type { DiffRow, DiffSide } from "../page/data.js";
+import type { DiffRow, DiffSide, Pane } from "../page/data.js";
 import { markedSpans, plainSpans } from "./spans.js";
 
 /** The lines beside each other, by their index. */
 type Pair = { oldAt?: number; newAt?: number; same: boolean };
 
 const CONTEXT = 3;
-const MOST_ROWS = 200;
 
-export function sideBySide(before: string, after: string): DiffRow[] {
+/** How much of a text's diff is shown: its rows, and the characters of a line. */
+export interface TextLimits {
+  rows: number;
+  width: number;
+}
+
+export function sideBySide(before: string, after: string, limits: TextLimits): Pick<Pane, "rows" | "cut"> {
   const diff = diffTexts(before, after);
   const rows: DiffRow[] = [];
   const rest = { lines: 0, changed: 0 };
+  let hasCutLine = false;
   for (const pair of pairsOf(diff)) {
-    if (rows.length < MOST_ROWS) {
-      rows.push(typeof pair === "number" ? countOf(pair, "unchanged line") : rowOf(diff, pair));
+    if (rows.length < limits.rows && typeof pair === "number") rows.push(countOf(pair, "unchanged line"));
+    else if (rows.length < limits.rows && typeof pair !== "number") {
+      const lines = [diff.old.at(pair.oldAt ?? -1), diff.now.at(pair.newAt ?? -1)];
+      hasCutLine ||= lines.some((line) => bare(line).length > limits.width);
+      rows.push(rowOf(diff, pair, limits.width));
     } else {
       rest.lines += typeof pair === "number" ? pair : 1;
       if (typeof pair !== "number" && !pair.same) rest.changed++;
@@ -29,7 +38,7 @@ export function sideBySide(before: string, after: string): DiffRow[] {
     ...(diff.minimal ? [] : [`Note: ${NOT_MINIMAL}`]),
     ...(rest.lines > 0 ? [`Cut here: ${countOf(rest.lines, "more line")}, ${rest.changed} of them changed`] : []),
   ];
-  return [...rows, ...notes];
+  return { rows: [...rows, ...notes], ...((hasCutLine || rest.lines > 0) && { cut: true }) };
 }
 
 /** For what is no text, such as an exit code or a hash. */
@@ -59,15 +68,19 @@ function* pairsOf({ old, now, changes }: PieceDiff): Generator<Pair | number> {
   }
 }
 
-function rowOf({ old, now }: PieceDiff, { oldAt = -1, newAt = -1, same }: Pair): DiffRow {
-  const [was, is] = [old.at(oldAt), now.at(newAt)];
-  const marked = was && is && !same ? markedSpans(was, is) : undefined;
+function rowOf({ old, now }: PieceDiff, { oldAt = -1, newAt = -1, same }: Pair, width: number): DiffRow {
+  const lines = [old.at(oldAt), now.at(newAt)];
+  // CRLF on both sides is only how the lines end.
+  const [was = "", is = ""] = lines.every((line) => /(?<!\r)\r\n$/.test(line))
+    ? lines.map((line) => `${line.slice(0, -2)}\n`)
+    : lines;
+  const marked = was && is && !same ? markedSpans(was, is, width) : undefined;
   // A newline that only one side has is marked, unless the other side's text ends like that mark.
   const onlyOneEnds = was.endsWith("\n") !== is.endsWith("\n") && ![was, is].some((line) => line.endsWith("\\n"));
   if (marked && onlyOneEnds) marked[was.endsWith("\n") ? 0 : 1].push(["\\n", true]);
   return {
-    before: was ? { line: oldAt + 1, spans: marked?.[0] ?? plainSpans(was, !same) } : undefined,
-    after: is ? { line: newAt + 1, spans: marked?.[1] ?? plainSpans(is, !same) } : undefined,
+    before: was ? { line: oldAt + 1, spans: marked?.[0] ?? plainSpans(was, !same, width) } : undefined,
+    after: is ? { line: newAt + 1, spans: marked?.[1] ?? plainSpans(is, !same, width) } : undefined,
     same,
   };
 }

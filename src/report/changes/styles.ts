@@ -2,9 +2,12 @@
 export const DIFF_STYLES = `
 .tag.exit { border-color: var(--red); color: var(--red); }
 .card pre { margin: 0; padding: 10px 16px; border-top: 1px solid var(--rule); white-space: pre-wrap; }
-.ids { display: flex; flex-wrap: wrap; align-items: center; gap: 5px; padding: 0 16px 12px 35px; }
-.ids code { padding: 0 7px; border-radius: 5px; background: var(--page); font-size: 12px; }
-.ids button { padding: 0 8px; font-size: 12px; }
+.card .ids { padding: 0 16px 12px 35px; }
+.ids [aria-pressed] { padding: 0; border-color: transparent; border-radius: 6px; background: var(--page); text-align: left; }
+.ids [aria-pressed=true] { border-color: var(--blue); color: var(--blue); }
+.card .notice { margin: 0; padding: 10px 16px; border-top: 1px solid var(--rule); }
+.notice code { color: var(--ink); user-select: all; }
+.open, .diff + .more { margin: 8px 16px; }
 h2 { display: flex; justify-content: space-between; gap: 16px; margin: 0; padding: 5px 16px; border: solid var(--rule);
   border-width: 1px 0; background: var(--faint); font: 600 12px/1.6 var(--mono); }
 h2 span { color: var(--muted); font-weight: 400; }
@@ -26,11 +29,28 @@ del, ins { border-radius: 3px; background: var(--mark); text-decoration: none; }
 figure { min-width: 0; margin: 0; padding: 8px 16px 14px; text-align: center; }
 figure + figure { border-left: 1px solid var(--rule); }
 figcaption { margin-bottom: 6px; color: var(--muted); font-size: 12px; }
-img { min-width: 64px; max-width: 100%; max-height: 360px; object-fit: contain; vertical-align: top; border-radius: 6px;
+figure button { max-width: 100%; padding: 0; border: 0; cursor: zoom-in; }
+figure button:focus-visible { outline-offset: 2px; }
+figure img { min-width: 64px; max-width: 100%; max-height: 360px; object-fit: contain; border-radius: 6px; }
+dialog { padding: 12px; border: 1px solid var(--rule); border-radius: 10px; background: var(--card); color: var(--ink); }
+dialog::backdrop { background: #0009; }
+dialog p { position: sticky; left: 0; display: flex; align-items: center; gap: 12px; margin: 0 0 10px; }
+img { vertical-align: top;
   outline: 1px solid var(--rule); background: repeating-conic-gradient(#eee 0 25%, #fff 0 50%) 0 0 / 16px 16px; }
 
 .metrics { display: flex; flex-wrap: wrap; gap: 12px; margin-top: 12px; }
 .metric { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0 14px; margin: 0; padding: 8px 16px; }
 .metric code { color: var(--muted); }
 .worse { color: var(--red); } .better { color: var(--green); } .same { color: var(--muted); }
+
+@media (max-width: 720px) {
+  .diff { display: block; }
+  .diff tr { display: grid; grid-template-columns: 40px minmax(0, 1fr); }
+  .diff .gap { grid-column: 1 / -1; }
+  .diff colgroup, .diff .absent, .unchanged td:nth-child(-n + 2) { display: none; }
+  .diff .line:nth-child(3), figure + figure { border-left: 0; }
+  .images { grid-template-columns: 1fr; }
+  .card .ids { padding-left: 16px; }
+  .ids [aria-pressed] { padding: 3px 0; }
+}
 `;

@@ -5,16 +5,23 @@ import type { LineState } from "../../coverage/line-states.js";
 export interface ChangesPageData {
   entries: ChangeEntry[];
   metrics: MetricRow[];
-  /** How many entries have only their ids. */
-  cut: number;
 }
 
 /** A group or a remark. */
 export interface ChangeEntry {
-  ids: string[];
+  members: [Member, ...Member[]];
   tags: string[];
-  text?: string;
-  panes?: Pane[];
+}
+
+/** A probe of a group, or the subject of a remark. With neither text nor panes, the page had no room for it. */
+export interface Member {
+  id: string;
+  text?: string | undefined;
+  panes?: Pane[] | undefined;
+  /** What cut panes open to. */
+  opened?: Pane[] | undefined;
+  /** Prints what the page leaves out. */
+  command?: string | undefined;
 }
 
 /** How one output changed. */
@@ -23,6 +30,8 @@ export interface Pane {
   /** Data URIs, before and after. An empty one stands for a file that is not there. */
   images?: string[];
   rows: DiffRow[];
+  /** Whether lines, rows or outputs are left out. */
+  cut?: boolean;
 }
 
 /** Two lines beside each other, or a note on what lies between them. */
@@ -47,6 +56,15 @@ export interface MetricRow {
 export interface CoveragePageData {
   notes: string[];
   listings: Listing[];
+  probes: string[];
+  /** Many lines are reached by the same probes, so each set is listed once. */
+  reaches: Reach[];
+}
+
+/** The probes that reach a line: how many, and the first of them, by their index in `probes`. */
+export interface Reach {
+  count: number;
+  named: number[];
 }
 
 /** A file's counted lines with a little of their surroundings, in runs of adjacent lines. */
@@ -56,5 +74,5 @@ export interface Listing {
   runs: ListedLine[][];
 }
 
-/** A line that is only there for context has no state. */
-export type ListedLine = [line: number, text: string, state: LineState | null];
+/** A line that is only there for context has no state. `reach` is an index in `reaches`. */
+export type ListedLine = [line: number, text: string, state: LineState | null, reach?: number];

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Next } from "../../reply/envelope.js";
-import { inert } from "../../text/inert.js";
+import { visible } from "../../text/inert.js";
 import type { ChangesPageData, CoveragePageData } from "./data.js";
 import { THEME } from "./theme.js";
 
@@ -49,7 +49,7 @@ export function pageOf({ banner: { command, headline, tone, lock, next }, styles
 <p class="next"><b>next: ${text(next.action)}</b> ${text(next.detail).replace(/`([^`]+)`/g, "<code>$1</code>")}</p>
 </header>
 <main><noscript>The details need JavaScript. A Markdown report does not.</noscript></main>
-<script type="application/json" id="data">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>
+<script type="application/json" id="data">${json(data)}</script>
 <script type="module">${script}</script>
 </html>
 `;
@@ -59,6 +59,11 @@ function allowed(source: string): string {
   return `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 }
 
+/** Neither this nor `text` leaves a "##[" in the file, which a CI runner would obey if the file were printed. */
+function json(data: Page["data"]): string {
+  return JSON.stringify(data).replaceAll("<", "\\u003c").replaceAll("#", "\\u0023");
+}
+
 function text(line: string): string {
-  return inert(line).replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return visible(line).replace(/[&<>#]/g, (character) => `&#${character.charCodeAt(0)};`);
 }

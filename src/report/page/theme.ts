@@ -56,6 +56,9 @@ summary::before { content: ""; width: 7px; height: 7px; margin-right: 6px; borde
 [open] > summary::before { rotate: 45deg; }
 summary b { margin-right: auto; }
 .tag { padding: 0 9px; border: 1px solid var(--rule); border-radius: 10px; color: var(--muted); font-size: 12px; }
+.ids { display: flex; flex-wrap: wrap; align-items: center; gap: 5px; }
+.ids code { padding: 0 7px; border-radius: 5px; background: var(--page); font-size: 12px; }
+.ids .more { padding: 0 8px; font-size: 12px; }
 .notice { color: var(--muted); }
 @media (max-width: 720px) { body { padding: 10px; } .keys { display: none; } }
 `;
