@@ -14,8 +14,9 @@ const SPELLING = [
   String.raw`(?<=\p{ExtPict}[\ufe0f\p{EMod}]?)\u200d(?=\p{ExtPict})`,
   String.raw`(?<=\p{ExtPict})[\ufe0e\ufe0f]|(?<=[\d#*])\ufe0f(?=\u20e3)`,
   String.raw`(?<=(?=${TAGGED_FLAGS})\u{1f3f4}[\u{e0061}-\u{e007a}]{0,5})[\u{e0061}-\u{e007f}]`,
-  String.raw`(?<=[${JOINING}\p{L}\p{N}])[\u200c\u200d](?=[${JOINING}])`,
-  String.raw`(?<=[${JOINING}]\p{M})[\u200c\u200d]`,
+  String.raw`(?<=[${JOINING}A-Za-z\d])[\u200c\u200d](?=[${JOINING}])`,
+  // After a virama, which may end a word.
+  String.raw`(?<=[${JOINING}])(?<=\p{M})[\u200c\u200d]`,
 ].join("|");
 
 // CI runners act on these in a log: "::" at the start of a line, "##[" and its relatives anywhere.

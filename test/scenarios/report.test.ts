@@ -20,9 +20,9 @@ test.each([
     expect(repo.read(name)).toContain(phrase);
   }
   expect(repo.read("out/new/report.md")).toContain("```diff\n@@ stdout, line 1 @@\n- hello\n+ goodbye\n```");
-  const [{ ids, panes }] = pageData(repo.read("out/new/report.HTML")).entries;
-  expect(ids).toEqual(["greet"]);
-  expect(panes[0].rows).toMatchObject([
+  const [{ members }] = pageData(repo.read("out/new/report.HTML")).entries;
+  expect(members).toMatchObject([{ id: "greet" }]);
+  expect(members[0].panes[0].rows).toMatchObject([
     { before: { spans: [["hello", true]] }, after: { spans: [["goodbye", true]] } },
   ]);
 });
@@ -56,7 +56,7 @@ test("Markdown fits a comment and counts what it leaves out; the page says where
 
   await repo.vise("verify --report out/report.html");
   const { entries } = pageData(repo.read("out/report.html"));
-  expect(entries[59].panes[0].rows.at(-1)).toBe("Cut here: 100 more lines, 100 of them changed");
+  expect(entries[59].members[0].panes[0].rows.at(-1)).toBe("Cut here: 100 more lines, 100 of them changed");
 });
 
 test.each(["vise.toml/report.md", "folder.md"])("--report %s is refused before anything runs", async (path) => {
