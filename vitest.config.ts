@@ -7,13 +7,14 @@ const SLOW = [
   "test/examples/{library,marked,marked-fuzz,monorepo}.test.ts",
   "test/faults/crowds.test.ts",
   "test/loop/real/{agents,checks,clone,fuzz,lifecycle}.test.ts",
+  "test/scenarios/moves.test.ts",
   "test/search/from-tests.test.ts",
   "test/scenarios/{merge,whole-output}.test.ts",
   "test/fuzz/{calls,old-side,packages}.test.ts",
   "test/search/capture.test.ts",
   "test/slow/*.test.ts",
   "test/vitest/{bad-input,baseline-state,calls,commands,commonmark,evasions,ide,libraries,platform-values}.test.ts",
-  "test/vitest/{globals,probes,projects,reporter,serializers,shards,stray-errors,time-and-names,verdicts,watch}.test.ts",
+  "test/vitest/{globals,moves,probes,projects,reporter,serializers,shards,stray-errors,time-and-names,verdicts,watch}.test.ts",
 ];
 // So are these, which fail without bubblewrap, tmux, Python, gcc, lcov or the right to mount.
 const NEED_TOOLS = [

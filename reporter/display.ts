@@ -5,6 +5,7 @@ import { isAgent } from "std-env";
 import type { Reporter, TestSpecification, Vitest } from "vitest/node";
 import { notesOf, VISE_ERROR } from "../matchers/task-notes.js";
 import { versionProblem } from "../src/probes/vitest/installation.js";
+import { withMovesFolded } from "../src/reply/moves.js";
 import type { Outcome } from "../src/reply/outcome.js";
 import { adviceOnNew, isNew, verdictLine } from "../src/reply/text.js";
 import { inert } from "../src/text/inert.js";
@@ -42,7 +43,7 @@ interface RunFacts {
 
 /** What follows Vitest's own summary. It says which of the two failed, and ends with the verdict. */
 export function closingLines(outcome: Outcome, run: RunFacts): string[] {
-  const { failures = {}, exit, next, lock } = outcome;
+  const { failures = {}, exit, next, lock } = withMovesFolded(outcome);
   // A behavior change, or a new probe's value, has been shown by its test already.
   const unshown = Object.entries(failures).filter(
     ([, failure]) =>
@@ -59,7 +60,7 @@ export function closingLines(outcome: Outcome, run: RunFacts): string[] {
     ...whichFailed(exit !== 0, run),
     ...(exit === 0 ? [] : [inert(`next: ${next.action} — ${next.detail}`)]),
     ...(lock ? [`lock: ${lock}`] : []),
-    verdictLine(outcome),
+    verdictLine(withMovesFolded(outcome)),
   ];
 }
 

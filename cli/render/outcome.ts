@@ -1,4 +1,5 @@
 import type { Envelope } from "../../src/reply/envelope.js";
+import { withMovesFolded } from "../../src/reply/moves.js";
 import type { AnyOutcome, FailureReply } from "../../src/reply/outcome.js";
 import { adviceOnNew, isCut, isNew, ownDetail, verdictLine } from "../../src/reply/text.js";
 import { inert } from "../../src/text/inert.js";
@@ -17,7 +18,7 @@ export function nextLine({ next }: Envelope): string {
 export function summaryLines(outcome: AnyOutcome, subject?: string): string[] {
   const paint = outcome.verdict === "red" ? red : outcome.verdict === "indeterminate" ? yellow : green;
   return [
-    bold(paint(verdictLine(outcome, subject))),
+    bold(paint(verdictLine(withMovesFolded(outcome), subject))),
     ...(outcome.lock ? [dim(`lock: ${outcome.lock}`)] : []),
     ...(outcome.exit === 0 ? [] : [nextLine(outcome)]),
   ];
@@ -25,7 +26,7 @@ export function summaryLines(outcome: AnyOutcome, subject?: string): string[] {
 
 /** Each failure with its diff. One that the `next:` line tells in full is left to that line. */
 export function failureLines(outcome: AnyOutcome, most = MOST_FAILURES): string[] {
-  const { failures = {}, next } = outcome;
+  const { failures = {}, next } = withMovesFolded(outcome);
   const entries = Object.entries(failures);
   const [only] = entries.length === 1 ? entries : [];
   if (only && !only[1].diff && !only[1].output && next.detail.endsWith(only[1].detail)) return [];

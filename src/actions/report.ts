@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Changeset } from "../diff/changeset.js";
+import { withMovesFolded } from "../reply/moves.js";
 import type { AnyOutcome } from "../reply/outcome.js";
 import { verdictLine } from "../reply/text.js";
 import type { Report } from "../report/changes/model.js";
@@ -21,11 +22,11 @@ export function outcomeReport(
   outcome: AnyOutcome,
   { groups = [], bytesOf = () => undefined }: Partial<Report> = {},
 ): Report {
-  const { cmd, verdict, lock, next, failures = {}, metrics = {} } = outcome;
+  const { cmd, verdict, lock, next, failures = {}, metrics = {} } = withMovesFolded(outcome);
   const grouped = new Set(groups.flatMap(({ members }) => members.map(({ id }) => id)));
   return {
     command: `vise ${cmd}`,
-    headline: verdictLine(outcome, cmd === "verify" ? "GATE" : cmd.toUpperCase()),
+    headline: verdictLine(withMovesFolded(outcome), cmd === "verify" ? "GATE" : cmd.toUpperCase()),
     tone: verdict === "partial" ? "neutral" : verdict,
     lock,
     next,

@@ -19,6 +19,8 @@ export interface Failure {
   mismatch?: Mismatch;
   /** What a probe gave that has no entry to be compared with. */
   observed?: Observation;
+  /** The probe's old id and its new one. Both fail. */
+  move?: { from: string; to: string };
   /** The end of what a failed command printed. */
   output?: readonly string[];
   /** A program that is not written yet fails like this: a timeout, exit 127 or a missing artifact. */

@@ -30,6 +30,8 @@ export interface FailureReply {
   /** The repair is the operator's to make. */
   operator?: true;
   usage?: true;
+  /** The probe's old id and its new one. Both are among the failures. */
+  move?: { from: string; to: string };
   /** Lines to paste into a noisy probe. `detail` ends with them too. */
   rules?: string;
 }
@@ -135,15 +137,17 @@ function nextDetail({ failures, results }: Judgment, partial = false): string {
   if (!first)
     return partial ? "the selection is unchanged; run the whole gate before you finish" : "behavior is unchanged";
   const [key, failure] = first;
-  return results.has(key) ? `${key}: ${explain(failure)}` : explain(failure);
+  const isOfAllMoves = failure.move && !failure.mismatch;
+  return results.has(key) && !isOfAllMoves ? `${key}: ${explain(failure)}` : explain(failure);
 }
 
 function failureReply(failure: Failure): FailureReply {
-  const { kind, mismatch, rules } = failure;
+  const { kind, mismatch, rules, move } = failure;
   return {
     class: RULINGS[kind].class,
     detail: kind === "behavior" ? failure.cause : explain(failure) + (rules ? `\n${rules}` : ""),
     ...(rules && { rules }),
+    ...(move && { move }),
     ...(mismatch && { expect: observationReply(mismatch.expect), got: observationReply(mismatch.got) }),
     ...(kind === "operator" && { operator: true }),
     ...(kind === "usage" && { usage: true }),

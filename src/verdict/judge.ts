@@ -6,6 +6,7 @@ import { definitionDrift, probeDrift } from "./drift.js";
 import { judgePasses, judgeRuns, type Result } from "./flake-rule.js";
 import { conclude, concludePart, type Judgment } from "./judgment.js";
 import { deltaOf, judgeMetricPasses, judgeReadings, type MetricDelta, type Reading } from "./metrics.js";
+import { moveFailures } from "./move-failures.js";
 import { judgeOpenPin } from "./pins.js";
 
 /** Everything that a verdict may depend on. */
@@ -58,6 +59,13 @@ export function judge(evidence: Evidence): Judgment {
     const runs = evidence.runs.get(id) ?? [];
     const [probe, frozen] = [evidence.probes.get(id), baseline?.probes.get(id)];
     results.set(id, !baseline ? "skipped" : frozen ? judgeProbe(probe, frozen, runs) : notRecorded(runs[0], remedy));
+  }
+  if (baseline && ids.some((id) => !baseline.probes.has(id))) {
+    // A narrowed run has not looked for the other probes, so they are not gone.
+    const judged = new Map([...baseline.probes].filter(([id]) => results.has(id) || evidence.probes.has(id)));
+    for (const [id, failure] of moveFailures(judged, evidence.probes, evidence.runs)) {
+      if (results.has(id)) results.set(id, failure);
+    }
   }
   if (results.size === 0 && !evidence.narrowed && !evidence.unsearched) faults.set("manifest", NO_PROBES);
 
