@@ -63,6 +63,7 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
         "allow-dirty": { help: "Record although there are uncommitted changes" },
         probe: { ...probe, help: "Replace only this probe, or its cases" },
         all,
+        full,
         report,
         jobs,
         isolate,

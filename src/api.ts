@@ -24,7 +24,18 @@ export function gate(options: GateOptions = {}): Promise<Outcome> {
 
 /** Freezes what the probes do now. */
 export function record(options: RecordOptions = {}): Promise<RecordReply> {
-  const known = [...COMMON, "preview", "accept", "reviewed", "allowDirty", "new", "probes", "all", "report"] as const;
+  const known = [
+    ...COMMON,
+    "preview",
+    "accept",
+    "reviewed",
+    "allowDirty",
+    "new",
+    "probes",
+    "all",
+    "full",
+    "report",
+  ] as const;
   return replying("record", () => recordAction(checked("record", options, known)));
 }
 

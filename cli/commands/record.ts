@@ -4,7 +4,15 @@ import { inert } from "../../src/text/inert.js";
 import { listOf } from "../../src/text/phrases.js";
 import { type Answer, type Invocation, jobsOf } from "../command.js";
 import { print, STDOUT } from "../output.js";
-import { diffLines, errorAnswer, failureLines, isMisuse, nextLine, summaryLines } from "../render/outcome.js";
+import {
+  adviceOnCuts,
+  diffLines,
+  errorAnswer,
+  failureLines,
+  isMisuse,
+  nextLine,
+  summaryLines,
+} from "../render/outcome.js";
 import { bold, dim, green, yellow } from "../render/paint.js";
 import { clearProgress } from "../render/progress.js";
 
@@ -27,6 +35,7 @@ export default async function recordCommand(call: Invocation): Promise<Answer> {
     at: call.value("at"),
     probes: call.values("probe"),
     all: call.has("all"),
+    full: call.has("full"),
     report: call.value("report"),
     jobs: jobsOf(call),
   });
@@ -58,5 +67,7 @@ function refusalLines(reply: RecordReply): string[] {
 }
 
 function changeLines(diff: string | undefined): string[] {
-  return diff ? [...diffLines(diff), ""] : ["No difference from the baseline."];
+  const advice =
+    "`vise record --preview --full` prints the whole diffs, and once they are recorded, `vise diff --full`";
+  return diff ? [...diffLines(diff), ...adviceOnCuts([diff], advice), ""] : ["No difference from the baseline."];
 }

@@ -14,6 +14,7 @@ import { replying } from "../reply/errors.js";
 import type { Outcome } from "../reply/outcome.js";
 import { countOf } from "../text/phrases.js";
 import { UNRECORDED } from "../verdict/judge.js";
+import type { Move } from "../verdict/moves.js";
 import { checkOutputPaths } from "./output-paths.js";
 import { changesetReport, type ReportOptions, saveReport } from "./report.js";
 
@@ -30,6 +31,7 @@ export interface DiffReply extends Envelope {
   /** Every id or failure key whose entry differs. */
   changed: string[];
   groups: GroupReply[];
+  moves?: Move[];
   review_diff: string;
 }
 
@@ -68,8 +70,9 @@ export function diff(options: DiffOptions): Promise<DiffReply | Outcome> {
       ...changesetReport(changeset),
     }));
     const groups = groupReplies(changeset.groups, bytesOf, all);
+    const { moves } = changeset;
     const described = full ? describeInFull(changeset, bytesOf) : describeChangeset(changeset, bytesOf, all);
-    return { ...answer, ref, commit, changed, groups, review_diff: described };
+    return { ...answer, ref, commit, changed, groups, ...(moves.length > 0 && { moves }), review_diff: described };
   });
 }
 

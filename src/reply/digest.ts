@@ -1,6 +1,7 @@
 import { type GroupReply, idsOfGroup } from "../diff/groups.js";
 import { inert } from "../text/inert.js";
 import { clip, countOf } from "../text/phrases.js";
+import { withMovesFolded } from "./moves.js";
 import type { FailureReply, Outcome } from "./outcome.js";
 import { isCut, ownDetail, SEE_WHOLE } from "./text.js";
 
@@ -18,7 +19,7 @@ interface Item {
 
 /** What an agent needs of a gate that is not green: the gravest failures, each edit once, and the next action. */
 export function failureDigest(outcome: Grouped): string {
-  const items = itemsOf(outcome);
+  const items = itemsOf(withMovesFolded(outcome));
   const shown = items.slice(0, MOST_ITEMS);
   const hidden = items.slice(MOST_ITEMS).flatMap(({ ids }) => ids).length;
   return [

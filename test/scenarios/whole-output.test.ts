@@ -22,6 +22,7 @@ test("a cut diff names --full, which prints every row of every probe; an agent g
   expect(diffsIn(digest)).toBe(2);
   expect((await repo.vise("verify --probe rare")).stdout).not.toContain("--full");
 
+  await expectWhole("record --preview", "`vise record --preview --full`");
   await repo.vise("record --i-reviewed-the-diff");
   await expectWhole("diff", "`vise diff HEAD --full`");
 });

@@ -3,6 +3,7 @@ import { candidateDigest } from "../../baseline/format-lockfile.js";
 import { compareBaselines } from "../../diff/baselines.js";
 import { changesetOf, describeChangeset } from "../../diff/changeset.js";
 import { type GroupReply, groupReplies } from "../../diff/groups.js";
+import { describeInFull } from "../../diff/whole.js";
 import type { Baseline } from "../../model/baseline.js";
 import { forOperator, misuse, Refusal } from "../../model/failure.js";
 import { LOCKFILE } from "../../model/paths.js";
@@ -30,6 +31,8 @@ export interface RecordOptions extends RunOptions, ReportOptions {
   probes?: readonly string[] | undefined;
   /** Show every group of changes, not only the first twenty. */
   all?: boolean | undefined;
+  /** Give each probe its own diff in `review_diff`, with nothing cut. */
+  full?: boolean | undefined;
   /** Show how the baseline would change, and write nothing. */
   preview?: boolean | undefined;
   /** A preview's `candidate`: write only if the recording still has that digest. */
@@ -172,7 +175,7 @@ async function reviewOf(
   session: Session,
   previous: Previous,
   { candidate, notes: recordingNotes = [] }: { candidate: Baseline; notes?: readonly string[] },
-  { preview, reviewed, all, new: onlyNew }: RecordOptions,
+  { preview, reviewed, all, full, new: onlyNew }: RecordOptions,
 ) {
   const changes =
     previous.state !== "none" || preview || reviewed || onlyNew ? compareBaselines(previous.baseline, candidate) : [];
@@ -181,7 +184,7 @@ async function reviewOf(
   const notes = [...(await notesOnCommitting(session, previous, candidate)), ...recordingNotes];
   const review = {
     candidate: candidateDigest(candidate),
-    review_diff: describeChangeset(changeset, bytesOf, all),
+    review_diff: full ? describeInFull(changeset, bytesOf) : describeChangeset(changeset, bytesOf, all),
     ...(changeset.groups.length > 0 && { groups: groupReplies(changeset.groups, bytesOf, all) }),
     ...(changeset.moves.length > 0 && { moves: changeset.moves }),
     ...(notes.length > 0 && { notes }),
