@@ -1,4 +1,4 @@
-import type { Baseline, FrozenMetric, FrozenProbe } from "../model/baseline.js";
+import { type Baseline, DISPUTED, type FrozenMetric, type FrozenProbe } from "../model/baseline.js";
 import { differences, NOTHING_OBSERVED, type Observation } from "../model/observation.js";
 import { changedKeys, everyKey } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
@@ -72,7 +72,7 @@ function probeChange(id: string, was?: FrozenProbe, now?: FrozenProbe): Omit<Bas
   const specs = changedKeys(was.pin?.specs ?? new Map(), now.pin?.specs ?? new Map());
   const channels = new Set(differences(was.observation, now.observation).map(({ channel }) => channel));
   const parts = [
-    ...(was.runHash === now.runHash ? [] : ["definition changed"]),
+    ...definitionChange(was, now),
     ...(inputs.length === 0 ? [] : [`input changed (${listOf(inputs)})`]),
     ...(specs.length === 0 ? [] : [`spec changed (${listOf(specs)})`]),
     ...(now.pin && was.pin?.accepted !== now.pin.accepted ? [`pin ${now.pin.accepted ? "" : "not "}accepted`] : []),
@@ -90,8 +90,15 @@ function metricChange(was?: FrozenMetric, now?: FrozenMetric): string {
   if (!now) return "metric removed";
   if (!was) return `metric added at ${now.value}`;
   return [
-    ...(was.runHash === now.runHash ? [] : ["definition changed"]),
+    ...definitionChange(was, now),
     ...(was.toolVersion === now.toolVersion ? [] : [`tool version was "${was.toolVersion}", is "${now.toolVersion}"`]),
     ...(was.value === now.value ? [] : [`value was ${was.value}, is ${now.value}`]),
   ].join("; ");
+}
+
+function definitionChange(was: { runHash: string }, now: { runHash: string }): string[] {
+  if (was.runHash === now.runHash) return [];
+  if (was.runHash === DISPUTED)
+    return ["both sides of a merge changed it, and this replaces both (compared with the result before them)"];
+  return [now.runHash === DISPUTED ? "both sides of a merge changed it, so it needs a review" : "definition changed"];
 }

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Sides } from "../merge/three-way.js";
 import { forOperator, Refusal } from "../model/failure.js";
-import { askGit, git } from "./git.js";
+import { askGit, git, records } from "./git.js";
 
 /** Each goes before `:path`. Unrelated histories have no base. */
 export type Revisions = Sides<string | undefined>;
@@ -31,11 +31,16 @@ export async function mergeSides(
   if (await commitOf("REVERT_HEAD"))
     return pending({ base: "REVERT_HEAD", ours: "HEAD", theirs: await commitOf("REVERT_HEAD^") });
   // A squash or a stash leaves its sides only in the index.
-  if (await git(root, "ls-files", "--unmerged", "--", path)) return pending({ base: ":1", ours: ":2", theirs: ":3" });
+  if ((await unmergedFiles(root)).includes(path)) return pending({ base: ":1", ours: ":2", theirs: ":3" });
 
   if (!(await commitOf("HEAD^2"))) return undefined;
   if (!(await commitOf("HEAD^3"))) return { revisions: await between("HEAD^1", "HEAD^2"), isCommitted: true };
   throw new Refusal("@git", forOperator("HEAD merges more than two branches", "merge them one at a time"));
+}
+
+export async function unmergedFiles(root: string): Promise<string[]> {
+  const stages = records(await git(root, "ls-files", "--unmerged", "-z"));
+  return [...new Set(stages.map((stage) => stage.slice(stage.indexOf("\t") + 1)))];
 }
 
 async function isRebasing(root: string): Promise<boolean> {

@@ -2,6 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { type Baseline, DISPUTED, type Fingerprint, type FrozenMetric, type FrozenProbe } from "../model/baseline.js";
+import { withResultsMoved } from "./moved-results.js";
 import { CONFLICT, choose, mapSides, type Sides } from "./three-way.js";
 
 export interface JoinedBaseline {
@@ -26,7 +27,8 @@ const PROBES: Rule<FrozenProbe> = {
 };
 
 /** `current` is the working tree's baseline, if it can be read. What has been recorded there since the merge stays. */
-export function joinBaselines(sides: Sides<Baseline | undefined>, current?: Baseline): JoinedBaseline | undefined {
+export function joinBaselines(versions: Sides<Baseline | undefined>, current?: Baseline): JoinedBaseline | undefined {
+  const sides = withResultsMoved(versions);
   const disputed: string[] = [];
   const settle = <Value>(
     id: string,

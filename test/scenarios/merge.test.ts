@@ -69,11 +69,17 @@ test("a result that both sides changed is not green until it is reviewed, even w
     () => ({ word: "ours\n" }),
   );
   await repo.shell("git merge theirs");
-  expect(await repo.json("merge")).toMatchObject({ exit: 2, disputed: ["say"], next: { action: "human" } });
+  expect(await repo.json("merge")).toMatchObject({
+    exit: 2,
+    disputed: ["say"],
+    next: { action: "human", detail: expect.stringContaining("unmerged (word)") },
+  });
   repo.commit({ word: "old\n" });
   expect(explanation(await repo.json("gate"))).toContain("both sides of a merge changed it");
   repo.write({ word: "both\n" });
-  expect((await repo.vise("record --preview --allow-dirty")).stdout).toMatch(/- old\n\+ both/);
+  expect((await repo.vise("record --preview --allow-dirty")).stdout).toMatch(
+    /both sides of a merge changed it.*\n.*\n- old\n\+ both/,
+  );
   await repo.vise("record --i-reviewed-the-diff --allow-dirty");
   repo.git("commit", "-qa", "--amend", "--no-edit");
   const before = repo.baseline();
@@ -120,4 +126,16 @@ test("a project in a folder of its repository gets its blob back too", async () 
   repo.commit();
   expect(await repo.json("-C app merge")).toMatchObject({ exit: 0, restored: 1 });
   expectOutcome(await repo.json("-C app gate"), "green");
+});
+
+test("a changed result follows the folder that the other side moved", async () => {
+  const move = (repo) => {
+    repo.git("mv", "cases", "inputs");
+    return { "vise.toml": repo.read("vise.toml").replace("cases/", "inputs/") };
+  };
+  const repo = await branches(CASES, move, () => ({ "show.sh": "sed s/two/zwei/\n" }));
+  await repo.shell("git merge theirs");
+  expect(await repo.json("merge")).toMatchObject({ exit: 0, disputed: [] });
+  repo.commit();
+  expect(await repo.json("gate")).toMatchObject({ exit: 0, counts: { pass: 2 } });
 });

@@ -7,12 +7,12 @@ import { readLockfile } from "../../baseline/load.js";
 import { DamagedBaseline } from "../../baseline/read-lockfile.js";
 import { sweepDrafts, takeRunLock } from "../../baseline/run-lock.js";
 import { saveBaseline, writeDurably } from "../../baseline/save.js";
-import { mergeSides, type Revisions } from "../../git/merge-sides.js";
+import { mergeSides, type Revisions, unmergedFiles } from "../../git/merge-sides.js";
 import { findProject, requireCommit } from "../../git/project.js";
 import { type JoinedBaseline, joinBaselines } from "../../merge/baselines.js";
 import { type Baseline, DISPUTED } from "../../model/baseline.js";
 import { forOperator, Refusal } from "../../model/failure.js";
-import { LOCKFILE, STATE } from "../../model/paths.js";
+import { isAmong, LOCKFILE, STATE } from "../../model/paths.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { replying } from "../../reply/errors.js";
 import type { AnyOutcome } from "../../reply/outcome.js";
@@ -43,7 +43,7 @@ export function merge({ cwd, signal, onEvent }: CommonOptions): Promise<MergeRep
     const lock = await takeRunLock(project.root, () => onEvent?.({ type: "waiting" }), signal);
     try {
       sweepDrafts(project.root);
-      return replyOf(await mergeIn(project.root));
+      return replyOf(await mergeIn(project.root), await unmergedFiles(project.root));
     } finally {
       lock.release();
     }
@@ -120,11 +120,13 @@ async function lostBlobs(root: string, baseline: Baseline): Promise<Map<string, 
   );
 }
 
-function replyOf(facts: Omit<MergeReply, keyof Envelope>): MergeReply {
+function replyOf(facts: Omit<MergeReply, keyof Envelope>, unmerged: readonly string[]): MergeReply {
   const { joined, disputed, unresolved } = facts;
+  const others = unmerged.filter((path) => !isAmong(path, [LOCKFILE, STATE, ...joined, ...unresolved]));
   const commit = `\`git add ${[...new Set([LOCKFILE, STATE, ...joined])].map(shellWord).join(" ")}\` and commit`;
   const steps = [
     ...(unresolved.length > 0 ? [`resolve the conflict in ${listOf(unresolved)} by hand`] : []),
+    ...(others.length > 0 ? [`resolve and add what git still lists as unmerged (${listOf(others)})`] : []),
     commit,
     disputed.length > 0
       ? `review ${listOf(disputed)} with \`vise review\` or \`vise record --preview\``
