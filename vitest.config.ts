@@ -22,7 +22,7 @@ const NEED_TOOLS = [
   "test/coverage/{c,sandbox}.test.ts",
   "test/examples/python-cli.test.ts",
   "test/fuzz/{commands,command-coverage}.test.ts",
-  "test/faults/{full-disk,kills}.test.ts",
+  "test/faults/{full-disk,kills,search-kills}.test.ts",
   "test/scenarios/{disks,isolate}.test.ts",
 ];
 const LONG = [...SLOW, ...NEED_TOOLS];

@@ -31,6 +31,7 @@ export function record(options: RecordOptions = {}): Promise<RecordReply> {
     "reviewed",
     "allowDirty",
     "new",
+    "at",
     "probes",
     "all",
     "full",

@@ -50,7 +50,8 @@ export async function movedSince(ref: string, { command, project, manifest }: Se
       ? `\`git diff ${forkedFrom ? `--merge-base ${forkedFrom}` : ref} -- ${MANIFEST}\``
       : `\`vise diff ${ref}\``,
   );
-  const behind = forkedFrom ? "" : `; if it is ${ref} that moved, merge it in, or use --against ${ref}...HEAD`;
+  const behind =
+    forkedFrom || ref === "HEAD" ? "" : `; if it is ${ref} that moved, merge it in, or use --against ${ref}...HEAD`;
   const remedy = `a person reviews it with ${[...new Set(views)].join(" and ")}${behind}`;
   return forOperator(`the judge differs from the one at ${nameOfBase(ref, base)}: ${listOf(moved)}`, remedy);
 }

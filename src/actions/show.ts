@@ -5,7 +5,7 @@ import { textOf } from "../diff/decoding.js";
 import { bytesOfContent } from "../diff/edits.js";
 import { findProject } from "../git/project.js";
 import { namesOf } from "../manifest/select.js";
-import type { Baseline, FrozenProbe } from "../model/baseline.js";
+import { type Baseline, DISPUTED, type FrozenProbe } from "../model/baseline.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";
 import { type Channel, type Content, differences, formOf, NOTHING_OBSERVED } from "../model/observation.js";
 import { LOCKFILE } from "../model/paths.js";
@@ -51,12 +51,14 @@ export function show({ cwd, id: name, only }: ShowOptions): Promise<ShowReply | 
     const { root } = await findProject("show", cwd);
     const baseline = loadBaseline(root, "")?.baseline;
     if (!baseline) throw new Refusal(LOCKFILE, UNRECORDED);
-    const [id, { observation }] = probeNamed(name, baseline);
+    const [id, { observation, runHash }] = probeNamed(name, baseline);
     const outputs = differences(NOTHING_OBSERVED, observation).flatMap(({ channel, label, after }) =>
       typeof after === "object" ? { channel, name: label, ...contentReply(root, after) } : [],
     );
     return {
-      ...envelope("show", "proceed", "this is the frozen output"),
+      ...(runHash === DISPUTED
+        ? envelope("show", "human", "both sides of a merge changed this, so review it; this is the output before them")
+        : envelope("show", "proceed", "this is the frozen output")),
       id,
       probe_exit: observation.exit,
       outputs: only === undefined ? outputs : [outputNamed(only, outputs)],

@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { blobPath, CLI, expectOutcome, isAlive, type Project, until } from "../support/index.js";
 import { inTerminal } from "../support/terminal.js";
-import { fractions, frozenVersion, IDS, Tally, times, versioned } from "./support.js";
+import { fractions, frozenVersion, IDS, plain, Tally, times, type Victim, versioned } from "./support.js";
 
 const RECORD = "record --i-reviewed-the-diff";
 const KILLER = fileURLToPath(new URL("kill-at.cjs", import.meta.url));
@@ -50,19 +50,6 @@ test.each([
     expect(state()).toEqual({ version: 1, old: "none", fresh: "all" });
   },
 );
-
-/** Runs a command, and kills it after so many milliseconds. It gives how long it ran, or nothing if it was killed. */
-type Victim = (repo: Project, after: number) => Promise<number | undefined>;
-
-const plain =
-  (args: string): Victim =>
-  async (repo, after) => {
-    const [running, began] = [repo.start(args), performance.now()];
-    const timer = setTimeout(() => running.signal("SIGKILL"), after);
-    const { signal } = await running.finished;
-    clearTimeout(timer);
-    return signal ? undefined : performance.now() - began;
-  };
 
 /** The clock starts at the key that accepts the change. Until then a review is a recording's first half. */
 const review: Victim = async (repo, after) => {

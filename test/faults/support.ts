@@ -1,7 +1,7 @@
 // `npm test` runs each fault a few times, and `npm run stress` many times. VISE_SEED chooses other moments and inputs.
 import fc from "fast-check";
 import { expect } from "vitest";
-import { blobPath, manifest, type Project, recorded } from "../support/index.js";
+import { blobPath, manifest, type Project, type RunOptions, recorded } from "../support/index.js";
 
 const STRESS = process.env.VISE_TESTS === "stress";
 export const SEED = Number(process.env.VISE_SEED ?? 1729);
@@ -47,3 +47,16 @@ export function frozenVersion(folder: Pick<Project, "read">): number {
   }
   return version;
 }
+
+/** Runs a command, and kills it after so many milliseconds. It gives how long it ran, or nothing if it was killed. */
+export type Victim = (repo: Project, after: number) => Promise<number | undefined>;
+
+export const plain =
+  (args: string, options?: RunOptions): Victim =>
+  async (repo, after) => {
+    const [running, began] = [repo.start(args, options), performance.now()];
+    const timer = setTimeout(() => running.signal("SIGKILL"), after);
+    const { signal } = await running.finished;
+    clearTimeout(timer);
+    return signal ? undefined : performance.now() - began;
+  };

@@ -89,3 +89,10 @@ test("a loop state file of format 1 is read whole, and status lists its run", as
   repo.home.write({ ".local/state/vise/project/outcome/20260101T000000000Z.json": text });
   expect((await repo.json("loop status --all")).runs).toMatchObject([{ state: "passed", attempts: 2 }]);
 });
+
+test("calls and values that were recorded under rules 2 gate green, and red on a change", async () => {
+  const repo = vitestProject(fixture("rules-2").files());
+  expect(await repo.json("gate")).toMatchObject({ verdict: "green", counts: counts({ declared: 14, pass: 14 }) });
+  repo.replace("shop.js", "#cents = 0", "#cents = 1");
+  expectOutcome(await repo.json("gate"), "behavior", ["api:new Cart().add(250)", "values.test.js > hidden state"]);
+});
