@@ -64,6 +64,7 @@ async function isEdited(worktree: LinkedCheckout): Promise<boolean> {
 }
 
 function canGoOn(run: LoopRun, { outage, cap }: LoopEnding, { maxAttempts, maxCost = Infinity }: LoopOptions): boolean {
+  // A run whose cost is unknown is taken up, so that the machine can say what it needs and its work is not left behind.
   const hasRoom = attemptsUsed(run) < maxAttempts && (usageOf(run).cost ?? 0) < maxCost;
   return outage !== undefined || (cap !== undefined && hasRoom);
 }

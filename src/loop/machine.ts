@@ -1,4 +1,5 @@
 import { countOf, listOf } from "../text/phrases.js";
+import { budgetLeft, hasUnknownCost } from "./budget.js";
 import { type CheckResult, type Ports, RESULT_KINDS, type Turn, type TurnRequest } from "./ports.js";
 import { promptFor } from "./prompt.js";
 import {
@@ -74,7 +75,10 @@ export class Machine {
       case "out-of-money":
         return this.#outOfMoney();
       default: {
-        const remedy = `${turn.kind === "refused" ? "correct that" : "wait"}, then run the same command to resume`;
+        const remedy =
+          turn.kind === "refused"
+            ? `${turn.remedy ?? "correct that"}, and run again`
+            : "wait, then run the same command to resume";
         return { ...ended("void", `the agent could not work: ${turn.why}`, remedy), outage: turn.kind };
       }
     }
@@ -104,6 +108,16 @@ export class Machine {
         attempt.usage = sumOf([attempt.usage, usage]);
         save();
       },
+      awaitCost: () => {
+        const { unreported } = attempt;
+        const left = this.#budget();
+        attempt.unreported = [...(unreported ?? []), left < Infinity ? left : null];
+        save();
+        return () => {
+          attempt.unreported = unreported;
+          save();
+        };
+      },
       session: () => run.session,
       keepSession: (session) => {
         run.session = session;
@@ -116,7 +130,10 @@ export class Machine {
     for (let failures = 0; ; failures++) {
       const turn = await this.ports.agent.turn(request);
       if (turn.kind !== "unreachable") return turn;
-      if (request.budget() <= 0) return { kind: "out-of-money" };
+      if (request.budget() <= 0) {
+        this.ports.say("step", turn.why);
+        return { kind: "out-of-money" };
+      }
       if (turn.progressed) failures = 0;
       const backoff = BACKOFF_MS[failures];
       if (backoff === undefined) return turn;
@@ -182,7 +199,11 @@ export class Machine {
   }
 
   #outOfMoney(): LoopEnding {
-    return capped("cost", `the cost cap of $${this.limits.maxCost} was reached`, "a higher --max-cost");
+    const cap = `the cost cap of $${this.limits.maxCost}`;
+    if (!this.run.timeline.some(hasUnknownCost)) return capped("cost", `${cap} was reached`, "a higher --max-cost");
+    const room = Number.isFinite(this.#budget()) ? "a higher --max-cost" : "no --max-cost";
+    const ending = capped("cost", `the cost of a turn is unknown, so ${cap} may have been reached`, room);
+    return { ...ending, remedy: `${ending.remedy}; --force starts afresh` };
   }
 
   #close(verdict: Attempt["verdict"], errors?: string): void {
@@ -190,7 +211,7 @@ export class Machine {
   }
 
   #budget(): number {
-    return this.run.timeline.reduce((left, { usage }) => left - (usage.cost ?? 0), this.limits.maxCost);
+    return budgetLeft(this.run.timeline, this.limits.maxCost);
   }
 }
 

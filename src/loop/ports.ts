@@ -15,6 +15,11 @@ export interface TurnRequest {
   budget(): number;
   /** Called as soon as something is spent, so that a kill cannot lose it. */
   spend(usage: Usage): void;
+  /**
+   * Called before an agent works whose spending is reported only at the end, if at all. The run's cost is unknown
+   * until the returned function is called, so that a killed turn is not free.
+   */
+  awaitCost(): () => void;
   session(): AgentSession | undefined;
   keepSession(session: AgentSession | undefined): void;
 }
@@ -27,7 +32,7 @@ export type Turn =
   /** The provider's failure. `progressed` says that some of the turn did work. */
   | { kind: "unreachable"; why: string; retryAfterMs?: number | undefined; progressed?: boolean }
   /** Waiting would not help: a bad key, an unknown model. */
-  | { kind: "refused"; why: string };
+  | { kind: "refused"; why: string; remedy?: string | undefined };
 
 export interface Agent {
   /** Asked again with the same attempt, it goes on where it was cut off. */

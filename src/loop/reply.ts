@@ -1,5 +1,6 @@
 import { type Envelope, envelope } from "../reply/envelope.js";
 import type { Outcome } from "../reply/outcome.js";
+import { hasUnknownCost } from "./budget.js";
 import {
   type Attempt,
   attemptsUsed,
@@ -32,12 +33,22 @@ export interface LoopReply extends Envelope {
   usage: Usage;
   /** What the other runs of this outcome spent. */
   earlierUsage?: Usage | undefined;
-  timeline: Attempt[];
+  timeline: Omit<Attempt, "unreported">[];
   warnings: string[];
 }
 
 export function usageOf(...runs: LoopRun[]): Usage {
-  return sumOf(runs.flatMap(({ timeline }) => timeline.map(({ usage }) => usage)));
+  return usageOfAttempts(runs.flatMap(({ timeline }) => timeline));
+}
+
+function usageOfAttempts(attempts: readonly Attempt[]): Usage {
+  const { cost, ...tokens } = sumOf(attempts.map(({ usage }) => usage));
+  return cost === undefined || attempts.some(hasUnknownCost) ? tokens : { ...tokens, cost };
+}
+
+function shownAttempt(attempt: Attempt): LoopReply["timeline"][number] {
+  const { unreported: _, ...shown } = attempt;
+  return { ...shown, usage: usageOfAttempts([attempt]) };
 }
 
 export function replyOf(
@@ -74,7 +85,7 @@ export function replyOf(
     coverage: run.coverage,
     usage: usageOf(run),
     earlierUsage: others.length > 0 ? usageOf(...others) : undefined,
-    timeline,
+    timeline: timeline.map(shownAttempt),
     warnings: run.warnings,
   };
 }

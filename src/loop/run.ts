@@ -2,6 +2,7 @@ import { hasObject } from "../git/refs.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import { refusalOf } from "../reply/errors.js";
 import { type AgentSetup, chooseAgent } from "./agents/choose.js";
+import { hasUnknownCost } from "./budget.js";
 import { discard, finish, freshRun, resume, standingPass } from "./lifecycle.js";
 import { capped, ended, Machine } from "./machine.js";
 import type { LoopOptions } from "./options.js";
@@ -80,8 +81,9 @@ async function drive(run: PreparedRun, wiring: LoopWiring, setup: AgentSetup): P
     return ended("void", run.step.name === "commit" ? `the work could not be committed: ${cause}` : cause, remedy);
   });
 
-  const neverBegan = ending.outage === "refused" && attemptsUsed(run) + tokensOf(usageOf(run)) === 0;
+  const hasSpent = tokensOf(usageOf(run)) > 0 || run.timeline.some(hasUnknownCost);
+  const neverBegan = ending.outage === "refused" && attemptsUsed(run) === 0 && !hasSpent;
   if (!neverBegan || (await ports.work.snapshot()) !== run.ground.tree) return ending;
   await discard(run, store);
-  throw new Refusal("@agent", forOperator(ending.reason, "correct that, and run again"));
+  throw new Refusal("@agent", forOperator(ending.reason, ending.remedy));
 }

@@ -8,7 +8,7 @@ import { titleOf } from "./goal.js";
 import { usageOf } from "./reply.js";
 import { attemptsUsed, type LoopEnding, type LoopRun } from "./state/schema.js";
 import { readRun, Store } from "./state/store.js";
-import { sumOf, type Usage } from "./usage.js";
+import type { Usage } from "./usage.js";
 
 export interface RunSummary extends Pick<LoopRun, "id" | "repository" | "branch" | "startedAt" | "updatedAt"> {
   title: string;
@@ -38,25 +38,26 @@ export async function loopStatus({
   all: boolean;
   since: Date;
 }): Promise<LoopStatusReply> {
-  const runs: RunSummary[] = [];
+  const found: { run: LoopRun; store: Store }[] = [];
   const unreadable: string[] = [];
   for (const store of Store.all(all ? undefined : (await findProject("loop", cwd)).root)) {
     for (const file of store.files()) {
       try {
         const run = readRun(file);
-        if (new Date(run.updatedAt) >= since) runs.push(summaryOf(run, store));
+        if (new Date(run.updatedAt) >= since) found.push({ run, store });
       } catch (error) {
         unreadable.push(explain(refusalOf(error).failure));
       }
     }
   }
+  const runs = found.map(({ run, store }) => summaryOf(run, store));
   runs.sort((a, b) => Date.parse(a.updatedAt) - Date.parse(b.updatedAt));
   const interrupted = runs.some(({ state }) => state === "interrupted");
   const advice = interrupted ? "an interrupted run resumes when its command is run again" : "nothing is interrupted";
   return {
     ...envelope("loop", unreadable.length > 0 ? "human" : "proceed", unreadable[0] ?? advice),
     runs,
-    usage: sumOf(runs.map(({ usage }) => usage)),
+    usage: usageOf(...found.map(({ run }) => run)),
     ...(unreadable.length > 0 && { unreadable }),
   };
 }

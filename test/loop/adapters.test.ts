@@ -11,13 +11,13 @@ const printing = (events, exit = 0) => ({
 });
 
 /** Drives the machine with the agent that the flags choose, whose program gives these answers. */
-async function driveAgent(flags, answers, script = {}) {
+async function driveAgent(flags, answers, { root = "/tree", ...script } = {}) {
   const bin = temporaryFolder();
   bin.write({ claude: "#!", codex: "#!" });
   useEnvironment({ PATH: bin.root });
   const { models, createAgent } = await chooseAgent(optionsOf(flags));
   const runner = fakeRunner(...answers);
-  const agent = createAgent({ root: "/tree", runner, environment: { whole: {} }, say: () => {} });
+  const agent = createAgent({ top: "/tree", root, runner, environment: { whole: {} }, say: () => {} });
   const result = await drive({ agent, models, ...script });
   return { ...result, commands: runner.commands, args: runner.commands.map(({ run }) => run.replaceAll("'", "")) };
 }
@@ -82,6 +82,111 @@ test.each([
   const result = await driveAgent(flags, [answer]);
   expect(result.ending).toMatchObject(ending);
   expect(result.log).not.toContain("check");
+});
+
+test.each([
+  [["2.1.276", "2.1.276", "2.1.276"], 1.5],
+  [["2.1.99", "2.1.99", "2.1.99"], 1.5],
+  [["2.1.276", "2.1.277", "2.1.277"], 1],
+  [["2.1.277", "2.1.1000", "2.2.0"], 0.75],
+])("Claude Code's totals restart at each resume before 2.1.277: %j", async (versions, cost) => {
+  const answers = versions.map((version, at) => printing(claudeEvents(at + 1, {}, version)));
+  const { run } = await driveAgent({ agent: "claude" }, answers, { rounds: ["fail"] });
+  expect(usageOf(run).cost).toBe(cost);
+});
+
+const CLAUDE = { agent: "claude" };
+const CODEX = { agent: "codex", price: "1,1" };
+const killed = (events) => ({ ...printing(events), ending: { kind: "signaled", signal: "SIGKILL" } });
+const brokenStream = { type: "turn.failed", error: { message: "stream disconnected before completion" } };
+const crash = { subtype: "error_during_execution", is_error: true, total_cost_usd: 0, modelUsage: {} };
+
+test.each([
+  ["Claude Code is killed", CLAUDE, killed(claudeEvents(1).slice(0, -1))],
+  ["Claude Code is killed before its first answer", CLAUDE, killed(claudeEvents(1).slice(0, 1))],
+  ["Claude Code crashes", CLAUDE, printing(claudeEvents(1, crash), 1)],
+  ["Codex is killed", CODEX, killed(codexEvents(1).slice(0, -1))],
+  ["Codex fails midway", CODEX, printing([...codexEvents(1).slice(0, -1), brokenStream], 1)],
+  ["Codex counts no tokens", CODEX, printing(codexEvents(0))],
+])("a turn with no reported cost uses up the cap, and a higher one goes on: %s", async (_what, flags, answer) => {
+  const { run, ending, commands } = await driveAgent(flags, [answer], { maxCost: 0.3, rounds: ["fail"] });
+  expect(commands).toHaveLength(1);
+  expect(ending).toMatchObject({ cap: "cost", reason: expect.stringContaining("is unknown") });
+  expect(ending.remedy).toContain("a higher --max-cost");
+
+  const resumed = { ...run, step: { name: "turn" }, lastFailure: undefined };
+  const next = await driveAgent(CLAUDE, [printing(claudeEvents(1))], { run: resumed, maxCost: 1 });
+  expect(next.args).toEqual([expect.stringMatching(/--max-budget-usd 0.7$/)]);
+  expect([next.ending.state, usageOf(next.run).cost]).toEqual(["passed", undefined]);
+});
+
+test.each([
+  ["Codex with no price", { agent: "codex" }, printing(codexEvents(1))],
+  ["a command", { "agent-cmd": "agent" }, {}],
+])("no cap can be kept on a run that has used %s", async (_what, flags, answer) => {
+  const { run } = await driveAgent(flags, [answer], { rounds: ["fail"], maxAttempts: 1 });
+  const { ending, commands } = await driveAgent(CLAUDE, [], { run: { ...run, step: { name: "turn" } }, maxCost: 99 });
+  expect([commands, ending.remedy]).toEqual([[], expect.stringContaining("no --max-cost")]);
+});
+
+/** Claude Code tells of a failed request in a message of its own making, and again in the result. */
+const claudeFailure = (error, result, api_error_status) =>
+  printing(
+    [
+      { type: "assistant", error, message: { content: [{ type: "text", text: result }] } },
+      { type: "result", ...crash, subtype: "success", result, api_error_status },
+    ],
+    1,
+  );
+
+/** It gives the reason only to a host that asks for it. */
+const startupFailure = (reason) => ({
+  exit: 1,
+  does({ env, onOutput }) {
+    const result = { type: "result", ...crash, errors: ["cannot start"], startup_failure_reason: reason };
+    if (env.CLAUDE_CODE_STARTUP_FAILURE_RESULTS) onOutput("stdout", Buffer.from(JSON.stringify(result)));
+  },
+});
+
+test.each([
+  ["an expired login", CLAUDE, claudeFailure("authentication_failed", "OAuth token has expired", 401), "sign in"],
+  ["a spent quota", CLAUDE, claudeFailure("rate_limit", "You've hit your limit · resets 3pm", 429), "add credit"],
+  ["no credit", CLAUDE, claudeFailure("billing_error", "Credit balance is too low", 400), "add credit"],
+  ["an old version", CLAUDE, startupFailure("cli_version_too_old"), "update Claude Code"],
+  ["a bad setting", CLAUDE, startupFailure("proxy_invalid"), "start the agent's CLI yourself"],
+  ["an expired login", CODEX, codexFailure("Your access token could not be refreshed."), "sign in"],
+  ["a spent quota", CODEX, codexFailure("You've hit your usage limit. Try again later."), "add credit"],
+  ["insufficient_quota", CODEX, codexFailure("Quota exceeded. Check your plan and billing details."), "add credit"],
+  ["an empty workspace", CODEX, codexFailure("Your workspace is out of credits."), "add credit"],
+  ["a missing key", CODEX, codexFailure("Missing environment variable: `KEY`."), "set that variable"],
+  ["no login, and no event", CODEX, { exit: 1, output: "Not logged in" }, "sign in"],
+])("a final error ends the run at once with its remedy: %s, %j", async (_what, flags, answer, remedy) => {
+  const { ending, waits } = await driveAgent(flags, [answer], { maxCost: 1 });
+  expect([ending.outage, ending.remedy, waits]).toEqual(["refused", expect.stringContaining(remedy), []]);
+});
+
+test.each([
+  ["a rate limit", CLAUDE, claudeFailure("rate_limit", "API Error: Rate limit reached", 429)],
+  [
+    "throttling",
+    CLAUDE,
+    claudeFailure("rate_limit", "Server is temporarily limiting requests (not your usage limit)", 429),
+  ],
+  ["a lost session", CLAUDE, startupFailure("resume_target_not_found")],
+  ["a rate limit", CODEX, codexFailure("exceeded retry limit, last status: 429, request id: a-401-b")],
+])("a passing error before any answer is free, and is waited out: %s, %j", async (_what, flags, answer) => {
+  const success = printing(flags === CLAUDE ? claudeEvents(1) : codexEvents(1));
+  const { ending, run, waits } = await driveAgent(flags, [answer, success], { maxCost: 1 });
+  expect([ending.state, waits]).toEqual(["passed", [1000]]);
+  expect(usageOf(run).cost).toBeGreaterThan(0);
+});
+
+test.each([
+  [CLAUDE, claudeEvents, / --add-dir \/tree --resume s1$/],
+  [CODEX, codexEvents, / --cd \/tree\/app .* --add-dir \/tree resume t1$/],
+])("%j may write to the packages beside its project", async (flags, events, expected) => {
+  const { args } = await driveAgent(flags, [printing(events(1))], { root: "/tree/app", rounds: ["fail", "pass"] });
+  expect(args[1]).toMatch(expected);
 });
 
 test("an agent's command that fails uses an attempt", async () => {

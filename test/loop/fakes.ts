@@ -113,8 +113,8 @@ export function gateReply(...kinds) {
   return outcomeOf("verify", judge(evidence({ steady: ran(printed("old")), ...runs }, { faults })));
 }
 
-export const claudeEvents = (turns: number, result: object = {}) => [
-  { type: "system", subtype: "init", session_id: "s1" },
+export const claudeEvents = (turns: number, result: object = {}, version = "2.1.277") => [
+  { type: "system", subtype: "init", claude_code_version: version, session_id: "s1" },
   {
     type: "assistant",
     message: { content: [{ type: "tool_use", name: "Edit", input: { file_path: "src/greet.sh" } }] },

@@ -1,7 +1,8 @@
 import * as v from "valibot";
-import { costAt, type Price } from "../usage.js";
-import { type CliAdapter, OWN_MODEL } from "./cli.js";
+import { costAt, type Price, tokensOf } from "../usage.js";
+import { type CliAdapter, failedTurn, OWN_MODEL, wholeWorktree } from "./cli.js";
 import { describeCall } from "./context.js";
+import { remedyFor } from "./final-errors.js";
 
 const text = v.fallback(v.string(), "");
 const count = v.fallback(v.number(), 0);
@@ -24,17 +25,15 @@ const events = v.variant("type", [
   }),
 ]);
 
-/** Codex gives no code for a failure, only the words. */
-const PERMANENT = /\b40[0134]\b|unauthorized|not logged in|model.*(not supported|not found|does not exist)/i;
-
 /** Codex reports no cost, so there is one only at the operator's price. */
 export function codex(price: Price | undefined): CliAdapter {
   return {
     name: "codex",
-    args: ({ choice }, { root, session }) => [
+    args: ({ choice }, { top, root, session }) => [
       ...["exec", "--json"],
       ...(choice.model === OWN_MODEL ? [] : ["--model", choice.model]),
       ...["--sandbox", "workspace-write", "--cd", root, "--config", `model_reasoning_effort=${choice.effort}`],
+      ...wholeWorktree({ top, root }),
       ...(session ? ["resume", session] : []),
     ],
     readEvent(input, report, say) {
@@ -44,17 +43,19 @@ export function codex(price: Price | undefined): CliAdapter {
         report.session = event.thread_id;
       } else if (event.type === "item.completed") {
         const { type, text, command, changes } = event.item;
+        report.answered ||= type !== "error";
         report.acted ||= type !== "reasoning" && type !== "error";
         const path = changes.map(({ path }) => path).join(", ");
         say(type === "reasoning" ? "thought" : "detail", text || describeCall(type, { path: command || path }));
       } else if (event.type === "turn.failed") {
         const why = event.error.message;
-        report.turn = { kind: PERMANENT.test(why) ? "refused" : "unreachable", why };
+        report.turn = failedTurn(why, remedyFor(why));
       } else {
         const { input_tokens, cached_input_tokens: cacheRead, cache_write_input_tokens: cacheWrite } = event.usage;
         const input = Math.max(0, input_tokens - cacheRead - cacheWrite);
         const totals = { input, output: event.usage.output_tokens, cacheRead, cacheWrite };
-        report.totals = { ...totals, cost: price && costAt(price, totals) };
+        // Codex fills in zeros when its provider reported no usage.
+        if (tokensOf(totals) > 0) report.totals = { ...totals, cost: price && costAt(price, totals) };
         report.turn = { kind: "done" };
       }
     },

@@ -18,6 +18,8 @@ const attempt = v.object({
   /** An `unfinished` attempt is under way, or was cut short before anything could be said of it. */
   verdict: v.picklist(["pass", "fail", "void", "unfinished"]),
   usage,
+  /** For each turn that has not reported its cost, the USD that the cap had left for it, or null without a cap. */
+  unreported: v.optional(v.array(v.nullable(count))),
   errors: v.optional(v.string()),
   startedAt: v.string(),
   endedAt: v.string(),

@@ -82,7 +82,7 @@ test("file tools stay in the worktree, and no key reaches the shell, the checks,
   expect(JSON.stringify([reply, state, sent, repo.home.read("shell-env")])).not.toContain(KEY);
 });
 
-type Call = { edit?: string; events: object[]; exit?: number };
+type Call = { edit?: string; events: object[]; exit?: number; dies?: boolean };
 
 /** A PATH on which `name` is a stand-in that plays one call after another, and notes how it was called. */
 function standIn(name: string, calls: Call[]) {
@@ -92,10 +92,11 @@ function standIn(name: string, calls: Call[]) {
       const fs = require("node:fs");
       const log = __dirname + "/calls";
       fs.appendFileSync(log, JSON.stringify({ args: process.argv.slice(2).join(" "), prompt: fs.readFileSync(0, "utf8") }) + "\\n");
-      const { edit, events, exit } = ${JSON.stringify(calls)}[fs.readFileSync(log, "utf8").split("\\n").length - 2];
+      const { edit, events, exit, dies } = ${JSON.stringify(calls)}[fs.readFileSync(log, "utf8").split("\\n").length - 2];
       if (edit) fs.writeFileSync("src/greet.sh", edit);
       console.log("a notice that is no JSON");
       for (const event of events) console.log(JSON.stringify(event));
+      if (dies) process.kill(process.pid, "SIGKILL");
       process.exitCode = exit;`,
   });
   return { env: { PATH: bin.root }, calls: () => bin.lines("calls").map((line) => JSON.parse(line)) };
@@ -132,4 +133,23 @@ test("an agent's CLI is started with the prompt, and a rerun keeps what the earl
     earlierUsage: { cost: 0.25 },
   });
   expect((await repo.json("loop status")).usage.cost).toBe(0.75);
+});
+
+test("a killed turn is not free when the run resumes, and a final error gives its remedy", async () => {
+  const repo = await unrecorded();
+  const expired = { type: "result", is_error: true, errors: ["ended"], startup_failure_reason: "org_signin_ended" };
+  const claude = standIn("claude", [
+    { events: [expired], exit: 1 },
+    { events: claudeEvents(1).slice(0, -1), dies: true },
+    { edit: FAITHFUL, events: claudeEvents(1) },
+  ]);
+  const upTo = (cap) =>
+    loop(repo, ["--agent", "claude", "--max-cost", cap, "--no-baseline", "--verify", "true"], claude);
+  expect(await upTo("2")).toMatchObject({ exit: 2, next: { detail: expect.stringContaining("sign in") } });
+  const stopped = await upTo("2");
+  expect(stopped).toMatchObject({ exit: 1, reason: expect.stringContaining("is unknown") });
+  expect(await upTo("2")).toMatchObject({ branch: stopped.branch, reason: stopped.reason });
+  expect(await upTo("3")).toMatchObject({ branch: stopped.branch, passed: true });
+  expect(claude.calls()[2].args).toMatch(/--max-budget-usd 1$/);
+  expect((await repo.json("loop status")).usage).not.toHaveProperty("cost");
 });
