@@ -25,7 +25,8 @@ export async function findProject(command: string, cwd = "."): Promise<Project> 
   if (!ifPresent(() => statSync(cwd))?.isDirectory()) {
     throw misuse(command, `there is no folder "${cwd}"`, "name a folder inside the project");
   }
-  const start = realpathSync(cwd);
+  // Where letter case does not matter, only the native call spells a path as the disk and git do.
+  const start = realpathSync.native(cwd);
   // The top level is asked for as the way up, since its path may hold a line break.
   const question = [
     "--is-inside-work-tree",
@@ -67,5 +68,5 @@ export function requireCommit({ head }: Project): void {
 /** Whether this process was started by one of the project's own probes. */
 export function insideOwnProbe(root: string): boolean {
   const outer = process.env.VISE_ROOT;
-  return Boolean(outer) && ifPresent(() => realpathSync(outer ?? "")) === root;
+  return Boolean(outer) && ifPresent(() => realpathSync.native(outer ?? "")) === root;
 }

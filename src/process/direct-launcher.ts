@@ -1,10 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { closeSync, openSync } from "node:fs";
-import { Socket } from "node:net";
 import { constants } from "node:os";
 import { messageOf } from "../util/files.js";
-import { makeFifos, openReader } from "./fifo.js";
+import { makeFifos } from "./fifo.js";
 import { type Exit, killGroup, type Launch, type Launcher, type Stream, type Watcher } from "./launcher.js";
+import { PipeReader } from "./pipe-reader.js";
 
 type Pipes = Record<Stream, string>;
 
@@ -27,10 +27,8 @@ export class DirectLauncher implements Launcher {
       this.#idle.push(pipes);
       watcher.drained();
     };
-    const readers = (["stdout", "stderr"] as const).map((stream) =>
-      new Socket({ fd: openReader(pipes[stream]), writable: false })
-        .on("data", (bytes: Buffer) => watcher.output(stream, bytes))
-        .on("close", finishOne),
+    const readers = (["stdout", "stderr"] as const).map(
+      (stream) => new PipeReader(pipes[stream], (bytes) => watcher.output(stream, bytes), finishOne),
     );
 
     let shell: ChildProcess | undefined;
@@ -39,6 +37,7 @@ export class DirectLauncher implements Launcher {
       running = false;
       killGroup(shell?.pid ?? 0);
       if (!abandoned) watcher.exited(exit);
+      for (const reader of readers) reader.pollForEnd();
       finishOne();
     };
     const stdio = [openSync(pipes.stdout, "w"), openSync(pipes.stderr, "w")];
@@ -59,7 +58,7 @@ export class DirectLauncher implements Launcher {
     return () => {
       abandoned = true;
       if (running) killGroup(shell?.pid ?? 0);
-      for (const reader of readers) reader.destroy();
+      for (const reader of readers) reader.close();
     };
   }
 

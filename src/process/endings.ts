@@ -1,23 +1,28 @@
 import { constants } from "node:os";
 import { type Failure, repairable } from "../model/failure.js";
+import { CURRENT_RULES, type RulesVersion } from "../model/rules.js";
 import { tailOf } from "../text/phrases.js";
+import { signalBehind } from "./crashes.js";
 import type { Ending } from "./shell.js";
 
 export const NOT_FOUND = 127;
-const SHELL_OBITUARY =
-  /(Killed|Terminated|Aborted|Segmentation fault|Bus error|Illegal instruction|Floating point exception|Hangup|Quit|Trace\/breakpoint trap)( \(core dumped\))?\n$/;
 
 /** Why an ending cannot be frozen or compared, if it cannot. `output` is the end of what the command printed. */
-export function endingFailure(ending: Ending, output: string): Failure | undefined {
+export function endingFailure(
+  ending: Ending,
+  output: string,
+  rules: RulesVersion = CURRENT_RULES,
+): Failure | undefined {
   switch (ending.kind) {
-    case "exited":
-      if (reportsSignal(ending.code, output))
-        return endingFailure({ kind: "killed", signal: ending.code - 128 }, output);
+    case "exited": {
+      const signal = signalBehind(ending.code, output, rules);
+      if (signal) return endingFailure({ kind: "killed", signal }, output);
       if (ending.code !== NOT_FOUND) return undefined;
       return {
         ...quoting(output, "exit 127, command not found", "install or build the missing program"),
         unbuilt: true,
       };
+    }
     case "timed-out":
       return {
         ...quoting(output, `timed out after ${ending.seconds} s`, "fix what hangs, or ask the operator for more time"),
@@ -40,11 +45,6 @@ export function unlessSuccessful(ending: Ending, output: string, remedy: string)
   const failure = endingFailure(ending, output);
   if (failure || ending.kind !== "exited" || ending.code === 0) return failure;
   return quoting(output, `failed with exit ${ending.code}`, remedy);
-}
-
-/** Some shells outlive even a lone command. When it dies of a signal they say so, and exit with 128 plus its number. */
-function reportsSignal(code: number, stderr: string): boolean {
-  return code > 128 && code < 160 && SHELL_OBITUARY.test(stderr);
 }
 
 function signalName(signal: number): string {

@@ -28,7 +28,7 @@ export class Scratch {
   constructor(repository: string) {
     const usable = [tmpdir(), "/tmp", "/var/tmp"]
       .filter((folder) => allows(folder, constants.W_OK))
-      .map((folder) => realpathSync(folder))
+      .map((folder) => realpathSync.native(folder))
       .filter((folder) => !isAmong(folder, [repository]));
     const parent = usable.find((folder) => folder.length <= SHORT) ?? usable[0] ?? "/tmp";
     this.path = mkdtempSync(join(parent, "vise-"));

@@ -74,7 +74,8 @@ async function executeIn(
     stdout: scrubber.take(captures.stdout, "stdout"),
     stderr: scrubber.take(captures.stderr, "stderr"),
   };
-  const failure = endingFailure(ending, stderrTail.text) ?? files.failure ?? tree.failure ?? scrubber.finish();
+  const failure =
+    endingFailure(ending, stderrTail.text, probe.rules) ?? files.failure ?? tree.failure ?? scrubber.finish();
   const exit = ending.kind === "exited" ? ending.code : ending.kind === "killed" ? 128 + ending.signal : undefined;
   if (!failure) return { seen: { exit, ...streams, files: files.seen ?? new Map(), tree: tree.seen }, own };
   if (exit === undefined) return { failure };
