@@ -97,7 +97,7 @@ test.each([
 
 const CLAUDE = { agent: "claude" };
 const CODEX = { agent: "codex", price: "1,1" };
-const killed = (events) => ({ ...printing(events), ending: { kind: "exited", signal: "SIGKILL" } });
+const killed = (events) => ({ ...printing(events), ending: { kind: "killed", signal: 9 } });
 const brokenStream = { type: "turn.failed", error: { message: "stream disconnected before completion" } };
 const crash = { subtype: "error_during_execution", is_error: true, total_cost_usd: 0, modelUsage: {} };
 
