@@ -1,11 +1,13 @@
 // Reading a calls file, without running it.
 
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import type { ImportDeclaration, Node, Program, Statement } from "@babel/types";
-import { isTypeOnly, parseProgram, variableOf, visitsOf } from "../coverage/outline/syntax.js";
+import { isTypeOnly, parseProgram, variableOf, visitsIn } from "../coverage/outline/syntax.js";
 import { forOperator, Refusal } from "../model/failure.js";
-import { hasConflictMarkers } from "../text/document-text.js";
+import { decodeDocument, hasConflictMarkers } from "../text/document-text.js";
 import { sorted } from "../text/order.js";
-import { messageOf } from "../util/files.js";
+import { ifPresent, messageOf } from "../util/files.js";
 import { hashOf, hexOf } from "../util/hash.js";
 import { append } from "../util/lists.js";
 import { type Expression, isAwait, isCode, isName, partsOf, printExpression } from "./expression.js";
@@ -36,6 +38,19 @@ interface Definition {
 
 const LONGEST_NAME = 100;
 const HASH_DIGITS = 10;
+
+/** The probe that capture and fuzz declare where none is named. */
+export const DEFAULT_CALLS_ID = "api";
+
+/** Where a new probe's calls go, from the project root. */
+export function defaultCallsPath(id: string): string {
+  return `probes/${id}.calls.js`;
+}
+
+/** Undefined where there is no such file yet. */
+export function readCallsText(root: string, path: string): string | undefined {
+  return ifPresent(() => decodeDocument(readFileSync(join(root, path))));
+}
 
 /** `path` is from the project root. */
 export function parseCallsFile(path: string, text: string): CallsFile {
@@ -135,10 +150,6 @@ export function namesDeclaredBy(written: Statement): string[] {
   const targets = statement.type === "VariableDeclaration" ? statement.declarations.map(({ id }) => id) : [];
   const own = "id" in statement && statement.id ? [statement.id] : [];
   return [...targets, ...own].flatMap(mentionsIn);
-}
-
-function visitsIn(node: Node): ReturnType<typeof visitsOf> {
-  return visitsOf({ type: "Program", body: [node] } as Program);
 }
 
 /** Every variable that a node names, those that it declares itself included. */

@@ -72,6 +72,15 @@ export function partsOf(expression: Expression, parts: Expression[] = []): Expre
   return parts;
 }
 
+/** A copy in which each of its direct parts is changed. */
+export function withParts(expression: Expression, change: (part: Expression) => Expression): Expression {
+  if (Array.isArray(expression)) return expression.map(change);
+  if (isEntries(expression)) return { entries: expression.entries.map(([key, value]) => [key, change(value)]) };
+  if (isGet(expression)) return { ...expression, of: change(expression.of) };
+  if (isCall(expression)) return { ...expression, call: change(expression.call), args: expression.args.map(change) };
+  return isAwait(expression) ? { await: change(expression.await) } : expression;
+}
+
 /** JavaScript on one line, unless code in it has several. */
 export function printExpression(expression: Expression, textOf = ({ code }: Code): string => code): string {
   const print = (part: Expression): string => printExpression(part, textOf);

@@ -36,7 +36,7 @@ export class Canary {
   }
 
   /** Restarts the worker. If the culprit in this batch changes what another function returns, its function is called no more. */
-  async recover(batch: Expression[], explorer: Explorer): Promise<string | undefined> {
+  async recover(batch: Expression[], explorer: Explorer): Promise<void> {
     const victim = await this.#victim();
     const others = [...new Set(batch.map(functionOf))].filter(
       (name) => victim === undefined || name !== functionOf(victim),
@@ -52,7 +52,6 @@ export class Canary {
       suspects.length > 0 && (await doesHarm(suspects)) ? await firstCulprit(suspects, doesHarm) : undefined;
     this.host.restart();
     if (culprit !== undefined) explorer.abandon(functionOf(culprit));
-    return culprit === undefined ? undefined : functionOf(culprit);
   }
 
   async #victim(): Promise<Expression | undefined> {

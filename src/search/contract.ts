@@ -102,7 +102,7 @@ export function callsInChain(expression: Expression): Call[] {
   return calls;
 }
 
-/** Names what a call calls: `parse`, or `Jar.add` for a method of any instance, however the chain got there. */
+/** Names what a call calls: `parse`, or `Jar()add` for a method of any instance, however the chain got there. */
 export function functionOf(expression: Expression): string {
   const calls = callsInChain(expression);
   const [last, first] = [calls[0], calls.at(-1)];
@@ -136,11 +136,7 @@ export function typeOf(value: Expression): string {
   if (isEntries(value)) return "object";
   if (isName(value)) return /^(NaN|Infinity)$/.test(value.name) ? "number" : value.name;
   if (!isCode(value)) return functionOf(value);
-  return /^-(0|Infinity)$/.test(value.code)
-    ? "number"
-    : /^\d+n$/.test(value.code)
-      ? "bigint"
-      : value.code.startsWith("/")
-        ? "regexp"
-        : "code";
+  if (/^-(0|Infinity)$/.test(value.code)) return "number";
+  if (/^\d+n$/.test(value.code)) return "bigint";
+  return value.code.startsWith("/") ? "regexp" : "code";
 }

@@ -1,7 +1,7 @@
 // Which modules are searched, and what builds them.
 
-import { existsSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
 import { builtAmong, ownFilesOf, publicSpecifiers } from "../calls/entry-points.js";
 import { LoadFailure } from "../calls/host.js";
 import type { CallScope } from "../calls/protocol.js";
@@ -10,10 +10,17 @@ import { packagesRoot } from "../git/checkouts/install.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { CallsSpec, CommandSpec } from "../manifest/schema.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";
+import { realPathOf } from "../util/files.js";
 import { packageManagerIn, readPackage } from "../util/package-json.js";
+import type { SearchOptions } from "./budget.js";
 import type { SearchTree } from "./search-tree.js";
 
 const BUILD_SECONDS = 300;
+
+/** The absolute paths of the files that --module names. */
+export function modulePaths({ modules = [], cwd = "." }: SearchOptions & { cwd?: string | undefined }): string[] {
+  return modules.map((path) => realPathOf(resolve(realpathSync(cwd), path)));
+}
 
 /** How the calls file at `file` imports each of `modules`, which are absolute, or else the package's entry points. */
 export function specifiersFor(command: string, root: string, file: string, modules: readonly string[]): string[] {

@@ -13,8 +13,6 @@ export interface Sifted {
   kept: Map<Expression, CallResult>;
   /** How many differ between runs, or make others differ. */
   unsteady: number;
-  /** The functions that change what other functions return. */
-  meddlers: Set<string>;
 }
 
 const MOST_KNOWN = 12;
@@ -30,7 +28,6 @@ export async function siftIndependent(host: CallHost, all: readonly Expression[]
     (await afresh(calls)).at(-1)?.text;
   let calls = sortedEntries(new Map(all.map((call) => [nameOfCall(call), call]))).map(([, call]) => call);
   const failed = new Map<Expression, CallResult>();
-  const meddlers = new Set<string>();
   const { length } = calls;
 
   for (let round = 0; ; round++) {
@@ -44,7 +41,7 @@ export async function siftIndependent(host: CallHost, all: readonly Expression[]
     const [victim] = differing;
     if (victim === undefined) {
       host.restart();
-      return { kept: new Map([...failed, ...results]), unsteady: length - calls.length - failed.size, meddlers };
+      return { kept: new Map([...failed, ...results]), unsteady: length - calls.length - failed.size };
     }
 
     const alone = await lastText([victim]);
@@ -55,7 +52,6 @@ export async function siftIndependent(host: CallHost, all: readonly Expression[]
     const culprit = isSearchable ? await firstCulprit(order.slice(0, order.indexOf(victim)), differsAfter) : undefined;
     const meddler =
       culprit !== undefined && functionOf(culprit) !== functionOf(victim) ? functionOf(culprit) : undefined;
-    if (meddler !== undefined) meddlers.add(meddler);
     const isUnsteady = (call: Expression): boolean =>
       differing.has(call) && (round >= MOST_SEARCHES || functionOf(call) === functionOf(victim));
     calls = calls.filter((call) => (meddler === undefined ? !isUnsteady(call) : functionOf(call) !== meddler));

@@ -5,9 +5,9 @@ import type { CallHost } from "../calls/host.js";
 import type { CallResult } from "../calls/protocol.js";
 
 export const STEPS_FOR_EXAMPLES = 100_000_000;
-/** A longer one is mostly the inner workings of an instance, which a refactor is free to change. */
-export const LONGEST_RESULT = 3000;
 export const STEPS_FOR_GUESSES = 300_000;
+/** In characters. A longer result is mostly the inner workings of an instance, which a refactor is free to change. */
+export const LONGEST_RESULT = 3000;
 
 /** The limit for inputs that are made from examples with these results. */
 export function stepsAfter(examples: readonly CallResult[]): number {

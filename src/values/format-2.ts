@@ -2,7 +2,7 @@
 
 import { types } from "node:util";
 import { ObjectReader } from "./objects.js";
-import { properties } from "./properties.js";
+import { ownProperties } from "./properties.js";
 import { storeState } from "./public-face.js";
 import { PLATFORM_READERS } from "./readers/platform.js";
 import { Opaque, opaque, ValueRefusal } from "./refusal.js";
@@ -53,6 +53,6 @@ function functionShape(code: object, place: Place): Shape {
   const keys = Object.keys(code);
   if (place.isRoot && keys.length === 0) throw opaque("a function", "call it");
   place.noteBlindSpot("a function only as being there");
-  const entries = [...storeState(code), ...properties(code, keys, { builtin: undefined, inherited: new Map() }, place)];
+  const entries = [...storeState(code), ...ownProperties(code, keys, place)];
   return { ...shapeOf("<function>", { entries }), empty: "<function>", isInstance: true };
 }

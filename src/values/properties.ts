@@ -61,6 +61,11 @@ export function properties(
   return members;
 }
 
+/** The entries for the given own keys, and nothing that the object inherits. */
+export function ownProperties(owner: object, keys: readonly string[], reading: Reading): Member[] {
+  return properties(owner, keys, { builtin: undefined, inherited: new Map() }, reading);
+}
+
 export function property(key: string | symbol, read: () => unknown, note = ""): Member {
   const name = typeof key === "symbol" ? `[${literal(key)}]` : literal(key);
   return { step: { via: "property", key }, label: `${note}${name}: `, read };

@@ -1,6 +1,12 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type CallsFile, parseCallsFile, type WrittenCall } from "../../calls/calls-file.js";
+import {
+  type CallsFile,
+  defaultCallsPath,
+  parseCallsFile,
+  readCallsText,
+  type WrittenCall,
+} from "../../calls/calls-file.js";
 import { readProposals } from "../../manifest/manifest.js";
 import { OperatorFiles } from "../../manifest/operator-files.js";
 import { type CallsSpec, isCallsSpec } from "../../manifest/schema.js";
@@ -11,9 +17,7 @@ import { replying } from "../../reply/errors.js";
 import type { Outcome } from "../../reply/outcome.js";
 import type { RunOptions } from "../../run/options.js";
 import { type Session, withSession } from "../../run/session.js";
-import { decodeDocument } from "../../text/document-text.js";
-import { ifPresent } from "../../util/files.js";
-import { appendTable, appendText, checkedEntry, tomlString } from "./draft.js";
+import { appendTable, appendText, callsTable, checkedEntry } from "./draft.js";
 import { recordCommand } from "./record-command.js";
 import { build, importsFor, tryCalls } from "./try-calls.js";
 
@@ -40,7 +44,7 @@ export function addCalls(options: AddCallsOptions): Promise<AddCallsReply | Outc
 async function addIn(session: Session, { id, calls, propose }: AddCallsOptions): Promise<AddCallsReply> {
   const { root } = session.project;
   const declared = declaredIn(MANIFEST, [...session.manifest.calls, ...session.manifest.probe], id, session);
-  const spec = declared ?? specOf(id, `probes/${id}.calls.js`);
+  const spec = declared ?? specOf(id, defaultCallsPath(id));
   const proposed = propose ? declaredIn(PROPOSALS, readProposals(root), id, session) : undefined;
   const home = canonical(spec.calls);
   const beside = declared ? home.replace(/(\.calls)?\.\w+$/, ".proposed$&") : home;
@@ -49,7 +53,7 @@ async function addIn(session: Session, { id, calls, propose }: AddCallsOptions):
     throw misuse("add", `${file} is the operator's`, "choose another id");
 
   // A proposal continues the probe's own file, so it can use that file's imports and helpers.
-  const before = [...new Set([home, file])].map((path) => textOf(root, path)).join("\n");
+  const before = [...new Set([home, file])].map((path) => readCallsText(root, path) ?? "").join("\n");
   const statements = calls.map(statementOf).join("\n");
   const added = newCalls(home, before, statements);
   await build(session);
@@ -57,7 +61,7 @@ async function addIn(session: Session, { id, calls, propose }: AddCallsOptions):
   const source = [...imports, statements].join("\n");
   const results = await tryCalls(added, parseCallsFile(home, `${before}\n${source}`).scope, spec, session);
 
-  if (!(propose ? proposed : declared)) appendTable(root, propose ? PROPOSALS : MANIFEST, tableOf(id, file));
+  if (!(propose ? proposed : declared)) appendTable(root, propose ? PROPOSALS : MANIFEST, callsTable(id, file));
   mkdirSync(dirname(join(root, file)), { recursive: true });
   const heading = file !== home && !proposed ? `// To accept these lines, move them to the end of ${home}.\n` : "";
   appendText(root, file, (text) => `${/(^|\n)$/.test(text) ? "" : "\n"}${heading}${source}\n`);
@@ -95,13 +99,9 @@ function statementOf(call: string): string {
     .replace(/;?$/, ";");
 }
 
-function tableOf(id: string, path: string): string {
-  return `[[probe]]\nid = ${tomlString(id)}\ncalls = ${tomlString(path)}`;
-}
-
 function specOf(id: string, path: string): CallsSpec {
   if (id.includes("/")) throw misuse("add", `"${id}" cannot name a calls file`, "choose an id without a slash");
-  return checkedEntry("add", tableOf(id, path)) as CallsSpec;
+  return checkedEntry("add", callsTable(id, path)) as CallsSpec;
 }
 
 /** What is wrong with it is the caller's mistake, and has no place in a file. */
@@ -116,8 +116,4 @@ function parsedArgument(path: string, statements: string): CallsFile {
       "write it as JavaScript, in single quotes",
     );
   }
-}
-
-function textOf(root: string, path: string): string {
-  return ifPresent(() => decodeDocument(readFileSync(join(root, path)))) ?? "";
 }

@@ -3,7 +3,7 @@ import { readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync
 import { join } from "node:path";
 import { TomlDocument } from "../../manifest/document.js";
 import { parseManifest } from "../../manifest/manifest.js";
-import { type ProbeSpec, proposalsSchema } from "../../manifest/schema.js";
+import { type CommandSpec, type ProbeSpec, proposalsSchema } from "../../manifest/schema.js";
 import { misuse, Refusal } from "../../model/failure.js";
 import { MANIFEST } from "../../model/paths.js";
 import type { Noise } from "../../scrub/rules.js";
@@ -32,6 +32,14 @@ export function entryText(entry: ProbeDraft): string {
     formatNoise(NO_NOISE, entry, "toml"),
   ];
   return lines.filter(Boolean).join("\n");
+}
+
+export function callsTable(id: string, path: string): string {
+  return `[[probe]]\nid = ${tomlString(id)}\ncalls = ${tomlString(path)}`;
+}
+
+export function setupTable({ run, timeout }: CommandSpec): string {
+  return `[setup]\nrun = ${quoted(run)}\ntimeout = ${timeout}`;
 }
 
 /** The entry as the manifest will read it. Whatever is wrong with it came from the command line. */

@@ -3,8 +3,9 @@
 import { mentionsIn, type WrittenCall } from "../../calls/calls-file.js";
 import { ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
 import type { CallHost } from "../../calls/host.js";
-import type { Binding, CallScope } from "../../calls/protocol.js";
+import type { CallScope } from "../../calls/protocol.js";
 import { subjectOf, surveyScope } from "../../calls/subject.js";
+import { importLines } from "../../calls/write-calls.js";
 import { parseProgram } from "../../coverage/outline/syntax.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { Refusal, repairable } from "../../model/failure.js";
@@ -12,7 +13,6 @@ import { hostFor } from "../../probes/calls/observe.js";
 import { setUp } from "../../run/engine.js";
 import { NO_RESULTS } from "../../run/results.js";
 import type { Session } from "../../run/session.js";
-import { isIdentifier } from "../../values/literals.js";
 
 export async function build(session: Session): Promise<void> {
   const [fault] = (await setUp(session, NO_RESULTS)).faults;
@@ -33,7 +33,7 @@ export async function importsFor(
   const survey = surveyScope(scope.file, publicSpecifiers(root));
   const { exports } = await inWorker(survey, spec, session, (host) => host.load());
   const { bindings } = subjectOf(scope, exports, ownFilesOf(root, survey)).scope;
-  return bindings.filter(({ local = "" }) => names.has(local)).map(importOf);
+  return bindings.filter(({ local = "" }) => names.has(local)).map((binding) => importLines([binding]).trimEnd());
 }
 
 /** Runs each call in two workers, and gives its result by its probe's id. */
@@ -83,10 +83,4 @@ async function inWorker<Value>(
   } finally {
     host.close();
   }
-}
-
-function importOf({ local, from, imported }: Binding): string {
-  const name = isIdentifier(imported) ? imported : JSON.stringify(imported);
-  const clause = imported === "default" ? local : `{ ${imported === local ? local : `${name} as ${local}`} }`;
-  return `import ${clause} from ${JSON.stringify(from)};`;
 }

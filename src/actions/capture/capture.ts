@@ -1,13 +1,12 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { parseCallsFile } from "../../calls/calls-file.js";
+import { join } from "node:path";
+import { DEFAULT_CALLS_ID, parseCallsFile, readCallsText } from "../../calls/calls-file.js";
 import { type Expression, printExpression } from "../../calls/expression.js";
 import { surveyScope } from "../../calls/subject.js";
 import { withCalls } from "../../calls/write-calls.js";
 import { linkPackages } from "../../git/checkouts/packages.js";
 import { StandaloneCheckout } from "../../git/checkouts/standalone.js";
 import { forOperator, Refusal } from "../../model/failure.js";
-import { LOCKFILE, PROPOSALS } from "../../model/paths.js";
+import { PROPOSALS } from "../../model/paths.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { replying } from "../../reply/errors.js";
 import type { Outcome } from "../../reply/outcome.js";
@@ -15,13 +14,13 @@ import type { CommonOptions } from "../../run/options.js";
 import { type Session, withSession } from "../../run/session.js";
 import { checkSearchOptions, type SearchOptions } from "../../search/budget.js";
 import { functionOf } from "../../search/contract.js";
-import { buildFor, specifiersFor } from "../../search/find-subject.js";
+import { buildFor, modulePaths, specifiersFor } from "../../search/find-subject.js";
 import { SearchTree } from "../../search/search-tree.js";
-import { decodeDocument } from "../../text/document-text.js";
 import { sortedEntries } from "../../text/order.js";
-import { ifPresent, realPathOf, writeWithFolders } from "../../util/files.js";
+import { writeWithFolders } from "../../util/files.js";
 import { append } from "../../util/lists.js";
-import { declareCalls, targetOf } from "./declare.js";
+import { recordCommand } from "../add/record-command.js";
+import { declareTarget, targetOf } from "./declare.js";
 import { findCalls } from "./find-calls.js";
 import type { LeftOut } from "./screen.js";
 
@@ -51,11 +50,11 @@ export function capture(options: CaptureOptions): Promise<CaptureReply | Outcome
 
 async function captureIn(session: Session, options: CaptureOptions): Promise<CaptureReply> {
   const { project, manifest, runner, emit } = session;
-  const target = targetOf(session, options.id ?? "api", options.propose ?? false);
+  const target = targetOf(session, options.id ?? DEFAULT_CALLS_ID, options.propose ?? false);
   const { file, spec } = target;
-  const text = ifPresent(() => decodeDocument(readFileSync(join(project.root, file))));
+  const text = readCallsText(project.root, file);
   const existing = parseCallsFile(file, text ?? "");
-  const modules = (options.modules ?? []).map((path) => realPathOf(resolve(realpathSync(options.cwd ?? "."), path)));
+  const modules = modulePaths(options);
   const imported =
     modules.length === 0 ? existing.scope.bindings.map(({ from }) => from).filter((from) => from.startsWith(".")) : [];
   const specifiers =
@@ -84,11 +83,10 @@ async function captureIn(session: Session, options: CaptureOptions): Promise<Cap
   }
   if (added > 0)
     writeWithFolders(join(project.root, file), withCalls(text, found.scope, grouped(found.examples, found.grown)));
-  const notes = [...found.notes, ...declareCalls(session, target, setup)];
-  const record = existsSync(join(project.root, LOCKFILE)) ? "vise record --new" : "vise record";
+  const notes = [...found.notes, ...declareTarget(session, target, setup)];
   const next = options.propose
     ? envelope("capture", "proceed", `tell the operator that ${PROPOSALS} has new calls`)
-    : envelope("capture", "human", `skim ${file}, commit, then run \`${record}\``);
+    : envelope("capture", "human", `skim ${file}, commit, then run \`${recordCommand(project.root)}\``);
   return {
     ...next,
     file,

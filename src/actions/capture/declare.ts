@@ -1,13 +1,13 @@
 // Where captured calls go, and their entry in the manifest.
 
+import { defaultCallsPath } from "../../calls/calls-file.js";
 import { readProposals } from "../../manifest/manifest.js";
 import { OperatorFiles } from "../../manifest/operator-files.js";
 import { type CallsSpec, type CommandSpec, isCallsSpec } from "../../manifest/schema.js";
 import { misuse } from "../../model/failure.js";
 import { canonical, MANIFEST, PROPOSALS } from "../../model/paths.js";
 import type { Session } from "../../run/session.js";
-import { quoted } from "../../scrub/suggest-rules.js";
-import { appendTable, checkedEntry } from "../add/draft.js";
+import { appendTable, callsTable, checkedEntry, setupTable } from "../add/draft.js";
 
 export interface Target {
   id: string;
@@ -21,7 +21,7 @@ export interface Target {
 /** Proposals for a probe that the manifest has already become a probe of their own. */
 export function targetOf({ project, manifest }: Session, wanted: string, propose: boolean): Target {
   const id = propose && manifest.calls.some((entry) => entry.id === wanted) ? `${wanted}-proposed` : wanted;
-  const file = `probes/${id}.calls.js`;
+  const file = defaultCallsPath(id);
   checkedEntry("capture", callsTable(id, file));
   const declared = [...manifest.calls, ...manifest.probe, ...manifest.metric].find((entry) => entry.id === id);
   const spec = (propose ? readProposals(project.root).filter(isCallsSpec) : manifest.calls).find(
@@ -35,7 +35,7 @@ export function targetOf({ project, manifest }: Session, wanted: string, propose
 }
 
 /** Declares the file and its build, where they are not yet. It gives notes for the user. */
-export function declareCalls(
+export function declareTarget(
   { project, manifest }: Session,
   { id, file, declaredIn, spec }: Target,
   setup: CommandSpec | undefined,
@@ -47,12 +47,4 @@ export function declareCalls(
   return [
     `the entry point is a build, so ${MANIFEST} ${declaredIn === MANIFEST ? "now has" : "will need"} a [setup] that runs \`${setup.run}\``,
   ];
-}
-
-export function callsTable(id: string, file: string): string {
-  return `[[probe]]\nid = ${quoted(id)}\ncalls = ${quoted(file)}`;
-}
-
-export function setupTable({ run, timeout }: CommandSpec): string {
-  return `[setup]\nrun = ${quoted(run)}\ntimeout = ${timeout}`;
 }

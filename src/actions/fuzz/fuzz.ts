@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
-import { existsSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { defaultSince } from "../../coverage/default-since.js";
 import { isTestFile } from "../../coverage/file-kinds.js";
 import { changedLines } from "../../fuzz/calls/reached-lines.js";
@@ -21,12 +21,12 @@ import { Scratch } from "../../process/scratch.js";
 import { refusalOf } from "../../reply/errors.js";
 import type { CommonOptions } from "../../run/options.js";
 import { Budget, checkSearchOptions, type SearchOptions } from "../../search/budget.js";
+import { modulePaths } from "../../search/find-subject.js";
 import type { SearchTree } from "../../search/search-tree.js";
 import { listOf } from "../../text/phrases.js";
-import { realPathOf } from "../../util/files.js";
 import { checkOutputPaths } from "../output-paths.js";
 import { saveReport } from "../report.js";
-import { prepareSides } from "./prepare.js";
+import { prepareTargets } from "./prepare.js";
 import { fuzzReport } from "./report.js";
 import { BARE_MANIFEST, saveFindings } from "./save.js";
 import { packageAround } from "./workspace.js";
@@ -94,10 +94,10 @@ async function fuzzIn(
   const changes = codeChanges(project, await changesSince(project, commit, scratch.freshPath()), commit, manifest);
 
   progress("building both sides", 0);
-  const modules = (options.modules ?? []).map((path) => realPathOf(resolve(realpathSync(options.cwd ?? "."), path)));
+  const modules = modulePaths(options);
   const plans = plansFor(project, manifest, changes, { probes, modules });
   const { signal } = options;
-  const prepared = await prepareSides({
+  const prepared = await prepareTargets({
     ...options,
     project,
     manifest,

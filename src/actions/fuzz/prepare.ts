@@ -7,7 +7,7 @@ import { CallsTarget } from "../../fuzz/calls/target.js";
 import { commandTargets } from "../../fuzz/commands/targets.js";
 import { refuseUninstalledUpgrade, upgradedPackages } from "../../fuzz/dependencies.js";
 import { openOldSide } from "../../fuzz/old-side.js";
-import type { Sides, Target } from "../../fuzz/target.js";
+import type { Target } from "../../fuzz/target.js";
 import type { FileChange } from "../../git/changes.js";
 import { installOldPackages } from "../../git/checkouts/old-packages.js";
 import { linkPackages } from "../../git/checkouts/packages.js";
@@ -40,9 +40,9 @@ export interface Comparison extends SearchOptions {
   trees: SearchTree[];
 }
 
-export async function prepareSides(
+export async function prepareTargets(
   comparison: Comparison,
-): Promise<{ sides: Sides; targets: Target[]; setup: CommandSpec | undefined; notes: string[] }> {
+): Promise<{ targets: Target[]; setup: CommandSpec | undefined; notes: string[] }> {
   const { project, manifest, commit, changes, plans, scratch, tests, testCommand, seed } = comparison;
   const open = (checkout: { root: string; top: string }): SearchTree => {
     const tree = new SearchTree(checkout, manifest, scratch.freshFolder(), comparison.signal);
@@ -90,7 +90,7 @@ export async function prepareSides(
   const jobs = sandbox || manifest.vise.jobs === "auto" ? availableParallelism() : manifest.vise.jobs;
   if (modules.length === 0 || probes.length > 0)
     targets.push(...commandTargets(sides, { probes, seed, sandbox, jobs, note: (text) => notes.push(text) }));
-  return { sides, targets, setup, notes };
+  return { targets, setup, notes };
 }
 
 /** The ids of the [[probe]] tables whose inputs are varied. */

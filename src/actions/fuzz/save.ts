@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { DEFAULT_ID } from "../../fuzz/calls/subjects.js";
+import { DEFAULT_CALLS_ID } from "../../calls/calls-file.js";
 import { probeForSaved } from "../../fuzz/commands/stdin-probe.js";
 import type { Finding, Target } from "../../fuzz/target.js";
 import type { Manifest } from "../../manifest/manifest.js";
@@ -10,8 +10,7 @@ import { MANIFEST } from "../../model/paths.js";
 import type { Next } from "../../reply/envelope.js";
 import { listOf } from "../../text/phrases.js";
 import { writeWithFolders } from "../../util/files.js";
-import { appendTable, entryText, tomlString } from "../add/draft.js";
-import { callsTable, setupTable } from "../capture/declare.js";
+import { appendTable, callsTable, entryText, setupTable, tomlString } from "../add/draft.js";
 
 export const BARE_MANIFEST = "[vise]\nversion = 1\n";
 
@@ -26,8 +25,8 @@ export function saveFindings(
   for (const [target, findings] of found) {
     if (findings.length === 0) continue;
     const isUndeclared = findings.some(({ probe }) => probe === undefined);
-    if (isUndeclared && [...manifest.probe, ...manifest.metric].some(({ id }) => id === DEFAULT_ID))
-      throw taken(DEFAULT_ID, "make a calls file with `vise capture ID`, then save again");
+    if (isUndeclared && [...manifest.probe, ...manifest.metric].some(({ id }) => id === DEFAULT_CALLS_ID))
+      throw taken(DEFAULT_CALLS_ID, "make a calls file with `vise capture ID`, then save again");
     const command = missingCommand(manifest, findings[0]?.probe);
     files.push(
       ...target.save(
@@ -39,7 +38,7 @@ export function saveFindings(
     if (!isUndeclared) continue;
     if (!existsSync(join(root, MANIFEST))) writeWithFolders(join(root, MANIFEST), BARE_MANIFEST);
     if (setup && !manifest.setup) appendTable(root, MANIFEST, setupTable(setup));
-    appendTable(root, MANIFEST, callsTable(DEFAULT_ID, target.name));
+    appendTable(root, MANIFEST, callsTable(DEFAULT_CALLS_ID, target.name));
   }
   return {
     action: "revert",

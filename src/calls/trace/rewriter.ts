@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { parseProgram, visitsOf } from "../../coverage/outline/syntax.js";
+import { programIfValid, visitsOf } from "../../coverage/outline/syntax.js";
 import { isAmong } from "../../model/paths.js";
 import { hashOf, hexOf } from "../../util/hash.js";
 import { instrument } from "./instrument.js";
@@ -29,7 +29,10 @@ export function rewriter(
     const name = relative(top, path);
     const isOwn = isAmong(path, [top]) && !/(^|\/)node_modules\//.test(name);
     if (!(isOwn || isAmong(path, packages)) || source.length > LARGEST_FILE) return source;
-    const visits = parsedVisits(path, source);
+    const program = programIfValid(path, source);
+    // A file that does not parse is its loader's to report.
+    if (!program) return source;
+    const visits = visitsOf(program);
     const { code, sites } = instrument(source, visits, next);
     if (sites.length === 0 || next + sites.length > (thread + 1) * SITES_PER_THREAD) return source;
     const key =
@@ -38,13 +41,4 @@ export function rewriter(
     next += sites.length;
     return code;
   };
-}
-
-/** A file that does not parse is its loader's to report. */
-function parsedVisits(path: string, source: string): ReturnType<typeof visitsOf> {
-  try {
-    return visitsOf(parseProgram(path, source));
-  } catch {
-    return [];
-  }
 }

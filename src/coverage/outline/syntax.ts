@@ -33,6 +33,14 @@ export function parseProgram(path: string, text: string): Program {
   return parse(text, { sourceType: "unambiguous", attachComment: false, plugins, ...leniency }).program;
 }
 
+export function programIfValid(path: string, text: string): Program | undefined {
+  try {
+    return parseProgram(path, text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** In the order of the source, each node before its children. */
 export function visitsOf(program: Program): Visit[] {
   const visits: Visit[] = [];
@@ -43,6 +51,11 @@ export function visitsOf(program: Program): Visit[] {
     for (const node of childrenOf(visit.node).reverse()) pending.push(visitOf(node, visit.node, visit));
   }
   return visits;
+}
+
+/** The node itself, and all that it holds. */
+export function visitsIn(node: Node): Visit[] {
+  return visitsOf({ type: "Program", body: [node] } as Program);
 }
 
 function visitOf(node: Node, parent: Node, above: Visit | undefined): Visit {

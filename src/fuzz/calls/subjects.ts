@@ -2,7 +2,7 @@
 
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { type CallsFile, parseCallsFile } from "../../calls/calls-file.js";
+import { type CallsFile, DEFAULT_CALLS_ID, defaultCallsPath, parseCallsFile } from "../../calls/calls-file.js";
 import { ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
 import { type Expression, printExpression } from "../../calls/expression.js";
 import type { CallScope } from "../../calls/protocol.js";
@@ -43,8 +43,6 @@ export interface Found {
   notes: string[];
 }
 
-export const DEFAULT_ID = "api";
-
 export function plansFor(
   { root, prefix }: Project,
   manifest: Manifest,
@@ -64,7 +62,7 @@ export function plansFor(
   });
   if (plans.length > 0) return modules.length > 0 ? plans.slice(0, 1) : plans;
 
-  const file = `probes/${DEFAULT_ID}.calls.js`;
+  const file = defaultCallsPath(DEFAULT_CALLS_ID);
   const plan = { existing: parseCallsFile(file, ""), spec: undefined };
   const { exports, private: isPrivate } = readPackage(root) ?? {};
   const isPackage = publicSpecifiers(root).length > 0 && (Boolean(exports) || isPrivate !== true);

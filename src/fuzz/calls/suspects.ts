@@ -1,6 +1,7 @@
 // Sorting the calls that differed, so that one fault makes one finding and a common fault does not hide a rare one.
 
 import type { Expression } from "../../calls/expression.js";
+import { byTurns } from "../../search/by-turns.js";
 import { functionOf } from "../../search/contract.js";
 
 export interface Suspect {
@@ -30,13 +31,7 @@ export class Suspects {
 
   /** The shortest of each kind come first, so that none is left out if time runs short. */
   ordered(): Suspect[] {
-    const counts = new Map<string, number>();
-    const ranked = bySize(this.#shortest.values()).map((suspect) => {
-      const rank = counts.get(groupOf(suspect)) ?? 0;
-      counts.set(groupOf(suspect), rank + 1);
-      return { suspect, rank };
-    });
-    return ranked.sort((a, b) => a.rank - b.rank).map(({ suspect }) => suspect);
+    return byTurns(bySize(this.#shortest.values()), groupOf);
   }
 
   #isNewGroup(suspect: Suspect): boolean {

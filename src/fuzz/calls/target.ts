@@ -1,13 +1,12 @@
 // Fuzzing the functions of one scope.
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { parseCallsFile } from "../../calls/calls-file.js";
+import { parseCallsFile, readCallsText } from "../../calls/calls-file.js";
 import { type Expression, isName, partsOf, printExpression } from "../../calls/expression.js";
 import type { CallHost } from "../../calls/host.js";
 import type { CallResult, CallScope, Loaded } from "../../calls/protocol.js";
-import { placeOf, RAN } from "../../calls/trace/sites.js";
+import { placeOf, RAN, TRUE } from "../../calls/trace/sites.js";
 import { withCalls } from "../../calls/write-calls.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { CURRENT_RULES } from "../../model/rules.js";
@@ -17,9 +16,8 @@ import { Explorer } from "../../search/explorer.js";
 import type { SearchTree } from "../../search/search-tree.js";
 import { shrink, smallerCalls } from "../../search/shrink.js";
 import { LONGEST_RESULT } from "../../search/steps.js";
-import { decodeDocument } from "../../text/document-text.js";
 import { countOf } from "../../text/phrases.js";
-import { ifPresent, writeWithFolders } from "../../util/files.js";
+import { writeWithFolders } from "../../util/files.js";
 import type { Finding, Sides, Target } from "../target.js";
 import { aimAt } from "./aim.js";
 import { type Cleaners, compareResults } from "./compare.js";
@@ -36,7 +34,7 @@ export interface CallsSubject {
   guesses: Expression[];
   /** The functions whose declarations have no types. */
   untyped: string[];
-  /** The names of the dependencies that the sides have in different versions, with their folders on each. */
+  /** On each side, the folders of the dependencies whose versions differ. */
   packages: { old: string[]; now: string[] };
 }
 
@@ -152,7 +150,7 @@ export class CallsTarget implements Target {
 
   save(inputs: readonly string[], root: string): string[] {
     const { scope } = this.subject;
-    const text = ifPresent(() => decodeDocument(readFileSync(join(root, scope.file))));
+    const text = readCallsText(root, scope.file);
     const known = new Set(
       parseCallsFile(scope.file, text ?? "").calls.map(({ expression }) => printExpression(expression)),
     );
@@ -182,7 +180,7 @@ export class CallsTarget implements Target {
     // How often a statement ran tells no two faults apart.
     const isTelling = ({ fileKey, site, outcome }: ReturnType<typeof placeOf>): boolean =>
       outcome === RAN ||
-      (outcome === 1 && this.#workers.hosts[1].traced.get(fileKey)?.sites[site]?.[0] === "condition");
+      (outcome === TRUE && this.#workers.hosts[1].traced.get(fileKey)?.sites[site]?.[0] === "condition");
     this.#aimed = new Set(aimed.flatMap(({ features }) => features).filter((feature) => isTelling(placeOf(feature))));
   }
 
@@ -217,11 +215,13 @@ export class CallsTarget implements Target {
       if (!explorer.learn(call, merged, isFavoured) && keepsAll && !merged.problem) explorer.keep(call, merged);
     }
 
-    const kinds = new Map<string, number>();
-    const isAmongFirst = ({ kind, isInContract }: Omit<Suspect, "features">): boolean =>
-      isRemembered ||
-      (kinds.set(kind + isInContract, (kinds.get(kind + isInContract) ?? 0) + 1).get(kind + isInContract) ?? 0) <=
-        SUSPECTS_PER_BATCH;
+    const counts = new Map<string, number>();
+    const isAmongFirst = ({ kind, isInContract }: Omit<Suspect, "features">): boolean => {
+      const group = `${isInContract} ${kind}`;
+      const count = (counts.get(group) ?? 0) + 1;
+      counts.set(group, count);
+      return isRemembered || count <= SUSPECTS_PER_BATCH;
+    };
     this.#undescribed.push(...differing.sort((a, b) => sizeOf(a.call) - sizeOf(b.call)).filter(isAmongFirst));
   }
 

@@ -24,7 +24,7 @@ function isClosedCode(code: string): boolean {
   const program = snippetOf(`(${code})`, "code.js")?.program;
   if (!program) return false;
   const visits = visitsOf(program);
-  const declared = new Set(visits.flatMap(({ node }) => namesDeclaredBy(node)));
+  const declared = new Set(visits.flatMap(({ node }) => namesIntroducedBy(node)));
   return visits.every((visit) => {
     const { type } = visit.node;
     if (/^(JSX|Import$|MetaProperty)/.test(type) || (type === "ThisExpression" && !visit.owner)) return false;
@@ -33,7 +33,8 @@ function isClosedCode(code: string): boolean {
   });
 }
 
-export function namesDeclaredBy(node: Node): string[] {
+/** The node's own name, and those of its parameters. */
+export function namesIntroducedBy(node: Node): string[] {
   const own = "id" in node && node.id ? [node.id] : [];
   const caught = node.type === "CatchClause" && node.param ? [node.param] : [];
   const targets = [...own, ...caught, ...(isFunction(node) ? node.params : [])];

@@ -2,11 +2,11 @@
 
 import { join, relative, resolve } from "node:path";
 import { glob } from "tinyglobby";
-import { type Expression, isCall, isGet, printExpression } from "../../calls/expression.js";
+import { type Expression, isCall, isGet, printExpression, withParts } from "../../calls/expression.js";
 import { shellWords } from "../../text/shell-words.js";
 import { ifPresent, MIB, readBounded } from "../../util/files.js";
 import { isClosed } from "./closed-code.js";
-import { pageReader, withParts } from "./docs/page-reader.js";
+import { pageReader } from "./docs/page-reader.js";
 import { codeInComments, codeInMarkdown, snippetsOf } from "./docs/snippets.js";
 import type { ExampleSite, Examples } from "./example-source.js";
 

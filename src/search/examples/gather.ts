@@ -1,6 +1,7 @@
 import { nameOfCall } from "../../calls/calls-file.js";
 import type { Expression } from "../../calls/expression.js";
 import type { SearchOptions } from "../budget.js";
+import { byTurns } from "../by-turns.js";
 import { functionOf } from "../contract.js";
 import type { ExampleSite, Examples } from "./example-source.js";
 import { examplesFromDocs } from "./from-docs.js";
@@ -39,16 +40,8 @@ function withoutRepeats(calls: readonly Expression[]): Expression[] {
   return [...new Map(calls.map((call) => [nameOfCall(call), call])).values()];
 }
 
-/** Every function's first call comes before any function's second. */
+/** Every function keeps at least its first call. */
 function evenlyThinned(calls: readonly Expression[]): Expression[] {
-  const counts = new Map<string, number>();
-  const ranked = calls.map((call) => {
-    const rank = counts.get(functionOf(call)) ?? 0;
-    counts.set(functionOf(call), rank + 1);
-    return { call, rank };
-  });
-  return ranked
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, Math.max(MOST_DECLARED, counts.size))
-    .map(({ call }) => call);
+  const functions = new Set(calls.map(functionOf));
+  return byTurns(calls, functionOf).slice(0, Math.max(MOST_DECLARED, functions.size));
 }

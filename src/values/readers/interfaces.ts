@@ -1,7 +1,7 @@
 // Telling which interface of the web platform an object has, whoever implemented it.
 
 import { types } from "node:util";
-import { properties, property, resultOrThrow } from "../properties.js";
+import { ownProperties, property, resultOrThrow } from "../properties.js";
 import { classNameOf, typeName } from "../prototype-chain.js";
 import { type Contents, joined, type Member, type Place, type Reader, type Shape, shapeOf } from "../shape.js";
 
@@ -57,7 +57,7 @@ function matchOf(start: object, interfaces: readonly WebInterface[]): Match | un
 function withAdditions(value: object, { known, subclasses }: Match, contents: InterfaceContents, place: Place): Shape {
   const className = subclasses[0] && classNameOf(subclasses[0]);
   const keys = Object.keys(value).filter(isNoneOf(contents.fields));
-  const own = properties(value, keys, { builtin: undefined, inherited: new Map() }, place);
+  const own = ownProperties(value, keys, place);
   const entries = joined(contents.entries ?? [], own, gettersOf(value, subclasses));
   if (className !== undefined) place.noteBlindSpot(`${className} by its public face only`);
   return { ...shapeOf(typeName({ builtin: known.name, className }), { ...contents, entries }), isInstance: true };

@@ -3,7 +3,7 @@
 import { types } from "node:util";
 import { arrayContents } from "../collections.js";
 import { isObject } from "../literals.js";
-import { properties, resultOrThrow } from "../properties.js";
+import { ownProperties, resultOrThrow } from "../properties.js";
 import { classNameOf } from "../prototype-chain.js";
 import { joined, type Reader, shapeOf } from "../shape.js";
 
@@ -13,7 +13,7 @@ export const readMock: Reader = (value, place) => {
   const calls = typeof value === "function" ? callsOf(value) : undefined;
   if (!calls) return undefined;
   const keys = Object.keys(value).filter((key) => !MOCK_API.test(key));
-  const own = properties(value, keys, { builtin: undefined, inherited: new Map() }, place);
+  const own = ownProperties(value, keys, place);
   const entries = joined(arrayContents(calls, place.rules).entries ?? [], own);
   return { ...shapeOf("<mock> calls", { isList: true, entries }), isInstance: true };
 };

@@ -4,18 +4,17 @@ import type { Node } from "@babel/types";
 import {
   baseOf,
   type Expression,
-  isAwait,
   isCall,
-  isEntries,
   isGet,
   isName,
   partsOf,
   printExpression,
+  withParts,
 } from "../../../calls/expression.js";
 import { readExpression } from "../../../calls/read-expression.js";
 import type { Subject, SubjectFunction } from "../../../calls/subject.js";
-import { isFunction, type Visit, visitsOf } from "../../../coverage/outline/syntax.js";
-import { isPlainGlobal, namesDeclaredBy } from "../closed-code.js";
+import { isFunction, type Visit, visitsIn, visitsOf } from "../../../coverage/outline/syntax.js";
+import { isPlainGlobal, namesIntroducedBy } from "../closed-code.js";
 import type { Snippet } from "./snippets.js";
 
 /** No variable can have these names. The first is followed by a specifier. */
@@ -102,14 +101,6 @@ export function pageReader({ functions }: Subject): (snippet: Snippet) => Expres
   };
 }
 
-export function withParts(expression: Expression, change: (part: Expression) => Expression): Expression {
-  if (Array.isArray(expression)) return expression.map(change);
-  if (isEntries(expression)) return { entries: expression.entries.map(([key, value]) => [key, change(value)]) };
-  if (isGet(expression)) return { ...expression, of: change(expression.of) };
-  if (isCall(expression)) return { ...expression, call: change(expression.call), args: expression.args.map(change) };
-  return isAwait(expression) ? { await: change(expression.await) } : expression;
-}
-
 /** The names in `a.b.c`, and none for any other expression. */
 function pathOf(expression: Expression): string[] {
   if (isName(expression)) return [expression.name];
@@ -143,7 +134,7 @@ function functionAt(functions: readonly SubjectFunction[], [root, ...rest]: stri
 
 function parametersAround({ above }: Visit): string[] {
   if (!above) return [];
-  return [...(isFunction(above.node) ? namesDeclaredBy(above.node) : []), ...parametersAround(above)];
+  return [...(isFunction(above.node) ? namesIntroducedBy(above.node) : []), ...parametersAround(above)];
 }
 
 /** Whether a longer chain calls its result, or a method of it. */
@@ -155,7 +146,7 @@ function isInsideChain({ node, parent, above }: Visit): boolean {
 
 /** A calls file is JavaScript, so a callback loses its annotations. */
 function withoutTypes(node: Node, text: string): string {
-  const annotations = visitsOf({ type: "Program", body: [node] } as Snippet["program"])
+  const annotations = visitsIn(node)
     .flatMap((visit): Node[] => ["typeAnnotation", "returnType"].flatMap((key) => Reflect.get(visit.node, key) ?? []))
     .filter(({ type }) => type === "TSTypeAnnotation")
     .sort((a, b) => (a.start ?? 0) - (b.start ?? 0));

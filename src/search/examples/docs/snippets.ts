@@ -1,7 +1,7 @@
 // Finding the code in Markdown and in doc comments, and reading as much of it as parses.
 
 import type { Program } from "@babel/types";
-import { parseProgram } from "../../../coverage/outline/syntax.js";
+import { programIfValid } from "../../../coverage/outline/syntax.js";
 
 export interface Snippet {
   text: string;
@@ -60,9 +60,6 @@ export function snippetsOf(block: string): Snippet[] {
 }
 
 export function snippetOf(text: string, path = "snippet.tsx"): Snippet | undefined {
-  try {
-    return { text, program: parseProgram(path, text) };
-  } catch {
-    return undefined;
-  }
+  const program = programIfValid(path, text);
+  return program && { text, program };
 }

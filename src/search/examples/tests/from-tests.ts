@@ -46,7 +46,7 @@ export async function examplesFromTests(site: ExampleSite, options: TestOptions)
   const name = `${options.command?.length ? "the test command" : "package.json's test script"} (${inert(clip(script, 80))})`;
   const trouble = troubleOf(ending, calls.length, unwritable, options.seconds);
   const notes = trouble ? [`${name} ${trouble}`] : [];
-  const kept = evenSample(calls, MOST_CALLS);
+  const kept = thinnedTo(calls, MOST_CALLS);
   if (kept.length < calls.length || statSync(log).size > LARGEST_LOG)
     notes.push(
       `${name} made too many calls, and ${kept.length} were kept; to choose, give a narrower command after --`,
@@ -102,8 +102,8 @@ function troubleOf({ status, output }: TestEnding, calls: number, unwritable: nu
   return calls + unwritable > 0 ? "" : `called none of the exported functions; ${OTHER_COMMAND}`;
 }
 
-/** The calls are sorted, so each function keeps its share. */
-function evenSample(calls: Expression[], most: number): Expression[] {
+/** Unlike `evenSample`, it fills the limit. The calls are sorted, so each function keeps its share. */
+function thinnedTo(calls: Expression[], most: number): Expression[] {
   const share = Math.min(1, most / calls.length);
   return calls.filter((_, at) => Math.floor((at + 1) * share) > Math.floor(at * share));
 }

@@ -2,8 +2,7 @@
 
 import type { Identifier, Node, Program, Statement, StringLiteral } from "@babel/types";
 import { isTypeScript } from "../../../coverage/file-kinds.js";
-import { isTypeOnly, parseProgram } from "../../../coverage/outline/syntax.js";
-
+import { isTypeOnly, programIfValid } from "../../../coverage/outline/syntax.js";
 import { namesBoundBy } from "./callbacks.js";
 
 type Edit = [start: number, end: number, text: string];
@@ -12,7 +11,7 @@ const quote = JSON.stringify;
 
 /** Undefined for a file that exports nothing, or that does not parse, which is the runner's to report. */
 export function rewriteModule(path: string, source: string, recorder: string): string | undefined {
-  const program = /\bexports?\b/.test(source) ? parsed(path, source) : undefined;
+  const program = /\bexports?\b/.test(source) ? programIfValid(path, source) : undefined;
   if (!program) return undefined;
   const isCommon = program.sourceType === "script" || program.body.some(({ type }) => type === "TSExportAssignment");
   const edits: Edit[] = [];
@@ -21,14 +20,6 @@ export function rewriteModule(path: string, source: string, recorder: string): s
   if (isTypeScript(path)) edits.unshift([top, top, "// @ts-nocheck\n"]);
   const edited = edits.reduceRight((text, [start, end, put]) => text.slice(0, start) + put + text.slice(end), source);
   return `${edited}\n;${ending}\n`;
-}
-
-function parsed(path: string, source: string): Program | undefined {
-  try {
-    return parseProgram(path, source);
-  } catch {
-    return undefined;
-  }
 }
 
 function commonEnding(path: string, { body }: Program, recorder: string, edits: Edit[]): string {

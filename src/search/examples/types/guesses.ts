@@ -1,8 +1,8 @@
 // Values for a parameter that has no declared type.
 
-import type { Node, Program } from "@babel/types";
+import type { Node } from "@babel/types";
 import type { Expression } from "../../../calls/expression.js";
-import { type Visit, variableOf, visitsOf } from "../../../coverage/outline/syntax.js";
+import { type Visit, variableOf, visitsIn } from "../../../coverage/outline/syntax.js";
 
 export const TEXT = "a b";
 export const CALLBACK: Expression = { code: "(value) => value" };
@@ -35,8 +35,9 @@ export function guessByName(name: string): Expression[] {
 
 /** What the function's body does with the parameter. It may show nothing. */
 export function guessByUse(name: string, body: Node): Expression[] {
-  const visits = visitsOf({ type: "Program", body: [body] } as Program);
-  return visits.filter((visit) => variableOf(visit) === name).flatMap(valuesForUse);
+  return visitsIn(body)
+    .filter((visit) => variableOf(visit) === name)
+    .flatMap(valuesForUse);
 }
 
 function valuesForUse({ node, parent, above }: Visit): Expression[] {

@@ -41,7 +41,7 @@ export class Spies {
   onMethods(start: object): void {
     if (Array.isArray(start) || ArrayBuffer.isView(start)) return;
     for (let owner = start; owner && !this.#visited.has(owner); owner = Object.getPrototypeOf(owner)) {
-      if ((types.isProxy(owner) && !this.#spies.has(owner)) || isPlatforms(owner)) return;
+      if ((types.isProxy(owner) && !this.#spies.has(owner)) || isPlatformPrototype(owner)) return;
       this.#visited.add(owner);
       for (const key of Object.getOwnPropertyNames(owner).slice(0, MOST_MEMBERS)) {
         const value: unknown = Object.getOwnPropertyDescriptor(owner, key)?.value;
@@ -125,7 +125,7 @@ export class Spies {
   }
 }
 
-function isPlatforms(prototype: object): boolean {
+function isPlatformPrototype(prototype: object): boolean {
   const owner: unknown = Object.getOwnPropertyDescriptor(prototype, "constructor")?.value;
   if (typeof owner !== "function" || types.isProxy(owner)) return false;
   return NODE_CLASSES.has(owner) || Function.prototype.toString.call(owner).endsWith("{ [native code] }");
