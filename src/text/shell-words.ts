@@ -18,7 +18,8 @@ const BLANK_OR_COMMENT = /\s|\\\n|#[^\n]*/y;
 const REDIRECT = /\d*(?:&>>?|>[>|&]?|<<[<-]?|<&?)/y;
 const SEPARATOR = /[;&|\n()`]/y;
 const UNQUOTED = /[^\s;&|<>()`'"\\]+/y;
-const HERE_DOCUMENT = /(?<!<)<<-?[ \t]*['"\\]?(\w+)/g;
+/** The marker is any shell word, such as `END-OF-TEXT` or `'the end'`. */
+const HERE_DOCUMENT = /(?<!<)<<-?[ \t]*((?:[^\s;&|<>()`'"\\]|\\.|'[^'\n]{0,200}'|"[^"\n]{0,200}"){1,200})/g;
 
 /** Text as exactly one shell word. */
 export function shellWord(text: string): string {
@@ -67,7 +68,8 @@ function withoutHereDocuments(script: string): string {
   for (let at = 0; at < lines.length; at++) {
     const line = lines[at] ?? "";
     kept.push(line);
-    for (const [, end = ""] of line.matchAll(HERE_DOCUMENT)) {
+    for (const [, marker = ""] of line.matchAll(HERE_DOCUMENT)) {
+      const [end = marker] = shellWords(marker);
       if ((lastLineOf.get(end) ?? 0) > at) at = unindented.indexOf(end, at + 1);
     }
   }

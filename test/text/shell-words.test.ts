@@ -47,12 +47,27 @@ test.each([
   expect(shellSteps(script)).toEqual(steps);
 });
 
+test.each([
+  ["END-OF-TEXT", "END-OF-TEXT"],
+  ["-END-1", "END-1"],
+  ["'the end'", "the end"],
+  ['"E.O.F"', "E.O.F"],
+  ["\\E'O'F!", "EOF!"],
+  [" '---'", "---"],
+])("the here-document <<%s ends where sh ends it", (marker, end) => {
+  const script = `cat <<${marker}\nbody\n${end}\necho after`;
+  expect(shellSteps(script)).toEqual([command("cat"), command("echo after")]);
+  expect(execFileSync("sh", ["-c", script], { encoding: "utf8" })).toBe("body\nafter\n");
+});
+
 test.each(["plain", "", "two words", "it's", '"$HOME"', "a\nb", "#", "2>x", "\\"])("%j stays one word", (text) => {
   expect(shellWords(shellWord(text))).toEqual([text]);
 });
 
 test.each([
   ["here-documents without an end", "a <<X\n".repeat(100_000)],
+  ["shifts by many amounts", Array.from({ length: 20_000 }, (_, n) => `x = 1 << n-${n}`).join("\n")],
+  ["one long marker", `a <<${"x".repeat(10_000_000)}`],
   ["quotes without an end", `"${"'\\'\\\" ".repeat(100_000)}`],
   ["one long string", `"${"x".repeat(10_000_000)}"`],
   ["one long number", "1".repeat(1_000_000)],
