@@ -5,6 +5,9 @@ import { findProgram } from "../src/util/programs.js";
 // The files stay as they are. The network and the processes are private, and all of it dies with this process.
 const SANDBOX = ["--dev-bind", "/", "/", "--unshare-net", "--unshare-pid", "--proc", "/proc", "--die-with-parent"];
 
+const ALLOW_NAMESPACES =
+  "allow unprivileged user namespaces on this machine, or in its container; on Ubuntu 24.04 and later, as on GitHub's runners, run `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`";
+
 /** Runs this very command again inside a bubblewrap sandbox, and gives its exit code. It has printed its own reply. */
 export function runIsolated(argv: readonly string[]): Promise<number> {
   const bwrap = requireBubblewrap();
@@ -32,7 +35,7 @@ function requireBubblewrap(): string {
   const tried = spawnSync(bwrap, [...SANDBOX, "--", "/bin/sh", "-c", ":"], { encoding: "utf8" });
   if (tried.status === 0) return bwrap;
   const cause = `bubblewrap cannot make a sandbox here: ${tried.error?.message ?? tried.stderr.trim()}`;
-  throw unavailable(cause, "allow unprivileged user namespaces on this machine, or in its container");
+  throw unavailable(cause, ALLOW_NAMESPACES);
 }
 
 function unavailable(cause: string, remedy: string): Refusal {

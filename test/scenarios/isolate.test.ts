@@ -47,14 +47,24 @@ test("a setsid child dies with an isolated run, and only with that", async () =>
 });
 
 test.for([
-  ["missing", {}],
-  ["refused by the system", { bwrap: "#!/bin/sh\necho 'bwrap: No permissions to create namespace' >&2; exit 1\n" }],
-] as const)("when bubblewrap is %s, nothing runs", async ([, programs]) => {
+  ["missing", {}, "install the package"],
+  [
+    "refused by the system",
+    { bwrap: "#!/bin/sh\necho 'bwrap: No permissions to create namespace' >&2; exit 1\n" },
+    "user namespaces",
+  ],
+  [
+    "restricted by AppArmor",
+    { bwrap: "#!/bin/sh\necho 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted' >&2; exit 1\n" },
+    "sysctl -w kernel.apparmor_restrict_unprivileged_userns=0",
+  ],
+] as const)("when bubblewrap is %s, nothing runs", async ([, programs, remedy]) => {
   const repo = await recorded({ "vise.toml": manifest({ note: 'echo ran >> "$HOME/runs"' }) });
   repo.home.write(programs);
   const PATH = `${repo.home.root}:${pathWith("sh", "git", "mkfifo", "ps")}`;
   const reply = await repo.json("gate --isolate", { env: { PATH } });
   expect(reply.exit).toBe(2);
   expect(explanation(reply)).toMatch(/bubblewrap/i);
+  expect(explanation(reply)).toContain(remedy);
   expect(repo.home.lines("runs")).toHaveLength(2);
 });
