@@ -17,24 +17,33 @@ jobs:
       # The checkout is the pull request merged into its base, so the first parent is the base.
       BASE: HEAD^1
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 2
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
       - run: npm ci
 
       - id: gate
-        run: node_modules/.bin/vise gate --against "$BASE"
+        run: |
+          base_lockfile=$(git ls-tree --name-only "$BASE" -- vise.lock)
+          if [ -n "$base_lockfile" ]; then
+            node_modules/.bin/vise gate --against "$BASE"
+          else
+            echo "The base has no baseline, so this pull request is judged by its own." >> "$GITHUB_STEP_SUMMARY"
+            node_modules/.bin/vise gate
+          fi
 
       - name: Explain the failure
         id: report
         if: failure() && steps.gate.outcome == 'failure'
         run: |
           report=$RUNNER_TEMP/report.md
-          if git diff --quiet "$BASE" -- vise.lock; then
+          if ! git cat-file -e "$BASE:./vise.lock" 2>/dev/null; then
+            node_modules/.bin/vise verify --report "$report" || true
+          elif git diff --quiet "$BASE" -- vise.lock; then
             node_modules/.bin/vise verify --against "$BASE" --report "$report" || true
           else
             node_modules/.bin/vise diff "$BASE" --report "$report"
@@ -43,7 +52,7 @@ jobs:
 
       - id: upload
         if: failure() && steps.report.outcome == 'success'
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: vise-report
           path: ${{ runner.temp }}/report.md
@@ -71,7 +80,7 @@ jobs:
     permissions:
       pull-requests: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: vise-report
       - run: gh pr comment "$NUMBER" --repo "$GITHUB_REPOSITORY" --body-file report.md

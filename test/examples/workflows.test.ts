@@ -1,0 +1,39 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { freeze, GREETER, type Project, project } from "../support/index.js";
+
+const workflow = (name: string) =>
+  parse(readFileSync(new URL(`../../examples/github-actions/${name}`, import.meta.url), "utf8"));
+
+/** Runs one step of gate.yml as GitHub does, stopping at the first error. */
+function step(repo: Project, id: string, BASE = "HEAD^1") {
+  const { run } = workflow("gate.yml").jobs.gate.steps.find((step) => step.id === id);
+  const env = { BASE, RUNNER_TEMP: repo.home.root, GITHUB_STEP_SUMMARY: repo.home.path("summary") };
+  return repo.shell(`set -e\n${run.replaceAll("node_modules/.bin/", "")}`, { env });
+}
+
+test("gate.yml judges the pull request that adopts vise by its own baseline, and no other", async () => {
+  const repo = await freeze(project(GREETER));
+  expect(await step(repo, "gate")).toMatchObject({ exit: 0 });
+  expect(await step(repo, "gate", "unknown")).toMatchObject({ exit: 128 });
+
+  repo.write({ "greeting.txt": "goodbye\n" });
+  expect(await step(repo, "gate")).toMatchObject({ exit: 1 });
+  expect(await step(repo, "report")).toMatchObject({ exit: 0 });
+  expect(repo.home.read("summary")).toMatch(/has no baseline.*goodbye/s);
+
+  repo.commit({ "vise.lock": `${repo.read("vise.lock")}\n`, "vise.toml": `${repo.read("vise.toml")}# edited\n` });
+  expect(await step(repo, "gate")).toMatchObject({ exit: 2 });
+});
+
+const FIRST_ON_NODE_24 = { checkout: 5, "setup-node": 5, "upload-artifact": 6, "download-artifact": 7 };
+
+test.each(["gate.yml", "shards.yml"])("%s uses no action that runs on Node 20", (name) => {
+  const actions = Object.values(workflow(name).jobs).flatMap(({ steps }) => steps.flatMap(({ uses }) => uses ?? []));
+  expect(actions).not.toEqual([]);
+  for (const uses of actions) {
+    const [, action, major] = uses.split(/\/|@v/);
+    expect(Number(major), uses).toBeGreaterThanOrEqual(FIRST_ON_NODE_24[action]);
+  }
+});
