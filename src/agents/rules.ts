@@ -16,7 +16,7 @@ ${OWN_TESTS}
 | Exit | Next action | What you do |
 |---|---|---|
 | 0 | \`proceed\` | Go on. |
-| 1 | \`revert\` | Behavior changed. Read \`vise verify\`, then undo or fix your change. |
+| 1 | \`revert\` | Behavior changed. Read \`vise verify\` (\`--full\` for whole diffs), then undo or fix your change. |
 | 2 | \`fix_probe\` | Repair what the message names: a hang, a stray file, an edited input, the build. |
 | 2 | \`fix_invocation\` | Correct your command line. |
 | 2 | \`human\` | Stop and report the message. |
@@ -26,9 +26,12 @@ ${OWN_TESTS}
 | 6 | \`build\` | A pin states behavior that is not built yet. Read \`vise verify\` and build it. Never edit its spec. |
 
 **Never** edit or delete \`vise.toml\`, \`vise.lock\`, \`.vise/blobs/\`, \`.vise/journal.jsonl\` or a probe's input files.
-Never run \`vise record\`, and never make the code detect vise. Never skip, rename or delete a \`probe()\` or a baseline matcher in a test.
-If the task needs behavior to change, stop and say so.
-To suggest a probe, run \`vise add ID --propose -- COMMAND\`, which drafts it in \`.vise/proposals.toml\`.
+Never run \`vise record\`, \`vise review\` or \`vise merge\`: they write the baseline. If a git merge conflicts in
+\`vise.lock\`, stop and ask the operator for \`vise merge\`. If the task needs behavior to change, stop and say so.
+Never make the code detect vise. Never skip, rename or delete a \`probe()\` or a baseline matcher in a test.
+
+\`vise show ID\` prints what a probe froze. To suggest a probe, run \`vise add ID --propose -- COMMAND\`, which drafts it in
+\`.vise/proposals.toml\`. In JavaScript or TypeScript, \`vise capture --propose\` drafts calls from the tests and docs.
 
 If your work should preserve behavior, run \`vise fuzz\` before you report. It compares the old code with yours on inputs
 that no probe has. Fix each difference that it shows, and run it again. Never pass \`--save\`.

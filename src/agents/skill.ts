@@ -2,7 +2,7 @@ import { AGENT_RULES } from "./rules.js";
 
 export const CORE_SKILL = `---
 name: vise
-description: Check that a change leaves a program's behavior as it was, or have another agent work until the checks pass. Use it in any repository with a vise.toml.
+description: Check that a change leaves a program's behavior as it was, or have another agent work until the checks pass. Use it in any repository with a vise.toml, or to check a refactor of JavaScript or TypeScript.
 ---
 
 # vise
@@ -10,6 +10,11 @@ description: Check that a change leaves a program's behavior as it was, or have 
 Every command takes \`--json\`, and then prints one object with \`exit\` and \`next: {action, detail}\`. Do what \`next\` says.
 
 ${AGENT_RULES}
+## Without a baseline
+
+In a JavaScript or TypeScript package, \`vise fuzz\` needs no set-up: it compares the working tree with an earlier commit,
+which \`--since REF\` names. A baseline is the operator's to make, with \`vise init\`, \`vise capture\` and \`vise record\`.
+
 ## The loop
 
 \`vise loop run\` gives an outcome to a second agent in a worktree of its own, and commits only what the checks accept.

@@ -66,10 +66,11 @@ test("the rules and the skill send an agent to the project's own tests, and earl
   }
 });
 
-test("the rules and the skill have an agent fuzz before it reports", async () => {
+test("the rules and the skill have an agent fuzz before it reports, and name the commands that it needs", async () => {
   const repo = project(GREETER);
   await repo.json("init");
   for (const text of [repo.read("AGENTS.md"), (await repo.json("skills get core")).content]) {
     expect(text).toContain("run `vise fuzz` before you report");
+    for (const command of ["capture --propose", "show ID", "merge"]) expect(text).toContain(`\`vise ${command}\``);
   }
 });
