@@ -3,7 +3,7 @@ import { delimiter, join, relative } from "node:path";
 import * as v from "valibot";
 import type { Project } from "../git/project.js";
 import { forOperator, Refusal } from "../model/failure.js";
-import { BLOBS, OPERATOR_FILES } from "../model/paths.js";
+import { BLOBS, JOURNAL, OPERATOR_FILES } from "../model/paths.js";
 import { decodeDocument } from "../text/document-text.js";
 import { shellWord } from "../text/shell-words.js";
 import { ifPresent, MIB, messageOf, readBounded } from "../util/files.js";
@@ -12,22 +12,33 @@ import { WRITING_TOOLS } from "./hook/tool-use.js";
 export const SETTINGS = ".claude/settings.json";
 
 const HOOK = "hook claude-code";
-// A Bash rule for `vise record` would also deny its preview, so recording is left to the hook.
-const DENY_RULES = OPERATOR_FILES.map((path) => `Edit(/${path}${path === BLOBS ? "/**" : ""})`);
+const denyRule = (path: string): string => `Edit(/${path}${path === BLOBS ? "/**" : ""})`;
+// Claude Code's sandbox makes a path with such a rule read-only, and the gate writes the journal. A Bash rule for
+// `vise record` would also deny its preview. So both are left to the hook.
+const DENY_RULES = OPERATOR_FILES.filter((path) => path !== JOURNAL).map(denyRule);
 
 const table = <Entries extends v.ObjectEntries>(entries: Entries) =>
   v.intersect([v.custom<object>((value) => !Array.isArray(value)), v.looseObject(entries)]);
-const groups = v.optional(v.array(table({ hooks: v.array(table({ command: v.optional(v.string()) })) })));
+const group = table({
+  matcher: v.optional(v.string()),
+  hooks: v.array(table({ command: v.optional(v.string()) })),
+});
+const groups = v.optional(v.array(group));
 const schema = table({
   hooks: v.optional(table({ PreToolUse: groups, Stop: groups })),
   permissions: v.optional(table({ deny: v.optional(v.array(v.string())) })),
 });
 type Settings = v.InferInput<typeof schema>;
+type Group = v.InferInput<typeof group>;
 
-/** The text of Claude Code's settings with vise's hooks merged in, unless they are all there already. */
+const isVise = ({ command }: Group["hooks"][number]): boolean =>
+  Boolean(command?.includes("vise") && command.includes(HOOK));
+
+/** The text of Claude Code's settings with vise's hooks merged in and brought up to date, unless nothing changes. */
 export function settingsWithHooks(project: Project): string | undefined {
   const { text, settings } = readSettings(project.root);
   const before = JSON.stringify(settings);
+  repair(settings);
   const hook = { type: "command", command: `${viseCommand(project)} ${HOOK}` };
   const wanted = {
     PreToolUse: { matcher: [...WRITING_TOOLS.keys()].join("|"), hooks: [{ ...hook, timeout: 60 }] },
@@ -36,8 +47,7 @@ export function settingsWithHooks(project: Project): string | undefined {
   settings.hooks ??= {};
   for (const event of ["PreToolUse", "Stop"] as const) {
     const present = settings.hooks[event] ?? [];
-    if (present.some(({ hooks }) => hooks.some(({ command }) => command?.includes("vise") && command.includes(HOOK))))
-      continue;
+    if (present.some(({ hooks }) => hooks.some(isVise))) continue;
     settings.hooks[event] = [...present, wanted[event]];
   }
   settings.permissions ??= {};
@@ -46,6 +56,30 @@ export function settingsWithHooks(project: Project): string | undefined {
   if (JSON.stringify(settings) === before) return undefined;
   const merged = `${JSON.stringify(settings, null, /^[ \t]+(?=")/m.exec(text)?.[0] ?? 2)}\n`;
   return text.includes("\r\n") ? merged.replaceAll("\n", "\r\n") : merged;
+}
+
+/** What is wrong with settings that an earlier vise wrote. A file without vise's hooks is not vise's to judge. */
+export function outdatedSettings(root: string): string[] {
+  return readBounded(join(root, SETTINGS), MIB)?.includes(HOOK) ? repair(readSettings(root).settings) : [];
+}
+
+/** Corrects what an earlier vise wrote, and says what was wrong. */
+function repair({ permissions, hooks }: Settings): string[] {
+  const faults: string[] = [];
+  if (permissions?.deny?.includes(denyRule(JOURNAL))) {
+    permissions.deny = permissions.deny.filter((rule) => rule !== denyRule(JOURNAL));
+    faults.push("denies Edit on the journal, so the gate cannot write it inside Claude Code's sandbox");
+  }
+  const guarding = (tool: string): Group | undefined =>
+    hooks?.PreToolUse?.find((group) => group.hooks.some(isVise) && group.matcher?.split("|").includes(tool));
+  const shell = guarding("Bash");
+  if (shell && !guarding("Monitor")) {
+    // Widening a shared matcher would run the user's other hooks on a tool that they do not expect.
+    if (shell.hooks.every(isVise)) shell.matcher += "|Monitor";
+    else hooks?.PreToolUse?.push({ matcher: "Monitor", hooks: shell.hooks.filter(isVise) });
+    faults.push("does not send Monitor's shell commands to the hook, so `vise record` gets through");
+  }
+  return faults;
 }
 
 function readSettings(root: string): { text: string; settings: Settings } {

@@ -1,7 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { answerHook } from "../../src/agents/hook/hook.js";
-import { GREETER, manifest, type Project, project, recorded } from "../support/index.js";
+import { CLI, GREETER, manifest, type Project, project, recorded, requireTool } from "../support/index.js";
 
 const SETTINGS = ".claude/settings.json";
 const send = (repo: Project, event: object) =>
@@ -55,6 +55,7 @@ test.each([
   "cat vise.lock > copy; cp vise.toml spec/; sed -n 1p vise.toml; git restore vise.lock; git checkout HEAD -- vise.lock",
   "git commit -m 'vise record > vise.lock'; (cd spec); rm hi.txt link",
   "cat > .vise/proposals.toml <<'END'\nvise record\nEND",
+  "git commit -F - <<'COMMIT-MESSAGE'\nvise record is for the operator\nCOMMIT-MESSAGE",
 ])("allows %s", async (command) => {
   expect(await answer(guarded(), call("Bash", { command }))).toEqual(ALLOWED);
 });
@@ -94,6 +95,7 @@ test("init merges hooks that run, once", async () => {
   const input = JSON.stringify({ cwd: repo.root, ...call("Bash", { command: "vise record" }) });
   const { command } = JSON.parse(repo.read(SETTINGS)).hooks.PreToolUse[0].hooks[0];
   expect((await repo.shell(command, { input })).stdout).toContain('"deny"');
+  expect(JSON.parse(repo.read(SETTINGS)).hooks.PreToolUse[0].matcher.split("|")).toContain("Monitor");
   expect((await repo.json("init --hooks claude-code")).created).toEqual([]);
 });
 
@@ -101,4 +103,64 @@ test.each(["{", "[]", '{"hooks":{"Stop":1}}'])("init writes nothing beside the s
   const repo = project({ [SETTINGS]: text });
   expect((await repo.json("init --hooks claude-code")).next.detail).toContain("malformed");
   expect(repo.git("status", "--porcelain")).toBe("");
+});
+
+test("Monitor's command is read as Bash's is, and a WebSocket is let through", async () => {
+  const repo = guarded();
+  expect(await answer(repo, call("Monitor", { command: "vise record" }))).toMatchObject(DENIED);
+  expect(await answer(repo, call("Monitor", { command: "tail -f vise.lock" }))).toEqual(ALLOWED);
+  expect(await answer(repo, call("Monitor", { ws: { url: "ws://example.invalid" } }))).toEqual(ALLOWED);
+});
+
+test("the gate works where the deny rules are read-only paths, and the hook guards the journal", async () => {
+  const everything = ["--dev-bind", "/", "/"];
+  requireTool("bwrap", [...everything, "true"], "bubblewrap");
+  const repo = await recorded(GREETER);
+  await repo.json("init --hooks claude-code");
+  const denied = JSON.parse(repo.read(SETTINGS)).permissions.deny.map((rule) =>
+    repo.path(rule.replace(/^Edit\(\/|(\/\*\*)?\)$/g, "")),
+  );
+  const mounts = denied.flatMap((path) => ["--ro-bind", path, path]);
+  const gate = await repo.spawn("bwrap", [...everything, ...mounts, process.execPath, CLI, "gate"]).finished;
+  expect(gate).toMatchObject({ exit: 0 });
+  expect(await answer(repo, call("Edit", { file_path: repo.path(".vise/journal.jsonl") }))).toMatchObject(DENIED);
+});
+
+const RELEASED_MATCHER = "Bash|Edit|Write|MultiEdit|NotebookEdit";
+const OWN_HOOK = { type: "command", command: "vise hook claude-code", timeout: 60 };
+const OTHER_HOOK = { type: "command", command: "./lint" };
+const hookFindings = async (repo: Project) =>
+  (await repo.json("doctor")).findings.filter(({ check }) => check === "agent-hooks").map(({ detail }) => detail);
+
+test.each([
+  ["alone", [OWN_HOOK], [{ matcher: `${RELEASED_MATCHER}|Monitor`, hooks: [OWN_HOOK] }]],
+  [
+    "beside another hook",
+    [OWN_HOOK, OTHER_HOOK],
+    [
+      { matcher: RELEASED_MATCHER, hooks: [OWN_HOOK, OTHER_HOOK] },
+      { matcher: "Monitor", hooks: [OWN_HOOK] },
+    ],
+  ],
+])("doctor notices the released settings, and init repairs them: %s", async (_, hooks, repaired) => {
+  const kept = ["Edit(/vise.toml)", "Edit(/vise.lock)", "Edit(/.vise/blobs/**)", "Edit(/.vise/.gitattributes)"];
+  const Stop = [{ hooks: [{ ...OWN_HOOK, timeout: 1800 }] }];
+  const released = {
+    hooks: { PreToolUse: [{ matcher: RELEASED_MATCHER, hooks }], Stop },
+    permissions: { deny: [...kept, "Edit(/.vise/journal.jsonl)"] },
+  };
+  const repo = project({ [SETTINGS]: JSON.stringify(released) });
+  expect(await hookFindings(repo)).toEqual([expect.stringContaining("journal"), expect.stringContaining("Monitor")]);
+  await repo.json("init --hooks claude-code");
+  expect(JSON.parse(repo.read(SETTINGS))).toEqual({
+    hooks: { PreToolUse: repaired, Stop },
+    permissions: { deny: kept },
+  });
+  expect(await hookFindings(repo)).toEqual([]);
+});
+
+test("doctor reports malformed settings only if they hold vise's hooks", async () => {
+  expect(await hookFindings(project({ [SETTINGS]: "{" }))).toEqual([]);
+  const broken = project({ [SETTINGS]: JSON.stringify(OWN_HOOK).slice(0, -1) });
+  expect(await hookFindings(broken)).toEqual([expect.stringContaining("malformed")]);
 });

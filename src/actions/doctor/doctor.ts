@@ -10,6 +10,7 @@ import type { Check, Finding } from "./check.js";
 import { localPaths, noFingerprint, trackedArtifacts, undeclaredDrivers } from "./manifest-checks.js";
 import { largeUntrackedTree, noAgentRules, uncommittedBaseline, unignoredState } from "./repository-checks.js";
 import { staleBuild } from "./stale-build.js";
+import { oldGit, outdatedHooks } from "./tool-checks.js";
 import { vitestSetup } from "./vitest-checks.js";
 
 export interface DoctorReply extends Envelope {
@@ -18,6 +19,7 @@ export interface DoctorReply extends Envelope {
 }
 
 const CHECKS: readonly Check[] = [
+  oldGit,
   noFingerprint,
   localPaths,
   undeclaredDrivers,
@@ -25,6 +27,7 @@ const CHECKS: readonly Check[] = [
   uncommittedBaseline,
   unignoredState,
   noAgentRules,
+  outdatedHooks,
   trackedArtifacts,
   largeUntrackedTree,
   vitestSetup,

@@ -50,8 +50,11 @@ async function decide(event: Record<string, unknown>): Promise<object | undefine
   }
   if (hookEventName !== "PreToolUse") return undefined;
   const tool = textOf(event, "tool_name");
+  const input = Object(event.tool_input);
+  // Monitor can watch a WebSocket in place of a command.
+  if (tool === "Monitor" && input.command === undefined) return undefined;
   const field = WRITING_TOOLS.get(tool);
-  const reason = field && denialOf(tool, textOf(Object(event.tool_input), field), resolve(textOf(event, "cwd")));
+  const reason = field && denialOf(tool, textOf(input, field), resolve(textOf(event, "cwd")));
   if (!reason) return undefined;
   return { hookSpecificOutput: { hookEventName, permissionDecision: "deny", permissionDecisionReason: reason } };
 }

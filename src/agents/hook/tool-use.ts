@@ -11,6 +11,7 @@ export const WRITING_TOOLS: ReadonlyMap<string, string> = new Map([
   ["Write", "file_path"],
   ["MultiEdit", "file_path"],
   ["NotebookEdit", "notebook_path"],
+  ["Monitor", "command"],
 ]);
 
 const ASK =
@@ -29,7 +30,7 @@ const REASONS = {
 export function denialOf(tool: string, subject: string, cwd: string): string | undefined {
   const reachedBy = operatorFileFinder(cwd);
   const effects: Iterable<Effect> =
-    tool === "Bash" ? effectsOf(subject, cwd) : [{ kind: "write", path: resolve(cwd, subject) }];
+    WRITING_TOOLS.get(tool) === "command" ? effectsOf(subject, cwd) : [{ kind: "write", path: resolve(cwd, subject) }];
   for (const effect of effects) {
     if (!("path" in effect)) return REASONS[effect.kind];
     const file = reachedBy(effect.kind, effect.path);
