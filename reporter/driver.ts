@@ -33,7 +33,7 @@ function forget(config: object | undefined, keys: readonly string[]): void {
 
 async function startVitest({ root, config, workerConfig }: DriverRequest, watchdog: Watchdog): Promise<Vitest> {
   const entry = join(resolveFrom(root, "vitest/package.json") ?? "", "../dist/node.js");
-  const { createVitest }: typeof import("vitest/node") = await import(pathToFileURL(entry).href);
+  const { createVitest, version }: typeof import("vitest/node") = await import(pathToFileURL(entry).href);
   const options: CliOptions = {
     root,
     ...(config && { config }),
@@ -47,7 +47,9 @@ async function startVitest({ root, config, workerConfig }: DriverRequest, watchd
     coverage: { enabled: false },
   };
   Object.assign(process.env, { VITEST: "true", TEST: "true" });
-  const vitest = await createVitest("test", options, { plugins: [unnarrowed] });
+  // Vitest 4 takes a mode first, which Vitest 5 deprecates. The types here are those of 4.
+  const mode = version.startsWith("4.") ? ["test"] : [];
+  const vitest: Vitest = await Reflect.apply(createVitest, undefined, [...mode, options, { plugins: [unnarrowed] }]);
   vitest.resetGlobalTestNamePattern();
   for (const { config } of vitest.projects) {
     forget(config, ["testNamePattern", "tagsFilter", "bail"]);
