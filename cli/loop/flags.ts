@@ -39,6 +39,8 @@ export function loopOptionsOf(call: Invocation, say: Say): LoopOptions {
     agentCommand: value("agent-cmd"),
     model: value("model"),
     effort: value("effort"),
+    sendsEffort: !has("no-effort"),
+    showsReasoning: has("reasoning"),
     ladder: value("ladder"),
     baseUrl: values("base-url").map(urlOf)[0],
     price: values("price").map(priceOf)[0],

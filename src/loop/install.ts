@@ -1,5 +1,6 @@
 import type { DisposableCheckout } from "../git/checkouts/disposable.js";
 import { installSteps } from "../git/checkouts/install.js";
+import { withOutsideTarballs } from "../git/checkouts/tarballs.js";
 import { type Finished, howItEnded, succeeded } from "./shell/runner.js";
 import type { LoopWiring } from "./wiring.js";
 
@@ -11,11 +12,13 @@ export interface FailedInstall extends Finished {
 
 /** Installs submodules and dependencies, unless the operator said not to. Gives the step that failed, if one did. */
 export async function install(checkout: DisposableCheckout, wiring: LoopWiring): Promise<FailedInstall | undefined> {
-  const { runner, options } = wiring;
+  const { runner, options, resources } = wiring;
   const env = wiring.environmentOf(checkout).keyless;
   for (const step of options.install ? installSteps(checkout) : []) {
     options.say("step", step.run);
-    const finished = await runner.run({ ...step, env, timeout: INSTALL_TIMEOUT });
+    const finished = await withOutsideTarballs(checkout, resources.checkout, () =>
+      runner.run({ ...step, env, timeout: INSTALL_TIMEOUT }),
+    );
     if (!succeeded(finished)) return { ...finished, summary: `\`${step.run}\` ${howItEnded(finished)}` };
   }
   return undefined;

@@ -27,6 +27,8 @@ export interface LoopOptions {
   agentCommand: string | undefined;
   model: string | undefined;
   effort: string | undefined;
+  sendsEffort: boolean;
+  showsReasoning: boolean;
   ladder: string | undefined;
   baseUrl: string | undefined;
   price: Price | undefined;

@@ -4,7 +4,9 @@ import { json } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 
 type Answer = { text?: string; thought?: string; tool?: string; input?: object };
-export type Move = Answer & { status?: number; cut?: "socket" | "stream"; hang?: true };
+type Failure = { status?: number; error?: { type: string; message: string; code?: string } };
+/** An `error` with no `status` arrives inside the stream. `usage` replaces that of a chat completion. */
+export type Move = Answer & Failure & { cut?: "socket" | "stream"; hang?: true; usage?: object | null };
 
 /** Every answer uses this much. */
 export const TOKENS = { input: 1000, output: 200, cacheRead: 4000, cacheWrite: 500 };
@@ -62,25 +64,31 @@ const anthropic = ({ text = "", tool, input }: Answer) => {
   ];
 };
 
-const chat = ({ text, tool, input }: Answer) => {
+const chat = ({ text, tool, input, usage = { prompt_tokens: ALL_INPUT, completion_tokens: TOKENS.output } }: Move) => {
   const call = { index: 0, id: "call", type: "function", function: { name: tool, arguments: JSON.stringify(input) } };
   return [
     { choices: [{ index: 0, delta: tool ? { tool_calls: [call] } : { content: text } }] },
     {
       choices: [{ index: 0, delta: {}, finish_reason: tool ? "tool_calls" : "stop" }],
-      usage: { prompt_tokens: ALL_INPUT, completion_tokens: TOKENS.output },
+      usage,
     },
   ];
 };
 
-const responses = ({ text = "", tool, input }: Answer) => {
+const responses = ({ text = "", tool, input }: Answer, { include, reasoning }) => {
+  const encrypted_content = include?.includes("reasoning.encrypted_content") ? "sealed" : null;
+  const thinking = { type: "reasoning", id: "rs_1", encrypted_content };
+  const summary = { type: "response.reasoning_summary_text.delta", item_id: "rs_1", summary_index: 0, delta: "Hm." };
   const call = { type: "function_call", id: "f", call_id: "call", name: tool, arguments: JSON.stringify(input) };
   const item = tool ? { ...call, status: "completed" } : { type: "message", id: "m" };
   const usage = { input_tokens: ALL_INPUT, output_tokens: TOKENS.output };
   return [
-    { type: "response.output_item.added", output_index: 0, item },
+    { type: "response.output_item.added", output_index: 0, item: thinking },
+    ...(reasoning?.summary ? [summary] : []),
+    { type: "response.output_item.done", output_index: 0, item: thinking },
+    { type: "response.output_item.added", output_index: 1, item },
     ...(tool ? [] : [{ type: "response.output_text.delta", item_id: "m", delta: text }]),
-    { type: "response.output_item.done", output_index: 0, item },
+    { type: "response.output_item.done", output_index: 1, item },
     { type: "response.completed", response: { usage } },
   ];
 };
@@ -92,21 +100,33 @@ const FORMATS = {
   "/responses": responses,
 };
 
+export const invalid = (message: string): Move => ({ status: 400, error: { type: "invalid_request_error", message } });
+
+/** What is refused whatever the script says. The OpenAI account retains nothing, and llama3 is served as by Ollama. */
+function refusalOf({ model, input, reasoning_effort }): Move | undefined {
+  if (model === "llama3" && reasoning_effort) return invalid('"llama3" does not support thinking');
+  const stored = input?.find(({ type }) => type === "item_reference");
+  const message = `Item with id '${stored?.id}' not found. Items are not persisted for Zero Data Retention organizations.`;
+  return stored && invalid(message);
+}
+
 export async function mockModel(script: Move[]) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = await json(request);
     const { headers } = request;
     requests.push({ headers, body, text: JSON.stringify(body), model: headers["ai-language-model-id"] ?? body.model });
-    const move = script[requests.length - 1] ?? { status: 400 };
+    const move = refusalOf(body) ?? script[requests.length - 1] ?? { status: 400 };
     if (move.hang) return;
     if (move.status) {
       const message = `Refused the key ${headers.authorization ?? headers["x-api-key"]}`;
       response.writeHead(move.status, { "content-type": "application/json", "retry-after": "0" });
-      response.end(JSON.stringify({ type: "error", error: { type: "api_error", message } }));
+      const type = move.status === 401 ? "authentication_error" : "api_error";
+      response.end(JSON.stringify({ type: "error", error: move.error ?? { type, message } }));
       return;
     }
-    const events = FORMATS[request.url](move).map((event) => `data: ${JSON.stringify(event)}\n\n`);
+    const failure = move.error && [{ type: "error", sequence_number: 0, error: move.error }];
+    const events = (failure ?? FORMATS[request.url](move, body)).map((event) => `data: ${JSON.stringify(event)}\n\n`);
     const sent = (move.cut ? events.slice(0, request.url === "/messages" ? -2 : -1) : events).join("");
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.write(sent, () => (move.cut === "socket" ? response.destroy() : response.end()));

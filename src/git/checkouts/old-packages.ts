@@ -15,6 +15,7 @@ import type { Project } from "../project.js";
 import type { DisposableCheckout } from "./disposable.js";
 import { installSteps, packagesRoot } from "./install.js";
 import { linkPackages } from "./packages.js";
+import { withOutsideTarballs } from "./tarballs.js";
 
 const INSTALL_SECONDS = 600;
 const LOCKFILE = /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
@@ -46,7 +47,10 @@ export async function installOldPackages(
   for (const { run, cwd } of installSteps(checkout).filter(({ run }) => isOutdated || run.startsWith("git "))) {
     const tail = new Tail();
     const step = { run: `cd ${shellWord(cwd)} && ${run}`, timeout: INSTALL_SECONDS, env };
-    const failure = unlessSuccessful(await runner.run(step, (_stream, bytes) => tail.add(bytes)), tail.text, "");
+    const ended = await withOutsideTarballs(checkout, project.top, () =>
+      runner.run(step, (_stream, bytes) => tail.add(bytes)),
+    );
+    const failure = unlessSuccessful(ended, tail.text, "");
     if (!failure) continue;
     const cause = `${checkout.base.slice(0, 7)} does not install with \`${run}\`: ${failure.cause}`;
     throw new Refusal("@install", { ...failure, ...forOperator(cause, remedy) });

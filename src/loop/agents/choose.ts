@@ -20,6 +20,9 @@ export interface AgentSetup {
 /** Finds out all that can be known before anything is spent: the models, their keys and prices, the program. */
 export async function chooseAgent(options: LoopOptions): Promise<AgentSetup> {
   const { agent = "builtin", agentCommand, price } = options;
+  if (!options.sendsEffort && (agent !== "builtin" || agentCommand !== undefined)) {
+    throw misuse("loop", "--no-effort is only for the built-in agent", "leave it out");
+  }
   if (agentCommand !== undefined) {
     if (options.agent) throw misuse("loop", "--agent and --agent-cmd exclude each other", "give one of them");
     refuseCapUnless(false, options, "an --agent-cmd reports no cost", "use --timeout or --max-attempts");
@@ -44,15 +47,26 @@ async function chooseBuiltin(options: LoopOptions): Promise<AgentSetup> {
     model,
     effort: effortFor(modelNamed(model), effort) ?? effort,
   }));
-  const [{ Connection }, { BuiltinAgent }] = await Promise.all([
+  const [{ Connection }, { BuiltinAgent }, { isListed }] = await Promise.all([
     import("./builtin/connection.js"),
     import("./builtin/agent.js"),
+    import("./builtin/prices.js"),
   ]);
   // When attempts go from a local model to a hosted one, the hosted one's key must not go to the local server.
   const isLocal = (name: string): boolean => modelNamed(name).provider === "openai-compatible";
   const hasLocal = models.some(({ model }) => isLocal(model));
-  const connect = (name: string): InstanceType<typeof Connection> =>
-    new Connection(modelNamed(name), isLocal(name) || !hasLocal ? options.baseUrl : undefined, options.price);
+  // --price is for the models that the list lacks, or else for the first. It must not make a stronger one look cheap.
+  const unlisted = models.filter(({ model }) => !isListed(modelNamed(model)));
+  const repriced = unlisted.length > 0 ? unlisted : models.slice(0, 1);
+  const connect = (name: string): InstanceType<typeof Connection> => {
+    const takesServerFlags = isLocal(name) || !hasLocal;
+    return new Connection(modelNamed(name), {
+      baseUrl: takesServerFlags ? options.baseUrl : undefined,
+      price: repriced.some(({ model }) => model === name) ? options.price : undefined,
+      sendsEffort: options.sendsEffort || !takesServerFlags,
+      showsReasoning: options.showsReasoning,
+    });
+  };
   for (const { model } of models.slice(0, options.maxAttempts)) {
     refuseCapUnless(connect(model).isPriced, options, `the price of ${model} is not known`, "add --price IN,OUT");
   }

@@ -1,9 +1,8 @@
 import type { ModelMessage, ToolResultPart } from "ai";
-import { clip } from "../../../text/phrases.js";
 import type { Agent, Say, Turn, TurnRequest } from "../../ports.js";
-import { redact } from "../../secrets.js";
-import { describeCall, isPermanent } from "../context.js";
+import { describeCall } from "../context.js";
 import type { Connection } from "./connection.js";
+import { turnAfter } from "./errors.js";
 import { askModel, type ModelReply } from "./step.js";
 import { type ToolContext, useTool } from "./tools.js";
 
@@ -33,23 +32,29 @@ export class BuiltinAgent implements Agent {
     }
     const conversation = this.#conversation;
     const stepsBefore = conversation.steps;
+    const connection = this.connect(request.choice.model);
     try {
-      return await this.#converse(conversation, request);
+      return await this.#converse(conversation, connection, request);
     } catch (error) {
       this.signal.throwIfAborted();
-      return turnAfter(error, { midway: conversation.steps > 0, progressed: conversation.steps > stepsBefore });
+      const { steps } = conversation;
+      return turnAfter(error, connection.model, { midway: steps > 0, progressed: steps > stepsBefore });
     }
   }
 
-  async #converse(conversation: Conversation, { choice, budget, spend }: TurnRequest): Promise<Turn> {
+  async #converse(
+    conversation: Conversation,
+    connection: Connection,
+    { choice, budget, spend }: TurnRequest,
+  ): Promise<Turn> {
     const { messages } = conversation;
     const { signal, say } = this;
-    const connection = this.connect(choice.model);
     while (conversation.steps < MOST_STEPS) {
       if (budget() <= 0) return { kind: "out-of-money" };
       const reply = await askModel({ connection, effort: choice.effort, messages, signal, say, spend });
       if (!reply.metered && budget() < Infinity) {
-        return { kind: "refused", why: "the provider reports no usage, so --max-cost cannot be kept" };
+        const why = "the provider reports no usage, so --max-cost cannot be kept";
+        return { kind: "refused", why, remedy: "use --timeout or --max-attempts in its place" };
       }
       if (!reply.message || reply.calls.length === 0) return finalTurn(reply, conversation);
       const results: ToolResultPart[] = [];
@@ -74,16 +79,4 @@ function finalTurn({ finish, text }: ModelReply, { steps }: Conversation): Turn 
   if (finish === "length") return { kind: "botched", why: "the answer hit the model's limit on length" };
   if (finish === "content-filter") return { kind: "botched", why: "the provider's filter stopped the answer" };
   return steps === 0 && text.trim() === "" ? { kind: "botched", why: "the turn was empty" } : { kind: "done" };
-}
-
-function turnAfter(error: unknown, { midway, progressed }: { midway: boolean; progressed: boolean }): Turn {
-  const { statusCode, message, cause, responseHeaders = Object(cause).responseHeaders } = Object(error);
-  const status = typeof statusCode === "number" && statusCode >= 400 ? statusCode : undefined;
-  const said = clip(redact(String(message ?? JSON.stringify(error))).replace(/\s+/g, " "), 300);
-  const why = status ? `the provider answered ${status} (${said})` : `the request failed (${said})`;
-  // The same request worked while the conversation was shorter.
-  if (midway && (status === 400 || status === 413)) return { kind: "botched", why };
-  if (isPermanent(status)) return { kind: "refused", why };
-  const seconds = Number.parseFloat(responseHeaders?.["retry-after"]);
-  return { kind: "unreachable", why, progressed, retryAfterMs: seconds >= 0 ? seconds * 1000 : undefined };
 }

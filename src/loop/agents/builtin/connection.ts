@@ -2,12 +2,20 @@ import { createAnthropic } from "@ai-sdk/anthropic";
 import { createGateway } from "@ai-sdk/gateway";
 import { createOpenAI } from "@ai-sdk/openai";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { calcPrice } from "@pydantic/genai-prices";
 import type { JSONValue, LanguageModel } from "ai";
 import { misuse } from "../../../model/failure.js";
 import type { Effort } from "../../state/schema.js";
-import { costAt, NO_USAGE, type Price, tokensOf, type Usage } from "../../usage.js";
+import { costAt, NO_USAGE, type Price, type Usage } from "../../usage.js";
 import { effortFor, keyFor, type Model } from "./models.js";
+import { listedCost } from "./prices.js";
+
+interface Settings {
+  baseUrl: string | undefined;
+  /** In place of the price list's. */
+  price: Price | undefined;
+  sendsEffort: boolean;
+  showsReasoning: boolean;
+}
 
 /** One model: how to call it, and what it costs. Making one sends nothing. */
 export class Connection {
@@ -15,34 +23,31 @@ export class Connection {
 
   constructor(
     readonly model: Model,
-    baseURL: string | undefined,
-    /** For when the price list lacks the model. */
-    readonly price: Price | undefined,
+    readonly settings: Settings,
   ) {
-    this.client = clientOf(model, baseURL);
+    this.client = clientOf(model, settings.baseUrl);
   }
 
   get isPriced(): boolean {
     return this.costOf(NO_USAGE) !== undefined;
   }
 
-  /** Of one request: long ones may be in a dearer tier. */
   costOf(usage: Usage): number | undefined {
-    const { provider, maker, makersId } = this.model;
-    const tokens = {
-      input_tokens: tokensOf(usage) - usage.output,
-      cache_read_tokens: usage.cacheRead,
-      cache_write_tokens: usage.cacheWrite,
-      output_tokens: usage.output,
-    };
-    const listed = provider === "openai-compatible" ? null : calcPrice(tokens, makersId, { providerId: maker });
-    return listed?.total_price ?? (this.price && costAt(this.price, usage));
+    const { price } = this.settings;
+    return price ? costAt(price, usage) : listedCost(this.model, usage);
   }
 
   optionsFor(wanted: Effort): Record<string, Record<string, JSONValue | undefined>> {
     const { provider, maker, makersId } = this.model;
-    const effort = effortFor(this.model, wanted);
+    const { sendsEffort, showsReasoning } = this.settings;
+    const effort = sendsEffort ? effortFor(this.model, wanted) : undefined;
     const caching = provider === "gateway" && { gateway: { caching: "auto" } };
+    if (maker === "openai") {
+      // With `store`, a request refers to earlier answers by id, and an account that retains nothing has none.
+      // A summary is not asked for unless it is shown, since OpenAI refuses one to an unverified organization.
+      const reasoningSummary = showsReasoning ? "auto" : undefined;
+      return { ...caching, openai: { reasoningEffort: effort, reasoningSummary, store: false } };
+    }
     if (maker !== "anthropic") {
       return {
         ...caching,

@@ -69,6 +69,10 @@ export function effortFor({ maker, makersId }: Model, wanted: Effort): Effort | 
   return taken.findLast((effort) => EFFORTS.indexOf(effort) <= EFFORTS.indexOf(wanted));
 }
 
+export function keyVariableOf({ provider }: Model): string {
+  return KEYS[provider];
+}
+
 /** A local server needs none. */
 export function keyFor({ provider, name }: Model): string | undefined {
   const key = process.env[KEYS[provider]]?.trim();

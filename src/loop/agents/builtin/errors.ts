@@ -1,0 +1,47 @@
+// What a failed request means: wait, give up the attempt, or stop and tell the operator what to do.
+
+import { stripVTControlCharacters } from "node:util";
+import { clip } from "../../../text/phrases.js";
+import type { Turn } from "../../ports.js";
+import { redact } from "../../secrets.js";
+import { isPermanent } from "../context.js";
+import { keyVariableOf, type Model } from "./models.js";
+
+// The status does not tell these apart: an empty account is a 400 at Anthropic, and a 429 at OpenAI.
+const NO_CREDIT = /insufficient_(quota|funds)|billing_error|credit balance is too low|specified .*API usage limits/i;
+const BAD_KEY = /authentication_?error|invalid_api_key|^Unauthenticated/im;
+const FULL_CONTEXT = /context[ _](length|size|window|limit)|(prompt|input) is too long|maximum prompt length/i;
+const NO_EFFORT = /does not support thinking|think value|reasoning[._ ]?effort|effort parameter/i;
+const NO_SUMMARY = /reasoning[. ]summar/i;
+
+interface Progress {
+  /** Some request of this conversation has worked. */
+  midway: boolean;
+  /** One has since the last failure. */
+  progressed: boolean;
+}
+
+export function turnAfter(error: unknown, model: Model, { midway, progressed }: Progress): Turn {
+  // The gateway's errors hold the response as their cause. One from inside a stream has only a type or a code.
+  const { statusCode, message, name, type, code, cause } = Object(error);
+  const { responseHeaders = Object(cause).responseHeaders, responseBody = Object(cause).responseBody } = Object(error);
+  const status = typeof statusCode === "number" && statusCode >= 400 ? statusCode : undefined;
+  const said = stripVTControlCharacters(String(message ?? JSON.stringify(error)));
+  const quoted = clip(redact(said).replace(/\s+/g, " "), 300);
+  const why = status ? `the provider answered ${status} (${quoted})` : `the request failed (${quoted})`;
+  const words = [said, name, type, code, responseBody].join("\n");
+  const refused = (remedy: string): Turn => ({ kind: "refused", why, remedy });
+
+  if (status === 402 || NO_CREDIT.test(words)) return refused("add credit to the account, or raise its spending limit");
+  if (status === 401 || BAD_KEY.test(words)) return refused(`set ${keyVariableOf(model)} to a valid key`);
+  if (status === 413 || (status !== 429 && FULL_CONTEXT.test(words))) {
+    return midway ? { kind: "botched", why } : refused("choose a --model with a larger context");
+  }
+  if (!isPermanent(status)) {
+    const seconds = Number.parseFloat(responseHeaders?.["retry-after"]);
+    return { kind: "unreachable", why, progressed, retryAfterMs: seconds >= 0 ? seconds * 1000 : undefined };
+  }
+  if (NO_SUMMARY.test(words)) return refused("leave out --reasoning");
+  if (NO_EFFORT.test(words)) return refused("add --no-effort");
+  return status === 404 ? refused("correct --model or --base-url") : { kind: "refused", why };
+}
