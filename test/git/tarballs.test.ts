@@ -1,18 +1,21 @@
 import { execSync } from "node:child_process";
 import { cpSync } from "node:fs";
+import { resolve } from "node:path";
 import { expect, test } from "vitest";
 import { installOldPackages } from "../../src/git/checkouts/old-packages.js";
 import { install } from "../../src/loop/install.js";
 import { temporaryFolder } from "../support/index.js";
 
-const SAVED = ["package.json", "package-lock.json"];
-
-test("the loop and the old side install a tarball from outside the repository, and leave its path as it was", async () => {
+test.each([
+  ["npm install -D --package-lock-only", "package-lock.json"],
+  ["pnpm add -D --lockfile-only", "pnpm-lock.yaml"],
+])("the loop and the old side install a tarball from outside the repository: %s", async (add, lockfile) => {
+  const saved = ["package.json", lockfile];
   const folder = temporaryFolder();
-  const env = { PATH: process.env.PATH, HOME: folder.root, npm_config_offline: "true", npm_config_audit: "false" };
+  const env = { PATH: `${resolve("node_modules/.bin")}:${process.env.PATH}`, HOME: folder.root, npm_config_offline: "true", npm_config_audit: "false" };
   const sh = (command, cwd = folder.root) => execSync(command, { cwd, env, stdio: "pipe" });
   folder.write({ "package/package.json": '{"name": "tool", "version": "1.0.0"}', "repo/package.json": "{}" });
-  sh("tar czf 'my tool.tgz' package && cd repo && npm install -D --package-lock-only '../my tool.tgz'");
+  sh(`tar czf 'my tool.tgz' package && cd repo && ${add} '../my tool.tgz'`);
 
   const project = { top: folder.path("repo"), root: folder.path("repo") };
   const exited = { kind: "exited", code: 0 };
@@ -23,7 +26,7 @@ test("the loop and the old side install a tarball from outside the repository, a
     options: { install: true, say: () => {} },
     environmentOf: () => ({}),
   };
-  const changes = [{ path: "package-lock.json" }];
+  const changes = [{ path: lockfile }];
   const sides = {
     loop: (checkout) => install(checkout, wiring),
     old: (checkout) => installOldPackages(checkout, { project, runner, changes }),
@@ -31,8 +34,8 @@ test("the loop and the old side install a tarball from outside the repository, a
   for (const [side, installIn] of Object.entries(sides)) {
     const top = folder.path(`far/away/${side}`);
     cpSync(project.top, top, { recursive: true });
-    expect(await installIn({ top, root: top, filesOfBase: async () => SAVED })).toBeUndefined();
+    expect(await installIn({ top, root: top, filesOfBase: async () => saved })).toBeUndefined();
     expect(folder.list(`far/away/${side}/node_modules/tool`)).toEqual(["package.json"]);
-    for (const name of SAVED) expect(folder.read(`far/away/${side}/${name}`)).toBe(folder.read(`repo/${name}`));
+    for (const name of saved) expect(folder.read(`far/away/${side}/${name}`)).toBe(folder.read(`repo/${name}`));
   }
 });

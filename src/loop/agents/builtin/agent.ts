@@ -45,13 +45,14 @@ export class BuiltinAgent implements Agent {
   async #converse(
     conversation: Conversation,
     connection: Connection,
-    { choice, budget, spend }: TurnRequest,
+    { choice, budget, spend, awaitCost }: TurnRequest,
   ): Promise<Turn> {
     const { messages } = conversation;
     const { signal, say } = this;
     while (conversation.steps < MOST_STEPS) {
       if (budget() <= 0) return { kind: "out-of-money" };
-      const reply = await askModel({ connection, effort: choice.effort, messages, signal, say, spend });
+      const settle = awaitCost();
+      const reply = await askModel({ connection, effort: choice.effort, messages, signal, say, spend }).finally(settle);
       if (!reply.metered && budget() < Infinity) {
         const why = "the provider reports no usage, so --max-cost cannot be kept";
         return { kind: "refused", why, remedy: "use --timeout or --max-attempts in its place" };
