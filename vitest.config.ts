@@ -6,6 +6,7 @@ const SLOW = [
   "test/coverage/{components,lines,processes,semver}.test.ts",
   "test/examples/{library,marked,marked-fuzz,monorepo}.test.ts",
   "test/faults/crowds.test.ts",
+  "test/git/tarballs.test.ts",
   "test/loop/real/{agents,checks,clone,fuzz,lifecycle}.test.ts",
   "test/scenarios/moves.test.ts",
   "test/search/from-tests.test.ts",

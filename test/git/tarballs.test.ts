@@ -12,7 +12,12 @@ test.each([
 ])("the loop and the old side install a tarball from outside the repository: %s", async (add, lockfile) => {
   const saved = ["package.json", lockfile];
   const folder = temporaryFolder();
-  const env = { PATH: `${resolve("node_modules/.bin")}:${process.env.PATH}`, HOME: folder.root, npm_config_offline: "true", npm_config_audit: "false" };
+  const env = {
+    PATH: `${resolve("node_modules/.bin")}:${process.env.PATH}`,
+    HOME: folder.root,
+    npm_config_offline: "true",
+    npm_config_audit: "false",
+  };
   const sh = (command, cwd = folder.root) => execSync(command, { cwd, env, stdio: "pipe" });
   folder.write({ "package/package.json": '{"name": "tool", "version": "1.0.0"}', "repo/package.json": "{}" });
   sh(`tar czf 'my tool.tgz' package && cd repo && ${add} '../my tool.tgz'`);
