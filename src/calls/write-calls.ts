@@ -1,6 +1,9 @@
 // Adding calls to a calls file, and leaving what is there as it is.
 
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { parseProgram } from "../coverage/outline/syntax.js";
+import { ifPresent, writeWithFolders } from "../util/files.js";
 import { append } from "../util/lists.js";
 import { isIdentifier } from "../values/literals.js";
 import { parseCallsFile } from "./calls-file.js";
@@ -8,6 +11,19 @@ import { type Expression, isCode, isName, partsOf, printExpression } from "./exp
 import type { Binding, CallScope } from "./protocol.js";
 
 const HEADER = "// Each statement below is one probe. `vise record` freezes what it returns or throws.\n";
+
+/** The file keeps its line endings. */
+export function appendCalls(root: string, scope: CallScope, groups: readonly Expression[][]): void {
+  const path = join(root, scope.file);
+  writeWithFolders(
+    path,
+    withCalls(
+      ifPresent(() => readFileSync(path, "utf8")),
+      scope,
+      groups,
+    ),
+  );
+}
 
 /** The file's text with these groups of calls at its end, and with the imports of `scope` that they need. */
 export function withCalls(text: string | undefined, scope: CallScope, groups: readonly Expression[][]): string {

@@ -30,6 +30,7 @@ const OBSERVED = {
   'fail("no")': 'throws RangeError { "message": "no", }',
   "id(id)": "<function>",
   "later(7, 86_400_000)": "7",
+  "Math.min(await later(console.log(1), 1), await later(console.log(2), 1))": 'NaN stdout "1\\n" + "2\\n"',
   '(await later("abc", 1)).slice(await later(1, 1))': '"bc"',
   "[...(await later([1], 1))]": "[ 1, ]",
   "count(2)": "yields [ 0, 1, ]",

@@ -28,6 +28,11 @@ async function examples(source, files, exports) {
 const fenced = (code, language = "js") => `\`\`\`${language}\n${code}\n\`\`\`\n`;
 
 describe("examples from docs", () => {
+  test("a huge file is passed over", async () => {
+    const files = { "CHANGELOG.md": "a\n".repeat(1_500_000), "README.md": fenced('parse("a")') };
+    expect((await examples(examplesFromDocs, files, [PARSE])).calls).toEqual(['parse("a")']);
+  });
+
   test.each([
     ["a renamed import", fenced('import { parse as p } from "my-lib";\np("a")'), ['parse("a")']],
     ["a namespace", fenced('import * as all from "my-lib";\nall.parse(1)'), ["parse(1)"]],

@@ -1,8 +1,7 @@
-import { join } from "node:path";
 import { DEFAULT_CALLS_ID, parseCallsFile, readCallsText } from "../../calls/calls-file.js";
 import { type Expression, printExpression } from "../../calls/expression.js";
 import { surveyScope } from "../../calls/subject.js";
-import { withCalls } from "../../calls/write-calls.js";
+import { appendCalls } from "../../calls/write-calls.js";
 import { linkPackages } from "../../git/checkouts/packages.js";
 import { StandaloneCheckout } from "../../git/checkouts/standalone.js";
 import { forOperator, Refusal } from "../../model/failure.js";
@@ -17,7 +16,6 @@ import { functionOf } from "../../search/contract.js";
 import { buildFor, modulePaths, specifiersFor } from "../../search/find-subject.js";
 import { SearchTree } from "../../search/search-tree.js";
 import { sortedEntries } from "../../text/order.js";
-import { writeWithFolders } from "../../util/files.js";
 import { append } from "../../util/lists.js";
 import { recordCommand } from "../add/record-command.js";
 import { declareTarget, targetOf } from "./declare.js";
@@ -81,8 +79,7 @@ async function captureIn(session: Session, options: CaptureOptions): Promise<Cap
       forOperator(cause, `write a call or two in ${file}, or probe a command with \`vise add\``),
     );
   }
-  if (added > 0)
-    writeWithFolders(join(project.root, file), withCalls(text, found.scope, grouped(found.examples, found.grown)));
+  if (added > 0) appendCalls(project.root, found.scope, grouped(found.examples, found.grown));
   const notes = [...found.notes, ...declareTarget(session, target, setup)];
   const next = options.propose
     ? envelope("capture", "proceed", `tell the operator that ${PROPOSALS} has new calls`)

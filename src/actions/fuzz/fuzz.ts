@@ -15,7 +15,7 @@ import { resolveRef } from "../../git/refs.js";
 import { TomlDocument } from "../../manifest/document.js";
 import { type Manifest, parseManifest, readManifest } from "../../manifest/manifest.js";
 import { forOperator, misuse, Refusal } from "../../model/failure.js";
-import { fromTop, isOwnState, LOCKFILE, MANIFEST } from "../../model/paths.js";
+import { canonical, fromTop, isOwnState, LOCKFILE, MANIFEST } from "../../model/paths.js";
 import { atExit } from "../../process/at-exit.js";
 import { Scratch } from "../../process/scratch.js";
 import { refusalOf } from "../../reply/errors.js";
@@ -185,7 +185,8 @@ function codeChanges(
   { calls }: Manifest,
 ): FileChange[] {
   const own = changes.filter(
-    ({ path }) => !isOwnState(fromTop(prefix, path)) && !calls.some((spec) => spec.calls === fromTop(prefix, path)),
+    ({ path }) =>
+      !isOwnState(fromTop(prefix, path)) && !calls.some((spec) => canonical(spec.calls) === fromTop(prefix, path)),
   );
   const code = own.filter(({ path }) => !PROSE.test(path) && !isTestFile(path));
   if (code.length > 0) return code;

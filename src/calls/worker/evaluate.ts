@@ -1,4 +1,5 @@
 import {
+  type Await,
   type Call,
   type Expression,
   isAwait,
@@ -29,11 +30,16 @@ export function evaluate(expression: Expression, scope: Scope, watcher: Argument
   const awaited = new Map<Expression, unknown>();
   const awaits = partsOf(expression).filter(isAwait);
   if (awaits.length === 0) return chainValue(expression);
-  return (async () => {
-    // The innermost first, so that each finds those inside it done.
-    for (const part of awaits.reverse()) awaited.set(part, await chainValue(part.await));
-    return chainValue(expression);
-  })();
+  return settle(awaits).then(() => chainValue(expression));
+
+  /** From left to right, each after those inside it. */
+  async function settle(parts: readonly Await[]): Promise<void> {
+    for (const part of parts) {
+      if (awaited.has(part)) continue;
+      await settle(partsOf(part.await).filter(isAwait));
+      awaited.set(part, await chainValue(part.await));
+    }
+  }
 
   function chainValue(part: Expression, isLast = part === expression): unknown {
     if (isGet(part)) return memberOf(chainValue(part.of), part.get);

@@ -4,7 +4,8 @@ import { withoutEngineWords } from "../../calls/engine-errors.js";
 import type { CallResult } from "../../calls/protocol.js";
 
 /** `kind` tells the ways to differ apart, such as a new error from a new value. */
-export type Comparison = { verdict: "same" | "old-fails" | "unknown" } | { verdict: "differs"; kind: string };
+export type Comparison =
+  { verdict: "same" } | { verdict: "old-fails" | "unknown" } | { verdict: "differs"; kind: string };
 
 /** Each takes out of a side's text what only tells the checkouts apart, and applies the probe's rules. */
 export type Cleaners = readonly [old: (text: string) => string, now: (text: string) => string];

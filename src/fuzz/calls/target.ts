@@ -7,7 +7,7 @@ import { type Expression, isName, partsOf, printExpression } from "../../calls/e
 import type { CallHost } from "../../calls/host.js";
 import type { CallResult, CallScope, Loaded } from "../../calls/protocol.js";
 import { placeOf, RAN, TRUE } from "../../calls/trace/sites.js";
-import { withCalls } from "../../calls/write-calls.js";
+import { appendCalls } from "../../calls/write-calls.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { CURRENT_RULES } from "../../model/rules.js";
 import { Scrubber } from "../../scrub/scrubber.js";
@@ -17,7 +17,6 @@ import type { SearchTree } from "../../search/search-tree.js";
 import { shrink, smallerCalls } from "../../search/shrink.js";
 import { LONGEST_RESULT } from "../../search/steps.js";
 import { countOf } from "../../text/phrases.js";
-import { writeWithFolders } from "../../util/files.js";
 import type { Finding, Sides, Target } from "../target.js";
 import { aimAt } from "./aim.js";
 import { type Cleaners, compareResults } from "./compare.js";
@@ -53,7 +52,7 @@ export class CallsTarget implements Target {
   readonly #exemplified: Set<string>;
   readonly #suspects = new Suspects();
   readonly #reached = new Set<number>();
-  readonly #dropped = { "old-fails": 0, unsteady: 0 };
+  readonly #dropped = { "old-fails": 0, unknown: 0, unsteady: 0 };
   /** The features of the new side's changed code. */
   #aimed = new Set<number>();
   /** The batch that the workers have. */
@@ -134,9 +133,14 @@ export class CallsTarget implements Target {
       if (finding) confirmed.push({ suspect, finding });
       else this.#dropped.unsteady++;
     }
-    const { "old-fails": oldFails, unsteady } = this.#dropped;
+    const { "old-fails": oldFails, unknown, unsteady } = this.#dropped;
     const notes = [
       ...(oldFails > 0 ? [`the old side hung, crashed or was too slow on ${countOf(oldFails, "input")}`] : []),
+      ...(unknown > 0
+        ? [
+            `${countOf(unknown, "input")} could not be compared: a side tried what a call may not do, or gave a value that vise cannot see`,
+          ]
+        : []),
       ...(unsteady > 0 ? [`${countOf(unsteady, "input")} differed once, but not again in fresh processes`] : []),
     ];
     const lines = reachedLines(
@@ -155,7 +159,7 @@ export class CallsTarget implements Target {
       parseCallsFile(scope.file, text ?? "").calls.map(({ expression }) => printExpression(expression)),
     );
     const calls = inputs.filter((input) => !known.has(input)).flatMap((input) => this.#read(input));
-    if (calls.length > 0) writeWithFolders(join(root, scope.file), withCalls(text, scope, [calls]));
+    if (calls.length > 0) appendCalls(root, scope, [calls]);
     return [scope.file];
   }
 
@@ -195,8 +199,8 @@ export class CallsTarget implements Target {
     for (const [at, call] of calls.entries()) {
       const [old, now] = [olds[at] as CallResult, nows[at] as CallResult];
       const comparison = compareResults(old, now, this.#cleaners);
-      if (comparison.verdict === "old-fails") this.#dropped["old-fails"]++;
       if (comparison.verdict === "same" || comparison.verdict === "differs") this.compared++;
+      else this.#dropped[comparison.verdict]++;
       if (comparison.verdict === "differs")
         differing.push({ call, kind: comparison.kind, isInContract: explorer.contract.allows(call) });
       if (!old.features && !now.features && !keepsAll) continue;

@@ -4,11 +4,11 @@ import { join, relative, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { type Expression, isCall, isGet, printExpression, withParts } from "../../calls/expression.js";
 import { shellWords } from "../../text/shell-words.js";
-import { ifPresent, MIB, readBounded } from "../../util/files.js";
 import { isClosed } from "./closed-code.js";
 import { pageReader } from "./docs/page-reader.js";
 import { codeInComments, codeInMarkdown, snippetsOf } from "./docs/snippets.js";
 import type { ExampleSite, Examples } from "./example-source.js";
+import { readSource } from "./read-source.js";
 
 const MARKDOWN = /\.(md|mdx|markdown)$/i;
 const MOST_FILES = 500;
@@ -25,7 +25,7 @@ export async function examplesFromDocs({ root, subject, signal }: ExampleSite): 
 
   for (const path of paths.slice(0, MOST_FILES)) {
     signal?.throwIfAborted();
-    const text = String(ifPresent(() => readBounded(join(root, path), MIB)) ?? "").replaceAll("\r\n", "\n");
+    const text = readSource(join(root, path)).replaceAll("\r\n", "\n");
     const blocks = MARKDOWN.test(path) ? codeInMarkdown(text) : codeInComments(text);
     const commandLines = commandLinesIn(text);
     const calls = blocks.flatMap(snippetsOf).flatMap(pageReader(subject)).map(withoutHandlers);

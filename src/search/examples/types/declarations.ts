@@ -3,10 +3,10 @@
 import { dirname, join, resolve } from "node:path";
 import type { Node } from "@babel/types";
 import { existingFile } from "../../../calls/entry-points.js";
-import { ifPresent, MIB, readBounded } from "../../../util/files.js";
 import { append } from "../../../util/lists.js";
 import { readPackage } from "../../../util/package-json.js";
 import { snippetOf } from "../docs/snippets.js";
+import { readSource } from "../read-source.js";
 import { parseType, tagsOf } from "./jsdoc.js";
 
 export interface Declaration {
@@ -39,7 +39,7 @@ function reachedFrom(entry: string): Map<string, Declaration[]> {
   const byName = new Map<string, Declaration[]>();
   // A Set's iteration reaches what is added to it.
   for (const path of paths) {
-    const text = String(ifPresent(() => readBounded(path, 2 * MIB)) ?? "");
+    const text = readSource(path);
     for (const [name, found] of declaredIn(path, text)) {
       if (!byName.has(name) && (path === entry || !/^default\b/.test(name))) byName.set(name, found);
     }

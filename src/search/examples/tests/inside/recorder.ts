@@ -21,10 +21,14 @@ export function recorderFor({ log, modules, functions }: Plan): Recorder {
   const guesses = new Map<object, PlannedFunction>();
   const settled = new Set<PlannedFunction>();
 
-  const find = (exports: Exports, [name = "", property]: string[]): object | undefined => {
-    const owner = attempt(() => exports[name]);
-    if (property !== undefined && Object(owner) === owner) spies.onMethods(owner as object);
-    const value = property === undefined ? owner : attempt(() => (owner as Exports)[property]);
+  const find = (exports: Exports, [name = "", ...properties]: string[]): object | undefined => {
+    const value = properties.reduce(
+      (owner, property) => {
+        if (Object(owner) === owner) spies.onMethods(owner as object);
+        return attempt(() => (owner as Exports)[property]);
+      },
+      attempt(() => exports[name]),
+    );
     return typeof value === "function" ? spies.on(value) : undefined;
   };
 
