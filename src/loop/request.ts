@@ -26,7 +26,7 @@ export interface Request {
 export async function requestOf(options: LoopOptions): Promise<Request> {
   const project = await findProject("loop", options.cwd);
   requireCommit(project);
-  const cwd = realpathSync(options.cwd);
+  const cwd = realpathSync.native(options.cwd);
   const goal = readGoal(options.goal, cwd);
   const fork = await resolveRef("loop", project.root, options.from ?? "HEAD");
   const contracts = findContracts(options.contracts, cwd, project);

@@ -19,7 +19,7 @@ const BUILD_SECONDS = 300;
 
 /** The absolute paths of the files that --module names. */
 export function modulePaths({ modules = [], cwd = "." }: SearchOptions & { cwd?: string | undefined }): string[] {
-  return modules.map((path) => realPathOf(resolve(realpathSync(cwd), path)));
+  return modules.map((path) => realPathOf(resolve(realpathSync.native(cwd), path)));
 }
 
 /** How the calls file at `file` imports each of `modules`, which are absolute, or else the package's entry points. */

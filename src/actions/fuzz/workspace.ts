@@ -23,7 +23,7 @@ type Tree = Pick<Project, "root" | "top">;
 /** Where no manifest says what the project is, it is the package that the user is in. */
 export function packageAround(project: Project, cwd = "."): Project {
   if (existsSync(join(project.root, MANIFEST))) return project;
-  const root = packageOf(project.top, realpathSync(cwd));
+  const root = packageOf(project.top, realpathSync.native(cwd));
   return root === project.top ? project : { ...project, root, prefix: `${relative(project.top, root)}/` };
 }
 
