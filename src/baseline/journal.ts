@@ -1,8 +1,10 @@
 import { appendFileSync, closeSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
+import { isDenial } from "../model/agent-sandbox.js";
+import { forOperator, Refusal } from "../model/failure.js";
 import { JOURNAL } from "../model/paths.js";
-import { ifPresent, KIB, MIB } from "../util/files.js";
+import { ifPresent, KIB, MIB, messageOf } from "../util/files.js";
 import type { Counts } from "../verdict/judgment.js";
 
 export interface JournalEntry {
@@ -41,7 +43,14 @@ const entrySchema = v.looseObject({
 export function appendToJournal(root: string, entry: JournalEntry): void {
   const path = join(root, JOURNAL);
   const torn = !["", "\n"].includes(readBefore(path, sizeOf(path), 1).toString());
-  appendFileSync(path, `${torn ? "\n" : ""}${JSON.stringify(entry)}\n`);
+  try {
+    appendFileSync(path, `${torn ? "\n" : ""}${JSON.stringify(entry)}\n`);
+  } catch (error) {
+    if (!isDenial(error)) throw error;
+    const cause = `the journal is read-only, as an agent's sandbox makes it when its settings deny Edit on it (${messageOf(error)})`;
+    const remedy = `outside the sandbox, run \`vise init --hooks claude-code\` to repair the settings, or make ${JOURNAL} writable`;
+    throw new Refusal("@disk", forOperator(cause, remedy));
+  }
 }
 
 /** The latest entries whose line holds `mentioning`, newest first. Torn and foreign lines are passed over. */

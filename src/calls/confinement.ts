@@ -25,8 +25,12 @@ export function sandboxWords(writable: readonly string[]): string[] | undefined 
   return bubblewrap ? [bubblewrap, ...SANDBOX, ...writable.flatMap((path) => ["--bind", path, path]), "--"] : undefined;
 }
 
+export function installedBubblewrap(): string | undefined {
+  return process.platform === "linux" ? findProgram("bwrap") : undefined;
+}
+
 function startingBubblewrap(): string | false {
-  const bwrap = process.platform === "linux" ? findProgram("bwrap") : undefined;
+  const bwrap = installedBubblewrap();
   return bwrap !== undefined && spawnSync(bwrap, [...SANDBOX, "--", "/bin/sh", "-c", ":"]).status === 0 && bwrap;
 }
 

@@ -1,4 +1,4 @@
-import { cpSync, existsSync } from "node:fs";
+import { cpSync, existsSync, lstatSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { forOperator, Refusal } from "../model/failure.js";
 import { ifPresent, writeWithFolders } from "../util/files.js";
@@ -26,12 +26,13 @@ const UNTRACKED = ["-z", "--others", "--exclude-standard", "--", ".", NO_PACKAGE
 export async function changesSince({ top }: Project, commit: string, scratch: string): Promise<FileChange[]> {
   const copy = await writableCopy(top, scratch);
   await distrustIndex(copy);
+  const masked = await withoutMasked(copy);
   // Untracked files are announced, so that a plain `mv` is seen as a rename. Those that git rejects are listed below.
-  await tryGit(copy, "add", "--intent-to-add", "--ignore-errors", "--", ".", NO_PACKAGES);
+  await tryGit(copy, "add", "--intent-to-add", "--ignore-errors", "--", ".", NO_PACKAGES, ...masked);
   const [counts, patch, rejected] = await Promise.all([
-    git(copy, ...PLAIN_DIFF, "--numstat", "-z", commit, "--"),
-    git(copy, ...PLAIN_DIFF, "--unified=0", "--diff-filter=MR", commit, "--"),
-    git(copy, "ls-files", ...UNTRACKED),
+    git(copy, ...PLAIN_DIFF, "--numstat", "-z", commit, "--", ...masked),
+    git(copy, ...PLAIN_DIFF, "--unified=0", "--diff-filter=MR", commit, "--", ...masked),
+    git(copy, "ls-files", ...UNTRACKED, ...masked),
   ]);
 
   const edited = new Map(`\n${patch}`.split("\ndiff --git ").flatMap(editedLinesOf));
@@ -77,6 +78,13 @@ async function distrustIndex(copy: GitOptions): Promise<void> {
   for (const flag of ["--no-assume-unchanged", "--no-skip-worktree"]) {
     await git({ ...copy, input: `${marked.join("\0")}\0` }, "update-index", flag, "-z", "--stdin");
   }
+}
+
+/** Pathspecs that leave out what an agent's sandbox hides by mounting /dev/null on it. git takes that for a change. */
+async function withoutMasked(copy: GitOptions): Promise<string[]> {
+  return records(await git(copy, "ls-files", "--modified", ...UNTRACKED))
+    .filter((path) => ifPresent(() => lstatSync(join(copy.cwd, path)))?.isCharacterDevice())
+    .map((path) => `:(top,exclude,literal)${path}`);
 }
 
 function editedLinesOf(section: string): [path: string, lines: Set<number>][] {

@@ -1,7 +1,9 @@
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ServiceSpec } from "../manifest/schema.js";
-import type { Failure } from "../model/failure.js";
+import { isDenial, LEAVE_SANDBOX } from "../model/agent-sandbox.js";
+import { type Failure, forOperator, Refusal } from "../model/failure.js";
+import { messageOf } from "../util/files.js";
 import { Tail } from "./capture.js";
 import type { CommandRunner } from "./command-runner.js";
 import { quoting } from "./endings.js";
@@ -52,7 +54,7 @@ class Service {
   readonly #ended: Promise<void>;
 
   static async start(spec: ServiceSpec, runner: CommandRunner): Promise<Service> {
-    const service = new Service(spec, runner, await freePort());
+    const service = new Service(spec, runner, await freePort().catch((error) => refuseToListen(spec, error)));
     await service.#awaitReady();
     return service;
   }
@@ -103,4 +105,11 @@ async function freePort(): Promise<number> {
   const address = server.address();
   await new Promise((resolve) => server.close(resolve));
   return typeof address === "object" && address ? address.port : 0;
+}
+
+function refuseToListen({ id }: ServiceSpec, error: unknown): never {
+  if (!isDenial(error)) throw error;
+  const cause = `the service ${id} cannot start, because a sandbox forbids listening on a port (${messageOf(error)})`;
+  const setting = "sandbox_workspace_write.network_access in Codex, sandbox.network.allowLocalBinding in Claude Code";
+  throw new Refusal("@sandbox", forOperator(cause, `${LEAVE_SANDBOX}, or to allow local ports (${setting})`));
 }

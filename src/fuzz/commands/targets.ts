@@ -1,8 +1,9 @@
-import { sandboxWords } from "../../calls/confinement.js";
+import { installedBubblewrap, sandboxWords } from "../../calls/confinement.js";
 import { type CommandProbe, expandProbes } from "../../manifest/expand.js";
 import { Inputs } from "../../manifest/inputs.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
-import { misuse } from "../../model/failure.js";
+import { LEAVE_SANDBOX } from "../../model/agent-sandbox.js";
+import { misuse, type Refusal } from "../../model/failure.js";
 import { Random } from "../../search/random.js";
 import { KIB } from "../../util/files.js";
 import { evenSample } from "../../util/lists.js";
@@ -43,10 +44,7 @@ export function commandTargets(sides: Sides, { probes, seed, sandbox, jobs, note
     return [];
   });
   if (subjects.length === 0) return [];
-  if (sandbox && !sandboxWords([])) {
-    const cause = "commands get made-up inputs only inside bubblewrap, which does not start here";
-    throw misuse("fuzz", cause, "install bubblewrap, or pass --no-sandbox if no input can make them do harm");
-  }
+  if (sandbox && !sandboxWords([])) throw withoutBubblewrap();
   const source = changedSource(sides);
   const coverage = new ChangeCoverage(sides);
   // A sandbox waits for the kernel as it starts and ends, and another command can use the core meanwhile.
@@ -57,6 +55,15 @@ export function commandTargets(sides: Sides, { probes, seed, sandbox, jobs, note
     const pair = new Pair(sides, runners, spec, width);
     return new CommandTarget(pair, examples, varier, new Aim(pair, coverage), (reason) => skip(spec, reason));
   });
+}
+
+function withoutBubblewrap(): Refusal {
+  const rule = "commands get made-up inputs only inside bubblewrap";
+  const unconfined = "or pass --no-sandbox if no input can make them do harm";
+  if (!installedBubblewrap())
+    return misuse("fuzz", `${rule}, which is not installed`, `install bubblewrap on Linux, ${unconfined}`);
+  const cause = `${rule}, which does not start here: an agent's sandbox, a container or the system forbids new namespaces`;
+  return misuse("fuzz", cause, `${LEAVE_SANDBOX} with user namespaces allowed, ${unconfined}`);
 }
 
 function obstacleTo(spec: ProbeSpec, cases: readonly CommandProbe[], { old }: Sides): string | undefined {

@@ -2,6 +2,7 @@
 
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
+import { isHomeReadOnly, LEAVE_SANDBOX } from "../../model/agent-sandbox.js";
 import { forOperator, Refusal } from "../../model/failure.js";
 import { Tail } from "../../process/capture.js";
 import type { CommandRunner } from "../../process/command-runner.js";
@@ -18,6 +19,7 @@ import { linkPackages } from "./packages.js";
 import { withOutsideTarballs } from "./tarballs.js";
 
 const INSTALL_SECONDS = 600;
+const SANDBOXED = `the home folder is read-only, as in an agent's sandbox, and an install needs its cache and the network: ${LEAVE_SANDBOX}`;
 const LOCKFILE = /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 const LISTS = ["dependencies", "devDependencies", "optionalDependencies", "overrides", "resolutions"] as const;
 
@@ -53,7 +55,7 @@ export async function installOldPackages(
     const failure = unlessSuccessful(ended, tail.text, "");
     if (!failure) continue;
     const cause = `${checkout.base.slice(0, 7)} does not install with \`${run}\`: ${failure.cause}`;
-    throw new Refusal("@install", { ...failure, ...forOperator(cause, remedy) });
+    throw new Refusal("@install", { ...failure, ...forOperator(cause, isHomeReadOnly() ? SANDBOXED : remedy) });
   }
   if (!isOutdated) await linkPackages(project.top, checkout.top);
 }
