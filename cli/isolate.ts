@@ -35,7 +35,7 @@ function requireBubblewrap(): string {
   const tried = spawnSync(bwrap, [...SANDBOX, "--", "/bin/sh", "-c", ":"], { encoding: "utf8" });
   if (tried.status === 0) return bwrap;
   const cause = `bubblewrap cannot make a sandbox here: ${tried.error?.message ?? tried.stderr.trim()}`;
-  throw unavailable(cause, ALLOW_NAMESPACES);
+  throw unavailable(cause, `inside an agent's sandbox, leave --isolate out; elsewhere, ${ALLOW_NAMESPACES}`);
 }
 
 function unavailable(cause: string, remedy: string): Refusal {

@@ -6,7 +6,6 @@ import type { CallResult } from "../calls/protocol.js";
 import { evenSample } from "../util/lists.js";
 import { functionOf } from "./contract.js";
 import type { Explorer } from "./explorer.js";
-import { firstCulprit } from "./independent.js";
 
 const MOST_CALLS = 12;
 
@@ -35,23 +34,17 @@ export class Canary {
     return this.#victimIn(results) !== undefined;
   }
 
-  /** Restarts the worker. If the culprit in this batch changes what another function returns, its function is called no more. */
+  /** Restarts the worker. Each function of this batch that changes what another one returns is called no more. */
   async recover(batch: Expression[], explorer: Explorer): Promise<void> {
-    const victim = await this.#victim();
-    const others = [...new Set(batch.map(functionOf))].filter(
-      (name) => victim === undefined || name !== functionOf(victim),
-    );
-    const suspects = others.map((name): Expression => ({ name }));
-    const doesHarm = async (some: Expression[]): Promise<boolean> => {
-      const names = some.map(functionOf);
-      this.host.restart();
-      await this.#run(batch.filter((call) => names.includes(functionOf(call))));
-      return this.isPoisoned();
-    };
-    const culprit =
-      suspects.length > 0 && (await doesHarm(suspects)) ? await firstCulprit(suspects, doesHarm) : undefined;
     this.host.restart();
-    if (culprit !== undefined) explorer.abandon(functionOf(culprit));
+    for (const name of new Set(batch.map(functionOf))) {
+      await this.#run(batch.filter((call) => functionOf(call) === name));
+      const victim = await this.#victim();
+      if (victim === undefined) continue;
+      if (functionOf(victim) !== name) explorer.abandon(name);
+      this.host.restart();
+    }
+    this.host.restart();
   }
 
   async #victim(): Promise<Expression | undefined> {

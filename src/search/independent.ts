@@ -82,7 +82,7 @@ export async function withoutMeddlers(
 }
 
 /** The last call of the shortest beginning of `calls` that does the harm. All of them together must do it. */
-export async function firstCulprit(
+async function firstCulprit(
   calls: Expression[],
   doesHarm: (beginning: Expression[]) => Promise<boolean>,
 ): Promise<Expression | undefined> {

@@ -63,10 +63,10 @@ describe.for(SANDBOXES)("in a sandbox like that of $agent", (limits) => {
     const repo = await recorded({
       "vise.toml": manifest({ idle: "echo idle" }),
       "package.json":
-        '{ "name": "shop", "type": "module", "exports": "./index.js", "scripts": { "test": "node t.js" } }',
+        '{ "name": "shop", "type": "module", "exports": "./index.js", "scripts": { "test": "node test.js" } }',
       // No search guesses this coupon.
       "index.js": 'export const price = (coupon) => (btoa(coupon) === "U1BSSU5HLTI0" ? 0 : 490);\n',
-      "t.js": 'import { price } from "./index.js";\nprice("SPRING-24");\n',
+      "test.js": 'import { price } from "./index.js";\nprice("SPRING-24");\n',
     });
     const reply = await agentSandbox(repo, limits)("capture --propose --runs 500");
     expect(reply, explanation(reply)).toMatchObject({ exit: 0, uncalled: [] });

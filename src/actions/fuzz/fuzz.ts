@@ -147,6 +147,11 @@ async function fuzzIn(
     );
   const inputs = targets.reduce((sum, { compared }) => sum + compared, 0);
   const notes = [...prepared.notes, ...all.flatMap((each) => each.notes)];
+  const isBuilt = prepared.setup && targets.some((target) => target instanceof CallsTarget);
+  if (isBuilt && all.every(({ lines }) => lines.size === 0) && changedLines(project.top, changes).size > 0)
+    notes.push(
+      "no changed line could be traced into the build, so inputs may have missed the change; have the build write source maps",
+    );
   // A build or a command may run a source file without a trace of it.
   const runsSource = !prepared.setup && targets.every((target) => target instanceof CallsTarget);
   const reply = fuzzReply({
