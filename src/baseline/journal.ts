@@ -1,9 +1,9 @@
 import { appendFileSync, closeSync, openSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as v from "valibot";
-import { isDenial } from "../model/agent-sandbox.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import { JOURNAL } from "../model/paths.js";
+import { isDenial } from "../util/agent-sandbox.js";
 import { ifPresent, KIB, MIB, messageOf } from "../util/files.js";
 import type { Counts } from "../verdict/judgment.js";
 

@@ -1,8 +1,8 @@
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ServiceSpec } from "../manifest/schema.js";
-import { isDenial, LEAVE_SANDBOX } from "../model/agent-sandbox.js";
 import { type Failure, forOperator, Refusal } from "../model/failure.js";
+import { isDenial, LEAVE_SANDBOX } from "../util/agent-sandbox.js";
 import { messageOf } from "../util/files.js";
 import { Tail } from "./capture.js";
 import type { CommandRunner } from "./command-runner.js";

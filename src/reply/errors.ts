@@ -1,5 +1,5 @@
-import { LEAVE_SANDBOX } from "../model/agent-sandbox.js";
 import { forOperator, Refusal } from "../model/failure.js";
+import { LEAVE_SANDBOX } from "../util/agent-sandbox.js";
 import { errorCode, messageOf } from "../util/files.js";
 import { conclude } from "../verdict/judgment.js";
 import type { AnyOutcome } from "./outcome.js";

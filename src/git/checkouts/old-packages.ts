@@ -2,12 +2,12 @@
 
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { isHomeReadOnly, LEAVE_SANDBOX } from "../../model/agent-sandbox.js";
 import { forOperator, Refusal } from "../../model/failure.js";
 import { Tail } from "../../process/capture.js";
 import type { CommandRunner } from "../../process/command-runner.js";
 import { unlessSuccessful } from "../../process/endings.js";
 import { shellWord } from "../../text/shell-words.js";
+import { isHomeReadOnly, LEAVE_SANDBOX } from "../../util/agent-sandbox.js";
 import { ifPresent } from "../../util/files.js";
 import { readPackage } from "../../util/package-json.js";
 import type { FileChange } from "../changes.js";

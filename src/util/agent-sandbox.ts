@@ -2,7 +2,7 @@
 
 import { accessSync, constants } from "node:fs";
 import { homedir } from "node:os";
-import { errorCode } from "../util/files.js";
+import { errorCode } from "./files.js";
 
 export const LEAVE_SANDBOX = "ask the operator to run this outside the sandbox";
 
