@@ -26,7 +26,7 @@ export function appendCalls(root: string, scope: CallScope, groups: readonly Exp
 }
 
 /** The file's text with these groups of calls at its end, and with the imports of `scope` that they need. */
-export function withCalls(text: string | undefined, scope: CallScope, groups: readonly Expression[][]): string {
+function withCalls(text: string | undefined, scope: CallScope, groups: readonly Expression[][]): string {
   const before = text ?? HEADER;
   const parts = groups.flat().flatMap((call) => partsOf(call));
   const mentioned = new Set(
