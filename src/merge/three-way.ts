@@ -12,6 +12,13 @@ export function mapSides<From, To>({ base, ours, theirs }: Sides<From>, change: 
   return { base: change(base), ours: change(ours), theirs: change(theirs) };
 }
 
+export async function readSides<From, To>(
+  { base, ours, theirs }: Sides<From>,
+  read: (value: From) => Promise<To>,
+): Promise<Sides<To>> {
+  return { base: await read(base), ours: await read(ours), theirs: await read(theirs) };
+}
+
 /** Undefined stands for a side that lacks the thing. */
 export function choose<Value>(
   { base, ours, theirs }: Sides<Value | undefined>,

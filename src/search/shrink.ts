@@ -1,6 +1,7 @@
 // Makes an input as short as it can be while it still does what it was kept for.
 
 import { type Call, type Expression, isCall, isEntries, isGet, partsOf } from "../calls/expression.js";
+import { withItemVaried } from "../util/lists.js";
 import { callsInChain } from "./contract.js";
 import { replaced } from "./vary-call.js";
 
@@ -53,7 +54,7 @@ function* smallerTexts(text: string): Generator<string> {
 function* smallerArguments(call: Call): Generator<Call> {
   const { args } = call;
   if (args.length > 0) yield { ...call, args: args.slice(0, -1) };
-  for (const smaller of withSmallerItem(args)) yield { ...call, args: smaller };
+  for (const smaller of withItemVaried(args, smallerValues)) yield { ...call, args: smaller };
 }
 
 function* smallerValues(value: Expression): Generator<Expression> {
@@ -63,7 +64,7 @@ function* smallerValues(value: Expression): Generator<Expression> {
     yield* rounder.filter((number) => !Object.is(number, -0) && String(number).length < String(value).length);
   } else if (Array.isArray(value)) {
     yield* withoutRanges(value);
-    yield* withSmallerItem(value);
+    yield* withItemVaried(value, smallerValues);
   } else if (isCall(value)) yield* smallerArguments(value);
   else if (isEntries(value)) {
     for (const entries of withoutRanges(value.entries)) yield { entries };
@@ -75,10 +76,6 @@ function* smallerValues(value: Expression): Generator<Expression> {
       if (isFree) yield { entries: value.entries.with(at, ["a", member]) };
     }
   }
-}
-
-function* withSmallerItem(items: Expression[]): Generator<Expression[]> {
-  for (const [at, item] of items.entries()) for (const smaller of smallerValues(item)) yield items.with(at, smaller);
 }
 
 function* withoutRanges<Item>(items: readonly Item[]): Generator<Item[]> {

@@ -11,6 +11,8 @@ const LOCKFILES = {
 
 export type PackageManager = keyof typeof LOCKFILES;
 
+export const PACKAGE_LOCKFILES = Object.values(LOCKFILES).flat();
+
 const MANAGERS = Object.keys(LOCKFILES) as PackageManager[];
 
 interface PackageJson {

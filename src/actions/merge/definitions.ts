@@ -8,7 +8,7 @@ import { TomlDocument } from "../../manifest/document.js";
 import { parseManifest } from "../../manifest/manifest.js";
 import { joinCallsFiles } from "../../merge/calls-files.js";
 import { joinManifests } from "../../merge/manifests.js";
-import type { Sides } from "../../merge/three-way.js";
+import { readSides, type Sides } from "../../merge/three-way.js";
 import { Refusal } from "../../model/failure.js";
 import { canonical, MANIFEST } from "../../model/paths.js";
 import { hasConflictMarkers } from "../../text/document-text.js";
@@ -16,11 +16,8 @@ import { ifPresent } from "../../util/files.js";
 
 /** Each file with a conflict, and its joined text where it has one. A file that a person has resolved is left alone. */
 export async function joinDefinitions(root: string, revisions: Revisions): Promise<Map<string, string | undefined>> {
-  const versionsOf = async (path: string): Promise<Sides<string>> => {
-    const at = async (revision: string | undefined): Promise<string> =>
-      (revision && (await textAt(root, revision, path))) ?? "";
-    return { base: await at(revisions.base), ours: await at(revisions.ours), theirs: await at(revisions.theirs) };
-  };
+  const versionsOf = (path: string): Promise<Sides<string>> =>
+    readSides(revisions, async (revision) => (revision && (await textAt(root, revision, path))) ?? "");
   const textOf = (path: string): string => ifPresent(() => readFileSync(join(root, path), "utf8")) ?? "";
   const { ours, theirs } = await versionsOf(MANIFEST);
   const joined = new Map<string, string | undefined>();

@@ -10,6 +10,7 @@ import { saveBaseline, writeDurably } from "../../baseline/save.js";
 import { mergeSides, type Revisions, unmergedFiles } from "../../git/merge-sides.js";
 import { findProject, requireCommit } from "../../git/project.js";
 import { type JoinedBaseline, joinBaselines } from "../../merge/baselines.js";
+import { readSides } from "../../merge/three-way.js";
 import { type Baseline, DISPUTED } from "../../model/baseline.js";
 import { forOperator, Refusal } from "../../model/failure.js";
 import { isAmong, LOCKFILE, STATE } from "../../model/paths.js";
@@ -64,11 +65,10 @@ async function mergeIn(root: string): Promise<Omit<MergeReply, keyof Envelope>> 
   }
 
   const blobs = await lostBlobs(root, baseline);
-  const isSame = current !== undefined && formatLockfile(current) === formatLockfile(baseline);
+  const formatted = formatLockfile(baseline);
+  const isSame = current !== undefined && formatLockfile(current) === formatted;
   const definitions = sides ? await joinDefinitions(root, sides.revisions) : new Map<string, undefined>();
-  await saveBaseline(root, { baseline, text: isSame ? (before as string) : formatLockfile(baseline) }, (hash) =>
-    blobs.get(hash),
-  );
+  await saveBaseline(root, { baseline, text: isSame ? (before as string) : formatted }, (hash) => blobs.get(hash));
   for (const [path, text] of definitions) if (text !== undefined) await writeDurably(root, path, text);
 
   const paths = [...definitions.keys()];
@@ -101,10 +101,7 @@ async function joinAt(
       throw new Refusal(LOCKFILE, forOperator(`at ${revision}, ${error.failure.cause}`, REBUILD));
     });
   };
-  return joinBaselines(
-    { base: await at(revisions.base), ours: await at(revisions.ours), theirs: await at(revisions.theirs) },
-    current,
-  );
+  return joinBaselines(await readSides(revisions, at), current);
 }
 
 async function lostBlobs(root: string, baseline: Baseline): Promise<Map<string, Buffer>> {

@@ -9,7 +9,7 @@ import { unlessSuccessful } from "../../process/endings.js";
 import { shellWord } from "../../text/shell-words.js";
 import { isHomeReadOnly, LEAVE_SANDBOX } from "../../util/agent-sandbox.js";
 import { ifPresent } from "../../util/files.js";
-import { readPackage } from "../../util/package-json.js";
+import { PACKAGE_LOCKFILES, readPackage } from "../../util/package-json.js";
 import type { FileChange } from "../changes.js";
 import { callerEnvironment } from "../git.js";
 import type { Project } from "../project.js";
@@ -20,7 +20,6 @@ import { withOutsideTarballs } from "./tarballs.js";
 
 const INSTALL_SECONDS = 600;
 const SANDBOXED = `the home folder is read-only, as in an agent's sandbox, and an install needs its cache and the network: ${LEAVE_SANDBOX}`;
-const LOCKFILE = /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 const LISTS = ["dependencies", "devDependencies", "optionalDependencies", "overrides", "resolutions"] as const;
 
 interface Install {
@@ -77,7 +76,7 @@ function foldersAbove(path: string): string[] {
 function haveDependenciesChanged(changes: readonly FileChange[], oldTop: string, top: string): boolean {
   const listsIn = (folder: string): string => JSON.stringify(LISTS.map((list) => Object(readPackage(folder))[list]));
   return changes.some(({ path }) => {
-    if (basename(path) !== "package.json") return LOCKFILE.test(basename(path));
+    if (basename(path) !== "package.json") return PACKAGE_LOCKFILES.includes(basename(path));
     return listsIn(join(oldTop, dirname(path))) !== listsIn(join(top, dirname(path)));
   });
 }

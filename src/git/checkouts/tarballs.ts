@@ -3,10 +3,11 @@
 import { lstatSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { isAmong } from "../../model/paths.js";
+import { PACKAGE_LOCKFILES } from "../../util/package-json.js";
 import type { DisposableCheckout } from "./disposable.js";
 import { packagesRoot } from "./install.js";
 
-const TEXT_LOCKFILES = ["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"];
+const TEXT_LOCKFILES = PACKAGE_LOCKFILES.filter((name) => name !== "bun.lockb");
 const TARBALL = /(?<![\w./-])\.\.\/[^"\n:]*?\.(?:tgz|tar\.gz|tar)(?![\w./-])/g;
 
 /** For the time of an install, the checkout's paths lead to the tarballs that they name in the repository at `source`. */
