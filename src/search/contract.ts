@@ -11,6 +11,7 @@ import {
   partsOf,
   printExpression,
 } from "../calls/expression.js";
+import { unlinked } from "./identity.js";
 
 /** A place such as `parse#2.decode`, and the same with every key left open: `parse#2.*`. */
 export interface Place {
@@ -125,6 +126,8 @@ export function itemPlace({ exact, loose }: Place): Place {
 }
 
 function membersOf(value: Expression, place: Place): [Expression, Place][] {
+  const literal = unlinked(value)?.literal;
+  if (literal !== undefined) return membersOf(literal, place);
   if (Array.isArray(value)) return value.map((item) => [item, itemPlace(place)]);
   if (isCall(value)) return value.args.map((item, index) => [item, argumentPlace(functionOf(value), index)]);
   return isEntries(value) ? value.entries.map(([key, member]) => [member, keyPlace(place, key)]) : [];
@@ -135,6 +138,9 @@ export function typeOf(value: Expression): string {
   if (Array.isArray(value)) return "array";
   if (isEntries(value)) return "object";
   if (isName(value)) return /^(NaN|Infinity)$/.test(value.name) ? "number" : value.name;
+  const tied = unlinked(value);
+  // Any code that takes objects must bear meeting one twice, but few promise to bear a cycle.
+  if (tied) return tied.identity === "cyclic" ? "cyclic" : typeOf(tied.literal);
   if (!isCode(value)) return functionOf(value);
   if (/^-(0|Infinity)$/.test(value.code)) return "number";
   if (/^\d+n$/.test(value.code)) return "bigint";

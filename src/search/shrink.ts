@@ -3,6 +3,7 @@
 import { type Call, type Expression, isCall, isEntries, isGet, partsOf } from "../calls/expression.js";
 import { withItemVaried } from "../util/lists.js";
 import { callsInChain } from "./contract.js";
+import { unlinked } from "./identity.js";
 import { replaced } from "./vary-call.js";
 
 const AT_ONCE = 16;
@@ -58,6 +59,8 @@ function* smallerArguments(call: Call): Generator<Call> {
 }
 
 function* smallerValues(value: Expression): Generator<Expression> {
+  const tied = unlinked(value);
+  if (tied) yield tied.literal;
   if (typeof value === "string") yield* smallerTexts(value);
   else if (typeof value === "number") {
     const rounder = [0, 1, -1, Number(value.toPrecision(1)), Math.trunc(value), Math.trunc(value / 10)];

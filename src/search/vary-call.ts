@@ -22,6 +22,7 @@ import {
   type Place,
   typeOf,
 } from "./contract.js";
+import { linked, unlinked } from "./identity.js";
 import type { Random } from "./random.js";
 import { type Operands, varyText, wordIn } from "./vary-text.js";
 import type { Vocabulary } from "./vocabulary.js";
@@ -101,11 +102,27 @@ export class Variator {
     if (typeof value === "string") return this.#text(value, place);
     if (typeof value === "boolean") return !value;
     if (typeOf(value) === "number") return numberExpression(this.#number(typeof value === "number" ? value : 0));
+    const tied = unlinked(value);
+    if (tied) return random.chance(0.2) ? tied.literal : { ...tied.call, args: [this.#value(tied.literal, place)] };
+    const shared = random.chance(0.03) && this.#withObjectTwice(value);
+    if (shared) return shared;
     if (Array.isArray(value)) return this.#list(value, itemPlace(place));
     if (isEntries(value)) return this.#entries(value, place);
     return isCall(value) && random.chance(0.8)
       ? this.#call(value)
       : random.pick(known.length > 0 ? known : OTHER_TYPES);
+  }
+
+  /** It gains a second way to one of its members. Code that notes what it has visited may mistake that for a cycle. */
+  #withObjectTwice(value: Expression): Expression | undefined {
+    const members = Array.isArray(value) ? [...value.entries()] : isEntries(value) ? value.entries : [];
+    const objects = members.filter(([, member]) => Array.isArray(member) || isEntries(member));
+    if (objects.length === 0) return undefined;
+    const [key, member] = this.#random.pick(objects);
+    if (Array.isArray(value)) return linked("shared", [...value, member], [[[value.length], [key]]]);
+    const other = `${key}2`;
+    const entries = (value as Entries).entries.filter(([name]) => name !== other);
+    return linked("shared", { entries: [...entries, [other, member]] }, [[[other], [key]]]);
   }
 
   #text(text: string, place: Place): string {

@@ -163,3 +163,19 @@ test("an empty option that matters only beside a certain text is found, and shru
     expect.stringMatching(/^link\("#.", \{ (style: "plain", )?anchor: "" \}\)$/),
   ]);
 });
+
+test("an object that occurs twice is tried, though no example has one", async () => {
+  const source = `export const depth = (node) => below(node, new Set());
+    function below(node, above) {
+      if (above.has(node)) throw new Error("a cycle");
+      above.add(node);
+      const most = Math.max(0, ...Object.values(node).map((part) => (Object(part) === part ? below(part, above) : 0)));
+      above.delete(node);
+      return most + 1;
+    }`;
+  const repo = library(source, "depth({ a: { b: 1 } })");
+  repo.replace("index.js", "above.delete(node);", "if (above.size === 1) above.clear();");
+  const { verdict, differences } = await fuzzer(repo)();
+  expect(verdict).toBe("red");
+  expect(inputsOf(differences)).toEqual([expect.stringMatching(/^depth\(.*\(shared\) => /)]);
+});

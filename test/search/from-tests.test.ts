@@ -69,6 +69,7 @@ test("Jest: arguments from its realm, a bundle's getters, and a mocked fs", asyn
   });
   expect(seen).toEqual({
     calls: [
+      "take(((cyclic) => { cyclic.self = cyclic; return cyclic; })({ self: {} }))",
       "take(/a/g)",
       'take(Buffer.from("hi"))',
       "take(Number)",
@@ -79,7 +80,7 @@ test("Jest: arguments from its realm, a bundle's getters, and a mocked fs", asyn
       "take(x => x + 1)",
       "take({ a: [undefined, -0, NaN] })",
     ],
-    unwritable: 5,
+    unwritable: 4,
     notes: [],
   });
 });

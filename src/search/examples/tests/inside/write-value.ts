@@ -2,6 +2,7 @@
 
 import { types } from "node:util";
 import { type Entries, type Expression, numberExpression, UNDEFINED } from "../../../../calls/expression.js";
+import { type Link, linked, type Path } from "../../../identity.js";
 
 const MOST_PARTS = 2000;
 const ERRORS = /^(Eval|Range|Reference|Syntax|Type|URI)?Error$/;
@@ -14,17 +15,33 @@ export interface Known {
   callbacks: WeakSet<object>;
 }
 
+/** Where a part lies in a value of plain objects and arrays. */
+interface Position {
+  path: Path;
+  /** The objects that lead to it. */
+  holders: Map<object, Path>;
+  /** Gains each part that is one of its own holders. */
+  cycles: Link[];
+}
+
+const inside = (at: Position, key: string | number): Position => ({ ...at, path: [...at.path, key] });
 const construct = (name: string, ...args: Expression[]): Expression => ({ call: { name }, args, isNew: true });
 const invoke = (name: string, get: string, ...args: Expression[]): Expression => ({
   call: { get, of: { name } },
   args,
 });
 
-/** Undefined where one cannot be written. It runs no getter, and a cycle ends at the limit on parts. */
+/** Undefined where one cannot be written. It runs no getter. */
 export function writeValues(values: unknown[], { origins, callbacks }: Known): Expression[] | undefined {
   let parts = 0;
 
+  /** A cycle that leaves the value, as one through a Map does, ends at the limit on parts. */
   const write = (value: unknown): Expression => {
+    const start: Position = { path: [], holders: new Map(), cycles: [] };
+    return linked("cyclic", writeAt(value, start), start.cycles);
+  };
+
+  const writeAt = (value: unknown, at: Position): Expression => {
     if (++parts > MOST_PARTS) return refuse();
     switch (typeof value) {
       case "string":
@@ -41,8 +58,21 @@ export function writeValues(values: unknown[], { origins, callbacks }: Known): E
       case "function":
         return origins.get(value) ?? writeFunction(value);
       default:
-        return value === null ? null : (writeData(value as object) ?? origins.get(value as object) ?? refuse());
+        return value === null ? null : writeObject(value as object, at);
     }
+  };
+
+  const writeObject = (object: object, at: Position): Expression => {
+    const { path, holders, cycles } = at;
+    const earlier = holders.get(object);
+    if (earlier) {
+      cycles.push([path, earlier]);
+      return Array.isArray(object) ? [] : { entries: [] };
+    }
+    holders.set(object, path);
+    const written = writeData(object, at) ?? origins.get(object) ?? refuse();
+    holders.delete(object);
+    return written;
   };
 
   const writeFunction = (code: { name: string }): Expression => {
@@ -54,25 +84,27 @@ export function writeValues(values: unknown[], { origins, callbacks }: Known): E
     return owner ? { get: code.name, of: { name: owner } } : refuse();
   };
 
-  const entriesOf = (object: object): Entries => ({
+  const entriesOf = (object: object, at: Position): Entries => ({
     entries: Reflect.ownKeys(object).map((key) => {
       const property = Object.getOwnPropertyDescriptor(object, key);
       return typeof key === "string" && property?.enumerable && "value" in property
-        ? [key, write(property.value)]
+        ? [key, writeAt(property.value, inside(at, key))]
         : refuse();
     }),
   });
 
-  const writeData = (object: object): Expression | undefined => {
+  const writeData = (object: object, at: Position): Expression | undefined => {
     if (types.isProxy(object)) return undefined;
     const kind = kindOf(object);
-    if (kind === "Object") return hasMethods(object) && origins.has(object) ? undefined : entriesOf(object);
+    if (kind === "Object") return hasMethods(object) && origins.has(object) ? undefined : entriesOf(object, at);
     if (kind === null) {
-      const [bare, members] = [invoke("Object", "create", null), entriesOf(object)];
+      const [bare, members] = [invoke("Object", "create", null), entriesOf(object, at)];
       return members.entries.length === 0 ? bare : invoke("Object", "assign", bare, members);
     }
     if (kind === "Array" && Array.isArray(object))
-      return Object.keys(object).length === object.length ? Array.from(object, write) : refuse();
+      return Object.keys(object).length === object.length
+        ? Array.from(object, (item, index) => writeAt(item, inside(at, index)))
+        : refuse();
     if (types.isDate(object) && /^(Clock)?Date$/.test(kind))
       return construct("Date", Number.isNaN(object.getTime()) ? write(Number.NaN) : object.toISOString());
     if (kind === "RegExp" && types.isRegExp(object)) return { code: String(object) };
