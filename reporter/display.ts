@@ -60,7 +60,7 @@ export function closingLines(outcome: Outcome, run: RunFacts): string[] {
     ...whichFailed(exit !== 0, run),
     ...(exit === 0 ? [] : [inert(`next: ${next.action} — ${next.detail}`)]),
     ...(lock ? [`lock: ${lock}`] : []),
-    verdictLine(withMovesFolded(outcome)),
+    verdictLine(outcome),
   ];
 }
 

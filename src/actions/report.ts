@@ -26,7 +26,7 @@ export function outcomeReport(
   const grouped = new Set(groups.flatMap(({ members }) => members.map(({ id }) => id)));
   return {
     command: `vise ${cmd}`,
-    headline: verdictLine(withMovesFolded(outcome), cmd === "verify" ? "GATE" : cmd.toUpperCase()),
+    headline: verdictLine(outcome, cmd === "verify" ? "GATE" : cmd.toUpperCase()),
     tone: verdict === "partial" ? "neutral" : verdict,
     lock,
     next,

@@ -4,6 +4,7 @@ import type { Observation } from "../model/observation.js";
 import { inert } from "../text/inert.js";
 import type { Counts, Judgment } from "../verdict/judgment.js";
 import type { MetricDelta } from "../verdict/metrics.js";
+import { isOnlyMoved } from "../verdict/move-failures.js";
 import type { PinTally } from "../verdict/pins.js";
 import { type FailureClass, RULINGS, type Verdict } from "../verdict/precedence.js";
 import { type Envelope, envelope } from "./envelope.js";
@@ -137,8 +138,7 @@ function nextDetail({ failures, results }: Judgment, partial = false): string {
   if (!first)
     return partial ? "the selection is unchanged; run the whole gate before you finish" : "behavior is unchanged";
   const [key, failure] = first;
-  const isOfAllMoves = failure.move && !failure.mismatch;
-  return results.has(key) && !isOfAllMoves ? `${key}: ${explain(failure)}` : explain(failure);
+  return results.has(key) && !isOnlyMoved(failure) ? `${key}: ${explain(failure)}` : explain(failure);
 }
 
 function failureReply(failure: Failure): FailureReply {

@@ -1,6 +1,7 @@
 import { NOT_RECORDED, RECORD_NEW } from "../model/failure.js";
 import { inert } from "../text/inert.js";
 import { clip, countOf, listOf } from "../text/phrases.js";
+import { withMovesFolded } from "./moves.js";
 import type { AnyOutcome, FailureReply } from "./outcome.js";
 
 const MOST_IDS = 10;
@@ -8,7 +9,8 @@ const ID_CHARACTERS = 200;
 const LINE_CHARACTERS = 400;
 
 /** `GATE RED [behavior] — 6/7: totals` */
-export function verdictLine({ verdict, classes, counts, failures }: AnyOutcome, subject = "GATE"): string {
+export function verdictLine(outcome: AnyOutcome, subject = "GATE"): string {
+  const { verdict, classes, counts, failures } = withMovesFolded(outcome);
   if (verdict === "partial")
     return `${subject} PARTIAL — ${counts.pass}/${counts.pass} judged, ${counts.skipped} not run`;
   // Escapes lengthen an id, so they are counted.

@@ -8,6 +8,14 @@ import { findMoves, routesOf } from "./moves.js";
 
 const REMEDY = "ask the operator to review the move with `vise record --preview`, or undo it";
 
+/** The name under which a reader is shown the message that moves share. */
+export const MOVED = "@moved";
+
+/** Whether a failure has that shared message. */
+export function isOnlyMoved({ move, mismatch }: Failure): boolean {
+  return move !== undefined && !mismatch;
+}
+
 /** A failure for both ids of each move. They share one message, but for a new id whose result changed. */
 export function moveFailures(
   recorded: Baseline["probes"],

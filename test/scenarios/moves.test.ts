@@ -28,6 +28,7 @@ test("a moved folder of 100 cases with one regression takes under 15 lines", asy
   const gate = await repo.json("gate");
   expect([gate.exit, gate.next.action, Object.keys(gate.failures).length]).toEqual([2, "human", 200]);
   expect(gate.failures["p:old/7"].move).toEqual({ from: "p:old/7", to: "p:new/7" });
+  expect((await repo.json("status")).lock.drift).toEqual([expect.stringMatching(/^@moved: 100 probes moved/)]);
 
   const line = "99 probes moved (p:old → p:new): the same result; definition changed";
   expect(await shown(`record --preview --report ${markdown}`)).toContain(line);

@@ -12,3 +12,10 @@ test.each([
   expect(line.length).toBeLessThanOrEqual(400);
   expect(line.slice(-rest.length)).toBe(rest);
 });
+
+test("the verdict line names all plain moves as one, and a move with another result by its id", () => {
+  const [kept, changed] = [{ move: { from: "a", to: "b" } }, { move: { from: "c", to: "d" } }];
+  const failures = { a: kept, b: kept, c: changed, d: { ...changed, got: {} } };
+  const line = verdictLine({ verdict: "indeterminate", counts: { pass: 0, declared: 4 }, failures });
+  expect(line).toBe("GATE INDETERMINATE — 0/4: @moved, d");
+});

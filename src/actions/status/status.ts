@@ -24,6 +24,7 @@ import { listOf } from "../../text/phrases.js";
 import { thisBuild } from "../../util/build-info.js";
 import { PLATFORM } from "../../util/platform.js";
 import { judge } from "../../verdict/judge.js";
+import { isOnlyMoved, MOVED } from "../../verdict/move-failures.js";
 import { RULINGS } from "../../verdict/precedence.js";
 import { openFlakes, rerunRefusal } from "../../verdict/rerun-limit.js";
 import { outdatedProbes, outdatedProtection } from "./outdated.js";
@@ -176,7 +177,8 @@ async function compare(lock: Facts["lock"], recorded: Recorded, { signal }: Comm
     runs,
     readings,
   });
-  const drift = [...failures].filter(([key]) => key !== "@incomplete");
+  const folded = new Map([...failures].map(([key, failure]) => [isOnlyMoved(failure) ? MOVED : key, failure]));
+  const drift = [...folded].filter(([key]) => key !== "@incomplete");
   if (drift.length > 0) {
     lock.drift = drift.slice(0, MOST_DRIFT).map(([key, { cause }]) => `${key}: ${cause}`);
     if (drift.length > MOST_DRIFT) lock.drift.push(`+${drift.length - MOST_DRIFT} more`);
