@@ -1,39 +1,39 @@
 import { relative } from "node:path";
 import { getTests } from "@vitest/runner/utils";
 import type { TestSpecification } from "vitest/node";
-import { type TestFailure, titleOf, VISE_ERROR } from "../matchers/task-notes.js";
+import { type TestFailure, titleOf } from "../matchers/task-notes.js";
 import { sharedFailure, testFailureOf } from "../matchers/test-failure.js";
 import type { GateRun } from "../src/actions/gate-run.js";
 import { isCommand } from "../src/manifest/expand.js";
-import type { Failure } from "../src/model/failure.js";
 import { inProject } from "../src/probes/vitest/protocol.js";
 import { append } from "../src/util/lists.js";
+import { isOnlyMoved } from "../src/verdict/move-failures.js";
+import { pointerTo, reportedError } from "./shared-failures.js";
 import { fileOf, markFailed } from "./vitest-internals.js";
 
 // Commands run in the engine, not in a worker. This turns their results into the failures of their tests.
 
 const MOST_DIFFS = 200;
 
-/** A probe that did not run fails its test with whatever kept it from running. */
-export function testFailuresOf(ids: readonly string[], gateRun: GateRun): Promise<[string, TestFailure][]> {
+/** A probe that did not run fails its test with whatever kept it from running. An editor shows no verdict to point to. */
+export function testFailuresOf(
+  ids: readonly string[],
+  gateRun: GateRun,
+  { live = false } = {},
+): Promise<[string, TestFailure][]> {
   const { results, failures } = gateRun.judge();
   const [deciding] = failures.values();
-  if (deciding?.kind === "unrecorded") return Promise.resolve(ids.map((id) => [id, sharedFailure(deciding)]));
-  const failed = ids.flatMap((id): [string, Failure][] => {
+  const shared = live ? sharedFailure : pointerTo;
+  let count = 0;
+  const testFailureFor = async (id: string): Promise<[string, TestFailure][]> => {
     const result = results.get(id) ?? "skipped";
-    const failure = result === "skipped" ? deciding : result;
-    return failure && failure !== "pass" ? [[id, failure]] : [];
-  });
-  const toTestFailure = async ([id, failure]: [string, Failure], index: number): Promise<[string, TestFailure]> => [
-    id,
-    await testFailureOf(
-      id,
-      index < MOST_DIFFS ? failure : { ...failure, mismatch: undefined, observed: undefined },
-      gateRun.session.bytesOf,
-      { summarized: true },
-    ),
-  ];
-  return Promise.all(failed.map(toTestFailure));
+    if (result === "pass") return [];
+    if (result === "skipped") return deciding ? [[id, shared(deciding)]] : [];
+    if (isOnlyMoved(result)) return [[id, shared(result)]];
+    const shown = count++ < MOST_DIFFS ? result : { ...result, mismatch: undefined, observed: undefined };
+    return [[id, await testFailureOf(id, shown, gateRun.session.bytesOf, { summarized: true })]];
+  };
+  return Promise.all(ids.map(testFailureFor)).then((each) => each.flat());
 }
 
 /** A command declared in a test file ran after its test had ended. The summary must still show that test as failed. */
@@ -52,8 +52,7 @@ export async function failDeclaredCommands(ran: readonly TestSpecification[], ga
       const title = titleOf(relative(gateRun.session.project.root, file.filepath), test);
       const testFailures = byTest.get(title) ?? byTest.get(inProject(title, file.projectName ?? ""));
       if (!testFailures) continue;
-      const errors = testFailures.map((failure) => ({ ...failure, name: VISE_ERROR, stack: "" }));
-      markFailed(test, errors);
+      markFailed(test, testFailures.map(reportedError));
     }
   }
 }

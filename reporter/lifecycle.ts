@@ -2,6 +2,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { File } from "@vitest/runner";
 import type { TestModule, TestSpecification, Vitest } from "vitest/node";
 import type { WorkerRequest } from "../matchers/task-notes.js";
 import { Refusal } from "../src/model/failure.js";
@@ -16,9 +17,10 @@ import { writeWithFolders } from "../src/util/files.js";
 import { closingLines, ordinaryFailures } from "./display.js";
 import { adoptManifest } from "./manifest-project.js";
 import { isLive, ReporterRun } from "./reporter-run.js";
-import { isManifest } from "./sequencer.js";
+import { inOtherShards, isManifest } from "./sequencer.js";
 import { stubEarly } from "./setup-file.js";
 import { relocateShardReports, renameForMerge, writesShardReport } from "./shard-reports.js";
+import { hasFailedProbe } from "./shared-failures.js";
 import { provideWorkerConfig, taskOf, useFreshModuleCache } from "./vitest-internals.js";
 
 const WORKERS_SPAWN_MS = 30;
@@ -28,6 +30,7 @@ const RUN_BEGINS_MS = 5000;
 export class RunLifecycle {
   #specifications: readonly TestSpecification[] = [];
   readonly #shardResults: string[] = [];
+  #ended: File[] = [];
   #session: Session | undefined;
   #run: Promise<ReporterRun | undefined> | undefined;
   #caught: { error: unknown } | undefined;
@@ -74,6 +77,7 @@ export class RunLifecycle {
     const { vitest } = this;
     this.#release();
     this.#specifications = specifications;
+    this.#ended = [];
     this.#caught = undefined;
     // From here on, a run that never reaches its end is not green.
     this.#outcome = errorOutcome("gate", interruption("Vitest"));
@@ -100,8 +104,16 @@ export class RunLifecycle {
     if (typeof shardResult === "string") this.#shardResults.push(shardResult);
   }
 
-  finish(module: TestModule): void {
-    if (isManifest(module) && writesShardReport(this.vitest)) renameForMerge(this.vitest, taskOf(module));
+  async finish(module: TestModule): Promise<void> {
+    if (isManifest(module)) {
+      if (writesShardReport(this.vitest)) renameForMerge(this.vitest, taskOf(module));
+      return;
+    }
+    this.#ended.push(taskOf(module));
+    const awaited = this.#specifications.filter((file) => !isManifest(file) && !inOtherShards.has(file));
+    if (isLive(this.vitest) || this.#ended.length < awaited.length) return;
+    const failed = this.#ended.filter(hasFailedProbe);
+    if (failed.length > 0) await this.#catching(async () => (await this.#run)?.shareFailures(failed));
   }
 
   async answer(request: WorkerRequest, filepath: string): Promise<void> {

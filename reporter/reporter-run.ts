@@ -1,5 +1,6 @@
 import { relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { File } from "@vitest/runner";
 import type { TestSpecification, Vitest } from "vitest/node";
 import type { TestFailure } from "../matchers/task-notes.js";
 import { GateRun } from "../src/actions/gate-run.js";
@@ -8,6 +9,7 @@ import { foundIn } from "../src/probes/vitest/kind.js";
 import { driveVitest } from "../src/probes/vitest/start-driver.js";
 import { SuiteResults } from "../src/probes/vitest/suite-results.js";
 import type { Outcome } from "../src/reply/outcome.js";
+import { extend } from "../src/run/results.js";
 import type { Session } from "../src/run/session.js";
 import { judgeRuns } from "../src/verdict/flake-rule.js";
 import type { Provenance } from "../src/verdict/shards.js";
@@ -18,6 +20,7 @@ import { probeFilesOf } from "./probe-files.js";
 import { isManifest } from "./sequencer.js";
 import { writesShardReport } from "./shard-reports.js";
 import { mergeShardResults, provenanceOf, writeShardResult } from "./shard-result.js";
+import { pointToVerdict } from "./shared-failures.js";
 import { fileOf } from "./vitest-internals.js";
 
 const WATCHER_SETTLES_MS = 200;
@@ -63,7 +66,20 @@ export class ReporterRun {
   /** Runs the commands, and says what is wrong with these probes of vise.toml. */
   async testFailuresOf(ids: readonly string[]): Promise<[string, TestFailure][]> {
     await this.#runCommands(ids);
-    return testFailuresOf(ids, this.gateRun);
+    return testFailuresOf(ids, this.gateRun, { live: isLive(this.vitest) });
+  }
+
+  /**
+   * Rewords the errors that many tests share. Other reporters print while this one is still concluding, so it is done
+   * as the last test file ends, from a judgment that is used for nothing else.
+   */
+  async shareFailures(files: readonly File[]): Promise<void> {
+    const { gateRun } = this;
+    // To a narrowed run, the probes of the other files would look gone.
+    const seesMoves = this.#ready && this.#narrowing === "none";
+    const found = seesMoves ? foundIn(await this.#suiteResults(), gateRun.session) : {};
+    const { failures } = gateRun.judge(extend(gateRun.results, found));
+    for (const file of files) pointToVerdict(file, failures);
   }
 
   /** For the shard report, once the commands have run. */
@@ -106,8 +122,7 @@ export class ReporterRun {
     const { gateRun } = this;
     const { session } = gateRun;
     gateRun.add({ faults: await session.guard.inspect([], { bystanders: true }) });
-    const files = await probeFilesOf(this.specifications, gateRun);
-    const suite = new SuiteResults(reportsOf(session.project.root, files, this.#everything), gateRun.recorded);
+    const suite = await this.#suiteResults();
     gateRun.add(foundIn(suite, session));
     if (this.#narrowing !== "none") gateRun.narrowTo(this.#judged(suite, manifestIds));
 
@@ -116,6 +131,12 @@ export class ReporterRun {
     }
     await gateRun.runProbes();
     if (!isLive(this.vitest)) await failDeclaredCommands(this.specifications, gateRun);
+  }
+
+  async #suiteResults(): Promise<SuiteResults> {
+    const { session, recorded } = this.gateRun;
+    const files = await probeFilesOf(this.specifications, this.gateRun);
+    return new SuiteResults(reportsOf(session.project.root, files, this.#everything), recorded);
   }
 
   /** What a narrowed run set out to judge: what it met, and what it should have met in the parts that it did run. */

@@ -67,7 +67,7 @@ export class ViseReporter implements Reporter {
 
   async onTestModuleEnd(module: TestModule): Promise<void> {
     await this.#display?.onTestModuleEnd?.(module);
-    this.#lifecycle?.finish(module);
+    await this.#lifecycle?.finish(module);
   }
 
   async onTestCaseArtifactRecord(test: TestCase, artifact: { type: string }): Promise<void> {

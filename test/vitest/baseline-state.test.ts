@@ -15,9 +15,13 @@ test("a missing baseline is not said for each probe", async () => {
     const { exit, output } = await repo.vise(command);
     expect([exit, timesSaid(output)], output).toEqual([4, 1]);
   }
-  const { exit, output } = await repo.report();
-  // Once for the test files, once for vise.toml, and once in the verdict.
-  expect([exit, timesSaid(output)], output).toEqual([4, 3]);
+  for (const others of ["", "--reporter=default"]) {
+    const { exit, output } = await repo.vitest(`run ${others} --reporter=vise`);
+    expect([exit, timesSaid(output)], output).toEqual([4, 1]);
+    expect(output).toMatch(/Tests +15 failed/);
+    // Once for the test files, and once for vise.toml.
+    expect(output.match(/BaselineError: .*/g)).toEqual(Array(2).fill("BaselineError: not judged; see vise's verdict"));
+  }
 });
 
 test("watch mode runs everything again when the baseline is recorded, changed or deleted", async () => {
