@@ -6,7 +6,7 @@ import type { Binding } from "../calls/protocol.js";
 import { digestOf } from "../calls/read-expression.js";
 import { importLines } from "../calls/write-calls.js";
 import { parseProgram } from "../coverage/outline/syntax.js";
-import { joinPieces, type Piece } from "./pieces.js";
+import { type JoinedText, joinPieces, type Piece } from "./pieces.js";
 import { CONFLICT, choose, mapSides, type Sides } from "./three-way.js";
 
 interface StatementPiece extends Piece {
@@ -14,14 +14,14 @@ interface StatementPiece extends Piece {
   imports?: { before: string; bindings: Map<string, Binding> };
 }
 
-/** Undefined where a person has to do it. It throws where a version, or the result, does not parse. */
-export function joinCallsFiles(path: string, texts: Sides<string>): string | undefined {
+/** It throws where a version, or the result, does not parse. */
+export function joinCallsFiles(path: string, texts: Sides<string>): JoinedText {
   const pieces = mapSides(texts, (text) => piecesOf(path, text));
   const joined = joinPieces(pieces, joinImports);
-  if (joined === undefined) return undefined;
+  if (joined.text === undefined) return joined;
   // Without semicolons, two statements can become one.
   const known = new Set([...pieces.ours, ...pieces.theirs].map(({ name }) => name));
-  return piecesOf(path, joined).every(({ name }) => known.has(name)) ? joined : undefined;
+  return piecesOf(path, joined.text).every(({ name }) => known.has(name)) ? joined : { contested: [] };
 }
 
 function piecesOf(path: string, text: string): StatementPiece[] {
@@ -45,8 +45,9 @@ function piecesOf(path: string, text: string): StatementPiece[] {
 }
 
 function nameOf(statement: Statement): string {
-  if (statement.type === "ImportDeclaration") return `import ${statement.source.value}`;
-  return namesDeclaredBy(statement).join() || digestOf(statement);
+  if (statement.type === "ImportDeclaration") return `the import of "${statement.source.value}"`;
+  const names = namesDeclaredBy(statement);
+  return names.length > 0 ? `the helper \`${names.join(", ")}\`` : digestOf(statement);
 }
 
 function joinImports(pieces: Sides<StatementPiece | undefined>): string | undefined {

@@ -1,16 +1,16 @@
 // Joins three versions of vise.toml, table by table.
 
 import { parse } from "smol-toml";
-import { joinPieces, type Piece } from "./pieces.js";
+import { type JoinedText, joinPieces, type Piece } from "./pieces.js";
 import { mapSides, type Sides } from "./three-way.js";
 
 /** A table's header with the comments and blank lines above it. A dotted one belongs to the table before it. */
 const TABLE_START = /^(?:[ \t]*(?:#.*)?\n)*[ \t]*\[\[?[ \t]*\w+[ \t]*\]/gm;
 
-/** Undefined where a person has to do it. It throws where a piece, or the result, is not TOML. */
-export function joinManifests(texts: Sides<string>): string | undefined {
+/** It throws where a piece, or the result, is not TOML. */
+export function joinManifests(texts: Sides<string>): JoinedText {
   const joined = joinPieces(mapSides(texts, piecesOf));
-  if (joined !== undefined) parse(joined);
+  if (joined.text !== undefined) parse(joined.text);
   return joined;
 }
 
@@ -20,7 +20,8 @@ function piecesOf(toml: string): Piece[] {
     const text = toml.slice(start, starts[at + 1]);
     const table = parse(text);
     const [[key, value] = []] = Object.entries(table);
-    const name = at === 0 ? "" : `${key} ${Array.isArray(value) ? Object(value[0]).id : ""}`;
+    const header = Array.isArray(value) ? `the ${key} "${Object(value[0]).id}"` : `[${key}]`;
+    const name = at === 0 ? "the beginning" : header;
     return { name, text, meaning: JSON.stringify(table) };
   });
 }

@@ -4,7 +4,7 @@ import { append } from "../util/lists.js";
 import { CONFLICT, choose, mapSides, type Sides } from "./three-way.js";
 
 export interface Piece {
-  /** What makes it the same piece in every version. */
+  /** What makes it the same piece in every version, in words that a message can use. */
   name: string;
   /** With the comments and blank lines before it. */
   text: string;
@@ -12,12 +12,16 @@ export interface Piece {
   meaning: string;
 }
 
-/** Undefined where both sides changed one piece, unless `rescue` can join it. */
+/** The joined text, or else the names of the pieces that both sides changed, where those are known. */
+export type JoinedText = { text: string; contested?: undefined } | { text?: undefined; contested: string[] };
+
+/** `rescue` may join a piece that both sides changed. */
 export function joinPieces<Each extends Piece>(
   lists: Sides<readonly Each[]>,
   rescue: (pieces: Sides<Each | undefined>) => string | undefined = () => undefined,
-): string | undefined {
+): JoinedText {
   const maps = mapSides(lists, byName);
+  const contested: string[] = [];
   let text = "";
   for (const name of orderOf([...maps.ours.keys()], [...maps.theirs.keys()])) {
     const pieces = mapSides(maps, (map) => map.get(name));
@@ -25,10 +29,10 @@ export function joinPieces<Each extends Piece>(
     const exact = choose(pieces, (a, b) => a.text.trim() === b.text.trim());
     const chosen = exact === CONFLICT ? choose(pieces, (a, b) => a.meaning === b.meaning) : exact;
     const own = chosen === CONFLICT ? rescue(pieces) : (chosen?.text ?? "");
-    if (own === undefined) return undefined;
-    text += own === "" || own.endsWith("\n") ? own : `${own}\n`;
+    if (own === undefined) contested.push((pieces.ours ?? pieces.theirs)?.name ?? "");
+    else text += own === "" || own.endsWith("\n") ? own : `${own}\n`;
   }
-  return text;
+  return contested.length > 0 ? { contested } : { text };
 }
 
 function byName<Each extends Piece>(pieces: readonly Each[]): Map<string, Each> {

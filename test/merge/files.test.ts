@@ -30,10 +30,12 @@ test.for([
     "const a = 2;\n",
     "const a = 2;\nf(a);\n",
   ],
-  ["a helper that both changed", "const a = 1;\n", "const a = 2;\n", "const a = 3;\n", undefined],
-  ["statements without semicolons", "f(1)\n", "f(1)\nf(2)\n", "f(1);\n[f][0](3)\n", undefined],
+  ["a helper that both changed", "const a = 1;\n", "const a = 2;\n", "const a = 3;\n", ["the helper `a`"]],
+  ["statements without semicolons", "f(1)\n", "f(1)\nf(2)\n", "f(1);\n[f][0](3)\n", []],
 ])("calls files: %s", ([, base, ours, theirs, joined]) => {
-  expect(joinCallsFiles("a.calls.js", { base, ours, theirs })).toBe(joined);
+  expect(joinCallsFiles("a.calls.js", { base, ours, theirs })).toEqual(
+    typeof joined === "string" ? { text: joined } : { contested: joined },
+  );
 });
 
 test("a joined calls file has the calls that either side added, less those that either removed", () => {
@@ -45,7 +47,7 @@ test("a joined calls file has the calls that either side added, less those that 
       (call) => !base.includes(call) || (ours.includes(call) && theirs.includes(call)),
     );
     expect(
-      parseCallsFile("a.js", joined)
+      parseCallsFile("a.js", joined.text)
         .calls.map(({ name }) => name)
         .sort(),
     ).toEqual(kept.sort());
@@ -66,7 +68,9 @@ test.for([
     probe("a") + probe("b"),
     probe("a", "timeout = 2\n") + probe("b"),
   ],
-  ["one probe changed twice", probe("a"), probe("a", "timeout = 2\n"), probe("a", "timeout = 3\n"), undefined],
+  ["one probe changed twice", probe("a"), probe("a", "timeout = 2\n"), probe("a", "timeout = 3\n"), ['the probe "a"']],
 ])("manifests: %s", ([, base, ours, theirs, joined]) => {
-  expect(joinManifests({ base: HEAD + base, ours: HEAD + ours, theirs: HEAD + theirs })).toBe(joined && HEAD + joined);
+  expect(joinManifests({ base: HEAD + base, ours: HEAD + ours, theirs: HEAD + theirs })).toEqual(
+    typeof joined === "string" ? { text: HEAD + joined } : { contested: joined },
+  );
 });

@@ -108,6 +108,24 @@ test("calls are joined one by one, in the file and in the baseline", async () =>
   expect(await repo.json("gate")).toMatchObject({ exit: 0, counts: { pass: 3 } });
 });
 
+test("a helper that both sides changed is named, and its file is left as git left it", async () => {
+  const withSize = (size) => ({ "api.calls.js": `const size = ${size};\nString(size);\n` });
+  const files = { "vise.toml": manifest({ api: { calls: "api.calls.js" } }), ...withSize(1) };
+  const repo = await branches(
+    files,
+    () => withSize(3),
+    () => withSize(2),
+  );
+  await repo.shell("git merge theirs");
+  const conflicted = repo.read("api.calls.js");
+  expect(await repo.json("merge")).toMatchObject({
+    exit: 2,
+    unresolved: ["api.calls.js"],
+    next: { detail: expect.stringContaining("in api.calls.js (both sides changed the helper `size`) by hand") },
+  });
+  expect(repo.read("api.calls.js")).toBe(conflicted);
+});
+
 test("a blob that no commit has is named, and nothing is written", async () => {
   const repo = await recorded(CASES);
   repo.write({ "cases/n": "never committed\n" });

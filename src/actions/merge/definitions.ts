@@ -8,35 +8,37 @@ import { TomlDocument } from "../../manifest/document.js";
 import { parseManifest } from "../../manifest/manifest.js";
 import { joinCallsFiles } from "../../merge/calls-files.js";
 import { joinManifests } from "../../merge/manifests.js";
+import type { JoinedText } from "../../merge/pieces.js";
 import { readSides, type Sides } from "../../merge/three-way.js";
 import { Refusal } from "../../model/failure.js";
 import { canonical, MANIFEST } from "../../model/paths.js";
 import { hasConflictMarkers } from "../../text/document-text.js";
 import { ifPresent } from "../../util/files.js";
 
-/** Each file with a conflict, and its joined text where it has one. A file that a person has resolved is left alone. */
-export async function joinDefinitions(root: string, revisions: Revisions): Promise<Map<string, string | undefined>> {
+/** Each file with a conflict, and what came of joining it. A file that a person has resolved is left alone. */
+export async function joinDefinitions(root: string, revisions: Revisions): Promise<Map<string, JoinedText>> {
   const versionsOf = (path: string): Promise<Sides<string>> =>
     readSides(revisions, async (revision) => (revision && (await textAt(root, revision, path))) ?? "");
   const textOf = (path: string): string => ifPresent(() => readFileSync(join(root, path), "utf8")) ?? "";
   const { ours, theirs } = await versionsOf(MANIFEST);
-  const joined = new Map<string, string | undefined>();
+  const joined = new Map<string, JoinedText>();
   for (const path of new Set([MANIFEST, ...[ours, theirs, textOf(MANIFEST)].flatMap(callsFilesIn)])) {
     const current = textOf(path);
     if (!hasConflictMarkers(current)) continue;
-    const text = joinFile(path, await versionsOf(path));
-    joined.set(path, current.includes("\r\n") ? text?.replaceAll("\n", "\r\n") : text);
+    const file = joinFile(path, await versionsOf(path));
+    const newline = current.includes("\r\n") ? "\r\n" : "\n";
+    joined.set(path, file.contested ? file : { text: file.text.replaceAll("\n", newline) });
   }
   return joined;
 }
 
-function joinFile(path: string, texts: Sides<string>): string | undefined {
-  if (texts.ours === "" || texts.theirs === "") return undefined;
+function joinFile(path: string, texts: Sides<string>): JoinedText {
+  if (texts.ours === "" || texts.theirs === "") return { contested: [] };
   try {
     return path === MANIFEST ? joinManifests(texts) : joinCallsFiles(path, texts);
   } catch {
     // What does not parse is left to a person, like any other conflict.
-    return undefined;
+    return { contested: [] };
   }
 }
 

@@ -33,6 +33,11 @@ export interface MergeReply extends Envelope {
   unresolved: string[];
 }
 
+interface MergeFacts extends Omit<MergeReply, keyof Envelope | "unresolved"> {
+  /** For each unresolved file, the tables or helpers that both sides changed. */
+  conflicts: Map<string, string[]>;
+}
+
 const REBUILD = "rebuild the baseline with `vise record --preview` and the command that prints";
 
 /** Joins what a git merge or rebase has left of the baseline. It runs no probe, and stages nothing. */
@@ -51,7 +56,7 @@ export function merge({ cwd, signal, onEvent }: CommonOptions): Promise<MergeRep
   });
 }
 
-async function mergeIn(root: string): Promise<Omit<MergeReply, keyof Envelope>> {
+async function mergeIn(root: string): Promise<MergeFacts> {
   const before = readLockfile(root);
   const current = before === undefined ? undefined : await parseWithHistory(root, before).catch(ifDamaged);
   const sides = await mergeSides(root, LOCKFILE);
@@ -67,19 +72,18 @@ async function mergeIn(root: string): Promise<Omit<MergeReply, keyof Envelope>> 
   const blobs = await lostBlobs(root, baseline);
   const formatted = formatLockfile(baseline);
   const isSame = current !== undefined && formatLockfile(current) === formatted;
-  const definitions = sides ? await joinDefinitions(root, sides.revisions) : new Map<string, undefined>();
+  const definitions = sides ? [...(await joinDefinitions(root, sides.revisions))] : [];
   await saveBaseline(root, { baseline, text: isSame ? (before as string) : formatted }, (hash) => blobs.get(hash));
-  for (const [path, text] of definitions) if (text !== undefined) await writeDurably(root, path, text);
+  for (const [path, { text }] of definitions) if (text !== undefined) await writeDurably(root, path, text);
 
-  const paths = [...definitions.keys()];
   const open = [...baseline.probes, ...baseline.metrics].flatMap(([id, { runHash }]) =>
     runHash === DISPUTED ? id : [],
   );
   return {
-    joined: [...(isSame ? [] : [LOCKFILE]), ...paths.filter((path) => definitions.get(path) !== undefined)],
+    joined: [...(isSame ? [] : [LOCKFILE]), ...definitions.flatMap(([path, { contested }]) => (contested ? [] : path))],
     restored: blobs.size,
     disputed: [...new Set([...(joined?.disputed ?? []), ...open])],
-    unresolved: paths.filter((path) => definitions.get(path) === undefined),
+    conflicts: new Map(definitions.flatMap(([path, { contested }]) => (contested ? [[path, contested]] : []))),
   };
 }
 
@@ -117,12 +121,16 @@ async function lostBlobs(root: string, baseline: Baseline): Promise<Map<string, 
   );
 }
 
-function replyOf(facts: Omit<MergeReply, keyof Envelope>, unmerged: readonly string[]): MergeReply {
-  const { joined, disputed, unresolved } = facts;
+function replyOf({ conflicts, ...facts }: MergeFacts, unmerged: readonly string[]): MergeReply {
+  const { joined, disputed } = facts;
+  const unresolved = [...conflicts.keys()];
+  const places = [...conflicts].map(([path, names]) =>
+    names.length > 0 ? `${path} (both sides changed ${listOf(names)})` : path,
+  );
   const others = unmerged.filter((path) => !isAmong(path, [LOCKFILE, STATE, ...joined, ...unresolved]));
   const commit = `\`git add ${[...new Set([LOCKFILE, STATE, ...joined])].map(shellWord).join(" ")}\` and commit`;
   const steps = [
-    ...(unresolved.length > 0 ? [`resolve the conflict in ${listOf(unresolved)} by hand`] : []),
+    ...(unresolved.length > 0 ? [`resolve the conflict in ${listOf(places)} by hand`] : []),
     ...(others.length > 0 ? [`resolve and add what git still lists as unmerged (${listOf(others)})`] : []),
     commit,
     disputed.length > 0
@@ -133,5 +141,6 @@ function replyOf(facts: Omit<MergeReply, keyof Envelope>, unmerged: readonly str
   return {
     ...envelope("merge", needsPerson ? "human" : "proceed", steps.join(", then "), needsPerson ? 2 : 0),
     ...facts,
+    unresolved,
   };
 }
