@@ -151,6 +151,12 @@ const startupFailure = (reason) => ({
 test.each([
   ["an expired login", CLAUDE, claudeFailure("authentication_failed", "OAuth token has expired", 401), "sign in"],
   ["a spent quota", CLAUDE, claudeFailure("rate_limit", "You've hit your limit · resets 3pm", 429), "add credit"],
+  [
+    "a spending limit",
+    CLAUDE,
+    claudeFailure("unknown", "You have reached your specified API usage limits.", 400),
+    "add credit",
+  ],
   ["no credit", CLAUDE, claudeFailure("billing_error", "Credit balance is too low", 400), "add credit"],
   ["an old version", CLAUDE, startupFailure("cli_version_too_old"), "update Claude Code"],
   ["a bad setting", CLAUDE, startupFailure("proxy_invalid"), "start the agent's CLI yourself"],

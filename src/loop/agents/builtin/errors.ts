@@ -5,10 +5,10 @@ import { clip } from "../../../text/phrases.js";
 import type { Turn } from "../../ports.js";
 import { redact } from "../../secrets.js";
 import { isPermanent } from "../context.js";
+import { NO_CREDIT } from "../final-errors.js";
 import { keyVariableOf, type Model } from "./models.js";
 
-// The status does not tell these apart: an empty account is a 400 at Anthropic, and a 429 at OpenAI.
-const NO_CREDIT = /insufficient_(quota|funds)|billing_error|credit balance is too low|specified .*API usage limits/i;
+// The status does not tell these apart.
 const BAD_KEY = /authentication_?error|invalid_api_key|^Unauthenticated/im;
 const FULL_CONTEXT = /context[ _](length|size|window|limit)|(prompt|input) is too long|maximum prompt length/i;
 const NO_EFFORT = /does not support thinking|think value|reasoning[._ ]?effort|effort parameter/i;
