@@ -3,23 +3,21 @@ import { cpSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import commonmark from "commonmark-spec";
 import { execa } from "execa";
-import { baseEnv, copyOfPackage, REPOSITORY, run, VISE } from "./support.mjs";
+import { commitAll } from "./detection/commands.mjs";
+import { baseEnv, copyOfPackage, REPOSITORY, VISE } from "./support.mjs";
 
 export const MARKDOWN = commonmark.tests.map(({ markdown }) => markdown.replaceAll("→", "\t"));
 
 /** A repository with the old version committed, and the new one in its working tree. marked gets commonmark's examples. */
-export function upgraded(from, to) {
+export async function upgraded(from, to) {
   const root = copyOfPackage(from);
-  const git = (...args) => run(root, ["git", "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
   const published = readdirSync(root);
   if (from.startsWith("marked")) {
     const calls = MARKDOWN.map((text) => `parse(${JSON.stringify(text)});`);
     writeFileSync(join(root, "api.calls.js"), ['import { parse } from "marked";', ...calls].join("\n"));
     writeFileSync(join(root, "vise.toml"), '[vise]\nversion = 1\n[[probe]]\nid = "api"\ncalls = "api.calls.js"\n');
   }
-  git("init");
-  git("add", "--all");
-  git("commit", "--message", "The old version");
+  await commitAll(root);
   for (const name of published) rmSync(join(root, name), { recursive: true });
   cpSync(join(REPOSITORY, "node_modules", to), root, { recursive: true });
   return root;

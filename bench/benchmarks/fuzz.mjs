@@ -10,7 +10,7 @@ import { fuzz, MARKDOWN, startFuzz, upgraded } from "../upgrade.mjs";
 const SECONDS = 10;
 
 export default async function* fuzzing() {
-  const root = upgraded("marked-15.0.11", "marked-15.0.12");
+  const root = await upgraded("marked-15.0.11", "marked-15.0.12");
   await fuzz(root, "--runs", 0);
 
   const [first, madeUp] = ["trying the examples", "fuzzing"].map((stage) =>

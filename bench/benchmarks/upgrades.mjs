@@ -16,7 +16,7 @@ const UPGRADES = [
 export default async function* upgrades() {
   for (const upgrade of UPGRADES.filter(({ to }) => to.includes(ONLY))) {
     const { from, to, wanted } = upgrade;
-    const root = upgraded(from, to);
+    const root = await upgraded(from, to);
     let right = 0;
     for (let seed = 1; seed <= SEEDS; seed++) {
       const reply = await fuzz(root, "--seed", seed);
