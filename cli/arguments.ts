@@ -50,16 +50,14 @@ export function parseArguments(argv: readonly string[]): Arguments {
   const extra = expected.at(-1)?.includes("…") ? undefined : operands[expected.length];
   if (missing && !given.has("help")) throw wrong(`${missing} is missing`);
   if (extra !== undefined) throw wrong(`unexpected argument "${extra}"`);
-  // What an unquoted glob expands to would otherwise become the start of the command.
   const dashes = tokens.findIndex(({ kind }) => kind === "option-terminator");
-  const beforeDashes = dashes < 0 ? [] : operands.slice(0, operands.length - tokens.slice(dashes + 1).length);
-  const stray = expected.at(-1) === "[COMMAND…]" ? beforeDashes[expected.length - 1] : undefined;
-  const afterDashes = operands.slice(dashes < 0 ? operands.length : beforeDashes.length);
-  const loose = expected.at(-1)?.startsWith("[--")
-    ? operands.slice(0, operands.length - afterDashes.length)[expected.length - 1]
-    : undefined;
-  if (loose !== undefined) throw wrong(`unexpected argument "${loose}"`, "put the test command after --; ");
-  if (stray !== undefined)
+  const beforeDashes = dashes < 0 ? operands : operands.slice(0, operands.length - tokens.slice(dashes + 1).length);
+  const afterDashes = operands.slice(beforeDashes.length);
+  const stray = beforeDashes[expected.length - 1];
+  if (stray !== undefined && expected.at(-1)?.startsWith("[--"))
+    throw wrong(`unexpected argument "${stray}"`, "put the test command after --; ");
+  // What an unquoted glob expands to would otherwise become the start of the command.
+  if (stray !== undefined && expected.at(-1) === "[COMMAND…]" && dashes >= 0)
     throw wrong(`unexpected argument "${stray}" before --`, "put a glob in quotes, and the whole command after --; ");
   return {
     name,

@@ -3,15 +3,13 @@ import { REASONS } from "../../src/actions/capture/screen.js";
 import { inert } from "../../src/text/inert.js";
 import { countOf, listOf } from "../../src/text/phrases.js";
 import { type Answer, type Invocation, searchOptionsOf } from "../command.js";
-import { errorAnswer, failureLines, nextLine } from "../render/outcome.js";
+import { failuresAnswer, nextLine } from "../render/outcome.js";
 import { bold, dim } from "../render/paint.js";
 
 export default async function captureCommand(call: Invocation): Promise<Answer> {
   const id = call.operands.length > call.afterDashes.length ? call.operands[0] : undefined;
   const reply = await capture({ ...call.common, ...searchOptionsOf(call), id, propose: call.has("propose") });
-  if ("verdict" in reply) {
-    return { reply, stderr: () => [...failureLines(reply), ...(errorAnswer(reply).stderr?.() ?? []).slice(-2)] };
-  }
+  if ("verdict" in reply) return failuresAnswer(reply);
   const { file, calls, added, uncalled, branches, left_out, notes } = reply;
   const share = branches.total === 0 ? "" : ` (${Math.floor((100 * branches.reached) / branches.total)}%)`;
   const stdout = (): string[] => [

@@ -4,7 +4,7 @@ import { type CoverageReply, coverageHeadline } from "../../src/coverage/reply.j
 import { inert } from "../../src/text/inert.js";
 import { clip } from "../../src/text/phrases.js";
 import { type Answer, type Invocation, jobsOf, percentOf } from "../command.js";
-import { errorAnswer, failureLines, nextLine } from "../render/outcome.js";
+import { failuresAnswer, nextLine } from "../render/outcome.js";
 import { bold, dim, red, yellow } from "../render/paint.js";
 
 const MOST = { not_executed: 20, load_only: 10, probes: 20, notes: 10 };
@@ -21,10 +21,7 @@ export default async function coverageCommand(call: Invocation): Promise<Answer>
     lcov: value("lcov"),
     jobs: jobsOf(call),
   });
-  if ("verdict" in reply) {
-    const said = errorAnswer(reply).stderr?.() ?? [];
-    return { reply, stderr: () => [...failureLines(reply), ...said.slice(-2)] };
-  }
+  if ("verdict" in reply) return failuresAnswer(reply);
   return {
     reply,
     stdout: () => [

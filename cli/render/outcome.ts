@@ -18,7 +18,7 @@ export function nextLine({ next }: Envelope): string {
 export function summaryLines(outcome: AnyOutcome, subject?: string): string[] {
   const paint = outcome.verdict === "red" ? red : outcome.verdict === "indeterminate" ? yellow : green;
   return [
-    bold(paint(verdictLine(withMovesFolded(outcome), subject))),
+    bold(paint(verdictLine(outcome, subject))),
     ...(outcome.lock ? [dim(`lock: ${outcome.lock}`)] : []),
     ...(outcome.exit === 0 ? [] : [nextLine(outcome)]),
   ];
@@ -92,11 +92,16 @@ export function metricLines({ metrics = {} }: AnyOutcome): string[] {
 /** An error of a command that gives no verdict, or a wrong command line. */
 export function errorAnswer(reply: AnyOutcome): Answer {
   const output = Object.values(reply.failures ?? {})[0]?.output;
-  const name = reply.cmd === "vise" ? "vise" : `vise ${reply.cmd}`;
-  return {
-    reply,
-    stderr: () => [...quotedLines(output), `${name}: ${inert(reply.next.detail)}`, `next: ${reply.next.action}`],
-  };
+  return { reply, stderr: () => [...quotedLines(output), ...errorLines(reply)] };
+}
+
+/** The same for a command that runs probes, so that there may be several failures to list. */
+export function failuresAnswer(reply: AnyOutcome): Answer {
+  return { reply, stderr: () => [...failureLines(reply), ...errorLines(reply)] };
+}
+
+function errorLines({ cmd, next }: AnyOutcome): string[] {
+  return [`${cmd === "vise" ? "vise" : `vise ${cmd}`}: ${inert(next.detail)}`, `next: ${next.action}`];
 }
 
 export function isMisuse(reply: AnyOutcome): boolean {
