@@ -13,6 +13,7 @@ import { type Envelope, envelope } from "../reply/envelope.js";
 import { replying } from "../reply/errors.js";
 import type { Outcome } from "../reply/outcome.js";
 import { countOf } from "../text/phrases.js";
+import { shellWord } from "../text/shell-words.js";
 import { UNRECORDED } from "../verdict/judge.js";
 import type { Move } from "../verdict/moves.js";
 import { checkOutputPaths } from "./output-paths.js";
@@ -63,7 +64,7 @@ export function diff(options: DiffOptions): Promise<DiffReply | Outcome> {
         : envelope("diff", "proceed", "the baselines are the same");
     const headline = diffHeadline({ ref, changed });
     await saveReport(options, () => ({
-      command: "vise diff",
+      command: options.ref === undefined ? "vise diff" : `vise diff ${shellWord(ref)}`,
       headline,
       next: answer.next,
       bytesOf,

@@ -75,3 +75,17 @@ test.each(["verify --report ../spec.md", "coverage --all --lcov ../vise.lock"])(
     expect(repo.git("status", "--porcelain")).toBe("");
   },
 );
+
+test("a page that cuts a diff names a command that compares the same two sides", async () => {
+  const repo = await recorded({ "vise.toml": manifest({ long: "echo short" }) });
+  repo.git("tag", "before");
+  repo.commit({ "vise.toml": manifest({ long: "seq 21000" }) });
+  const commandIn = async (command: string) => {
+    await repo.vise(`${command} --report ${repo.home.path("page.html")}`);
+    return /"command":"vise (.*?)"/.exec(repo.home.read("page.html"))?.[1] ?? "";
+  };
+  expect((await repo.vise(await commandIn("record --preview"))).stdout).toContain("\n+ 21000\n");
+  await repo.vise("record --i-reviewed-the-diff");
+  repo.commit();
+  expect((await repo.vise(await commandIn("diff before"))).stdout).toContain("\n+ 21000\n");
+});

@@ -58,10 +58,10 @@ function roomOf(characters: number): IfRoom {
   };
 }
 
-/** What fuzz finds is no probe, so no command prints it. */
+/** Only the command that made the report compares the same two sides. What fuzz finds is no probe, and has none. */
 function fullDiffCommand(command: string, id: string): string | undefined {
   if (command === "vise fuzz") return undefined;
-  return command === "vise diff" ? "vise diff --full" : visible(`vise verify --full --probe ${shellWord(id)}`);
+  return visible(`${command} --full${command === "vise verify" ? ` --probe ${shellWord(id)}` : ""}`);
 }
 
 function paragraph(text: string): string {
