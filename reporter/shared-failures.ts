@@ -12,6 +12,7 @@ import { inert } from "../src/text/inert.js";
 import { UNRECORDED } from "../src/verdict/judge.js";
 import type { Judgment } from "../src/verdict/judgment.js";
 import { isOnlyMoved } from "../src/verdict/move-failures.js";
+import { replaceErrors } from "./vitest-internals.js";
 
 /** What a test says in place of the reason. */
 export function pointerTo(failure: Failure): TestFailure {
@@ -30,11 +31,10 @@ export function pointToVerdict(file: File, failures: Judgment["failures"]): void
       const failure = failures.get(id) ?? failures.get(inProject(id, file.projectName ?? ""));
       if (failure && isOnlyMoved(failure)) reasons.set(inert(`${id}: ${NOT_RECORDED}`), failure);
     }
-    const errors = test.result?.errors ?? [];
-    for (const [at, { name, message }] of errors.entries()) {
-      const reason = name === VISE_ERROR && [...reasons].find(([start]) => message.startsWith(start))?.[1];
-      if (reason) errors[at] = reportedError(pointerTo(reason));
-    }
+    replaceErrors(test, (error) => {
+      const reason = error.name === VISE_ERROR && [...reasons].find(([start]) => error.message.startsWith(start))?.[1];
+      return reason ? reportedError(pointerTo(reason)) : error;
+    });
   }
 }
 

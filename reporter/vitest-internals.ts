@@ -31,6 +31,12 @@ export function markFailed(test: Test, errors: SerializedError[]): void {
   test.file.result = { ...test.file.result, state: "fail" };
 }
 
+/** Replaces errors of a test that has ended. Vitest 5 also keeps those of each attempt, and prints them instead. */
+export function replaceErrors({ result }: Test, replace: (error: SerializedError) => SerializedError): void {
+  const holders: { errors?: SerializedError[] }[] = result ? [result, ...(Reflect.get(result, "attempts") ?? [])] : [];
+  for (const holder of holders) holder.errors &&= holder.errors.map(replace);
+}
+
 /** Tells every project's workers. The key is left out of `ProvidedContext`, a type that users' own code shares. */
 export function provideWorkerConfig(vitest: Vitest, workerConfig: WorkerConfig | undefined): void {
   (vitest.provide as (key: string, value: unknown) => void)("vise", workerConfig);
