@@ -143,6 +143,28 @@ describe("examples from types", () => {
     expect((await examples(examplesFromTypes, files, [PARSE])).calls).toEqual(lists.map((list) => `parse(${list})`));
   });
 
+  test.each([
+    ["nested objects", "index.ts", "export const ns = { fn(a: 1) {}, inner: { fn(a: 7) {} } }"],
+    [
+      "an object by another name",
+      "index.ts",
+      "const fn = (a: 1) => a, f = (a: 7) => a, o = { fn: f }; export const ns = { inner: o }",
+    ],
+    ["assignments", "index.js", "exports.ns = { inner(b) {} };\n/** @param {7} a */\nexports.ns.inner.fn = (a) => a"],
+    ["a type literal", "index.d.ts", "export const ns: { inner: { (a: 1): void; fn(a: 7): void } }"],
+    ["interfaces", "index.d.ts", "interface I { fn: (a: 7) => void } interface N { inner: I }\nexport const ns: N"],
+    ["namespaces", "index.d.ts", "export namespace ns { namespace inner { function fn(a: 7): void } }"],
+  ])("follows three steps through %s", async (_, file, source) => {
+    const deep = { path: ["ns", "inner", "fn"], name: "", length: 1 };
+    expect((await examples(examplesFromTypes, { [file]: source }, [deep])).calls).toEqual(["ns.inner.fn(7)"]);
+  });
+
+  test("calls the methods of a class that is three steps deep", async () => {
+    const files = { "index.ts": "export const ns = { inner: { Jar: class { add(a: 2) {} } } }" };
+    const { calls } = await examples(examplesFromTypes, files, [{ ...JAR, path: ["ns", "inner", "Jar"] }]);
+    expect(calls).toEqual(["new ns.inner.Jar()", "new ns.inner.Jar().add(2)"]);
+  });
+
   test("calls a default export, a constructor and an inherited method", async () => {
     const source =
       "class Base { add(a: 2) {} }\nexport class Jar extends Base { constructor(private a: 3) {} }\nexport default (a: 4) => a";

@@ -34,11 +34,12 @@ function callsOf(
   declarations: Declarations,
   untyped: Set<string>,
 ): Expression[] {
-  const [exported = "", property] = path;
-  const signatures = (owner: string, member?: string): Declaration[] => [
-    ...declarations(owner).flatMap((found) => signaturesOf(found, declarations, member)),
-    ...(member === undefined ? [] : signatures(`${owner}.${member}`)),
+  const signatures = ([owner = "", ...members]: readonly string[]): Declaration[] => [
+    ...declarations(owner).flatMap((found) => signaturesOf(found, declarations, members)),
+    ...(members.length === 0 ? [] : signatures([`${owner}.${members[0]}`, ...members.slice(1)])),
   ];
+  // What a namespace or another module holds is declared without the steps that lead to it.
+  const paths = [...path.map((_, at) => path.slice(at)), [name]];
   const callsWith = (call: Expression, candidates: Declaration[][], count: number, isNew = false): Expression[] => {
     const overloads = candidates.find((found) => found.length > 0) ?? [];
     if (!overloads.some(isTyped)) untyped.add(functionOf({ call, args: [] }));
@@ -50,11 +51,14 @@ function callsOf(
     return distinct(all.map((args) => ({ call, args, ...(isNew && { isNew }) }))).slice(0, MOST_CALLS_EACH);
   };
 
-  const candidates = [signatures(exported, property), signatures(property ?? exported), signatures(name)];
-  const own = callsWith(callee, candidates, length, methods !== undefined);
+  const own = callsWith(callee, paths.map(signatures), length, methods !== undefined);
   const [instance = callee] = own;
   const ofMethods = (methods ?? []).flatMap(([get, count]) =>
-    callsWith({ get, of: instance }, [signatures(property ?? exported, get), signatures(name, get)], count),
+    callsWith(
+      { get, of: instance },
+      paths.map((steps) => signatures([...steps, get])),
+      count,
+    ),
   );
   return [...own, ...ofMethods];
 }

@@ -15,18 +15,19 @@ interface Parameter {
   values: Expression[];
 }
 
-const DEEPEST = 6;
+const DEEPEST = 12;
 
-/** The overloads of a declared function or constructor, or with `member`, those of that method. */
+/** The overloads of a declared function or constructor, or with `steps`, those of the member that they lead to. */
 export function signaturesOf(
   found: Declaration,
   declarations: Declarations,
-  member?: string,
+  steps: readonly string[],
   depth = 0,
 ): Declaration[] {
   const { node, text } = found;
   if (depth > DEEPEST) return [];
-  const follow = (next: Declaration, name = member): Declaration[] => signaturesOf(next, declarations, name, depth + 1);
+  const [member, ...further] = steps;
+  const follow = (next: Declaration, rest = steps): Declaration[] => signaturesOf(next, declarations, rest, depth + 1);
   const named = (type: Node): Declaration[] => declarations(nameOfType(type)).flatMap((next) => follow(next));
   const among = (members: Node[], parents: Node[]): Declaration[] => {
     const own = members.flatMap((each) => {
@@ -36,12 +37,7 @@ export function signaturesOf(
       const value: Node = /Property/.test(each.type)
         ? (Object(each).typeAnnotation ?? Object(each).value ?? each)
         : each;
-      return signaturesOf(
-        { node: value, text, comment: commentBefore(each, text) },
-        declarations,
-        undefined,
-        depth + 1,
-      );
+      return follow({ node: value, text, comment: commentBefore(each, text) }, further);
     });
     return own.length > 0 ? own : parents.flatMap(named);
   };
@@ -51,10 +47,13 @@ export function signaturesOf(
       return follow({ ...found, node: node.typeAnnotation });
     case "TSIntersectionType":
       return node.types.flatMap((type) => follow({ ...found, node: type }));
+    case "Identifier":
     case "TSTypeReference":
       return named(node);
     case "TSTypeQuery":
       return named(node.exprName);
+    case "ObjectExpression":
+      return among(node.properties, []);
     case "TSTypeLiteral":
       return among(node.members, []);
     case "TSInterfaceDeclaration":
