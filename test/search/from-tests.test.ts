@@ -169,3 +169,18 @@ test.for([
   const files = { ...manifest(script), ...TWICE, "test.js": `require("./").twice(1); ${then}` };
   expect(await seenIn(files, { seconds: 3 })).toMatchObject({ calls, notes: [expect.stringMatching(note)] });
 });
+
+test.for([
+  ["node check.js", { "check.js": 'require("./").twice(1); // It exports nothing.' }],
+  ["node spec/run.js", { "spec/run.js": 'require("..").twice(1);' }],
+  ["node all.js", { "all.js": 'require("./checks/a");', "checks/a.js": 'require("..").twice(1);' }],
+  ["tape t/*.js", { "t/a.js": 'require("tape")("a", (t) => { require("..").twice(1); t.end(); });' }],
+  ["node index.js && node check.js", { "check.js": 'require("./").twice(1);' }],
+] as const)("tests whose names do not say so: %s", async ([script, tests]) => {
+  const product = {
+    "index.js": 'exports.twice = require("./twice").twice; require("./four");',
+    "twice.js": TWICE["index.js"],
+    "four.js": 'exports.four = require("./twice").twice(2);',
+  };
+  expect(await seenIn({ ...manifest(script), ...product, ...tests })).toMatchObject({ calls: ["twice(1)"], notes: [] });
+});

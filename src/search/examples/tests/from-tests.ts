@@ -11,7 +11,7 @@ import { builtFile } from "../../../util/build-info.js";
 import { writeWithFolders } from "../../../util/files.js";
 import { readPackage } from "../../../util/package-json.js";
 import type { ExampleSite, Examples } from "../example-source.js";
-import { modulesIn, plannedFunctions } from "./modules.js";
+import { modulesIn, plannedFunctions, withoutTests } from "./modules.js";
 import { LARGEST_LOG, type Plan } from "./plan.js";
 import { readLog } from "./read-log.js";
 import { rewriteModule } from "./rewrite-module.js";
@@ -35,11 +35,8 @@ export async function examplesFromTests(site: ExampleSite, options: TestOptions)
 
   const modules = modulesIn(root, subject.functions);
   const log = join(folder, "calls.jsonl");
-  const recorder = writeRecorder(folder, {
-    log,
-    modules,
-    functions: plannedFunctions(root, subject.functions, modules),
-  });
+  const functions = plannedFunctions(root, subject.functions, modules);
+  const recorder = writeRecorder(folder, { log, modules: withoutTests(root, script, modules, functions), functions });
   const ending = await whileRewritten(modules, recorder, () => runTests(site, script, options));
 
   const { calls, unwritable } = readLog(readFileSync(log, "utf8"));

@@ -1,11 +1,13 @@
 // Which of a checkout's files are the project's modules, and which of them stand for an entry point.
 
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { SubjectFunction } from "../../../calls/subject.js";
 import { isTestFile, isTypeDeclaration } from "../../../coverage/file-kinds.js";
+import { programsOf } from "../../../manifest/programs.js";
 import { MIB } from "../../../util/files.js";
 import type { PlannedFunction } from "./plan.js";
+import { mayExport } from "./rewrite-module.js";
 
 const LARGEST_MODULE = 4 * MIB;
 const MODULE = /\.[cm]?[jt]sx?$/;
@@ -31,6 +33,18 @@ export function modulesIn(root: string, functions: readonly SubjectFunction[]): 
 function isProduct(name: string): boolean {
   const isHidden = /(^|\/)\./.test(name);
   return MODULE.test(name) && !isHidden && !isTestFile(name) && !isTypeDeclaration(name) && !NOT_PRODUCT.test(name);
+}
+
+/** Whatever its name, a file that the test script runs, or that exports nothing, is taken for a test. */
+export function withoutTests(
+  root: string,
+  script: string,
+  modules: readonly string[],
+  functions: readonly PlannedFunction[],
+): string[] {
+  const entries = new Set(functions.flatMap((each) => each.entries));
+  const programs = new Set(programsOf(root, script).map((path) => join(root, path)));
+  return modules.filter((path) => entries.has(path) || (!programs.has(path) && mayExport(readFileSync(path, "utf8"))));
 }
 
 /** `dist/esm/index.min.js`, `dist/index.cjs` and `src/index.ts` are taken for forms of one module. */

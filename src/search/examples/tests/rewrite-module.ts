@@ -9,9 +9,13 @@ type Edit = [start: number, end: number, text: string];
 
 const quote = JSON.stringify;
 
+export function mayExport(source: string): boolean {
+  return /\bexports?\b/.test(source);
+}
+
 /** Undefined for a file that exports nothing, or that does not parse, which is the runner's to report. */
 export function rewriteModule(path: string, source: string, recorder: string): string | undefined {
-  const program = /\bexports?\b/.test(source) ? programIfValid(path, source) : undefined;
+  const program = mayExport(source) ? programIfValid(path, source) : undefined;
   if (!program) return undefined;
   const isCommon = program.sourceType === "script" || program.body.some(({ type }) => type === "TSExportAssignment");
   const edits: Edit[] = [];
