@@ -3,12 +3,13 @@ import { dirname, join, relative } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { originalPositionFor, TraceMap } from "@jridgewell/trace-mapping";
 import { rewriter } from "../../calls/trace/rewriter.js";
-import { placeOf, type TracedFile } from "../../calls/trace/sites.js";
+import { placeOf, type Site, type TracedFile } from "../../calls/trace/sites.js";
 import { kindOf, mapAddressOf } from "../../coverage/file-kinds.js";
 import { LineIndex } from "../../coverage/line-index.js";
 import type { FileChange } from "../../git/changes.js";
 import { ifPresent } from "../../util/files.js";
-import type { ReachedLines } from "../target.js";
+import type { ReachedLines, Sides } from "../target.js";
+import { aimAt } from "./aim.js";
 
 /** Lines with no code of their own. */
 const IDLE = /^\s*(\/[/*].*|\*.*|[\s)\]};,]*)$/;
@@ -21,7 +22,7 @@ export function reachedLines(
   features: ReadonlySet<number>,
 ): ReachedLines {
   const changed = new Map(changes.map(({ path, lines }) => [path, lines]));
-  const ran = new Set([...features].map(placeOf).map(({ fileKey, site }) => `${fileKey} ${site}`));
+  const hasRun = siteTest(features);
   const reached: ReachedLines = new Map();
   const mark = (file: string, line: number, didRun: boolean): void => {
     const path = relative(top, file);
@@ -37,7 +38,7 @@ export function reachedLines(
     const owners = new Map<number, { starts: boolean; didRun: boolean }>();
     for (const [site, [kind, start, end]] of sites.entries()) {
       if (kind === "replacement") continue;
-      const [line, didRun] = [index.lineAt(start), ran.has(`${key} ${site}`)];
+      const [line, didRun] = [index.lineAt(start), hasRun(key, site)];
       const origin = map && originalPositionFor(map, { line, column: start - index.startOf(line) });
       if (origin?.source?.startsWith("file:")) mark(fileURLToPath(origin.source), origin.line, didRun);
       if (!changed.has(relative(top, path))) continue;
@@ -51,6 +52,31 @@ export function reachedLines(
   return reached;
 }
 
+/** For a build that names no source: its own lines with code that the old side's build lacks. */
+export function reachedBuiltLines(
+  { old, now, changes }: Sides,
+  [olds, nows]: readonly { traced: ReadonlyMap<number, TracedFile> }[],
+  features: ReadonlySet<number>,
+): ReachedLines {
+  const hasRun = siteTest(features);
+  const reached: ReachedLines = new Map();
+  for (const { file, features: aimed } of aimAt(nows?.traced.values() ?? [], olds?.traced.values() ?? [])) {
+    const path = relative(now.top, file.path);
+    if (/^\.\.\/|(^|\/)node_modules\//.test(path) || changes.some((change) => change.path === path)) continue;
+    const text = readFileSync(file.path, "utf8");
+    // The old side may have the same file, and not have loaded it.
+    if (text === ifPresent(() => readFileSync(join(old.top, path), "utf8"))) continue;
+    const index = LineIndex.of(text);
+    const lines = new Map<number, boolean>();
+    for (const site of new Set(aimed.map((feature) => placeOf(feature).site))) {
+      const line = index.lineAt((file.sites[site] as Site)[1]);
+      lines.set(line, lines.get(line) === true || hasRun(file.key, witnessOf(file.sites, site)));
+    }
+    if (lines.size > 0) reached.set(path, lines);
+  }
+  return reached;
+}
+
 /** The changed lines of every source file, as if none had been reached. A file that no call loads has no other. */
 export function changedLines(top: string, changes: readonly FileChange[]): ReachedLines {
   const files: TracedFile[] = [];
@@ -59,6 +85,18 @@ export function changedLines(top: string, changes: readonly FileChange[]): Reach
     if (/script$/.test(kindOf(path, ""))) ifPresent(() => rewrite(readFileSync(path, "utf8"), path));
   }
   return reachedLines(top, changes, files, new Set());
+}
+
+function siteTest(features: ReadonlySet<number>): (fileKey: number, site: number) => boolean {
+  const ran = new Set([...features].map(placeOf).map(({ fileKey, site }) => `${fileKey} ${site}`));
+  return (fileKey, site) => ran.has(`${fileKey} ${site}`);
+}
+
+/** The site that tells whether this one ran. A replacement that changes nothing is silent, so the one around it tells. */
+function witnessOf(sites: readonly Site[], site: number): number {
+  const [kind, , end] = sites[site] as Site;
+  if (kind !== "replacement") return site;
+  return sites.findLastIndex((outer, at) => at < site && outer[0] !== "replacement" && outer[2] >= end);
 }
 
 function mapOf(path: string, text: string): TraceMap | undefined {
