@@ -21,7 +21,7 @@ import type { Finding, Sides, Target } from "../target.js";
 import { aimAt } from "./aim.js";
 import { type Cleaners, compareResults } from "./compare.js";
 import { confirm } from "./confirm.js";
-import { reachedLines } from "./reached-lines.js";
+import { reachedBuiltLines, reachedLines } from "./reached-lines.js";
 import { bySize, explains, type Suspect, Suspects, sizeOf } from "./suspects.js";
 import { type Answered, Workers } from "./workers.js";
 
@@ -143,12 +143,13 @@ export class CallsTarget implements Target {
         : []),
       ...(unsteady > 0 ? [`${countOf(unsteady, "input")} differed once, but not again in fresh processes`] : []),
     ];
-    const lines = reachedLines(
+    const inSource = reachedLines(
       this.sides.now.top,
       this.sides.changes,
       this.#workers.hosts[1].traced.values(),
       this.#reached,
     );
+    const lines = inSource.size > 0 ? inSource : reachedBuiltLines(this.sides, this.#workers.hosts, this.#reached);
     return { findings: confirmed.map(({ finding }) => finding), lines, notes };
   }
 
