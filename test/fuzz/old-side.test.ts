@@ -177,3 +177,32 @@ test("vise/api finds, stops, aborts and refuses, and never throws", async () => 
     expect(await fuzz({ ...options, time: 100, ...at(stage) })).toMatchObject(refusal(/interrupted by the caller/));
   expect(readdirSync(repo.env.TMPDIR).filter((name) => /^vise-(?!fuzz-)/.test(name))).toEqual([]);
 });
+
+test("a build with no source maps is not clear unless an input ran the built code that differs", async () => {
+  const source = `${SOURCE}export function label(text) {
+    if (text.length > 1e6)
+      return "long";
+    return text.replace(/a/, "b");
+  }\n`;
+  const repo = library({
+    ...withTables('[setup]\nrun = "mkdir -p dist && cp index.js dist"'),
+    "package.json": LIBRARY["package.json"].replace("./index", "./dist/index"),
+    ".gitignore": "dist/\n",
+    "index.js": source,
+  });
+  const afterEdit = (from, to) => {
+    repo.write({ "index.js": source.replace(from, to) });
+    return repo.json("fuzz --seed 1 --runs 300");
+  };
+  const notes = [expect.stringContaining("have the build write source maps")];
+  expect(await afterEdit('"long"', '"too long"')).toMatchObject({
+    ...refusal(/no input reached a changed line/),
+    lines: { changed: 1, reached: 0, unreached: ["dist/index.js:4"] },
+    notes,
+  });
+  for (const [from, to] of [
+    ["> 1e6", "> 1000000"],
+    ['/a/, "b"', "/a/, `b`"],
+  ])
+    expect(await afterEdit(from, to)).toMatchObject({ verdict: "clear", lines: { changed: 1, reached: 1 }, notes });
+});

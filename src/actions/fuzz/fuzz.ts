@@ -148,7 +148,8 @@ async function fuzzIn(
   const inputs = targets.reduce((sum, { compared }) => sum + compared, 0);
   const notes = [...prepared.notes, ...all.flatMap((each) => each.notes)];
   const isBuilt = prepared.setup && targets.some((target) => target instanceof CallsTarget);
-  if (isBuilt && all.every(({ lines }) => lines.size === 0) && changedLines(project.top, changes).size > 0)
+  const isTraced = all.some(({ lines }) => changes.some(({ path }) => lines.has(path)));
+  if (isBuilt && !isTraced && changedLines(project.top, changes).size > 0)
     notes.push(
       "no changed line could be traced into the build, so inputs may have missed the change; have the build write source maps",
     );
