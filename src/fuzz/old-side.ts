@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { tmpdir, userInfo } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { FileChange } from "../git/changes.js";
 import { changedCopies } from "../git/checkouts/old-packages.js";
 import { StandaloneCheckout } from "../git/checkouts/standalone.js";
@@ -21,6 +21,7 @@ import { atExit } from "../process/at-exit.js";
 import { removeScratch } from "../process/scratch.js";
 import { ifPresent } from "../util/files.js";
 import { hashOf, hexOf } from "../util/hash.js";
+import { PACKAGE_LOCKFILES } from "../util/package-json.js";
 
 const KEPT_MS = 24 * 3600 * 1000;
 const MOST_KEPT = 6;
@@ -47,9 +48,9 @@ export async function openOldSide<Kept>({
   const cache = cacheFolder();
   // Linked packages are the working tree's, so they serve only while its manifests stay as they are.
   const manifests = changes
-    .filter(({ path }) => /(^|\/)(package\.json|[^/]*lock[^/]*)$/.test(path))
+    .filter(({ path }) => ["package.json", ...PACKAGE_LOCKFILES].includes(basename(path)))
     .map(({ path }) => ifPresent(() => hashOf(readFileSync(join(project.top, path)))));
-  const copies = changedCopies(project, changes);
+  const copies = await changedCopies(project, changes);
   const name = hexOf(hashOf(JSON.stringify([project.root, commit, manifests, copies, key]))).slice(0, 16);
   for (const folder of readdirSync(cache).filter((each) => each.startsWith(name))) {
     const ready = ifPresent(() => readFileSync(join(cache, folder, READY), "utf8"));

@@ -141,17 +141,6 @@ test("functions two levels into an export are found, and a slow example is left 
   expect(notes).toContainEqual(expect.stringContaining("too slow"));
 });
 
-test("an upgrade that is locked but not installed is refused", async () => {
-  const lock = (version) => JSON.stringify({ packages: { "node_modules/tax": { version } } });
-  const repo = project({ "package.json": PACKAGE, "package-lock.json": lock("1.0.0"), ".gitignore": "node_modules\n" });
-  repo.write({ "package-lock.json": lock("2.0.0"), "node_modules/tax/package.json": '{ "version": "1.0.0" }' });
-  const { exit, next } = await fuzzer(repo)();
-  expect([exit, next.detail]).toEqual([
-    2,
-    "package-lock.json has node_modules/tax at 2.0.0, but 1.0.0 is installed; run npm install",
-  ]);
-});
-
 test("an empty option that matters only beside a certain text is found, and shrunk without spoiling the others", async () => {
   const source = `export function link(url, { style, anchor }) {
     const [base, old = ""] = url.split("#");

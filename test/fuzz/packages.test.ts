@@ -1,8 +1,8 @@
 // The old side's packages, really installed. Each comes from a folder or a tarball, so no test needs a registry.
 
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { project, temporaryFolder } from "../support/index.js";
+import { Folder, project, temporaryFolder } from "../support/index.js";
 import { OWN_MODULES } from "../support/vitest.js";
 
 const TAX = "export const rate = (net) => (net > 100 ? 20 : 10);\n";
@@ -116,4 +116,88 @@ test.for(["npm", "pnpm"])("an upgrade that changes only package.json and its loc
     exit: 2,
     next: { action: "human", detail: expect.stringMatching(`does not install with \`${manager} .*--since REF`) },
   });
+});
+
+/** Two versions of `tax` that behave alike. The first is installed. */
+async function withTarballs(manager) {
+  const { repo, run, fuzz } = offline({
+    "package.json": packageJson("shop"),
+    "index.js": 'import { rate } from "tax";\nexport const gross = (net) => net + rate(net);\n',
+    "README.md": readme("gross(5)"),
+  });
+  for (const version of ["1.0.0", "2.0.0"])
+    repo.home.write({ [`${version}/package.json`]: packageJson("tax", { version }), [`${version}/index.js`]: TAX });
+  await run(`npm pack ~/1.0.0 ~/2.0.0 && ${manager} add ./tax-1.0.0.tgz`);
+  repo.commit();
+  return { repo, run, fuzz };
+}
+
+test.for([
+  ["npm", "--package-lock-only"],
+  ["pnpm", "--lockfile-only"],
+])("an upgrade that is not installed is refused: %s", async ([manager, onlyLocked]) => {
+  const { repo, run, fuzz } = await withTarballs(manager);
+  const refusal = (detail) => ({ exit: 2, next: { detail: expect.stringMatching(detail) } });
+  repo.replace("package.json", "tax-1", "tax-2");
+  expect(await fuzz()).toMatchObject(refusal(`does not install with \`${manager} .*; run ${manager} install`));
+
+  await run(`git checkout . && ${manager} add ${onlyLocked} ./tax-2.0.0.tgz`);
+  const stale = refusal(
+    `^package.json gets tax 2.0.0 in a fresh install, but 1.0.0 is installed; .*${manager} install`,
+  );
+  expect(await fuzz()).toMatchObject(stale);
+
+  await run(`mv node_modules ~/stale && ${manager} install`);
+  expect(await fuzz()).toMatchObject({ verdict: "clear", notes: [] });
+
+  // The old side is kept by now.
+  await run("rm -rf node_modules && mv ~/stale node_modules");
+  expect(await fuzz()).toMatchObject(stale);
+});
+
+test("a new dependency that only the working tree can install is no obstacle", async () => {
+  const { repo, run, fuzz } = await withTarballs("pnpm");
+  await run("mkdir dist && cp tax-2.0.0.tgz dist && pnpm add -D tool@file:dist/tax-2.0.0.tgz && rm -rf ~/.local");
+  repo.replace("index.js", "net + rate(net)", "rate(net) + net");
+  expect(await fuzz()).toMatchObject({ verdict: "clear", notes: [expect.stringContaining("were not checked")] });
+});
+
+/** `shop` imports the folder `tax`, which imports the installed `rates`. */
+async function besideFolder(install, { isOutside = false, copies = "" } = {}) {
+  const { repo, run, fuzz } = offline({
+    "shop/index.js": 'import { rate } from "tax";\nexport const gross = (net) => (net > 50 ? rate(net) : 0);\n',
+    "shop/README.md": readme("gross(60)"),
+  });
+  const tax = isOutside ? repo.home.path("tax") : repo.path("tax");
+  repo.home.write({ "rates/package.json": packageJson("rates"), "rates/index.js": "" });
+  repo.write({
+    "shop/package.json": packageJson("shop", { dependencies: { tax: `file:${relative(repo.path("shop"), tax)}` } }),
+    "shop/.npmrc": copies,
+  });
+  new Folder(tax).write({
+    "package.json": packageJson("tax", { dependencies: { rates: `file:${repo.path("rates-1.0.0.tgz")}` } }),
+    "index.js": `import "rates";\n${TAX}`,
+  });
+  await run(`npm pack ~/rates && (cd '${tax}' && npm install) && cd shop && ${install}`);
+  repo.commit();
+  return { repo, run, fuzz };
+}
+
+test.for([
+  ["npm", true],
+  ["npm", false],
+  ["pnpm", true],
+] as const)("%s installs a folder on the old side; it is outside the repository: %s", async ([manager, isOutside]) => {
+  const { repo, run, fuzz } = await besideFolder(`${manager} install`, { isOutside });
+  await run(`cd shop && ${manager} add ../rates-1.0.0.tgz`);
+  repo.replace("shop/index.js", "> 50", ">= 50");
+  expect(await fuzz("shop")).toMatchObject({ ...finding("gross(50)"), notes: [] });
+});
+
+// Yarn 1 and Bun always copy.
+test("a plain copy of a changed folder is not lent to the old side", async () => {
+  const { repo, run, fuzz } = await besideFolder("npm install", { copies: "install-links=true" });
+  repo.replace("tax/index.js", "> 100", ">= 100");
+  await run("cp tax/index.js shop/node_modules/tax");
+  expect(await fuzz("shop")).toMatchObject(finding("gross(100)"));
 });

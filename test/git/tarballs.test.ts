@@ -34,7 +34,7 @@ test.each([
   const changes = [{ path: lockfile }];
   const sides = {
     loop: (checkout) => install(checkout, wiring),
-    old: (checkout) => installOldPackages(checkout, { project, runner, changes }),
+    old: async (checkout) => void (await installOldPackages(checkout, { project, runner, changes })),
   };
   for (const [side, installIn] of Object.entries(sides)) {
     const top = folder.path(`far/away/${side}`);

@@ -5,7 +5,12 @@ import { LoadFailure } from "../../calls/host.js";
 import { type Found, findExamples, type Plan, scopeToBuild, sharedWith } from "../../fuzz/calls/subjects.js";
 import { CallsTarget } from "../../fuzz/calls/target.js";
 import { commandTargets } from "../../fuzz/commands/targets.js";
-import { refuseUninstalledUpgrade, upgradedPackages } from "../../fuzz/dependencies.js";
+import {
+  type FreshInstalls,
+  freshInstalls,
+  refuseUninstalledUpgrade,
+  upgradedPackages,
+} from "../../fuzz/dependencies.js";
 import { openOldSide } from "../../fuzz/old-side.js";
 import type { Target } from "../../fuzz/target.js";
 import type { FileChange } from "../../git/changes.js";
@@ -40,6 +45,14 @@ export interface Comparison extends SearchOptions {
   trees: SearchTree[];
 }
 
+/** What is learnt while the old side is made. */
+interface Kept {
+  found: Found[];
+  notes: string[];
+  /** Only where the dependencies have changed. */
+  installs: FreshInstalls | undefined;
+}
+
 export async function prepareTargets(
   comparison: Comparison,
 ): Promise<{ targets: Target[]; setup: CommandSpec | undefined; notes: string[] }> {
@@ -49,26 +62,33 @@ export async function prepareTargets(
     comparison.trees.push(tree);
     return tree;
   };
-  refuseUninstalledUpgrade(project, changes);
   const scope = scopeToBuild(plans);
   const setup = await buildWithWorkspace(project, manifest, scope);
   const fuzzed = fuzzedProbes(comparison);
 
-  const prepare = async (checkout: StandaloneCheckout): Promise<{ found: Found[]; notes: string[] }> => {
+  const prepare = async (checkout: StandaloneCheckout): Promise<Kept> => {
     const tree = open(checkout);
     const remedy = `if the registry is within reach, ${OTHER_COMMIT}`;
-    await installOldPackages(checkout, { project, changes, runner: tree.runner(), remedy, isSparing: true });
+    const install = { project, changes, runner: tree.runner(), remedy, isSparing: true };
+    const installs = (await installOldPackages(checkout, install))
+      ? await freshInstalls(checkout, project, scratch.freshPath(), (copy) => open(copy).runner())
+      : undefined;
+    // A side that is refused here is not kept, so an install that failed by chance is tried again.
+    if (installs) await refuseUninstalledUpgrade(project, installs);
     await tree.build(await buildWithWorkspace(checkout, manifest, scope));
     const notes = await matchOldBaseline(checkout.root, { commit, fuzzed, signal: comparison.signal });
     const found: Found[] = [];
     for (const plan of plans) found.push(await findExamples(tree, plan, comparison, scratch.freshPath()));
     for (const [at, each] of found.entries()) await refuseNewSource(tree, project.top, each, plans[at]?.spec);
-    return { found, notes };
+    return { found, notes, installs };
   };
   const key = [thisBuild(), manifest.setup, manifest.stubs, plans, fuzzed, tests, testCommand];
   const opened = await openOldSide({ project, commit, changes, key, prepare }).catch((error) =>
     blameOldSide(error, commit),
   );
+
+  const { installs } = opened.kept;
+  const notes = [...opened.kept.notes, ...(installs ? await refuseUninstalledUpgrade(project, installs) : [])];
 
   // A build would write in the user's tree.
   const copy = setup && (await StandaloneCheckout.ofWorkingTree(project, scratch.freshPath()));
@@ -77,7 +97,7 @@ export async function prepareTargets(
   await sides.now.build(setup);
 
   const packages = upgradedPackages(sides.old.root, sides.now.root);
-  const [targets, notes]: [Target[], string[]] = [[], [...opened.kept.notes]];
+  const targets: Target[] = [];
   for (const [at, plan] of plans.entries()) {
     const kept = opened.kept.found[at] as Found;
     const found = plan.isInternal ? await sharedWith(sides.now, kept, plan) : kept;

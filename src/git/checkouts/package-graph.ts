@@ -7,6 +7,7 @@ import { append } from "../../util/lists.js";
 import { readPackage } from "../../util/package-json.js";
 
 export const RUNTIME_LISTS = ["dependencies", "peerDependencies", "optionalDependencies"];
+const PATH_SPECIFIER = /^(?:file:|link:|portal:|(?=\.\.?\/))(.+)/;
 
 /** The entry of a `node_modules` that this name means in a folder. It may be a link. */
 export function entryOf(from: string, name: string): string | undefined {
@@ -17,8 +18,23 @@ export function entryOf(from: string, name: string): string | undefined {
 
 /** The entries for what the package in this real folder has in these lists of its manifest. */
 export function declaredEntries(folder: string, lists: readonly string[]): string[] {
+  return declaredNames(folder, lists).flatMap((name) => entryOf(folder, name) ?? []);
+}
+
+export function declaredNames(folder: string, lists: readonly string[]): string[] {
   const manifest = Object(readPackage(folder));
-  return lists.flatMap((list) => Object.keys({ ...manifest[list] })).flatMap((name) => entryOf(folder, name) ?? []);
+  return lists.flatMap((list) => Object.keys({ ...manifest[list] }));
+}
+
+/** The dependencies that a package gives as the path of a folder or a tarball, with that path as it is written. */
+export function pathDependencies(folder: string): { name: string; path: string }[] {
+  const manifest = Object(readPackage(folder));
+  return [...RUNTIME_LISTS, "devDependencies"]
+    .flatMap((list) => Object.entries({ ...manifest[list] }))
+    .flatMap(([name, specifier]) => {
+      const path = PATH_SPECIFIER.exec(String(specifier))?.[1];
+      return path ? { name, path } : [];
+    });
 }
 
 /** Whether an entry is a link to source of the repository, as a workspace's packages are. */

@@ -75,7 +75,8 @@ export async function workspacePackages(top: string): Promise<string[]> {
   return [...new Set(links.map((entry) => realpathSync(entry)))];
 }
 
-async function packageFolders(top: string): Promise<string[]> {
+/** The top level and each folder with a package.json, from the top level. */
+export async function packageFolders(top: string): Promise<string[]> {
   const manifests = records(
     await git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(glob)**/package.json"),
   );
