@@ -58,6 +58,26 @@ const shared = {
 // Names stay, for stack traces and profiles. ASCII source is quicker to decode, and takes half the memory.
 const minify = { mangle: false, compress: true, codegen: { removeWhitespace: true, asciiOnly: true } };
 
+/**
+ * Node takes about a millisecond for each module, however small. So these files, with what they import, make one chunk
+ * each: for every test file, for one with probes, and for the reporter.
+ */
+const LAYERS = Object.entries({
+  setup: ["model/paths", "values/stand-ins", "probes/vitest/installation"],
+  observing: [
+    "manifest/expand",
+    "baseline/load",
+    "verdict/judge",
+    "reply/errors",
+    "run/output-tree",
+    "run/output-scrubber",
+    "values/serializer-module",
+    "process/scratch",
+    "probes/vitest/protocol",
+  ],
+  gating: ["actions/gate-run", "run/session", "reply/text"],
+}).map(([name, files]) => ({ name, test: (path: string) => files.some((file) => path.endsWith(`/src/${file}.ts`)) }));
+
 export default defineConfig([
   {
     ...shared,
@@ -73,7 +93,13 @@ export default defineConfig([
     },
     external: [/^vitest(\/|$)/],
     plugins: [jsonSchema, browserScripts, bundledLicenses],
-    output: { dir: "dist", chunkFileNames: "chunks/[name]-[hash].js", minify, comments: false },
+    output: {
+      dir: "dist",
+      chunkFileNames: "chunks/[name]-[hash].js",
+      codeSplitting: { groups: LAYERS },
+      minify,
+      comments: false,
+    },
   },
   {
     ...shared,

@@ -8,7 +8,6 @@ import { expandProbes } from "../src/manifest/expand.js";
 import { type Manifest, readManifest, requireManifest } from "../src/manifest/manifest.js";
 import { manifestSchema } from "../src/manifest/schema.js";
 import { MANIFEST } from "../src/model/paths.js";
-import { declareCalls } from "../src/probes/calls/declare.js";
 import { versionProblem } from "../src/probes/vitest/installation.js";
 import { builtFile } from "../src/util/build-info.js";
 import { watchBaseline } from "./baseline-watch.js";
@@ -79,14 +78,14 @@ function manifestAsTests(root: string, { index, count } = { index: 1, count: 1 }
   return {
     name: "vise:manifest",
     enforce: "pre",
-    load(id) {
+    async load(id) {
       if (id !== join(root, MANIFEST)) return undefined;
       const manifest = requireManifest(root);
       const lineOf = probeLines(manifest);
       const lines = manifest.document.text.split("\n").map(() => "");
       lines[0] = `import { probeTest } from ${JSON.stringify(builtFile("manifest-tests.js"))};`;
       for (const { calls } of manifest.calls) this.addWatchFile(join(root, calls));
-      const slice = unitsOf(root, manifest).flatMap((unit, at) => (at % count === index - 1 ? unit : []));
+      const slice = (await unitsOf(root, manifest)).flatMap((unit, at) => (at % count === index - 1 ? unit : []));
       if (slice.length === 0) lines[0] += `probeTest(${JSON.stringify(NO_PROBES_HERE)});`;
       for (const { id, spec } of slice) {
         lines[(lineOf.get(spec.id) ?? 1) - 1] += `probeTest(${labelOf(id)}, ${JSON.stringify(id)});`;
@@ -97,9 +96,11 @@ function manifestAsTests(root: string, { index, count } = { index: 1, count: 1 }
 }
 
 /** What shards share out. A file's calls stay together, since what one leaves behind can change another's result. */
-function unitsOf(root: string, manifest: Manifest): { id: string; spec: { id: string } }[][] {
+async function unitsOf(root: string, manifest: Manifest): Promise<{ id: string; spec: { id: string } }[][]> {
   const recorded = baselineIfReadable(root)?.probes ?? new Map();
-  const files = new Set(declareCalls(root, manifest, recorded).map(({ file }) => file));
+  // It brings a parser, which is slow to load.
+  const reader = manifest.calls.length > 0 ? await import("../src/probes/calls/declare.js") : undefined;
+  const files = new Set(reader?.declareCalls(root, manifest, recorded).map(({ file }) => file));
   return [
     ...[...expandProbes(root, manifest, recorded).values()].map((probe) => [probe]),
     ...[...files].map(({ spec, calls }) => calls.map(({ id }) => ({ id, spec }))),
