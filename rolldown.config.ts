@@ -74,6 +74,7 @@ const LAYERS = Object.entries({
     "values/serializer-module",
     "process/scratch",
     "probes/vitest/protocol",
+    "util/platform",
   ],
   gating: ["actions/gate-run", "run/session", "reply/text"],
 }).map(([name, files]) => ({ name, test: (path: string) => files.some((file) => path.endsWith(`/src/${file}.ts`)) }));

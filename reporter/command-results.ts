@@ -1,5 +1,4 @@
 import { relative } from "node:path";
-import { getTests } from "@vitest/runner/utils";
 import type { TestSpecification } from "vitest/node";
 import { type TestFailure, titleOf } from "../matchers/task-notes.js";
 import { sharedFailure, testFailureOf } from "../matchers/test-failure.js";
@@ -9,6 +8,7 @@ import { inProject } from "../src/probes/vitest/protocol.js";
 import { append } from "../src/util/lists.js";
 import { isOnlyMoved } from "../src/verdict/move-failures.js";
 import { pointerTo, reportedError } from "./shared-failures.js";
+import { testsIn } from "./task-tree.js";
 import { fileOf, markFailed } from "./vitest-internals.js";
 
 // Commands run in the engine, not in a worker. This turns their results into the failures of their tests.
@@ -48,7 +48,7 @@ export async function failDeclaredCommands(ran: readonly TestSpecification[], ga
     append(byTest, commands.get(id)?.spec.id, failure);
   }
   for (const file of byTest.size > 0 ? ran.flatMap((specification) => fileOf(specification) ?? []) : []) {
-    for (const test of getTests(file)) {
+    for (const test of testsIn(file)) {
       const title = titleOf(relative(gateRun.session.project.root, file.filepath), test);
       const testFailures = byTest.get(title) ?? byTest.get(inProject(title, file.projectName ?? ""));
       if (!testFailures) continue;

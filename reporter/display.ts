@@ -1,6 +1,5 @@
 // What the reporter prints: Vitest's usual results, and the lines that follow them.
 
-import { getTasks } from "@vitest/runner/utils";
 import { isAgent } from "std-env";
 import type { Reporter, TestSpecification, Vitest } from "vitest/node";
 import { notesOf, VISE_ERROR } from "../matchers/task-notes.js";
@@ -11,6 +10,7 @@ import { adviceOnNew, isNew, verdictLine } from "../src/reply/text.js";
 import { inert } from "../src/text/inert.js";
 import { countOf } from "../src/text/phrases.js";
 import { isManifest } from "./sequencer.js";
+import { tasksIn } from "./task-tree.js";
 import { fileOf, runningNodeApi } from "./vitest-internals.js";
 
 const MOST_LISTED = 10;
@@ -30,7 +30,7 @@ export async function defaultDisplay(vitest: Vitest): Promise<Reporter | undefin
 export function ordinaryFailures(specifications: readonly TestSpecification[]): number {
   const files = specifications.filter((file) => !isManifest(file)).flatMap((file) => fileOf(file) ?? []);
   return files
-    .flatMap((file) => getTasks(file))
+    .flatMap(tasksIn)
     .filter((task) => task.type !== "test" || !notesOf(task).block)
     .filter(({ result }) => result?.state === "fail" && result.errors?.some(({ name }) => name !== VISE_ERROR)).length;
 }

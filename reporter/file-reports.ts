@@ -1,10 +1,10 @@
 import { relative } from "node:path";
 import type { File, Task, Test } from "@vitest/runner";
-import { getTests } from "@vitest/runner/utils";
 import type { TestSpecification } from "vitest/node";
 import { gistOf } from "../matchers/gist.js";
 import { fileNotesOf, notesOf, titleOf, VISE_ERROR } from "../matchers/task-notes.js";
 import type { FileReport, TestReport } from "../src/probes/vitest/protocol.js";
+import { testsIn } from "./task-tree.js";
 import { fileOf, uncaughtErrors } from "./vitest-internals.js";
 
 /** What came of these test files. `everything` is every specification there is, to tell which files are shared. */
@@ -27,7 +27,7 @@ export function reportsOf(
       problem: problemOf(task, lastStarted) ?? uncaughtInBlock(specification, task),
       fault,
       strayFailures: failures,
-      tests: task ? getTests(task).map((test) => testReport(file, test)) : [],
+      tests: task ? testsIn(task).map((test) => testReport(file, test)) : [],
     };
   });
 }
@@ -49,7 +49,7 @@ function uncaughtInBlock({ project, moduleId }: TestSpecification, file: File | 
   const traced = new Set(file && fileNotesOf(file).traced);
   for (const { filepath, testName, message } of uncaughtErrors(project.vitest)) {
     if (traced.has(message)) continue;
-    const tests = filepath === moduleId && file ? getTests(file) : [];
+    const tests = filepath === moduleId && file ? testsIn(file) : [];
     const blocks = tests.filter((test) => notesOf(test).block);
     if (blocks.some((test) => test.name === testName) || (blocks.length > 0 && blocks.length === tests.length)) {
       return `had an uncaught error in a probe: ${gistOf(message)}`;

@@ -2,7 +2,6 @@
 // would show it as passed. Vitest prints equal errors once for each project, and the verdict gives the reason once.
 
 import type { File } from "@vitest/runner";
-import { getTests } from "@vitest/runner/utils";
 import type { SerializedError } from "vitest/node";
 import { notesOf, type TestFailure, VISE_ERROR } from "../matchers/task-notes.js";
 import { sharedFailure } from "../matchers/test-failure.js";
@@ -12,6 +11,7 @@ import { inert } from "../src/text/inert.js";
 import { UNRECORDED } from "../src/verdict/judge.js";
 import type { Judgment } from "../src/verdict/judgment.js";
 import { isOnlyMoved } from "../src/verdict/move-failures.js";
+import { testsIn } from "./task-tree.js";
 import { replaceErrors } from "./vitest-internals.js";
 
 /** What a test says in place of the reason. */
@@ -20,12 +20,12 @@ export function pointerTo(failure: Failure): TestFailure {
 }
 
 export function hasFailedProbe(file: File): boolean {
-  return getTests(file).some(({ result }) => result?.errors?.some(({ name }) => name === VISE_ERROR));
+  return testsIn(file).some(({ result }) => result?.errors?.some(({ name }) => name === VISE_ERROR));
 }
 
 /** Rewords the errors of a file that has ended. Its worker saw only that file, and took a moved probe for a new one. */
 export function pointToVerdict(file: File, failures: Judgment["failures"]): void {
-  for (const test of getTests(file)) {
+  for (const test of testsIn(file)) {
     const reasons = new Map([[sharedFailure(UNRECORDED).message, UNRECORDED]]);
     for (const { id } of notesOf(test).attempts ?? []) {
       const failure = failures.get(id) ?? failures.get(inProject(id, file.projectName ?? ""));

@@ -1,5 +1,5 @@
-import { getTests } from "@vitest/runner/utils";
 import type { ReportedHookContext, Reporter, TestModule } from "vitest/node";
+import { testsIn } from "./task-tree.js";
 import { taskOf } from "./vitest-internals.js";
 
 const GRACE_MS = 5000;
@@ -34,7 +34,7 @@ export class Watchdog implements Reporter {
 
   onTestModuleCollected(module: TestModule): void {
     this.#running.set(module.id, "testing");
-    const tests = getTests(taskOf(module));
+    const tests = testsIn(taskOf(module));
     const longest = tests.reduce((most, { timeout }) => Math.max(most, timeout || A_DAY_MS), 0);
     this.#longestTimeout = Math.max(this.#longestTimeout, longest + module.project.config.hookTimeout);
     this.onTaskUpdate();
