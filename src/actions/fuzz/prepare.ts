@@ -4,7 +4,7 @@ import { availableParallelism } from "node:os";
 import { LoadFailure } from "../../calls/host.js";
 import { type Found, findExamples, type Plan, scopeToBuild, sharedWith } from "../../fuzz/calls/subjects.js";
 import { CallsTarget } from "../../fuzz/calls/target.js";
-import { commandTargets } from "../../fuzz/commands/targets.js";
+import { commandTargets, declaredObstacleTo } from "../../fuzz/commands/targets.js";
 import {
   type FreshInstalls,
   freshInstalls,
@@ -117,8 +117,7 @@ export async function prepareTargets(
 function fuzzedProbes({ manifest, plans, probes = [], modules = [] }: Comparison): string[] {
   const commands = manifest.probe
     .filter(({ id }) => (probes.length > 0 ? probes.includes(id) : modules.length === 0))
-    .filter(({ each, each_line, stdin }) => (each ?? each_line ?? stdin) !== undefined)
-    .filter(({ service, files }) => service === undefined && files.length === 0);
+    .filter((spec) => declaredObstacleTo(spec) === undefined);
   return [...plans.flatMap(({ spec }) => spec ?? []), ...commands].map(({ id }) => id);
 }
 

@@ -33,11 +33,10 @@ interface CommandOptions {
 export function commandTargets(sides: Sides, { probes, seed, sandbox, jobs, note }: CommandOptions): Target[] {
   const { root, manifest } = sides.now;
   const skip = ({ id }: ProbeSpec, reason: string): void => note(`${id} was not fuzzed: ${reason}`);
-  const hasInput = ({ each, each_line, stdin }: ProbeSpec): boolean => (each ?? each_line ?? stdin) !== undefined;
   const specs = manifest.probe.filter((spec) => (probes.length > 0 ? probes.includes(spec.id) : hasInput(spec)));
   const subjects = specs.flatMap((spec) => {
     const cases = [...expandProbes(root, { ...manifest, probe: [spec] }, new Map()).values()];
-    const obstacle = hasInput(spec) ? obstacleTo(spec, cases, sides) : "it has no each, each_line or stdin to vary";
+    const obstacle = declaredObstacleTo(spec) ?? obstacleTo(spec, cases, sides);
     const examples = obstacle ? [] : evenSample(cases, MOST_EXAMPLES).flatMap((each) => exampleOf(root, each) ?? []);
     if (examples.length > 0) return { spec, examples };
     skip(spec, obstacle ?? `add a case that is UTF-8 text of at most ${LARGEST_EXAMPLE / KIB} KiB`);
@@ -66,9 +65,19 @@ function withoutBubblewrap(): Refusal {
   return misuse("fuzz", cause, `${LEAVE_SANDBOX} with user namespaces allowed, ${unconfined}`);
 }
 
-function obstacleTo(spec: ProbeSpec, cases: readonly CommandProbe[], { old }: Sides): string | undefined {
+function hasInput({ each, each_line, stdin }: ProbeSpec): boolean {
+  return (each ?? each_line ?? stdin) !== undefined;
+}
+
+/** Why a probe cannot be fuzzed, as far as its table alone tells. */
+export function declaredObstacleTo(spec: ProbeSpec): string | undefined {
+  if (!hasInput(spec)) return "it has no each, each_line or stdin to vary";
   if (spec.service !== undefined) return "it uses a service, whose state made-up inputs could change";
   if (spec.files.length > 0) return "it writes artifacts in the tree; make it write them in VISE_OUT";
+  return undefined;
+}
+
+function obstacleTo(spec: ProbeSpec, cases: readonly CommandProbe[], { old }: Sides): string | undefined {
   const problem = cases.find((each) => each.problem)?.problem;
   if (problem) return `${problem.cause}; ${problem.remedy}`;
   const inputs = new Inputs(old.root, new Set());
