@@ -1,6 +1,6 @@
 import type { DisposableCheckout } from "../git/checkouts/disposable.js";
 import { installSteps } from "../git/checkouts/install.js";
-import { withOutsideTarballs } from "../git/checkouts/tarballs.js";
+import { withOutsidePackages } from "../git/checkouts/outside-packages.js";
 import { type Finished, howItEnded, succeeded } from "./shell/runner.js";
 import type { LoopWiring } from "./wiring.js";
 
@@ -16,7 +16,7 @@ export async function install(checkout: DisposableCheckout, wiring: LoopWiring):
   const env = wiring.environmentOf(checkout).keyless;
   for (const step of options.install ? installSteps(checkout) : []) {
     options.say("step", step.run);
-    const finished = await withOutsideTarballs(checkout, resources.checkout, () =>
+    const finished = await withOutsidePackages(checkout, resources.checkout, () =>
       runner.run({ ...step, env, timeout: INSTALL_TIMEOUT }),
     );
     if (!succeeded(finished)) return { ...finished, summary: `\`${step.run}\` ${howItEnded(finished)}` };

@@ -48,7 +48,7 @@ function* smallerTexts(text: string): Generator<string> {
   for (const characters of withoutRanges([...text])) yield characters.join("");
   for (const { 0: word, index } of text.matchAll(/\p{L}{2,}/gu))
     yield `${text.slice(0, index)}a${text.slice(index + word.length)}`;
-  for (const { 0: odd, index } of text.matchAll(/[^ -~\n]/gu))
+  for (const { 0: odd, index } of text.matchAll(/["\\]|[^ -~\n]/gu))
     yield `${text.slice(0, index)}a${text.slice(index + odd.length)}`;
 }
 

@@ -16,9 +16,9 @@ import { callerEnvironment } from "../git.js";
 import type { Project } from "../project.js";
 import type { DisposableCheckout } from "./disposable.js";
 import { installSteps, packagesRoot } from "./install.js";
+import { withOutsidePackages } from "./outside-packages.js";
 import { entryOf, isWorkspaceLink, pathDependencies } from "./package-graph.js";
 import { linkPackages, packageFolders } from "./packages.js";
-import { withOutsideTarballs } from "./tarballs.js";
 
 const INSTALL_SECONDS = 600;
 const SANDBOXED = `the home folder is read-only, as in an agent's sandbox, and an install needs its cache and the network: ${LEAVE_SANDBOX}`;
@@ -107,7 +107,7 @@ async function runSteps(checkout: DisposableCheckout, steps: readonly Step[], in
   for (const { run, cwd } of steps) {
     const tail = new Tail();
     const step = { run: `cd ${shellWord(cwd)} && ${run}`, timeout: INSTALL_SECONDS, env };
-    const ended = await withOutsideTarballs(checkout, project.top, () =>
+    const ended = await withOutsidePackages(checkout, project.top, () =>
       runner.run(step, (_stream, bytes) => tail.add(bytes)),
     );
     const failure = unlessSuccessful(ended, tail.text, "");

@@ -14,7 +14,7 @@ const OUTWARD = /(?<="(?:file|link|portal):)\.\.\/[^"\n]*/g;
 const BEFORE_PATH = /(?<![\w./-])(?=\.\.\/)/;
 
 /** For the time of an install, the checkout's paths lead to the tarballs and folders that they name in the repository at `source`. */
-export async function withOutsideTarballs<T>(
+export async function withOutsidePackages<T>(
   checkout: DisposableCheckout,
   source: string,
   install: () => Promise<T>,
