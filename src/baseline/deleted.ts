@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { git, records } from "../git/git.js";
+import { askGit, git, records } from "../git/git.js";
 import type { Project } from "../git/project.js";
-import { hasObject } from "../git/refs.js";
+import { hasObject, isShallow } from "../git/refs.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import { BLOBS, LOCKFILE } from "../model/paths.js";
 
@@ -11,6 +11,19 @@ export const RESTORE_LOCKFILE = `restore the deleted baseline with \`git checkou
 /** Whether HEAD has a lockfile that the work tree lacks. git's status may not show that, so it is not asked. */
 export async function isLockfileDeleted(root: string): Promise<boolean> {
   return !existsSync(join(root, LOCKFILE)) && (await hasObject(root, `HEAD:./${LOCKFILE}`));
+}
+
+/**
+ * Where HEAD has no lockfile: the latest of its first parents that has one. Without such a commit, `hidden` says that
+ * this clone lacks part of the history.
+ */
+export async function lastCommitWithLockfile(root: string): Promise<{ commit?: string; hidden?: boolean }> {
+  // In a clone without trees, the search would fetch them one commit at a time.
+  if (await askGit(root, "config", "--get-regexp", "^remote\\..*\\.partialclonefilter$", "tree:"))
+    return { hidden: true };
+  const deletion = (await git(root, "rev-list", "-1", "--first-parent", "HEAD", "--", LOCKFILE)).trim();
+  if (!deletion) return { hidden: await isShallow(root) };
+  return { commit: (await git(root, "rev-parse", `${deletion}^`)).trim() };
 }
 
 /** A project that was moved without its baseline would otherwise start afresh, and no change would be reviewed. */

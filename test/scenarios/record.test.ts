@@ -4,7 +4,9 @@ import {
   counts,
   expectOutcome,
   explanation,
+  freeze,
   GREETER,
+  IGNORE_LINES,
   manifest,
   type Project,
   project,
@@ -161,6 +163,70 @@ test("deleting the lockfile is no way around the review", async () => {
   repo.remove("vise.lock");
   expectOutcome(await repo.json("record"), "human", ["working-tree"]);
   expect(repo.git("status", "--porcelain")).toBe(" D vise.lock");
+});
+
+describe("when the deletion of the baseline is committed", () => {
+  async function retired(files = GREETER) {
+    const repo = await recorded(files);
+    const last = repo.git("rev-parse", "--short=12", "HEAD");
+    repo.git("rm", "-r", "vise.lock", ".vise/blobs");
+    repo.commit();
+    repo.commit({ "greeting.txt": "goodbye\n" });
+    return { repo, last };
+  }
+
+  test("the next one is reviewed against the last in history, which the remedy brings back", async () => {
+    const { repo, last } = await retired();
+    for (const command of ["record", "record --new", "record --probe greet --i-reviewed-the-diff"]) {
+      const refusal = await repo.json(command);
+      expectOutcome(refusal, "human", ["operator-review"]);
+      expect(refusal.next.detail).toContain(`git checkout ${last} -- vise.lock .vise/blobs`);
+    }
+    const preview = await repo.json("record --preview");
+    expect(preview.review_diff).toMatch(/- hello\n\s*\+ goodbye/);
+    expect(preview.notes).toEqual([expect.stringContaining(`deleted after ${last}`)]);
+    expectOutcome(await repo.json(["record", "--accept", preview.candidate]), "green");
+    repo.git("checkout", last, "--", "vise.lock", ".vise/blobs");
+    expectOutcome(await repo.json("gate"), "behavior");
+  });
+
+  test("a deletion that a merge brought in counts, in a project below the top level", async () => {
+    const repo = project({ "app/vise.toml": manifest({ a: "echo a" }), "app/.gitignore": IGNORE_LINES });
+    await freeze(repo, { cwd: "app" });
+    repo.git("checkout", "-b", "side");
+    repo.git("rm", "app/vise.lock");
+    repo.commit();
+    repo.git("checkout", "main");
+    repo.commit({ "vise.toml": manifest({ b: "echo b" }) });
+    repo.git("merge", "--no-edit", "side");
+    expectOutcome(await repo.json("record", { cwd: "app" }), "human", ["operator-review"]);
+    expectOutcome(await repo.json("record"), "green");
+  });
+
+  test.each([
+    ["damaged", "{"],
+    ["from a newer vise", '{ "v": 99 }'],
+  ])("a last lockfile that is %s does not stand in the way of a fresh start", async (_, text) => {
+    const repo = project({ ...GREETER, "vise.lock": text });
+    repo.remove("vise.lock");
+    repo.commit();
+    expectOutcome(await repo.json("record"), "human", ["operator-review"]);
+    expectOutcome(await repo.json("record --i-reviewed-the-diff"), "green");
+  });
+
+  test("a pin that was accepted and is now broken is shown, and starts afresh as unmet", async () => {
+    const pin = { run: "cat greeting.txt", expect: { stdout: "spec.txt" } };
+    const { repo } = await retired({ ...GREETER, "spec.txt": "hello\n", "vise.toml": manifest({ pin }) });
+    const reply = await repo.json("record --i-reviewed-the-diff");
+    expect([reply.exit, reply.pins.unmet, reply.review_diff]).toEqual([0, ["pin"], expect.stringMatching(/accept/)]);
+  });
+
+  test.each(["--depth=1", "--filter=tree:0"])("a clone with %s records, and says what it cannot see", async (flag) => {
+    const { repo } = await retired();
+    repo.git("config", "uploadpack.allowFilter", "true");
+    const reply = await repo.clone(flag).json("record");
+    expect([reply.exit, reply.notes]).toEqual([0, [expect.stringContaining("lacks part of its history")]]);
+  });
 });
 
 describe("when HEAD has a baseline that the work tree lacks", () => {

@@ -1,4 +1,4 @@
-import { isLockfileDeleted, refuseAbandonedLockfile } from "../../baseline/deleted.js";
+import { isLockfileDeleted, lastCommitWithLockfile, refuseAbandonedLockfile } from "../../baseline/deleted.js";
 import { baselineIfReadable, loadBaseline, type StoredBaseline } from "../../baseline/load.js";
 import { DamagedBaseline } from "../../baseline/read-lockfile.js";
 import { type BaselineChange, compareBaselines } from "../../diff/baselines.js";
@@ -15,6 +15,8 @@ export type Previous = { note?: string | undefined } & (
   | { state: "none"; baseline?: undefined }
   | ({ state: "whole" } & StoredBaseline)
   | { state: "deleted"; baseline: Baseline | undefined }
+  // The deletion is committed. The old baseline is there for the review alone, so nothing in it can refuse a fresh start.
+  | { state: "retired"; baseline?: undefined; commit: string; last: Baseline | undefined }
   | { state: "damaged"; damage: DamagedBaseline; baseline: Baseline | undefined }
 );
 
@@ -33,11 +35,33 @@ export async function findPrevious({ project, manifest }: Session): Promise<Prev
   if (stored) return { state: "whole", ...stored, note: await noteOnUncommitted(root, stored) };
   if (!(await isLockfileDeleted(root))) {
     await refuseAbandonedLockfile(project);
-    return { state: "none" };
+    return findInHistory(root);
   }
   const baseline = await committedBaseline(root);
   const substitute = baseline ? "so this is compared with HEAD's baseline" : "and HEAD's is damaged";
   return { state: "deleted", baseline, note: `${LOCKFILE} was deleted, ${substitute}` };
+}
+
+async function findInHistory(root: string): Promise<Previous> {
+  const { commit, hidden } = await lastCommitWithLockfile(root);
+  if (commit === undefined) {
+    const note =
+      "this clone lacks part of its history, so a baseline that was deleted there is not compared with this one";
+    return { state: "none", note: hidden ? note : undefined };
+  }
+  const last = await unlessNewer(committedBaseline(root, commit));
+  const substitute = last ? "so this is compared with that commit's baseline" : "whose baseline cannot be read";
+  return {
+    state: "retired",
+    commit,
+    last,
+    note: `${LOCKFILE} was deleted after ${commit.slice(0, 12)}, ${substitute}`,
+  };
+}
+
+/** What the reviewer is shown as the old side. */
+export function reviewedAgainst(previous: Previous): Baseline | undefined {
+  return previous.state === "retired" ? previous.last : previous.baseline;
 }
 
 /** Only a whole baseline can be changed in part. */
@@ -46,32 +70,37 @@ export function requireWhole(previous: Previous): asserts previous is Extract<Pr
   if (previous.state !== "whole") throw new Refusal(LOCKFILE, UNRECORDED);
 }
 
-/** Where to find both sides of the changes. The blobs of a damaged or deleted baseline come from HEAD. */
+/** Where to find both sides of the changes. The blobs of a damaged or deleted baseline come from git. */
 export async function bytesForChanges(
   { project, bytesOf }: Session,
   previous: Previous,
   changes: readonly BaselineChange[],
 ): Promise<BytesOf> {
   if (previous.state === "none" || previous.state === "whole") return bytesOf;
-  return (await import("../../baseline/at-ref.js")).bytesAt(project.root, "HEAD", changes, bytesOf);
+  const commit = previous.state === "retired" ? previous.commit : "HEAD";
+  return (await import("../../baseline/at-ref.js")).bytesAt(project.root, commit, changes, bytesOf);
 }
 
 /** A lockfile that was swapped for another would otherwise pass for reviewed, since nothing differs from it. */
 async function noteOnUncommitted(root: string, { baseline }: StoredBaseline): Promise<string | undefined> {
-  const committed = await committedBaseline(root).catch((error) => {
-    // A newer vise wrote it. That is no reason to refuse a lockfile which this one can read.
-    if (error instanceof Refusal && error.key === LOCKFILE) return undefined;
-    throw error;
-  });
+  const committed = await unlessNewer(committedBaseline(root));
   const ids = new Set(committed && compareBaselines(committed, baseline).map(({ id }) => id));
   if (ids.size === 0) return undefined;
   return `${LOCKFILE} already differed from HEAD's in ${listOf([...ids])}, which this review leaves out; \`vise diff\` shows every change since HEAD`;
 }
 
-async function committedBaseline(root: string): Promise<Baseline | undefined> {
+/** That a newer vise wrote an old lockfile is no reason to refuse a recording which does not replace it. */
+function unlessNewer(reading: Promise<Baseline | undefined>): Promise<Baseline | undefined> {
+  return reading.catch((error) => {
+    if (error instanceof Refusal && error.key === LOCKFILE) return undefined;
+    throw error;
+  });
+}
+
+async function committedBaseline(root: string, commit = "HEAD"): Promise<Baseline | undefined> {
   const { baselineAt } = await import("../../baseline/at-ref.js");
   try {
-    return await baselineAt(root, "HEAD");
+    return await baselineAt(root, commit);
   } catch (error) {
     if (error instanceof DamagedBaseline) return undefined;
     throw error;

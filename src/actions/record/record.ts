@@ -6,7 +6,7 @@ import { type GroupReply, groupReplies } from "../../diff/groups.js";
 import { describeInFull } from "../../diff/whole.js";
 import type { Baseline } from "../../model/baseline.js";
 import { forOperator, misuse, Refusal } from "../../model/failure.js";
-import { LOCKFILE } from "../../model/paths.js";
+import { BLOBS, LOCKFILE } from "../../model/paths.js";
 import { replying } from "../../reply/errors.js";
 import { type AnyOutcome, type Outcome, outcomeOf, outcomeWithDiffs } from "../../reply/outcome.js";
 import type { RunOptions } from "../../run/options.js";
@@ -22,7 +22,7 @@ import { changesetReport, outcomeReport, type ReportOptions, saveReport } from "
 import { dirtOf, recordCandidate } from "./candidate.js";
 import { notesOnCommitting } from "./notes.js";
 import { type OldCode, withOldCode } from "./old-code.js";
-import { bytesForChanges, findPrevious, type Previous, requireWhole } from "./previous.js";
+import { bytesForChanges, findPrevious, type Previous, requireWhole, reviewedAgainst } from "./previous.js";
 import { writeBaseline } from "./write.js";
 
 export interface RecordOptions extends RunOptions, ReportOptions {
@@ -90,6 +90,7 @@ export async function recordIn(session: Session, options: RecordOptions, old?: O
   const dirt = dirtOf(session);
   const previous = await findPrevious(session);
   const partial = only.length > 0 || (options.new === true && previous.state !== "none");
+  if (partial && previous.state === "retired") throw unreviewedRestart(previous.commit);
   if (partial) requireWhole(previous);
   if (!options.preview && !options.new) refuseToWrite(previous, dirt, options);
 
@@ -164,10 +165,20 @@ function refuseToWrite(previous: Previous, dirt: readonly string[], options: Rec
     throw new Refusal("working-tree", forOperator(cause, remedy));
   }
   if (previous.state !== "none" && options.accept === undefined && !options.reviewed) {
+    if (previous.state === "retired") throw unreviewedRestart(previous.commit);
     const remedy = `the operator runs \`vise record --preview${probeFlags(options)}\`, then \`--accept DIGEST\`; or \`--i-reviewed-the-diff\``;
     const existing = previous.state === "deleted" ? "HEAD has a baseline" : "a baseline exists";
     throw new Refusal("operator-review", forOperator(`${existing}, and replacing it needs a review`, remedy));
   }
+}
+
+function unreviewedRestart(commit: string): Refusal {
+  const last = commit.slice(0, 12);
+  const cause = `${LOCKFILE} was deleted after ${last}, and replacing that baseline needs a review`;
+  const remedy =
+    "to start afresh, the operator runs `vise record --preview`, then `--accept DIGEST`; or `vise record --i-reviewed-the-diff`. " +
+    `\`git checkout ${last} -- ${LOCKFILE} ${BLOBS}\` brings the old baseline back`;
+  return new Refusal("operator-review", forOperator(cause, remedy));
 }
 
 async function reviewOf(
@@ -177,7 +188,9 @@ async function reviewOf(
   { preview, reviewed, all, full, new: onlyNew }: RecordOptions,
 ) {
   const changes =
-    previous.state !== "none" || preview || reviewed || onlyNew ? compareBaselines(previous.baseline, candidate) : [];
+    previous.state !== "none" || preview || reviewed || onlyNew
+      ? compareBaselines(reviewedAgainst(previous), candidate)
+      : [];
   const bytesOf = await bytesForChanges(session, previous, changes);
   const changeset = changesetOf(changes, bytesOf);
   const notes = [...(await notesOnCommitting(session, previous, candidate)), ...recordingNotes];
