@@ -10,6 +10,7 @@ const AS_ON_DISK = { "core.precomposeUnicode": "false", "core.ignoreCase": "fals
 /** Which files of a folder a clone would have, once they are committed. git starts at the first question, and once. */
 export class CloneView {
   #listing: { paths: ReadonlySet<string> | undefined } | undefined;
+  readonly #ignored = new Map<string, boolean>();
   readonly #submodules = new Map<string, CloneView>();
 
   constructor(readonly root: string) {}
@@ -26,6 +27,15 @@ export class CloneView {
     const submodule = this.#submodules.get(folder) ?? new CloneView(join(this.root, folder));
     this.#submodules.set(folder, submodule);
     return submodule.has(path.slice(folder.length + 1));
+  }
+
+  /** Whether git ignores a folder, and tracks nothing in it. The folder need not be readable. */
+  ignores(folder: string): boolean {
+    const input = `./${folder}\0`;
+    const answer =
+      this.#ignored.get(folder) ?? tryGitNow({ cwd: this.root, input }, "check-ignore", "-z", "--stdin").exit === 0;
+    this.#ignored.set(folder, answer);
+    return answer;
   }
 
   #list(): Set<string> | undefined {

@@ -75,8 +75,9 @@ export function protectedFiles(
   const inputs = new Inputs(root, artifactsOf(probe), { packages: false });
   const isOlder = baseline && [...baseline.probes.values()].every(({ rules }) => rules === 1);
   // They are checked before setup has run, so what it generates is not added.
+  const known = baseline?.protected ?? new Set();
   const matching = (pattern: string): string[] =>
-    inputs.matching(pattern, CURRENT_RULES, baseline?.protected ?? new Set());
+    isOlder ? inputs.readable(pattern, CURRENT_RULES, known) : inputs.matching(pattern, CURRENT_RULES, known);
   const paths = vise.protect.flatMap((pattern) => {
     const all = matching(pattern);
     if (!isOlder) return all;
