@@ -5,6 +5,8 @@ import { ifPresent } from "../util/files.js";
 import { append } from "../util/lists.js";
 import { type Hits, isEmptyLcov, readLcov, withContinuations } from "./lcov.js";
 import { type Depth, ProbesByLine } from "./probes-by-line.js";
+import { CalledFunctions } from "./scripts/called-functions.js";
+import { ExitCounter } from "./scripts/exit-counter.js";
 import { type Script, scriptsOfProcess } from "./scripts/script.js";
 import { rangesOf } from "./scripts/site-offsets.js";
 import { SourceLocator } from "./scripts/source-locator.js";
@@ -29,6 +31,7 @@ export class Collector {
   /** The probes that wrote an LCOV file with no line in it, each with the name of one such file. */
   readonly emptyLcov = new Map<string, string>();
   readonly #sources: Map<string, SourceFile>;
+  readonly #called = new CalledFunctions();
 
   constructor(
     readonly root: string,
@@ -49,7 +52,7 @@ export class Collector {
       if (name.startsWith("unwritten.") || (isV8 && !text.trimEnd().endsWith("}"))) this.#lose(credit);
       else if (isEmptyLcov(text)) for (const id of credit.probes) this.emptyLcov.set(id, name);
       else if (!isV8) this.#addLcov(text, credit);
-      else for (const script of scriptsOfProcess(text)) if (!this.locator.isIdle(script)) scripts.push(script);
+      else for (const script of scriptsOfProcess(text)) if (this.#matters(script)) scripts.push(script);
     }
     this.addScripts(scripts, credit);
   }
@@ -57,13 +60,21 @@ export class Collector {
   addScripts(scripts: readonly Script[], credit: Credit): void {
     const alike = new Map<string, [Script, ...Script[]]>();
     for (const script of scripts) append(alike, script.key, script);
-    for (const [first, ...others] of alike.values()) {
-      const merged = others.length > 0 ? mergeScriptCovs([first, ...others].map(({ counts }) => counts)) : undefined;
-      const counts = merged ?? first.counts;
-      const placements = this.locator.placementsIn({ ...first, counts });
-      const ranges = placements.length > 0 ? rangesOf(counts) : [];
-      for (const placement of placements) this.#addSites(placement.source, placement.sitesRun(ranges), credit);
+    const merged = [...alike.values()].map(([first, ...others]) => {
+      const counts = others.length > 0 ? mergeScriptCovs([first, ...others].map(({ counts }) => counts)) : undefined;
+      return { ...first, counts: counts ?? first.counts };
+    });
+    const exits = new ExitCounter(this.#called.among(merged.filter((script) => this.locator.isOwn(script))));
+    for (const script of merged) {
+      const placements = this.locator.placementsIn(script);
+      const ranges = placements.length > 0 ? rangesOf(script.counts) : [];
+      for (const placement of placements) this.#addSites(placement.source, placement.sitesRun(ranges, exits), credit);
     }
+  }
+
+  /** A script of the project that holds none of the sources may still throw at them. */
+  #matters(script: Script): boolean {
+    return !this.locator.isIdle(script) || this.locator.isOwn(script);
   }
 
   #addSites(source: SourceFile, numbers: readonly number[], credit: Credit): void {

@@ -1,10 +1,13 @@
 import { expect, test } from "vitest";
-import { IGNORE_LINES, manifest, project } from "../support/index.js";
+import { IGNORE_LINES, manifest, project, recorded } from "../support/index.js";
 import { testFile, vitestProject } from "../support/vitest.js";
 import { marked, TSC } from "./support.js";
 
 /** Code for which V8 has no counter of its own. Each export is called once, with `{ set: 1, self() }`. */
-const SOURCE = `const id = (value) => value; // ran
+const SOURCE = `import { Account, deep, guarded, later, ping, refuse as renamed, steady } from "./other.js"; // load
+import * as other from "./other.js"; // load
+import unnamed from "./default.js"; // load
+const id = (value) => value; // ran
 function build() { // ran
   return 1; // ran
 }
@@ -106,6 +109,39 @@ export function thrown(o) { // ran
   check(o); // ran
   return id(2); // missed
 }
+export function fromOtherFile(o) { // ran
+  steady(o); // ran
+  guarded(o); // ran
+  later(o).catch(id); // ran
+  renamed(o); // ran
+  return id(2); // missed
+}
+export function throughTwoFiles(o) { // ran
+  deep(o); // ran
+  return id(2); // missed
+}
+export function fromDefaultExport(o) { // ran
+  unnamed(o); // ran
+  return id(2); // missed
+}
+export function fromMethod(o) { // ran
+  const account = new Account(); // ran
+  account.withdraw(o); // ran
+  return id(2); // missed
+}
+export function fromCallback(o) { // ran
+  [o].forEach((each) => other.inCallback(each)); // ran
+  return id(2); // missed
+}
+export function fromCircle() { // ran
+  ping(1); // ran
+  return id(2); // missed
+}
+function sometimes(n) { // ran
+  other.positive(n); // ran
+  return id(n); // ran
+}
+export const once = () => [1, 0].map(sometimes); // ran
 const never = new Promise(id); // load
 export async function waits(o) { // ran
   await never; // ran
@@ -133,11 +169,28 @@ function* numbers() { // ran
 }
 export const yields = () => numbers().next(); // ran
 `;
+const OTHERS = {
+  "other.js": `import third from "./third/index.js";
+export function refuse(o) { if (o.set) throw new Error("no"); }
+export function steady(o) { if (o.unset) throw new Error("no"); }
+export function guarded() { try { hidden(); } catch {} }
+function hidden() { throw new Error("no"); }
+export async function later() { throw new Error("no"); }
+export const deep = (o) => third(o);
+export class Account { withdraw() { throw new Error("no"); } }
+export function inCallback() { throw new Error("no"); }
+export function ping(n) { if (n === 0) throw new Error("no"); pong(n); }
+function pong(n) { ping(n - 1); }
+export function positive(n) { if (n <= 0) throw new Error("no"); }
+`,
+  "default.js": 'export default function () { throw new Error("no"); }\n',
+  "third/index.js": 'export default () => { throw new Error("no"); };\n',
+};
 const CALL_ALL = `for (const run of Object.values(all)) {
   try { run({ set: 1, self() { return this; } }); } catch {}
 }`;
 const MAIN = `import * as all from "./lib.js";\n${CALL_ALL}\n`;
-const MODULES = { ".gitignore": `${IGNORE_LINES}dist/\n`, "package.json": '{ "type": "module" }' };
+const MODULES = { ...OTHERS, ".gitignore": `${IGNORE_LINES}dist/\n`, "package.json": '{ "type": "module" }' };
 
 /** The source with the marks that coverage gives it, so that a failure shows the lines. */
 function expectMarks(states, text = SOURCE) {
@@ -159,7 +212,7 @@ test("under Node", async () => {
 });
 
 test("through a source map", async () => {
-  const setup = { run: `${TSC} main.ts --outDir dist --noCheck --target es2022 --sourceMap` };
+  const setup = { run: `${TSC} main.ts --outDir dist --noCheck --target es2022 --sourceMap --allowJs` };
   const repo = project({
     ...MODULES,
     "vise.toml": manifest({ main: "node dist/main.js" }, { setup }),
@@ -171,6 +224,19 @@ test("through a source map", async () => {
 
 test("under Vitest", async () => {
   const probe = `import * as all from "./lib.js";\nprobe("all", async () => { ${CALL_ALL}\nawait null; return 1; });`;
-  const repo = vitestProject({ "lib.js": SOURCE, "a.test.js": testFile(probe) });
+  const repo = vitestProject({ ...OTHERS, "lib.js": SOURCE, "a.test.js": testFile(probe) });
   expectMarks((await repo.json("coverage --all")).files["lib.js"]);
+});
+
+test("an unchanged CommonJS file that throws or exits is seen by every probe", async () => {
+  const main = (call: string) =>
+    `const check = require("./rules"); // load\n${call}; // ran\nconsole.log(1); // missed\n`;
+  const repo = await recorded({
+    "vise.toml": manifest({ throws: "node throws.js 2> /dev/null", exits: "node exits.js 2> /dev/null" }),
+    "rules.js": 'module.exports = () => { throw new Error("no"); };\nmodule.exports.die = () => process.exit(3);\n',
+  });
+  const scripts = { "throws.js": main("check()"), "exits.js": main("check.die()") };
+  repo.write(scripts);
+  const { files } = await repo.json("coverage");
+  for (const [path, text] of Object.entries(scripts)) expectMarks(files[path], text);
 });

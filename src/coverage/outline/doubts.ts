@@ -36,7 +36,7 @@ const BRANCHING = /^(If|For\w*|While|DoWhile|Switch|Try)Statement$/;
 /** By the scope, as a visit names it. */
 export function doubtsOf(visits: readonly Visit[]): Map<Node | undefined, ScopeDoubts> {
   const doubts = new Map<Node | undefined, Doubt[]>();
-  const exits = exitsOf(visits);
+  const exits = exitsOf(visits).found;
   for (const visit of visits) {
     const { node, scope } = visit;
     for (const doubt of doubtsInside(visit, exits.get(node))) append(doubts, scope, doubt);

@@ -1,5 +1,6 @@
 import type { CallExpression, NewExpression, Node, OptionalCallExpression } from "@babel/types";
 import { append } from "../../util/lists.js";
+import { type Callee, calleeReader, labelOf } from "./callees.js";
 import { entryOf, type Position, startOf } from "./positions.js";
 import { isFunction, type Visit } from "./syntax.js";
 
@@ -8,31 +9,51 @@ export interface Exits {
   places: (Position | undefined)[];
   /** Those of the functions that it calls. */
   inner: Exits[];
+  /** For a call: its place, and what it says of a function that this file does not show. */
+  call?: { at: Position | undefined; callee: Callee | undefined };
 }
+
+type Call = CallExpression | OptionalCallExpression | NewExpression;
 
 const LOOP_OR_SWITCH = /^(For\w*|While|DoWhile|Switch)Statement$/;
 
-export function isCall(node: Node): node is CallExpression | OptionalCallExpression | NewExpression {
+export function isCall(node: Node): node is Call {
   return /^(Call|OptionalCall|New)Expression$/.test(node.type);
 }
 
-/** For each expression that the file shows may throw or end the process, and each loop that may be left early. */
-export function exitsOf(visits: readonly Visit[]): Map<Node, Exits> {
-  const found = new Map<Node, Exits>();
-  const ofFunctions = new Map<Node | undefined, Exits>();
+interface FileExits {
+  /** For each expression that may throw or end the process, and each loop that may be left early. */
+  found: Map<Node, Exits>;
+  ofFunctions: Map<Node, Exits>;
+}
+
+export function exitsOf(visits: readonly Visit[]): FileExits {
+  const { found, ofFunctions }: FileExits = { found: new Map(), ofFunctions: new Map() };
   const named = new Map<string | undefined, Exits[]>();
+  const readCallee = calleeReader(visits);
   for (const visit of visits) {
-    const name = nameOf(visit);
-    if (name === undefined) continue;
+    const { node } = visit;
+    // A function that is async or a generator throws nothing at its caller.
+    if (!isFunction(node) || node.async || node.generator) continue;
     const exits: Exits = { places: [], inner: [] };
-    ofFunctions.set(visit.node, exits);
-    append(named, name, exits);
+    ofFunctions.set(node, exits);
+    const name = nameOf(visit);
+    if (name !== undefined) append(named, name, exits);
   }
+  const exitsOfCall = (node: Call): Exits => {
+    const name = calleeNameOf(node.callee);
+    if (name === "process.exit") return { places: [startOf(node)], inner: [] };
+    const shown = named.get(name);
+    // What a callback throws may come out of the call that was given it.
+    const inline = [node.callee, ...node.arguments].flatMap((part) => ofFunctions.get(part) ?? []);
+    const call = { at: startOf(node), callee: shown ? undefined : readCallee(node.callee) };
+    return { places: [], inner: [...(shown ?? []), ...inline], call };
+  };
 
   for (const visit of visits) {
     const { node, parent, owner, attempt } = visit;
     const handler = handlerOf(visit);
-    const passedOn = handler ? undefined : ofFunctions.get(owner);
+    const passedOn = handler || !owner ? undefined : ofFunctions.get(owner);
     if (node.type === "ThrowStatement") passedOn?.places.push(startOf(node));
     for (const loop of loopsLeftBy(visit)) {
       if (!found.has(loop)) found.set(loop, { places: [], inner: [] });
@@ -40,8 +61,8 @@ export function exitsOf(visits: readonly Visit[]): Map<Node, Exits> {
     }
 
     const callee = isCall(node) ? calleeNameOf(node.callee) : undefined;
-    const own: Exits = { places: callee === "process.exit" ? [startOf(node)] : [], inner: named.get(callee) ?? [] };
-    if (own.places.length + own.inner.length > 0) {
+    if (isCall(node)) {
+      const own = exitsOfCall(node);
       passedOn?.inner.push(own);
       found.set(node, own);
     }
@@ -54,7 +75,7 @@ export function exitsOf(visits: readonly Visit[]): Map<Node, Exits> {
     if (attempt && handler && mayThrow && callee !== "process.exit")
       found.set(node, { places: [entryOf(handler)], inner: [] });
   }
-  return found;
+  return { found, ofFunctions };
 }
 
 /** The body of the `catch` in the same function that takes what is thrown here. */
@@ -80,9 +101,8 @@ function loopsLeftBy(visit: Visit): Node[] {
   return loops;
 }
 
-/** How the file calls a function. One that is async or a generator throws nothing at its caller. */
+/** How the file calls a function. */
 function nameOf({ node, parent, above }: Visit): string | undefined {
-  if (!isFunction(node) || node.async || node.generator) return undefined;
   if (node.type === "FunctionDeclaration") return node.id?.name;
   if (node.type === "ClassMethod" && node.kind === "constructor")
     return above?.parent.type === "ClassDeclaration" ? above.parent.id?.name : undefined;
@@ -93,10 +113,4 @@ function nameOf({ node, parent, above }: Visit): string | undefined {
 function calleeNameOf(callee: Node): string | undefined {
   if (callee.type !== "MemberExpression") return labelOf(callee);
   return `${labelOf(callee.object)}.${labelOf(callee.property)}`;
-}
-
-function labelOf(node: Node): string | undefined {
-  if (node.type === "ThisExpression") return "this";
-  if (node.type === "PrivateName") return `#${node.id.name}`;
-  return node.type === "Identifier" ? node.name : undefined;
 }

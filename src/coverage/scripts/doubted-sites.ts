@@ -1,17 +1,12 @@
 import { countBelow } from "../line-index.js";
 import type { Doubt } from "../outline/doubts.js";
-import type { Exits } from "../outline/exits.js";
-import type { Position } from "../outline/positions.js";
 import type { Outline } from "../outline/sites.js";
-
-/** How often V8 says that a place ran. */
-export type CountAt = (at: Position | undefined) => number;
+import type { CountAt, ExitCounter } from "./exit-counter.js";
 
 /** The sites, by their number, that these counts do not show to have run, whatever V8 says of them. */
-export function doubtedSites({ sites, scopes }: Outline, countAt: CountAt): Set<number> {
-  const timesTaken = exitCounter(countAt);
+export function doubtedSites({ sites, scopes }: Outline, countAt: CountAt, exits: ExitCounter): Set<number> {
   const holds = ({ unless, cut }: Doubt): boolean =>
-    cut ? countAt(cut.at) > 0 && countAt(cut.at) <= timesTaken(cut.exits) : countAt(unless) === 0;
+    cut ? countAt(cut.at) > 0 && countAt(cut.at) <= exits.timesTaken(cut.exits, countAt) : countAt(unless) === 0;
 
   const doubted = new Set<number>();
   for (const { doubts, witnesses, members } of scopes) {
@@ -27,18 +22,4 @@ export function doubtedSites({ sites, scopes }: Outline, countAt: CountAt): Set<
     }
   }
   return doubted;
-}
-
-/** A place counts once, however many chains of calls lead to it. */
-function exitCounter(countAt: CountAt): (exits: Exits) => number {
-  const known = new Map<Exits, Set<Position | undefined>>();
-  const taken = (exits: Exits): Set<Position | undefined> => {
-    let places = known.get(exits);
-    if (places) return places;
-    places = new Set(exits.places.filter((at) => countAt(at) > 0));
-    known.set(exits, places);
-    for (const inner of exits.inner) for (const at of taken(inner)) places.add(at);
-    return places;
-  };
-  return (exits) => [...taken(exits)].reduce((sum, at) => sum + countAt(at), 0);
 }

@@ -37,6 +37,11 @@ export class SourceLocator {
     return this.#placements.get(key)?.length === 0;
   }
 
+  /** Whether it is in the project, and no installed package. */
+  isOwn({ path }: Script): boolean {
+    return !/^\.\.\/|(^|\/)node_modules\//.test(relative(this.root, path));
+  }
+
   placementsIn(script: Script): SiteOffsets[] {
     const placements = this.#placements.get(script.key) ?? this.#place(script);
     this.#placements.set(script.key, placements);
@@ -47,7 +52,7 @@ export class SourceLocator {
     const mapped = script.map();
     if (mapped) return this.#throughMap(script, mapped);
     const [source, path] = [this.#sources.get(script.path), relative(this.root, script.path)];
-    const isOwn = !/^\.\.\/|(^|\/)node_modules\//.test(path);
+    const isOwn = this.isOwn(script);
     if (isOwn && !this.known.has(path)) this.opaque.add(path);
     else if (isOwn && /\.[cm]?ts$/.test(path)) this.tracedTypeScript = true;
     if (!source?.isScript) return [];
