@@ -42,12 +42,14 @@ export class PendingWork<Owner> {
   });
   #pruneAt = 1000;
 
-  constructor(currentOwner: () => Owner | undefined) {
+  constructor(currentOwner: (isTimer: boolean) => Owner | undefined) {
     this.#hook = createHook({
       init: (id, type, _trigger, resource: Resource) => {
-        const owner = type !== "PROMISE" && OTHER_WORK.test(type) ? currentOwner() : undefined;
+        if (type === "PROMISE" || !OTHER_WORK.test(type)) return;
+        const isTimer = type === "Timeout" || type === "Immediate";
+        const owner = currentOwner(isTimer);
         if (!owner) return;
-        if (type !== "Timeout" && type !== "Immediate") this.#callbackHook.enable();
+        if (!isTimer) this.#callbackHook.enable();
         this.#add(id, resource, owner);
       },
     }).enable();
@@ -62,6 +64,9 @@ export class PendingWork<Owner> {
     // Node reports a rejection only once the event loop turns.
     do await sleep(POLL_MS);
     while (performance.now() < deadline && isBusy());
+  }
+
+  stop(): void {
     this.#hook.disable();
     this.#callbackHook.disable();
   }

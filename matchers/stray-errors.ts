@@ -1,8 +1,8 @@
 // What goes wrong past a test's own function. Vitest blames whichever test is running by then, or none, and its config
-// can drop the error. Here it is traced to the test that started the work.
+// can drop the error. Here it is traced to the test that started the work, or to the file if an import or a suite's hook did.
 
-import { AsyncLocalStorage } from "node:async_hooks";
-import type { File, Suite, Test } from "@vitest/runner";
+import { AsyncLocalStorage, executionAsyncResource } from "node:async_hooks";
+import type { File, Suite, Task, Test } from "@vitest/runner";
 import type { Complaint } from "../src/probes/vitest/protocol.js";
 import { gistOf } from "./gist.js";
 import { PendingWork } from "./pending-work.js";
@@ -17,27 +17,42 @@ const UNCAUGHT = new Map<unknown, string>([
   ["unhandledRejection", "an unhandled rejection"],
 ]);
 
+interface Trace {
+  strays: { owner: Test | File; kind: string; message: string }[];
+  exited: Set<Test>;
+  pending: PendingWork<Test | File>;
+  stop(): void;
+}
+
+/** A file that fails to load runs no hook, so the worker's next file has to stop its trace. */
+let latest: Trace | undefined;
+
 /** Call it while a file is collected, before its own hooks are declared. */
 export function traceStrayErrors(): void {
+  latest?.stop();
   const file = currentFile();
   if (!file) return;
   const { recorded } = TestFile.of(file);
   if (recorded.size > 0 && [...recorded.values()].every(({ rules }) => rules === 1)) return;
   aroundEachTest((runTest, test) => origin.run(test, runTest));
+  latest = startTrace(file);
   // Vitest reads a hook's parameters from its text, and misreads an arrow that has lost its parentheses in the build.
-  vitest().aroundAll(runTraced.bind(undefined, file), 0);
+  vitest().aroundAll(runTraced.bind(undefined, file, latest), 0);
 }
 
-async function runTraced(file: File, runSuite: () => Promise<void>): Promise<void> {
-  const strays: { test: Test; kind: string; message: string }[] = [];
+function startTrace(file: File): Trace {
+  const strays: Trace["strays"] = [];
   const exited = new Set<Test>();
-  const pending = new PendingWork(() => origin.getStore());
+  // Outside a test, only the timers of imports are waited for. Pipes such as stdout are meant to stay open, and once the
+  // file runs, a hook's timer cannot be told from those with which Vitest paces its reports.
+  const pending = new PendingWork((isTimer) => origin.getStore() ?? (isTimer && !file.result ? file : undefined));
   const stopWatching = watchProcess({
     onUncaught(kind, error) {
-      // A callback of queueMicrotask has lost its origin by the time that Node reports it.
-      const test = origin.getStore() ?? vitest().TestRunner.getCurrentTest();
-      if (test) strays.push({ test, kind, message: String(Object(error).message ?? error) });
-      if (test && isInterceptedExit(error)) exited.add(test);
+      // A callback of queueMicrotask has lost its origin by the time that Node reports it. Timers and promises have not.
+      const mayBeLost = kind === UNCAUGHT.get("uncaughtException") && !("hasRef" in executionAsyncResource());
+      const owner = origin.getStore() ?? (mayBeLost ? vitest().TestRunner.getCurrentTest() : undefined) ?? file;
+      strays.push({ owner, kind, message: String(Object(error).message ?? error) });
+      if (owner.type === "test" && isInterceptedExit(error)) exited.add(owner);
     },
     onExit() {
       const test = origin.getStore();
@@ -45,16 +60,30 @@ async function runTraced(file: File, runSuite: () => Promise<void>): Promise<voi
       if (test && notesOf(test).block) exited.add(test);
     },
   });
+  const stop = (): void => {
+    latest = undefined;
+    pending.stop();
+    stopWatching();
+    origin.disable();
+  };
+  return { strays, exited, pending, stop };
+}
+
+async function runTraced(
+  file: File,
+  { strays: all, exited, pending, stop }: Trace,
+  runSuite: () => Promise<void>,
+): Promise<void> {
   try {
     await runSuite();
   } finally {
     // Any test may have left a matcher for later, and a recording must not miss it.
     const isRecording = TestFile.of(file).workerConfig?.mode === "record";
-    await pending.finish((test) => isRecording || tracedProbes(test).length > 0);
-    stopWatching();
-    origin.disable();
+    await pending.finish((owner) => (owner.type === "test" && isRecording) || hasTracedProbes(owner));
+    stop();
   }
 
+  const strays = all.flatMap(({ owner, ...stray }) => (owner.type === "test" ? { test: owner, ...stray } : []));
   const failures = new Map<string, Complaint>();
   for (const { test, kind, message } of strays.toReversed()) {
     const failure = { cause: `it left ${kind}: ${gistOf(message)}`, remedy: "await that work, or handle its error" };
@@ -67,7 +96,7 @@ async function runTraced(file: File, runSuite: () => Promise<void>): Promise<voi
   noteOnFile(file, {
     failures: [...failures].map(([id, failure]) => ({ id, kind: "failed", ...failure })),
     traced: strays.filter(({ test }) => isSettled(test)).map(({ message }) => message),
-    fault: fileNotesOf(file).fault ?? failedHook(file),
+    fault: fileNotesOf(file).fault ?? failedHook(file) ?? strayOutsideTests(file, all),
   });
 }
 
@@ -75,6 +104,18 @@ async function runTraced(file: File, runSuite: () => Promise<void>): Promise<voi
 function tracedProbes(test: Test): string[] {
   const file = TestFile.of(test.file);
   return (notesOf(test).attempts ?? []).map(({ id }) => id).filter((id) => file.rulesOf(id) > 1);
+}
+
+function hasTracedProbes(task: Task): boolean {
+  return task.type === "test" ? tracedProbes(task).length > 0 : task.tasks.some(hasTracedProbes);
+}
+
+/** Node would end a program for it, whatever the probes have returned. */
+function strayOutsideTests(file: File, strays: Trace["strays"]): Complaint | undefined {
+  const stray = strays.find(({ owner }) => owner === file);
+  if (!stray || !hasTracedProbes(file)) return undefined;
+  const cause = `an import or a suite's hook left ${stray.kind}: ${gistOf(stray.message)}`;
+  return { cause, remedy: "await that work, or handle its error" };
 }
 
 /** An error of a suite whose blocks have run can only come from the hooks after them. */

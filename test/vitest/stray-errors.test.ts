@@ -86,6 +86,39 @@ test("entries of rules 1 stay green beside the errors that those rules recorded 
   expectFailures(await repo.json("gate"), AFTER_EACH);
 });
 
+const OUTSIDE_TESTS = {
+  "import-rejection": 'import "./rejects.js";',
+  "import-timer": 'import "./waits.js";',
+  "timer-in-ordinary-test": 'import "./waits.js"; test("long", () => pause(600));',
+  "rejection-in-ordinary-test": 'pause(100).then(() => fail("outside")); test("long", () => pause(600));',
+  "before-all": 'beforeAll(() => { (async () => fail("outside"))(); });',
+  "after-all": 'afterAll(() => { (async () => fail("outside"))(); });',
+  "hook-timer": 'beforeAll(() => { setTimeout(fail, 100, "outside"); }); test("long", () => pause(600));',
+};
+
+test("what an import or a suite's hook leads to fails a file with probes, but not under rules 1", async () => {
+  const cases = Object.entries(OUTSIDE_TESTS);
+  const repo = await freeze(
+    vitestProject({
+      "lib.js": lib(false),
+      "rejects.js": 'import { fail } from "./lib.js"; (async () => fail("outside"))();',
+      "waits.js": 'import { fail } from "./lib.js"; setTimeout(fail, 300, "outside");',
+      "no-probes.test.js": file('import "./rejects.js";', ORDINARY),
+      ...Object.fromEntries(
+        cases.map(([name, code]) => [`${name}.test.js`, file(code, 'probe("a", () => 1);', ORDINARY)]),
+      ),
+    }),
+  );
+  repo.write({ "lib.js": lib(true) });
+  const failure = /^harness.*an import or a suite's hook left an un.*: outside/;
+  const failures = Object.fromEntries(cases.map(([name]) => [`@vitest ${name}.test.js`, failure]));
+  for (const reply of [await repo.json("gate"), (await repo.report()).reply]) expectFailures(reply, failures);
+
+  // Those rules blame a block for whatever comes while it runs.
+  repo.commit({ "waits.js": "", "vise.lock": repo.read("vise.lock").replace(/^\s*"rules": 2,\n/gm, "") });
+  expectOutcome(await repo.json("gate"), "green");
+});
+
 test("a block that keeps the thread past its time has timed out", async () => {
   const block = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, broken ? 1500 : 0)";
   const repo = await freeze(
