@@ -118,7 +118,7 @@ export async function recordIn(session: Session, options: RecordOptions, old?: O
     const next = { action: "human", detail: acceptance } as const;
     await saveReport(options, () => ({
       ...report,
-      command: "vise record --preview",
+      command: `vise record --preview${flags}`,
       headline: previewHeadline(outcome),
       lock: details.lock,
       next,
