@@ -21,8 +21,11 @@ export interface Visit {
 const FUNCTION = /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class|ClassPrivate)Method)$/;
 const FIELD = /^Class(Private|Accessor)?Property$/;
 const TYPE_NODE = /^(TS(Interface|TypeAlias|NamespaceExport)Declaration|TSDeclare\w+|TSIndexSignature|EmptyStatement)$/;
-const TYPE_KEY = /^(typeAnnotation|returnType|implements|(type|superType)(Parameters|Arguments))$/;
-const IDLE_KEY = /^(interpreter|closingElement|closingFragment)$/;
+/** What these keys hold never runs. */
+const SKIPPED_KEYS = new Set([
+  ...["typeAnnotation", "returnType", "implements", "typeParameters", "typeArguments"],
+  ...["superTypeParameters", "superTypeArguments", "interpreter", "closingElement", "closingFragment", "loc"],
+]);
 
 export function parseProgram(path: string, text: string): Program {
   const plugins: ParserPlugin[] = ["decorators-legacy", "decoratorAutoAccessors", "deprecatedImportAssert"];
@@ -117,9 +120,13 @@ export function isTypeOnly(node: Node): boolean {
 function childrenOf(node: Node): Node[] {
   // What an import binds is no use of that name.
   if (/^Import\w*Specifier$/.test(node.type)) return [];
-  return Object.entries(node)
-    .flatMap(([key, value]): unknown[] => (TYPE_KEY.test(key) || IDLE_KEY.test(key) ? [] : [value].flat()))
-    .filter((value): value is Node => typeof Object(value).type === "string")
-    .filter((child) => !isTypeOnly(child))
-    .sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
+  // Every node of every file comes here, and a chain of array methods takes longer than the parsing does.
+  const children: Node[] = [];
+  for (const key of Object.keys(node)) {
+    const value: unknown = Reflect.get(node, key);
+    if (typeof value !== "object" || SKIPPED_KEYS.has(key)) continue;
+    for (const child of Array.isArray(value) ? value : [value])
+      if (typeof child?.type === "string" && !isTypeOnly(child)) children.push(child);
+  }
+  return children.sort((a, b) => (a.start ?? 0) - (b.start ?? 0));
 }
