@@ -130,14 +130,14 @@ test("a changed line in a chain of replacements is reached when its statement ru
   expect(await fuzzer(repo)("--runs 0")).toMatchObject({ verdict: "clear", lines: { changed: 1, reached: 1 } });
 });
 
-test("functions two levels into an export are found, and a slow example is left out with a note", async () => {
+test("functions three levels into an export are found, and a slow example is left out with a note", async () => {
   const source =
-    "export default { to: { sum(n) { let s = 0; for (let i = 0; i < n; i++) s += i; return n > 77 ? s : -s; } } };";
-  const quick = Array.from({ length: 10 }, (_, n) => `shop.to.sum(${n})`);
-  const repo = library(source, ...quick, "shop.to.sum(1000000)");
+    "export default { to: { int: { sum(n) { let s = 0; for (let i = 0; i < n; i++) s += i; return n > 77 ? s : -s; } } } };";
+  const quick = Array.from({ length: 10 }, (_, n) => `shop.to.int.sum(${n})`);
+  const repo = library(source, ...quick, "shop.to.int.sum(1000000)");
   repo.replace("index.js", "> 77", ">= 77");
   const { differences, notes } = await fuzzer(repo)("--runs 2000");
-  expect(inputsOf(differences)).toEqual(["shop.to.sum(77)"]);
+  expect(inputsOf(differences)).toEqual(["shop.to.int.sum(77)"]);
   expect(notes).toContainEqual(expect.stringContaining("too slow"));
 });
 

@@ -4,8 +4,8 @@ type Callable = (...args: never[]) => unknown;
 
 type Member = [path: string[], value: unknown];
 
-/** As in `color.to.hex`. */
-const DEEPEST = 3;
+/** As in `color.to.rgb.percent`. */
+const DEEPEST = 4;
 const NOT_PUBLIC = /^(_|(constructor|prototype|arguments|caller|module\.exports)$)/;
 
 /** The functions that a module exports, and those on its exported objects. Each is listed once, under its shortest path. */

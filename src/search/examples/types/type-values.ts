@@ -53,6 +53,9 @@ const BUILT_IN = new Map<string, Expression>([
   ["Object", { entries: [["a", 1]] }],
 ]);
 
+/** What a module's named types have given. Those that refer to each other, as a parser's tokens do, are met very often. */
+const expansions = new WeakMap<Declarations, Map<string, Expression[]>>();
+
 export function valuesOf(type: Node | null | undefined, context: TypeContext): Expression[] {
   return distinct(allValuesOf(type, context)).slice(0, MOST_VALUES);
 }
@@ -132,8 +135,15 @@ function namedValues(name: string, given: Expression[][], context: TypeContext):
   if (context.within.includes(name) || context.within.length >= DEEPEST) return [];
   const declared = context.declarations(name).filter(({ node }) => /^TS(?!Declare|TypeAnnotation)/.test(node.type));
   if (declared.length > 0) {
-    const inner = { ...context, within: [...context.within, name] };
-    return merged(declared.map(({ node }) => valuesOf(node, withGenerics(node, inner, given))));
+    const { within, declarations } = context;
+    const expanded = expansions.get(declarations) ?? new Map<string, Expression[]>();
+    expansions.set(declarations, expanded);
+    const key = JSON.stringify([name, given, context.name, within.length]);
+    const inner = { ...context, within: [...within, name] };
+    const values =
+      expanded.get(key) ?? merged(declared.map(({ node }) => valuesOf(node, withGenerics(node, inner, given))));
+    expanded.set(key, values);
+    return values;
   }
   const [first = guessByName(context.name), second = [1]] = given;
   const keyed = (keep: boolean): Expression[] =>
