@@ -79,6 +79,9 @@ const LAYERS = Object.entries({
   gating: ["actions/gate-run", "run/session", "reply/text"],
 }).map(([name, files]) => ({ name, test: (path: string) => files.some((file) => path.endsWith(`/src/${file}.ts`)) }));
 
+/** The loaders of older test runners, such as tap 12's, do not know it. */
+const withoutNodePrefix = (id: string): string => id.replace(/^node:/, "");
+
 export default defineConfig([
   {
     ...shared,
@@ -112,7 +115,13 @@ export default defineConfig([
   ...["recorder", "stand-in"].map((name) => ({
     ...shared,
     input: `src/search/examples/tests/inside/${name}.ts`,
-    output: { file: `dist/calls/${name}.cjs`, format: "cjs" as const, minify, comments: false },
+    output: {
+      file: `dist/calls/${name}.cjs`,
+      format: "cjs" as const,
+      paths: withoutNodePrefix,
+      minify,
+      comments: false,
+    },
   })),
   {
     ...shared,

@@ -3,11 +3,18 @@
 const ENGINE_ERROR =
   /^(?:throws|then throws|leaves unhandled) (?:Type|Reference|Range)Error \{\n {2}"message": "(?:.* is not (?:a function|a constructor|defined|(?:async )?iterable)(?: or its return value is not iterable| \(cannot read property .*\))?|Cannot (?:read|set) propert(?:y|ies) .*|Cannot (?:destructure|convert undefined or null|convert object to primitive|use 'in' operator|create property|assign to read only property|add property|access '.*' before) ?.*|Right-hand side of 'instanceof' .*|Maximum call stack size exceeded)",\n\}$/gm;
 
+/** A built-in that is given a function in place of a text quotes that function's source. */
+const QUOTES_SOURCE =
+  /^(?:throws|then throws|leaves unhandled) (?:Syntax|Type|Range)Error \{\n {2}"message": "(?:Invalid flags supplied to RegExp constructor '|Invalid regular expression: \/|Cannot convert |Invalid count value: )(?:async )?(?:function[\w$* ]*\(|class [\w$ ]*\{|\(?[\w$, ]*\)? ?=>).*(?:\n {4}".*)*\n\}$/gm;
+
 export function isWordedByEngine(text: string): boolean {
-  return text.includes("Error {") && text.search(ENGINE_ERROR) >= 0;
+  return text.includes("Error {") && [ENGINE_ERROR, QUOTES_SOURCE].some((error) => text.search(error) >= 0);
 }
 
 /** A call's text, such that any two such errors read alike. */
 export function withoutEngineWords(text: string): string {
-  return text.replace(ENGINE_ERROR, "throws an error of the engine's");
+  return [ENGINE_ERROR, QUOTES_SOURCE].reduce(
+    (rest, error) => rest.replace(error, "throws an error of the engine's"),
+    text,
+  );
 }

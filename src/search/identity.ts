@@ -28,3 +28,8 @@ export function unlinked(value: Expression): { identity: Identity; literal: Expr
   const identity = /^\(?(shared|cyclic)\)? =>/.exec(value.call.code)?.[1] as Identity | undefined;
   return identity && { identity, literal: value.args[0] as Expression, call: value };
 }
+
+/** The same cycle, which then no longer passes through the top of the value. */
+export function belowTop(cyclic: Expression): Expression {
+  return { call: { code: "(cyclic) => ({ a: cyclic })" }, args: [cyclic] };
+}

@@ -22,7 +22,7 @@ import {
   type Place,
   typeOf,
 } from "./contract.js";
-import { linked, unlinked } from "./identity.js";
+import { belowTop, linked, unlinked } from "./identity.js";
 import type { Random } from "./random.js";
 import { type Operands, varyText, wordIn } from "./vary-text.js";
 import type { Vocabulary } from "./vocabulary.js";
@@ -103,6 +103,7 @@ export class Variator {
     if (typeof value === "boolean") return !value;
     if (typeOf(value) === "number") return numberExpression(this.#number(typeof value === "number" ? value : 0));
     const tied = unlinked(value);
+    if (tied?.identity === "cyclic" && !unlinked(tied.literal) && random.chance(0.2)) return belowTop(value);
     if (tied) return random.chance(0.2) ? tied.literal : { ...tied.call, args: [this.#value(tied.literal, place)] };
     const shared = random.chance(0.03) && this.#withObjectTwice(value);
     if (shared) return shared;

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { parseCallsFile } from "../../src/calls/calls-file.js";
 import { compareResults } from "../../src/fuzz/calls/compare.js";
 import { Contract } from "../../src/search/contract.js";
+import { serializeAfter } from "../../src/values/serialize.js";
 
 const thrown = (message, name = "TypeError") => ({ text: `throws ${name} {\n  "message": "${message}",\n}\n` });
 const problem = (kind) => ({ problem: { kind } });
@@ -12,6 +13,7 @@ test.for([
   [thrown("x is not a function"), thrown("y.z is not a function"), "same"],
   [thrown("x is not a function"), thrown("Cannot read properties of null (reading 'a')"), "same"],
   [thrown("x is not a function"), { text: "1\n" }, "differs"],
+  [thrown("Cannot convert function to JSON"), thrown("Cannot convert function to text"), "differs"],
   [thrown("name is required"), thrown("name is missing"), "differs"],
   [{ text: 'class _A {\n  "b": class B$1 {},\n}\n' }, { text: 'class __A {\n  "b": class B {},\n}\n' }, "same"],
   [{ text: "class Vec2 {}\n" }, { text: "class Vec3 {}\n" }, "differs"],
@@ -24,6 +26,23 @@ test.for([
   [problem("forbidden"), problem("forbidden"), "unknown"],
 ])("%j against %j: %s", ([old, now, verdict]) => {
   expect(compareResults(old, now, [asIs, asIs]).verdict).toBe(verdict);
+});
+
+test.for([
+  ["flags", (code) => RegExp("a", code)],
+  ["a BigInt", (code) => BigInt(code)],
+  ["a count", (code) => "a".repeat(Object.assign(code, { valueOf: () => -1 }))],
+])("an error that quotes a function which was taken for %s is the engine's", ([, misuse]) => {
+  const resultWith = (source) => {
+    try {
+      misuse(new Function(`return ${source}`)());
+    } catch (error) {
+      return { text: serializeAfter("throws ", error, {}).text };
+    }
+  };
+  const [old, now] = ["function copy(o) {\n  return o;\n}", "(value) => value"].map(resultWith);
+  expect(old.text).not.toBe(now.text);
+  expect(compareResults(old, now, [asIs, asIs]).verdict).toBe("same");
 });
 
 const read = (source) => parseCallsFile("a.js", source).calls.map(({ expression }) => expression);

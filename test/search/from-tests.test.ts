@@ -85,6 +85,17 @@ test("Jest: arguments from its realm, a bundle's getters, and a mocked fs", asyn
   });
 });
 
+test("a runner whose loader does not know the prefix node:", async () => {
+  const seen = await seenIn({
+    ...manifest("node test.js"),
+    "index.js": "exports.take = (a) => a;",
+    "test.js": `const Module = require("module"), load = Module._load;
+      Module._load = (id, ...rest) => load(id.replace("node:", "unknown:"), ...rest);
+      require("./index.js").take(1);`,
+  });
+  expect(seen).toEqual({ calls: ["take(1)"], unwritable: 0, notes: [] });
+});
+
 test("Mocha: ES modules, chains, and only the outermost calls", async () => {
   const seen = await seenIn({
     ...manifest("c8 --100 -r text mocha", { type: "module", main: "index.js" }),

@@ -3,6 +3,7 @@ import { parseCallsFile } from "../../src/calls/calls-file.js";
 import { printExpression } from "../../src/calls/expression.js";
 import { Contract } from "../../src/search/contract.js";
 import { writeValues } from "../../src/search/examples/tests/inside/write-value.js";
+import { Explorer } from "../../src/search/explorer.js";
 
 const written = (value) => writeValues([value], { origins: new WeakMap(), callbacks: new WeakSet() })?.[0];
 const read = (source) => parseCallsFile("api.calls.js", source).calls[0].expression;
@@ -48,4 +49,13 @@ test.each([
   [FORMATTED, CYCLIC, true],
 ])("whether the example %j allows %j", (example, input, isAllowed) => {
   expect(new Contract([read(example)]).allows(read(input))).toBe(isAllowed);
+});
+
+test("a cycle is also tried below the top of the value", () => {
+  const example = read(CYCLIC);
+  const explorer = new Explorer(new Contract([example]), 1);
+  explorer.keep(example, { text: "" });
+  const inputs = explorer.next(200).filter((call) => explorer.contract.allows(call));
+  const values = inputs.map((call) => new Function("copy", `return ${printExpression(call)}`)((value) => value));
+  expect(values.some((value) => value.a !== value && value.a?.a === value.a && value.a !== undefined)).toBe(true);
 });
