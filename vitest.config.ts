@@ -3,18 +3,18 @@ import { browserScripts } from "./.ci/browser-scripts.js";
 
 // `npm test` leaves these to `npm run test:long`.
 const SLOW = [
-  "test/coverage/{components,lines,processes,semver}.test.ts",
+  "test/calls/load.test.ts",
+  "test/coverage/{calls,changes,components,lines,processes,semver}.test.ts",
   "test/examples/{library,marked,marked-fuzz,monorepo}.test.ts",
   "test/faults/crowds.test.ts",
   "test/git/tarballs.test.ts",
   "test/loop/real/{agents,checks,clone,fuzz,lifecycle}.test.ts",
-  "test/scenarios/moves.test.ts",
-  "test/search/from-tests.test.ts",
-  "test/scenarios/{merge,whole-output}.test.ts",
+  "test/scenarios/{merge,moves,report,whole-output}.test.ts",
   "test/fuzz/{calls,old-side,packages}.test.ts",
-  "test/search/capture.test.ts",
+  "test/search/{capture,from-tests}.test.ts",
   "test/slow/*.test.ts",
   "test/vitest/{bad-input,baseline-state,calls,commands,commonmark,evasions,ide,libraries,platform-values}.test.ts",
+  "test/vitest/{ignored-files,record-at,record-new}.test.ts",
   "test/vitest/{globals,moves,probes,projects,reporter,serializers,shards,stray-errors,time-and-names,verdicts,watch}.test.ts",
 ];
 // So are these, which fail without bubblewrap, tmux, Python, gcc, lcov or the right to mount.
