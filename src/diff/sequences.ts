@@ -25,6 +25,7 @@ type Run = [length: number, oldStart: number, newStart: number];
 
 const STEPS_PER_ITEM = 20;
 const PAIRS_PER_ITEM = 4;
+const SPARE_STEPS = 5_000_000;
 const OUT_OF_STEPS = new Error("out of steps");
 
 /** The shortest edit, in time and memory that are linear in the sequences, plus `spareSteps` comparisons. */
@@ -44,6 +45,13 @@ export function align(before: Sequence, after: Sequence, spareSteps: number): Al
   }
   const changes = changesBetween(restored(found ?? risingRuns(old, now, exact)), before.length, after.length);
   return { changes, minimal: exact || found !== undefined };
+}
+
+/** What changed between two lists of texts. */
+export function alignTexts(before: readonly string[], after: readonly string[]): Change[] {
+  const numbers = new Map([...before, ...after].map((text, at) => [text, at]));
+  const numbered = (texts: readonly string[]): Sequence => Uint32Array.from(texts, (text) => numbers.get(text) ?? 0);
+  return align(numbered(before), numbered(after), SPARE_STEPS).changes;
 }
 
 /** Myers' search is quick where few items differ, and quadratic where many do. */

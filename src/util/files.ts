@@ -92,10 +92,16 @@ export function readBounded(path: string, limit: number): Buffer | undefined {
 const chunk = Buffer.allocUnsafe(256 * KIB);
 
 /** Feeds a file of any size to `take`, which must copy what it keeps. */
-export function streamFile(path: string | Buffer, take: (bytes: Buffer) => void): void {
+export function streamFile(path: string | Buffer, take: (bytes: Buffer) => void, start?: number): void {
   const file = openSync(path, "r");
+  let position = start ?? null;
   try {
-    for (let size = readSync(file, chunk); size > 0; size = readSync(file, chunk)) take(chunk.subarray(0, size));
+    for (;;) {
+      const size = readSync(file, chunk, 0, chunk.length, position);
+      if (size === 0) return;
+      if (position !== null) position += size;
+      take(chunk.subarray(0, size));
+    }
   } finally {
     closeSync(file);
   }

@@ -36,6 +36,12 @@ interface DomNode {
   getAttribute(name: string): string | null;
 }
 
+interface View {
+  place: Place;
+  isVisibleOnly: boolean;
+}
+
+const SCOPE_MARK = /^(data-v-[\da-f]{8}|svelte-[\da-z]{5,7})$/;
 const NODE = { element: 1, attribute: 2, text: 3, cdata: 4, instruction: 7, comment: 8, document: 9, doctype: 10 };
 const HTML = "http://www.w3.org/1999/xhtml";
 const NAMESPACE_OF_TAG = new Map([
@@ -51,7 +57,7 @@ const NAMESPACE_OF_PREFIX = new Map([
 const node: WebInterface<DomNode> = {
   name: "Node",
   members: ["nodeType", "childNodes", "ownerDocument", "cloneNode", "compareDocumentPosition"],
-  read: (value, place) => markupText(markupOf(value, HTML, place), "html"),
+  read: (value, place) => markupText(markupOf(value, HTML, { place, isVisibleOnly: false }), "html"),
 };
 
 function listNamed(name: string): WebInterface<ArrayLike<unknown>> {
@@ -64,16 +70,25 @@ function listNamed(name: string): WebInterface<ArrayLike<unknown>> {
 
 export const DOM_INTERFACES: readonly WebInterface[] = [node, listNamed("NodeList"), listNamed("HTMLCollection")];
 
+export function isNode(value: object): boolean {
+  return node.members.every((key) => key in value);
+}
+
+/** What a user could tell of a node. Comments, the order of classes and the marks of scoped styles are a framework's. */
+export function visibleMarkup(root: object, place: Place): string {
+  return markupText(markupOf(root as DomNode, HTML, { place, isVisibleOnly: true }), "html");
+}
+
 /** `namespace` is the one that a parser would give to an element in this place. */
-function markupOf(node: DomNode, namespace: string | null, place: Place): Markup {
+function markupOf(node: DomNode, namespace: string | null, view: View): Markup {
   const container = (name: string, ...attributes: string[]): Tag => ({
     name,
     attributes,
-    children: () => childrenOf(node, namespace, place),
+    children: () => childrenOf(node, namespace, view),
   });
   switch (node.nodeType) {
     case NODE.element:
-      return elementTag(node, namespace, place);
+      return elementTag(node, namespace, view);
     case NODE.attribute:
       return `#attribute ${attributeText(node)}`;
     case NODE.text:
@@ -96,7 +111,7 @@ function markupOf(node: DomNode, namespace: string | null, place: Place): Markup
 }
 
 /** Where one text node ends and the next begins does not show on a page, so a run of them is one text. */
-function childrenOf(parent: DomNode, namespace: string | null, place: Place): Markup[] {
+function childrenOf(parent: DomNode, namespace: string | null, view: View): Markup[] {
   const children: Markup[] = [];
   let text = "";
   const endText = (): void => {
@@ -105,16 +120,16 @@ function childrenOf(parent: DomNode, namespace: string | null, place: Place): Ma
   };
   for (const child of parent.childNodes) {
     if (child.nodeType === NODE.text) text += child.data;
-    else {
+    else if (child.nodeType !== NODE.comment || !view.isVisibleOnly) {
       endText();
-      children.push(markupOf(child, namespace, place));
+      children.push(markupOf(child, namespace, view));
     }
   }
   endText();
   return children;
 }
 
-function elementTag(element: DomNode, outer: string | null, place: Place): Tag {
+function elementTag(element: DomNode, outer: string | null, view: View): Tag {
   const { prefix, localName, namespaceURI, shadowRoot } = element;
   const isUsualNamespace = namespaceURI === (NAMESPACE_OF_TAG.get(localName) ?? outer);
   const state = Object.entries({
@@ -127,20 +142,28 @@ function elementTag(element: DomNode, outer: string | null, place: Place): Tag {
   return {
     name: markupName(prefix ? `${prefix}:${localName}` : localName),
     attributes: [
-      ...Array.from(element.attributes, attributeText).sort(),
-      ...state.map(([key, value]) => `.${markupName(key)}=${place.print(value, stepsTo("state", key))}`),
+      ...(view.isVisibleOnly ? visibleAttributes(element) : Array.from(element.attributes, attributeText)).sort(),
+      ...state.map(([key, value]) => `.${markupName(key)}=${view.place.print(value, stepsTo("state", key))}`),
     ],
     children: () => [
-      ...(shadowRoot ? [markupOf(shadowRoot, inner, place)] : []),
+      ...(shadowRoot ? [markupOf(shadowRoot, inner, view)] : []),
       ...(isTemplate
-        ? [{ name: "#content", attributes: [], children: () => childrenOf(element.content, inner, place) }]
+        ? [{ name: "#content", attributes: [], children: () => childrenOf(element.content, inner, view) }]
         : []),
-      ...childrenOf(element, inner, place),
+      ...childrenOf(element, inner, view),
     ],
   };
 }
 
-function attributeText({ name, namespaceURI, value }: DomNode): string {
+function visibleAttributes({ attributes }: DomNode): string[] {
+  return Array.from(attributes).flatMap(({ name, namespaceURI, value }) => {
+    if (name !== "class") return SCOPE_MARK.test(name) ? [] : attributeText({ name, namespaceURI, value });
+    const classes = value.split(/\s+/).filter((each) => each && !SCOPE_MARK.test(each));
+    return classes.length > 0 ? attributeText({ name, namespaceURI, value: classes.sort().join(" ") }) : [];
+  });
+}
+
+function attributeText({ name, namespaceURI, value }: Pick<DomNode, "name" | "namespaceURI" | "value">): string {
   const usual = NAMESPACE_OF_PREFIX.get(name.split(":")[0] ?? "") ?? null;
   const namespace = namespaceURI === usual ? "" : `(${literal(namespaceURI)})`;
   return `${markupName(name)}${namespace}=${quoted(value)}`;

@@ -2,18 +2,11 @@
 
 import { types } from "node:util";
 import { type Entries, type Expression, numberExpression, UNDEFINED } from "../../../../calls/expression.js";
-import { type Link, linked, type Path } from "../../../identity.js";
+import { type Link, linked, type Path } from "../../../../search/identity.js";
 
 const MOST_PARTS = 2000;
 const ERRORS = /^(Eval|Range|Reference|Syntax|Type|URI)?Error$/;
 const TYPED_ARRAYS = /^(Big)?(Int|Uint|Float)\d+(Clamped)?Array$/;
-
-export interface Known {
-  /** How the subject's exports, and what calls of them returned, came to be. */
-  origins: WeakMap<object, Expression>;
-  /** Gains each function that is written as code. */
-  callbacks: WeakSet<object>;
-}
 
 /** Where a part lies in a value of plain objects and arrays. */
 interface Position {
@@ -31,8 +24,8 @@ const invoke = (name: string, get: string, ...args: Expression[]): Expression =>
   args,
 });
 
-/** Undefined where one cannot be written. It runs no getter. */
-export function writeValues(values: unknown[], { origins, callbacks }: Known): Expression[] | undefined {
+/** Undefined where one cannot be written. `origins` says how exports and their results came to be. It runs no getter. */
+export function writeValues(values: readonly unknown[], origins: WeakMap<object, Expression>): Expression[] | undefined {
   let parts = 0;
 
   /** A cycle that leaves the value, as one through a Map does, ends at the limit on parts. */
@@ -76,7 +69,6 @@ export function writeValues(values: unknown[], { origins, callbacks }: Known): E
   };
 
   const writeFunction = (code: { name: string }): Expression => {
-    callbacks.add(code);
     const source = Function.prototype.toString.call(code);
     if (!source.endsWith("{ [native code] }")) return Object.keys(code).length === 0 ? { code: source } : refuse();
     const owner = ["Math", "JSON", "Number", "Object", "Array"].find((name) => globalAt(name)[code.name] === code);

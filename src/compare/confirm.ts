@@ -1,0 +1,145 @@
+// A difference counts only once it has come again in fresh processes. It is handed a way to run scenarios.
+
+import { type Compared, type CompareOptions, compareTraces, type Difference } from "./differences.js";
+import { looksLikeNoise } from "./noisy-text.js";
+import { printValue } from "./print-value.js";
+import { type Both, SIDE_NAMES, type SideName } from "./side.js";
+import type { Scenario, Trace, Traces } from "./trace.js";
+
+export interface Rerun {
+  scenarios: readonly Scenario[];
+  /** Otherwise they run among the same others as at first. */
+  isAlone: boolean;
+  /** 0 is that of the first run. */
+  seed: number;
+}
+
+export interface Subject extends CompareOptions {
+  /** Runs these sides again. Undefined means that there is no time left. */
+  rerun(sides: readonly SideName[], request: Rerun): Promise<Partial<Both<Traces>> | undefined>;
+  /** Hears of the differences of each scenario, as they are confirmed. */
+  onConfirmed?(differences: readonly Difference[]): void;
+}
+
+export interface Confirmed {
+  differences: Difference[];
+  /** The scenarios that both sides ran, and that agree or whose difference came again. */
+  compared: Scenario[];
+  /** Those whose difference could be neither confirmed nor shown to be noise. */
+  unsettled: Scenario[];
+  masked: number;
+}
+
+/**
+ * How many more runs each side must agree with itself. A fair coin passes `n` of them once in 4^n times, so whatever may
+ * be a race gets many. A hang gets one, since each takes its whole time limit.
+ */
+const ROUNDS = { hang: 1, plain: 2, racy: 7 };
+
+/** One scenario that has differed so far. */
+class Suspect {
+  readonly scenario: Scenario;
+  /** Its runs among the other scenarios, and on its own. They cannot be mixed, since what ran before shows in a trace. */
+  readonly together: Both<Trace[]>;
+  readonly alone: Both<Trace[]> = { old: [], new: [] };
+
+  constructor(
+    first: Both<Trace[]>,
+    public compared: Compared,
+  ) {
+    this.together = first;
+    this.scenario = (first.old[0] as Trace).scenario;
+  }
+
+  get rounds(): number {
+    const traces = [...this.together.old, ...this.together.new];
+    if (traces.some(({ outcome }) => outcome === "does not end")) return ROUNDS.hang;
+    const isRacy =
+      this.compared.masked > 0 ||
+      this.looksNoisy ||
+      traces.some(({ isTimed }) => isTimed) ||
+      traces.every(({ reached }) => reached.length === 0) ||
+      this.compared.differences.some(({ boundary }) => ["order", "page", "outcome"].includes(boundary));
+    return isRacy ? ROUNDS.racy : ROUNDS.plain;
+  }
+
+  get looksNoisy(): boolean {
+    return this.compared.differences.every(({ parts }) =>
+      parts.every((part) => looksLikeNoise(printValue(part.old ?? null), printValue(part.new ?? null))),
+    );
+  }
+}
+
+/** `first` has the runs so far, of which the old side may have several. */
+export async function confirmDifferences(first: Both<readonly Traces[]>, subject: Subject): Promise<Confirmed> {
+  const result: Confirmed = { differences: [], compared: [], unsettled: [], masked: 0 };
+  const settle = (scenario: Scenario, { differences, masked }: Compared): void => {
+    result.compared.push(scenario);
+    result.masked += masked;
+    result.differences.push(...differences);
+    if (differences.length > 0) subject.onConfirmed?.(differences);
+  };
+
+  let suspects: Suspect[] = [];
+  let hasOtherDraws = false;
+  for (const [id, old] of first.old[0] ?? []) {
+    const now = first.new[0]?.get(id);
+    if (!now || (old.outcome === "does not end" && now.outcome === "does not end")) continue;
+    hasOtherDraws ||= old.draws !== now.draws;
+    const traces = { old: first.old.flatMap((run) => run.get(id) ?? []), new: [now] };
+    const isExposed = old.isExposed || now.isExposed;
+    const compared = isExposed ? compareTraces(traces, subject) : { differences: [], masked: 0 };
+    if (compared.differences.length > 0) suspects.push(new Suspect(traces, compared));
+    else settle(old.scenario, compared);
+  }
+
+  /** Gives those that still differ, and those that no longer do. Any that did not run again is unsettled. */
+  const runAgain = async (some: Suspect[], sides: readonly SideName[], isAlone: boolean, round: number) => {
+    // A side that draws once more gets other numbers from then on. With another seed, those show as the noise they are.
+    const request = { scenarios: some.map(({ scenario }) => scenario), isAlone, seed: hasOtherDraws ? round : 0 };
+    const runs = some.length > 0 ? await subject.rerun(sides, request) : undefined;
+    const [differing, agreeing]: [Suspect[], Suspect[]] = [[], []];
+    for (const suspect of some) {
+      const traces = isAlone ? suspect.alone : suspect.together;
+      const added = sides.flatMap((side) => runs?.[side]?.get(suspect.scenario.id) ?? []);
+      if (added.length < sides.length) {
+        if (isAlone && runs) agreeing.push(suspect);
+        else result.unsettled.push(suspect.scenario);
+        continue;
+      }
+      for (const [at, side] of sides.entries()) traces[side].push(added[at] as Trace);
+      const compared = compareTraces(traces, subject);
+      // On its own a scenario may fail for want of the others, and then differ in some other way.
+      const again = compared.differences.filter((each) => suspect.compared.differences.some(isSameAs(each)));
+      if (again.length > 0 || !isAlone) suspect.compared = { differences: again, masked: compared.masked };
+      (again.length > 0 ? differing : agreeing).push(suspect);
+    }
+    return { differing, agreeing };
+  };
+
+  /** Gives those that stopped differing. */
+  const confirm = async (some: Suspect[], isAlone: boolean): Promise<Suspect[]> => {
+    const stopped: Suspect[] = [];
+    for (let [open, round] = [some, 1]; open.length > 0; round++) {
+      const { differing, agreeing } = await runAgain(open, SIDE_NAMES, isAlone, round);
+      stopped.push(...agreeing);
+      open = differing.filter(({ rounds }) => round < rounds);
+      for (const { scenario, compared } of differing.filter((each) => !open.includes(each))) settle(scenario, compared);
+    }
+    return stopped;
+  };
+
+  // One more run of the old side shows most noise, and costs half a round.
+  if (suspects.some(({ looksNoisy, together }) => looksNoisy && together.old.length === 1)) {
+    const { differing, agreeing } = await runAgain(suspects, ["old"], false, ROUNDS.racy + 1);
+    for (const { scenario, compared } of agreeing) settle(scenario, compared);
+    suspects = differing;
+  }
+  const needingOthers = await confirm(suspects, true);
+  for (const { scenario, compared } of await confirm(needingOthers, false)) settle(scenario, compared);
+  return result;
+}
+
+function isSameAs({ boundary, name }: Difference): (other: Difference) => boolean {
+  return (other) => other.boundary === boundary && other.name === name;
+}

@@ -1,0 +1,177 @@
+// The functions that a test file hands to its runner. Every runner calls them, so none needs code of its own.
+
+import { types } from "node:util";
+import type { Scenario } from "../../../compare/trace.js";
+import { begin, end, type Failure, settleAndEnd } from "./lifecycle.js";
+import { attempt, type Callable, standInFor } from "./patch.js";
+import { type FileSite, plan } from "./plan.js";
+import { context, type Recording, state } from "./recording.js";
+import { hideFromValues } from "./values/read-value.js";
+
+interface Group {
+  id: string;
+  title: string;
+  file: string;
+  loading: Recording | undefined;
+  /** How often each title has been used in it. */
+  counts: Map<string, number>;
+}
+
+/** What tape and ava give a test. */
+interface Controller {
+  end?(): void;
+  pass?(): void;
+  on?(event: string, listener: (result: { ok?: boolean; name?: string }) => void): void;
+  passed?: boolean;
+}
+
+const roots = new WeakMap<object, Group>();
+/** The `describe` whose function is running. */
+let open: Group | undefined;
+
+/** Gives the arguments of `describe`, `test` or a hook, with the function among them replaced. */
+export function declare(role: "group" | "test" | "hook", site: FileSite, args: unknown[]): unknown[] {
+  const at = args.findIndex((arg) => typeof arg === "function" || typeof Object(arg).exec === "function");
+  if (at < 0) return args;
+  const title = role !== "hook" && typeof args[0] === "string" ? args[0] : site.name;
+  const parent = parentOf(site);
+  const replace = (body: Callable): Callable =>
+    role === "group" ? groupFor(body, parent, title) : scenarioFor(body, parent, { role, title, site });
+  const given = args[at];
+  // A macro of ava's is an object.
+  return args.with(
+    at,
+    typeof given === "function" ? replace(given as Callable) : { ...Object(given), exec: replace(Object(given).exec) },
+  );
+}
+
+function parentOf({ file }: FileSite): Group {
+  const owner = context.getStore();
+  const isNested = owner && owner.scenario.role !== "loading" && state.running.includes(owner);
+  if (open && !isNested) return open;
+  const recording = isNested ? owner : state.loading;
+  // A setup file declares its hooks before any test file loads, once for each.
+  if (!recording || (!isNested && !state.isLoading && recording.scenario.file !== file)) return rootOf(file, undefined);
+  const { id, title, role } = recording.scenario;
+  if (!roots.has(recording))
+    roots.set(recording, { ...rootOf(recording.scenario.file, state.loading), id, title: isNested ? title : "" });
+  return { ...(roots.get(recording) as Group), ...(role === "loading" && { loading: recording }) };
+}
+
+function rootOf(file: string, loading: Recording | undefined): Group {
+  return { id: file, title: "", file, loading, counts: new Map() };
+}
+
+function childOf(parent: Group, title: string): Group {
+  const count = (parent.counts.get(title) ?? 0) + 1;
+  parent.counts.set(title, count);
+  const id = `${parent.id} > ${title}${count > 1 ? ` #${count}` : ""}`;
+  return { ...parent, id, title: parent.title ? `${parent.title} > ${title}` : title, counts: new Map() };
+}
+
+function groupFor(body: Callable, parent: Group, title: string): Callable {
+  return standInFor(body, (real) => {
+    const outer = open;
+    open = childOf(parent, title);
+    try {
+      return parent.loading ? context.run(parent.loading, real) : real();
+    } finally {
+      open = outer;
+    }
+  });
+}
+
+function scenarioFor(
+  body: Callable,
+  parent: Group,
+  { role, title, site }: { role: "test" | "hook"; title: string; site: FileSite },
+): Callable {
+  const declared = childOf(parent, title);
+  // The rows of a table share one function, and a hook runs for each test.
+  let runs = 0;
+  return standInFor(body, (real, args) => {
+    const isShared = !parent.loading && state.loading;
+    const id = `${isShared ? `${state.loading?.scenario.id} > ` : ""}${declared.id}${runs++ > 0 ? ` [${runs}]` : ""}`;
+    const file = isShared ? (state.loading as Recording).scenario.file : parent.file;
+    const scenario: Scenario = { id, file, line: site.file === file ? site.line : 1, title: declared.title, role };
+    const doneAt = args.findLastIndex((arg, at) => isDoneCallback(arg, at, body, site));
+    const controller: Controller = (attempt(() => isController(args[0]) && args[0]) || {}) as Controller;
+    if (role === "test" && !isWanted(id)) return skip(controller, args[doneAt] as Callable | undefined);
+
+    hideFromValues(controller);
+    const recording = begin(scenario);
+    const run = (given?: unknown[]): unknown => context.run(recording, () => real(given));
+    if (doneAt >= 0) return untilDone(recording, run, args, doneAt);
+    return controller.on && controller.end ? untilEnded(recording, run, controller) : untilSettled(recording, run, controller);
+  });
+}
+
+function isWanted(id: string): boolean {
+  return plan.only?.some((wanted) => wanted === id || wanted.startsWith(`${id} > `)) ?? true;
+}
+
+function skip(controller: Controller, done: Callable | undefined): void {
+  // To ava, a test without an assertion has failed.
+  if (!controller.on) attempt(() => controller.pass?.());
+  attempt(() => (done ?? controller.end?.bind(controller))?.());
+}
+
+function isController(arg: unknown): boolean {
+  return Object(arg) === arg && ["task", "plan", "diagnostic"].some((key) => key in (arg as object));
+}
+
+/** A row of a table may hold a function too, so the parameter's name has a say there. */
+function isDoneCallback(arg: unknown, at: number, body: Callable, { label }: FileSite): boolean {
+  return typeof arg === "function" && at === body.length - 1 && !("task" in arg) && label !== "table";
+}
+
+function untilSettled(recording: Recording, run: () => unknown, controller: Controller): unknown {
+  const verdict = (): Failure | undefined =>
+    attempt(() => controller.passed) === false && controller.pass ? { error: "an assertion failed" } : undefined;
+  const result = orEnd(recording, run);
+  const isAsync = types.isPromise(result) || typeof attempt(() => Object(result).then) === "function";
+  // A hook that the runner takes to be over at once may have been written to be.
+  if (!isAsync && recording.scenario.role === "hook") {
+    end(recording, undefined);
+    return result;
+  }
+  return context
+    .run(recording, () => Promise.resolve(result))
+    .then(
+      async (value) => {
+        await settleAndEnd(recording, verdict());
+        return value;
+      },
+      async (error) => {
+        await settleAndEnd(recording, { error });
+        throw error;
+      },
+    );
+}
+
+function untilDone(recording: Recording, run: (args: unknown[]) => unknown, args: unknown[], at: number): unknown {
+  const done = standInFor(args[at] as Callable, (real, [error]) => {
+    // The runner goes on from here, and must not be taken for a part of this test.
+    context.exit(() => settleAndEnd(recording, error ? { error } : undefined).then(() => real()));
+  });
+  return orEnd(recording, () => run(args.with(at, done)));
+}
+
+/** tape ends a test when its plan is met, and takes a promise for its end. */
+function untilEnded(recording: Recording, run: () => unknown, controller: Controller): unknown {
+  let failure: Failure | undefined;
+  controller.on?.("result", (result) => {
+    if (result.ok === false) failure ??= { error: result.name };
+  });
+  controller.on?.("end", () => end(recording, failure));
+  return orEnd(recording, run);
+}
+
+function orEnd(recording: Recording, run: () => unknown): unknown {
+  try {
+    return run();
+  } catch (error) {
+    end(recording, { error });
+    throw error;
+  }
+}

@@ -1,0 +1,58 @@
+// Ports, temporary names and process ids come from the system. Pinning them would make workers collide, so each gets a
+// name that stands for it in whatever is observed.
+
+import fs from "node:fs";
+import net from "node:net";
+import { types } from "node:util";
+import { withoutAnsi } from "../../../../scrub/built-ins.js";
+import { type Callable, patch } from "../patch.js";
+import { plan } from "../plan.js";
+
+/** What `mkdtemp` adds to its prefix. */
+const SUFFIX_LENGTH = 6;
+/** A refactor renames and moves the functions in a stack, and the components in React's and Vue's. */
+const STACK_FRAME = /\n[ \t]+at (?:[^\n]*(?::\d+:\d+\)?(?: \{)?|<anonymous>\)?|\(index \d+\)|\(native\))|<[^\n]*> ?|[\w$.]+)(?=\n|$)/g;
+const HTML_FRAME = /<br> &nbsp; &nbsp;at [^<]*/g;
+const OWN_PID = new RegExp(String.raw`(?<=pid\W{1,3}|node:)${process.pid}\b`, "gi");
+
+const ports = new Set<number>();
+const suffixes = new Set<string>();
+/** The folders that `mkdtemp` has made. */
+export const temporaryFolders: string[] = [];
+
+export function aliasTemporaryNames(): void {
+  patch(net.Server.prototype, "listen", (real, [given], self) => {
+    const server = self as net.Server;
+    const note = (): unknown => Number(Object(given).port ?? given) > 0 || ports.add(Object(server.address()).port);
+    server.prependOnceListener("listening", note);
+    const result = real();
+    note();
+    return result;
+  });
+  const note = (path: unknown): unknown => {
+    if (typeof path === "string" && temporaryFolders.push(path)) suffixes.add(path.slice(-SUFFIX_LENGTH));
+    return path;
+  };
+  for (const owner of [fs, fs.promises]) {
+    patch(owner, "mkdtemp mkdtempSync", (real, args) => {
+      const callback = args.at(-1) as Callable;
+      if (typeof callback === "function")
+        return real(args.with(-1, (error: unknown, path: unknown) => callback(error, note(path))));
+      const made = real();
+      return types.isPromise(made) ? made.then(note) : note(made);
+    });
+  }
+}
+
+export function isGivenPort(number: number): boolean {
+  return ports.has(number);
+}
+
+export function withAliases(given: string): string {
+  let text = given.includes("\x1b") ? withoutAnsi(given) : given;
+  if (text.includes("at ")) text = text.replace(STACK_FRAME, "").replace(HTML_FRAME, "");
+  if (text.includes("/")) for (const [path, alias] of plan.paths) text = text.replaceAll(path, alias);
+  if (suffixes.size > 0) text = text.replace(/[A-Za-z\d]{6}(?![A-Za-z\d])/g, (end) => (suffixes.has(end) ? "XXXXXX" : end));
+  if (ports.size > 0) text = text.replace(/(?<![\d.])\d{5}(?!\d)/g, (digits) => (ports.has(Number(digits)) ? "<port>" : digits));
+  return text.replace(OWN_PID, "<pid>");
+}

@@ -1,0 +1,57 @@
+// What instrumented JavaScript and the code that runs inside it both know.
+
+import type { Step } from "../../compare/trace.js";
+import type { RunPlan } from "../../scenarios/tests/log.js";
+
+/** The global through which instrumented code reaches vise. */
+export const GLOBAL = "__vise";
+
+/** Tells a process which scenario started it. */
+export const PARENT_VARIABLE = "VISE_SCENARIO";
+
+export const EXAMPLES_SUFFIX = ".calls";
+
+/** The length of one call as JSON. A longer one is no example. */
+export const LONGEST_EXAMPLE = 10_000;
+
+/** A place in a test file. Instrumented code names it as `KEY:INDEX`, by its file's key and its index in that file. */
+export interface Site extends Step {
+  /** Unique among the sites of one test, and the same wherever that test's text is. */
+  name: string;
+  /** What the test calls a mock that is made here, or the receiver of a call. */
+  label?: string;
+  /** It runs as often as a poll or a renderer sees fit, so only its last value counts. */
+  isPolled?: true;
+  /** What it gives is looked through for mocks and pages, and is not itself observed. */
+  isUnobserved?: true;
+}
+
+export interface SiteTable {
+  /** From git's top level. */
+  file: string;
+  sites: Site[];
+}
+
+export interface OwnClass {
+  /** The members that TypeScript keeps from callers. */
+  hidden: string[];
+  /** Whether a caller can rely on its name. */
+  isNamed: boolean;
+}
+
+export interface JavaScriptPlan extends RunPlan {
+  top: string;
+  /** The folder of the site tables, each named by its key. */
+  sites: string;
+  /** The module that every process is to load, and the folder with the `node` that sees to it. */
+  preload: string;
+  programs: string;
+  /** The project's own classes, by their names. */
+  classes: Record<string, OwnClass>;
+  /** Paths that differ between runs or sides, each with what stands for it. */
+  paths: [path: string, alias: string][];
+  /** False for a run that only shows whether the tests pass without vise. */
+  isObserved: boolean;
+  /** Whether to write down the calls that the tests make. */
+  wantsExamples: boolean;
+}

@@ -1,0 +1,66 @@
+// The pieces of source that a change touches, and the counters that tell whether each ran.
+
+import { type Both, SIDE_NAMES, type SideName } from "../../../compare/side.js";
+import { alignTexts } from "../../../diff/sequences.js";
+import type { ChangedPlace } from "../../../scenarios/tests/suite.js";
+import { type CountedSource, countSource, type Token } from "./counters.js";
+
+export interface ChangedSource {
+  /** From git's top level. A side may lack the file. */
+  paths: Both<string>;
+  texts: Both<string | undefined>;
+}
+
+export interface Counted {
+  places: ChangedPlace[];
+  /** For each side, the changed files with their counters, and the places that each counter tells of. */
+  files: Both<Map<string, string>>;
+  placesAt: Both<Map<number, number[]>>;
+  /** For each file that the new side has, the place that tells whether it loaded. */
+  loads: Map<string, number>;
+  /** The files that do not parse. */
+  uncounted: string[];
+}
+
+/** A side's counters depend on its own files alone, so the old side's traces outlast an edit of the new side. */
+export function countChanges(sources: readonly ChangedSource[]): Counted {
+  const both = <Item>(make: () => Item): Both<Item> => ({ old: make(), new: make() });
+  const result: Counted = { places: [], files: both(() => new Map()), placesAt: both(() => new Map()), loads: new Map(), uncounted: [] };
+  const next = both(() => 0);
+  for (const { paths, texts } of sources) {
+    const count = (side: SideName): CountedSource | undefined => countSource(paths[side], texts[side] ?? "");
+    const [old, now] = [count("old"), count("new")];
+    if (!old || !now) {
+      result.uncounted.push(paths.new);
+      continue;
+    }
+    const changed = changedTokens(old.tokens, now.tokens);
+    for (const side of SIDE_NAMES) {
+      if (texts[side] === undefined) continue;
+      const counted = side === "old" ? old : now;
+      const add = (counter: number, place: ChangedPlace): number => {
+        const known = result.placesAt[side].get(next[side] + counter) ?? [];
+        result.placesAt[side].set(next[side] + counter, [...known, result.places.length]);
+        return result.places.push(place) - 1;
+      };
+      const unique = new Map(changed[side].map((token) => [`${token.counter} ${token.line}`, token]));
+      for (const { counter, line } of unique.values()) add(counter, { side, path: paths[side], line, isLoading: counter === 0 });
+      if (side === "new" && changed.old.length + changed.new.length > 0)
+        result.loads.set(paths.new, add(0, { side, path: paths.new, line: undefined, isLoading: true }));
+      result.files[side].set(paths[side], counted.code(next[side]));
+      next[side] += counted.counters;
+    }
+  }
+  return result;
+}
+
+function changedTokens(old: readonly Token[], now: readonly Token[]): Both<Token[]> {
+  const changes = alignTexts(
+    old.map(({ text }) => text),
+    now.map(({ text }) => text),
+  );
+  return {
+    old: changes.flatMap(({ oldStart, oldEnd }) => old.slice(oldStart, oldEnd)),
+    new: changes.flatMap(({ newStart, newEnd }) => now.slice(newStart, newEnd)),
+  };
+}

@@ -1,0 +1,124 @@
+// Which files of a checkout are tests, which only serve tests, and what each test can reach.
+
+import { posix } from "node:path";
+import { isTestFile, isTypeDeclaration } from "../../../coverage/file-kinds.js";
+import { append } from "../../../util/lists.js";
+import type { ModuleGraph } from "../source/module-graph.js";
+import { isSource } from "../source/scripts.js";
+
+const NAMED_AS_TEST = /(^|[/._-])(tests?|specs?)\.\w+$|(^|\/)test-[^/]*$|(^|\/)(specs?|__(fixtures|snapshots)__)\//;
+const CONFIGURATION = /(^|\/)(package\.json|\.mocharc[^/]*|\.taprc|[^/]*\.(config|workspace)\.\w+)$/;
+const DATA_FOLDER = /(^|\/)(__)?(fixtures?|snapshots?|cases)(__)?\//;
+const DECLARES_TESTS = /^[ \t]*(await )?(test|it|describe|suite|specify|tape|tap)\b[\w.]*\s*[(`]/m;
+const DECLARES_HOOKS = /^[ \t]*(before|after)(All|Each)?\s*\(/m;
+const RUNS_TESTS = /["'](node:)?(test|assert(\/strict)?|tape|tap|ava|uvu|chai)["']/;
+const STARTS_PROGRAMS = /child_process|["'](execa|nano-spawn|cross-spawn|tinyexec|zx|shelljs)["']|\bWorker\b|\breaddir/;
+const EXPORTS = /^[ \t]*(export\b|(module\.)?exports\b[\w.$]*\s*=)/m;
+
+interface Surroundings {
+  /** The project's folder, with a slash unless it is the top level. */
+  prefix: string;
+  /** The files that the test script runs. */
+  programs: readonly string[];
+  changed: ReadonlySet<string>;
+}
+
+/** Paths are from git's top level. */
+export class TestFiles {
+  /** Those that a runner or the script may start. */
+  readonly tests: string[];
+  /** Those that are instrumented: the tests, and the helpers, mocks and setup files that they use. */
+  readonly code: Set<string>;
+  /** What the runner's configuration loads before every test. */
+  readonly #setup: string[];
+  /** The files that look like tests, and that the program itself imports. */
+  readonly #used: Set<string>;
+  /** The tests whose names do not say so. */
+  readonly #unnamed: ReadonlySet<string>;
+  readonly #importers = new Map<string, string[]>();
+
+  constructor(
+    readonly graph: ModuleGraph,
+    { prefix, programs, changed }: Surroundings,
+  ) {
+    const sources = [...graph.files].filter((path) => isSource(path) && !isTypeDeclaration(path));
+    const textOf = (path: string): string => graph.textOf(path) ?? "";
+    const isRun = (path: string): boolean => !this.exportsAnything(path);
+    // Whatever its name, a script that only runs things is a test. One that has changed may be the program, as a server is.
+    const scripts = graph.reachedFrom(programs, (path) => graph.linksOf(path).imports.filter(isRun));
+    const unnamed = sources.filter(
+      (path) =>
+        path.startsWith(prefix) &&
+        !looksLikeTest(path) &&
+        (scripts.has(path) ? !changed.has(path) : DECLARES_TESTS.test(textOf(path)) || DECLARES_HOOKS.test(textOf(path))) &&
+        isRun(path),
+    );
+    this.#unnamed = new Set(unnamed);
+    const product = sources.filter((path) => !looksLikeTest(path) && !this.#unnamed.has(path) && !CONFIGURATION.test(path));
+    const isForTests = (path: string): boolean => /mock|test|stor(y|ies)|bench|example|script/i.test(path);
+    this.#used = graph.reachedFrom(
+      product.filter((path) => !isForTests(path)),
+      (path) => graph.linksOf(path).imports.filter((target) => !DECLARES_TESTS.test(textOf(target))),
+    );
+
+    const own = sources.filter((path) => path.startsWith(prefix) && this.isOfTests(path) && !DATA_FOLDER.test(path));
+    const configured = [...graph.files]
+      .filter((path) => CONFIGURATION.test(path) && (path.startsWith(prefix) || prefix.startsWith(posix.dirname(`/${path}`).slice(1))))
+      .flatMap((path) => graph.mentionedIn(textOf(path).replace(/(?<=[\s"'=])([\w./-]+\.\w+)(?=[\s"'])/g, '"$1"'), path));
+    this.#setup = own.filter((path) => !DECLARES_TESTS.test(textOf(path)) && !scripts.has(path) && (configured.includes(path) || /(^|\/)setupTests\./.test(path)));
+    const imported = new Set(own.flatMap((path) => graph.linksOf(path).imports));
+    const isStarted = (path: string): boolean =>
+      DECLARES_TESTS.test(textOf(path))
+        ? isRun(path) || !imported.has(path)
+        : scripts.has(path) || /[._-](test|spec)\.\w+$/.test(path) || (RUNS_TESTS.test(textOf(path)) && isRun(path) && !imported.has(path));
+    this.tests = own.filter((path) => !this.#setup.includes(path) && isStarted(path));
+    for (const test of this.tests) for (const target of graph.linksOf(test).imports) append(this.#importers, target, test);
+    const mocks = own.filter((path) => /(^|\/)__mocks__\//.test(path));
+    const usable = new Set(own);
+    this.code = graph.reachedFrom([...this.tests, ...this.#setup, ...mocks], (path) => graph.linksOf(path).imports.filter((target) => usable.has(target)));
+  }
+
+  /** A test, or a helper, fixture or snapshot. The runner's configuration is each side's own. */
+  isOfTests(path: string): boolean {
+    return (looksLikeTest(path) || this.#unnamed.has(path)) && !this.#used.has(path) && !CONFIGURATION.test(path.replace(/.*fixtures?\/.*/, ""));
+  }
+
+  /** The files that a test may load or start. Undefined means any. */
+  reachOf(test: string): Set<string> | undefined {
+    const { graph } = this;
+    const reached = graph.reachedFrom([test, ...this.#setup], (path) => {
+      const { imports, mentions } = graph.linksOf(path);
+      return [...imports, ...mentions];
+    });
+    const isOpen = (path: string): boolean =>
+      graph.linksOf(path).isDynamic ||
+      graph.linksOf(path).missing.length > 0;
+    return this.startsPrograms(test) || [...reached].some(isOpen) ? undefined : reached;
+  }
+
+  startsPrograms(test: string): boolean {
+    return [...this.textOf(test)].some((path) => this.code.has(path) && STARTS_PROGRAMS.test(this.graph.textOf(path) ?? ""));
+  }
+
+  /** These tests, and those that only load them, as an index of tests does. */
+  withImporters(tests: readonly string[]): Set<string> {
+    const importersOf = (path: string): string[] => this.#importers.get(path) ?? [];
+    return this.graph.reachedFrom(tests, importersOf);
+  }
+
+  exportsAnything(path: string): boolean {
+    return EXPORTS.test(this.graph.textOf(path) ?? "");
+  }
+
+  /** The test's own file, and the helpers and fixtures that it names. */
+  textOf(test: string): Set<string> {
+    return this.graph.reachedFrom([test], (path) => {
+      const { imports, mentions } = this.graph.linksOf(path);
+      return [...imports, ...mentions].filter((target) => this.isOfTests(target));
+    });
+  }
+}
+
+function looksLikeTest(path: string): boolean {
+  return isTestFile(path) || NAMED_AS_TEST.test(path);
+}

@@ -1,0 +1,114 @@
+// One side's text of the tests, ready to run on either side.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Function as FunctionNode } from "@babel/types";
+import type { SideName } from "../../../compare/side.js";
+import type { Files } from "../../../scenarios/tests/suite.js";
+import { ifPresent } from "../../../util/files.js";
+import { digestOf } from "../../../util/hash.js";
+import type { SiteTable } from "../protocol.js";
+import { instrumentTest } from "./instrument.js";
+import type { Moves } from "./moves.js";
+import type { TestFiles } from "./test-files.js";
+
+/** A test file goes by its path in the working tree, in either text. */
+export class TestText {
+  /** By their keys, for the files that have been instrumented so far. */
+  readonly tables = new Map<string, SiteTable>();
+  readonly #functions = new Map<string, { text: string; nodes: Map<number, FunctionNode> }>();
+  readonly #instrumented = new Map<string, string | undefined>();
+  /** The files of tests that the change touches, as this text has them. */
+  readonly #changed = new Map<string, Buffer>();
+
+  /** It must be made before anything is staged. */
+  constructor(
+    readonly name: SideName,
+    readonly files: TestFiles,
+    readonly moves: Moves,
+    changed: ReadonlySet<string>,
+  ) {
+    for (const path of changed) {
+      const isOwn = files.graph.files.has(path) && files.isOfTests(path);
+      const bytes = isOwn && ifPresent(() => readFileSync(join(files.graph.top, path)));
+      if (bytes) this.#changed.set(path, bytes);
+    }
+  }
+
+  get tests(): string[] {
+    return this.files.tests.map((path) => this.nameOf(path));
+  }
+
+  get changed(): string[] {
+    return [...this.#changed.keys()];
+  }
+
+  nameOf(path: string): string {
+    return this.moves.place(path, this.name, "new");
+  }
+
+  pathOf(name: string): string {
+    return this.moves.place(name, "new", this.name);
+  }
+
+  /** What puts this text in place of a side's own. */
+  replacing(own: TestText): Files {
+    const added = [...this.#changed].map(([path, bytes]) => [this.moves.place(path, this.name, own.name), bytes] as const);
+    return own === this ? new Map() : new Map([...own.changed.map((path) => [path, undefined] as const), ...added]);
+  }
+
+  /** These tests and what they use, instrumented for a side. */
+  instrumented(side: SideName, tests: readonly string[]): Files {
+    const { files, moves } = this;
+    const wanted = files.withImporters(tests.map((name) => this.pathOf(name)));
+    const paths = [...files.code].filter((path) => wanted.has(path) || !files.tests.includes(path));
+    return new Map(
+      paths.flatMap((path) => {
+        const code = this.#instrument(path, side);
+        return code === undefined ? [] : [[moves.place(path, this.name, side), code] as const];
+      }),
+    );
+  }
+
+  /** Takes all other tests away from a side. One that something names must stay, and is emptied. */
+  withOnly(side: SideName, tests: readonly string[], mayRemove: (path: string) => boolean): Files {
+    const { files, moves } = this;
+    const wanted = files.withImporters(tests.map((name) => this.pathOf(name)));
+    const imported = new Set([...wanted].flatMap((path) => files.graph.linksOf(path).imports));
+    const others = files.tests.filter((path) => !wanted.has(path) && !(imported.has(path) && files.exportsAnything(path)));
+    return new Map(others.map((path) => [moves.place(path, this.name, side), mayRemove(path) && !imported.has(path) ? undefined : ""]));
+  }
+
+  /** The source of the function at a site, by the site's id. */
+  functionAt(id: string): { node: FunctionNode; text: string } | undefined {
+    const [key = "", index] = id.split(":");
+    const path = [...this.files.code].find((each) => keyOf(each) === key);
+    if (path !== undefined) this.#instrument(path, this.name);
+    const { text = "", nodes } = this.#functions.get(key) ?? {};
+    const node = nodes?.get(Number(index));
+    return node && { node, text };
+  }
+
+  #instrument(path: string, side: SideName): string | undefined {
+    const { files, moves, name } = this;
+    const known = `${side} ${path}`;
+    if (this.#instrumented.has(known)) return this.#instrumented.get(known);
+    const [key, text] = [keyOf(path), files.graph.textOf(path) ?? ""];
+    const fileOf = (specifier: string): string | undefined => (specifier ? files.graph.moduleOf(specifier, path) : undefined);
+    const respell = (specifier: string): string | undefined => {
+      const [target, ...others] = files.graph.resolve(specifier, path);
+      return target === undefined || others.length > 0 ? undefined : moves.respell(specifier, path, target, name, side);
+    };
+    const result = instrumentTest({ path, text, key, isTest: files.tests.includes(path), fileOf, respell });
+    if (result) {
+      this.tables.set(key, { file: this.nameOf(path), sites: result.sites });
+      this.#functions.set(key, { text, nodes: result.functions });
+    }
+    this.#instrumented.set(known, result?.code);
+    return result?.code;
+  }
+}
+
+function keyOf(path: string): string {
+  return digestOf(path).slice(0, 8);
+}

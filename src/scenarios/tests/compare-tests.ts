@@ -1,0 +1,179 @@
+// Runs a project's tests on both sides, and confirms where they differ.
+
+import { confirmDifferences, type Subject } from "../../compare/confirm.js";
+import type { Difference } from "../../compare/differences.js";
+import { type Both, SIDE_NAMES, type Side, type SideName } from "../../compare/side.js";
+import type { Scenario, Traces } from "../../compare/trace.js";
+import { misfitsOf } from "./misfits.js";
+import { type Batch, PairedRuns, type RunSettings } from "./paired-runs.js";
+import type { Run } from "./runner.js";
+import type { Suite } from "./suite.js";
+import { failuresIn, troubleOf } from "./troubles.js";
+
+export interface TestsProgress {
+  phase: "running the tests" | "confirming";
+  tests: number;
+  differences: readonly Difference[];
+}
+
+export interface TestsOptions extends Omit<RunSettings, "onTests"> {
+  onProgress?(progress: TestsProgress): void;
+}
+
+export interface TestsCompared {
+  differences: Difference[];
+  /** The ids of the tests that both sides ran. A script that declares none is one. */
+  tests: Set<string>;
+  /** The indexes of the suite's places that ran in a scenario which passes, and which was compared. */
+  reached: Set<number>;
+  /** Those whose difference could be neither confirmed nor shown to be noise. */
+  unsettled: Scenario[];
+  masked: number;
+  notes: string[];
+  /** The folders of the old side's first runs. */
+  oldRuns: string[];
+}
+
+/** Confirming stops after so long, or after so many times what the tests took, whichever is later. */
+const CONFIRMING = { seconds: 180, times: 12 };
+
+export async function compareTests(sides: Both<Side>, suite: Suite, options: TestsOptions): Promise<TestsCompared> {
+  const comparison = new TestComparison(sides, suite, options);
+  try {
+    await comparison.run();
+    return comparison.result;
+  } finally {
+    await comparison.runs.close();
+  }
+}
+
+class TestComparison {
+  readonly result: TestsCompared = { differences: [], tests: new Set(), reached: new Set(), unsettled: [], masked: 0, notes: [], oldRuns: [] };
+  readonly runs: PairedRuns;
+  #phase: TestsProgress["phase"] = "running the tests";
+  #firstRunsMs = 0;
+
+  constructor(
+    sides: Both<Side>,
+    readonly suite: Suite,
+    readonly options: TestsOptions,
+  ) {
+    this.runs = new PairedRuns(sides, suite, { ...options, onTests: (count) => this.#tell(this.#phase === "confirming" ? 0 : count) });
+  }
+
+  async run(): Promise<void> {
+    const { reaching, tests, edited, places } = this.suite;
+    await this.#compareUnedited(reaching.old.filter((file) => !edited.old.has(file)));
+    await this.#compareEdited();
+    // Which tests reach the change is read from their imports. If that missed a file, the others get their turn.
+    const isMissed = places.some(({ line }, at) => line === undefined && !this.result.reached.has(at));
+    if (isMissed) await this.#compareUnedited(tests.old.filter((file) => !reaching.old.includes(file) && !edited.old.has(file)));
+  }
+
+  async #compareUnedited(files: readonly string[]): Promise<void> {
+    const batch = batchOf(files, "old", "old");
+    const runs = await this.#first(batch);
+    if (!runs) return;
+    this.result.oldRuns.push(runs.old.folder);
+    const unpinned = await this.#diagnose(batch, runs);
+    await this.#confirm(batch, runs, ({ file }) => !unpinned.includes(file));
+  }
+
+  /** Both texts run on both sides. Where neither fits the other side, each side's own runs are compared. */
+  async #compareEdited(): Promise<void> {
+    const { suite } = this;
+    const filesOf = (text: SideName): string[] => suite.reaching[text].filter((file) => suite.edited[text].has(file));
+    const batches = { old: batchOf(filesOf("old"), "old", "old"), new: batchOf(filesOf("new"), "new", "new") };
+    const runs = { old: await this.#first(batches.old), new: await this.#first(batches.new) };
+    if (runs.old) this.result.oldRuns.push(runs.old.old.folder);
+    const misfits = { old: new Set<string>(), new: new Set<string>() };
+    for (const text of SIDE_NAMES) {
+      const [own, otherSide] = [runs[text], text === "old" ? "new" : "old"] as const;
+      if (!own) continue;
+      misfits[text] = misfitsOf(suite, text, { old: own.old.traces, new: own.new.traces }, runs[otherSide]?.[otherSide].traces ?? new Map());
+      const unpinned = text === "old" ? await this.#diagnose(batches.old, own) : this.#noteTrouble(own.new, batches.new.files);
+      await this.#confirm(batches[text], own, ({ id, file }) => !misfits[text].has(id) && !unpinned.includes(file));
+    }
+    if (!runs.old || !runs.new) return;
+    const files = batches.old.files.filter((file) => batches.new.files.includes(file));
+    await this.#confirm(batchOf(files, "old", "new"), { old: runs.old.old, new: runs.new.new }, ({ id }) => misfits.old.has(id));
+  }
+
+  async #first(batch: Batch): Promise<Both<Run> | undefined> {
+    if (batch.files.length === 0 || this.options.stop?.aborted) return undefined;
+    this.#phase = "running the tests";
+    this.#tell(0);
+    const began = performance.now();
+    const runs = await this.runs.first(batch);
+    this.#firstRunsMs += performance.now() - began;
+    return runs;
+  }
+
+  /** Finds out why tests fail on both sides. It gives the files that it compared itself, under the real clock. */
+  async #diagnose(batch: Batch, runs: Both<Run>): Promise<string[]> {
+    const onNew = failuresIn(runs.new, batch.files).files;
+    const files = failuresIn(runs.old, batch.files).files.filter((file) => onNew.includes(file));
+    const isWorthAsking = files.length > 0 && runs.old.stalledSeconds === undefined && !this.options.stop?.aborted;
+    const isVisesFault = isWorthAsking && (await this.runs.passUnobserved(batch, files));
+    const unpinned = { ...batch, files, isClockPinned: false };
+    const again = isVisesFault && runs.old.traces.size > 0 ? await this.#first(unpinned) : undefined;
+    if (again && failuresIn(again.old, files).traces.length < failuresIn(runs.old, files).traces.length) {
+      this.#noteTrouble(again.old, files, true);
+      await this.#confirm(unpinned, again, () => true);
+      return files;
+    }
+    return files.length > 0 || runs.old.traces.size === 0 ? this.#noteTrouble(runs.old, batch.files, isVisesFault) : [];
+  }
+
+  #noteTrouble(run: Run, files: readonly string[], isVisesFault = false): [] {
+    const note = troubleOf(this.suite.name, run, files, isVisesFault);
+    if (note) this.result.notes.push(note);
+    return [];
+  }
+
+  async #confirm(batch: Batch, runs: Both<Run>, counts: (scenario: Scenario) => boolean): Promise<void> {
+    const { result } = this;
+    const counted = ({ traces }: Run): Traces =>
+      // A run that was interrupted leaves unfinished what would have ended.
+      new Map([...traces].filter(([, { scenario, outcome }]) => counts(scenario) && !(this.options.stop?.aborted && outcome !== "passes")));
+    const confirmed = await confirmDifferences({ old: [counted(runs.old)], new: [counted(runs.new)] }, this.#subject(batch, runs));
+    result.unsettled.push(...confirmed.unsettled);
+    result.masked += confirmed.masked;
+
+    const withTests = new Set(confirmed.compared.flatMap(({ role, file }) => (role === "test" ? file : [])));
+    for (const { id, role } of confirmed.compared) {
+      // Two sides that fail alike may both lack what the test needs.
+      if (SIDE_NAMES.every((side) => runs[side].traces.get(id)?.outcome !== "passes")) continue;
+      if (role === "test" || (role === "loading" && withTests.size === 0)) result.tests.add(id);
+      for (const side of SIDE_NAMES) for (const place of runs[side].traces.get(id)?.reached ?? []) result.reached.add(place);
+    }
+    if (confirmed.compared.length > 0) for (const side of SIDE_NAMES) for (const place of runs[side].loaded) result.reached.add(place);
+  }
+
+  #subject(batch: Batch, first: Both<Run>): Subject {
+    const due = performance.now() + Math.max(1000 * CONFIRMING.seconds, CONFIRMING.times * this.#firstRunsMs);
+    return {
+      isOwnText: batch.texts.old !== batch.texts.new,
+      onConfirmed: (differences) => this.result.differences.push(...differences),
+      rerun: async (sides, { scenarios, isAlone, seed }) => {
+        if (this.options.stop?.aborted || performance.now() > due) return undefined;
+        this.#phase = "confirming";
+        this.#tell(0);
+        const needed = new Set(scenarios.flatMap(({ id, file }) => (isAlone ? file : [file, ...(first.old.sharing.get(id) ?? [])])));
+        const files = batch.files.filter((file) => needed.has(file));
+        const only = isAlone ? scenarios.map(({ id }) => id) : undefined;
+        const runs: Partial<Both<Run>> = sides.includes("new") ? await this.runs.again(batch, { files, only, seed }) : { old: await this.runs.second(batch, files, seed) };
+        return this.options.stop?.aborted ? undefined : Object.fromEntries(sides.map((side) => [side, runs[side]?.traces]));
+      },
+    };
+  }
+
+  #tell(running: number): void {
+    const { tests, differences } = this.result;
+    this.options.onProgress?.({ phase: this.#phase, tests: tests.size + running, differences });
+  }
+}
+
+function batchOf(files: readonly string[], old: SideName, now: SideName): Batch {
+  return { files, texts: { old, new: now }, isClockPinned: true };
+}

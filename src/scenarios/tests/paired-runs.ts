@@ -1,0 +1,128 @@
+// Runs tests on both sides, at once where they are confined and in turns where they are not.
+
+import { type Both, SIDE_NAMES, type Side, type SideName } from "../../compare/side.js";
+import { bothSettled } from "../../compare/sides/both-settled.js";
+import type { Trace } from "../../compare/trace.js";
+import type { Scratch } from "../../process/scratch.js";
+import { KeptRuns } from "./kept-runs.js";
+import { type Run, type RunRequest, readRun, TestRunner } from "./runner.js";
+import type { Suite } from "./suite.js";
+import { causeIn } from "./troubles.js";
+
+/** Some test files, with the text that each side runs. */
+export interface Batch {
+  files: readonly string[];
+  texts: Both<SideName>;
+  /** False leaves the clock alone, for tests that do not pass with it pinned. */
+  isClockPinned: boolean;
+}
+
+export interface RunSettings {
+  scratch: Scratch;
+  stop: AbortSignal | undefined;
+  /** How many tests have ended on the new side in the run that is going on. */
+  onTests?(count: number): void;
+  /** For how long a test may make no progress. */
+  patienceSeconds?: number;
+}
+
+const PATIENCE_SECONDS = 60;
+/** Before its first test, a script may be building. */
+const STARTING_FACTOR = 5;
+/** Once the old side has shown what the tests take, the new side is given this much more. */
+const [LEAST_SECONDS, SLOWDOWN] = [10, 5];
+
+export class PairedRuns {
+  readonly #runners: Both<TestRunner>;
+  readonly #kept: KeptRuns;
+  #longestSeconds: number | undefined;
+
+  constructor(
+    readonly sides: Both<Side>,
+    readonly suite: Suite,
+    readonly settings: RunSettings,
+  ) {
+    this.#runners = { old: new TestRunner(suite, sides.old), new: new TestRunner(suite, sides.new) };
+    this.#kept = new KeptRuns(sides.old.memory, suite.oldKey());
+  }
+
+  /** The old side's run may be one that was kept. */
+  async first(batch: Batch): Promise<Both<Run>> {
+    this.#longestSeconds = undefined;
+    const runs = await this.#onBoth((side) => (side === "old" ? this.#old(this.#request(batch, side), "first") : this.#run(side, this.#request(batch, side))));
+    return withUnloaded(batch, runs);
+  }
+
+  /** A second run of the old side, by which its noise is known. It is kept with the first. */
+  async second(batch: Batch, files: readonly string[], seed: number): Promise<Run> {
+    const request = { ...this.#request({ ...batch, files }, "old"), seed };
+    return this.#old(request, "second");
+  }
+
+  async again(batch: Batch, more: Pick<RunRequest, "files" | "only" | "seed">): Promise<Both<Run>> {
+    const runs = await this.#onBoth((side) => this.#run(side, { ...this.#request(batch, side), ...more }));
+    return withUnloaded({ ...batch, ...more }, runs);
+  }
+
+  /** Whether these files pass on the old side with nothing of vise's in them. */
+  async passUnobserved(batch: Batch, files: readonly string[]): Promise<boolean> {
+    const request = { ...this.#request({ ...batch, files }, "old"), isObserved: false };
+    const { hasRunnerFailed, ending } = await this.#old(request, "unobserved");
+    return hasRunnerFailed === undefined ? ending.kind === "exited" && ending.code === 0 : !hasRunnerFailed;
+  }
+
+  async close(): Promise<void> {
+    await bothSettled((side) => this.#runners[side].close());
+  }
+
+  #request({ files, texts, isClockPinned }: Batch, side: SideName): RunRequest {
+    return { files, text: texts[side], isObserved: true, seed: 0, clock: isClockPinned ? this.#kept.clock : undefined };
+  }
+
+  async #onBoth(run: (side: SideName) => Promise<Run>): Promise<Both<Run>> {
+    return this.sides.old.isConfined ? bothSettled(run) : { old: await run("old"), new: await run("new") };
+  }
+
+  async #old(request: RunRequest, purpose: string): Promise<Run> {
+    // The working tree's text changes with every edit.
+    const key = request.text === "old" && [purpose, request];
+    const kept = key && this.#kept.find(key);
+    const run = kept ? readRun(this.suite, "old", kept) : await this.#run("old", request);
+    // What went wrong may be mended by the next time, as a missing package is.
+    const isSound = run.stalledSeconds === undefined && (run.traces.size > 0 || !request.isObserved);
+    if (key && !kept && isSound && !this.settings.stop?.aborted) this.#kept.keep(key, run);
+    if (purpose === "first" && isSound) this.#longestSeconds = run.longestSeconds;
+    return run;
+  }
+
+  #run(side: SideName, request: RunRequest): Promise<Run> {
+    const { scratch, stop, onTests, patienceSeconds = PATIENCE_SECONDS } = this.settings;
+    const patience = (hasBegun: boolean): number => {
+      if (!hasBegun) return STARTING_FACTOR * patienceSeconds;
+      if (this.#longestSeconds === undefined) return patienceSeconds;
+      return Math.max(Math.min(LEAST_SECONDS, patienceSeconds), SLOWDOWN * this.#longestSeconds);
+    };
+    return this.#runners[side].run(request, { folder: scratch.freshPath(), patience, stop, ...(side === "new" && { onTests }) });
+  }
+}
+
+/**
+ * A file whose imports fail leaves no trace, so it is given one. Where a test fails on that side alone, the runner may
+ * just have given up before the file's turn.
+ */
+function withUnloaded({ files }: Batch, runs: Both<Run>): Both<Run> {
+  for (const side of SIDE_NAMES) {
+    const [own, other] = [runs[side], runs[side === "old" ? "new" : "old"]];
+    const failsAlone = ({ scenario, outcome }: Trace): boolean =>
+      scenario.role !== "loading" && outcome !== "passes" && other.traces.get(scenario.id)?.outcome === "passes";
+    const mayHaveGivenUp = own.stalledSeconds !== undefined || own.wasStopped || [...own.traces.values()].some(failsAlone);
+    for (const file of files) {
+      const [trace, model] = [own.traces.get(file), other.traces.get(file)];
+      const failure = { message: causeIn(own.output), step: { line: 1, code: "" } };
+      if (trace?.outcome === "fails") own.traces.set(file, { ...trace, failure, isExposed: true });
+      else if (!trace && model?.outcome === "passes" && !mayHaveGivenUp)
+        own.traces.set(file, { ...model, outcome: "fails", failure, digest: "", observations: () => [], reached: [], isExposed: true });
+    }
+  }
+  return runs;
+}

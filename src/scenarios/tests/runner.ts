@@ -1,0 +1,90 @@
+// Runs some of a project's tests on one side.
+
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Side, SideName } from "../../compare/side.js";
+import type { Ending } from "../../process/shell.js";
+import type { RunPlan } from "./log.js";
+import { type Logged, readLogs } from "./read-logs.js";
+import type { Staging, Suite } from "./suite.js";
+import { type Patience, RunWatch } from "./watch-run.js";
+
+export interface RunRequest extends Omit<RunPlan, "logs">, Omit<Staging, "side"> {
+  files: readonly string[];
+}
+
+/** It is plain data, and can be kept beside the logs. */
+export interface RunEnding {
+  folder: string;
+  ending: Ending;
+  /** The end of both streams. */
+  output: string;
+  stalledSeconds: number | undefined;
+  longestSeconds: number;
+  wasStopped?: boolean | undefined;
+}
+
+export type Run = RunEnding & Logged;
+
+export interface RunControl {
+  /** A new folder. */
+  folder: string;
+  patience: Patience;
+  stop: AbortSignal | undefined;
+  onTests?(count: number): void;
+}
+
+const LONGEST_RUN_SECONDS = 3600;
+
+/** It changes the side's files until it is closed. */
+export class TestRunner {
+  #restoreBase: (() => Promise<void>) | undefined;
+  /** For each text, what puts the side back as it was once that text was staged and built. */
+  readonly #staged = new Map<string, () => Promise<void>>();
+
+  constructor(
+    readonly suite: Suite,
+    readonly side: Side,
+  ) {}
+
+  async run(request: RunRequest, { folder, patience, stop, onTests }: RunControl): Promise<Run> {
+    const { suite, side } = this;
+    const { text, isObserved, files, ...plan } = request;
+    const staging = { side, text, isObserved };
+    await this.#stage(staging);
+    side.write(suite.select(staging, files));
+    const logs = join(folder, "logs");
+    mkdirSync(logs, { recursive: true });
+    const command = suite.command(staging, { ...plan, logs });
+    const watch: RunWatch = new RunWatch(logs, files, patience, () => onTests?.(watch.tests));
+    const ended = await side
+      .run({
+        ...command,
+        ...{ seconds: LONGEST_RUN_SECONDS, withServices: true, writable: [logs] },
+        stop: AbortSignal.any([watch.signal, ...(stop ? [stop] : [])]),
+      })
+      .finally(() => watch.close());
+    return readRun(suite, side.name, { folder, ...ended, stalledSeconds: watch.stalledSeconds, longestSeconds: watch.longestSeconds, wasStopped: stop?.aborted });
+  }
+
+  async close(): Promise<void> {
+    await this.#restoreBase?.();
+  }
+
+  async #stage(staging: Staging): Promise<void> {
+    const { suite, side } = this;
+    const key = `${staging.text} ${staging.isObserved}`;
+    const restore = this.#staged.get(key);
+    if (restore) return restore();
+    await this.#restoreBase?.();
+    this.#restoreBase ??= await side.checkpoint();
+    side.write(suite.stage(staging));
+    if (suite.setup) await side.build(suite.setup);
+    this.#staged.set(key, await side.checkpoint());
+  }
+}
+
+export function readRun(suite: Suite, side: SideName, ended: RunEnding): Run {
+  const meaning = { placesAt: (counter: number) => suite.placesAt(side, counter), isAllExposed: suite.hasUncountedChange };
+  return { ...ended, ...readLogs(join(ended.folder, "logs"), meaning) };
+}

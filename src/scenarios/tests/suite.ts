@@ -1,0 +1,54 @@
+// What a language tells of a project's tests. All paths are from git's top level.
+
+import type { Both, Side, SideCommand, SideName } from "../../compare/side.js";
+import type { Trace } from "../../compare/trace.js";
+import type { CommandSpec } from "../../manifest/schema.js";
+import type { RunPlan } from "./log.js";
+
+/** A piece of source that one side has and the other lacks. */
+export interface ChangedPlace {
+  side: SideName;
+  path: string;
+  /** Without a line, it stands for the file as a whole. */
+  line: number | undefined;
+  /** It runs as its file loads, which says little about whether anything uses it. */
+  isLoading: boolean;
+}
+
+/** Files to write on a side. Undefined removes one. */
+export type Files = Map<string, string | Buffer | undefined>;
+
+/** Either side can run either side's text of the tests. */
+export interface Staging {
+  side: Side;
+  text: SideName;
+  /** False leaves every file as it was written, to learn whether the tests pass without vise. */
+  isObserved: boolean;
+}
+
+export interface Suite {
+  /** How a message names the command that runs the tests. */
+  name: string;
+  /** In each side's text: the test files, those that can reach the change, and those that the other side lacks as they are. */
+  tests: Both<readonly string[]>;
+  reaching: Both<readonly string[]>;
+  edited: Both<ReadonlySet<string>>;
+  places: readonly ChangedPlace[];
+  /** Something has changed that has no places, such as a data file or a dependency, so any test may be affected. */
+  hasUncountedChange: boolean;
+  /** The build that has to see the staged files, where the tests run its output. */
+  setup: CommandSpec | undefined;
+
+  /** The indexes of the places that a counter of this side tells of. */
+  placesAt(side: SideName, counter: number): readonly number[];
+  /** The tests of one text, and the side's changed source, instrumented. */
+  stage(staging: Staging): Files;
+  /** What keeps all but these test files from running. */
+  select(staging: Staging, files: readonly string[]): Files;
+  /** `plan.logs` is a new folder, and more may be written beside it. */
+  command(staging: Staging, plan: RunPlan): Omit<SideCommand, "seconds">;
+  /** Whatever else decides what the old side's tests do. */
+  oldKey(): unknown;
+  /** Whether a test of this text may fail on the other side only because a name or a signature has changed. */
+  mayMisfit(text: SideName, failed: Trace, inOtherText: Trace | undefined): boolean;
+}

@@ -1,0 +1,73 @@
+// Follows a test run by its logs, and ends it once it has nothing more to give.
+
+import type { Scenario } from "../../compare/trace.js";
+import { LogReader, logsIn } from "./read-logs.js";
+
+/** For how many seconds the run may go without starting or ending anything. Before its first test it may be building. */
+export type Patience = (hasBegun: boolean) => number;
+
+const POLL_MS = 50;
+/** After its last test, a runner that is in watch mode or has a handle open would never end. */
+const IDLE_SECONDS = 10;
+
+export class RunWatch {
+  /** How many tests have ended. */
+  tests = 0;
+  /** The longest time for which nothing started or ended. */
+  longestSeconds = 0;
+  /** Set if the run was ended for making no progress. */
+  stalledSeconds: number | undefined;
+  readonly #stopper = new AbortController();
+  readonly #readers = new Map<string, LogReader>();
+  readonly #running = new Map<string, Scenario>();
+  readonly #unloaded: Set<string>;
+  readonly #timer: NodeJS.Timeout;
+  #movedAt = performance.now();
+  #hasBegun = false;
+
+  constructor(
+    readonly folder: string,
+    files: readonly string[],
+    readonly patience: Patience,
+    readonly onProgress: () => void,
+  ) {
+    this.#unloaded = new Set(files);
+    this.#timer = setInterval(() => this.#look(), POLL_MS);
+  }
+
+  get signal(): AbortSignal {
+    return this.#stopper.signal;
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+  }
+
+  #look(): void {
+    const seconds = (performance.now() - this.#movedAt) / 1000;
+    let hasRunnerEnded = false;
+    for (const path of logsIn(this.folder)) {
+      const reader = this.#readers.get(path) ?? new LogReader(path);
+      this.#readers.set(path, reader);
+      for (const { entry } of reader.read()) {
+        if ("started" in entry) {
+          this.#running.set(entry.started.id, entry.started);
+          this.#unloaded.delete(entry.started.file);
+          this.#hasBegun = true;
+        } else if ("ended" in entry) {
+          if (this.#running.get(entry.ended)?.role === "test") this.tests++;
+          this.#running.delete(entry.ended);
+        } else if ("runnerExit" in entry) hasRunnerEnded = true;
+        else continue;
+        this.#movedAt = performance.now();
+        this.longestSeconds = Math.max(this.longestSeconds, seconds);
+      }
+    }
+    this.onProgress();
+    const silence = (performance.now() - this.#movedAt) / 1000;
+    // What the script does after its tests, such as a build or an upload, is of no use here.
+    const isDone = this.#unloaded.size === 0 && (hasRunnerEnded || (this.#running.size === 0 && silence > Math.max(IDLE_SECONDS, 3 * this.longestSeconds)));
+    if (!isDone && silence > this.patience(this.#hasBegun)) this.stalledSeconds = Math.round(silence);
+    if (isDone || this.stalledSeconds !== undefined) this.#stopper.abort();
+  }
+}
