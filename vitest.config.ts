@@ -20,6 +20,7 @@ const SLOW = [
 // So are these, which fail without bubblewrap, tmux, Python, gcc, lcov or the right to mount.
 const NEED_TOOLS = [
   "test/calls/confinement.test.ts",
+  "test/compare/{confinement,sides}.test.ts",
   "test/coverage/{c,sandbox}.test.ts",
   "test/examples/python-cli.test.ts",
   "test/fuzz/{commands,command-coverage}.test.ts",

@@ -20,9 +20,10 @@ const SANDBOX = [
 let bubblewrap: string | false | undefined;
 
 /** The words to put before a command, so that it can write only these folders. Undefined where bubblewrap does not start. */
-export function sandboxWords(writable: readonly string[]): string[] | undefined {
+export function sandboxWords(writable: readonly string[], mounts: readonly string[] = []): string[] | undefined {
   bubblewrap ??= startingBubblewrap();
-  return bubblewrap ? [bubblewrap, ...SANDBOX, ...writable.flatMap((path) => ["--bind", path, path]), "--"] : undefined;
+  const binds = writable.flatMap((path) => ["--bind", path, path]);
+  return bubblewrap ? [bubblewrap, ...SANDBOX, ...binds, ...mounts, "--"] : undefined;
 }
 
 export function installedBubblewrap(): string | undefined {
@@ -35,9 +36,12 @@ function startingBubblewrap(): string | false {
 }
 
 /** The arguments for `sh`. */
-export function workerCommand(setup: WorkerSetup, { bubblewrap = false }): string[] {
+export function workerCommand(
+  setup: WorkerSetup,
+  { bubblewrap = false, mounts }: { bubblewrap?: boolean; mounts?: readonly string[] },
+): string[] {
   const node = [process.execPath, "--no-warnings", `--max-old-space-size=${HEAP_MIB}`];
-  const sandbox = (setup.isConfined && bubblewrap && sandboxWords([setup.folder])) || [];
+  const sandbox = (setup.isConfined && bubblewrap && sandboxWords([setup.folder], mounts)) || [];
   return ["-c", SCRIPT, "sh", ...sandbox, ...node, ...permissionFlags(setup), builtFile("calls/worker.js")];
 }
 

@@ -15,6 +15,8 @@ export interface HostOptions extends Omit<WorkerSetup, "ownFiles" | "isCounted">
   loadTimeout: number;
   /** Adds bubblewrap, where it starts. */
   bubblewrap?: boolean;
+  /** More arguments for bubblewrap. */
+  mounts?: readonly string[];
   /** Is given what V8 counted while the imports loaded, and in each call. */
   onCounted?: ((scripts: CountedScript[], isLoading: boolean) => void) | undefined;
   /** Aborting kills the worker, and whatever waits for it rejects. */
@@ -99,11 +101,11 @@ export class CallHost {
   }
 
   async #start(): Promise<Loaded> {
-    const { env, timeout: _, loadTimeout, bubblewrap, onCounted, signal, ...rest } = this.options;
+    const { env, timeout: _, loadTimeout, bubblewrap, mounts, onCounted, signal, ...rest } = this.options;
     signal?.throwIfAborted();
     const setup = { ...rest, isCounted: onCounted !== undefined, ownFiles: [...ownFilesOf(rest.root, rest.scope)] };
     const variables = { ...env, TMPDIR: this.tmp, VISE_TMP: this.tmp };
-    this.#worker = new WorkerProcess(workerCommand(setup, { bubblewrap }), rest.root, variables);
+    this.#worker = new WorkerProcess(workerCommand(setup, { bubblewrap, mounts }), rest.root, variables);
     this.#worker.send(setup);
     const message = await this.#next(loadTimeout);
     if ("loaded" in message) return message.loaded;

@@ -30,6 +30,11 @@ export interface Side {
   write(files: ReadonlyMap<string, string | Buffer | undefined>): void;
   /** Remembers the files as they are. What it gives puts them back, as often as it is called. */
   checkpoint(): Promise<() => Promise<void>>;
+  /**
+   * For a program that vise starts itself, at the side's real path: its variables with this home folder, and the
+   * arguments with which bubblewrap shows it the side's packages.
+   */
+  inPlace(home: string): { env: Record<string, string>; mounts: string[] };
 }
 
 export interface SideCommand {

@@ -17,21 +17,30 @@ export interface FileChange {
 // Each of these overrides a setting that would change the output.
 const PLAIN_DIFF = [
   ...["-c", "core.quotePath=false", "diff", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative"],
-  ...["--find-renames", "--ignore-cr-at-eol", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/"],
+  ...["--find-renames", "--inter-hunk-context=0", "--src-prefix=a/", "--dst-prefix=b/"],
 ];
+const ANY_ENDING = "--ignore-cr-at-eol";
 const NO_PACKAGES = ":(top,exclude,glob)**/node_modules/**";
 const UNTRACKED = ["-z", "--others", "--exclude-standard", "--", ".", NO_PACKAGES];
 
-/** How the working tree differs from a commit, untracked files included. `scratch` is a free path outside the repository. */
-export async function changesSince({ top }: Project, commit: string, scratch: string): Promise<FileChange[]> {
+/**
+ * How the working tree differs from a commit, untracked files included. `scratch` is a free path outside the repository.
+ * A file in which only the line endings differ is listed only with `lineEndings`.
+ */
+export async function changesSince(
+  { top }: Project,
+  commit: string,
+  scratch: string,
+  { lineEndings = false } = {},
+): Promise<FileChange[]> {
   const copy = await writableCopy(top, scratch);
   await distrustIndex(copy);
   const masked = await withoutMasked(copy);
   // Untracked files are announced, so that a plain `mv` is seen as a rename. Those that git rejects are listed below.
   await tryGit(copy, "add", "--intent-to-add", "--ignore-errors", "--", ".", NO_PACKAGES, ...masked);
   const [counts, patch, rejected] = await Promise.all([
-    git(copy, ...PLAIN_DIFF, "--numstat", "-z", commit, "--", ...masked),
-    git(copy, ...PLAIN_DIFF, "--unified=0", "--diff-filter=MR", commit, "--", ...masked),
+    git(copy, ...PLAIN_DIFF, ...(lineEndings ? [] : [ANY_ENDING]), "--numstat", "-z", commit, "--", ...masked),
+    git(copy, ...PLAIN_DIFF, ANY_ENDING, "--unified=0", "--diff-filter=MR", commit, "--", ...masked),
     git(copy, "ls-files", ...UNTRACKED, ...masked),
   ]);
 

@@ -1,6 +1,6 @@
 import type { DisposableCheckout } from "../git/checkouts/disposable.js";
-import { installSteps } from "../git/checkouts/install.js";
-import { withOutsidePackages } from "../git/checkouts/outside-packages.js";
+import { installSteps } from "../languages/javascript/packages/install.js";
+import { withOutsidePackages } from "../languages/javascript/packages/outside-packages.js";
 import { type Finished, howItEnded, succeeded } from "./shell/runner.js";
 import type { LoopWiring } from "./wiring.js";
 

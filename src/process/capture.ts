@@ -54,8 +54,10 @@ const TAIL_BYTES = 8192;
 export class Tail {
   #bytes: Buffer = Buffer.alloc(0);
 
+  constructor(readonly keep = TAIL_BYTES) {}
+
   add(bytes: Buffer): void {
-    this.#bytes = Buffer.concat([this.#bytes, bytes.subarray(-TAIL_BYTES)]).subarray(-TAIL_BYTES);
+    this.#bytes = Buffer.concat([this.#bytes, bytes.subarray(-this.keep)]).subarray(-this.keep);
   }
 
   get text(): string {

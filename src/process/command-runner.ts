@@ -14,6 +14,8 @@ interface CommandRunnerOptions {
   project: { root: string; top: string };
   manifest: Manifest;
   orphans?: Orphans | undefined;
+  /** In place of the project's own. */
+  environment?: Record<string, string>;
   signal?: AbortSignal | undefined;
 }
 
@@ -27,12 +29,12 @@ export class CommandRunner {
   readonly #unhook: () => void;
   #environment: Record<string, string>;
 
-  constructor({ project, manifest, orphans, signal }: CommandRunnerOptions) {
+  constructor({ project, manifest, orphans, signal, environment }: CommandRunnerOptions) {
     signal?.throwIfAborted();
     this.root = project.root;
     this.manifest = manifest;
     this.signal = signal;
-    this.#environment = projectEnvironment(this.root, manifest);
+    this.#environment = environment ?? projectEnvironment(this.root, manifest);
     this.scratch = new Scratch(project.top);
     this.#shell = new Shell(this.scratch, (group) => orphans?.add(group));
 

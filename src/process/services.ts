@@ -54,7 +54,7 @@ class Service {
   readonly #ended: Promise<void>;
 
   static async start(spec: ServiceSpec, runner: CommandRunner): Promise<Service> {
-    const service = new Service(spec, runner, await freePort().catch((error) => refuseToListen(spec, error)));
+    const service = new Service(spec, runner, await portFor(spec));
     await service.#awaitReady();
     return service;
   }
@@ -94,9 +94,17 @@ class Service {
   }
 
   #fail(what: string): void {
-    const remedy = "make it listen on $VISE_PORT, stay in the foreground, and pass its ready command";
-    this.failure ??= quoting(this.#output.text, `the service ${this.spec.id} ${what}`, remedy);
+    this.failure ??= serviceFailure(this.spec.id, what, this.#output.text);
   }
+}
+
+export function serviceFailure(id: string, what: string, output: string): Failure {
+  const remedy = "make it listen on $VISE_PORT, stay in the foreground, and pass its ready command";
+  return quoting(output, `the service ${id} ${what}`, remedy);
+}
+
+export function portFor(spec: ServiceSpec): Promise<number> {
+  return freePort().catch((error) => refuseToListen(spec, error));
 }
 
 async function freePort(): Promise<number> {

@@ -6,7 +6,7 @@ import { builtAmong, ownFilesOf, publicSpecifiers } from "../calls/entry-points.
 import { LoadFailure } from "../calls/host.js";
 import type { CallScope } from "../calls/protocol.js";
 import { type Subject, subjectOf, surveyScope } from "../calls/subject.js";
-import { packagesRoot } from "../git/checkouts/install.js";
+import { packagesRoot } from "../languages/javascript/packages/install.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { CallsSpec, CommandSpec } from "../manifest/schema.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";

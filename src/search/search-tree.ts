@@ -2,12 +2,11 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { CallHost, type HostOptions } from "../calls/host.js";
 import type { CallScope } from "../calls/protocol.js";
+import type { Side } from "../compare/side.js";
 import type { Manifest } from "../manifest/manifest.js";
-import type { CallsSpec, CommandSpec } from "../manifest/schema.js";
-import { projectEnvironment } from "../manifest/variables.js";
-import { Refusal } from "../model/failure.js";
+import type { CallsSpec } from "../manifest/schema.js";
 import { CommandRunner } from "../process/command-runner.js";
-import { runSetup } from "../run/support-commands.js";
+import type { Scratch } from "../process/scratch.js";
 
 /** For one made-up input. It is short, since a search meets many that hang. */
 const CALL_SECONDS = 2;
@@ -17,30 +16,27 @@ const LOAD_SECONDS = 30;
 export class SearchTree {
   readonly root: string;
   readonly top: string;
+  /** It is outside the tree, and calls may write there. */
+  readonly folder: string;
+  readonly environment: Record<string, string>;
+  /** What bubblewrap needs to show the side's packages. */
+  readonly mounts: readonly string[];
   readonly #hosts: CallHost[] = [];
   readonly #runners: CommandRunner[] = [];
 
-  /** `folder` is outside the tree, and calls may write there. */
+  /** The side must be built. Trees of one `scratch` have the same empty home folder. */
   constructor(
-    { root, top }: { root: string; top: string },
+    readonly side: Side,
     readonly manifest: Manifest,
-    readonly folder: string,
+    scratch: Scratch,
     readonly signal: AbortSignal | undefined,
   ) {
-    this.root = root;
-    this.top = top;
-    mkdirSync(folder, { recursive: true });
-  }
-
-  get environment(): Record<string, string> {
-    return projectEnvironment(this.root, this.manifest);
-  }
-
-  async build(setup: CommandSpec | undefined): Promise<void> {
-    if (!setup) return;
-    const runner = new CommandRunner({ project: this, manifest: { ...this.manifest, setup }, signal: this.signal });
-    const failure = await runSetup(runner).finally(() => runner.close());
-    if (failure) throw new Refusal("@setup", failure);
+    this.root = side.root;
+    this.top = side.top;
+    this.folder = scratch.freshFolder();
+    const home = join(scratch.path, "home");
+    mkdirSync(home, { recursive: true });
+    ({ env: this.environment, mounts: this.mounts } = side.inPlace(home));
   }
 
   /** Confined in every way, whatever the probe says. `spec` gives the variables and the way to write values. */
@@ -48,7 +44,7 @@ export class SearchTree {
     const { root, top, signal } = this;
     const host = new CallHost({
       ...{ root, top, scope, signal, timeout: CALL_SECONDS, loadTimeout: LOAD_SECONDS },
-      ...{ isConfined: true, forbidsReading: true, bubblewrap: true },
+      ...{ isConfined: true, forbidsReading: true, bubblewrap: true, mounts: this.mounts },
       folder: join(this.folder, "calls"),
       env: { ...this.environment, ...spec?.env },
       values: { sortKeys: spec?.sortKeys, scrub: spec?.scrub, serializers: this.manifest.values.serializers },
@@ -60,7 +56,8 @@ export class SearchTree {
 
   /** For the probes' own commands. It is closed with the tree. */
   runner(): CommandRunner {
-    const runner = new CommandRunner({ project: this, manifest: this.manifest, signal: this.signal });
+    const { manifest, signal, environment } = this;
+    const runner = new CommandRunner({ project: this, manifest, signal, environment });
     this.#runners.push(runner);
     return runner;
   }

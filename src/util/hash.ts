@@ -17,3 +17,8 @@ export function hashOf(data: string | Uint8Array): string {
 export function hexOf(hash: string): string {
   return hash.slice(PREFIX.length);
 }
+
+/** A short name for anything that JSON can hold, for the key of a cache. */
+export function digestOf(value: unknown): string {
+  return hexOf(hashOf(JSON.stringify(value))).slice(0, 16);
+}

@@ -45,14 +45,24 @@ export function parsePackage(text: string): PackageJson | undefined {
 }
 
 export function packageManagerIn(folder: string): PackageManager {
+  return declaredManager(folder) ?? lockersOf(folder)[0] ?? "npm";
+}
+
+export function declaredManager(folder: string): PackageManager | undefined {
   const declared = String(readPackage(folder)?.packageManager);
-  return MANAGERS.find((name) => declared.startsWith(`${name}@`)) ?? lockerOf(folder) ?? "npm";
+  return MANAGERS.find((name) => declared.startsWith(`${name}@`));
 }
 
 export function hasLockfile(folder: string): boolean {
-  return lockerOf(folder) !== undefined;
+  return lockersOf(folder).length > 0;
 }
 
-function lockerOf(folder: string): PackageManager | undefined {
-  return MANAGERS.find((name) => LOCKFILES[name].some((file) => existsSync(join(folder, file))));
+/** The managers that have a lockfile in a folder. */
+export function lockersOf(folder: string): PackageManager[] {
+  return MANAGERS.filter((name) => LOCKFILES[name].some((file) => existsSync(join(folder, file))));
+}
+
+/** The manager whose lockfile has this name. */
+export function lockerWith(file: string): PackageManager | undefined {
+  return MANAGERS.find((name) => LOCKFILES[name].includes(file));
 }

@@ -1,12 +1,12 @@
 import { chmodSync, lstatSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { beforeEach, expect, test, vi } from "vitest";
-import { installSteps } from "../../src/git/checkouts/install.js";
 import { LinkedCheckout } from "../../src/git/checkouts/linked.js";
 import { StandaloneCheckout } from "../../src/git/checkouts/standalone.js";
 import { git } from "../../src/git/git.js";
 import { TreeGuard } from "../../src/git/guard.js";
 import { findProject } from "../../src/git/project.js";
 import { takeSnapshot } from "../../src/git/snapshot.js";
+import { installSteps } from "../../src/languages/javascript/packages/install.js";
 import { Folder, Project, project, temporaryFolder } from "../support/index.js";
 
 // git is called from this process, and the machine's settings must not count.

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { linkPackages } from "../../src/git/checkouts/packages.js";
+import { linkPackages } from "../../src/languages/javascript/packages/links.js";
 import { temporaryFolder } from "../support/folder.js";
 
 const workspace = (side) => ({

@@ -2,7 +2,7 @@ import { execSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { installOldPackages } from "../../src/git/checkouts/old-packages.js";
+import { installOldPackages } from "../../src/languages/javascript/packages/old-packages.js";
 import { install } from "../../src/loop/install.js";
 import { temporaryFolder } from "../support/index.js";
 

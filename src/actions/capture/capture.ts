@@ -2,8 +2,9 @@ import { DEFAULT_CALLS_ID, parseCallsFile, readCallsText } from "../../calls/cal
 import { type Expression, printExpression } from "../../calls/expression.js";
 import { surveyScope } from "../../calls/subject.js";
 import { appendCalls } from "../../calls/write-calls.js";
-import { linkPackages } from "../../git/checkouts/packages.js";
-import { StandaloneCheckout } from "../../git/checkouts/standalone.js";
+import { openWorkingSide } from "../../compare/sides/open.js";
+import { javascriptPackages } from "../../languages/javascript/packages/index.js";
+import type { CommandSpec } from "../../manifest/schema.js";
 import { forOperator, Refusal } from "../../model/failure.js";
 import { PROPOSALS } from "../../model/paths.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
@@ -19,7 +20,7 @@ import { sortedEntries } from "../../text/order.js";
 import { append } from "../../util/lists.js";
 import { recordCommand } from "../add/record-command.js";
 import { declareTarget, targetOf } from "./declare.js";
-import { findCalls } from "./find-calls.js";
+import { type FoundCalls, findCalls, type Request } from "./find-calls.js";
 import type { LeftOut } from "./screen.js";
 
 export interface CaptureOptions extends CommonOptions, SearchOptions {
@@ -47,7 +48,7 @@ export function capture(options: CaptureOptions): Promise<CaptureReply | Outcome
 }
 
 async function captureIn(session: Session, options: CaptureOptions): Promise<CaptureReply> {
-  const { project, manifest, runner, emit } = session;
+  const { project, manifest, emit } = session;
   const target = targetOf(session, options.id ?? DEFAULT_CALLS_ID, options.propose ?? false);
   const { file, spec } = target;
   const text = readCallsText(project.root, file);
@@ -62,13 +63,8 @@ async function captureIn(session: Session, options: CaptureOptions): Promise<Cap
     throw new Refusal("@calls", forOperator("package.json names no entry point", remedy));
   }
 
-  // In a copy, tests and builds can do no harm, and no call can read an ignored file such as .env.
-  const copy = await StandaloneCheckout.ofWorkingTree(project, runner.scratch.freshPath());
-  await linkPackages(project.top, copy.top);
-  const tree = new SearchTree(copy, manifest, runner.scratch.freshFolder(), options.signal);
   const setup = await buildFor(project, manifest, surveyScope(file, specifiers));
-  await tree.build(setup);
-  const found = await findCalls(tree, { ...options, specifiers, existing, spec, emit }).finally(() => tree.close());
+  const found = await findInCopy(session, setup, { ...options, specifiers, existing, spec, emit });
 
   const added = found.examples.length + found.grown.length;
   const calls = existing.calls.length + added;
@@ -94,6 +90,24 @@ async function captureIn(session: Session, options: CaptureOptions): Promise<Cap
     left_out: found.leftOut,
     notes,
   };
+}
+
+/** In a copy, tests and builds can do no harm, and no call can read an ignored file such as .env. */
+async function findInCopy(
+  { project, manifest, runner }: Session,
+  setup: CommandSpec | undefined,
+  request: Request & CommonOptions,
+): Promise<FoundCalls> {
+  const { signal } = request;
+  const { side, notes, close } = await openWorkingSide({ project, manifest, packages: javascriptPackages, signal });
+  try {
+    if (setup) await side.build(setup);
+    const tree = new SearchTree(side, manifest, runner.scratch, signal);
+    const found = await findCalls(tree, request).finally(() => tree.close());
+    return { ...found, notes: [...notes, ...found.notes] };
+  } finally {
+    close();
+  }
 }
 
 /** By function. The examples keep their order, and what was grown follows them, the shortest first. */

@@ -22,13 +22,13 @@ import { refusalOf } from "../../reply/errors.js";
 import type { CommonOptions } from "../../run/options.js";
 import { Budget, checkSearchOptions, type SearchOptions } from "../../search/budget.js";
 import { modulePaths } from "../../search/find-subject.js";
-import type { SearchTree } from "../../search/search-tree.js";
 import { listOf } from "../../text/phrases.js";
 import { checkOutputPaths } from "../output-paths.js";
 import { saveReport } from "../report.js";
-import { prepareTargets } from "./prepare.js";
+import { type Closable, prepareTargets } from "./prepare.js";
 import { fuzzReport } from "./report.js";
 import { BARE_MANIFEST, saveFindings } from "./save.js";
+import { openBuiltSides } from "./sides.js";
 import { packageAround } from "./workspace.js";
 
 export interface FuzzOptions extends CommonOptions, SearchOptions {
@@ -41,6 +41,8 @@ export interface FuzzOptions extends CommonOptions, SearchOptions {
   save?: boolean | undefined;
   /** False lets commands run where bubblewrap does not start. */
   sandbox?: boolean | undefined;
+  /** The names of the variables that both sides get from the caller. */
+  env?: readonly string[] | undefined;
   /** Where to write a report, from `cwd`: Markdown or HTML, by its extension. */
   report?: string | undefined;
   /** Aborting ends the search early, and the reply has what was found. */
@@ -52,10 +54,10 @@ const PROSE = /\.(md|markdown|rst|adoc|png|jpe?g|gif)$|(^|\/)(LICEN[CS]E[^/]*|\.
 
 /** Runs the code at a commit and the working tree on the same new inputs, and shows where they differ. */
 export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
-  const trees: SearchTree[] = [];
+  const opened: Closable[] = [];
   let scratch: Scratch | undefined;
   const close = (): void => {
-    for (const tree of trees) tree.close();
+    while (opened.length > 0) opened.pop()?.close();
     scratch?.remove();
   };
   const forget = atExit(close);
@@ -65,7 +67,7 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
     const project = packageAround(await findProject("fuzz", options.cwd), options.cwd);
     requireCommit(project);
     scratch = new Scratch(project.top);
-    const reply = await fuzzIn(project, options, scratch, trees);
+    const reply = await fuzzIn(project, options, scratch, opened);
     await saveReport(options, () => fuzzReport(reply));
     return reply;
   } catch (error) {
@@ -80,7 +82,7 @@ async function fuzzIn(
   project: Project,
   options: FuzzOptions,
   scratch: Scratch,
-  trees: SearchTree[],
+  opened: Closable[],
 ): Promise<FuzzReply> {
   const { probes = [], seed = randomInt(1_000_000), strict = false, stop, onEvent = () => {} } = options;
   const progress = (stage: string, share: number): void =>
@@ -91,24 +93,22 @@ async function fuzzIn(
   const commit = hasBaseline
     ? await defaultSince(project)
     : await resolveRef("fuzz", project.root, options.since ?? "HEAD");
-  const changes = codeChanges(project, await changesSince(project, commit, scratch.freshPath()), commit, manifest);
+  const allChanges = await changesSince(project, commit, scratch.freshPath(), { lineEndings: true });
+  const changes = codeChanges(project, allChanges, commit, manifest);
 
   progress("building both sides", 0);
   const modules = modulePaths(options);
   const plans = plansFor(project, manifest, changes, { probes, modules });
-  const { signal } = options;
-  const prepared = await prepareTargets({
-    ...options,
-    project,
-    manifest,
-    commit,
-    changes,
+  const { signal, sandbox, env: passed } = options;
+  const sides = await openBuiltSides(
+    { project, manifest, commit, changes: allChanges, passed, sandbox, signal },
     plans,
-    seed,
-    scratch,
-    signal,
-    trees,
-  });
+  );
+  opened.push(sides);
+  const setup = sides.setups.new;
+
+  const comparison = { ...options, manifest, commit, changes, plans, seed, scratch, signal, opened };
+  const prepared = await prepareTargets(sides, comparison);
   const remembered = keptFindings(project.root);
   const targets: Target[] = [];
   for (const [at, target] of prepared.targets.entries()) {
@@ -146,15 +146,15 @@ async function fuzzIn(
       new Map([...ended].map(([{ name }, each]) => [name, each.findings.map(({ input }) => input)])),
     );
   const inputs = targets.reduce((sum, { compared }) => sum + compared, 0);
-  const notes = [...prepared.notes, ...all.flatMap((each) => each.notes)];
-  const isBuilt = prepared.setup && targets.some((target) => target instanceof CallsTarget);
+  const notes = [...sides.notes, ...prepared.notes, ...all.flatMap((each) => each.notes)];
+  const isBuilt = setup && targets.some((target) => target instanceof CallsTarget);
   const isTraced = all.some(({ lines }) => changes.some(({ path }) => lines.has(path)));
   if (isBuilt && !isTraced && changedLines(project.top, changes).size > 0)
     notes.push(
       "no changed line could be traced into the build, so inputs may have missed the change; have the build write source maps",
     );
   // A build or a command may run a source file without a trace of it.
-  const runsSource = !prepared.setup && targets.every((target) => target instanceof CallsTarget);
+  const runsSource = !setup && targets.every((target) => target instanceof CallsTarget);
   const reply = fuzzReply({
     since: commit,
     seed,
@@ -169,7 +169,7 @@ async function fuzzIn(
   const red = new Map(
     [...ended].map(([target, each]) => [target, each.findings.filter(({ isInContract }) => isInContract || strict)]),
   );
-  return { ...reply, next: saveFindings(project.root, manifest, red, { commit, setup: prepared.setup }) };
+  return { ...reply, next: saveFindings(project.root, manifest, red, { commit, setup }) };
 }
 
 function refuseUnknownProbes({ probe, calls }: Manifest, names: readonly string[]): void {

@@ -15,6 +15,7 @@ import { declare, runProbes } from "../../run/engine.js";
 import { notYetRun, type Plan } from "../../run/plan.js";
 import type { Probe } from "../../run/probe-kind.js";
 import { takeFingerprint } from "../../run/support-commands.js";
+import type { SearchTree } from "../../search/search-tree.js";
 import { clip, listOf } from "../../text/phrases.js";
 import { evenSample } from "../../util/lists.js";
 import { PLATFORM } from "../../util/platform.js";
@@ -32,7 +33,7 @@ interface Replay {
 }
 
 /** Refuses an old side, already built, that does not give the recorded results. Gives notes on what it could not tell. */
-export async function matchOldBaseline(root: string, { commit, fuzzed, signal }: Replay): Promise<string[]> {
+export async function matchOldBaseline({ root }: SearchTree, { commit, fuzzed, signal }: Replay): Promise<string[]> {
   if (fuzzed.length === 0 || !existsSync(join(root, LOCKFILE))) return [];
   const unchecked = (why: string): string[] => [`the old side was not checked against its baseline: ${why}`];
   const baseline = baselineIfReadable(root);

@@ -5,16 +5,13 @@ import { dirname, join, relative } from "node:path";
 import { ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
 import type { CallScope } from "../../calls/protocol.js";
 import { surveyScope } from "../../calls/subject.js";
-import type { Found } from "../../fuzz/calls/subjects.js";
-import { declaredEntries, isWorkspaceLink, RUNTIME_LISTS } from "../../git/checkouts/package-graph.js";
-import { workspacePackages } from "../../git/checkouts/packages.js";
 import type { Project } from "../../git/project.js";
+import { declaredEntries, isWorkspaceLink, RUNTIME_LISTS } from "../../languages/javascript/packages/package-graph.js";
 import type { Manifest } from "../../manifest/manifest.js";
-import type { CallsSpec, CommandSpec } from "../../manifest/schema.js";
-import { forOperator, Refusal } from "../../model/failure.js";
-import { isAmong, MANIFEST } from "../../model/paths.js";
+import type { CommandSpec } from "../../manifest/schema.js";
+import { Refusal } from "../../model/failure.js";
+import { MANIFEST } from "../../model/paths.js";
 import { buildFor } from "../../search/find-subject.js";
-import type { SearchTree } from "../../search/search-tree.js";
 import { shellWord } from "../../text/shell-words.js";
 import { readPackage } from "../../util/package-json.js";
 
@@ -46,26 +43,6 @@ export async function buildWithWorkspace(
   if (own) steps.push(own);
   const timeout = steps.reduce((sum, step) => sum + step.timeout, 0);
   return { run: steps.map(({ run }) => run).join(" && "), timeout, env: {} };
-}
-
-/** An installed package that imports a workspace package without declaring it is not copied, so it finds the working tree's. */
-export async function refuseNewSource(
-  old: SearchTree,
-  top: string,
-  { scope, examples, guesses }: Found,
-  spec: CallsSpec | undefined,
-): Promise<void> {
-  const packages = await workspacePackages(top);
-  if (packages.length === 0 || examples.length + guesses.length === 0) return;
-  const host = old.host(scope, spec, { trace: { packages } });
-  await host.run([...examples, ...guesses], { isHurried: true }).finally(() => host.close());
-  const loaded = [...host.traced.values()].flatMap(({ path }) => (isAmong(path, [top]) ? relative(top, path) : []));
-  const source = loaded.find((path) => !path.split("/").includes("node_modules"));
-  if (source === undefined) return;
-  const cause = `the old side loads ${source} from the working tree, which would hide its changes`;
-  const remedy =
-    "have the installed package that imports it declare it as a peer dependency, or fuzz from the folder of the package that changed";
-  throw new Refusal("@old-side", forOperator(cause, remedy));
 }
 
 /** A package.json with no name, as one that only sets "type", makes no package. */

@@ -1,10 +1,10 @@
 // `vise record --at`: the working tree says what the probes are, and a commit's code answers them.
 
 import { changesSince } from "../../git/changes.js";
-import { installOldPackages } from "../../git/checkouts/old-packages.js";
 import { StandaloneCheckout } from "../../git/checkouts/standalone.js";
 import { findProject } from "../../git/project.js";
 import { resolveRef } from "../../git/refs.js";
+import { installOldPackages } from "../../languages/javascript/packages/old-packages.js";
 import { type Checkout, openCheckout } from "../../run/checkout.js";
 import type { RunOptions } from "../../run/options.js";
 import type { Results } from "../../run/results.js";

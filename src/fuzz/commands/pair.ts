@@ -3,12 +3,11 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { ProbeSpec } from "../../manifest/schema.js";
-import type { CommandRunner } from "../../process/command-runner.js";
 import { runJobs } from "../../process/pool.js";
 import type { Sides } from "../target.js";
 import type { Answer } from "./answer.js";
 import type { Input } from "./inputs.js";
-import { answerOf, type Invocation } from "./side.js";
+import { answerOf, type CommandSide, type Invocation } from "./side.js";
 
 export interface Trial {
   input: Input;
@@ -27,7 +26,7 @@ export class Pair {
 
   constructor(
     readonly sides: Sides,
-    readonly runners: { old: CommandRunner; now: CommandRunner },
+    readonly runners: { old: CommandSide; now: CommandSide },
     readonly spec: ProbeSpec,
     readonly jobs: number,
   ) {
@@ -56,7 +55,7 @@ export class Pair {
   async cover(inputs: readonly Input[], read: (input: Input, folder: string) => Promise<void>): Promise<void> {
     const { now } = this.runners;
     const timeout = Math.min(this.spec.timeout, COVERAGE_SLOWDOWN * this.timeout);
-    const runs = inputs.map((input) => ({ input, coverage: now.scratch.freshFolder(), isBroken: true }));
+    const runs = inputs.map((input) => ({ input, coverage: now.runner.scratch.freshFolder(), isBroken: true }));
     await this.#runAll(
       runs.map((run, at) => async () => {
         const invocation = { ...this.#place(run.input, at), timeout, coverage: run.coverage };
@@ -65,7 +64,7 @@ export class Pair {
     );
     for (const { input, coverage, isBroken } of runs) {
       if (!isBroken && readdirSync(coverage).length > 0) await read(input, coverage);
-      now.scratch.discard(coverage);
+      now.runner.scratch.discard(coverage);
     }
   }
 

@@ -22,6 +22,12 @@ const LIMITS = "ulimit -d 3145728 2>/dev/null; ulimit -f 2097152 2>/dev/null; ul
 const KEPT = 4 * MIB;
 const CRASHES = ["SIGILL", "SIGTRAP", "SIGABRT", "SIGBUS", "SIGFPE", "SIGKILL", "SIGSEGV", "SIGXFSZ"] as const;
 
+export interface CommandSide {
+  runner: CommandRunner;
+  /** What bubblewrap needs to show the side's packages. */
+  mounts: readonly string[];
+}
+
 export interface Invocation {
   spec: ProbeSpec;
   env: Record<string, string>;
@@ -34,13 +40,13 @@ export interface Invocation {
 }
 
 export async function answerOf(
-  runner: CommandRunner,
+  { runner, mounts }: CommandSide,
   { spec, env, stdin, timeout, coverage, masks }: Invocation,
 ): Promise<Answer> {
   const { scratch, root } = runner;
   const [tmp, out] = [scratch.freshFolder(), scratch.freshFolder()];
   try {
-    const sandbox = sandboxWords(coverage ? [tmp, out, coverage] : [tmp, out]) ?? [];
+    const sandbox = sandboxWords(coverage ? [tmp, out, coverage] : [tmp, out], mounts) ?? [];
     const words = [...sandbox, "/bin/sh", "-c", coverage ? instrumented(spec.run, coverage) : spec.run];
     const run = `${LIMITS}; exec ${words.map(shellWord).join(" ")}`;
     const streams = { stdout: new Capture(SCRUB_LIMIT), stderr: new Capture(SCRUB_LIMIT) };

@@ -48,7 +48,10 @@ export function commandTargets(sides: Sides, { probes, seed, sandbox, jobs, note
   const coverage = new ChangeCoverage(sides);
   // A sandbox waits for the kernel as it starts and ends, and another command can use the core meanwhile.
   const width = sandbox ? 2 * jobs : jobs;
-  const runners = { old: sides.old.runner(), now: sides.now.runner() };
+  const runners = {
+    old: { runner: sides.old.runner(), mounts: sides.old.mounts },
+    now: { runner: sides.now.runner(), mounts: sides.now.mounts },
+  };
   return subjects.map(({ spec, examples }) => {
     const varier = new CaseVarier(source, new Random(seed));
     const pair = new Pair(sides, runners, spec, width);

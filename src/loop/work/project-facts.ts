@@ -3,8 +3,8 @@
 import { join, posix, relative } from "node:path";
 import { baselineAt, textAt } from "../../baseline/at-ref.js";
 import type { DisposableCheckout } from "../../git/checkouts/disposable.js";
-import { packagesRoot } from "../../git/checkouts/install.js";
 import type { LinkedCheckout } from "../../git/checkouts/linked.js";
+import { packagesRoot } from "../../languages/javascript/packages/install.js";
 import { TomlDocument } from "../../manifest/document.js";
 import { type Manifest, parseManifest } from "../../manifest/manifest.js";
 import { OperatorFiles } from "../../manifest/operator-files.js";

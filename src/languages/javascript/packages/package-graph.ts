@@ -2,9 +2,9 @@
 
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { isAmong } from "../../model/paths.js";
-import { append } from "../../util/lists.js";
-import { readPackage } from "../../util/package-json.js";
+import { isAmong } from "../../../model/paths.js";
+import { append } from "../../../util/lists.js";
+import { readPackage } from "../../../util/package-json.js";
 
 export const RUNTIME_LISTS = ["dependencies", "peerDependencies", "optionalDependencies"];
 const PATH_SPECIFIER = /^(?:file:|link:|portal:|(?=\.\.?\/))(.+)/;

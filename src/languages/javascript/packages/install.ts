@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { hasLockfile, type PackageManager, packageManagerIn, readPackage } from "../../util/package-json.js";
-import type { DisposableCheckout } from "./disposable.js";
+import type { DisposableCheckout } from "../../../git/checkouts/disposable.js";
+import { hasLockfile, type PackageManager, readPackage } from "../../../util/package-json.js";
+import { managerOf } from "./manager.js";
 
 const NPM_FLAGS = "--include=dev --no-audit --no-fund";
 const INSTALLS: Readonly<Record<PackageManager, { locked: string; unlocked: string }>> = {
@@ -14,10 +15,11 @@ const INSTALLS: Readonly<Record<PackageManager, { locked: string; unlocked: stri
 /** The shell commands that make a fresh checkout usable. The caller runs them, under its own limits and environment. */
 export function installSteps(
   checkout: Pick<DisposableCheckout, "top" | "root" | "lacksSubmodules">,
+  manager: PackageManager = managerOf(packagesRoot(checkout)),
 ): { run: string; cwd: string }[] {
   const { top, lacksSubmodules } = checkout;
   const cwd = packagesRoot(checkout);
-  const { locked, unlocked } = INSTALLS[packageManagerIn(cwd)];
+  const { locked, unlocked } = INSTALLS[manager];
   return [
     ...(lacksSubmodules ? [{ run: "git submodule update --init --recursive", cwd: top }] : []),
     ...(existsSync(join(cwd, "package.json")) ? [{ run: hasLockfile(cwd) ? locked : unlocked, cwd }] : []),

@@ -12,10 +12,13 @@ import {
   symlinkSync,
 } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
-import { isAmong } from "../../model/paths.js";
-import { ifPresent } from "../../util/files.js";
-import { git, records } from "../git.js";
+import { git, records } from "../../../git/git.js";
+import { isAmong } from "../../../model/paths.js";
+import { ifPresent } from "../../../util/files.js";
 import { dependentsOfWorkspace, isWorkspaceLink } from "./package-graph.js";
+
+/** Where pnpm, Bun and Yarn keep the packages to which their links lead. */
+const STORES = [".pnpm", ".bun", ".store"];
 
 /**
  * Each `node_modules` becomes a folder of links, so what tools cache there stays in the checkout. A link into the
@@ -38,7 +41,7 @@ export async function linkPackages(source: string, top: string): Promise<void> {
     mkdirSync(inCheckout(folder), { recursive: true });
     for (const name of names) {
       const from = join(folder, name);
-      if (!existsSync(from) || (name.startsWith(".") && name !== ".bin" && name !== ".pnpm")) continue;
+      if (!existsSync(from) || (name.startsWith(".") && name !== ".bin" && !STORES.includes(name))) continue;
       if (name === ".bin") linkPrograms(from, inCheckout(from));
       else if (copied.includes(from)) copy(from);
       else if (/^(@[^+]*|node_modules)$/.test(name) || copied.some((each) => isAmong(each, [from]))) link(from);
@@ -69,12 +72,6 @@ export async function linkPackages(source: string, top: string): Promise<void> {
   for (const folder of folders) link(join(sourceTop, folder, "node_modules"));
 }
 
-/** The real folders of the repository's own packages that another one has installed. */
-export async function workspacePackages(top: string): Promise<string[]> {
-  const links = entriesIn(top, await packageFolders(top)).filter((entry) => isWorkspaceLink(top, entry));
-  return [...new Set(links.map((entry) => realpathSync(entry)))];
-}
-
 /** The top level and each folder with a package.json, from the top level. */
 export async function packageFolders(top: string): Promise<string[]> {
   const manifests = records(
@@ -85,10 +82,13 @@ export async function packageFolders(top: string): Promise<string[]> {
 
 /** What these folders have installed. */
 function entriesIn(top: string, folders: readonly string[]): string[] {
-  const list = (folder: string): string[] =>
-    (ifPresent(() => readdirSync(folder)) ?? [])
-      .map((name) => join(folder, name))
-      .filter((path) => !basename(path).startsWith(".") && existsSync(path))
-      .flatMap((path) => (basename(path).startsWith("@") ? list(path) : path));
-  return folders.flatMap((folder) => list(join(top, folder, "node_modules")));
+  return folders.flatMap((folder) => entriesOf(join(top, folder, "node_modules")));
+}
+
+/** The packages in a `node_modules`, scoped ones too. */
+export function entriesOf(folder: string): string[] {
+  return (ifPresent(() => readdirSync(folder)) ?? [])
+    .map((name) => join(folder, name))
+    .filter((path) => !basename(path).startsWith(".") && existsSync(path))
+    .flatMap((path) => (basename(path).startsWith("@") ? entriesOf(path) : path));
 }

@@ -1,11 +1,12 @@
 // A package manager saves the path of a tarball or a folder as a relative one. If that leaves the repository, it is wrong in a checkout.
 
 import { lstatSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
-import { isAmong } from "../../model/paths.js";
-import { PACKAGE_LOCKFILES } from "../../util/package-json.js";
-import type { DisposableCheckout } from "./disposable.js";
+import { join, relative, resolve } from "node:path";
+import type { Tree } from "../../../compare/sides/packages.js";
+import { isAmong } from "../../../model/paths.js";
+import { PACKAGE_LOCKFILES } from "../../../util/package-json.js";
 import { packagesRoot } from "./install.js";
+import { packageFolders } from "./links.js";
 import { pathDependencies } from "./package-graph.js";
 
 const TEXT_LOCKFILES = PACKAGE_LOCKFILES.filter((name) => name !== "bun.lockb");
@@ -14,14 +15,9 @@ const OUTWARD = /(?<="(?:file|link|portal):)\.\.\/[^"\n]*/g;
 const BEFORE_PATH = /(?<![\w./-])(?=\.\.\/)/;
 
 /** For the time of an install, the checkout's paths lead to the tarballs and folders that they name in the repository at `source`. */
-export async function withOutsidePackages<T>(
-  checkout: DisposableCheckout,
-  source: string,
-  install: () => Promise<T>,
-): Promise<T> {
+export async function withOutsidePackages<T>(checkout: Tree, source: string, install: () => Promise<T>): Promise<T> {
   const home = packagesRoot(checkout);
-  const manifests = (await checkout.filesOfBase()).filter((path) => basename(path) === "package.json");
-  const folders = manifests.map((path) => join(checkout.top, dirname(path)));
+  const folders = (await packageFolders(checkout.top)).map((folder) => join(checkout.top, folder));
   const paths = new Map<string, string>();
   for (const folder of folders) {
     const declared = pathDependencies(folder).flatMap(({ path }) => (path.startsWith("../") ? path : []));
