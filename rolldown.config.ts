@@ -79,9 +79,6 @@ const LAYERS = Object.entries({
   gating: ["actions/gate-run", "run/session", "reply/text"],
 }).map(([name, files]) => ({ name, test: (path: string) => files.some((file) => path.endsWith(`/src/${file}.ts`)) }));
 
-/** The loaders of older test runners, such as tap 12's, do not know it. */
-const withoutNodePrefix = (id: string): string => id.replace(/^node:/, "");
-
 export default defineConfig([
   {
     ...shared,
@@ -111,18 +108,12 @@ export default defineConfig([
     plugins: [jitiCompiler, bundledLicenses],
     output: { dir: "dist/calls", chunkFileNames: "[name]-[hash].js", minify, comments: false },
   },
-  // Each is one file of CommonJS, which every test runner can load from anywhere.
-  ...["recorder", "stand-in"].map((name) => ({
+  // One file of CommonJS, since every process of a test run loads it through `--require`.
+  {
     ...shared,
-    input: `src/search/examples/tests/inside/${name}.ts`,
-    output: {
-      file: `dist/calls/${name}.cjs`,
-      format: "cjs" as const,
-      paths: withoutNodePrefix,
-      minify,
-      comments: false,
-    },
-  })),
+    input: "src/languages/javascript/inside/preload.ts",
+    output: { file: "dist/tests/preload.cjs", format: "cjs", minify, comments: false },
+  },
   {
     ...shared,
     input: { vise: "cli/bin.ts", flush: "src/coverage/flush.ts" },

@@ -24,7 +24,7 @@ const search: Readonly<Record<string, Option>> = {
   time: { value: "S", help: "Search for S seconds (default 10)" },
   runs: { value: "N", help: "Try N inputs, however long that takes" },
   seed: { value: "N", help: "Start the search from this seed" },
-  "no-tests": { help: "Take no examples from the project's tests" },
+  "no-tests": { help: "Leave the project's tests out" },
 };
 
 /** Each command loads only when it is the one that runs. */
@@ -81,7 +81,7 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       load: () => import("./commands/verify.js"),
     },
     fuzz: {
-      summary: "Run the old code and the working tree on new inputs, and show where they differ",
+      summary: "Run the old code and the new on the project's tests and on new inputs, and show where they differ",
       operands: ["[-- TEST COMMAND…]"],
       options: {
         since: { value: "REF", help: "The old code (default: the baseline's last change, or HEAD)" },
@@ -89,7 +89,8 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
         ...search,
         strict: { help: "Be red also for inputs of a type that no example allows" },
         save: { help: "Add the findings to the probe's calls or cases" },
-        "no-sandbox": { help: "Fuzz commands even where bubblewrap does not start" },
+        env: { value: "NAME", repeats: true, help: "Pass this variable to both sides, and mask its value" },
+        "no-sandbox": { help: "Run builds, tests and commands without a sandbox" },
         report,
       },
       load: () => import("./commands/fuzz.js"),

@@ -53,6 +53,7 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
     "strict",
     "save",
     "sandbox",
+    "env",
     "report",
     ...search,
   ] as const;

@@ -1,29 +1,35 @@
 import { fuzz } from "../../src/actions/fuzz/fuzz.js";
-import { type FuzzDifference, fuzzHeadline } from "../../src/fuzz/reply.js";
+import { type FuzzDifference, fuzzHeadline, titleOf } from "../../src/fuzz/reply.js";
 import type { ProgressEvent } from "../../src/run/options.js";
 import { inert } from "../../src/text/inert.js";
-import { clip, listOf } from "../../src/text/phrases.js";
+import { clip, countOf, listOf } from "../../src/text/phrases.js";
 import { type Answer, type Invocation, searchOptionsOf } from "../command.js";
 import { diffLines, nextLine } from "../render/outcome.js";
 import { bold, dim, yellow } from "../render/paint.js";
+import { announcePhase } from "../render/progress.js";
 
 const MOST_OUT_OF_CONTRACT = 3;
 const MOST_ROWS = 4;
+/** `timeout` and npm each send their signal twice: to the process, and to its group. */
+const SAME_SIGNAL_MS = 300;
 
 export default async function fuzzCommand(call: Invocation): Promise<Answer> {
   const { has, value, values, common } = call;
   const stopping = new AbortController();
-  let isSearching = false;
+  let stage: string | undefined;
+  let hasSides = false;
   const onEvent = (event: ProgressEvent): void => {
-    if (!isSearching && event.type === "progress" && event.stage === "fuzzing") {
-      isSearching = true;
-      stopOnInterrupt(stopping);
+    if (event.type === "progress" && event.stage !== stage) {
+      // Until the sides are built, nothing has been found that an interrupt could print.
+      if (stage !== undefined && !hasSides) stopOnInterrupt(stopping);
+      [hasSides, stage] = [stage !== undefined, event.stage];
+      announcePhase(event);
     }
     common.onEvent?.(event);
   };
   const reply = await fuzz({
     ...{ ...common, ...searchOptionsOf(call), onEvent, stop: stopping.signal },
-    ...{ since: value("since"), probes: values("probe"), report: value("report") },
+    ...{ since: value("since"), probes: values("probe"), env: values("env"), report: value("report") },
     ...{ strict: has("strict"), save: has("save"), sandbox: !has("no-sandbox") },
   });
   const { differences, out_of_contract: others, lines, notes } = reply;
@@ -44,12 +50,17 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
   return { reply, stdout };
 }
 
-function linesOf({ probe, input, diff }: FuzzDifference, label: string): string[] {
+function linesOf(difference: FuzzDifference, label: string): string[] {
+  const { observed, other_tests: others = 0, diff } = difference;
   // A callback may take several lines.
-  const rows = clip(probe ? `${probe}: ${input}` : input, 2000)
-    .replaceAll("\t", "  ")
-    .split("\n");
-  return [label + rows.map((row) => bold(inert(row))).join("\n  "), ...diffLines(diff), ""];
+  const rows = clip(titleOf(difference), 2000).replaceAll("\t", "  ").split("\n");
+  return [
+    label + rows.map((row) => bold(inert(row))).join("\n  "),
+    ...(observed ? [dim(`in ${inert(clip(observed, 300))}`)] : []),
+    ...diffLines(diff),
+    ...(others > 0 ? [dim(`and in ${countOf(others, "other test")}`)] : []),
+    "",
+  ];
 }
 
 function shortened(difference: FuzzDifference): FuzzDifference {
@@ -58,11 +69,15 @@ function shortened(difference: FuzzDifference): FuzzDifference {
   return { ...difference, diff: [...rows.slice(0, MOST_ROWS), ...more].join("\n") };
 }
 
-/** The first interrupt ends the search, so that its findings are printed. A second one ends vise. */
+/** The first signal ends the search, so that its findings are printed. A later one ends vise. */
 function stopOnInterrupt(stopping: AbortController): void {
-  const listeners = process.listeners("SIGINT");
-  process.removeAllListeners("SIGINT").once("SIGINT", () => {
-    stopping.abort();
-    for (const listener of listeners) process.on("SIGINT", listener);
-  });
+  let firstAt: number | undefined;
+  for (const signal of ["SIGINT", "SIGTERM"] as const) {
+    const listeners = process.listeners(signal);
+    process.removeAllListeners(signal).on(signal, () => {
+      firstAt ??= performance.now();
+      stopping.abort();
+      if (performance.now() - firstAt > SAME_SIGNAL_MS) for (const listener of listeners) listener(signal);
+    });
+  }
 }

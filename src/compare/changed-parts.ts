@@ -65,7 +65,8 @@ export class ValueComparer {
 
   #compareComposites(values: Samples<Composite>, path: string, parts: ChangedPart[]): void {
     const items = mapSamples(values, ({ items = [] }) => items);
-    for (const pair of this.pairItems(items, JSON.stringify)) this.#compare(pair.items, `${path}[${pair.index}]`, parts);
+    for (const pair of this.pairItems(items, JSON.stringify))
+      this.#compare(pair.items, `${path}[${pair.index}]`, parts);
     this.#compareFields(values, path, parts);
     const [gone] = onlyOnOneSide(mapSamples(values, ({ methods = [] }) => methods));
     for (const name of gone) parts.push({ path: `${path}.${name}`, old: { literal: "<function>" }, new: undefined });

@@ -1,3 +1,4 @@
+import type { TestFinding } from "../compare/findings.js";
 import { A_SCREENFUL, textDiff } from "../diff/contents.js";
 import type { Refusal } from "../model/failure.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
@@ -6,6 +7,12 @@ import type { Finding, ReachedLines } from "./target.js";
 
 export interface FuzzDifference {
   probe?: string;
+  /** For a difference that a test shows. `line` is that of the statement which is the `input`. */
+  test?: { file: string; line: number; title: string };
+  /** What was observed, where that is not the input's own result. */
+  observed?: string;
+  /** How many other tests show the same. */
+  other_tests?: number;
   input: string;
   old: string;
   new: string;
@@ -17,7 +24,10 @@ export interface FuzzReply extends Envelope {
   /** The old side's commit, once it is known. */
   since?: string;
   seed?: number;
-  /** How many inputs were compared. */
+  /** How many tests were compared as they are written, and how many parts of what they showed were noise. */
+  tests: number;
+  masked: number;
+  /** How many calls and cases of commands were compared. */
   inputs: number;
   differences: FuzzDifference[];
   out_of_contract: FuzzDifference[];
@@ -32,6 +42,7 @@ export interface Searched {
   since: string;
   seed: number;
   inputs: number;
+  asWritten: { findings: readonly TestFinding[]; tests: number; masked: number; isUnsettled: boolean };
   findings: readonly Finding[];
   lines: readonly ReachedLines[];
   notes: string[];
@@ -49,6 +60,7 @@ export function fuzzReply({
   since,
   seed,
   inputs,
+  asWritten,
   findings,
   lines: measured,
   notes,
@@ -63,18 +75,20 @@ export function fuzzReply({
   const facts = {
     since,
     seed,
+    tests: asWritten.tests,
+    masked: asWritten.masked,
     inputs,
-    differences: listed(true),
+    differences: [...asWritten.findings.map(differenceOfTest), ...listed(true)].slice(0, MOST_DIFFERENCES),
     out_of_contract: listed(false),
     lines: tally(measured),
     notes,
   };
   const [first] = [...facts.differences, ...(strict ? facts.out_of_contract : [])];
   if (first) {
-    const detail = `${clip(first.input.replace(/\s*\n\s*/g, " "), 200)} differs; undo that, or if it is intended, commit it and fuzz later changes with --since that commit`;
+    const detail = `${clip(titleOf(first).replace(/\s*\n\s*/g, " "), 200)} differs; undo that, or if it is intended, commit it and fuzz later changes with --since that commit`;
     return { ...envelope("fuzz", "revert", detail, 1), verdict: "red", ...facts };
   }
-  const doubt = doubtOf(facts, wasStopped);
+  const doubt = doubtOf(facts, wasStopped, asWritten.isUnsettled);
   if (doubt) return { ...envelope("fuzz", "fix_probe", doubt, 2), verdict: "indeterminate", ...facts };
   const unreached = facts.lines.unreached.length;
   const detail =
@@ -87,7 +101,15 @@ export function fuzzReply({
 /** For a run that could not search. */
 export function refusedReply({ key, failure }: Refusal): FuzzReply {
   const { cause, remedy, kind, output = [] } = failure;
-  const facts = { inputs: 0, differences: [], out_of_contract: [], lines: tally([]), notes: [...output] };
+  const facts = {
+    tests: 0,
+    masked: 0,
+    inputs: 0,
+    differences: [],
+    out_of_contract: [],
+    lines: tally([]),
+    notes: [...output],
+  };
   const action = kind === "usage" ? "fix_invocation" : kind === "repairable" ? "fix_probe" : "human";
   return {
     ...envelope("fuzz", action, `${cause}; ${remedy}`, 2),
@@ -97,20 +119,43 @@ export function refusedReply({ key, failure }: Refusal): FuzzReply {
   };
 }
 
-export function fuzzHeadline({ verdict, since, inputs, differences, out_of_contract, lines }: FuzzReply): string {
+export function fuzzHeadline({
+  verdict,
+  since,
+  tests,
+  inputs,
+  differences,
+  out_of_contract,
+  lines,
+}: FuzzReply): string {
   if (since === undefined) return "FUZZ INDETERMINATE — nothing was compared";
   const count = differences.length || out_of_contract.length;
   const found = verdict === "red" ? countOf(count, "difference") : "no difference";
   const reached = lines.changed > 0 ? `; ${lines.reached}/${lines.changed} changed lines reached` : "";
-  return `FUZZ ${verdict.toUpperCase()} — ${found} in ${inputs.toLocaleString("en-US")} inputs since ${since.slice(0, 7)}${reached}`;
+  const ran = [
+    ...(tests > 0 ? [countOf(tests, "test")] : []),
+    ...(inputs > 0 || tests === 0 ? [`${inputs.toLocaleString("en-US")} inputs`] : []),
+  ];
+  return `FUZZ ${verdict.toUpperCase()} — ${found} in ${ran.join(" and ")} since ${since.slice(0, 7)}${reached}`;
 }
 
-function doubtOf({ inputs, lines }: Pick<FuzzReply, "inputs" | "lines">, wasStopped: boolean): string | undefined {
+/** Where a difference shows, and on what. */
+export function titleOf({ probe, test, input }: FuzzDifference): string {
+  if (!test) return probe ? `${probe}: ${input}` : input;
+  return `${test.file}:${test.line} ${JSON.stringify(test.title)}${input && `: ${input}`}`;
+}
+
+function doubtOf(
+  { tests, inputs, lines }: Pick<FuzzReply, "tests" | "inputs" | "lines">,
+  wasStopped: boolean,
+  isUnsettled: boolean,
+): string | undefined {
   if (wasStopped) return "the search was interrupted; run it again";
-  if (inputs === 0)
+  if (isUnsettled) return "a test differed, but could not be run again; name its file in a test command after --";
+  if (inputs + tests === 0)
     return "no input could be compared, since each was forbidden or failed on the old side; name other functions with --module FILE, or another probe with --probe ID";
   if (lines.changed === 0 || lines.reached > 0) return undefined;
-  return "no input reached a changed line; name the changed module with --module FILE, or add an example that reaches it";
+  return "no input reached a changed line; write a test that reaches the change, or name the changed module with --module FILE";
 }
 
 function differenceOf({ probe, input, old, new: now }: Finding): FuzzDifference {
@@ -122,6 +167,10 @@ function differenceOf({ probe, input, old, new: now }: Finding): FuzzDifference 
     new: clip(now, LONGEST_TEXT),
     diff: diff.join("\n"),
   };
+}
+
+function differenceOfTest({ others, old, new: now, ...rest }: TestFinding): FuzzDifference {
+  return { ...rest, other_tests: others, old: clip(old, LONGEST_TEXT), new: clip(now, LONGEST_TEXT) };
 }
 
 function tally(measured: readonly ReachedLines[]): FuzzReply["lines"] {

@@ -1,7 +1,7 @@
 /** What an action reports while it works. The engine never prints. */
 export type ProgressEvent =
   | { type: "waiting" }
-  | { type: "progress"; stage: string; done: number; total: number }
+  | { type: "progress"; stage: string; done: number; total: number; detail?: string }
   | { type: "review"; diff: string };
 
 export const WAITING = "vise: waiting for another vise command to release .vise/run.lock";

@@ -65,6 +65,13 @@ export async function surveySubject(
   }
 }
 
+export function buildScriptOf(checkout: { root: string; top: string }): CommandSpec | undefined {
+  const { scripts } = readPackage(checkout.root) ?? {};
+  const name = ["build", "compile", "prepare", "prepack"].find((each) => typeof scripts?.[each] === "string");
+  const run = `${packageManagerIn(packagesRoot(checkout))} run ${name}`;
+  return name === undefined ? undefined : { run, timeout: BUILD_SECONDS, env: {} };
+}
+
 /** `[setup]`, or the package's own script where the scope imports a file that git ignores. */
 export async function buildFor(
   checkout: { root: string; top: string },
@@ -75,11 +82,8 @@ export async function buildFor(
   if (setup) return setup;
   const [built] = await builtAmong(root, ownFilesOf(root, scope).values());
   if (built === undefined) return undefined;
-  const script = ["build", "compile", "prepare", "prepack"].find(
-    (name) => typeof readPackage(root)?.scripts?.[name] === "string",
-  );
-  if (script)
-    return { run: `${packageManagerIn(packagesRoot(checkout))} run ${script}`, timeout: BUILD_SECONDS, env: {} };
+  const script = buildScriptOf(checkout);
+  if (script) return script;
   const remedy = "add a build script or a [setup], or name the source with --module FILE";
   throw new Refusal(
     "@setup",

@@ -21,6 +21,7 @@ import { append } from "../../util/lists.js";
 import { recordCommand } from "../add/record-command.js";
 import { declareTarget, targetOf } from "./declare.js";
 import { type FoundCalls, findCalls, type Request } from "./find-calls.js";
+import { examplesOfTests } from "./from-tests.js";
 import type { LeftOut } from "./screen.js";
 
 export interface CaptureOptions extends CommonOptions, SearchOptions {
@@ -96,14 +97,16 @@ async function captureIn(session: Session, options: CaptureOptions): Promise<Cap
 async function findInCopy(
   { project, manifest, runner }: Session,
   setup: CommandSpec | undefined,
-  request: Request & CommonOptions,
+  request: Omit<Request, "runTests"> & CommonOptions,
 ): Promise<FoundCalls> {
   const { signal } = request;
   const { side, notes, close } = await openWorkingSide({ project, manifest, packages: javascriptPackages, signal });
   try {
     if (setup) await side.build(setup);
     const tree = new SearchTree(side, manifest, runner.scratch, signal);
-    const found = await findCalls(tree, request).finally(() => tree.close());
+    const tests = { command: request.testCommand ?? [], setup: manifest.setup, scratch: runner.scratch };
+    const runTests = async () => (request.tests === false ? undefined : examplesOfTests(side, tests));
+    const found = await findCalls(tree, { ...request, runTests }).finally(() => tree.close());
     return { ...found, notes: [...notes, ...found.notes] };
   } finally {
     close();

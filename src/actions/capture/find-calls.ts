@@ -1,5 +1,3 @@
-import { mkdirSync } from "node:fs";
-import { join } from "node:path";
 import type { CallsFile } from "../../calls/calls-file.js";
 import { type Expression, isCall, partsOf, printExpression } from "../../calls/expression.js";
 import type { CallScope } from "../../calls/protocol.js";
@@ -9,6 +7,7 @@ import { forOperator, Refusal } from "../../model/failure.js";
 import type { ProgressEvent } from "../../run/options.js";
 import { Budget, type SearchOptions } from "../../search/budget.js";
 import { callsInChain, functionOf } from "../../search/contract.js";
+import type { TestExamples } from "../../search/examples/example-source.js";
 import { gatherExamples } from "../../search/examples/gather.js";
 import { surveySubject } from "../../search/find-subject.js";
 import { branchesReached, growCalls } from "../../search/grow.js";
@@ -24,6 +23,7 @@ export interface Request extends SearchOptions {
   /** What the calls file holds so far. */
   existing: CallsFile;
   spec: CallsSpec | undefined;
+  runTests(): Promise<TestExamples | undefined>;
   emit(event: ProgressEvent): void;
 }
 
@@ -51,13 +51,10 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
     const remedy = "name a module that does with --module FILE, or probe a command with `vise add`";
     throw new Refusal("@calls", forOperator(`${listOf(request.specifiers)} exports no function`, remedy));
   }
-  const folder = join(tree.folder, "examples");
-  mkdirSync(folder);
   onProgress("finding examples", 0);
   const gathered = await gatherExamples(
-    { root: tree.root, top: tree.top, subject, folder, signal: tree.signal },
-    request,
-    tree.environment,
+    { root: tree.root, top: tree.top, subject, signal: tree.signal },
+    await request.runTests(),
   );
 
   const screen = new Screen(tree.host(subject.scope, spec), process.env);

@@ -1,34 +1,36 @@
 import { randomInt } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { findingsOf } from "../../compare/findings.js";
 import { defaultSince } from "../../coverage/default-since.js";
 import { isTestFile } from "../../coverage/file-kinds.js";
-import { changedLines } from "../../fuzz/calls/reached-lines.js";
 import { plansFor } from "../../fuzz/calls/subjects.js";
-import { CallsTarget } from "../../fuzz/calls/target.js";
-import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
+import { keptFindings } from "../../fuzz/kept-findings.js";
 import { type FuzzReply, fuzzReply, refusedReply, UNCHANGED } from "../../fuzz/reply.js";
-import type { Target } from "../../fuzz/target.js";
 import { changesSince, type FileChange } from "../../git/changes.js";
 import { findProject, type Project, requireCommit } from "../../git/project.js";
 import { resolveRef } from "../../git/refs.js";
 import { TomlDocument } from "../../manifest/document.js";
 import { type Manifest, parseManifest, readManifest } from "../../manifest/manifest.js";
-import { forOperator, misuse, Refusal } from "../../model/failure.js";
+import { misuse, Refusal } from "../../model/failure.js";
 import { canonical, fromTop, isOwnState, LOCKFILE, MANIFEST } from "../../model/paths.js";
 import { atExit } from "../../process/at-exit.js";
 import { Scratch } from "../../process/scratch.js";
 import { refusalOf } from "../../reply/errors.js";
 import type { CommonOptions } from "../../run/options.js";
-import { Budget, checkSearchOptions, type SearchOptions } from "../../search/budget.js";
+import { checkSearchOptions, type SearchOptions } from "../../search/budget.js";
 import { modulePaths } from "../../search/find-subject.js";
 import { listOf } from "../../text/phrases.js";
 import { checkOutputPaths } from "../output-paths.js";
 import { saveReport } from "../report.js";
-import { type Closable, prepareTargets } from "./prepare.js";
+import type { Closable } from "./prepare.js";
+import { Progress } from "./progress.js";
 import { fuzzReport } from "./report.js";
 import { BARE_MANIFEST, saveFindings } from "./save.js";
+import { NOTHING_SEARCHED, NOTHING_TO_VARY, type SearchResult, searchInputs } from "./search.js";
+import { withoutValues } from "./secrets.js";
 import { openBuiltSides } from "./sides.js";
+import { compareAsWritten, NO_TESTS, type TestsResult } from "./tests.js";
 import { packageAround } from "./workspace.js";
 
 export interface FuzzOptions extends CommonOptions, SearchOptions {
@@ -49,7 +51,6 @@ export interface FuzzOptions extends CommonOptions, SearchOptions {
   stop?: AbortSignal | undefined;
 }
 
-const SHRINKING_MS = 5000;
 const PROSE = /\.(md|markdown|rst|adoc|png|jpe?g|gif)$|(^|\/)(LICEN[CS]E[^/]*|\.gitignore)$/i;
 
 /** Runs the code at a commit and the working tree on the same new inputs, and shows where they differ. */
@@ -67,11 +68,11 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
     const project = packageAround(await findProject("fuzz", options.cwd), options.cwd);
     requireCommit(project);
     scratch = new Scratch(project.top);
-    const reply = await fuzzIn(project, options, scratch, opened);
+    const reply = withoutValues(await fuzzIn(project, options, scratch, opened), options.env);
     await saveReport(options, () => fuzzReport(reply));
     return reply;
   } catch (error) {
-    return refusedReply(refusalOf(error));
+    return withoutValues(refusedReply(refusalOf(error)), options.env);
   } finally {
     forget();
     close();
@@ -84,92 +85,83 @@ async function fuzzIn(
   scratch: Scratch,
   opened: Closable[],
 ): Promise<FuzzReply> {
-  const { probes = [], seed = randomInt(1_000_000), strict = false, stop, onEvent = () => {} } = options;
-  const progress = (stage: string, share: number): void =>
-    onEvent({ type: "progress", stage, done: Math.floor(100 * share), total: 100 });
+  const { probes = [], seed = randomInt(1_000_000), strict = false, env: passed = [], signal, stop, sandbox } = options;
+  const progress = new Progress(options.onEvent);
+  progress.tell("building both sides");
   const manifest = readManifest(project.root) ?? parseManifest(new TomlDocument(MANIFEST, BARE_MANIFEST));
   refuseUnknownProbes(manifest, probes);
+  const variables = passedVariables(manifest, passed);
   const hasBaseline = options.since === undefined && existsSync(join(project.root, LOCKFILE));
   const commit = hasBaseline
     ? await defaultSince(project)
     : await resolveRef("fuzz", project.root, options.since ?? "HEAD");
   const allChanges = await changesSince(project, commit, scratch.freshPath(), { lineEndings: true });
   const changes = codeChanges(project, allChanges, commit, manifest);
-
-  progress("building both sides", 0);
-  const modules = modulePaths(options);
-  const plans = plansFor(project, manifest, changes, { probes, modules });
-  const { signal, sandbox, env: passed } = options;
+  const plans = plansFor(project, manifest, changes, { probes, modules: modulePaths(options) });
   const sides = await openBuiltSides(
     { project, manifest, commit, changes: allChanges, passed, sandbox, signal },
     plans,
   );
   opened.push(sides);
-  const setup = sides.setups.new;
 
-  const comparison = { ...options, manifest, commit, changes, plans, seed, scratch, signal, opened };
-  const prepared = await prepareTargets(sides, comparison);
-  const remembered = keptFindings(project.root);
-  const targets: Target[] = [];
-  for (const [at, target] of prepared.targets.entries()) {
-    await target.load?.();
-    progress("trying the examples", at / prepared.targets.length);
-    if (await target.start(remembered.get(target.name) ?? [])) targets.push(target);
-  }
-  if (targets.length === 0) {
-    const remedy =
-      "name a module with --module FILE, show a call in the README or a test, or declare a probe with each, each_line or stdin";
-    throw new Refusal("@fuzz", {
-      ...forOperator("there is nothing to vary: no function or command has an example that runs", remedy),
-      output: prepared.notes,
-    });
-  }
+  const asWritten =
+    options.tests === false || (probes.length > 0 && plans.length === 0)
+      ? NO_TESTS
+      : await compareAsWritten(sides, {
+          ...{ scratch, stop, changes: allChanges, command: options.testCommand ?? [], setup: manifest.setup },
+          isHarmless: (path) => PROSE.test(path) || isOwnState(fromTop(project.prefix, path)),
+          wantsExamples: plans.length > 0,
+          surroundings: [manifest.setup, manifest.stubs, manifest.service, variables, process.version, sandbox],
+          onProgress: ({ phase, tests, differences }) =>
+            progress.tell(phase, { tests, differences: findingsOf(differences).length }),
+        });
 
-  const budget = new Budget(options);
-  progress("fuzzing", 0);
-  while (budget.share < 1 && !stop?.aborted) {
-    for (const target of targets) await target.search(budget.take(target.batchSize));
-    progress("fuzzing", budget.share);
-  }
-  const wasStopped = stop?.aborted ?? false;
-  // With --runs, nothing may depend on the clock.
-  const deadline = options.runs === undefined || wasStopped ? performance.now() + SHRINKING_MS : Infinity;
-  progress("shrinking", 1);
-  const ended = new Map<Target, Awaited<ReturnType<Target["finish"]>>>();
-  for (const target of targets) ended.set(target, await target.finish(() => performance.now() > deadline));
+  const search = { ...options, project, manifest, commit, changes, plans, seed, scratch, signal, stop, opened };
+  const onProgress = (stage: string, share: number, inputs: number): void => progress.tell(stage, { inputs }, share);
+  // In an application, calls of inner functions are made-up inputs already.
+  const isAllVaried =
+    plans.every(({ isInternal }) => isInternal) && manifest.probe.length === 0 && keptFindings(project.root).size === 0;
+  const searched =
+    stop?.aborted || (asWritten.tests > 0 && options.runs === 0 && isAllVaried)
+      ? NOTHING_SEARCHED
+      : await searchInputs(sides, { ...search, fromTests: asWritten.examples, onProgress }).catch((error) =>
+          unlessTestsRan(error, asWritten),
+        );
 
-  const all = [...ended.values()];
-  const findings = all.flatMap((each) => each.findings);
-  if (findings.length > 0)
-    keepFindings(
-      project.root,
-      new Map([...ended].map(([{ name }, each]) => [name, each.findings.map(({ input }) => input)])),
-    );
-  const inputs = targets.reduce((sum, { compared }) => sum + compared, 0);
-  const notes = [...sides.notes, ...prepared.notes, ...all.flatMap((each) => each.notes)];
-  const isBuilt = setup && targets.some((target) => target instanceof CallsTarget);
-  const isTraced = all.some(({ lines }) => changes.some(({ path }) => lines.has(path)));
-  if (isBuilt && !isTraced && changedLines(project.top, changes).size > 0)
-    notes.push(
-      "no changed line could be traced into the build, so inputs may have missed the change; have the build write source maps",
-    );
-  // A build or a command may run a source file without a trace of it.
-  const runsSource = !setup && targets.every((target) => target instanceof CallsTarget);
   const reply = fuzzReply({
-    since: commit,
-    seed,
-    inputs,
-    findings,
-    lines: [...all.map(({ lines }) => lines), ...(runsSource ? [changedLines(project.top, changes)] : [])],
-    notes,
-    strict,
-    wasStopped,
+    ...{ since: commit, seed, strict, wasStopped: stop?.aborted ?? false, asWritten, inputs: searched.inputs },
+    findings: [...searched.found.values()].flat(),
+    lines: [asWritten.lines, ...searched.lines],
+    notes: [...sides.notes, ...asWritten.notes, ...searched.notes],
   });
-  if (!options.save || reply.verdict !== "red") return reply;
   const red = new Map(
-    [...ended].map(([target, each]) => [target, each.findings.filter(({ isInContract }) => isInContract || strict)]),
+    [...searched.found].map(([target, all]) => [target, all.filter(({ isInContract }) => isInContract || strict)]),
   );
-  return { ...reply, next: saveFindings(project.root, manifest, red, { commit, setup }) };
+  if (!options.save || [...red.values()].every(({ length }) => length === 0)) return reply;
+  return { ...reply, next: saveFindings(project.root, manifest, red, { commit, setup: sides.setups.new }) };
+}
+
+/** Much of an application loads only under its test runner, which is no fault. */
+function unlessTestsRan(error: unknown, { tests, findings, notes }: TestsResult): SearchResult {
+  if (!(error instanceof Refusal)) throw error;
+  const { output = [] } = error.failure;
+  if (tests === 0 && findings.length === 0)
+    throw new Refusal(error.key, { ...error.failure, output: [...notes, ...output] });
+  if (error.key === NOTHING_TO_VARY) return { ...NOTHING_SEARCHED, notes: [...output] };
+  if (error.key !== "@calls") throw error;
+  return { ...NOTHING_SEARCHED, notes: [`no function was called with varied inputs, since ${error.failure.cause}`] };
+}
+
+/** The caller's variables that both sides get, with their values. */
+function passedVariables({ env }: Manifest, names: readonly string[]): [string, string | undefined][] {
+  const unset = names.find((name) => process.env[name] === undefined);
+  if (unset !== undefined)
+    throw misuse(
+      "fuzz",
+      `--env names ${JSON.stringify(unset.replace(/=.*/s, "=…"))}, which is not set`,
+      "export that variable, and give only its name",
+    );
+  return [...env.pass, ...names].map((name) => [name, process.env[name]]);
 }
 
 function refuseUnknownProbes({ probe, calls }: Manifest, names: readonly string[]): void {

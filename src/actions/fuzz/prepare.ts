@@ -12,6 +12,7 @@ import { upgradedPackages } from "../../languages/javascript/packages/installed-
 import type { Manifest } from "../../manifest/manifest.js";
 import type { Scratch } from "../../process/scratch.js";
 import type { SearchOptions } from "../../search/budget.js";
+import type { TestExamples } from "../../search/examples/example-source.js";
 import { SearchTree } from "../../search/search-tree.js";
 import { ifPresent } from "../../util/files.js";
 import { digestOf } from "../../util/hash.js";
@@ -28,6 +29,7 @@ export interface Comparison extends SearchOptions {
   changes: readonly FileChange[];
   plans: readonly Plan[];
   seed: number;
+  fromTests: TestExamples | undefined;
   probes?: readonly string[] | undefined;
   env?: readonly string[] | undefined;
   sandbox?: boolean | undefined;
@@ -78,18 +80,18 @@ export async function prepareTargets(
 }
 
 async function learn(old: SearchTree, comparison: Comparison): Promise<Learnt> {
-  const { manifest, commit, plans, scratch, tests, testCommand, env = [], signal } = comparison;
+  const { manifest, commit, plans, fromTests, testCommand, env = [], signal } = comparison;
   const fuzzed = fuzzedProbes(comparison);
   const passed = [...manifest.env.pass, ...env].map((name) => [name, process.env[name]]);
-  const key = digestOf([manifest.setup, manifest.stubs, plans, fuzzed, tests, testCommand, passed]);
+  const key = digestOf([manifest.setup, manifest.stubs, plans, fuzzed, fromTests?.key, testCommand, passed]);
   const file = join(old.side.memory, `examples-${key}.json`);
   const kept = ifPresent(() => readFileSync(file, "utf8"));
   if (kept) return JSON.parse(kept);
 
-  // Probes and tests may leave files that the new side would lack.
+  // Probes may leave files that the new side would lack.
   const restore = await old.side.checkpoint();
   const learnt: Learnt = { found: [], notes: await matchOldBaseline(old, { commit, fuzzed, signal }) };
-  for (const plan of plans) learnt.found.push(await findExamples(old, plan, comparison, scratch.freshPath()));
+  for (const plan of plans) learnt.found.push(await findExamples(old, plan, fromTests));
   await restore();
   writeFileSync(`${file}.draft`, JSON.stringify(learnt));
   renameSync(`${file}.draft`, file);

@@ -1,5 +1,5 @@
 import type { Group } from "../../diff/groups.js";
-import { type FuzzDifference, type FuzzReply, fuzzHeadline } from "../../fuzz/reply.js";
+import { type FuzzDifference, type FuzzReply, fuzzHeadline, titleOf } from "../../fuzz/reply.js";
 import { NOTHING_OBSERVED, type Observation } from "../../model/observation.js";
 import type { Report } from "../../report/changes/model.js";
 import { hashOf } from "../../util/hash.js";
@@ -11,10 +11,19 @@ export function fuzzReport(reply: FuzzReply): Report {
     return { ...NOTHING_OBSERVED, value: { hash: hashOf(text), large: false } };
   };
   const groupsOf = (differences: FuzzDifference[], label: string): Group[] =>
-    differences.map(({ input, old, new: now }) => ({
+    differences.map((difference) => ({
       label,
       changed: ["value"],
-      members: [{ id: input, label, before: observed(old), after: observed(now) }],
+      members: [
+        {
+          id: difference.test
+            ? [titleOf(difference), difference.observed].filter(Boolean).join(" — ")
+            : difference.input,
+          label,
+          before: observed(difference.old),
+          after: observed(difference.new),
+        },
+      ],
     }));
   const unreached = reply.lines.unreached.map((id) => ({
     id,

@@ -1,6 +1,6 @@
 // Which functions are fuzzed, and from which examples. All of it is found on the old side.
 
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type CallsFile, DEFAULT_CALLS_ID, defaultCallsPath, parseCallsFile } from "../../calls/calls-file.js";
 import { ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
@@ -13,8 +13,8 @@ import type { Project } from "../../git/project.js";
 import type { Manifest } from "../../manifest/manifest.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { canonical } from "../../model/paths.js";
-import type { SearchOptions } from "../../search/budget.js";
 import { callsInChain, functionOf } from "../../search/contract.js";
+import type { TestExamples } from "../../search/examples/example-source.js";
 import { gatherExamples } from "../../search/examples/gather.js";
 import { relativeSpecifier, specifiersFor, surveySubject } from "../../search/find-subject.js";
 import { withoutMeddlers } from "../../search/independent.js";
@@ -89,25 +89,12 @@ export function scopeToBuild(plans: readonly Plan[]): CallScope {
   );
 }
 
-export async function findExamples(
-  old: SearchTree,
-  plan: Plan,
-  options: SearchOptions,
-  folder: string,
-): Promise<Found> {
+export async function findExamples(old: SearchTree, plan: Plan, fromTests: TestExamples | undefined): Promise<Found> {
   const { existing, spec, isInternal } = plan;
   const files = ownFilesOf(old.root, surveyScope(existing.scope.file, plan.specifiers));
   const specifiers = plan.specifiers.filter((from) => !isInternal || existsSync(files.get(from) ?? ""));
   const { subject, notes } = await surveySubject(old, existing.scope, specifiers, spec, { needsFirst: !isInternal });
-  mkdirSync(folder);
-  const tests =
-    options.tests !== false && (Boolean(options.testCommand?.length) || Boolean(readPackage(old.root)?.scripts?.test));
-  const site = { root: old.root, top: old.top, subject, folder, signal: old.signal };
-  const gathered = await gatherExamples(
-    site,
-    { ...options, tests: tests && subject.functions.length > 0 },
-    old.environment,
-  );
+  const gathered = await gatherExamples({ root: old.root, top: old.top, subject, signal: old.signal }, fromTests);
 
   const [plain, traced] = [old.host(subject.scope, spec), old.host(subject.scope, spec, { trace: { packages: [] } })];
   const settled = existing.calls.map(({ expression }) => expression);

@@ -29,7 +29,17 @@ export function needsTestsInEveryFile(script: string): boolean {
 
 const WRAPPER_FLAGS_WITH_VALUES = [
   ...["-[rxneiot]", "--reporter", "--exclude", "--include", "--extension", "--require", "--lines", "--branches"],
-  ...["--functions", "--statements", "--src", "--config", "--nycrc-path", "--report*-dir", "--temp-dir*", "--report", "--dir"],
+  ...[
+    "--functions",
+    "--statements",
+    "--src",
+    "--config",
+    "--nycrc-path",
+    "--report*-dir",
+    "--temp-dir*",
+    "--report",
+    "--dir",
+  ],
 ];
 
 /** Runs the command that a coverage tool is given. */

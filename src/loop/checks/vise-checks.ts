@@ -2,7 +2,7 @@
 
 import { nameOf, rangesOf } from "../../coverage/line-states.js";
 import { type CoverageReply, coverageHeadline } from "../../coverage/reply.js";
-import { type FuzzReply, fuzzHeadline } from "../../fuzz/reply.js";
+import { type FuzzReply, fuzzHeadline, titleOf } from "../../fuzz/reply.js";
 import { failureDigest } from "../../reply/digest.js";
 import type { Outcome } from "../../reply/outcome.js";
 import { verdictLine } from "../../reply/text.js";
@@ -51,7 +51,7 @@ export function resultOfFuzz(reply: FuzzReply): CheckResult {
   if (reply.verdict === "red") {
     const findings = reply.differences
       .slice(0, MOST_FINDINGS)
-      .map(({ probe, input, diff }) => `${probe ? `${probe}: ` : ""}${clip(input, 1000)}\n${clip(diff, 1000)}`);
+      .map((each) => [clip(titleOf(each), 1000), each.observed, clip(each.diff, 1000)].filter(Boolean).join("\n"));
     const advice = "Make each of these inputs give what it gave before (-), and not what it gives now (+).";
     return { kind: "fail", summary, errors: [...findings, advice].join("\n\n") };
   }

@@ -48,7 +48,15 @@ export async function compareTests(sides: Both<Side>, suite: Suite, options: Tes
 }
 
 class TestComparison {
-  readonly result: TestsCompared = { differences: [], tests: new Set(), reached: new Set(), unsettled: [], masked: 0, notes: [], oldRuns: [] };
+  readonly result: TestsCompared = {
+    differences: [],
+    tests: new Set(),
+    reached: new Set(),
+    unsettled: [],
+    masked: 0,
+    notes: [],
+    oldRuns: [],
+  };
   readonly runs: PairedRuns;
   #phase: TestsProgress["phase"] = "running the tests";
   #firstRunsMs = 0;
@@ -58,7 +66,10 @@ class TestComparison {
     readonly suite: Suite,
     readonly options: TestsOptions,
   ) {
-    this.runs = new PairedRuns(sides, suite, { ...options, onTests: (count) => this.#tell(this.#phase === "confirming" ? 0 : count) });
+    this.runs = new PairedRuns(sides, suite, {
+      ...options,
+      onTests: (count) => this.#tell(this.#phase === "confirming" ? 0 : count),
+    });
   }
 
   async run(): Promise<void> {
@@ -67,7 +78,8 @@ class TestComparison {
     await this.#compareEdited();
     // Which tests reach the change is read from their imports. If that missed a file, the others get their turn.
     const isMissed = places.some(({ line }, at) => line === undefined && !this.result.reached.has(at));
-    if (isMissed) await this.#compareUnedited(tests.old.filter((file) => !reaching.old.includes(file) && !edited.old.has(file)));
+    if (isMissed && (this.result.tests.size > 0 || reaching.old.length === 0))
+      await this.#compareUnedited(tests.old.filter((file) => !reaching.old.includes(file) && !edited.old.has(file)));
   }
 
   async #compareUnedited(files: readonly string[]): Promise<void> {
@@ -90,13 +102,21 @@ class TestComparison {
     for (const text of SIDE_NAMES) {
       const [own, otherSide] = [runs[text], text === "old" ? "new" : "old"] as const;
       if (!own) continue;
-      misfits[text] = misfitsOf(suite, text, { old: own.old.traces, new: own.new.traces }, runs[otherSide]?.[otherSide].traces ?? new Map());
-      const unpinned = text === "old" ? await this.#diagnose(batches.old, own) : this.#noteTrouble(own.new, batches.new.files);
+      misfits[text] = misfitsOf(
+        suite,
+        text,
+        { old: own.old.traces, new: own.new.traces },
+        runs[otherSide]?.[otherSide].traces ?? new Map(),
+      );
+      const unpinned =
+        text === "old" ? await this.#diagnose(batches.old, own) : this.#noteTrouble(own.new, batches.new.files);
       await this.#confirm(batches[text], own, ({ id, file }) => !misfits[text].has(id) && !unpinned.includes(file));
     }
     if (!runs.old || !runs.new) return;
     const files = batches.old.files.filter((file) => batches.new.files.includes(file));
-    await this.#confirm(batchOf(files, "old", "new"), { old: runs.old.old, new: runs.new.new }, ({ id }) => misfits.old.has(id));
+    await this.#confirm(batchOf(files, "old", "new"), { old: runs.old.old, new: runs.new.new }, ({ id }) =>
+      misfits.old.has(id),
+    );
   }
 
   async #first(batch: Batch): Promise<Both<Run> | undefined> {
@@ -127,7 +147,7 @@ class TestComparison {
 
   #noteTrouble(run: Run, files: readonly string[], isVisesFault = false): [] {
     const note = troubleOf(this.suite.name, run, files, isVisesFault);
-    if (note) this.result.notes.push(note);
+    if (note && !this.result.notes.includes(note)) this.result.notes.push(note);
     return [];
   }
 
@@ -135,8 +155,15 @@ class TestComparison {
     const { result } = this;
     const counted = ({ traces }: Run): Traces =>
       // A run that was interrupted leaves unfinished what would have ended.
-      new Map([...traces].filter(([, { scenario, outcome }]) => counts(scenario) && !(this.options.stop?.aborted && outcome !== "passes")));
-    const confirmed = await confirmDifferences({ old: [counted(runs.old)], new: [counted(runs.new)] }, this.#subject(batch, runs));
+      new Map(
+        [...traces].filter(
+          ([, { scenario, outcome }]) => counts(scenario) && !(this.options.stop?.aborted && outcome !== "passes"),
+        ),
+      );
+    const confirmed = await confirmDifferences(
+      { old: [counted(runs.old)], new: [counted(runs.new)] },
+      this.#subject(batch, runs),
+    );
     result.unsettled.push(...confirmed.unsettled);
     result.masked += confirmed.masked;
 
@@ -145,9 +172,11 @@ class TestComparison {
       // Two sides that fail alike may both lack what the test needs.
       if (SIDE_NAMES.every((side) => runs[side].traces.get(id)?.outcome !== "passes")) continue;
       if (role === "test" || (role === "loading" && withTests.size === 0)) result.tests.add(id);
-      for (const side of SIDE_NAMES) for (const place of runs[side].traces.get(id)?.reached ?? []) result.reached.add(place);
+      for (const side of SIDE_NAMES)
+        for (const place of runs[side].traces.get(id)?.reached ?? []) result.reached.add(place);
     }
-    if (confirmed.compared.length > 0) for (const side of SIDE_NAMES) for (const place of runs[side].loaded) result.reached.add(place);
+    if (confirmed.compared.length > 0)
+      for (const side of SIDE_NAMES) for (const place of runs[side].loaded) result.reached.add(place);
   }
 
   #subject(batch: Batch, first: Both<Run>): Subject {
@@ -159,11 +188,17 @@ class TestComparison {
         if (this.options.stop?.aborted || performance.now() > due) return undefined;
         this.#phase = "confirming";
         this.#tell(0);
-        const needed = new Set(scenarios.flatMap(({ id, file }) => (isAlone ? file : [file, ...(first.old.sharing.get(id) ?? [])])));
+        const needed = new Set(
+          scenarios.flatMap(({ id, file }) => (isAlone ? file : [file, ...(first.old.sharing.get(id) ?? [])])),
+        );
         const files = batch.files.filter((file) => needed.has(file));
         const only = isAlone ? scenarios.map(({ id }) => id) : undefined;
-        const runs: Partial<Both<Run>> = sides.includes("new") ? await this.runs.again(batch, { files, only, seed }) : { old: await this.runs.second(batch, files, seed) };
-        return this.options.stop?.aborted ? undefined : Object.fromEntries(sides.map((side) => [side, runs[side]?.traces]));
+        const runs: Partial<Both<Run>> = sides.includes("new")
+          ? await this.runs.again(batch, { files, only, seed })
+          : { old: await this.runs.second(batch, files, seed) };
+        return this.options.stop?.aborted
+          ? undefined
+          : Object.fromEntries(sides.map((side) => [side, runs[side]?.traces]));
       },
     };
   }

@@ -28,7 +28,8 @@ export class KeptRuns {
     this.#folder = join(all, String(this.clock));
     mkdirSync(this.#folder, { recursive: true });
     const runs = readdirSync(this.#folder).map((name) => join(this.#folder, name));
-    for (const run of runs.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs).slice(MOST_KEPT)) rmSync(run, { recursive: true });
+    for (const run of runs.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs).slice(MOST_KEPT))
+      rmSync(run, { recursive: true });
   }
 
   find(request: unknown): RunEnding | undefined {
@@ -41,7 +42,10 @@ export class KeptRuns {
     rmSync(kept, { recursive: true, force: true });
     cpSync(join(folder, "logs"), join(kept, "logs"), { recursive: true });
     // Written last, so that a run whose keeping was cut off is never used.
-    writeFileSync(join(kept, "draft"), JSON.stringify({ folder: kept, ending, output, stalledSeconds, longestSeconds }));
+    writeFileSync(
+      join(kept, "draft"),
+      JSON.stringify({ folder: kept, ending, output, stalledSeconds, longestSeconds }),
+    );
     renameSync(join(kept, "draft"), join(kept, ENDING));
   }
 

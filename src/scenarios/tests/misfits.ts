@@ -9,7 +9,12 @@ import type { Suite } from "./suite.js";
  * The ids of the scenarios of one text that do not fit the other side. `runs` has that text's traces on both sides, and
  * `own` those of the other side's own text.
  */
-export function misfitsOf(suite: Pick<Suite, "mayMisfit">, text: SideName, runs: Both<Traces>, own: Traces): Set<string> {
+export function misfitsOf(
+  suite: Pick<Suite, "mayMisfit">,
+  text: SideName,
+  runs: Both<Traces>,
+  own: Traces,
+): Set<string> {
   const away = runs[text === "old" ? "new" : "old"];
   const misfits = new Set<string>();
   /** The files in which something other than a test does not fit, and so takes tests with it. */
@@ -24,7 +29,8 @@ export function misfitsOf(suite: Pick<Suite, "mayMisfit">, text: SideName, runs:
     misfits.add(id);
     if (role !== "test") broken.add(file);
   }
-  const isLost = ({ scenario }: Trace): boolean => broken.has(scenario.file) && away.get(scenario.id)?.outcome !== "passes";
+  const isLost = ({ scenario }: Trace): boolean =>
+    broken.has(scenario.file) && away.get(scenario.id)?.outcome !== "passes";
   for (const trace of runs[text].values()) if (isLost(trace)) misfits.add(trace.scenario.id);
   return misfits;
 }

@@ -42,15 +42,23 @@ export class PairedRuns {
     readonly suite: Suite,
     readonly settings: RunSettings,
   ) {
-    this.#runners = { old: new TestRunner(suite, sides.old), new: new TestRunner(suite, sides.new) };
+    const now = new TestRunner(suite, sides.new);
+    this.#runners = { old: sides.old === sides.new ? now : new TestRunner(suite, sides.old), new: now };
     this.#kept = new KeptRuns(sides.old.memory, suite.oldKey());
   }
 
   /** The old side's run may be one that was kept. */
   async first(batch: Batch): Promise<Both<Run>> {
     this.#longestSeconds = undefined;
-    const runs = await this.#onBoth((side) => (side === "old" ? this.#old(this.#request(batch, side), "first") : this.#run(side, this.#request(batch, side))));
+    const runs = await this.#onBoth((side) =>
+      side === "old" ? this.#old(this.#request(batch, side), "first") : this.#run(side, this.#request(batch, side)),
+    );
     return withUnloaded(batch, runs);
+  }
+
+  /** For a caller that has only the working tree. */
+  alone(batch: Batch): Promise<Run> {
+    return this.#run("new", this.#request(batch, "new"));
   }
 
   /** A second run of the old side, by which its noise is known. It is kept with the first. */
@@ -72,7 +80,7 @@ export class PairedRuns {
   }
 
   async close(): Promise<void> {
-    await bothSettled((side) => this.#runners[side].close());
+    for (const runner of new Set(Object.values(this.#runners))) await runner.close();
   }
 
   #request({ files, texts, isClockPinned }: Batch, side: SideName): RunRequest {
@@ -102,7 +110,12 @@ export class PairedRuns {
       if (this.#longestSeconds === undefined) return patienceSeconds;
       return Math.max(Math.min(LEAST_SECONDS, patienceSeconds), SLOWDOWN * this.#longestSeconds);
     };
-    return this.#runners[side].run(request, { folder: scratch.freshPath(), patience, stop, ...(side === "new" && { onTests }) });
+    return this.#runners[side].run(request, {
+      folder: scratch.freshPath(),
+      patience,
+      stop,
+      ...(side === "new" && { onTests }),
+    });
   }
 }
 
@@ -115,13 +128,22 @@ function withUnloaded({ files }: Batch, runs: Both<Run>): Both<Run> {
     const [own, other] = [runs[side], runs[side === "old" ? "new" : "old"]];
     const failsAlone = ({ scenario, outcome }: Trace): boolean =>
       scenario.role !== "loading" && outcome !== "passes" && other.traces.get(scenario.id)?.outcome === "passes";
-    const mayHaveGivenUp = own.stalledSeconds !== undefined || own.wasStopped || [...own.traces.values()].some(failsAlone);
+    const mayHaveGivenUp =
+      own.stalledSeconds !== undefined || own.wasStopped || [...own.traces.values()].some(failsAlone);
     for (const file of files) {
       const [trace, model] = [own.traces.get(file), other.traces.get(file)];
       const failure = { message: causeIn(own.output), step: { line: 1, code: "" } };
       if (trace?.outcome === "fails") own.traces.set(file, { ...trace, failure, isExposed: true });
       else if (!trace && model?.outcome === "passes" && !mayHaveGivenUp)
-        own.traces.set(file, { ...model, outcome: "fails", failure, digest: "", observations: () => [], reached: [], isExposed: true });
+        own.traces.set(file, {
+          ...model,
+          outcome: "fails",
+          failure,
+          digest: "",
+          observations: () => [],
+          reached: [],
+          isExposed: true,
+        });
     }
   }
   return runs;

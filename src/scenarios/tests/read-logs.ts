@@ -43,7 +43,11 @@ export function readLogs(folder: string, meaning: Meaning): Logged {
   const result: Logged = { traces: new Map(), sharing: new Map(), loaded: new Set(strays), hasRunnerFailed: undefined };
 
   for (const lines of logs) {
-    const fresh = () => ({ files: new Set<string>(), loaded: [] as number[], isExposed: meaning.isAllExposed || strays.length > 0 });
+    const fresh = () => ({
+      files: new Set<string>(),
+      loaded: [] as number[],
+      isExposed: meaning.isAllExposed || strays.length > 0,
+    });
     let memory = fresh();
     const scenarios = new Map<string, Scenario>();
     for (const { entry, body } of lines) {
@@ -61,7 +65,8 @@ export function readLogs(folder: string, meaning: Meaning): Logged {
         const reached = [...new Set(all.flatMap((each) => placesOf(each.entry.ran)))];
         memory.isExposed ||= reached.length > 0;
         const scenario = scenarios.get(ended) as Scenario;
-        if (outcome === "passes" && scenario.role !== "loading") for (const place of memory.loaded.splice(0)) result.loaded.add(place);
+        if (outcome === "passes" && scenario.role !== "loading")
+          for (const place of memory.loaded.splice(0)) result.loaded.add(place);
         result.traces.set(ended, {
           ...{ scenario, outcome, failure, isTimed, draws, reached, isExposed: memory.isExposed },
           digest: all.map((each) => each.entry.digest).join(),
@@ -73,7 +78,9 @@ export function readLogs(folder: string, meaning: Meaning): Logged {
       }
     }
     // A script that declares no test is one itself.
-    const isScript = [...scenarios.values()].every(({ role, id }) => role === "loading" && result.traces.get(id)?.outcome === "passes");
+    const isScript = [...scenarios.values()].every(
+      ({ role, id }) => role === "loading" && result.traces.get(id)?.outcome === "passes",
+    );
     if (isScript) for (const place of memory.loaded) result.loaded.add(place);
   }
   return result;
@@ -113,7 +120,10 @@ export class LogReader {
         }
         if (newline < 0) break;
         const end = position + newline;
-        lines.push({ entry: JSON.parse(Buffer.concat(head).toString()), body: { path: this.path, start: bodyStart ?? end, end } });
+        lines.push({
+          entry: JSON.parse(Buffer.concat(head).toString()),
+          body: { path: this.path, start: bodyStart ?? end, end },
+        });
         [head, bodyStart, from, this.#offset] = [[], undefined, newline + 1, end + 1];
       }
       position += bytes.length;

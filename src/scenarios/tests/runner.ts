@@ -64,7 +64,13 @@ export class TestRunner {
         stop: AbortSignal.any([watch.signal, ...(stop ? [stop] : [])]),
       })
       .finally(() => watch.close());
-    return readRun(suite, side.name, { folder, ...ended, stalledSeconds: watch.stalledSeconds, longestSeconds: watch.longestSeconds, wasStopped: stop?.aborted });
+    return readRun(suite, side.name, {
+      folder,
+      ...ended,
+      stalledSeconds: watch.stalledSeconds,
+      longestSeconds: watch.longestSeconds,
+      wasStopped: stop?.aborted,
+    });
   }
 
   async close(): Promise<void> {
@@ -85,6 +91,9 @@ export class TestRunner {
 }
 
 export function readRun(suite: Suite, side: SideName, ended: RunEnding): Run {
-  const meaning = { placesAt: (counter: number) => suite.placesAt(side, counter), isAllExposed: suite.hasUncountedChange };
+  const meaning = {
+    placesAt: (counter: number) => suite.placesAt(side, counter),
+    isAllExposed: suite.hasUncountedChange,
+  };
   return { ...ended, ...readLogs(join(ended.folder, "logs"), meaning) };
 }

@@ -7,14 +7,21 @@ import { clip, countOf, listOf, tailOf } from "../../text/phrases.js";
 import type { Run } from "./runner.js";
 
 const OTHER_COMMAND = "give a test command after --, or pass --no-tests";
-const NO_NETWORK = /\b(EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH|ECONNREFUSED)\b|Network is unreachable|name resolution/;
-const NETWORK_REMEDY = "tests reach only the servers that they start and the services of vise.toml, so mock that server or declare it as a [[service]]";
-const SURROUNDINGS_REMEDY = "tests get no variable of yours and no ignored file, so pass a variable with --env NAME, or have [setup] make the file";
+const NO_NETWORK =
+  /\b(EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH|ECONNREFUSED)\b|Network is unreachable|name resolution/;
+const NETWORK_REMEDY =
+  "tests reach only the servers that they start and the services of vise.toml, so mock that server or declare it as a [[service]]";
+const SURROUNDINGS_REMEDY =
+  "tests get no variable of yours and no ignored file, so pass a variable with --env NAME, or have [setup] make the file";
 
 /** The line of a runner's output that says best what went wrong. */
 export function causeIn(output: string): string {
   const lines = tailOf(withoutAnsi(output), 2000).map((line) => line.trim());
-  const patterns = [/^(Uncaught )?\w*Error\b.*: |^Cannot find (module|package)|not found$/, /\w*Error\b.*: |\berror TS\d+/, /^not ok|\bFAIL\b/];
+  const patterns = [
+    /^(Uncaught )?\w*Error\b.*: |^Cannot find (module|package)|not found$/,
+    /\w*Error\b.*: |\berror TS\d+/,
+    /^not ok|\bFAIL\b/,
+  ];
   const [cause] = patterns.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? []);
   return cause ?? lines.findLast((line) => line !== "" && !/^npm (error|ERR!)/.test(line)) ?? "it printed nothing";
 }
@@ -24,7 +31,8 @@ export function failuresIn(run: Run, files: readonly string[]): { traces: Trace[
   const traces = [...run.traces.values()].filter(({ outcome }) => outcome !== "passes");
   const hasFailed = run.hasRunnerFailed ?? !(run.ending.kind === "exited" && run.ending.code === 0);
   // A file that a passing run left out is not one of the runner's, as a browser's tests are not.
-  const unloaded = hasFailed && (traces.length === 0 || run.traces.size === 0) ? files.filter((file) => !run.traces.has(file)) : [];
+  const unloaded =
+    hasFailed && (traces.length === 0 || run.traces.size === 0) ? files.filter((file) => !run.traces.has(file)) : [];
   return { traces, files: [...new Set([...traces.map(({ scenario }) => scenario.file), ...unloaded])] };
 }
 
@@ -49,7 +57,8 @@ export function troubleOf(name: string, run: Run, files: readonly string[], isVi
     ? `${placeOf(first)} ${first.outcome}${failing.traces.length > 1 ? `, as ${failing.traces.length - 1} more do` : ""}`
     : `${listOf(failing.files)} did not load`;
   const told = `under ${name}, ${what} (${clip(cause, 300)}), and ${rest}`;
-  if (isVisesFault) return `${told}; it passes without vise, so vise's own instrumentation is the cause, and its code is compared only as far as other tests reach it`;
+  if (isVisesFault)
+    return `${told}; it passes without vise, so vise's own instrumentation is the cause, and its code is compared only as far as other tests reach it`;
   if (ending.kind === "exited" && ending.code === NOT_FOUND)
     return `${name} needs a program that is missing (${causeIn(output)}); install the project's packages, ${OTHER_COMMAND}`;
   const needsNetwork = NO_NETWORK.test(cause) || NO_NETWORK.test(output);

@@ -66,7 +66,9 @@ export class RunWatch {
     this.onProgress();
     const silence = (performance.now() - this.#movedAt) / 1000;
     // What the script does after its tests, such as a build or an upload, is of no use here.
-    const isDone = this.#unloaded.size === 0 && (hasRunnerEnded || (this.#running.size === 0 && silence > Math.max(IDLE_SECONDS, 3 * this.longestSeconds)));
+    const isDone =
+      this.#unloaded.size === 0 &&
+      (hasRunnerEnded || (this.#running.size === 0 && silence > Math.max(IDLE_SECONDS, 3 * this.longestSeconds)));
     if (!isDone && silence > this.patience(this.#hasBegun)) this.stalledSeconds = Math.round(silence);
     if (isDone || this.stalledSeconds !== undefined) this.#stopper.abort();
   }

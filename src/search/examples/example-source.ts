@@ -3,14 +3,19 @@
 import type { Expression } from "../../calls/expression.js";
 import type { Subject } from "../../calls/subject.js";
 
-/** A disposable checkout that is built, has its packages, and may be read and written. */
+/** A disposable checkout that is built, and has its packages. */
 export interface ExampleSite {
   root: string;
   top: string;
   subject: Subject;
-  /** An empty folder outside it. */
-  folder: string;
   signal?: AbortSignal | undefined;
+}
+
+/** The calls that the project's tests made when they ran. */
+export interface TestExamples {
+  /** What decides which tests those were. */
+  key: unknown;
+  of(site: ExampleSite): Examples;
 }
 
 export interface Examples {

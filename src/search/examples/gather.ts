@@ -1,12 +1,10 @@
 import { nameOfCall } from "../../calls/calls-file.js";
 import type { Expression } from "../../calls/expression.js";
-import type { SearchOptions } from "../budget.js";
 import { byTurns } from "../by-turns.js";
 import { functionOf } from "../contract.js";
-import type { ExampleSite, Examples } from "./example-source.js";
+import type { ExampleSite, Examples, TestExamples } from "./example-source.js";
 import { examplesFromDocs } from "./from-docs.js";
 import { examplesFromTypes } from "./from-types.js";
-import { examplesFromTests } from "./tests/from-tests.js";
 
 export interface Gathered extends Examples {
   /** Made up from declarations. `calls` are those that people wrote. */
@@ -15,18 +13,11 @@ export interface Gathered extends Examples {
   untyped: string[];
 }
 
-const TEST_SECONDS = 120;
 const MOST_DECLARED = 500;
 
-export async function gatherExamples(
-  site: ExampleSite,
-  { tests = true, testCommand = [] }: SearchOptions,
-  env: Record<string, string>,
-): Promise<Gathered> {
-  // These two read the files that the tests' run rewrites for a while.
+export async function gatherExamples(site: ExampleSite, fromTests: TestExamples | undefined): Promise<Gathered> {
   const [docs, types] = [await examplesFromDocs(site), await examplesFromTypes(site)];
-  const command = testCommand.length > 0 ? [...testCommand] : undefined;
-  const written = tests ? [docs, await examplesFromTests(site, { command, seconds: TEST_SECONDS, env })] : [docs];
+  const written = fromTests ? [docs, fromTests.of(site)] : [docs];
   return {
     calls: withoutRepeats(written.flatMap(({ calls }) => calls)),
     declared: evenlyThinned(withoutRepeats(types.calls)),

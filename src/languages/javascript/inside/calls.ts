@@ -62,7 +62,12 @@ export function withOutcome(site: FileSite, call: Call | undefined, outcome: Out
     if (call.example !== undefined && tag === "resolves to") noteResult(value, { await: call.example });
     if (site.isUnobserved) return;
     const how = { keepsLast: site.isPolled, skipsRepeats: true, step };
-    recording.observe("result", `await ${site.name}`, () => (tag === "rejects" ? tagged(tag, value) : readValue(value)), how);
+    recording.observe(
+      "result",
+      `await ${site.name}`,
+      () => (tag === "rejects" ? tagged(tag, value) : readValue(value)),
+      how,
+    );
     observeArguments(recording, call);
   };
   attempt(() => then.call(result, settled("resolves to"), settled("rejects")));
@@ -80,7 +85,8 @@ export function observeCallback({ name, isPolled }: FileSite, args: unknown[]): 
 
 function observe(recording: Recording | undefined, site: FileSite, read: () => Value): void {
   // The test's own text decides how often this runs, unless it polls.
-  if (!site.isUnobserved) recording?.observe("result", site.name, read, { keepsLast: site.isPolled, skipsRepeats: true });
+  if (!site.isUnobserved)
+    recording?.observe("result", site.name, read, { keepsLast: site.isPolled, skipsRepeats: true });
 }
 
 function observeArguments(recording: Recording, { given }: Call): void {

@@ -102,7 +102,9 @@ function scenarioFor(
     const recording = begin(scenario);
     const run = (given?: unknown[]): unknown => context.run(recording, () => real(given));
     if (doneAt >= 0) return untilDone(recording, run, args, doneAt);
-    return controller.on && controller.end ? untilEnded(recording, run, controller) : untilSettled(recording, run, controller);
+    return controller.on && controller.end
+      ? untilEnded(recording, run, controller)
+      : untilSettled(recording, run, controller);
   });
 }
 

@@ -23,7 +23,9 @@ export function noteImports(file: string, exports: unknown): void {
   quietly(() => {
     let level: [unknown, Expression][] = [[exports, { name: file }]];
     for (let depth = 0; depth <= DEEPEST_EXPORT; depth++) {
-      const fresh = level.filter(([value, origin]) => isNamespace(value) && !origins.has(value) && origins.set(value, origin));
+      const fresh = level.filter(
+        ([value, origin]) => isNamespace(value) && !origins.has(value) && origins.set(value, origin),
+      );
       level = fresh.flatMap(([owner, of]) =>
         Object.keys(owner as object)
           .slice(0, MOST_MEMBERS)

@@ -25,7 +25,13 @@ export interface Counted {
 /** A side's counters depend on its own files alone, so the old side's traces outlast an edit of the new side. */
 export function countChanges(sources: readonly ChangedSource[]): Counted {
   const both = <Item>(make: () => Item): Both<Item> => ({ old: make(), new: make() });
-  const result: Counted = { places: [], files: both(() => new Map()), placesAt: both(() => new Map()), loads: new Map(), uncounted: [] };
+  const result: Counted = {
+    places: [],
+    files: both(() => new Map()),
+    placesAt: both(() => new Map()),
+    loads: new Map(),
+    uncounted: [],
+  };
   const next = both(() => 0);
   for (const { paths, texts } of sources) {
     const count = (side: SideName): CountedSource | undefined => countSource(paths[side], texts[side] ?? "");
@@ -44,7 +50,8 @@ export function countChanges(sources: readonly ChangedSource[]): Counted {
         return result.places.push(place) - 1;
       };
       const unique = new Map(changed[side].map((token) => [`${token.counter} ${token.line}`, token]));
-      for (const { counter, line } of unique.values()) add(counter, { side, path: paths[side], line, isLoading: counter === 0 });
+      for (const { counter, line } of unique.values())
+        add(counter, { side, path: paths[side], line, isLoading: counter === 0 });
       if (side === "new" && changed.old.length + changed.new.length > 0)
         result.loads.set(paths.new, add(0, { side, path: paths.new, line: undefined, isLoading: true }));
       result.files[side].set(paths[side], counted.code(next[side]));

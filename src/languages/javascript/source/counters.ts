@@ -69,14 +69,17 @@ function counting({ node, parent }: Visit): ((insertions: Insertions, hit: strin
     const at = first && isSuperCall(first) ? first.end : (body.directives.at(-1)?.end ?? (body.start ?? 0) + 1);
     return (insertions, hit) => insertions.insert(at, `;${hit};`);
   }
-  if (node.type === "SwitchCase") return (insertions, hit) => insertions.insert(node.consequent[0]?.start ?? node.end, `;${hit};`);
+  if (node.type === "SwitchCase")
+    return (insertions, hit) => insertions.insert(node.consequent[0]?.start ?? node.end, `;${hit};`);
   if (isStatement(node, parent)) {
     if (LIST.test(parent.type)) return (insertions, hit) => insertions.insert(node.start, `;${hit};`);
     return (insertions, hit) => insertions.wrap(node, `{${hit};`, "}");
   }
   // A function takes its name from where it stands.
   const isNamedByPlace = node.type === "ClassExpression";
-  return isConditional(node, parent) && !isNamedByPlace ? (insertions, hit) => insertions.wrap(node, `(${hit},`, ")") : undefined;
+  return isConditional(node, parent) && !isNamedByPlace
+    ? (insertions, hit) => insertions.wrap(node, `(${hit},`, ")")
+    : undefined;
 }
 
 /** The top level runs with the file, and tools look for some of its statements at the very start. */
@@ -99,7 +102,8 @@ function isConditional(node: Node, parent: Node): boolean {
 /** Comments, types, quotes and layout say nothing. */
 function saying({ node, parent }: Visit): string | undefined {
   if (TYPE_WRAPPER.test(node.type)) return undefined;
-  if (node.type === "JSXText") return node.value.replace(/\s*\n\s*/g, " ").trim() && node.value.replace(/\s*\n\s*/g, " ");
+  if (node.type === "JSXText")
+    return node.value.replace(/\s*\n\s*/g, " ").trim() && node.value.replace(/\s*\n\s*/g, " ");
   if (node.type === "TemplateElement") return `\`${node.value.raw}`;
   const isOptionalType = (key: string): boolean => key === "optional" && !node.type.startsWith("Optional");
   const facts = Object.entries(node).filter(

@@ -23,7 +23,10 @@ export function ownClasses(sources: Both<Sources>): Both<Record<string, OwnClass
       if (!known.has(text)) known.set(text, /\bclass\b|\.prototype\b|\bthis\./.test(text) ? classesIn(path, text) : []);
       for (const [name, { hidden, isExported }] of known.get(text) ?? []) {
         const namesake = classes.get(name);
-        classes.set(name, { hidden: [...(namesake?.hidden ?? []), ...hidden], isExported: isExported || !!namesake?.isExported });
+        classes.set(name, {
+          hidden: [...(namesake?.hidden ?? []), ...hidden],
+          isExported: isExported || !!namesake?.isExported,
+        });
       }
     }
     return classes;
@@ -39,19 +42,26 @@ export function ownClasses(sources: Both<Sources>): Both<Record<string, OwnClass
 }
 
 function classesIn(path: string, text: string): [string, Declared][] {
-  const exporting = (text.match(/\bexport\s*(\{[^}]*\}|(default|=)\s+[\w$]+)|\bexports(\.\w+)?\s*=\s*(\{[^}]*\}|[\w$]+)/g) ?? []).join();
+  const exporting = (
+    text.match(/\bexport\s*(\{[^}]*\}|(default|=)\s+[\w$]+)|\bexports(\.\w+)?\s*=\s*(\{[^}]*\}|[\w$]+)/g) ?? []
+  ).join();
   const exported = new Set(exporting.match(/[\w$]+/g));
   return visitsIn(path, text).flatMap((visit): [string, Declared][] => {
     const { node, statement } = visit;
     const name = nameOf(visit);
     const isClass = node.type === "ClassDeclaration" || node.type === "ClassExpression";
     if (name === undefined || !(isClass || (isFunction(node) && /^[A-Z]/.test(name)))) return [];
-    const members: Node[] = isClass ? node.body.body.flatMap((member) => [member, ...(Object(member).params ?? [])]) : [];
+    const members: Node[] = isClass
+      ? node.body.body.flatMap((member) => [member, ...(Object(member).params ?? [])])
+      : [];
     const hidden = members.flatMap((member) => {
       const { accessibility, key, parameter } = Object(member);
       return /^(private|protected)$/.test(accessibility) ? String((key ?? parameter.left ?? parameter).name) : [];
     });
-    const isExported = exported.has(name) || (!visit.owner && /^export |^(module\.)?exports\b/.test(text.slice(statement.start ?? 0, (statement.start ?? 0) + 20)));
+    const isExported =
+      exported.has(name) ||
+      (!visit.owner &&
+        /^export |^(module\.)?exports\b/.test(text.slice(statement.start ?? 0, (statement.start ?? 0) + 20)));
     return [[name, { hidden, isExported }]];
   });
 }
@@ -70,7 +80,8 @@ function signaturesIn(sources: Sources): Map<string, string[]> {
       const { node, above, owner } = visit;
       const isConstructor = node.type === "ClassMethod" && node.kind === "constructor";
       const name = isConstructor ? above?.above && nameOf(above.above) : nameOf(visit);
-      const isOffered = isFunction(node) || node.type.startsWith("Class") || (!owner && visit.parent.type === "VariableDeclarator");
+      const isOffered =
+        isFunction(node) || node.type.startsWith("Class") || (!owner && visit.parent.type === "VariableDeclarator");
       if (name === undefined || !isOffered || Object(visit.parent).id === node) continue;
       append(signatures, name, isFunction(node) ? node.params.map(shapeOf).join() : "");
     }
@@ -82,7 +93,8 @@ function signaturesIn(sources: Sources): Map<string, string[]> {
 function shapeOf(parameter: Node): string {
   if (parameter.type === "AssignmentPattern") return shapeOf(parameter.left);
   if (parameter.type === "TSParameterProperty") return shapeOf(parameter.parameter);
-  if (parameter.type === "ObjectPattern") return `{${parameter.properties.map((each) => Object(each).key?.name).sort()}}`;
+  if (parameter.type === "ObjectPattern")
+    return `{${parameter.properties.map((each) => Object(each).key?.name).sort()}}`;
   return parameter.type === "Identifier" ? parameter.name : parameter.type;
 }
 
@@ -90,7 +102,14 @@ function shapeOf(parameter: Node): string {
 export function nameOf({ node, parent }: Pick<Visit, "node" | "parent">): string | undefined {
   const own = Object(node).id ?? (isFunction(node) || node.type.startsWith("Class") ? Object(node).key : undefined);
   const { id, key, left, init, value, right } = Object(parent);
-  const given = init === node ? id : value === node ? key : right === node && /^Assignment/.test(parent.type) ? (left.property ?? left) : undefined;
+  const given =
+    init === node
+      ? id
+      : value === node
+        ? key
+        : right === node && /^Assignment/.test(parent.type)
+          ? (left.property ?? left)
+          : undefined;
   const { name, value: text } = Object(own ?? given);
   return name ?? (typeof text === "string" ? text : undefined);
 }

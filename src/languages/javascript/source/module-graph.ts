@@ -21,10 +21,12 @@ export interface Links {
 }
 
 const EXTENSIONS = [".js", ".ts", ".tsx", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".json", ".vue", ".svelte"];
-const IMPORT = /(?:\bfrom|\bimport|\b\w*[rR]equire\w*(?:\.resolve)?|\bimportActual|\besmock)\s*(?:<[^>\n]*>)?\s*\(?\s*(["'`])([^"'`\n]+)\1/g;
+const IMPORT =
+  /(?:\bfrom|\bimport|\b\w*[rR]equire\w*(?:\.resolve)?|\bimportActual|\besmock)\s*(?:<[^>\n]*>)?\s*\(?\s*(["'`])([^"'`\n]+)\1/g;
 const TYPE_IMPORT = /^\s*(import|export) type\b[^;"']*["'][^"']*["']/gm;
 const PATH = /["'`]((?:<rootDir>\/|[\w.@~-]*\/)*[\w.-]+\.\w{1,6}|\.\.?\/[\w./-]*)["'`]/g;
-const DYNAMIC = /\b(?:require|import)\s*\(\s*(?!["'][^"']*["']\s*[,)]|\/\*)|\bimport\.meta\.glob|\brequire\.context|autoload|require-?(all|dir)/i;
+const DYNAMIC =
+  /\b(?:require|import)\s*\(\s*(?!["'][^"']*["']\s*[,)]|\/\*)|\bimport\.meta\.glob|\brequire\.context|autoload|require-?(all|dir)/i;
 const NO_LINKS: Links = { imports: [], mentions: [], missing: [], isDynamic: false, isThroughBuild: false };
 
 /** Paths are from git's top level. */
@@ -46,17 +48,22 @@ export class ModuleGraph {
     for (const path of files) {
       const name = posix.basename(path);
       const stem = name.replace(/\.[^.]*$/, "");
-      for (const key of new Set([name, stem === "index" ? posix.basename(posix.dirname(path)) : stem])) append(this.#byName, key, path);
+      for (const key of new Set([name, stem === "index" ? posix.basename(posix.dirname(path)) : stem]))
+        append(this.#byName, key, path);
       if (name !== "package.json") continue;
       const manifest = Object(parsePackage(this.textOf(path) ?? ""));
       if (typeof manifest.name === "string") this.#packages.set(manifest.name, posix.dirname(path));
-      for (const each of Object.keys({ ...manifest.dependencies, ...manifest.devDependencies })) this.#dependencies.add(each);
+      for (const each of Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }))
+        this.#dependencies.add(each);
     }
   }
 
   textOf(path: string): string | undefined {
     if (!this.#texts.has(path))
-      this.#texts.set(path, this.files.has(path) ? ifPresent(() => readFileSync(join(this.top, path), "utf8")) : undefined);
+      this.#texts.set(
+        path,
+        this.files.has(path) ? ifPresent(() => readFileSync(join(this.top, path), "utf8")) : undefined,
+      );
     return this.#texts.get(path);
   }
 
@@ -92,10 +99,13 @@ export class ModuleGraph {
     }
     const name = /^(@[^/]+\/)?[^/]*/.exec(bare)?.[0] ?? "";
     const folder = this.#packages.get(name);
-    if (folder !== undefined) return [this.#fileAt(posix.join(folder, bare.slice(name.length), "/")) ?? this.#entriesOf(folder)].flat();
+    if (folder !== undefined)
+      return [this.#fileAt(posix.join(folder, bare.slice(name.length), "/")) ?? this.#entriesOf(folder)].flat();
     if (isBuiltin(bare) || this.#dependencies.has(name)) return [];
     const whole = this.#endingIn(bare);
-    return whole.length > 0 ? whole : this.#endingIn(bare.replace(/^[@~#$]\/?/, "")).concat(this.#endingIn(bare.replace(/^[@~#$][^/]*\//, "")));
+    return whole.length > 0
+      ? whole
+      : this.#endingIn(bare.replace(/^[@~#$]\/?/, "")).concat(this.#endingIn(bare.replace(/^[@~#$][^/]*\//, "")));
   }
 
   /** The one module of the project's that an import means: a file, which may be a build's, or the name of a package. */
@@ -113,9 +123,13 @@ export class ModuleGraph {
     return {
       imports: [...new Set(found.flatMap(({ files }) => files))],
       mentions: this.mentionedIn(text, path),
-      missing: found.flatMap(({ specifier, files }) => (files.length === 0 && isRelative(specifier) ? posix.join(posix.dirname(path), specifier) : [])),
+      missing: found.flatMap(({ specifier, files }) =>
+        files.length === 0 && isRelative(specifier) ? posix.join(posix.dirname(path), specifier) : [],
+      ),
       isDynamic: DYNAMIC.test(text),
-      isThroughBuild: found.some(({ files }) => files.some((file) => posix.basename(file) === "package.json") && files.length > 1),
+      isThroughBuild: found.some(
+        ({ files }) => files.some((file) => posix.basename(file) === "package.json") && files.length > 1,
+      ),
     };
   }
 
@@ -123,7 +137,9 @@ export class ModuleGraph {
   #fileAt(given: string): string | undefined {
     const path = given.replace(/\/$/, "");
     const starts = [path, path.replace(/\.[cm]?jsx?$/, ""), posix.join(path, "index")];
-    return [path, ...starts.flatMap((start) => EXTENSIONS.map((end) => start + end))].find((each) => this.files.has(each));
+    return [path, ...starts.flatMap((start) => EXTENSIONS.map((end) => start + end))].find((each) =>
+      this.files.has(each),
+    );
   }
 
   /** The files that a package names. Where those are built, all of its source may be behind them. */
@@ -131,10 +147,14 @@ export class ModuleGraph {
     const path = posix.join(folder, "package.json");
     if (!this.files.has(path)) return [];
     const { main, module, exports } = Object(parsePackage(this.textOf(path) ?? ""));
-    const names = JSON.stringify([exports, module, main]).match(/(?<=[:[,]")[^"*]+(?<!\.d\.[cm]?ts|\.json)(?="(?!:))/g) ?? [];
+    const names =
+      JSON.stringify([exports, module, main]).match(/(?<=[:[,]")[^"*]+(?<!\.d\.[cm]?ts|\.json)(?="(?!:))/g) ?? [];
     const entries = names.map((name) => this.#fileAt(posix.join(folder, name)));
     if (names.length > 0 && entries.every((entry) => entry !== undefined)) return [...new Set(entries)];
-    return [path, ...[...this.files].filter((each) => isSource(each) && (folder === "." || each.startsWith(`${folder}/`)))];
+    return [
+      path,
+      ...[...this.files].filter((each) => isSource(each) && (folder === "." || each.startsWith(`${folder}/`))),
+    ];
   }
 
   #endingIn(tail: string): string[] {

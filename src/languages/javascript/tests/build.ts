@@ -20,13 +20,21 @@ export async function buildForTests(
   const paths = tests.map((name) => text.pathOf(name));
   const used = [...graph.reachedFrom(paths)].map((path) => graph.linksOf(path));
   const named = JSON.stringify([main, bin, exports]).match(/(?<=[:[,]")[^"*]+(?="(?!:))/g) ?? [];
-  const usesEntry = used.some(({ isThroughBuild }) => isThroughBuild) || paths.some((path) => text.files.startsPrograms(path));
+  const usesEntry =
+    used.some(({ isThroughBuild }) => isThroughBuild) || paths.some((path) => text.files.startsPrograms(path));
   const candidates = [
-    ...used.flatMap(({ missing }) => missing.filter((path) => !path.startsWith("..")).map((path) => join(side.top, path))),
+    ...used.flatMap(({ missing }) =>
+      missing.filter((path) => !path.startsWith("..")).map((path) => join(side.top, path)),
+    ),
     ...(usesEntry ? named.map((path) => join(side.root, path)) : []),
   ];
   // A folder is ignored only as one, and an import may leave out the index inside it.
-  const built = await builtAmong(side.root, candidates.flatMap((path) => [path, join(path, "index.js")]));
+  const built = await builtAmong(
+    side.root,
+    candidates.flatMap((path) => [path, join(path, "index.js")]),
+  );
   if (built.length === 0 && !used.some(({ isThroughBuild }) => isThroughBuild)) return undefined;
-  return setup ?? (/\b(build|compile|tsc)\b(?! --noEmit)/.test(String(scripts?.pretest)) ? undefined : buildScriptOf(side));
+  return (
+    setup ?? (/\b(build|compile|tsc)\b(?! --noEmit)/.test(String(scripts?.pretest)) ? undefined : buildScriptOf(side))
+  );
 }

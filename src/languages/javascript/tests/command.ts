@@ -1,6 +1,7 @@
 // The command that runs a project's tests as its package manager would, with vise loaded into every Node process.
 
-import { mkdirSync, writeFileSync } from "node:fs";
+import { findProgram } from "../../../util/programs.js";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Side, SideCommand } from "../../../compare/side.js";
 import { shellWord } from "../../../text/shell-words.js";
@@ -30,9 +31,18 @@ export function testScriptOf(side: Side, words: readonly string[]): TestScript |
   const given = words.map(shellWord).join(" ");
   const text = given || scripts.test;
   if (typeof text !== "string" || /^\s*$|no test specified/.test(text)) return undefined;
-  const called = Object.entries(scripts).flatMap(([name, script]) => (text.split(/\s+/).includes(name) ? String(script) : []));
-  const run = given || `${packageManagerIn(packagesRoot(side))} run test`;
+  const called = Object.entries(scripts).flatMap(([name, script]) =>
+    text.split(/\s+/).includes(name) ? String(script) : [],
+  );
+  const run = given || `${managerOf(packagesRoot(side))} run test`;
   return { name: `\`${run.replace("npm run test", "npm test")}\``, run, text: [text, ...called].join(" && ") };
+}
+
+/** npm comes with Node and runs any manager's scripts, unless the packages are where only Yarn finds them. */
+function managerOf(home: string): string {
+  const manager = packageManagerIn(home);
+  const needsOwn = !existsSync(join(home, "node_modules")) || "devEngines" in Object(readPackage(home));
+  return needsOwn && findProgram(manager) ? manager : "npm";
 }
 
 /** Writes what the run needs beside its logs. */
@@ -43,8 +53,16 @@ export function testCommand(
   tables: ReadonlyMap<string, SiteTable>,
 ): Omit<SideCommand, "seconds"> {
   const folder = dirname(given.logs);
-  const [sites, programs, standIns] = ["sites", "programs", "stand-ins"].map((name) => join(folder, name)) as [string, string, string];
-  const [preload, planFile, inside] = [join(folder, "preload.cjs"), join(folder, "plan.json"), builtFile("tests/preload.cjs")];
+  const [sites, programs, standIns] = ["sites", "programs", "stand-ins"].map((name) => join(folder, name)) as [
+    string,
+    string,
+    string,
+  ];
+  const [preload, planFile, inside] = [
+    join(folder, "preload.cjs"),
+    join(folder, "plan.json"),
+    builtFile("tests/preload.cjs"),
+  ];
   const { top, tmp, home } = side.seen;
   const paths: JavaScriptPlan["paths"] = [
     [folder, "<vise>"],
@@ -52,7 +70,14 @@ export function testCommand(
     [home, "<home>"],
     [`${tmp}/`, "/tmp/"],
   ];
-  const plan: JavaScriptPlan = { ...given, top, sites, preload, programs, paths: paths.sort(([a], [b]) => b.length - a.length) };
+  const plan: JavaScriptPlan = {
+    ...given,
+    top,
+    sites,
+    preload,
+    programs,
+    paths: paths.sort(([a], [b]) => b.length - a.length),
+  };
   for (const each of [sites, programs, standIns]) mkdirSync(each);
   for (const [key, table] of tables) writeFileSync(join(sites, key), JSON.stringify(table));
   writeFileSync(planFile, JSON.stringify(plan));

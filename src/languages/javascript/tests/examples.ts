@@ -20,8 +20,14 @@ const IS_GLOBAL = /^(undefined|NaN|Infinity|[A-Z]\w*|(parse|is|encode|decode|esc
 class NotExported extends Error {}
 
 /** `runs` are the folders of test runs of this text. The order does not depend on that of the tests. */
-export function examplesIn(runs: readonly string[], text: TestText, site: Pick<ExampleSite, "root" | "top" | "subject">): Examples {
-  const logs = runs.flatMap((run) => readdirSync(join(run, "logs")).flatMap((name) => (name.endsWith(EXAMPLES_SUFFIX) ? join(run, "logs", name) : [])));
+export function examplesIn(
+  runs: readonly string[],
+  text: TestText,
+  site: Pick<ExampleSite, "root" | "top" | "subject">,
+): Examples {
+  const logs = runs.flatMap((run) =>
+    readdirSync(join(run, "logs")).flatMap((name) => (name.endsWith(EXAMPLES_SUFFIX) ? join(run, "logs", name) : [])),
+  );
   const calleeAt = exportFinder(text, site);
   const rewritten = (part: Expression): Expression => {
     if (isCode(part)) return callbackOf(part.code, text);
@@ -49,7 +55,10 @@ export function examplesIn(runs: readonly string[], text: TestText, site: Pick<E
   // The calls are sorted, so each function keeps its share.
   const share = Math.min(1, MOST_CALLS / all.length);
   const kept = all.filter((_, at) => Math.floor((at + 1) * share) > Math.floor(at * share));
-  const notes = share < 1 ? [`the tests made too many calls, and ${kept.length} were kept; to choose, give a narrower command after --`] : [];
+  const notes =
+    share < 1
+      ? [`the tests made too many calls, and ${kept.length} were kept; to choose, give a narrower command after --`]
+      : [];
   return { calls: kept, unwritable, notes };
 }
 
@@ -70,19 +79,32 @@ function exportFinder(
     [...new Set(subject.functions.map(entryOf))].map((entry) => {
       const forms = [...graph.files].filter((path) => stemOf(path) === stemOf(entry));
       // Nothing tells what a bundle was made of, unless it is named after its source.
-      return [entry, graph.files.has(entry) && forms.length === 1 && graph.linksOf(entry).imports.length > 0 ? graph.reachedFrom(forms) : undefined];
+      return [
+        entry,
+        graph.files.has(entry) && forms.length === 1 && graph.linksOf(entry).imports.length > 0
+          ? graph.reachedFrom(forms)
+          : undefined,
+      ];
     }),
   );
   const plain = (path: readonly string[]): string => (path[0] === "default" ? path.slice(1) : path).join(".");
   return (module, path) => {
     const isEntry = (each: SubjectFunction): boolean =>
-      each.from === module || [module, join(module, "index")].some((name) => stemOf(name) === stemOf(entryOf(each))) || join(top, module) === root;
+      each.from === module ||
+      [module, join(module, "index")].some((name) => stemOf(name) === stemOf(entryOf(each))) ||
+      join(top, module) === root;
     const direct = subject.functions.find((each) => isEntry(each) && plain(each.path) === plain(path));
     if (direct || subject.functions.some(isEntry)) return direct?.callee;
     const stem = basename(module).replace(/\.\w+$/, "");
-    const names = [plain(path), [stem === "index" ? basename(dirname(module)) : stem, plain(path)].filter(Boolean).join(".")];
-    const isBehind = (each: SubjectFunction): boolean => behind.get(entryOf(each))?.has(module) ?? BUILD_FOLDER.test(entryOf(each));
-    return subject.functions.find((each) => isBehind(each) && [plain(each.path), each.name].some((name) => name && names.includes(name)))?.callee;
+    const names = [
+      plain(path),
+      [stem === "index" ? basename(dirname(module)) : stem, plain(path)].filter(Boolean).join("."),
+    ];
+    const isBehind = (each: SubjectFunction): boolean =>
+      behind.get(entryOf(each))?.has(module) ?? BUILD_FOLDER.test(entryOf(each));
+    return subject.functions.find(
+      (each) => isBehind(each) && [plain(each.path), each.name].some((name) => name && names.includes(name)),
+    )?.callee;
   };
 }
 
@@ -103,10 +125,14 @@ function withoutTypes(root: Node, text: string): string {
   const cuts: [start: number, end: number][] = [];
   JSON.stringify(root, (key, node: Node) => {
     const isType = /^(typeAnnotation|returnType|typeParameters|typeArguments)$/.test(key) && node;
-    if (isType && !cuts.some(([, end]) => end === node.end)) cuts.push([(node.start ?? 0) - Number(text[(node.start ?? 0) - 1] === "?"), node.end ?? 0]);
-    if (/^TS(As|Satisfies|NonNull)Expression$/.test(node?.type)) cuts.push([Object(node).expression.end, node.end ?? 0]);
+    if (isType && !cuts.some(([, end]) => end === node.end))
+      cuts.push([(node.start ?? 0) - Number(text[(node.start ?? 0) - 1] === "?"), node.end ?? 0]);
+    if (/^TS(As|Satisfies|NonNull)Expression$/.test(node?.type))
+      cuts.push([Object(node).expression.end, node.end ?? 0]);
     return isType || key === "loc" || key === "extra" ? undefined : node;
   });
-  const kept = cuts.sort(([a], [b]) => b - a).reduce((rest, [start, end]) => rest.slice(0, start) + rest.slice(end), text.slice(0, root.end ?? 0));
+  const kept = cuts
+    .sort(([a], [b]) => b - a)
+    .reduce((rest, [start, end]) => rest.slice(0, start) + rest.slice(end), text.slice(0, root.end ?? 0));
   return kept.slice(root.start ?? 0);
 }

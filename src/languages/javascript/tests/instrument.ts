@@ -31,7 +31,8 @@ export interface InstrumentedTest {
 }
 
 const STATEMENT = /^((Expression|Return|If|For\w*|While|DoWhile|Switch|Try)Statement|VariableDeclaration)$/;
-const TAKES_SPECIFIER = /^(require|import|resolve|(do|un|unstable_)?[mM]ock(Module)?|(require|import)(Actual|Mock)|esmock|proxyquire)$/;
+const TAKES_SPECIFIER =
+  /^(require|import|resolve|(do|un|unstable_)?[mM]ock(Module)?|(require|import)(Actual|Mock)|esmock|proxyquire)$/;
 const REST = `${GLOBAL}_rest`;
 
 /** Undefined where it does not parse, which is the runner's to report. */
@@ -102,27 +103,36 @@ class Instrumenter {
       if (statement.type !== "ImportDeclaration" || !file || statement.importKind === "type") continue;
       for (const specifier of statement.specifiers.filter(({ local }) => used.has(local.name))) {
         const { name, value } = Object(Object(specifier).imported ?? { name: "default" });
-        const exports = specifier.type === "ImportNamespaceSpecifier" ? specifier.local.name : `{get ${JSON.stringify(name ?? value)}(){return ${specifier.local.name}}}`;
+        const exports =
+          specifier.type === "ImportNamespaceSpecifier"
+            ? specifier.local.name
+            : `{get ${JSON.stringify(name ?? value)}(){return ${specifier.local.name}}}`;
         this.#insertions.insert(statement.end, `;${GLOBAL}.imported(${JSON.stringify(file)},${exports});`);
       }
     }
   }
 
   #specifier({ node, parent }: Visit): void {
-    const isImported = Object(parent).source === node || (isCall(parent) && parent.arguments[0] === node && TAKES_SPECIFIER.test(namesIn(parent).at(-1) ?? ""));
+    const isImported =
+      Object(parent).source === node ||
+      (isCall(parent) && parent.arguments[0] === node && TAKES_SPECIFIER.test(namesIn(parent).at(-1) ?? ""));
     const moved = isImported && this.source.respell(Object(node).value);
     if (moved) this.#insertions.replace(node, JSON.stringify(moved));
   }
 
   #step(visit: Visit): void {
     const role = this.#bodies.get(visit.owner);
-    if (role === "test" || role === "hook") this.#insertions.insert(visit.node.start, `;${GLOBAL}.step(${this.#site(visit)});`);
+    if (role === "test" || role === "hook")
+      this.#insertions.insert(visit.node.start, `;${GLOBAL}.step(${this.#site(visit)});`);
   }
 
   /** A call's result is observed where it is made. */
   #asserted(visit: Visit, call: CallNode): void {
     const { node } = visit;
-    const isPlain = /Literal$|^(Spread|Await|ObjectExpression|ArrayExpression|JSX|Class)/.test(node.type) || isFunction(node) || isCall(node);
+    const isPlain =
+      /Literal$|^(Spread|Await|ObjectExpression|ArrayExpression|JSX|Class)/.test(node.type) ||
+      isFunction(node) ||
+      isCall(node);
     if (this.#words.kindOf(call) !== "assertion" || isPlain || this.#words.isNamespace(node)) return;
     this.#insertions.wrap(node, `${GLOBAL}.value(${this.#site(visit)},`, ")");
   }
@@ -147,17 +157,25 @@ class Instrumenter {
       return this.#wrapArguments(call, `...${GLOBAL}.${kind}(${id},[`, "])");
     }
     const { parent } = visit;
-    const file = call.type === "CallExpression" && call.callee.type !== "Import" && this.source.fileOf(specifierOf(call) ?? "");
+    const file =
+      call.type === "CallExpression" && call.callee.type !== "Import" && this.source.fileOf(specifierOf(call) ?? "");
     if (file) return this.#insertions.wrap(call, `(${GLOBAL}.imported(${JSON.stringify(file)},`, "))");
     // Parentheses would end an optional chain early.
-    const isInChain = parent.type.startsWith("Optional") && (Object(parent).object === call || Object(parent).callee === call) && call.type === "OptionalCallExpression";
+    const isInChain =
+      parent.type.startsWith("Optional") &&
+      (Object(parent).object === call || Object(parent).callee === call) &&
+      call.type === "OptionalCallExpression";
     const makesMock = kind === "tools" && names.some((name) => /^(fn|spyOn|mocked|spy|stub|fake|method)$/.test(name));
     if (isInChain || kind === "assertion" || (kind === "tools" && !makesMock)) return;
 
     const label = nameOf({ node: outermostOf(visit).node, parent: outermostOf(visit).parent });
     const { callee } = call;
     const member = /MemberExpression$/.test(callee.type) ? Object(callee) : undefined;
-    const isFollowed = kind === "other" && call.type !== "OptionalCallExpression" && member?.object.type !== "Super" && member?.property.type !== "PrivateName";
+    const isFollowed =
+      kind === "other" &&
+      call.type !== "OptionalCallExpression" &&
+      member?.object.type !== "Super" &&
+      member?.property.type !== "PrivateName";
     if (!isFollowed) {
       // The middle of a library's chain, as in `request(app).get("/")`, is nothing yet.
       const isUnobserved = kind === "tools" || Object(parent).object === call;
@@ -168,8 +186,13 @@ class Instrumenter {
 
     const receiver = member && !this.#words.isNamespace(member.object) ? this.#sites.codeOf(member.object) : undefined;
     const id = this.#site(visit, { ...((member ? receiver : label) && { label: member ? receiver : label }) });
-    this.#insertions.wrap(call, this.#suspending.has(call) ? `(${GLOBAL}.returned(${id},` : `(${GLOBAL}.call(${id},()=>`, "))");
-    const method = member && `,${JSON.stringify(member.computed ? String(member.property.value ?? "") : member.property.name)}`;
+    this.#insertions.wrap(
+      call,
+      this.#suspending.has(call) ? `(${GLOBAL}.returned(${id},` : `(${GLOBAL}.call(${id},()=>`,
+      "))",
+    );
+    const method =
+      member && `,${JSON.stringify(member.computed ? String(member.property.value ?? "") : member.property.name)}`;
     this.#insertions.wrap(member?.object ?? callee, `(${GLOBAL}.callee(${id},`, `${method ?? ""}))`);
     this.#wrapArguments(call, `...${GLOBAL}.args(${id},[`, call.type === "NewExpression" ? "],true)" : "])");
   }
@@ -189,13 +212,17 @@ class Instrumenter {
     const isMacro = isCall(parent) && namesIn(parent).at(-1) === "macro";
     if (isMacro) this.#bodies.set(node, "test");
     const isCalledByTest = (isVariable && !this.#handedOn.has(name ?? "")) || Object(parent).callee === node;
-    const isSetting = isCall(parent) && /^(mock|doMock|hoisted|extend|unstable_mockModule|Promise)$/.test(namesIn(parent).at(-1) ?? "");
+    const isSetting =
+      isCall(parent) && /^(mock|doMock|hoisted|extend|unstable_mockModule|Promise)$/.test(namesIn(parent).at(-1) ?? "");
     const isAccessor = Object(node).kind === "get" || Object(node).kind === "constructor";
     if (this.#bodies.has(node) || isCalledByTest || isSetting || isAccessor || this.#isFixture(visit)) return;
 
     const owner = isCall(parent) ? namesIn(parent).at(-1) : undefined;
-    const event = isCall(parent) && parent.arguments[0]?.type === "StringLiteral" ? JSON.stringify(parent.arguments[0].value) : "";
-    const rendersPage = /^[A-Z]/.test(name ?? "") || /<[A-Za-z>]|\buse[A-Z]\w*\(/.test(this.source.text.slice(node.start ?? 0, node.end ?? 0));
+    const event =
+      isCall(parent) && parent.arguments[0]?.type === "StringLiteral" ? JSON.stringify(parent.arguments[0].value) : "";
+    const rendersPage =
+      /^[A-Z]/.test(name ?? "") ||
+      /<[A-Za-z>]|\buse[A-Z]\w*\(/.test(this.source.text.slice(node.start ?? 0, node.end ?? 0));
     const id = this.#site(visit, {
       name: name ?? (owner ? `the function given to ${owner}(${event})` : "a function"),
       ...((rendersPage || (isCall(parent) && isPoll(parent))) && { isPolled: true }),
@@ -203,7 +230,8 @@ class Instrumenter {
     this.#functions.set(this.#sites.all.length - 1, node);
     const report = `${GLOBAL}.called(${id},${node.type === "ArrowFunctionExpression" ? this.#parametersOf(node) : "arguments"})`;
     const { body } = node;
-    if (body.type === "BlockStatement") this.#insertions.insert(body.directives.at(-1)?.end ?? (body.start ?? 0) + 1, `;${report};`);
+    if (body.type === "BlockStatement")
+      this.#insertions.insert(body.directives.at(-1)?.end ?? (body.start ?? 0) + 1, `;${report};`);
     else this.#insertions.wrap(body, `(${report},`, ")");
   }
 
@@ -217,7 +245,8 @@ class Instrumenter {
   #parametersOf(node: ArrowFunctionExpression): string {
     const named = node.params.map((parameter) => {
       const names = namesBoundBy(parameter).join();
-      if (parameter.type === "RestElement") return parameter.argument.type === "Identifier" ? `...${names}` : `{${names}}`;
+      if (parameter.type === "RestElement")
+        return parameter.argument.type === "Identifier" ? `...${names}` : `{${names}}`;
       return parameter.type === "Identifier" || Object(parameter).left?.type === "Identifier" ? names : `{${names}}`;
     });
     const last = node.params.at(-1);
@@ -225,7 +254,8 @@ class Instrumenter {
     const { text } = this.source;
     const isBare = last && /^\s*=>/.test(text.slice(last.end ?? 0, node.body.start ?? 0));
     if (isBare) this.#insertions.wrap(last, "(", `,...${REST})`);
-    else if (!last) this.#insertions.insert(text.indexOf("(", node.typeParameters?.end ?? node.start ?? 0) + 1, `...${REST}`);
+    else if (!last)
+      this.#insertions.insert(text.indexOf("(", node.typeParameters?.end ?? node.start ?? 0) + 1, `...${REST}`);
     else {
       const comma = /^\s*,/.exec(text.slice(last.end ?? 0, node.body.start ?? 0))?.[0].length;
       this.#insertions.insert((last.end ?? 0) + (comma ?? 0), `${comma ? "" : ","}...${REST}`);

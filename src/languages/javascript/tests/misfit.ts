@@ -27,14 +27,24 @@ function wordsOf({ text, trace }: Version): string[] {
     const visits = program ? visitsOf(program) : [];
     const words = program && new Vocabulary(program, visits, () => false);
     const isOther = ({ node }: (typeof visits)[number]): boolean =>
-      role !== "loading" && isCall(node) && words?.kindOf(node) === "test" && !((node.loc?.start.line ?? 0) <= line && line <= (node.loc?.end.line ?? 0));
+      role !== "loading" &&
+      isCall(node) &&
+      words?.kindOf(node) === "test" &&
+      !((node.loc?.start.line ?? 0) <= line && line <= (node.loc?.end.line ?? 0));
     const isImport = ({ node }: (typeof visits)[number]): boolean =>
-      role !== "loading" && node.type === "VariableDeclarator" && /^(await )?(require|import)\(/.test((text.files.graph.textOf(each) ?? "").slice(node.init?.start ?? 0, node.init?.end ?? 0));
+      role !== "loading" &&
+      node.type === "VariableDeclarator" &&
+      /^(await )?(require|import)\(/.test(
+        (text.files.graph.textOf(each) ?? "").slice(node.init?.start ?? 0, node.init?.end ?? 0),
+      );
     const left = new Set<unknown>();
     return visits.flatMap((visit) => {
       if (left.has(visit.above) || isOther(visit) || isImport(visit)) return left.add(visit) && [];
       const { name, value } = Object(visit.node);
-      return (typeof name === "string" ? name : undefined) ?? (typeof value === "object" ? [] : JSON.stringify(value) ?? []);
+      return (
+        (typeof name === "string" ? name : undefined) ??
+        (typeof value === "object" ? [] : (JSON.stringify(value) ?? []))
+      );
     });
   });
 }

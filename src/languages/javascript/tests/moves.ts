@@ -35,6 +35,7 @@ export class Moves {
 /** A specifier with no extension stays without one, and TypeScript's `a.js` for `a.ts` stays so. */
 function spellingOf(specifier: string, target: string, moved: string): string {
   const written = /\.[cm]?[jt]sx?$/.exec(specifier)?.[0];
-  if (!/\.[cm]?[jt]sx?$/.test(moved) || (written && target.endsWith(written) && !/\.[cm]?tsx?$/.test(moved))) return moved;
+  if (!/\.[cm]?[jt]sx?$/.test(moved) || (written && target.endsWith(written) && !/\.[cm]?tsx?$/.test(moved)))
+    return moved;
   return moved.replace(/\.\w+$/, written ?? "");
 }

@@ -23,7 +23,12 @@ export class SiteList {
     const use = `${node.type} ${name}`;
     const count = (uses.get(use) ?? 0) + 1;
     this.#uses.set(test, uses.set(use, count));
-    this.all.push({ line: node.loc?.start.line ?? 1, code, ...given, name: test && count > 1 ? `${name} (${count})` : name });
+    this.all.push({
+      line: node.loc?.start.line ?? 1,
+      code,
+      ...given,
+      name: test && count > 1 ? `${name} (${count})` : name,
+    });
     return `"${this.key}:${this.all.length - 1}"`;
   }
 
@@ -32,6 +37,12 @@ export class SiteList {
     const [only, ...others] = node.type === "VariableDeclaration" ? node.declarations : [];
     const shown = (others.length === 0 && only?.init) || node;
     const source = this.text.slice(shown.start ?? 0, Math.min(shown.end ?? 0, (shown.start ?? 0) + 10 * LONGEST_CODE));
-    return clip(source.replace(/\s*\n\s*(?=[.)])|(?<=\()\s*\n\s*/g, "").replace(/\s*\n\s*/g, " ").replace(/;$/, ""), LONGEST_CODE);
+    return clip(
+      source
+        .replace(/\s*\n\s*(?=[.)])|(?<=\()\s*\n\s*/g, "")
+        .replace(/\s*\n\s*/g, " ")
+        .replace(/;$/, ""),
+      LONGEST_CODE,
+    );
   }
 }

@@ -1,7 +1,7 @@
 // The tests of a JavaScript project, as the comparison needs them.
 
 import { join, relative } from "node:path";
-import { type Both, type Side, type SideName } from "../../../compare/side.js";
+import type { Both, Side, SideName } from "../../../compare/side.js";
 import { bothSettled } from "../../../compare/sides/both-settled.js";
 import type { Trace } from "../../../compare/trace.js";
 import type { FileChange } from "../../../git/changes.js";
@@ -82,14 +82,24 @@ export class JavaScriptSuite implements Suite {
   ) {
     const each = <Item>(make: (text: TestText) => Item): Both<Item> => ({ old: make(texts.old), new: make(texts.new) });
     const pathsOf = ({ path, renamedFrom }: FileChange): Both<string> => ({ old: renamedFrom ?? path, new: path });
-    const isOfTests = (paths: Both<string>): boolean => Object.values(each(({ name, files }) => !files.graph.files.has(paths[name]) || files.isOfTests(paths[name]))).every(Boolean);
+    const isOfTests = (paths: Both<string>): boolean =>
+      Object.values(
+        each(({ name, files }) => !files.graph.files.has(paths[name]) || files.isOfTests(paths[name])),
+      ).every(Boolean);
     const changes = options.changes.map(pathsOf).filter((paths) => !isOfTests(paths) && !options.isHarmless(paths.new));
-    const sources = changes.filter((paths) => isSource(paths.new)).map((paths) => ({ paths, texts: each(({ name, files }) => files.graph.textOf(paths[name])) }));
+    const sources = changes
+      .filter((paths) => isSource(paths.new))
+      .map((paths) => ({ paths, texts: each(({ name, files }) => files.graph.textOf(paths[name])) }));
     this.#counted = countChanges(sources);
-    this.#sources = each(({ name }) => sources.flatMap(({ paths, texts }) => (texts[name] === undefined ? [] : [[paths[name], texts[name]]])));
+    this.#sources = each(({ name }) =>
+      sources.flatMap(({ paths, texts }) => (texts[name] === undefined ? [] : [[paths[name], texts[name]]])),
+    );
     this.name = scripts.new.name;
     // A runner's configuration, a dependency or a data file may change what any test does.
-    this.hasUncountedChange = changes.some((paths) => !isSource(paths.new) || /\.config\.\w+$/.test(paths.new) || this.#counted.uncounted.includes(paths.new));
+    this.hasUncountedChange = changes.some(
+      (paths) =>
+        !isSource(paths.new) || /\.config\.\w+$/.test(paths.new) || this.#counted.uncounted.includes(paths.new),
+    );
 
     this.tests = each(({ tests }) => tests);
     const reaches = each(({ files }) => new Map(files.tests.map((path) => [path, files.reachOf(path)])));
@@ -97,12 +107,18 @@ export class JavaScriptSuite implements Suite {
       const reach = reaches[text.name].get(path);
       return this.hasUncountedChange || !reach || changes.some((paths) => reach.has(paths[text.name]));
     };
-    const reaching = new Set(Object.values(each((text) => text.files.tests.filter((path) => isReaching(text, path)).map((path) => text.nameOf(path)))).flat());
+    const reaching = new Set(
+      Object.values(
+        each((text) => text.files.tests.filter((path) => isReaching(text, path)).map((path) => text.nameOf(path))),
+      ).flat(),
+    );
     this.reaching = each(({ tests }) => tests.filter((name) => reaching.has(name)));
     this.edited = editedTests(texts);
     this.#classes = ownClasses(
       each(({ name, files }) => {
-        const used = this.reaching[name].map((test) => reaches[name].get(texts[name].pathOf(test)) ?? files.graph.files);
+        const used = this.reaching[name].map(
+          (test) => reaches[name].get(texts[name].pathOf(test)) ?? files.graph.files,
+        );
         const paths = options.changes.length === 0 ? [] : [...new Set([...new Set(used)].flatMap((set) => [...set]))];
         return paths.filter(isSource).map((path) => [path, files.graph.textOf(path) ?? ""] as const);
       }),
@@ -121,14 +137,22 @@ export class JavaScriptSuite implements Suite {
     const own = this.texts[text];
     // A build may compile the tests too.
     const tests = this.setup && isObserved ? own.instrumented(side.name, own.tests) : [];
-    return new Map([...own.replacing(this.texts[side.name]), ...tests, ...(isObserved ? this.#counted.files[side.name] : [])]);
+    return new Map([
+      ...own.replacing(this.texts[side.name]),
+      ...tests,
+      ...(isObserved ? this.#counted.files[side.name] : []),
+    ]);
   }
 
   select({ side, text, isObserved }: Staging, files: readonly string[]): Files {
     const script = this.scripts[side.name].text;
-    const mayRemove = (path: string): boolean => needsTestsInEveryFile(script) && !script.includes(path.replace(/.*\//, ""));
+    const mayRemove = (path: string): boolean =>
+      needsTestsInEveryFile(script) && !script.includes(path.replace(/.*\//, ""));
     const own = this.texts[text];
-    return new Map([...(isObserved ? own.instrumented(side.name, files) : []), ...own.withOnly(side.name, files, mayRemove)]);
+    return new Map([
+      ...(isObserved ? own.instrumented(side.name, files) : []),
+      ...own.withOnly(side.name, files, mayRemove),
+    ]);
   }
 
   command({ side, text, isObserved }: Staging, plan: RunPlan): ReturnType<Suite["command"]> {
@@ -139,7 +163,14 @@ export class JavaScriptSuite implements Suite {
 
   oldKey(): unknown {
     const { wantsExamples, surroundings } = this.options;
-    return [this.scripts.old.run, [...this.#counted.files.old.keys()], this.#classes.old, this.setup, wantsExamples, surroundings];
+    return [
+      this.scripts.old.run,
+      [...this.#counted.files.old.keys()],
+      this.#classes.old,
+      this.setup,
+      wantsExamples,
+      surroundings,
+    ];
   }
 
   mayMisfit(text: SideName, failed: Trace, inOtherText: Trace | undefined): boolean {
@@ -154,8 +185,12 @@ function editedTests(texts: Both<TestText>): Both<Set<string>> {
   const names = [texts.old, texts.new].flatMap((text) => {
     const { files, changed } = text;
     const uses = files.tests.map((path) => [path, files.textOf(path)] as const);
-    const isShared = changed.some((path) => !/\.snap$|snapshots?(__)?\//.test(path) && !uses.some(([, used]) => used.has(path)));
-    return uses.flatMap(([path, used]) => (isShared || changed.some((each) => used.has(each)) ? text.nameOf(path) : []));
+    const isShared = changed.some(
+      (path) => !/\.snap$|snapshots?(__)?\//.test(path) && !uses.some(([, used]) => used.has(path)),
+    );
+    return uses.flatMap(([path, used]) =>
+      isShared || changed.some((each) => used.has(each)) ? text.nameOf(path) : [],
+    );
   });
   return { old: new Set(names), new: new Set(names) };
 }

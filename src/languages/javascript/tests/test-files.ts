@@ -50,11 +50,15 @@ export class TestFiles {
       (path) =>
         path.startsWith(prefix) &&
         !looksLikeTest(path) &&
-        (scripts.has(path) ? !changed.has(path) : DECLARES_TESTS.test(textOf(path)) || DECLARES_HOOKS.test(textOf(path))) &&
+        (scripts.has(path)
+          ? !changed.has(path)
+          : DECLARES_TESTS.test(textOf(path)) || DECLARES_HOOKS.test(textOf(path))) &&
         isRun(path),
     );
     this.#unnamed = new Set(unnamed);
-    const product = sources.filter((path) => !looksLikeTest(path) && !this.#unnamed.has(path) && !CONFIGURATION.test(path));
+    const product = sources.filter(
+      (path) => !looksLikeTest(path) && !this.#unnamed.has(path) && !CONFIGURATION.test(path),
+    );
     const isForTests = (path: string): boolean => /mock|test|stor(y|ies)|bench|example|script/i.test(path);
     this.#used = graph.reachedFrom(
       product.filter((path) => !isForTests(path)),
@@ -63,24 +67,44 @@ export class TestFiles {
 
     const own = sources.filter((path) => path.startsWith(prefix) && this.isOfTests(path) && !DATA_FOLDER.test(path));
     const configured = [...graph.files]
-      .filter((path) => CONFIGURATION.test(path) && (path.startsWith(prefix) || prefix.startsWith(posix.dirname(`/${path}`).slice(1))))
-      .flatMap((path) => graph.mentionedIn(textOf(path).replace(/(?<=[\s"'=])([\w./-]+\.\w+)(?=[\s"'])/g, '"$1"'), path));
-    this.#setup = own.filter((path) => !DECLARES_TESTS.test(textOf(path)) && !scripts.has(path) && (configured.includes(path) || /(^|\/)setupTests\./.test(path)));
+      .filter(
+        (path) =>
+          CONFIGURATION.test(path) &&
+          (path.startsWith(prefix) || prefix.startsWith(posix.dirname(`/${path}`).slice(1))),
+      )
+      .flatMap((path) =>
+        graph.mentionedIn(textOf(path).replace(/(?<=[\s"'=])([\w./-]+\.\w+)(?=[\s"'])/g, '"$1"'), path),
+      );
+    this.#setup = own.filter(
+      (path) =>
+        !DECLARES_TESTS.test(textOf(path)) &&
+        !scripts.has(path) &&
+        (configured.includes(path) || /(^|\/)setupTests\./.test(path)),
+    );
     const imported = new Set(own.flatMap((path) => graph.linksOf(path).imports));
     const isStarted = (path: string): boolean =>
       DECLARES_TESTS.test(textOf(path))
         ? isRun(path) || !imported.has(path)
-        : scripts.has(path) || /[._-](test|spec)\.\w+$/.test(path) || (RUNS_TESTS.test(textOf(path)) && isRun(path) && !imported.has(path));
+        : scripts.has(path) ||
+          /[._-](test|spec)\.\w+$/.test(path) ||
+          (RUNS_TESTS.test(textOf(path)) && isRun(path) && !imported.has(path));
     this.tests = own.filter((path) => !this.#setup.includes(path) && isStarted(path));
-    for (const test of this.tests) for (const target of graph.linksOf(test).imports) append(this.#importers, target, test);
+    for (const test of this.tests)
+      for (const target of graph.linksOf(test).imports) append(this.#importers, target, test);
     const mocks = own.filter((path) => /(^|\/)__mocks__\//.test(path));
     const usable = new Set(own);
-    this.code = graph.reachedFrom([...this.tests, ...this.#setup, ...mocks], (path) => graph.linksOf(path).imports.filter((target) => usable.has(target)));
+    this.code = graph.reachedFrom([...this.tests, ...this.#setup, ...mocks], (path) =>
+      graph.linksOf(path).imports.filter((target) => usable.has(target)),
+    );
   }
 
   /** A test, or a helper, fixture or snapshot. The runner's configuration is each side's own. */
   isOfTests(path: string): boolean {
-    return (looksLikeTest(path) || this.#unnamed.has(path)) && !this.#used.has(path) && !CONFIGURATION.test(path.replace(/.*fixtures?\/.*/, ""));
+    return (
+      (looksLikeTest(path) || this.#unnamed.has(path)) &&
+      !this.#used.has(path) &&
+      !CONFIGURATION.test(path.replace(/.*fixtures?\/.*/, ""))
+    );
   }
 
   /** The files that a test may load or start. Undefined means any. */
@@ -90,14 +114,14 @@ export class TestFiles {
       const { imports, mentions } = graph.linksOf(path);
       return [...imports, ...mentions];
     });
-    const isOpen = (path: string): boolean =>
-      graph.linksOf(path).isDynamic ||
-      graph.linksOf(path).missing.length > 0;
+    const isOpen = (path: string): boolean => graph.linksOf(path).isDynamic || graph.linksOf(path).missing.length > 0;
     return this.startsPrograms(test) || [...reached].some(isOpen) ? undefined : reached;
   }
 
   startsPrograms(test: string): boolean {
-    return [...this.textOf(test)].some((path) => this.code.has(path) && STARTS_PROGRAMS.test(this.graph.textOf(path) ?? ""));
+    return [...this.textOf(test)].some(
+      (path) => this.code.has(path) && STARTS_PROGRAMS.test(this.graph.textOf(path) ?? ""),
+    );
   }
 
   /** These tests, and those that only load them, as an index of tests does. */

@@ -53,7 +53,9 @@ export class TestText {
 
   /** What puts this text in place of a side's own. */
   replacing(own: TestText): Files {
-    const added = [...this.#changed].map(([path, bytes]) => [this.moves.place(path, this.name, own.name), bytes] as const);
+    const added = [...this.#changed].map(
+      ([path, bytes]) => [this.moves.place(path, this.name, own.name), bytes] as const,
+    );
     return own === this ? new Map() : new Map([...own.changed.map((path) => [path, undefined] as const), ...added]);
   }
 
@@ -75,8 +77,15 @@ export class TestText {
     const { files, moves } = this;
     const wanted = files.withImporters(tests.map((name) => this.pathOf(name)));
     const imported = new Set([...wanted].flatMap((path) => files.graph.linksOf(path).imports));
-    const others = files.tests.filter((path) => !wanted.has(path) && !(imported.has(path) && files.exportsAnything(path)));
-    return new Map(others.map((path) => [moves.place(path, this.name, side), mayRemove(path) && !imported.has(path) ? undefined : ""]));
+    const others = files.tests.filter(
+      (path) => !wanted.has(path) && !(imported.has(path) && files.exportsAnything(path)),
+    );
+    return new Map(
+      others.map((path) => [
+        moves.place(path, this.name, side),
+        mayRemove(path) && !imported.has(path) ? undefined : "",
+      ]),
+    );
   }
 
   /** The source of the function at a site, by the site's id. */
@@ -94,7 +103,8 @@ export class TestText {
     const known = `${side} ${path}`;
     if (this.#instrumented.has(known)) return this.#instrumented.get(known);
     const [key, text] = [keyOf(path), files.graph.textOf(path) ?? ""];
-    const fileOf = (specifier: string): string | undefined => (specifier ? files.graph.moduleOf(specifier, path) : undefined);
+    const fileOf = (specifier: string): string | undefined =>
+      specifier ? files.graph.moduleOf(specifier, path) : undefined;
     const respell = (specifier: string): string | undefined => {
       const [target, ...others] = files.graph.resolve(specifier, path);
       return target === undefined || others.length > 0 ? undefined : moves.respell(specifier, path, target, name, side);

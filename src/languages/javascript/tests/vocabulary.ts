@@ -31,7 +31,8 @@ export function namesIn(node: Node): string[] {
   if (node.type === "Import" || node.type === "MetaProperty") return ["import"];
   if (node.type === "Super") return ["super"];
   if (object) return [...namesIn(object), ...(computed ? [] : [String(property.name)])];
-  const inner: Node | undefined = callee ?? tag ?? (node.type.startsWith("TS") ? expression : node.type === "AwaitExpression" && argument);
+  const inner: Node | undefined =
+    callee ?? tag ?? (node.type.startsWith("TS") ? expression : node.type === "AwaitExpression" && argument);
   return inner ? namesIn(inner) : [""];
 }
 
@@ -46,7 +47,8 @@ export function isPoll(call: CallNode): boolean {
 /** The specifier of `require("…")` or `import("…")`. */
 export function specifierOf(node: Node | null | undefined): string | undefined {
   if (node?.type === "AwaitExpression") return specifierOf(node.argument);
-  if (node?.type !== "CallExpression" || !(node.callee.type === "Import" || Object(node.callee).name === "require")) return undefined;
+  if (node?.type !== "CallExpression" || !(node.callee.type === "Import" || Object(node.callee).name === "require"))
+    return undefined;
   return node.arguments[0]?.type === "StringLiteral" ? node.arguments[0].value : undefined;
 }
 
@@ -76,12 +78,14 @@ export class Vocabulary {
       if (node.type !== "VariableDeclarator") continue;
       const whole = specifierOf(node.init);
       const specifier = whole ?? specifierOf(Object(node.init).object);
-      for (const name of namesBoundBy(node.id)) specifier === undefined ? this.#declared.add(name) : this.#modules.set(name, specifier);
+      for (const name of namesBoundBy(node.id))
+        specifier === undefined ? this.#declared.add(name) : this.#modules.set(name, specifier);
       if (whole !== undefined && node.id.type === "Identifier") this.#namespaces.add(node.id.name);
     }
     for (const { node, parent } of visits) {
       const [first] = isFunction(node) && isCall(parent) && this.kindOf(parent) === "test" ? node.params : [];
-      if (first?.type === "Identifier" && !namesIn(parent).some((name) => /^(each|for)$/.test(name))) this.#controllers.add(first.name);
+      if (first?.type === "Identifier" && !namesIn(parent).some((name) => /^(each|for)$/.test(name)))
+        this.#controllers.add(first.name);
     }
   }
 
@@ -101,7 +105,8 @@ export class Vocabulary {
     const isOwn = this.#declared.has(root) || (module !== undefined && this.isProjects(module));
     if (ASSERTION.test(root) || (!isOwn && ASSERTION_MODULE.test(module ?? ""))) return "assertion";
     if (root === "require" && specifierOf(call) === undefined && this.#isProjectsRequire(call)) return "other";
-    if ((TOOLS.test(root) && (!isOwn || root === "require")) || GROUP.test(root) || TEST.test(root)) return isOwn && root !== "require" ? "other" : "tools";
+    if ((TOOLS.test(root) && (!isOwn || root === "require")) || GROUP.test(root) || TEST.test(root))
+      return isOwn && root !== "require" ? "other" : "tools";
     if (/^(vitest|@jest\/globals|sinon)$/.test(module ?? "") || RUNNER_MODULE.test(module ?? "")) return "tools";
     return !isOwn && (module !== undefined || LANGUAGE.test(root)) ? "library" : "other";
   }
@@ -116,7 +121,8 @@ export class Vocabulary {
   #declarationOf(call: CallExpression, names: readonly string[], module: string | undefined): CallKind | undefined {
     const [root = "", ...rest] = names;
     const last = names.at(-1) ?? "";
-    const isTable = /^(each|for|extend|skipIf|runIf|macro|scoped)$/.test(last) && call.callee.type === "MemberExpression";
+    const isTable =
+      /^(each|for|extend|skipIf|runIf|macro|scoped)$/.test(last) && call.callee.type === "MemberExpression";
     if (isTable || call.arguments.length === 0) return undefined;
     const hasFunction = call.arguments.some((each) => isFunction(each));
     const isTitled = /^(String|Template)Literal$/.test(call.arguments[0]?.type ?? "") && hasFunction;

@@ -77,7 +77,11 @@ function stampsIn(start: string): Map<string, number> {
   return stamps;
 }
 
-function observeFiles(recording: Recording, paths: Map<string, boolean>, folders: Map<string, Map<string, number>>): void {
+function observeFiles(
+  recording: Recording,
+  paths: Map<string, boolean>,
+  folders: Map<string, Map<string, number>>,
+): void {
   const all = new Map(paths);
   for (const [folder, before] of folders) {
     const after = stampsIn(folder);

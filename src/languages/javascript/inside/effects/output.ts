@@ -23,27 +23,43 @@ export function watchOutput(): void {
     const field = Object.getOwnPropertyDescriptor(process, stream);
     const get = (): unknown => {
       const made = field?.get?.call(process) ?? field?.value;
-      if (!Object.hasOwn(made, "write")) patch(made, "write", taking(([chunk]) => [stream, chunk], true));
+      if (!Object.hasOwn(made, "write"))
+        patch(
+          made,
+          "write",
+          taking(([chunk]) => [stream, chunk], true),
+        );
       return made;
     };
     Object.defineProperty(process, stream, { get, configurable: true, enumerable: true });
   }
   // As loggers such as pino do.
   const toDescriptor = taking(([descriptor, chunk]) => [descriptor === 1 ? "stdout" : "stderr", chunk], true);
-  patch(fs, "write writeSync", (real, args, self) => (args[0] === 1 || args[0] === 2 ? toDescriptor(real, args, self) : real()));
+  patch(fs, "write writeSync", (real, args, self) =>
+    args[0] === 1 || args[0] === 2 ? toDescriptor(real, args, self) : real(),
+  );
 }
 
 /** Runners have consoles of their own, which hold what a test prints until it has ended. */
 export function watchConsole(): void {
   const { console } = tests.realm;
-  patch(console, "log info debug", taking((args) => ["stdout", `${format(...args)}\n`]));
-  patch(console, "error warn", taking((args) => ["stderr", `${format(...args)}\n`]));
+  patch(
+    console,
+    "log info debug",
+    taking((args) => ["stdout", `${format(...args)}\n`]),
+  );
+  patch(
+    console,
+    "error warn",
+    taking((args) => ["stderr", `${format(...args)}\n`]),
+  );
 }
 
 /** The runner reports on the streams too, from outside any scenario. */
 function taking(textOf: (args: unknown[]) => [Stream, unknown], isShared = false): Around {
   return (real, args) => {
-    if (depth === 0 && !state.isReading && (!isShared || context.getStore())) attempt(() => take(...(quietly(() => textOf(args)) ?? ["stdout", ""])));
+    if (depth === 0 && !state.isReading && (!isShared || context.getStore()))
+      attempt(() => take(...(quietly(() => textOf(args)) ?? ["stdout", ""])));
     depth++;
     try {
       return real();
@@ -60,6 +76,8 @@ function take(stream: Stream, chunk: unknown): void {
   const printed = printedBy(recording);
   const { step } = recording;
   if (printed[stream] === "")
-    recording.atEnd.set(stream, () => recording.observe("output", stream, () => readValue(printed[stream]), { step, keepsLast: true }));
+    recording.atEnd.set(stream, () =>
+      recording.observe("output", stream, () => readValue(printed[stream]), { step, keepsLast: true }),
+    );
   if (printed[stream].length < LONGEST) printed[stream] += text;
 }

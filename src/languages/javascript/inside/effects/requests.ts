@@ -52,8 +52,9 @@ export function watchRequests(): void {
 
   const Original: unknown = Object(tests.realm).XMLHttpRequest;
   if (typeof Original !== "function" || classes.has(Original) || "mock" in Original) return;
-  const StandIn = new Proxy(Original, {
-    construct: (target, args, newTarget) => watchXhr(Reflect.construct(target, args, newTarget === StandIn ? target : newTarget)),
+  const StandIn: object = new Proxy(Original, {
+    construct: (target, args, newTarget) =>
+      watchXhr(Reflect.construct(target, args, newTarget === StandIn ? target : newTarget)),
   });
   classes.add(StandIn);
   Reflect.set(tests.realm, "XMLHttpRequest", StandIn);
@@ -93,7 +94,9 @@ const watchFetch: Around = (real, [input, init]) => {
   const response = real();
   const arrive = depart();
   // The caller gets a promise of its own, so that a rejection which it ignores is still unhandled.
-  return typeof Object(response).finally === "function" ? (response as Promise<unknown>).finally(arrive) : (arrive(), response);
+  return typeof Object(response).finally === "function"
+    ? (response as Promise<unknown>).finally(arrive)
+    : (arrive(), response);
 };
 
 function watchClient(isEnded: boolean): Around {
@@ -152,7 +155,8 @@ function observe({ method, url, headers, body, options }: Sent): void {
   const read = (): Value => {
     const all = headersOf(headers);
     const boundary = /boundary=(\S+)/.exec(String(Object(headers)["content-type"]))?.[1];
-    const content = boundary && Buffer.isBuffer(body) ? body.toString("latin1").replaceAll(boundary, "<boundary>") : body;
+    const content =
+      boundary && Buffer.isBuffer(body) ? body.toString("latin1").replaceAll(boundary, "<boundary>") : body;
     return {
       fields: [
         [".url", readValue(String(url))],

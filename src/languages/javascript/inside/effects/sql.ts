@@ -90,7 +90,10 @@ class PostgresSession {
       at += length;
       return message.subarray(at - length, at);
     };
-    const text = (): string => bytes(message.indexOf(0, at) + 1 - at).toString().slice(0, -1);
+    const text = (): string =>
+      bytes(message.indexOf(0, at) + 1 - at)
+        .toString()
+        .slice(0, -1);
     if (letter === "Q") observe(text(), []);
     if (letter === "P") this.#statements.set(text(), text());
     if (letter !== "B") return;

@@ -101,7 +101,9 @@ function isAskedByProject(): boolean {
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   return files
     .map((file) => (file.startsWith("file:") ? fileURLToPath(file) : file))
-    .some((file) => file !== files[0] && isAmong(file, [plan.top]) && !/\/(node_modules|\.yarn)\/|\/\.pnp\./.test(file));
+    .some(
+      (file) => file !== files[0] && isAmong(file, [plan.top]) && !/\/(node_modules|\.yarn)\/|\/\.pnp\./.test(file),
+    );
 }
 
 export function pinClock(): void {

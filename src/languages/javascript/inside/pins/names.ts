@@ -11,7 +11,8 @@ import { plan } from "../plan.js";
 /** What `mkdtemp` adds to its prefix. */
 const SUFFIX_LENGTH = 6;
 /** A refactor renames and moves the functions in a stack, and the components in React's and Vue's. */
-const STACK_FRAME = /\n[ \t]+at (?:[^\n]*(?::\d+:\d+\)?(?: \{)?|<anonymous>\)?|\(index \d+\)|\(native\))|<[^\n]*> ?|[\w$.]+)(?=\n|$)/g;
+const STACK_FRAME =
+  /\n[ \t]+at (?:[^\n]*(?::\d+:\d+\)?(?: \{)?|<anonymous>\)?|\(index \d+\)|\(native\))|<[^\n]*> ?|[\w$.]+)(?=\n|$)/g;
 const HTML_FRAME = /<br> &nbsp; &nbsp;at [^<]*/g;
 const OWN_PID = new RegExp(String.raw`(?<=pid\W{1,3}|node:)${process.pid}\b`, "gi");
 
@@ -52,7 +53,9 @@ export function withAliases(given: string): string {
   let text = given.includes("\x1b") ? withoutAnsi(given) : given;
   if (text.includes("at ")) text = text.replace(STACK_FRAME, "").replace(HTML_FRAME, "");
   if (text.includes("/")) for (const [path, alias] of plan.paths) text = text.replaceAll(path, alias);
-  if (suffixes.size > 0) text = text.replace(/[A-Za-z\d]{6}(?![A-Za-z\d])/g, (end) => (suffixes.has(end) ? "XXXXXX" : end));
-  if (ports.size > 0) text = text.replace(/(?<![\d.])\d{5}(?!\d)/g, (digits) => (ports.has(Number(digits)) ? "<port>" : digits));
+  if (suffixes.size > 0)
+    text = text.replace(/[A-Za-z\d]{6}(?![A-Za-z\d])/g, (end) => (suffixes.has(end) ? "XXXXXX" : end));
+  if (ports.size > 0)
+    text = text.replace(/(?<![\d.])\d{5}(?!\d)/g, (digits) => (ports.has(Number(digits)) ? "<port>" : digits));
   return text.replace(OWN_PID, "<pid>");
 }

@@ -17,9 +17,14 @@ export function headersOf(given: unknown): Record<string, unknown> {
       ? given
       : Object.entries(given ?? {});
   const kept = pairs
-    .map(([name, value]): [string, unknown] => [String(name).toLowerCase(), Array.isArray(value) ? value : String(value)])
+    .map(([name, value]): [string, unknown] => [
+      String(name).toLowerCase(),
+      Array.isArray(value) ? value : String(value),
+    ])
     .filter(([name, value]) => !DERIVED.test(name) && !(name === "etag" && ETAG_OF_BODY.test(String(value))))
-    .map(([name, value]) => [name, name === "content-type" ? contentTypeWithoutBoundary(String(value)) : value] as const);
+    .map(
+      ([name, value]) => [name, name === "content-type" ? contentTypeWithoutBoundary(String(value)) : value] as const,
+    );
   return Object.fromEntries(sortedEntries(kept));
 }
 
@@ -30,7 +35,8 @@ export function inspectMessage(value: object): Inspected | undefined {
   const isFetched = typeof message.arrayBuffer === "function";
   const isLive = ["req", "request", "raw", "socket"].some((key) => key in value && isInstance(message, key));
   const status = message.statusCode ?? message.status;
-  if (!(isLive || (isFetched && isFromNetwork(message))) || !(typeof status === "number" || "method" in value)) return undefined;
+  if (!(isLive || (isFetched && isFromNetwork(message))) || !(typeof status === "number" || "method" in value))
+    return undefined;
   const head: Field[] =
     typeof status === "number"
       ? [[".status", status]]

@@ -70,10 +70,15 @@ export function inspectObject(value: object, place: Place, depth: Depth): Inspec
   );
   const keys = new Set([
     ...(isError ? ["name", "message", "code"].filter((key) => key in value) : []),
-    ...allKeys.filter((key) => !functions.includes(key) && (isError ? key !== "stack" : fieldAt(value, key).enumerable)),
+    ...allKeys.filter(
+      (key) => !functions.includes(key) && (isError ? key !== "stack" : fieldAt(value, key).enumerable),
+    ),
     ...inherited.flatMap(([key, { get }]) => (get && depth.runsGetters ? key : [])),
   ]);
-  const methods = [...functions, ...inherited.flatMap(([key, field]) => (typeof field.value === "function" ? key : []))];
+  const methods = [
+    ...functions,
+    ...inherited.flatMap(([key, field]) => (typeof field.value === "function" ? key : [])),
+  ];
   const json = depth.runsGetters && methods.includes("toJSON") && !isError ? [viewOf(value, "toJSON")] : [];
   return {
     kind,

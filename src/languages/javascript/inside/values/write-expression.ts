@@ -25,7 +25,10 @@ const invoke = (name: string, get: string, ...args: Expression[]): Expression =>
 });
 
 /** Undefined where one cannot be written. `origins` says how exports and their results came to be. It runs no getter. */
-export function writeValues(values: readonly unknown[], origins: WeakMap<object, Expression>): Expression[] | undefined {
+export function writeValues(
+  values: readonly unknown[],
+  origins: WeakMap<object, Expression>,
+): Expression[] | undefined {
   let parts = 0;
 
   /** A cycle that leaves the value, as one through a Map does, ends at the limit on parts. */

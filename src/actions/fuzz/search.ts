@@ -1,0 +1,87 @@
+// The second step of a comparison: calls and commands, with their inputs varied.
+
+import { changedLines } from "../../fuzz/calls/reached-lines.js";
+import { CallsTarget } from "../../fuzz/calls/target.js";
+import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
+import type { Finding, ReachedLines, Target } from "../../fuzz/target.js";
+import type { Project } from "../../git/project.js";
+import { forOperator, Refusal } from "../../model/failure.js";
+import { Budget } from "../../search/budget.js";
+import { type Comparison, prepareTargets } from "./prepare.js";
+import type { BuiltSides } from "./sides.js";
+
+export interface SearchResult {
+  found: Map<Target, Finding[]>;
+  inputs: number;
+  lines: ReachedLines[];
+  notes: string[];
+}
+
+export interface Search extends Comparison {
+  project: Project;
+  stop: AbortSignal | undefined;
+  onProgress(stage: string, share: number, inputs: number): void;
+}
+
+const SHRINKING_MS = 5000;
+
+export const NOTHING_SEARCHED: SearchResult = { found: new Map(), inputs: 0, lines: [], notes: [] };
+
+/** The key of the refusal where no function or command can be varied. */
+export const NOTHING_TO_VARY = "@nothing-to-vary";
+
+export async function searchInputs(sides: BuiltSides, search: Search): Promise<SearchResult> {
+  const { project, changes, stop, onProgress } = search;
+  onProgress("finding examples", 0, 0);
+  const prepared = await prepareTargets(sides, search);
+  const remembered = keptFindings(project.root);
+  const targets: Target[] = [];
+  const inputs = (): number => targets.reduce((sum, { compared }) => sum + compared, 0);
+  for (const [at, target] of prepared.targets.entries()) {
+    await target.load?.();
+    onProgress("trying the examples", at / prepared.targets.length, inputs());
+    if (await target.start(remembered.get(target.name) ?? [])) targets.push(target);
+  }
+  if (targets.length === 0) {
+    const remedy =
+      "write a test, name a module with --module FILE, show a call in the README, or declare a probe with each, each_line or stdin";
+    throw new Refusal(NOTHING_TO_VARY, {
+      ...forOperator("there is nothing to compare: no test, function or command runs", remedy),
+      output: prepared.notes,
+    });
+  }
+
+  const budget = new Budget(search);
+  onProgress("fuzzing", 0, inputs());
+  while (budget.share < 1 && !stop?.aborted) {
+    for (const target of targets) await target.search(budget.take(target.batchSize));
+    onProgress("fuzzing", budget.share, inputs());
+  }
+  // With --runs, nothing may depend on the clock.
+  const deadline = search.runs === undefined || stop?.aborted ? performance.now() + SHRINKING_MS : Infinity;
+  onProgress("shrinking", 1, inputs());
+  const result: SearchResult = { found: new Map(), inputs: 0, lines: [], notes: prepared.notes };
+  for (const target of targets) {
+    const { findings, lines, notes } = await target.finish(() => performance.now() > deadline);
+    result.found.set(target, findings);
+    result.lines.push(lines);
+    result.notes.push(...notes);
+  }
+  if ([...result.found.values()].some(({ length }) => length > 0))
+    keepFindings(
+      project.root,
+      new Map([...result.found].map(([{ name }, all]) => [name, all.map(({ input }) => input)])),
+    );
+
+  const setup = sides.setups.new;
+  const isBuilt = setup && targets.some((target) => target instanceof CallsTarget);
+  const isTraced = result.lines.some((lines) => changes.some(({ path }) => lines.has(path)));
+  if (isBuilt && !isTraced && changedLines(project.top, changes).size > 0)
+    result.notes.push(
+      "no changed line could be traced into the build, so inputs may have missed the change; have the build write source maps",
+    );
+  // A build or a command may run a source file without a trace of it.
+  if (!setup && targets.every((target) => target instanceof CallsTarget))
+    result.lines.push(changedLines(project.top, changes));
+  return { ...result, inputs: inputs() };
+}
