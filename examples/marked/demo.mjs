@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import spec from "commonmark-spec";
 import fs from "fs-extra";
-import { commit, fail, git, repository, say, scene, vise } from "./stage.mjs";
+import { commit, fail, git, repository, say, scene, vise } from "../stage.mjs";
 
 const USAGE = "usage: npm run demo [-- --all | --every N]";
 

@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import spec from "commonmark-spec";
 import fs from "fs-extra";
-import { commit, git, repository, say, scene, vise } from "./stage.mjs";
+import { commit, git, repository, say, scene, vise } from "../stage.mjs";
 
 async function takeMarked(version) {
   const folder = dirname(createRequire(import.meta.url).resolve(`marked-${version}/package.json`));

@@ -1,6 +1,7 @@
 // A difference counts only once it has come again in fresh processes. It is handed a way to run scenarios.
 
 import { type Compared, type CompareOptions, compareTraces, type Difference } from "./differences.js";
+import { changesOf } from "./findings.js";
 import { looksLikeNoise } from "./noisy-text.js";
 import { printValue } from "./print-value.js";
 import { type Both, SIDE_NAMES, type SideName } from "./side.js";
@@ -34,7 +35,7 @@ export interface Confirmed {
  * How many more runs each side must agree with itself. A fair coin passes `n` of them once in 4^n times, so whatever may
  * be a race gets many. A hang gets one, since each takes its whole time limit.
  */
-const ROUNDS = { hang: 1, plain: 2, racy: 7 };
+const ROUNDS = { hang: 1, plain: 3, racy: 7 };
 
 /** One scenario that has differed so far. */
 class Suspect {
@@ -55,7 +56,6 @@ class Suspect {
     const traces = [...this.together.old, ...this.together.new];
     if (traces.some(({ outcome }) => outcome === "does not end")) return ROUNDS.hang;
     const isRacy =
-      this.compared.masked > 0 ||
       this.looksNoisy ||
       traces.some(({ isTimed }) => isTimed) ||
       traces.every(({ reached }) => reached.length === 0) ||
@@ -135,9 +135,33 @@ export async function confirmDifferences(first: Both<readonly Traces[]>, subject
     for (const { scenario, compared } of agreeing) settle(scenario, compared);
     suspects = differing;
   }
-  const needingOthers = await confirm(suspects, true);
-  for (const { scenario, compared } of await confirm(needingOthers, false)) settle(scenario, compared);
+  const confirmAll = async (some: Suspect[]): Promise<void> => {
+    const needingOthers = await confirm(some, true);
+    for (const { scenario, compared } of await confirm(needingOthers, false)) settle(scenario, compared);
+  };
+  // One mistake shows in many scenarios, and has to come again in only one of them.
+  const witnesses = withNewChange(suspects);
+  await confirmAll(witnesses);
+  const others = suspects.filter((suspect) => !witnesses.includes(suspect));
+  const confirmed = new Set(result.differences.flatMap(changesOf));
+  const isExplained = ({ compared }: Suspect): boolean =>
+    compared.differences.flatMap(changesOf).every((change) => confirmed.has(change));
+  for (const { scenario, compared } of others.filter(isExplained)) settle(scenario, compared);
+  await confirmAll(others.filter((suspect) => !isExplained(suspect)));
   return result;
+}
+
+/** Those that show a change which none before them does. The quickest to confirm come first. */
+function withNewChange(suspects: readonly Suspect[]): Suspect[] {
+  const seen = new Set<string>();
+  const rank = ({ rounds, scenario }: Suspect): number => rounds + Number(scenario.role !== "test") * ROUNDS.racy;
+  return suspects
+    .toSorted((a, b) => rank(a) - rank(b))
+    .filter(({ compared }) => {
+      const before = seen.size;
+      for (const change of compared.differences.flatMap(changesOf)) seen.add(change);
+      return seen.size > before;
+    });
 }
 
 function isSameAs({ boundary, name }: Difference): (other: Difference) => boolean {

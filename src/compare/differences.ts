@@ -15,7 +15,7 @@ export interface Difference {
 }
 
 export interface Compared {
-  /** In the order in which the old side made the observations. */
+  /** In the order in which they were observed, so that a cause comes before its effects. */
   differences: Difference[];
   /** How many parts were noise. */
   masked: number;
@@ -38,19 +38,24 @@ export function compareTraces(traces: Samples<Trace>, { isOwnText = false }: Com
   // A scenario that stops early on one side makes none of its later observations there.
   const isPartial = isOwnText || !isSteady(all.map(({ outcome, failure }) => `${outcome} ${failure?.step.line}`));
   const comparer = new ValueComparer();
-  const found: Difference[] = [];
-  for (const lists of linedUp(mapSamples(traces, (trace) => byName(trace.observations())))) {
+  const observed = mapSamples(traces, (trace) => trace.observations());
+  const positions = new Map([...observed.old, ...observed.new].flatMap((run) => run.map((each, at) => [each, at])));
+  const found: [position: number, difference: Difference][] = [];
+  for (const lists of linedUp(mapSamples(observed, byName))) {
     for (const { items } of comparer.pairItems(lists, ({ value }) => JSON.stringify(value))) {
       const present = [...items.old, ...items.new].filter((item) => item !== undefined);
       const [first] = present;
       const isAbsent = present.length < items.old.length + items.new.length;
       if (!first || (isAbsent && (isPartial || first.isOptional))) continue;
       const parts = comparer.changedParts(mapSamples(items, (item) => item?.value));
-      found.push({ scenario, boundary: first.boundary, name: first.name, step: first.step, parts });
+      found.push([
+        positions.get(first) ?? 0,
+        { scenario, boundary: first.boundary, name: first.name, step: first.step, parts },
+      ]);
     }
   }
   comparer.matchIds();
-  const changed = found.filter(({ parts }) => parts.length > 0);
+  const changed = found.sort(([a], [b]) => a - b).flatMap(([, each]) => (each.parts.length > 0 ? each : []));
   // Whatever is added or dropped changes the order too, and a changed value is why a test fails.
   const telling = changed.filter(({ boundary }) => boundary !== "order");
   const reordered = isPartial ? [] : changed;

@@ -1,7 +1,7 @@
 // From differences to what a person reads. One mistake shows in many tests, and is told once.
 
 import { A_SCREENFUL, textDiff } from "../diff/contents.js";
-import { clip } from "../text/phrases.js";
+import { clip, countOf } from "../text/phrases.js";
 import type { ChangedPart } from "./changed-parts.js";
 import type { Difference } from "./differences.js";
 import { printValue } from "./print-value.js";
@@ -45,7 +45,7 @@ export function findingsOf(differences: readonly Difference[]): TestFinding[] {
   const byChange = new Map<string, Set<string>>();
   const told: { difference: Difference; tests: Set<string> }[] = [];
   for (const difference of differences.toSorted(byPlace)) {
-    const changes = difference.parts.map((part) => changeOf(part, difference));
+    const changes = changesOf(difference);
     const tests = changes.some((change) => !byChange.has(change)) ? new Set<string>() : undefined;
     if (tests) told.push({ difference, tests });
     for (const change of changes) {
@@ -62,6 +62,10 @@ function byPlace({ scenario: a }: Difference, { scenario: b }: Difference): numb
   return rank || Number(a.file > b.file) - Number(a.file < b.file) || a.line - b.line;
 }
 
+export function changesOf(difference: Difference): string[] {
+  return difference.parts.map((part) => changeOf(part, difference));
+}
+
 /** What two parts share if one mistake made both: the last name in their path, and the way in which they changed. */
 function changeOf({ path, old, new: now }: ChangedPart, { boundary, name }: Difference): string {
   const [before, after] = [multilineOf(old), multilineOf(now)];
@@ -76,17 +80,23 @@ function typeOf(value: Value | undefined): string {
   return value === undefined ? "none" : value === null ? "null" : typeof value;
 }
 
-function findingOf({ scenario, boundary, name, step, parts }: Difference, others: number): TestFinding {
+function findingOf(difference: Difference, others: number): TestFinding {
+  const { scenario, boundary, name, step, parts } = difference;
+  const changes = changesOf(difference);
+  // The rows of a list often all change alike.
+  const shown = parts
+    .filter(({ path }, at) => !/\]\./.test(path) || changes.indexOf(changes[at] ?? "") === at)
+    .slice(0, MOST_PARTS);
   const observed = LABELS[boundary](name);
   const lines = (side: "old" | "new"): string => parts.map((part) => `${lineOf(part.path, part[side])}\n`).join("");
-  const more = parts.length > MOST_PARTS ? [`… and ${parts.length - MOST_PARTS} more parts`] : [];
+  const more = parts.length > shown.length ? [`… and ${countOf(parts.length - shown.length, "more part")}`] : [];
   return {
     test: { file: scenario.file, line: step.line, title: scenario.title },
     input: step.code,
     ...(observed !== step.code && { observed }),
     old: lines("old"),
     new: lines("new"),
-    diff: [...parts.slice(0, MOST_PARTS).flatMap(rowsOf), ...more].join("\n"),
+    diff: [...shown.flatMap(rowsOf), ...more].join("\n"),
     others,
   };
 }

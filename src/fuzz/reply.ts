@@ -85,7 +85,10 @@ export function fuzzReply({
   };
   const [first] = [...facts.differences, ...(strict ? facts.out_of_contract : [])];
   if (first) {
-    const detail = `${clip(titleOf(first).replace(/\s*\n\s*/g, " "), 200)} differs; undo that, or if it is intended, commit it and fuzz later changes with --since that commit`;
+    const what = first.test
+      ? `${first.test.file}:${first.test.line}`
+      : clip(first.input.replace(/\s*\n\s*/g, " "), 200);
+    const detail = `${what} differs; undo that, or if it is intended, commit it and fuzz later changes with --since that commit`;
     return { ...envelope("fuzz", "revert", detail, 1), verdict: "red", ...facts };
   }
   const doubt = doubtOf(facts, wasStopped, asWritten.isUnsettled);

@@ -1,31 +1,42 @@
 import { cpSync, symlinkSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { expect, test } from "vitest";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { examplesOfTests } from "../../src/actions/capture/from-tests.js";
 import { ownFilesOf } from "../../src/calls/entry-points.js";
 import { printExpression } from "../../src/calls/expression.js";
 import { subjectOf } from "../../src/calls/subject.js";
-import { examplesFromTests } from "../../src/search/examples/tests/from-tests.js";
+import { openWorkingSide } from "../../src/compare/sides/open.js";
+import { findProject } from "../../src/git/project.js";
+import { javascriptPackages } from "../../src/languages/javascript/packages/index.js";
+import { TomlDocument } from "../../src/manifest/document.js";
+import { parseManifest } from "../../src/manifest/manifest.js";
+import { Scratch } from "../../src/process/scratch.js";
 import { hostFor } from "../support/calls.js";
-import { Folder, temporaryFolder } from "../support/folder.js";
-
-const PACKAGES = resolve("node_modules");
+import { project, temporaryFolder } from "../support/index.js";
+import { OWN_MODULES as PACKAGES } from "../support/vitest.js";
 
 const manifest = (test, more = {}) => ({ "package.json": JSON.stringify({ name: "lib", scripts: { test }, ...more }) });
 
-/** Also checks that every file is put back. */
 async function seenIn(files, options = {}, name = "lib") {
   const { host, folder } = hostFor({ ...files, "api.calls.js": `import * as all from "${name}";` });
   const { root } = folder;
   const scope = { file: "api.calls.js", bindings: [], helpers: "" };
   const subject = subjectOf(scope, (await host.load()).exports, ownFilesOf(root, host.options.scope));
-  const before = folder.snapshot(...Object.keys(files));
-  for (const each of [".bin", "tape", "vitest"]) {
-    new Folder(folder.path("node_modules"));
-    symlinkSync(join(PACKAGES, each), folder.path(`node_modules/${each}`));
-  }
-  const site = { root, top: root, subject, folder: temporaryFolder().root };
-  const found = await examplesFromTests(site, { seconds: 60, env: { PATH: process.env.PATH }, ...options });
-  expect(folder.snapshot(...Object.keys(files))).toEqual(before);
+
+  const repo = project({ ...files, ".gitignore": "node_modules\n" });
+  symlinkSync(PACKAGES, repo.path("node_modules"));
+  const { side, close } = await openWorkingSide({
+    project: await findProject("capture", repo.root),
+    manifest: parseManifest(new TomlDocument("vise.toml", "[vise]\nversion = 1")),
+    packages: javascriptPackages,
+  });
+  const scratch = new Scratch(repo.root);
+  onTestFinished(() => [close(), scratch.remove()]);
+  const found = (await examplesOfTests(side, { command: [], setup: undefined, scratch, ...options })).of({
+    root,
+    top: root,
+    subject,
+  });
   return { ...found, calls: found.calls.map((call) => printExpression(call)) };
 }
 
@@ -85,17 +96,6 @@ test("Jest: arguments from its realm, a bundle's getters, and a mocked fs", asyn
   });
 });
 
-test("a runner whose loader does not know the prefix node:", async () => {
-  const seen = await seenIn({
-    ...manifest("node test.js"),
-    "index.js": "exports.take = (a) => a;",
-    "test.js": `const Module = require("module"), load = Module._load;
-      Module._load = (id, ...rest) => load(id.replace("node:", "unknown:"), ...rest);
-      require("./index.js").take(1);`,
-  });
-  expect(seen).toEqual({ calls: ["take(1)"], unwritable: 0, notes: [] });
-});
-
 test("Mocha: ES modules, chains, and only the outermost calls", async () => {
   const seen = await seenIn({
     ...manifest("c8 --100 -r text mocha", { type: "module", main: "index.js" }),
@@ -125,7 +125,7 @@ test("Mocha: ES modules, chains, and only the outermost calls", async () => {
   ]);
 });
 
-test("rewritten modules keep their meaning: a cycle of imports, and a class's view of itself", async () => {
+test("a cycle of imports, and a class's view of itself", async () => {
   const seen = await seenIn({
     ...manifest("node test.js", { type: "module", main: "index.js" }),
     "index.js": 'export * from "./id.js"; export const base = 1;',
@@ -170,15 +170,15 @@ test.for([
     "node test.js",
     "throw new Error('broken')",
     ["twice(1)"],
-    /exit 1 \(.*broken.*1 call seen.*; make it pass/,
+    /test.js fails \(Error: broken\).*fails without vise too/,
   ],
-  ["hangs", "node test.js", "for (;;);", ["twice(1)"], /did not end in 3 s, with 1 call seen.*; make it end/],
+  ["hangs", "node test.js", "for (;;);", ["twice(1)"], /was ended after \d+ s without progress.*; make it end/],
   ["lacks its runner", "no-such-runner", "", [], /missing \(.*no-such-runner.*\); install/],
   ["is absent", undefined, "", [], /package.json has no test script.*; add one/],
-  ["calls nothing", "true", "", [], /called none of the exported functions; give/],
+  ["calls nothing", "true", "", [], /ran none of test.js; give/],
 ])("a test script that %s", async ([, script, then, calls, note]) => {
   const files = { ...manifest(script), ...TWICE, "test.js": `require("./").twice(1); ${then}` };
-  expect(await seenIn(files, { seconds: 3 })).toMatchObject({ calls, notes: [expect.stringMatching(note)] });
+  expect(await seenIn(files, { patienceSeconds: 3 })).toMatchObject({ calls, notes: [expect.stringMatching(note)] });
 });
 
 test.for([

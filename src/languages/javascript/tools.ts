@@ -23,6 +23,13 @@ export function isRunner(program: string, nodeFlags: readonly string[]): boolean
   return RUNNERS.includes(program) || nodeFlags.includes("--test");
 }
 
+/** A runner's arguments, such that it measures no coverage, which takes longer than many suites do. */
+export function withoutCoverage(program: string, args: readonly string[]): string[] {
+  const others = args.filter((word) => !/^--(coverage(\.enabled)?|collectCoverage)(=true)?$/.test(word));
+  if (program === "vitest") return [...others, "--coverage.enabled=false"];
+  return program.startsWith("jest") ? ["--coverage=false", ...others] : [...args];
+}
+
 export function needsTestsInEveryFile(script: string): boolean {
   return NEEDS_TESTS_IN_EVERY_FILE.test(script);
 }

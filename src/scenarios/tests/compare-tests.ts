@@ -167,11 +167,11 @@ class TestComparison {
     result.unsettled.push(...confirmed.unsettled);
     result.masked += confirmed.masked;
 
-    const withTests = new Set(confirmed.compared.flatMap(({ role, file }) => (role === "test" ? file : [])));
+    const isScript = [...runs.old.traces.values()].every(({ scenario }) => scenario.role !== "test");
     for (const { id, role } of confirmed.compared) {
       // Two sides that fail alike may both lack what the test needs.
       if (SIDE_NAMES.every((side) => runs[side].traces.get(id)?.outcome !== "passes")) continue;
-      if (role === "test" || (role === "loading" && withTests.size === 0)) result.tests.add(id);
+      if (role === "test" || (role === "loading" && isScript)) result.tests.add(id);
       for (const side of SIDE_NAMES)
         for (const place of runs[side].traces.get(id)?.reached ?? []) result.reached.add(place);
     }

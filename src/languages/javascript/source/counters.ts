@@ -100,7 +100,8 @@ function isConditional(node: Node, parent: Node): boolean {
 }
 
 /** Comments, types, quotes and layout say nothing. */
-function saying({ node, parent }: Visit): string | undefined {
+function saying(visit: Visit): string | undefined {
+  const { node } = visit;
   if (TYPE_WRAPPER.test(node.type)) return undefined;
   if (node.type === "JSXText")
     return node.value.replace(/\s*\n\s*/g, " ").trim() && node.value.replace(/\s*\n\s*/g, " ");
@@ -110,7 +111,16 @@ function saying({ node, parent }: Visit): string | undefined {
     ([key, value]) => typeof value !== "object" && value !== false && !UNSAID.test(key) && !isOptionalType(key),
   );
   // Without its place in its parent, `f(a, g(b))` would read as `f(a, g(), b)` does.
-  return JSON.stringify([facts, TYPE_WRAPPER.test(parent.type) ? "" : parent.type]);
+  return JSON.stringify([facts, placeOf(visit)]);
+}
+
+/** Which part of its parent a node is, and whether it ends that. */
+function placeOf({ node, parent, above }: Visit): string {
+  if (above && TYPE_WRAPPER.test(parent.type)) return placeOf(above);
+  const key = Object.keys(parent).find((each) => Reflect.get(parent, each) === node);
+  const isLast =
+    parent.type !== "Program" && Object.values(parent).some((part) => Array.isArray(part) && part.at(-1) === node);
+  return `${parent.type} ${key} ${isLast}`;
 }
 
 /** A component's template has no counters, so it counts as run once the component has loaded. */

@@ -1,12 +1,12 @@
 // The command that runs a project's tests as its package manager would, with vise loaded into every Node process.
 
-import { findProgram } from "../../../util/programs.js";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Side, SideCommand } from "../../../compare/side.js";
 import { shellWord } from "../../../text/shell-words.js";
 import { builtFile } from "../../../util/build-info.js";
 import { packageManagerIn, readPackage } from "../../../util/package-json.js";
+import { findProgram } from "../../../util/programs.js";
 import { packagesRoot } from "../packages/install.js";
 import type { JavaScriptPlan, SiteTable } from "../protocol.js";
 import { STAND_INS } from "../tools.js";

@@ -129,11 +129,23 @@ class Instrumenter {
   /** A call's result is observed where it is made. */
   #asserted(visit: Visit, call: CallNode): void {
     const { node } = visit;
-    const isPlain =
-      /Literal$|^(Spread|Await|ObjectExpression|ArrayExpression|JSX|Class)/.test(node.type) ||
-      isFunction(node) ||
-      isCall(node);
-    if (this.#words.kindOf(call) !== "assertion" || isPlain || this.#words.isNamespace(node)) return;
+    const isExpectation = /^(Object|Array)Expression$/.test(node.type) && call.arguments[0] !== node;
+    const isConstant = /(?<!Template)Literal$|^(Spread|JSX|Class)/.test(node.type) || isFunction(node) || isExpectation;
+    const isObserved = node.type === "AwaitExpression" || (isCall(node) && this.#words.kindOf(node) !== "tools");
+    // The matcher of `expect(actual).toBe(expected)` is given what the test wrote, or what is observed already.
+    const isMatcher =
+      namesIn(call)[0] === "expect" &&
+      namesIn(call).length > 1 &&
+      call.callee.type === "MemberExpression" &&
+      isCall(ownerOf(call.callee));
+    if (
+      this.#words.kindOf(call) !== "assertion" ||
+      isConstant ||
+      isObserved ||
+      isMatcher ||
+      this.#words.isNamespace(node)
+    )
+      return;
     this.#insertions.wrap(node, `${GLOBAL}.value(${this.#site(visit)},`, ")");
   }
 
@@ -271,6 +283,11 @@ class Instrumenter {
     }
     return this.#sites.add(visit, { ...(isPolled && { isPolled }), ...more }, test);
   }
+}
+
+/** What a chain of properties is read from. */
+function ownerOf(node: Node): Node {
+  return node.type === "MemberExpression" ? ownerOf(node.object) : node;
 }
 
 /** The end of the chain that a call is a part of. */

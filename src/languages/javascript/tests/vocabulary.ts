@@ -52,6 +52,12 @@ export function specifierOf(node: Node | null | undefined): string | undefined {
   return node.arguments[0]?.type === "StringLiteral" ? node.arguments[0].value : undefined;
 }
 
+/** The module that a chain starts from, as in `require("./price").total(1)`. */
+function requiredBy(node: Node): string | undefined {
+  const inner: Node | undefined = Object(node).callee ?? Object(node).object;
+  return Object(inner).name === "require" ? (specifierOf(node) ?? "") : inner && requiredBy(inner);
+}
+
 export class Vocabulary {
   /** For each imported name, its module. */
   readonly #modules = new Map<string, string>();
@@ -97,25 +103,19 @@ export class Vocabulary {
   kindOf(call: CallNode): CallKind {
     const names = namesIn(call);
     const [root = ""] = names;
-    const module = this.#modules.get(root);
+    const required =
+      call.type === "CallExpression" && Object(call.callee).name === "require" ? undefined : requiredBy(call);
+    const module = required ?? this.#modules.get(root);
     const declaration = call.type === "CallExpression" && this.#declarationOf(call, names, module);
     if (declaration) return declaration;
     if (this.#controllers.has(root) && !module && !this.#declared.has(root))
       return names[1] === "context" ? "other" : names[1] === "mock" ? "tools" : "assertion";
     const isOwn = this.#declared.has(root) || (module !== undefined && this.isProjects(module));
     if (ASSERTION.test(root) || (!isOwn && ASSERTION_MODULE.test(module ?? ""))) return "assertion";
-    if (root === "require" && specifierOf(call) === undefined && this.#isProjectsRequire(call)) return "other";
-    if ((TOOLS.test(root) && (!isOwn || root === "require")) || GROUP.test(root) || TEST.test(root))
-      return isOwn && root !== "require" ? "other" : "tools";
+    if (!isOwn && required === undefined && (TOOLS.test(root) || GROUP.test(root) || TEST.test(root))) return "tools";
+    if (root === "require" && required === undefined) return "tools";
     if (/^(vitest|@jest\/globals|sinon)$/.test(module ?? "") || RUNNER_MODULE.test(module ?? "")) return "tools";
     return !isOwn && (module !== undefined || LANGUAGE.test(root)) ? "library" : "other";
-  }
-
-  /** As in `require("./price").total(1)`. */
-  #isProjectsRequire(node: Node): boolean {
-    const specifier = specifierOf(node);
-    const inner: Node | undefined = Object(node).callee ?? Object(node).object;
-    return specifier === undefined ? inner !== undefined && this.#isProjectsRequire(inner) : this.isProjects(specifier);
   }
 
   #declarationOf(call: CallExpression, names: readonly string[], module: string | undefined): CallKind | undefined {
@@ -127,7 +127,7 @@ export class Vocabulary {
     const hasFunction = call.arguments.some((each) => isFunction(each));
     const isTitled = /^(String|Template)Literal$/.test(call.arguments[0]?.type ?? "") && hasFunction;
     const isOwn = this.#declared.has(root) || (module !== undefined && this.isProjects(module));
-    const isRunners = RUNNER_MODULE.test(module ?? specifierOf(call.callee) ?? "") && root !== "mock";
+    const isRunners = RUNNER_MODULE.test(module ?? "") && root !== "mock";
     const isWord = GROUP.test(root) || TEST.test(root) || (HOOK.test(root) && rest.length === 0);
     const isControllers = this.#controllers.has(root) && rest.length === 1 && (last === "test" || HOOK.test(last));
     const isPlausible = isOwn ? isTitled && (isWord || DERIVED_TEST.test(root)) : isWord || isRunners || isControllers;

@@ -8,7 +8,7 @@ import { styleText } from "node:util";
 import { execa } from "execa";
 import { onExit } from "signal-exit";
 
-const CLI = fileURLToPath(new URL("../../dist/bin/vise.cjs", import.meta.url));
+const CLI = fileURLToPath(new URL("../dist/bin/vise.cjs", import.meta.url));
 const watched = process.stdout.isTTY;
 
 export const repository = mkdtempSync(join(tmpdir(), "vise-demo-"));
@@ -67,4 +67,12 @@ export async function vise(args, { exit }) {
   }
   console.log(paint("dim", `(exit ${result.exitCode}, ${(result.durationMs / 1000).toFixed(1)} s)`));
   return asJson ? JSON.parse(result.stdout) : undefined;
+}
+
+/** Runs the project's own tests, which must pass, and shows only that they did. */
+export async function npmTest() {
+  console.log(`\n${paint("dim", "$")} ${paint("bold", "npm test")}`);
+  const { failed, all } = await inRepository("npm", ["test"], { reject: false, all: true });
+  if (failed) fail(`the tests should pass.\n${all}`);
+  console.log(all.match(/^\W+(pass|fail) \d+$/gm).join("\n"));
 }
