@@ -26,6 +26,12 @@ export function sandboxWords(writable: readonly string[], mounts: readonly strin
   return bubblewrap ? [bubblewrap, ...SANDBOX, ...binds, ...mounts, "--"] : undefined;
 }
 
+/** The words to put before a command that is not confined, but needs these mounts. */
+export function mountingWords(mounts: readonly string[] = []): string[] {
+  const program = mounts.length > 0 && installedBubblewrap();
+  return program ? [program, "--dev-bind", "/", "/", ...mounts, "--"] : [];
+}
+
 export function installedBubblewrap(): string | undefined {
   return process.platform === "linux" ? findProgram("bwrap") : undefined;
 }
@@ -41,7 +47,7 @@ export function workerCommand(
   { bubblewrap = false, mounts }: { bubblewrap?: boolean; mounts?: readonly string[] },
 ): string[] {
   const node = [process.execPath, "--no-warnings", `--max-old-space-size=${HEAP_MIB}`];
-  const sandbox = (setup.isConfined && bubblewrap && sandboxWords([setup.folder], mounts)) || [];
+  const sandbox = (setup.isConfined && bubblewrap && sandboxWords([setup.folder], mounts)) || mountingWords(mounts);
   return ["-c", SCRIPT, "sh", ...sandbox, ...node, ...permissionFlags(setup), builtFile("calls/worker.js")];
 }
 

@@ -1,6 +1,8 @@
+import { mountingWords } from "../calls/confinement.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { CommandSpec } from "../manifest/schema.js";
 import { projectEnvironment } from "../manifest/variables.js";
+import { shellWord } from "../text/shell-words.js";
 import { atExit } from "./at-exit.js";
 import type { Stream } from "./launcher.js";
 import type { Orphans } from "./orphans.js";
@@ -16,6 +18,8 @@ interface CommandRunnerOptions {
   orphans?: Orphans | undefined;
   /** In place of the project's own. */
   environment?: Record<string, string>;
+  /** Arguments for bubblewrap, without which the tree lacks its packages. */
+  mounts?: readonly string[] | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -25,15 +29,17 @@ export class CommandRunner {
   readonly manifest: Manifest;
   readonly scratch: Scratch;
   readonly signal: AbortSignal | undefined;
+  readonly mounts: readonly string[];
   readonly #shell: Shell;
   readonly #unhook: () => void;
   #environment: Record<string, string>;
 
-  constructor({ project, manifest, orphans, signal, environment }: CommandRunnerOptions) {
+  constructor({ project, manifest, orphans, signal, environment, mounts = [] }: CommandRunnerOptions) {
     signal?.throwIfAborted();
     this.root = project.root;
     this.manifest = manifest;
     this.signal = signal;
+    this.mounts = mounts;
     this.#environment = environment ?? projectEnvironment(this.root, manifest);
     this.scratch = new Scratch(project.top);
     this.#shell = new Shell(this.scratch, (group) => orphans?.add(group));
@@ -73,7 +79,9 @@ export class CommandRunner {
 
   runIn(tmp: string, { run, timeout, env, stdin, stop }: ProjectCommand, output: Output): Promise<Ending> {
     const variables = { ...this.#environment, VISE_TMP: tmp, TMPDIR: tmp, ...env };
-    return this.#shell.run({ run, timeout, stdin, stop, cwd: this.root, env: variables }, output);
+    const words = mountingWords(this.mounts);
+    const line = words.length > 0 ? `exec ${[...words, "sh", "-c", run].map(shellWord).join(" ")}` : run;
+    return this.#shell.run({ run: line, timeout, stdin, stop, cwd: this.root, env: variables }, output);
   }
 
   close(): void {

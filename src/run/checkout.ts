@@ -30,14 +30,18 @@ export interface Checkout {
 }
 
 /** It takes no lock. For the user's own tree, open a session instead. */
-export async function openCheckout(project: Project, options: RunOptions, orphans?: Orphans): Promise<Checkout> {
+export async function openCheckout(
+  project: Project,
+  options: RunOptions & { mounts?: readonly string[] },
+  orphans?: Orphans,
+): Promise<Checkout> {
   const { root } = project;
   // git looks at the tree while the manifest is read. If that is refused, nobody waits for git's answer.
   const snapshot = takeSnapshot(project);
   snapshot.catch(() => {});
   const manifest = requireManifest(root);
   const { signal, onEvent: emit = () => {}, jobs = manifest.vise.jobs } = options;
-  const runner = new CommandRunner({ project, manifest, orphans, signal });
+  const runner = new CommandRunner({ project, manifest, orphans, signal, mounts: options.mounts });
   const outputs = new OutputStore(runner.scratch);
   // Only a run that has written somewhere needs to know, so the others do not read the lockfile twice.
   let operatorFiles: OperatorFiles | undefined;

@@ -25,7 +25,7 @@ const plant = (repo) => repo.replace("index.js", "> 4999", ">= 4999");
 const refusal = (detail) => ({ exit: 2, verdict: "indeterminate", next: { detail: expect.stringMatching(detail) } });
 const cachedSides = ({ env }) => {
   const cache = `${env.TMPDIR}/vise-fuzz-${process.getuid?.()}`;
-  return existsSync(cache) ? readdirSync(cache) : [];
+  return existsSync(cache) ? readdirSync(cache).map((name) => `${cache}/${name}`) : [];
 };
 
 test("a shallow clone names the fetch that it needs", async () => {
@@ -38,14 +38,11 @@ test("a shallow clone names the fetch that it needs", async () => {
   expect(await clone.json(`${RUN} --since HEAD`, { env: { TMPDIR: repo.env.TMPDIR } })).toMatchObject(FOUND);
 });
 
-test("an old side that does not build is blamed, with its output, and is not kept", async () => {
+test("an old side that does not build is blamed, with its output, every time", async () => {
   const repo = library({ ...withTables('[setup]\nrun = "sh build.sh"'), "build.sh": "echo no compiler; exit 3" });
   repo.write({ "build.sh": "true" });
-  expect(await repo.json(RUN)).toMatchObject({
-    ...refusal(/the old side, \w{7}, does not build.*--since REF/),
-    notes: ["no compiler"],
-  });
-  expect(cachedSides(repo)).toEqual([]);
+  const blamed = { ...refusal(/the old side, \w{7}, does not build.*--since REF/), notes: ["no compiler"] };
+  expect([await repo.json(RUN), await repo.json(RUN)]).toMatchObject([blamed, blamed]);
 });
 
 test("an old side that needs an ignored file does not match its baseline", async () => {
@@ -111,10 +108,14 @@ test("with another fingerprint the baseline decides nothing, and a note says so"
   });
 });
 
-async function expectNothingLeft(repo, pids: string[]) {
+async function expectEnded(pids: string[]) {
   const isRunning = () => /^[^Z]/m.test(execaSync("ps", ["-o", "stat=", "-p", pids.join()], { reject: false }).stdout);
   expect(pids.length).toBeGreaterThan(0);
   await until(() => !isRunning());
+}
+
+async function expectNothingLeft(repo, pids: string[]) {
+  await expectEnded(pids);
   expect(readdirSync(repo.env.TMPDIR).filter((name) => /^vise-(?!fuzz-)/.test(name))).toEqual([]);
   expect(repo.git("worktree", "list").split("\n")).toHaveLength(1);
 }
@@ -140,23 +141,26 @@ test("an interrupt prints what was found, and leaves no process", async () => {
 });
 
 test.for([
-  ["the old side", "SIGINT", 130, 0],
-  ["the working tree's copy", "SIGTERM", 143, 1],
-] as const)(
-  "an interrupt while %s is built leaves no process and no unfinished checkout",
-  async ([, signal, exit, kept]) => {
-    const busy = 'touch ~/started; n=0; while :; do n=$((n + 1)); mkdir -p "$VISE_ROOT/out/$n"; done';
-    const repo = library({ ...withTables('[setup]\nrun = "sh build.sh"'), "build.sh": kept ? "true" : busy });
-    repo.write({ "build.sh": `${busy}\n\n` });
-    const running = repo.start(RUN);
-    await until(() => existsSync(repo.home.path("started")));
-    const pids = descendantsOf(running.pid);
-    running.signal(signal);
-    expect(await running.finished).toMatchObject({ exit, output: expect.stringContaining(`interrupted by ${signal}`) });
-    await expectNothingLeft(repo, pids);
-    expect(cachedSides(repo)).toHaveLength(kept);
-  },
-);
+  ["SIGINT", 130],
+  ["SIGTERM", 143],
+  ["SIGKILL", undefined],
+] as const)("%s during a build leaves no process, and nothing that the next run trips over", async ([signal, exit]) => {
+  const busy = "mkdir out || exit; while [ -e hold ]; do echo spoilt > index.js; touch out/started; done";
+  const repo = library(withTables(`[setup]\nrun = "${busy}"`));
+  repo.write({ hold: "" });
+  const running = repo.start(RUN);
+  await until(() => cachedSides(repo).some((side) => existsSync(`${side}/tree/out/started`)));
+  const pids = descendantsOf(running.pid);
+  running.signal(signal);
+  expect(await running.finished).toMatchObject(
+    exit ? { exit, output: expect.stringContaining(`interrupted by ${signal}`) } : { signal },
+  );
+  await (exit ? expectNothingLeft(repo, pids) : expectEnded(pids));
+  repo.git("clean", "--force", "hold");
+  plant(repo);
+  expect(await repo.json(RUN)).toMatchObject(FOUND);
+  expect(cachedSides(repo)).toHaveLength(2);
+});
 
 test("vise/api finds, stops, aborts and refuses, and never throws", async () => {
   const repo = library();

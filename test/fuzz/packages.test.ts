@@ -1,42 +1,22 @@
-// The old side's packages, really installed. Each comes from a folder or a tarball, so no test needs a registry.
+// The sides' packages, really installed. Each comes from a folder or a tarball, so no test needs a registry.
 
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
-import { Folder, project, temporaryFolder } from "../support/index.js";
+import { Folder } from "../support/index.js";
+import { finding, offline, packageJson, readme, TAX } from "../support/package-managers.js";
 import { OWN_MODULES } from "../support/vitest.js";
-
-const TAX = "export const rate = (net) => (net > 100 ? 20 : 10);\n";
-const readme = (call) => `\`\`\`js\n${call};\n\`\`\`\n`;
-const packageJson = (name, more = {}) =>
-  JSON.stringify({ name, version: "1.0.0", type: "module", exports: "./index.js", ...more });
-
-function offline(files) {
-  const repo = project({ ".gitignore": "node_modules/\ndist/\n", ...files });
-  Object.assign(repo.env, {
-    PATH: `${repo.env.PATH}:${join(OWN_MODULES, ".bin")}`,
-    TMPDIR: temporaryFolder().root,
-    npm_config_offline: "true",
-    npm_config_update_notifier: "false",
-  });
-  const run = async (script) => {
-    const { exit, output } = await repo.shell(script);
-    expect(exit, output).toBe(0);
-  };
-  const fuzz = (cwd = ".") => repo.json("fuzz --seed 1 --runs 1500", { cwd });
-  return { repo, run, fuzz };
-}
 
 /** `shop` imports `tax`. `till` does too, but only through `invoice` and `plugin`, which are installed. */
 async function workspace(
   manager,
-  { isDeclared = true, files = {}, link = manager === "pnpm" ? "workspace:*" : "*" } = {},
+  { isDeclared = true, files = {}, link = manager === "npm" ? "*" : "workspace:*" } = {},
 ) {
   const tarballs = { invoice: "file:../../invoice-1.0.0.tgz", plugin: "file:../../plugin-1.0.0.tgz" };
   const { repo, run, fuzz } = offline({
     "package.json": JSON.stringify({
       name: "all",
       private: true,
-      ...(manager === "npm" && { workspaces: ["packages/*"] }),
+      ...(manager !== "pnpm" && { workspaces: ["packages/*"] }),
     }),
     ...(manager === "pnpm" && { "pnpm-workspace.yaml": "packages:\n  - packages/*\n" }),
     "packages/tax/package.json": packageJson("tax"),
@@ -62,8 +42,6 @@ async function workspace(
   return { repo, run, fuzz };
 }
 
-const finding = (input) => ({ verdict: "red", differences: [{ input }] });
-
 test.for(["npm", "pnpm"])("a change in one package of a workspace is found from everywhere: %s", async (manager) => {
   const { repo, fuzz } = await workspace(manager);
   expect(await fuzz("packages/tax")).toMatchObject(finding("rate(100)"));
@@ -71,6 +49,15 @@ test.for(["npm", "pnpm"])("a change in one package of a workspace is found from 
   expect(await fuzz("packages/till")).toMatchObject(finding("due(100)"));
   expect(await fuzz()).toMatchObject(finding("rate(100)"));
   expect(repo.git("status", "--porcelain")).toBe(" M packages/tax/index.js");
+});
+
+test.for([
+  ["bun", {}],
+  ["yarn", { "yarn.lock": "" }],
+  ["yarn", { "yarn.lock": "", ".yarnrc.yml": "nodeLinker: pnpm\n" }],
+] as const)("an installed package finds its side's workspace peer: %s %j", async ([manager, files]) => {
+  const { fuzz } = await workspace(manager, { files });
+  expect(await fuzz("packages/till")).toMatchObject(finding("due(100)"));
 });
 
 test.for(["npm", "pnpm"])("a workspace package that is a build is built on both sides: %s", async (manager) => {
@@ -81,12 +68,9 @@ test.for(["npm", "pnpm"])("a workspace package that is a build is built on both 
   expect(repo.list("packages/tax")).not.toContain("dist");
 });
 
-test("an installed package that reaches the working tree by an undeclared import is refused", async () => {
+test.for(["", "--no-sandbox"])("an undeclared import of a workspace package leads into the side %s", async (flags) => {
   const { fuzz } = await workspace("npm", { isDeclared: false });
-  expect(await fuzz("packages/till")).toMatchObject({
-    exit: 2,
-    next: { detail: expect.stringMatching(/loads packages\/tax\/index\.js from the working tree.*peer dependency/) },
-  });
+  expect(await fuzz("packages/till", flags)).toMatchObject(finding("due(100)"));
 });
 
 test("pnpm's copy of a changed folder is not lent to the old side", async () => {
@@ -118,7 +102,7 @@ test.for(["npm", "pnpm"])("an upgrade that changes only package.json and its loc
   });
 });
 
-/** Two versions of `tax` that behave alike. The first is installed. */
+/** Two versions of `tax` that differ at 100. The first is installed. */
 async function withTarballs(manager) {
   const { repo, run, fuzz } = offline({
     "package.json": packageJson("shop"),
@@ -126,7 +110,10 @@ async function withTarballs(manager) {
     "README.md": readme("gross(5)"),
   });
   for (const version of ["1.0.0", "2.0.0"])
-    repo.home.write({ [`${version}/package.json`]: packageJson("tax", { version }), [`${version}/index.js`]: TAX });
+    repo.home.write({
+      [`${version}/package.json`]: packageJson("tax", { version }),
+      [`${version}/index.js`]: version === "1.0.0" ? TAX : TAX.replace("> 100", ">= 100"),
+    });
   await run(`npm pack ~/1.0.0 ~/2.0.0 && ${manager} add ./tax-1.0.0.tgz`);
   repo.commit();
   return { repo, run, fuzz };
@@ -135,31 +122,24 @@ async function withTarballs(manager) {
 test.for([
   ["npm", "--package-lock-only"],
   ["pnpm", "--lockfile-only"],
-])("an upgrade that is not installed is refused: %s", async ([manager, onlyLocked]) => {
+])("an upgrade that is locked counts, installed or not: %s", async ([manager, onlyLocked]) => {
   const { repo, run, fuzz } = await withTarballs(manager);
   const refusal = (detail) => ({ exit: 2, next: { detail: expect.stringMatching(detail) } });
   repo.replace("package.json", "tax-1", "tax-2");
   expect(await fuzz()).toMatchObject(refusal(`does not install with \`${manager} .*; run ${manager} install`));
 
   await run(`git checkout . && ${manager} add ${onlyLocked} ./tax-2.0.0.tgz`);
-  const stale = refusal(
-    `^package.json gets tax 2.0.0 in a fresh install, but 1.0.0 is installed; .*${manager} install`,
-  );
-  expect(await fuzz()).toMatchObject(stale);
-
-  await run(`mv node_modules ~/stale && ${manager} install`);
-  expect(await fuzz()).toMatchObject({ verdict: "clear", notes: [] });
-
-  // The old side is kept by now.
-  await run("rm -rf node_modules && mv ~/stale node_modules");
-  expect(await fuzz()).toMatchObject(stale);
+  expect(await fuzz()).toMatchObject({ ...finding("gross(100)"), notes: [] });
 });
 
 test("a new dependency that only the working tree can install is no obstacle", async () => {
   const { repo, run, fuzz } = await withTarballs("pnpm");
   await run("mkdir dist && cp tax-2.0.0.tgz dist && pnpm add -D tool@file:dist/tax-2.0.0.tgz && rm -rf ~/.local");
   repo.replace("index.js", "net + rate(net)", "rate(net) + net");
-  expect(await fuzz()).toMatchObject({ verdict: "clear", notes: [expect.stringContaining("were not checked")] });
+  expect(await fuzz()).toMatchObject({
+    verdict: "clear",
+    notes: [expect.stringContaining("the new side uses your installed packages")],
+  });
 });
 
 /** `shop` imports the folder `tax`, which imports the installed `rates`. */

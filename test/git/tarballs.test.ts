@@ -20,7 +20,7 @@ test.each([
   };
   const sh = (command, cwd = folder.root) => execSync(command, { cwd, env, stdio: "pipe" });
   folder.write({ "package/package.json": '{"name": "tool", "version": "1.0.0"}', "repo/package.json": "{}" });
-  sh(`tar czf 'my tool.tgz' package && cd repo && ${add} '../my tool.tgz'`);
+  sh(`tar czf 'my tool.tgz' package && cd repo && git init -q && ${add} '../my tool.tgz'`);
 
   const project = { top: folder.path("repo"), root: folder.path("repo") };
   const exited = { kind: "exited", code: 0 };
@@ -39,7 +39,7 @@ test.each([
   for (const [side, installIn] of Object.entries(sides)) {
     const top = folder.path(`far/away/${side}`);
     cpSync(project.top, top, { recursive: true });
-    expect(await installIn({ top, root: top, filesOfBase: async () => saved })).toBeUndefined();
+    expect(await installIn({ top, root: top, base: "HEAD" })).toBeUndefined();
     expect(folder.list(`far/away/${side}/node_modules/tool`)).toEqual(["package.json"]);
     for (const name of saved) expect(folder.read(`far/away/${side}/${name}`)).toBe(folder.read(`repo/${name}`));
   }

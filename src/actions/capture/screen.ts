@@ -32,7 +32,7 @@ export class Screen {
     readonly host: CallHost,
     env: NodeJS.ProcessEnv,
   ) {
-    const values = [...Object.values(env), host.options.top, host.options.folder];
+    const values = [...Object.values(env), host.options.top, host.options.folder, host.options.env.HOME];
     const secrets = values.flatMap((value = "") => value.split("\n")).filter(({ length }) => length >= SHORTEST_SECRET);
     // As a string's text holds them.
     this.#secrets = secrets.map((secret) => JSON.stringify(secret).slice(1, -1));

@@ -33,7 +33,10 @@ interface Replay {
 }
 
 /** Refuses an old side, already built, that does not give the recorded results. Gives notes on what it could not tell. */
-export async function matchOldBaseline({ root }: SearchTree, { commit, fuzzed, signal }: Replay): Promise<string[]> {
+export async function matchOldBaseline(
+  { root, mounts }: SearchTree,
+  { commit, fuzzed, signal }: Replay,
+): Promise<string[]> {
   if (fuzzed.length === 0 || !existsSync(join(root, LOCKFILE))) return [];
   const unchecked = (why: string): string[] => [`the old side was not checked against its baseline: ${why}`];
   const baseline = baselineIfReadable(root);
@@ -41,7 +44,7 @@ export async function matchOldBaseline({ root }: SearchTree, { commit, fuzzed, s
   let checkout: Checkout | undefined;
   let failures: [string, Failure][];
   try {
-    checkout = await openCheckout(await findProject("fuzz", root), { signal });
+    checkout = await openCheckout(await findProject("fuzz", root), { signal, mounts });
     const [change] = await surroundingsChanged(checkout, baseline);
     if (change) return unchecked(change);
     failures = await replay(checkout, baseline.probes, fuzzed);

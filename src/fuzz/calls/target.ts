@@ -21,6 +21,7 @@ import type { Finding, Sides, Target } from "../target.js";
 import { aimAt } from "./aim.js";
 import { type Cleaners, compareResults } from "./compare.js";
 import { confirm } from "./confirm.js";
+import { withoutFileIdentity } from "./file-stats.js";
 import { reachedBuiltLines, reachedLines } from "./reached-lines.js";
 import { bySize, explains, type Suspect, Suspects, sizeOf } from "./suspects.js";
 import { type Answered, Workers } from "./workers.js";
@@ -267,6 +268,6 @@ function cleanerOf({ root, top, folder }: SearchTree, spec: CallsSpec | undefine
       ? new Scrubber({ scrub: spec.scrub, sort: false }, own, spec.timeout, CURRENT_RULES)
       : undefined;
     const scrubbed = scrubber?.apply(Buffer.from(text), "value").toString() ?? text;
-    return scrubbed.replaceAll(folder, "<scratch>").replaceAll(top, "<checkout>");
+    return withoutFileIdentity(scrubbed).replaceAll(folder, "<scratch>").replaceAll(top, "<checkout>");
   };
 }

@@ -76,6 +76,7 @@ export function hostFor(
     onCounted,
     // It stands in for the permission model.
     bubblewrap: onCounted !== undefined,
+    mounts: runner.mounts,
     signal: runner.signal,
   });
 }

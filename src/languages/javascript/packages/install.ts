@@ -15,15 +15,18 @@ const INSTALLS: Readonly<Record<PackageManager, { locked: string; unlocked: stri
 /** The shell commands that make a fresh checkout usable. The caller runs them, under its own limits and environment. */
 export function installSteps(
   checkout: Pick<DisposableCheckout, "top" | "root" | "lacksSubmodules">,
-  manager: PackageManager = managerOf(packagesRoot(checkout)),
 ): { run: string; cwd: string }[] {
   const { top, lacksSubmodules } = checkout;
   const cwd = packagesRoot(checkout);
-  const { locked, unlocked } = INSTALLS[manager];
   return [
     ...(lacksSubmodules ? [{ run: "git submodule update --init --recursive", cwd: top }] : []),
-    ...(existsSync(join(cwd, "package.json")) ? [{ run: hasLockfile(cwd) ? locked : unlocked, cwd }] : []),
+    ...packageSteps(cwd, managerOf(cwd)),
   ];
+}
+
+export function packageSteps(cwd: string, manager: PackageManager): { run: string; cwd: string }[] {
+  const { locked, unlocked } = INSTALLS[manager];
+  return existsSync(join(cwd, "package.json")) ? [{ run: hasLockfile(cwd) ? locked : unlocked, cwd }] : [];
 }
 
 /** In a monorepo the lockfile, and so the install, is above the project. */

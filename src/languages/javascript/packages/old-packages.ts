@@ -8,7 +8,7 @@ import { isAmong } from "../../../model/paths.js";
 import type { CommandRunner } from "../../../process/command-runner.js";
 import { runInstallStep } from "../../../process/install-step.js";
 import { lockerWith } from "../../../util/package-json.js";
-import { installSteps, packagesRoot } from "./install.js";
+import { installSteps, packageSteps, packagesRoot } from "./install.js";
 import { linkPackages } from "./links.js";
 import { changedInputs } from "./locks.js";
 import { managerOf } from "./manager.js";
@@ -56,7 +56,7 @@ export async function installPackages(checkout: Tree, install: Install): Promise
     const here = changes.filter(({ path }) => join(top, path) === join(home, basename(path)));
     const changed = here.flatMap(({ path }) => lockerWith(basename(path)) ?? []);
     const manager = managerOf(home, inProject(home), changed);
-    for (const step of installSteps({ top, root: home, lacksSubmodules: false }, manager))
+    for (const step of packageSteps(home, manager))
       await withOutsidePackages(checkout, project.top, () =>
         runInstallStep(runner, { ...step, env: VARIABLES }, install),
       );
