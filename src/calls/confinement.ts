@@ -41,19 +41,26 @@ function startingBubblewrap(): string | false {
   return bwrap !== undefined && spawnSync(bwrap, [...SANDBOX, "--", "/bin/sh", "-c", ":"]).status === 0 && bwrap;
 }
 
-/** The arguments for `sh`. */
-export function workerCommand(
-  setup: WorkerSetup,
-  { bubblewrap = false, mounts }: { bubblewrap?: boolean; mounts?: readonly string[] },
-): string[] {
-  const node = [process.execPath, "--no-warnings", `--max-old-space-size=${HEAP_MIB}`];
-  const sandbox = (setup.isConfined && bubblewrap && sandboxWords([setup.folder], mounts)) || mountingWords(mounts);
-  return ["-c", SCRIPT, "sh", ...sandbox, ...node, ...permissionFlags(setup), builtFile("calls/worker.js")];
+interface WorkerStart {
+  /** Adds bubblewrap, where it starts. */
+  bubblewrap?: boolean | undefined;
+  mounts?: readonly string[] | undefined;
+  env: Readonly<Record<string, string>>;
 }
 
-function permissionFlags({ isConfined, isCounted, folder, trace }: WorkerSetup): string[] {
+/** The arguments for `sh`. */
+export function workerCommand(setup: WorkerSetup, { bubblewrap = false, mounts, env }: WorkerStart): string[] {
+  const node = [process.execPath, "--no-warnings", `--max-old-space-size=${HEAP_MIB}`];
+  const sandbox = setup.isConfined && bubblewrap ? sandboxWords([setup.folder], mounts) : undefined;
+  // Yarn's loader for Plug'n'Play calls process.binding, which the permission model denies. bubblewrap stands in.
+  const isModelUnusable = sandbox !== undefined && /\.pnp\.loader\.mjs/.test(env.NODE_OPTIONS ?? "");
+  const command = [...node, ...permissionFlags(setup, isModelUnusable), builtFile("calls/worker.js")];
+  return ["-c", SCRIPT, "sh", ...(sandbox ?? mountingWords(mounts)), ...command];
+}
+
+function permissionFlags({ isConfined, isCounted, folder, trace }: WorkerSetup, isModelUnusable: boolean): string[] {
   if (!isConfined) return [];
-  if (isCounted) return ["--no-addons"];
+  if (isCounted || isModelUnusable) return ["--no-addons"];
   const model = process.allowedNodeEnvironmentFlags.has("--permission") ? "--permission" : "--experimental-permission";
   // Node runs the hook that instruments ES modules in a thread.
   return [model, "--allow-fs-read=*", `--allow-fs-write=${folder}/*`, ...(trace ? ["--allow-worker"] : [])];

@@ -105,7 +105,7 @@ export class CallHost {
     signal?.throwIfAborted();
     const setup = { ...rest, isCounted: onCounted !== undefined, ownFiles: [...ownFilesOf(rest.root, rest.scope)] };
     const variables = { ...env, TMPDIR: this.tmp, VISE_TMP: this.tmp };
-    this.#worker = new WorkerProcess(workerCommand(setup, { bubblewrap, mounts }), rest.root, variables);
+    this.#worker = new WorkerProcess(workerCommand(setup, { bubblewrap, mounts, env }), rest.root, variables);
     this.#worker.send(setup);
     const message = await this.#next(loadTimeout);
     if ("loaded" in message) return message.loaded;

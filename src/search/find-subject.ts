@@ -7,11 +7,12 @@ import { LoadFailure } from "../calls/host.js";
 import type { CallScope } from "../calls/protocol.js";
 import { type Subject, subjectOf, surveyScope } from "../calls/subject.js";
 import { packagesRoot } from "../languages/javascript/packages/install.js";
+import { managerOf } from "../languages/javascript/packages/manager.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { CallsSpec, CommandSpec } from "../manifest/schema.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";
 import { realPathOf } from "../util/files.js";
-import { packageManagerIn, readPackage } from "../util/package-json.js";
+import { readPackage } from "../util/package-json.js";
 import type { SearchOptions } from "./budget.js";
 import type { SearchTree } from "./search-tree.js";
 
@@ -78,8 +79,7 @@ export async function buildFor(
   const script = ["build", "compile", "prepare", "prepack"].find(
     (name) => typeof readPackage(root)?.scripts?.[name] === "string",
   );
-  if (script)
-    return { run: `${packageManagerIn(packagesRoot(checkout))} run ${script}`, timeout: BUILD_SECONDS, env: {} };
+  if (script) return { run: `${managerOf(packagesRoot(checkout))} run ${script}`, timeout: BUILD_SECONDS, env: {} };
   const remedy = "add a build script or a [setup], or name the source with --module FILE";
   throw new Refusal(
     "@setup",

@@ -11,7 +11,7 @@ const SHOP = {
   "index.js": 'import { rate } from "tax";\nexport const gross = (net) => net + rate(net);\n',
   "README.md": readme("gross(5)"),
 };
-const RATE_OF_FIVE = finding(expect.stringMatching(/^gross\(/));
+const GROSS_DIFFERS = finding(expect.stringMatching(/^gross\(/));
 
 /** Two versions of `tax`, as tarballs in the repository. The second has other rates. */
 async function withTax(install, files = {}, options = {}) {
@@ -120,14 +120,22 @@ test("a new patch of patch-package is a change", async () => {
   const header = `diff --git a/${file} b/${file}\n--- a/${file}\n+++ b/${file}\n@@ -1 +1 @@\n`;
   repo.write({ "patches/tax+1.0.0.patch": `${header}-${TAX}+${TAX.replace(": 10", ": 11")}` });
   await run("patch-package --error-on-fail");
-  expect(await fuzz()).toMatchObject(RATE_OF_FIVE);
+  expect(await fuzz()).toMatchObject(GROSS_DIFFERS);
 });
 
 test("an upgrade in package-lock.json counts beside a stale yarn.lock", async () => {
-  const { repo, run, fuzz } = await withTax("npm add ./tax-1.0.0.tgz");
+  const { repo, run, fuzz } = await withTax("npm add ./tax-1.0.0.tgz", {
+    "package.json": packageJson("shop", {
+      exports: "./dist/index.js",
+      scripts: { build: "mkdir dist && cp index.js dist" },
+    }),
+  });
   repo.commit({ "yarn.lock": "# yarn lockfile v1\n" });
+  repo.replace("index.js", "net + rate(net)", "net - rate(net)");
+  expect(await fuzz()).toMatchObject(GROSS_DIFFERS);
+  await run("git checkout index.js");
   await run("npm add ./tax-2.0.0.tgz && git checkout yarn.lock");
-  expect(await fuzz()).toMatchObject(RATE_OF_FIVE);
+  expect(await fuzz()).toMatchObject(GROSS_DIFFERS);
 });
 
 test("another commit of a git dependency counts under the same version", async () => {
@@ -138,7 +146,7 @@ test("another commit of a git dependency counts under the same version", async (
   tax.commit({ "index.js": TAX.replace(": 10", ": 11") });
   await run("rm -rf node_modules package-lock.json && npm install");
   expect(repo.git("diff", "--name-only")).toBe("package-lock.json");
-  expect(await fuzz()).toMatchObject(RATE_OF_FIVE);
+  expect(await fuzz()).toMatchObject(GROSS_DIFFERS);
 });
 
 test("Yarn's Plug'n'Play serves calls and builds, and an upgrade counts", async () => {
@@ -150,22 +158,22 @@ test("Yarn's Plug'n'Play serves calls and builds, and an upgrade counts", async 
   const { repo, run, fuzz } = await withTax("yarn add tax@file:./tax-1.0.0.tgz", files);
   expect(repo.list(".")).not.toContain("node_modules");
   repo.replace("index.js", "net + rate(net)", "net - rate(net)");
-  expect(await fuzz()).toMatchObject(RATE_OF_FIVE);
+  expect(await fuzz()).toMatchObject(GROSS_DIFFERS);
   await run("git checkout . && yarn add tax@file:./tax-2.0.0.tgz");
-  expect(await fuzz()).toMatchObject(RATE_OF_FIVE);
+  expect(await fuzz()).toMatchObject(GROSS_DIFFERS);
 });
 
 test("Yarn 1 installs the tools of a build under NODE_ENV=production", async () => {
   const { repo, run, fuzz } = await withTax("yarn add --offline --dev file:./tax-1.0.0.tgz", {}, { yarn: 1 });
   await run("yarn add --offline --dev file:./tax-2.0.0.tgz");
   repo.env.NODE_ENV = "production";
-  expect(await fuzz()).toMatchObject(RATE_OF_FIVE);
+  expect(await fuzz()).toMatchObject(GROSS_DIFFERS);
 });
 
 test("a missing package manager is named as the cause", async () => {
   const { repo, run, fuzz } = await withTax("bun add ./tax-1.0.0.tgz");
   await run("bun remove tax && bun add ./tax-2.0.0.tgz");
-  expect(await fuzz()).toMatchObject(RATE_OF_FIVE);
+  expect(await fuzz()).toMatchObject(GROSS_DIFFERS);
   repo.git("commit", "--quiet", "--allow-empty", "--message", "Need another old side");
   const others = repo.env.PATH.split(":").filter((folder) => !existsSync(join(folder, "bun")));
   repo.env.PATH = others.join(":");

@@ -60,7 +60,7 @@ test.for([
   expect(await fuzz("packages/till")).toMatchObject(finding("due(100)"));
 });
 
-test.for(["npm", "pnpm"])("a workspace package that is a build is built on both sides: %s", async (manager) => {
+test.for(["npm", "pnpm", "yarn"])("a workspace package that is a build is built on both sides: %s", async (manager) => {
   const scripts = { build: "mkdir -p dist && cp index.js dist" };
   const files = { "packages/tax/package.json": packageJson("tax", { exports: "./dist/index.js", scripts }) };
   const { repo, fuzz } = await workspace(manager, { files });

@@ -6,7 +6,7 @@ import { ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
 import type { CallScope } from "../../calls/protocol.js";
 import { surveyScope } from "../../calls/subject.js";
 import type { Project } from "../../git/project.js";
-import { declaredEntries, isWorkspaceLink, RUNTIME_LISTS } from "../../languages/javascript/packages/package-graph.js";
+import { workspaceImports } from "../../languages/javascript/packages/workspace-imports.js";
 import type { Manifest } from "../../manifest/manifest.js";
 import type { CommandSpec } from "../../manifest/schema.js";
 import { Refusal } from "../../model/failure.js";
@@ -35,7 +35,7 @@ export async function buildWithWorkspace(
   if (manifest.setup) return own;
   const steps: CommandSpec[] = [];
   const users = new Set([root, ...[...ownFilesOf(root, scope).values()].map((file) => packageOf(top, dirname(file)))]);
-  for (const folder of neededBy(top, users)) {
+  for (const folder of await neededBy(tree, users)) {
     const step = await buildOfPackage({ root: folder, top });
     if (step) steps.push({ ...step, run: `(cd ${shellWord(relative(root, folder) || ".")} && ${step.run})` });
   }
@@ -51,15 +51,15 @@ function packageOf(top: string, folder: string): string {
 }
 
 /** The workspace packages that these need, each after those that it needs itself. */
-function neededBy(top: string, users: Iterable<string>): Set<string> {
+async function neededBy(tree: Tree, users: Iterable<string>): Promise<Set<string>> {
+  const importedBy = await workspaceImports(tree);
   const [seen, needed] = [new Set<string>(), new Set<string>()];
   const visit = (folder: string): void => {
     if (seen.has(folder)) return;
     seen.add(folder);
-    for (const entry of declaredEntries(folder, [...RUNTIME_LISTS, "devDependencies"])) {
-      if (!isWorkspaceLink(top, entry)) continue;
-      visit(realpathSync(entry));
-      needed.add(realpathSync(entry));
+    for (const imported of importedBy(folder)) {
+      visit(imported);
+      needed.add(imported);
     }
   };
   for (const folder of users) visit(folder);

@@ -11,7 +11,7 @@ import { packagesRoot } from "./install.js";
 import { hasOtherVersions } from "./installed-versions.js";
 import { entriesOf, linkPackages, packageFolders } from "./links.js";
 import { locksOf } from "./locks.js";
-import { managerOf } from "./manager.js";
+import { copyMarks, managerOf } from "./manager.js";
 import { installPackages } from "./old-packages.js";
 import { PNP_FILES, pnpOptions } from "./plug-and-play.js";
 
@@ -33,8 +33,12 @@ const QUIET_AND_OFFLINE = {
 export const javascriptPackages: Packages = {
   caches: [".cache", ".vite", ".vite-temp", ".vitest", ".tmp"],
   locks: locksOf,
-  link: linkPackages,
   differ: hasOtherVersions,
+
+  async link(source, top) {
+    await linkPackages(source, top);
+    for (const folder of await packageFolders(top)) copyMarks(join(source, folder), join(top, folder));
+  },
 
   async installedIn(top) {
     const places = (await packageFolders(top)).flatMap((folder) =>

@@ -1,7 +1,7 @@
 // Which package manager a folder uses. A project that has moved to another often keeps the old lockfile.
 
-import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { declaredManager, lockersOf, type PackageManager, packageManagerIn } from "../../../util/package-json.js";
 
 /** What each manager writes when it installs. Bun leaves a mark only where it isolates packages. */
@@ -28,4 +28,12 @@ export function managerOf(home: string, usersHome = home, changed: readonly Pack
   const fits = (manager: PackageManager): boolean =>
     lockers.length > 0 ? lockers.includes(manager) : installers.includes(manager);
   return declaredManager(home) ?? likely.find(fits) ?? packageManagerIn(home);
+}
+
+/** Lets a folder of links tell which manager installed the packages to which they lead. */
+export function copyMarks(usersHome: string, home: string): void {
+  for (const [, mark] of MARKS) {
+    const [from, to] = [join(usersHome, mark), join(home, mark)];
+    if (existsSync(from) && existsSync(dirname(to)) && !existsSync(to)) cpSync(from, to, { preserveTimestamps: true });
+  }
 }
