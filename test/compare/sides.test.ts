@@ -87,6 +87,17 @@ describe.for([true, false])("with a sandbox: %s", (sandbox) => {
     expect(repo.read("node_modules/dep/index.js")).toBe("installed\n");
   });
 
+  test("no command gets a cache among the packages from the user, or from another command", async () => {
+    const repo = withPackage();
+    repo.write({ "node_modules/.tmp/users": "" });
+    const { old } = await sidesOf(repo, { sandbox });
+    const run =
+      "mkdir -p node_modules/.tmp node_modules/.cache && ls node_modules/.[ct]* | xargs && touch node_modules/.cache/x";
+    await old.build(setup(`${run} node_modules/dep/x`));
+    expect(await printed(old, run)).toBe("node_modules/.cache: node_modules/.tmp:\n");
+    expect(repo.list("node_modules/.tmp")).toEqual(["users"]);
+  });
+
   test("a command has the fixed variables, those that are passed, and empty folders", async () => {
     const repo = withPackage();
     vi.stubEnv("SECRET", "hidden");

@@ -111,6 +111,17 @@ test("a postinstall that needs what the sandbox lacks is only a note, unless it 
   });
 });
 
+test.for(["pnpm", "bun"])("a side that %s installs shares no file with the user's packages", async (manager) => {
+  const { repo, run, fuzz } = await withTax(`${manager} add ./tax-1.0.0.tgz`);
+  const scripts = { postinstall: "echo // >> node_modules/tax/index.js" };
+  repo.commit({ "package.json": JSON.stringify({ ...JSON.parse(repo.read("package.json")), scripts }) });
+  repo.replace("package.json", "tax-1", "tax-2");
+  await run(`${manager} install --ignore-scripts`);
+  const before = repo.read("node_modules/tax/index.js");
+  expect(await fuzz(".", "--no-sandbox")).toMatchObject(GROSS_DIFFERS);
+  expect(repo.read("node_modules/tax/index.js")).toBe(before);
+});
+
 test("a new patch of patch-package is a change", async () => {
   const scripts = { postinstall: "patch-package" };
   const { repo, run, fuzz } = await withTax("npm add ./tax-1.0.0.tgz", {

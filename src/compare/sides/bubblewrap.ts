@@ -29,14 +29,19 @@ export async function bubblewrap(folder: string): Promise<Sandbox | undefined> {
   const [lower, upper, work] = [join(folder, "lower"), join(folder, "upper"), join(folder, "work")];
   for (const each of [lower, upper, work]) mkdirSync(each, { recursive: true });
   // Overlays need bubblewrap 0.11, and a file system that is no overlay itself.
-  const hasOverlays = await starts([{ layers: [lower], at: "/mnt", upper: { folder: upper, work } }]);
+  const hasOverlays = await starts([{ layers: [lower], at: "/mnt", emptied: [], upper: { folder: upper, work } }]);
   if (!hasOverlays && !(await starts([]))) return undefined;
   return { hasMounts: true, hasOverlays, words: (view) => [program, ...argumentsFor(view)] };
 }
 
-export function overlayArguments({ layers, at, upper }: Overlay): string[] {
+export function overlayArguments({ layers, at, emptied, upper }: Overlay): string[] {
   const sources = layers.flatMap((layer) => ["--overlay-src", layer]);
-  return [...sources, ...(upper ? ["--overlay", upper.folder, upper.work] : ["--tmp-overlay"]), at];
+  return [
+    ...sources,
+    ...(upper ? ["--overlay", upper.folder, upper.work] : ["--tmp-overlay"]),
+    at,
+    ...emptied.flatMap((path) => ["--tmpfs", path]),
+  ];
 }
 
 function argumentsFor(view: View): string[] {

@@ -9,8 +9,9 @@ import { digestOf } from "../../util/hash.js";
 import type { Side, SideCommand, SideEnding, SideName } from "../side.js";
 import { overlayArguments } from "./bubblewrap.js";
 import type { Checkout } from "./checkout.js";
+import { isLayerUsed, keepOnlyLayers, newLayer, overlaysOf } from "./layers.js";
 import { type Delta, deltaOf, type Snapshot, withDelta } from "./side-files.js";
-import { isLayerUsed, keepOnlyLayers, newLayer, overlaysOf, stampOfUnprotected } from "./side-packages.js";
+import { stampOfUnprotected } from "./side-packages.js";
 import { SideRunner } from "./side-runner.js";
 import { environmentOf, type Surroundings } from "./surroundings.js";
 
@@ -65,7 +66,6 @@ export class CheckoutSide implements Side {
 
   async build(setup: CommandSpec, env: Readonly<Record<string, string>> = {}): Promise<void> {
     const { slot, files, base, provided } = this.#checkout;
-    const { packages } = this.#around;
     const command = { run: setup.run, seconds: setup.timeout, env: { ...setup.env, ...env } };
     const recipe = [command.run, command.env, this.inPlace("").env, process.version];
     const keyOf = (delta: Delta): string => digestOf([recipe, delta, this.#layers]);
@@ -79,18 +79,18 @@ export class CheckoutSide implements Side {
       return this.#remember(cached);
     }
 
-    // With one time for all files, make would take the last build's output for up to date.
-    if (this.#built) files.touch(deltaOf(this.#built, before).flatMap(([path, content]) => (content ? path : [])));
+    // With one time for all files, make would take earlier output for up to date.
+    files.touch(deltaOf(this.#built ?? base, before).flatMap(([path, content]) => (content ? path : [])));
     const layer = newLayer(slot, provided);
     const overlays = overlaysOf(slot, provided, this.seen.top, this.#layers, layer);
     const { ending, output } = await this.#runner.run(command, overlays);
     const offline = this.isConfined ? " with no network and an empty home folder, or pass --no-sandbox" : "";
     const failure = unlessSuccessful(ending, output, `make \`${clip(setup.run, 100)}\` succeed${offline}`);
     if (failure) throw new Refusal("@setup", { ...failure, cause: `setup: ${failure.cause}` });
-    if (isLayerUsed(slot, provided, layer, packages)) this.#layers = [...this.#layers, layer];
+    if (isLayerUsed(slot, provided, layer)) this.#layers = [...this.#layers, layer];
     this.#built = files.snapshot();
     // What a build wrote in a copy of the packages is in no snapshot, so only building again brings it back.
-    if (stampOfUnprotected(this.top, provided, packages) !== provided.stamp) this.#builds = [];
+    if (stampOfUnprotected(this.top, provided) !== provided.stamp) this.#builds = [];
     const delta = deltaOf(base, this.#built);
     this.#remember({ keys: [key, keyOf(delta)], delta, layers: this.#layers });
   }

@@ -55,7 +55,7 @@ export async function openCheckout(slot: string, recipe: Recipe, around: Surroun
   const isUsable =
     ready?.key === digestOf(recipe.packages) &&
     ready.provided.paths.every((path) => existsSync(join(slot, "tree", path))) &&
-    ready.provided.stamp === stampOfUnprotected(join(slot, "tree"), ready.provided, around.packages);
+    ready.provided.stamp === stampOfUnprotected(join(slot, "tree"), ready.provided);
   if (!isUsable) return makeCheckout(slot, recipe, around);
 
   const files = new SideFiles(slot, new Map(ready.known));

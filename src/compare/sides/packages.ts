@@ -34,5 +34,5 @@ export interface Packages {
   /** The step of an install that makes code from the project's own files. */
   generator(tree: Tree): CommandSpec | undefined;
   /** What a command needs to find the packages of `tree`, which it sees as `seen`. */
-  environment(tree: Tree, seen: Tree): { programs: string[]; variables: Record<string, string> };
+  environment(tree: Tree, seen: Tree, hasNetwork: boolean): { programs: string[]; variables: Record<string, string> };
 }

@@ -10,6 +10,8 @@ export interface Mount {
 export interface Overlay {
   layers: readonly string[];
   at: string;
+  /** Folders in it that seem empty. */
+  emptied: readonly string[];
   /** Where what is written lasts. Without it, that is gone when the command ends. */
   upper?: { folder: string; work: string } | undefined;
 }

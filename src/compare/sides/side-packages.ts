@@ -2,25 +2,30 @@
 // own copy, which is made again once something has changed it.
 
 import { execFile } from "node:child_process";
-import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, readlinkSync, rmSync, statSync, symlinkSync } from "node:fs";
+import {
+  constants,
+  copyFileSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from "node:fs";
 import { dirname, isAbsolute, join, relative } from "node:path";
 import { forOperator, Refusal } from "../../model/failure.js";
 import { isAmong } from "../../model/paths.js";
 import { removeScratch } from "../../process/scratch.js";
-import { ifPresent, realPathOf } from "../../util/files.js";
+import { encodeName } from "../../util/file-names.js";
+import { realPathOf } from "../../util/files.js";
+import { LINKS, layerOf, type Overlaid } from "./layers.js";
 import type { Packages } from "./packages.js";
-import type { Overlay } from "./sandbox.js";
-import { stampOfAll } from "./walk.js";
-
-/** The lowest layer, with the links that had to be corrected. */
-const LINKS = "links";
+import { stampOfAll, walk } from "./walk.js";
 
 /** It is kept with the side, as JSON. Paths are from the top level. */
-export interface Provided {
+export interface Provided extends Overlaid {
   paths: string[];
-  /** Those that are overlaid, each with the real folder that holds the packages. */
-  overlaid: { path: string; source: string }[];
   /** The folders outside the repository to which links lead. */
   outside: string[];
   /** Of the paths that no overlay protects. */
@@ -42,7 +47,8 @@ export async function providePackages(provision: Provision): Promise<Provided> {
   const all = paths.map((path) => ({ path, source: realPathOf(join(source, path)) }));
   const folders = all.filter((each) => statSync(each.source).isDirectory());
   const overlaid = hasOverlays ? folders : [];
-  if (source !== top) {
+  if (source === top) for (const path of paths) breakHardLinks(top, path);
+  else {
     if (hasOverlays) await packages.link(source, top);
     for (const each of all) {
       if (overlaid.includes(each)) mkdirSync(join(top, each.path), { recursive: true });
@@ -52,17 +58,27 @@ export async function providePackages(provision: Provision): Promise<Provided> {
   const outside = folders.flatMap(({ path }, at) =>
     correctLinks(provision, path, hasOverlays ? layerOf(slot, LINKS, at) : join(top, path)),
   );
-  const provided = { paths, overlaid, outside: [...new Set(outside)] };
-  return { ...provided, stamp: stampOfUnprotected(top, provided, packages) };
+  const provided = { paths, overlaid, caches: packages.caches, outside: [...new Set(outside)] };
+  return { ...provided, stamp: stampOfUnprotected(top, provided) };
 }
 
-export function stampOfUnprotected(
-  top: string,
-  { paths, overlaid }: Omit<Provided, "stamp">,
-  packages: Packages,
-): string {
-  const unprotected = paths.filter((path) => !overlaid.some((each) => each.path === path));
-  return stampOfAll(top, unprotected, packages.caches);
+export function stampOfUnprotected(top: string, provided: Omit<Provided, "stamp">): string {
+  return stampOfAll(top, unprotected(provided), provided.caches);
+}
+
+function unprotected({ paths, overlaid }: Omit<Provided, "stamp">): string[] {
+  return paths.filter((path) => !overlaid.some((each) => each.path === path));
+}
+
+/** A package manager may give all projects hard links to one file, so a write in the side would reach the user's. */
+function breakHardLinks(top: string, start: string): void {
+  walk(top, start, (path, stats) => {
+    if (!stats.isFile() || stats.nlink === 1) return true;
+    const [file, draft] = [encodeName(join(top, path)), `${top}.draft`];
+    copyFileSync(file, draft, constants.COPYFILE_FICLONE);
+    renameSync(draft, file);
+    return true;
+  });
 }
 
 /**
@@ -103,38 +119,10 @@ async function copy(from: string, to: string): Promise<void> {
   throw new Refusal("@scratch", forOperator(cause, "make it readable, or point TMPDIR at a folder with more room"));
 }
 
-/** The overlays for a command that sees the side at `top`. `layers` are what builds wrote, and a build writes in `upper`. */
-export function overlaysOf(
-  slot: string,
-  provided: Provided,
-  top: string,
-  layers: readonly string[],
-  upper?: string,
-): Overlay[] {
-  return provided.overlaid.map(({ path, source }, at) => ({
-    at: join(top, path),
-    layers: [source, ...[LINKS, ...layers].map((name) => layerOf(slot, name, at))],
-    upper: upper ? { folder: layerOf(slot, upper, at), work: `${layerOf(slot, upper, at)}.work` } : undefined,
-  }));
-}
-
-export function newLayer(slot: string, { overlaid }: Provided): string {
-  const name = randomUUID().slice(0, 8);
-  for (const at of overlaid.keys())
-    for (const ending of ["", ".work"]) mkdirSync(layerOf(slot, name, at) + ending, { recursive: true });
-  return name;
-}
-
-/** Whether a build wrote anything but caches in it. */
-export function isLayerUsed(slot: string, { overlaid }: Provided, name: string, { caches }: Packages): boolean {
-  return overlaid.some((_, at) => readdirSync(layerOf(slot, name, at)).some((entry) => !caches.includes(entry)));
-}
-
-export function keepOnlyLayers(slot: string, kept: readonly string[]): void {
-  for (const name of ifPresent(() => readdirSync(join(slot, "layers"))) ?? [])
-    if (name !== LINKS && !kept.includes(name)) removeScratch(join(slot, "layers", name));
-}
-
-function layerOf(slot: string, name: string, at: number): string {
-  return join(slot, "layers", name, String(at));
+/** What `overlaysOf` does for caches, where there is no overlay. */
+export function removeCaches(top: string, provided: Provided): void {
+  for (const path of unprotected(provided)) {
+    if (!lstatSync(join(top, path), { throwIfNoEntry: false })?.isDirectory()) continue;
+    for (const name of provided.caches) removeScratch(join(top, path, name));
+  }
 }

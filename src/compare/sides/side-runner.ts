@@ -11,6 +11,7 @@ import type { Checkout } from "./checkout.js";
 import { launch } from "./launch.js";
 import type { Mount, Overlay, View } from "./sandbox.js";
 import { portVariables } from "./services.js";
+import { removeCaches } from "./side-packages.js";
 import { environmentOf, type Surroundings } from "./surroundings.js";
 import { outermost } from "./toolchains.js";
 
@@ -46,6 +47,7 @@ export class SideRunner {
     const { around, checkout, seen } = this;
     return around.inTurn(async () => {
       removeScratch(this.#folder);
+      removeCaches(checkout.top, checkout.provided);
       for (const { from } of Object.values(this.#mounts)) mkdirSync(from, { recursive: true, mode: 0o700 });
       const view = this.#view(command, overlays);
       const services = command.withServices ? around.services : [];

@@ -65,12 +65,12 @@ export async function surroundingsOf(options: SideOptions, scratch: Scratch): Pr
 
 /** The variables of a command that sees `tree` as `seen`. */
 export function environmentOf(
-  { project, manifest, packages, passed = [], toolchains }: Surroundings,
+  { project, manifest, packages, passed = [], sandbox, toolchains }: Surroundings,
   tree: Tree,
   seen: Tree & { home: string },
   more: readonly string[] = [],
 ): Record<string, string> {
-  const { programs, variables } = packages.environment(tree, seen);
+  const { programs, variables } = packages.environment(tree, seen, sandbox === undefined);
   // A folder of the user's tree, as npx puts on PATH, means the side's.
   const inSide = (folder: string): string =>
     isAmong(folder, [project.top]) ? join(seen.top, folder.slice(project.top.length)) : folder;

@@ -2,7 +2,7 @@
 
 import { existsSync, lstatSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import type { Packages, Tree } from "../../../compare/sides/packages.js";
+import type { Packages } from "../../../compare/sides/packages.js";
 import { isAmong } from "../../../model/paths.js";
 import { shellWord } from "../../../text/shell-words.js";
 import { readPackage } from "../../../util/package-json.js";
@@ -16,19 +16,18 @@ import { installPackages } from "./old-packages.js";
 import { PNP_FILES, pnpOptions } from "./plug-and-play.js";
 
 const GENERATING_SECONDS = 300;
-/** With no network, a look for updates would only wait and warn. */
-const QUIET_AND_OFFLINE = {
+const QUIET = {
   npm_config_update_notifier: "false",
-  npm_config_offline: "true",
   npm_config_audit: "false",
   npm_config_fund: "false",
   // pnpm would install before a script, where it takes the packages for another folder's.
   pnpm_config_verify_deps_before_run: "false",
   YARN_ENABLE_TELEMETRY: "0",
-  COREPACK_ENABLE_NETWORK: "0",
   COREPACK_ENABLE_AUTO_PIN: "0",
   NO_UPDATE_NOTIFIER: "1",
 };
+/** Without these, a package manager tries a registry that is out of reach again and again. */
+const OFFLINE = { npm_config_offline: "true", YARN_ENABLE_NETWORK: "0", COREPACK_ENABLE_NETWORK: "0" };
 
 export const javascriptPackages: Packages = {
   caches: [".cache", ".vite", ".vite-temp", ".vitest", ".tmp"],
@@ -70,13 +69,13 @@ export const javascriptPackages: Packages = {
     return steps.length > 0 ? { run: steps.join(" && "), timeout: GENERATING_SECONDS, env: {} } : undefined;
   },
 
-  environment(tree: Tree, seen: Tree) {
+  environment(tree, seen, hasNetwork) {
     const asSeen = (path: string): string => join(seen.top, relative(tree.top, path));
     const programs = modulesFrom(tree.root, tree.top).map((folder) => join(folder, ".bin"));
     const options = pnpOptions(packagesRoot(tree), asSeen);
     return {
       programs: programs.filter(existsSync).map(asSeen),
-      variables: { ...QUIET_AND_OFFLINE, ...(options && { NODE_OPTIONS: options }) },
+      variables: { ...QUIET, ...(!hasNetwork && OFFLINE), ...(options && { NODE_OPTIONS: options }) },
     };
   },
 };

@@ -16,8 +16,15 @@ import { withOutsidePackages } from "./outside-packages.js";
 import { pathDependencies } from "./package-graph.js";
 import { OWN_CACHE } from "./plug-and-play.js";
 
-/** Under NODE_ENV=production, Yarn 1 and pnpm leave out the tools that build and test. */
-const VARIABLES = { NODE_ENV: "development", ...OWN_CACHE };
+const VARIABLES = {
+  // Under "production", Yarn 1 and pnpm leave out the tools that build and test.
+  NODE_ENV: "development",
+  // Through a hard link, a script that patches a package would patch the user's too.
+  npm_config_package_import_method: "clone-or-copy",
+  pnpm_config_package_import_method: "clone-or-copy",
+  YARN_NM_MODE: "classic",
+  ...OWN_CACHE,
+};
 
 interface Install extends Omit<Change, "commit"> {
   runner: CommandRunner;
@@ -56,9 +63,10 @@ export async function installPackages(checkout: Tree, install: Install): Promise
     const here = changes.filter(({ path }) => join(top, path) === join(home, basename(path)));
     const changed = here.flatMap(({ path }) => lockerWith(basename(path)) ?? []);
     const manager = managerOf(home, inProject(home), changed);
-    for (const step of packageSteps(home, manager))
+    const flags = manager === "bun" ? " --backend=copyfile" : "";
+    for (const { run, cwd } of packageSteps(home, manager))
       await withOutsidePackages(checkout, project.top, () =>
-        runInstallStep(runner, { ...step, env: VARIABLES }, install),
+        runInstallStep(runner, { run: run + flags, cwd, env: VARIABLES }, install),
       );
   }
 }
