@@ -8,7 +8,7 @@ import { atExit } from "../../process/at-exit.js";
 import { removeScratch, Scratch } from "../../process/scratch.js";
 import { builtFile } from "../../util/build-info.js";
 import { realPathOf } from "../../util/files.js";
-import type { Both, Side, SideName } from "../side.js";
+import { type Both, SIDE_NAMES, type Side, type SideName } from "../side.js";
 import { bothSettled } from "./both-settled.js";
 import { isFinished, openCheckout, type Recipe } from "./checkout.js";
 import { CheckoutSide } from "./checkout-side.js";
@@ -59,7 +59,12 @@ export function openSides(options: SidesOptions): Promise<Both<Side> & Opened> {
     const sides = await bothSettled((side) => (side === "old" ? old : now));
     const failures = await bothSettled((side) => generate(sides[side], around));
     if (failures.old && failures.new) notes.push(`generated code may be stale or missing: ${failures.new.message}`);
-    else if (failures.old ?? failures.new) throw blamed(failures, names);
+    else {
+      for (const side of SIDE_NAMES) {
+        const failure = failures[side];
+        if (failure) throw blamed(failure, names[side]);
+      }
+    }
     return sides;
   });
 }
@@ -148,10 +153,8 @@ async function generate(side: Side, { packages, onPhase }: Surroundings): Promis
   }
 }
 
-function blamed(failures: Both<Refusal | undefined>, names: Both<string>): Refusal | undefined {
-  const side = failures.old ? "old" : "new";
-  const failure = failures[side]?.failure;
-  return failure && new Refusal("@install", { ...failure, cause: `in ${names[side]}, ${failure.cause}` });
+function blamed({ key, failure }: Refusal, name: string): Refusal {
+  return new Refusal(key, { ...failure, cause: `in ${name}, ${failure.cause}` });
 }
 
 function pathsOf(changes: readonly FileChange[]): string[] {

@@ -22,5 +22,7 @@ export function pnpOptions(home: string, asSeen: (path: string) => string): stri
   if (!usesPnp(home)) return undefined;
   const loader = join(home, ".pnp.loader.mjs");
   const forModules = existsSync(loader) ? ` --experimental-loader ${pathToFileURL(asSeen(loader)).href}` : "";
-  return `--require ${JSON.stringify(asSeen(join(home, ".pnp.cjs")))}${forModules}`;
+  const hook = asSeen(join(home, ".pnp.cjs"));
+  // Yarn takes this option out before it adds its own, and would leave a needless quote behind.
+  return `--require ${/\s/.test(hook) ? JSON.stringify(hook) : hook}${forModules}`;
 }
