@@ -7,11 +7,12 @@ import { LoadFailure } from "../calls/host.js";
 import type { CallScope } from "../calls/protocol.js";
 import { type Subject, subjectOf, surveyScope } from "../calls/subject.js";
 import { packagesRoot } from "../languages/javascript/packages/install.js";
+import { managerOf } from "../languages/javascript/packages/manager.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { CallsSpec, CommandSpec } from "../manifest/schema.js";
 import { forOperator, misuse, Refusal } from "../model/failure.js";
 import { realPathOf } from "../util/files.js";
-import { packageManagerIn, readPackage } from "../util/package-json.js";
+import { readPackage } from "../util/package-json.js";
 import type { SearchOptions } from "./budget.js";
 import type { SearchTree } from "./search-tree.js";
 
@@ -68,7 +69,7 @@ export async function surveySubject(
 export function buildScriptOf(checkout: { root: string; top: string }): CommandSpec | undefined {
   const { scripts } = readPackage(checkout.root) ?? {};
   const name = ["build", "compile", "prepare", "prepack"].find((each) => typeof scripts?.[each] === "string");
-  const run = `${packageManagerIn(packagesRoot(checkout))} run ${name}`;
+  const run = `${managerOf(packagesRoot(checkout))} run ${name}`;
   return name === undefined ? undefined : { run, timeout: BUILD_SECONDS, env: {} };
 }
 

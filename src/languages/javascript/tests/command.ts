@@ -5,9 +5,10 @@ import { dirname, join } from "node:path";
 import type { Side, SideCommand } from "../../../compare/side.js";
 import { shellWord } from "../../../text/shell-words.js";
 import { builtFile } from "../../../util/build-info.js";
-import { packageManagerIn, readPackage } from "../../../util/package-json.js";
+import { readPackage } from "../../../util/package-json.js";
 import { findProgram } from "../../../util/programs.js";
 import { packagesRoot } from "../packages/install.js";
+import { managerOf } from "../packages/manager.js";
 import type { JavaScriptPlan, SiteTable } from "../protocol.js";
 import { STAND_INS } from "../tools.js";
 
@@ -34,13 +35,13 @@ export function testScriptOf(side: Side, words: readonly string[]): TestScript |
   const called = Object.entries(scripts).flatMap(([name, script]) =>
     text.split(/\s+/).includes(name) ? String(script) : [],
   );
-  const run = given || `${managerOf(packagesRoot(side))} run test`;
+  const run = given || `${runnerOfScripts(packagesRoot(side))} run test`;
   return { name: `\`${run.replace("npm run test", "npm test")}\``, run, text: [text, ...called].join(" && ") };
 }
 
 /** npm comes with Node and runs any manager's scripts, unless the packages are where only Yarn finds them. */
-function managerOf(home: string): string {
-  const manager = packageManagerIn(home);
+function runnerOfScripts(home: string): string {
+  const manager = managerOf(home);
   const needsOwn = !existsSync(join(home, "node_modules")) || "devEngines" in Object(readPackage(home));
   return needsOwn && findProgram(manager) ? manager : "npm";
 }
