@@ -21,6 +21,8 @@ export interface HostOptions extends Omit<WorkerSetup, "ownFiles" | "isCounted">
   onCounted?: ((scripts: CountedScript[], isLoading: boolean) => void) | undefined;
   /** Aborting kills the worker, and whatever waits for it rejects. */
   signal?: AbortSignal | undefined;
+  /** While this says so, no call is answered. Whoever makes it say so calls `cutOff` too. */
+  isCutOff?: () => boolean;
 }
 
 export interface RunCallsOptions {
@@ -43,6 +45,8 @@ export class LoadFailure extends Refusal {
   }
 }
 
+const CUT_OFF: CallResult = { problem: { kind: "cut-off", cause: "its time ran out", remedy: "give it more --time" } };
+
 /** Runs calls in a worker, and replaces the worker when a call has ended it. It must be closed, and serves one caller at a time. */
 export class CallHost {
   /** The instrumented files that have loaded, by their key. */
@@ -51,6 +55,7 @@ export class CallHost {
   readonly tmp: string;
   #worker: WorkerProcess | undefined;
   #loading: Promise<Loaded> | undefined;
+  #isAnswering = false;
   readonly #abort = (): void => this.restart();
 
   constructor(readonly options: HostOptions) {
@@ -71,14 +76,16 @@ export class CallHost {
     const results: CallResult[] = [];
     let isCareful = !options.isHurried;
     while (results.length < calls.length) {
+      if (this.options.isCutOff?.()) return [...results, ...calls.slice(results.length).map(() => CUT_OFF)];
       await this.load();
+      this.#isAnswering = true;
       this.#worker?.send({ calls: calls.slice(results.length), isCareful, tracing });
       while (results.length < calls.length) {
         const message = await this.#next(timeout);
         if ("results" in message) for (const result of message.results) results.push(result);
         if (!("problem" in message)) continue;
         // In a hurry, any of the unanswered calls may be the cause.
-        const isKnown = isCareful || results.length === calls.length - 1;
+        const isKnown = !this.options.isCutOff?.() && (isCareful || results.length === calls.length - 1);
         if (isKnown) results.push(message);
         this.restart();
         if (isKnown && options.stopsEarly) return results;
@@ -89,8 +96,14 @@ export class CallHost {
     return results;
   }
 
+  /** Ends the call that is running. A worker that is loading is left to finish, or it would seem not to load. */
+  cutOff(): void {
+    if (this.#isAnswering) this.restart();
+  }
+
   /** The next call gets a fresh process. */
   restart(): void {
+    this.#isAnswering = false;
     this.#worker?.kill();
     this.#loading = undefined;
   }

@@ -96,7 +96,7 @@ export interface Batch {
 }
 
 export interface Problem {
-  kind: "forbidden" | "reads-outside" | "exits" | "hangs" | "crashes" | "unserializable";
+  kind: "forbidden" | "reads-outside" | "exits" | "hangs" | "crashes" | "unserializable" | "cut-off";
   /** A clause that starts with "it". */
   cause: string;
   remedy: string;

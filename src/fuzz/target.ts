@@ -37,6 +37,8 @@ export interface Target {
   /** Tries the findings of earlier runs, then the examples. False means that there is nothing to vary. */
   start(remembered: readonly string[]): Promise<boolean>;
   search(count: number): Promise<void>;
+  /** Waits for the inputs that are still on their way. */
+  pause?(): Promise<void>;
   /** Shrinks and confirms what differed. While `isLate` says so, it shrinks no further. */
   finish(isLate: () => boolean): Promise<{ findings: Finding[]; lines: ReachedLines; notes: string[] }>;
   /** Adds these inputs to the probe's calls or cases in the user's project, and gives the files that it wrote. */

@@ -15,6 +15,7 @@ export interface SearchOptions {
 }
 
 const DEFAULT_SECONDS = 10;
+const GRACE_MS = 500;
 
 export function checkSearchOptions(
   command: string,
@@ -43,6 +44,12 @@ export class Budget {
     const { time = DEFAULT_SECONDS, runs } = this.options;
     if (runs !== undefined) return this.spent >= runs ? 1 : this.spent / runs;
     return Math.min(1, (performance.now() - this.#start) / 1000 / time);
+  }
+
+  /** Whether this share of the time, and a moment more, has gone. A number of runs takes as long as it takes. */
+  isPast(share: number): boolean {
+    const { time = DEFAULT_SECONDS, runs } = this.options;
+    return runs === undefined && performance.now() - this.#start > 1000 * time * share + GRACE_MS;
   }
 
   /** Spends up to this many inputs, and says how many. It is 0 at the end. */

@@ -67,15 +67,19 @@ export async function withoutMeddlers(
   const groups = new Map<string, Expression[]>();
   for (const call of calls) append(groups, functionOf(call), call);
   const sample = evenSample(known, MOST_KNOWN);
-  const textsOf = async (before: Expression[]): Promise<string> =>
-    JSON.stringify(
-      (await host.run([...before, ...sample], { isHurried: true })).slice(before.length).map(({ text }) => text),
-    );
+  const textsOf = async (before: Expression[]): Promise<string | undefined> => {
+    const results = (await host.run([...before, ...sample], { isHurried: true })).slice(before.length);
+    return results.some(({ problem }) => problem?.kind === "cut-off")
+      ? undefined
+      : JSON.stringify(results.map(({ text }) => text));
+  };
   host.restart();
   const expected = await textsOf([]);
   const harmless: Expression[] = [];
-  for (const group of groups.values()) {
-    if ((await textsOf(group)) === expected) harmless.push(...group);
+  for (const group of sample.length > 0 ? groups.values() : [[...calls]]) {
+    // What there is no time to check is kept, since the search watches for such functions too.
+    const texts = sample.length > 0 ? await textsOf(group) : undefined;
+    if (texts === undefined || texts === expected) harmless.push(...group);
     else host.restart();
   }
   return harmless;

@@ -23,6 +23,7 @@ export class SearchTree {
   readonly mounts: readonly string[];
   readonly #hosts: CallHost[] = [];
   readonly #runners: CommandRunner[] = [];
+  #isCutOff = false;
 
   /** The side must be built. Trees of one `scratch` have the same empty home folder. */
   constructor(
@@ -45,6 +46,7 @@ export class SearchTree {
     const host = new CallHost({
       ...{ root, top, scope, signal, timeout: CALL_SECONDS, loadTimeout: LOAD_SECONDS },
       ...{ isConfined: true, forbidsReading: true, bubblewrap: true, mounts: this.mounts },
+      isCutOff: () => this.#isCutOff,
       folder: join(this.folder, "calls"),
       env: { ...this.environment, ...spec?.env },
       values: { sortKeys: spec?.sortKeys, scrub: spec?.scrub, serializers: this.manifest.values.serializers },
@@ -52,6 +54,16 @@ export class SearchTree {
     });
     this.#hosts.push(host);
     return host;
+  }
+
+  get isCutOff(): boolean {
+    return this.#isCutOff;
+  }
+
+  /** While it is set, every call ends at once with no result, so that whatever waits for calls ends too. */
+  set isCutOff(isCutOff: boolean) {
+    this.#isCutOff = isCutOff;
+    if (isCutOff) for (const host of this.#hosts) host.cutOff();
   }
 
   /** For the probes' own commands. It is closed with the tree. */

@@ -21,5 +21,7 @@ export function stepsAfter(examples: readonly CallResult[]): number {
 export async function endingGuesses(host: CallHost, guesses: readonly Expression[]): Promise<Expression[]> {
   const results = await host.run(guesses, { tracing: { report: [], steps: STEPS_FOR_GUESSES } });
   host.restart();
-  return guesses.filter((_, at) => (results[at]?.text?.length ?? Infinity) <= LONGEST_RESULT);
+  const mayEnd = (result: CallResult | undefined): boolean =>
+    result?.problem?.kind === "cut-off" || (result?.text?.length ?? Infinity) <= LONGEST_RESULT;
+  return guesses.filter((_, at) => mayEnd(results[at]));
 }

@@ -23,11 +23,11 @@ import { modulePaths } from "../../search/find-subject.js";
 import { listOf } from "../../text/phrases.js";
 import { checkOutputPaths } from "../output-paths.js";
 import { saveReport } from "../report.js";
-import type { Closable } from "./prepare.js";
+
 import { Progress } from "./progress.js";
 import { fuzzReport } from "./report.js";
 import { BARE_MANIFEST, saveFindings } from "./save.js";
-import { NOTHING_SEARCHED, NOTHING_TO_VARY, type SearchResult, searchInputs } from "./search.js";
+import { type Closable, NOTHING_SEARCHED, NOTHING_TO_VARY, type SearchResult, searchInputs } from "./search.js";
 import { withoutValues } from "./secrets.js";
 import { openBuiltSides } from "./sides.js";
 import { compareAsWritten, NO_TESTS, type TestsResult } from "./tests.js";

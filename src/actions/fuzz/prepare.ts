@@ -6,37 +6,31 @@ import { join } from "node:path";
 import { type Found, findExamples, type Plan, sharedWith } from "../../fuzz/calls/subjects.js";
 import { CallsTarget } from "../../fuzz/calls/target.js";
 import { commandTargets, declaredObstacleTo } from "../../fuzz/commands/targets.js";
-import type { Target } from "../../fuzz/target.js";
-import type { FileChange } from "../../git/changes.js";
+import type { Sides, Target } from "../../fuzz/target.js";
+
 import { upgradedPackages } from "../../languages/javascript/packages/installed-versions.js";
 import type { Manifest } from "../../manifest/manifest.js";
-import type { Scratch } from "../../process/scratch.js";
+
 import type { SearchOptions } from "../../search/budget.js";
 import type { TestExamples } from "../../search/examples/example-source.js";
-import { SearchTree } from "../../search/search-tree.js";
+import type { SearchTree } from "../../search/search-tree.js";
 import { ifPresent } from "../../util/files.js";
 import { digestOf } from "../../util/hash.js";
 import { matchOldBaseline } from "./old-baseline.js";
-import { type BuiltSides, blamedOnOldSide } from "./sides.js";
-
-export interface Closable {
-  close(): void;
-}
+import { blamedOnOldSide } from "./sides.js";
 
 export interface Comparison extends SearchOptions {
   manifest: Manifest;
   commit: string;
-  changes: readonly FileChange[];
+
   plans: readonly Plan[];
   seed: number;
   fromTests: TestExamples | undefined;
   probes?: readonly string[] | undefined;
   env?: readonly string[] | undefined;
   sandbox?: boolean | undefined;
-  scratch: Scratch;
+
   signal: AbortSignal | undefined;
-  /** Each tree is added as it is opened. The caller closes them. */
-  opened: Closable[];
 }
 
 /** What is learnt from the old side alone. It is kept in that side's memory. */
@@ -47,16 +41,10 @@ interface Learnt {
 
 /** The sides must be as their builds left them. */
 export async function prepareTargets(
-  built: BuiltSides,
+  sides: Sides,
   comparison: Comparison,
 ): Promise<{ targets: Target[]; notes: string[] }> {
-  const { manifest, commit, changes, plans, scratch, seed, signal } = comparison;
-  const sides = {
-    old: new SearchTree(built.old, manifest, scratch, signal),
-    now: new SearchTree(built.new, manifest, scratch, signal),
-    changes,
-  };
-  comparison.opened.push(sides.old, sides.now);
+  const { manifest, commit, plans, seed } = comparison;
   const learnt = await learn(sides.old, comparison).catch((error) => {
     throw blamedOnOldSide(error, commit);
   });
@@ -93,6 +81,7 @@ async function learn(old: SearchTree, comparison: Comparison): Promise<Learnt> {
   const learnt: Learnt = { found: [], notes: await matchOldBaseline(old, { commit, fuzzed, signal }) };
   for (const plan of plans) learnt.found.push(await findExamples(old, plan, fromTests));
   await restore();
+  if (old.isCutOff) return learnt;
   writeFileSync(`${file}.draft`, JSON.stringify(learnt));
   renameSync(`${file}.draft`, file);
   return learnt;

@@ -4,9 +4,12 @@ import { changedLines } from "../../fuzz/calls/reached-lines.js";
 import { CallsTarget } from "../../fuzz/calls/target.js";
 import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
 import type { Finding, ReachedLines, Target } from "../../fuzz/target.js";
+import type { FileChange } from "../../git/changes.js";
 import type { Project } from "../../git/project.js";
 import { forOperator, Refusal } from "../../model/failure.js";
+import type { Scratch } from "../../process/scratch.js";
 import { Budget } from "../../search/budget.js";
+import { SearchTree } from "../../search/search-tree.js";
 import { type Comparison, prepareTargets } from "./prepare.js";
 import type { BuiltSides } from "./sides.js";
 
@@ -17,13 +20,24 @@ export interface SearchResult {
   notes: string[];
 }
 
+export interface Closable {
+  close(): void;
+}
+
 export interface Search extends Comparison {
   project: Project;
+  changes: readonly FileChange[];
+  scratch: Scratch;
+  /** Each tree is added as it is opened. The caller closes them. */
+  opened: Closable[];
   stop: AbortSignal | undefined;
   onProgress(stage: string, share: number, inputs: number): void;
 }
 
+/** The share of the time by which each phase is cut off. */
+const SHARES = { finding: 0.35, trying: 0.8, fuzzing: 1 };
 const SHRINKING_MS = 5000;
+const LOOK_MS = 100;
 
 export const NOTHING_SEARCHED: SearchResult = { found: new Map(), inputs: 0, lines: [], notes: [] };
 
@@ -31,18 +45,39 @@ export const NOTHING_SEARCHED: SearchResult = { found: new Map(), inputs: 0, lin
 export const NOTHING_TO_VARY = "@nothing-to-vary";
 
 export async function searchInputs(sides: BuiltSides, search: Search): Promise<SearchResult> {
-  const { project, changes, stop, onProgress } = search;
-  onProgress("finding examples", 0, 0);
-  const prepared = await prepareTargets(sides, search);
-  const remembered = keptFindings(project.root);
+  const { project, manifest, changes, scratch, signal, stop, onProgress } = search;
+  const trees = {
+    old: new SearchTree(sides.old, manifest, scratch, signal),
+    now: new SearchTree(sides.new, manifest, scratch, signal),
+  };
+  search.opened.push(trees.old, trees.now);
+  const budget = new Budget(search);
   const targets: Target[] = [];
   const inputs = (): number => targets.reduce((sum, { compared }) => sum + compared, 0);
-  for (const [at, target] of prepared.targets.entries()) {
-    await target.load?.();
-    onProgress("trying the examples", at / prepared.targets.length, inputs());
-    if (await target.start(remembered.get(target.name) ?? [])) targets.push(target);
-  }
-  if (targets.length === 0) {
+  /** A call may hang for seconds, and a phase may have hundreds of those. */
+  const until = async <Result>(share: number, stage: string, work: () => Promise<Result>): Promise<Result> => {
+    const look = (): void => {
+      onProgress(stage, budget.share, inputs());
+      if (stop?.aborted || budget.isPast(share)) for (const tree of Object.values(trees)) tree.isCutOff = true;
+    };
+    look();
+    const timer = setInterval(look, LOOK_MS);
+    try {
+      return await work();
+    } finally {
+      clearInterval(timer);
+      for (const tree of Object.values(trees)) tree.isCutOff = false;
+    }
+  };
+
+  const prepared = await until(SHARES.finding, "finding examples", () => prepareTargets({ ...trees, changes }, search));
+  const remembered = keptFindings(project.root);
+  await Promise.all(prepared.targets.map((target) => target.load?.()));
+  await until(SHARES.trying, "trying the examples", async () => {
+    for (const target of prepared.targets)
+      if (await target.start(remembered.get(target.name) ?? [])) targets.push(target);
+  });
+  if (targets.length === 0 && !stop?.aborted) {
     const remedy =
       "write a test, name a module with --module FILE, show a call in the README, or declare a probe with each, each_line or stdin";
     throw new Refusal(NOTHING_TO_VARY, {
@@ -51,12 +86,11 @@ export async function searchInputs(sides: BuiltSides, search: Search): Promise<S
     });
   }
 
-  const budget = new Budget(search);
-  onProgress("fuzzing", 0, inputs());
-  while (budget.share < 1 && !stop?.aborted) {
-    for (const target of targets) await target.search(budget.take(target.batchSize));
-    onProgress("fuzzing", budget.share, inputs());
-  }
+  await until(SHARES.fuzzing, "fuzzing", async () => {
+    while (budget.share < 1 && !stop?.aborted)
+      for (const target of targets) await target.search(budget.take(target.batchSize));
+    for (const target of targets) await target.pause?.();
+  });
   // With --runs, nothing may depend on the clock.
   const deadline = search.runs === undefined || stop?.aborted ? performance.now() + SHRINKING_MS : Infinity;
   onProgress("shrinking", 1, inputs());

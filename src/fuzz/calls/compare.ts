@@ -5,7 +5,7 @@ import type { CallResult } from "../../calls/protocol.js";
 
 /** `kind` tells the ways to differ apart, such as a new error from a new value. */
 export type Comparison =
-  { verdict: "same" } | { verdict: "old-fails" | "unknown" } | { verdict: "differs"; kind: string };
+  { verdict: "same" | "cut-off" } | { verdict: "old-fails" | "unknown" } | { verdict: "differs"; kind: string };
 
 /** Each takes out of a side's text what only tells the checkouts apart, and applies the probe's rules. */
 export type Cleaners = readonly [old: (text: string) => string, now: (text: string) => string];
@@ -16,6 +16,7 @@ const STACK_LINE = /^ *" +at .*\n/gm;
 const BUNDLED_CLASS = /^((?: *"(?:[^"\\]|\\.)*": |[^"\n]*?)class )_*(\w+)(?:\$\d+)?/gm;
 
 export function compareResults(old: CallResult, now: CallResult, [cleanOld, cleanNow]: Cleaners): Comparison {
+  if (old.problem?.kind === "cut-off" || now.problem?.kind === "cut-off") return { verdict: "cut-off" };
   if (old.problem)
     return { verdict: old.problem.kind === "hangs" || old.problem.kind === "crashes" ? "old-fails" : "unknown" };
   if (now.problem?.kind === "reads-outside" || now.problem?.kind === "unserializable") return { verdict: "unknown" };

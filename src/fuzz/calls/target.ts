@@ -116,10 +116,14 @@ export class CallsTarget implements Target {
     this.#take(last);
   }
 
+  async pause(): Promise<void> {
+    this.#take(await this.#running);
+    this.#running = undefined;
+  }
+
   async finish(isLate: () => boolean): ReturnType<Target["finish"]> {
-    this.#take(await this.#received());
-    await this.#received();
     this.#workers.restart();
+    await this.#received();
     const shrunk: Suspect[] = [];
     for (const suspect of this.#suspects.ordered().slice(0, MOST_SHRUNK)) {
       if (isLate() && shrunk.some(({ kind }) => kind === suspect.kind)) continue;
@@ -201,6 +205,7 @@ export class CallsTarget implements Target {
     for (const [at, call] of calls.entries()) {
       const [old, now] = [olds[at] as CallResult, nows[at] as CallResult];
       const comparison = compareResults(old, now, this.#cleaners);
+      if (comparison.verdict === "cut-off") continue;
       if (comparison.verdict === "same" || comparison.verdict === "differs") this.compared++;
       else this.#dropped[comparison.verdict]++;
       if (comparison.verdict === "differs")

@@ -5,9 +5,12 @@ import type { Boundary, Observation, Scenario, Step, Value } from "../../../comp
 import { hashOf } from "../../../util/hash.js";
 import { attempt } from "./patch.js";
 
-/** Of the observations of one name, so many are kept. Later ones are folded into a hash, until the second limit. */
+/** Of the observations of one name, so many are kept. Later ones are folded into a hash, until so many parts are read. */
 const MOST_KEPT = 200;
-const MOST_HASHED = 20_000;
+const MOST_PARTS = 200_000;
+
+/** What an observation costs besides its value. */
+const LEAST_PARTS = 10;
 
 export interface How {
   /** A value that equals the one before it is not observed again. */
@@ -23,6 +26,7 @@ export interface How {
 interface Channel {
   last: Observation;
   count: number;
+  parts: number;
   folded?: Observation;
 }
 
@@ -46,15 +50,18 @@ export class Recording {
   }
 
   hasRoomFor(boundary: Boundary, name: string): boolean {
-    return (this.#channels.get(`${boundary} ${name}`)?.count ?? 0) < MOST_KEPT;
+    const { count = 0, parts = 0 } = this.#channels.get(`${boundary} ${name}`) ?? {};
+    return count < MOST_KEPT && parts < MOST_PARTS;
   }
 
   observe(boundary: Boundary, name: string, read: () => Value, how: How = {}): void {
     const key = `${boundary} ${name}`;
     const channel = this.#channels.get(key);
-    if (state.isReading || (channel?.count ?? 0) >= MOST_HASHED) return;
+    if (state.isReading || (channel?.parts ?? 0) >= MOST_PARTS) return;
+    const before = state.parts;
     const value = quietly(read);
     if (value === undefined) return;
+    if (channel) channel.parts += LEAST_PARTS + state.parts - before;
     const { line, code } = how.step ?? this.step;
     const observation = { boundary, name, step: { line, code }, value, ...(how.isOptional && { isOptional: true }) };
     if (channel && how.keepsLast) return void Object.assign(channel.last, observation);
@@ -65,7 +72,7 @@ export class Recording {
   }
 
   #add(key: string, observation: Observation): void {
-    const channel = this.#channels.get(key) ?? { last: observation, count: 0 };
+    const channel = this.#channels.get(key) ?? { last: observation, count: 0, parts: 0 };
     this.#channels.set(key, channel);
     channel.last = observation;
     if (channel.count++ < MOST_KEPT) return void this.observations.push(observation);
@@ -95,6 +102,8 @@ export const state = {
   /** Whether that file's top level is still running. */
   isLoading: false,
   isReading: false,
+  /** How many parts of values have been read so far. */
+  parts: 0,
 };
 
 /**

@@ -33,6 +33,7 @@ export interface InstrumentedTest {
 const STATEMENT = /^((Expression|Return|If|For\w*|While|DoWhile|Switch|Try)Statement|VariableDeclaration)$/;
 const TAKES_SPECIFIER =
   /^(require|import|resolve|(do|un|unstable_)?[mM]ock(Module)?|(require|import)(Actual|Mock)|esmock|proxyquire)$/;
+const LIST_METHOD = /^(map|flatMap|filter|forEach|find(Last)?(Index)?|some|every|reduce(Right)?|sort|toSorted)$/;
 const REST = `${GLOBAL}_rest`;
 
 /** Undefined where it does not parse, which is the runner's to report. */
@@ -240,7 +241,14 @@ class Instrumenter {
       ...((rendersPage || (isCall(parent) && isPoll(parent))) && { isPolled: true }),
     });
     this.#functions.set(this.#sites.all.length - 1, node);
-    const report = `${GLOBAL}.called(${id},${node.type === "ArrowFunctionExpression" ? this.#parametersOf(node) : "arguments"})`;
+    // Each call of such a callback is given the whole list too.
+    const isOfList = LIST_METHOD.test(owner ?? "");
+    const given = isOfList
+      ? `[${parametersOf(node)}]`
+      : node.type === "ArrowFunctionExpression"
+        ? this.#argumentsOf(node)
+        : "arguments";
+    const report = `${GLOBAL}.called(${id},${given})`;
     const { body } = node;
     if (body.type === "BlockStatement")
       this.#insertions.insert(body.directives.at(-1)?.end ?? (body.start ?? 0) + 1, `;${report};`);
@@ -254,13 +262,8 @@ class Instrumenter {
   }
 
   /** An arrow function has no `arguments`, so it is given a parameter for those that it does not name. */
-  #parametersOf(node: ArrowFunctionExpression): string {
-    const named = node.params.map((parameter) => {
-      const names = namesBoundBy(parameter).join();
-      if (parameter.type === "RestElement")
-        return parameter.argument.type === "Identifier" ? `...${names}` : `{${names}}`;
-      return parameter.type === "Identifier" || Object(parameter).left?.type === "Identifier" ? names : `{${names}}`;
-    });
+  #argumentsOf(node: ArrowFunctionExpression): string {
+    const named = parametersOf(node);
     const last = node.params.at(-1);
     if (last?.type === "RestElement") return `[${named}]`;
     const { text } = this.source;
@@ -283,6 +286,17 @@ class Instrumenter {
     }
     return this.#sites.add(visit, { ...(isPolled && { isPolled }), ...more }, test);
   }
+}
+
+/** An expression for each parameter. One that is taken apart is put together from the names that it binds. */
+function parametersOf({ params }: FunctionNode): string[] {
+  return params.flatMap((parameter) => {
+    const names = namesBoundBy(parameter).join();
+    if (names === "this") return [];
+    if (parameter.type === "RestElement")
+      return parameter.argument.type === "Identifier" ? `...${names}` : `{${names}}`;
+    return parameter.type === "Identifier" || Object(parameter).left?.type === "Identifier" ? names : `{${names}}`;
+  });
 }
 
 /** What a chain of properties is read from. */

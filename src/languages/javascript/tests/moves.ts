@@ -17,6 +17,10 @@ export class Moves {
     }
   }
 
+  get isEmpty(): boolean {
+    return this.#onto.new.size === 0;
+  }
+
   /** Where a file of one side's is on another. */
   place(path: string, from: SideName, onto: SideName): string {
     return from === onto ? path : (this.#onto[onto].get(path) ?? path);

@@ -100,7 +100,7 @@ export class TestText {
 
   #instrument(path: string, side: SideName): string | undefined {
     const { files, moves, name } = this;
-    const known = `${side} ${path}`;
+    const known = moves.isEmpty ? path : `${side} ${path}`;
     if (this.#instrumented.has(known)) return this.#instrumented.get(known);
     const [key, text] = [keyOf(path), files.graph.textOf(path) ?? ""];
     const fileOf = (specifier: string): string | undefined =>

@@ -6,11 +6,16 @@ import { isAmong } from "../../../../model/paths.js";
 import { patch, real } from "../patch.js";
 import { plan } from "../plan.js";
 import type { Realm } from "../realms.js";
-import { context, state } from "../recording.js";
+import { context, perRecording, state } from "../recording.js";
 
 /** Code that waits for the clock in a loop, or for something that is no timer, must see time pass in the end. */
 const MOST_READINGS = 5000;
 const LONGEST_STANDSTILL_MS = 3000;
+
+/** A loop of many statements takes far less than a millisecond for each. */
+const MOST_TICKS = 40;
+
+const ticksOf = perRecording(() => ({ count: 0 }));
 
 const clock = {
   /** In milliseconds: what timers have let pass, and what the scenario's statements have. */
@@ -45,7 +50,8 @@ export function waitUntil(time: number): void {
 
 /** What one statement makes is older than what the next does. Tests that run at once would skew each other's waits. */
 export function tick(): void {
-  if (state.running.filter(({ scenario }) => !hasChild(scenario.id)).length <= 1) clock.ticks++;
+  const [innermost, ...others] = state.running.filter(({ scenario }) => !hasChild(scenario.id));
+  if (innermost && others.length === 0 && ticksOf(innermost).count++ < MOST_TICKS) clock.ticks++;
   moved();
 }
 

@@ -12,7 +12,7 @@ import { isNode, visibleMarkup } from "../../../../values/readers/dom.js";
 import { Opaque } from "../../../../values/refusal.js";
 import { type Place, type Shape, Verbatim } from "../../../../values/shape.js";
 import { isGivenPort, withAliases } from "../pins/names.js";
-import { current } from "../recording.js";
+import { current, state } from "../recording.js";
 import { type Inspected, inspectObject } from "./public-state.js";
 
 const MOST_PARTS = 100_000;
@@ -61,6 +61,7 @@ class ValueReader implements Place {
   constructor(readonly isGlance: boolean) {}
 
   read(value: unknown): Value {
+    state.parts++;
     if (typeof value === "string") return readText(value);
     if (typeof value === "boolean" || value === null) return value;
     if (typeof value === "function") return { literal: "<function>" };
