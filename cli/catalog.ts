@@ -19,6 +19,8 @@ const full: Option = { help: "Print every probe's own diff, with nothing cut" };
 const report: Option = { value: "FILE", help: "Also write a report: FILE.md or FILE.html" };
 const isolate: Option = { help: "Run in a sandbox with its own network and processes (Linux, bubblewrap)" };
 
+const noSandbox: Option = { help: "Run builds, tests and commands without a sandbox" };
+
 const search: Readonly<Record<string, Option>> = {
   module: { value: "FILE", repeats: true, help: "Call this module's exports, in place of the package's" },
   time: { value: "S", help: "Search for S seconds (default 10)" },
@@ -49,7 +51,11 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
     capture: {
       summary: "Find calls of the project's functions, and write them as a calls file",
       operands: ["[ID]", "[-- TEST COMMAND…]"],
-      options: { ...search, propose: { help: "Declare the file in .vise/proposals.toml instead" } },
+      options: {
+        ...search,
+        "no-sandbox": noSandbox,
+        propose: { help: "Declare the file in .vise/proposals.toml instead" },
+      },
       load: () => import("./commands/capture.js"),
     },
     record: {
@@ -90,7 +96,7 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
         strict: { help: "Be red also for inputs of a type that no example allows" },
         save: { help: "Add the findings to the probe's calls or cases" },
         env: { value: "NAME", repeats: true, help: "Pass this variable to both sides, and mask its value" },
-        "no-sandbox": { help: "Run builds, tests and commands without a sandbox" },
+        "no-sandbox": noSandbox,
         report,
       },
       load: () => import("./commands/fuzz.js"),

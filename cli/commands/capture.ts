@@ -8,7 +8,13 @@ import { bold, dim } from "../render/paint.js";
 
 export default async function captureCommand(call: Invocation): Promise<Answer> {
   const id = call.operands.length > call.afterDashes.length ? call.operands[0] : undefined;
-  const reply = await capture({ ...call.common, ...searchOptionsOf(call), id, propose: call.has("propose") });
+  const reply = await capture({
+    ...call.common,
+    ...searchOptionsOf(call),
+    id,
+    propose: call.has("propose"),
+    sandbox: !call.has("no-sandbox"),
+  });
   if ("verdict" in reply) return failuresAnswer(reply);
   const { file, calls, added, uncalled, branches, left_out, notes } = reply;
   const share = branches.total === 0 ? "" : ` (${Math.floor((100 * branches.reached) / branches.total)}%)`;

@@ -81,11 +81,12 @@ export async function confirmDifferences(first: Both<readonly Traces[]>, subject
   };
 
   let suspects: Suspect[] = [];
-  let hasOtherDraws = false;
+  /** The files in which one side draws more random numbers than the other. */
+  const redrawn = new Set<string>();
   for (const [id, old] of first.old[0] ?? []) {
     const now = first.new[0]?.get(id);
     if (!now || (old.outcome === "does not end" && now.outcome === "does not end")) continue;
-    hasOtherDraws ||= old.draws !== now.draws;
+    if (old.draws !== now.draws) redrawn.add(old.scenario.file);
     const traces = { old: first.old.flatMap((run) => run.get(id) ?? []), new: [now] };
     const isExposed = old.isExposed || now.isExposed;
     const compared = isExposed ? compareTraces(traces, subject) : { differences: [], masked: 0 };
@@ -96,7 +97,11 @@ export async function confirmDifferences(first: Both<readonly Traces[]>, subject
   /** Gives those that still differ, and those that no longer do. Any that did not run again is unsettled. */
   const runAgain = async (some: Suspect[], sides: readonly SideName[], isAlone: boolean, round: number) => {
     // A side that draws once more gets other numbers from then on. With another seed, those show as the noise they are.
-    const request = { scenarios: some.map(({ scenario }) => scenario), isAlone, seed: hasOtherDraws ? round : 0 };
+    const request = {
+      scenarios: some.map(({ scenario }) => scenario),
+      isAlone,
+      seed: some.some(({ scenario }) => redrawn.has(scenario.file)) ? round : 0,
+    };
     const runs = some.length > 0 ? await subject.rerun(sides, request) : undefined;
     const [differing, agreeing]: [Suspect[], Suspect[]] = [[], []];
     for (const suspect of some) {
@@ -130,7 +135,7 @@ export async function confirmDifferences(first: Both<readonly Traces[]>, subject
   };
 
   // One more run of the old side shows most noise, and costs half a round.
-  if (suspects.some(({ looksNoisy, together }) => looksNoisy && together.old.length === 1)) {
+  if (suspects.some(({ looksNoisy }) => looksNoisy)) {
     const { differing, agreeing } = await runAgain(suspects, ["old"], false, ROUNDS.racy + 1);
     for (const { scenario, compared } of agreeing) settle(scenario, compared);
     suspects = differing;

@@ -78,7 +78,7 @@ export interface Trace {
   isExposed: boolean;
   /** Whether it waited for a timer, so that what it saw may depend on a race. */
   isTimed: boolean;
-  /** How often it drew random numbers. */
+  /** Equal on both sides where they drew the same random numbers. */
   draws: number;
 }
 

@@ -28,6 +28,7 @@ test.for([
   "function* g() { return String(yield 1).repeat(yield 2); } const i = g(); i.next(); i.next('a'); return i.next(2).value;",
   "const all = [x => x, async x => x, () => 1, (a, b,) => b, ({ a }, [b] = []) => a, (a, ...r) => r, () => ({})]; return all.map((f) => f.length);",
   "const named = () => {}; const o = { key: () => {} }; return [named, o.key].map((f) => f.name);",
+  "function g() {\nconst f = () => 1\nf()\nf()\nreturn 2 }\nreturn g()",
   "let n = 0\nconst f = () => n++\nf()\nf()\nif (n) f()\nelse f()\nouter: for (;;) { for (const a of [1]) break outer }\nreturn n",
   "return (function () { 'use strict'; return [this, [...arguments].map(() => arguments.length)]; })(1, 2);",
 ])("%s", async (body) => {

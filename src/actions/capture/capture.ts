@@ -27,6 +27,8 @@ import type { LeftOut } from "./screen.js";
 export interface CaptureOptions extends CommonOptions, SearchOptions {
   id?: string | undefined;
   propose?: boolean | undefined;
+  /** False runs the build and the tests without a sandbox. */
+  sandbox?: boolean | undefined;
 }
 
 export interface CaptureReply extends Envelope {
@@ -97,10 +99,16 @@ async function captureIn(session: Session, options: CaptureOptions): Promise<Cap
 async function findInCopy(
   { project, manifest, runner }: Session,
   setup: CommandSpec | undefined,
-  request: Omit<Request, "runTests"> & CommonOptions,
+  request: Omit<Request, "runTests"> & CaptureOptions,
 ): Promise<FoundCalls> {
-  const { signal } = request;
-  const { side, notes, close } = await openWorkingSide({ project, manifest, packages: javascriptPackages, signal });
+  const { signal, sandbox } = request;
+  const { side, notes, close } = await openWorkingSide({
+    project,
+    manifest,
+    packages: javascriptPackages,
+    signal,
+    sandbox,
+  });
   try {
     if (setup) await side.build(setup);
     const tree = new SearchTree(side, manifest, runner.scratch, signal);

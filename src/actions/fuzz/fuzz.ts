@@ -124,9 +124,12 @@ async function fuzzIn(
   const searched =
     stop?.aborted || (asWritten.tests > 0 && options.runs === 0 && isAllVaried)
       ? NOTHING_SEARCHED
-      : await searchInputs(sides, { ...search, fromTests: asWritten.examples, onProgress }).catch((error) =>
-          unlessTestsRan(error, asWritten),
-        );
+      : await searchInputs(sides, {
+          ...search,
+          fromTests: asWritten.examples,
+          counted: asWritten.lines,
+          onProgress,
+        }).catch((error) => unlessTestsRan(error, asWritten));
 
   const reply = fuzzReply({
     ...{ since: commit, seed, strict, wasStopped: stop?.aborted ?? false, asWritten, inputs: searched.inputs },

@@ -6,6 +6,7 @@ import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
 import type { Finding, ReachedLines, Target } from "../../fuzz/target.js";
 import type { FileChange } from "../../git/changes.js";
 import type { Project } from "../../git/project.js";
+import { isSource } from "../../languages/javascript/source/scripts.js";
 import { forOperator, Refusal } from "../../model/failure.js";
 import type { Scratch } from "../../process/scratch.js";
 import { Budget } from "../../search/budget.js";
@@ -27,6 +28,8 @@ export interface Closable {
 export interface Search extends Comparison {
   project: Project;
   changes: readonly FileChange[];
+  /** The changed lines, where the tests have measured them. */
+  counted: ReachedLines;
   scratch: Scratch;
   /** Each tree is added as it is opened. The caller closes them. */
   opened: Closable[];
@@ -37,6 +40,8 @@ export interface Search extends Comparison {
 /** The share of the time by which each phase is cut off. */
 const SHARES = { finding: 0.35, trying: 0.8, fuzzing: 1 };
 const SHRINKING_MS = 5000;
+const UNTRACED =
+  "no changed line could be traced into the build, so inputs may have missed the change; have the build write source maps";
 const LOOK_MS = 100;
 
 export const NOTHING_SEARCHED: SearchResult = { found: new Map(), inputs: 0, lines: [], notes: [] };
@@ -107,15 +112,29 @@ export async function searchInputs(sides: BuiltSides, search: Search): Promise<S
       new Map([...result.found].map(([{ name }, all]) => [name, all.map(({ input }) => input)])),
     );
 
-  const setup = sides.setups.new;
-  const isBuilt = setup && targets.some((target) => target instanceof CallsTarget);
+  return { ...withUntracedLines(result, sides.setups.new !== undefined, targets, search), inputs: inputs() };
+}
+
+/** Counters in the source say best which lines have changed, so the search only adds which of those it reached. */
+function withUntracedLines(
+  result: SearchResult,
+  hasBuild: boolean,
+  targets: readonly Target[],
+  { project, changes, counted }: Search,
+): SearchResult {
+  if (counted.size > 0) {
+    const isCounted = (path: string, line: number): boolean => counted.get(path)?.has(line) ?? !isSource(path);
+    const lines = result.lines.map(
+      (each) =>
+        new Map([...each].map(([path, all]) => [path, new Map([...all].filter(([line]) => isCounted(path, line)))])),
+    );
+    return { ...result, lines };
+  }
+  const isBuilt = hasBuild && targets.some((target) => target instanceof CallsTarget);
   const isTraced = result.lines.some((lines) => changes.some(({ path }) => lines.has(path)));
   if (isBuilt && !isTraced && changedLines(project.top, changes).size > 0)
-    result.notes.push(
-      "no changed line could be traced into the build, so inputs may have missed the change; have the build write source maps",
-    );
+    return { ...result, notes: [...result.notes, UNTRACED] };
   // A build or a command may run a source file without a trace of it.
-  if (!setup && targets.every((target) => target instanceof CallsTarget))
-    result.lines.push(changedLines(project.top, changes));
-  return { ...result, inputs: inputs() };
+  const runsSource = !hasBuild && targets.every((target) => target instanceof CallsTarget);
+  return runsSource ? { ...result, lines: [...result.lines, changedLines(project.top, changes)] } : result;
 }

@@ -68,7 +68,7 @@ export const api = {
   },
 
   awaited<Result>(id: string, value: Result): Result {
-    tick();
+    if (current()) tick();
     observeResult(siteAt(id), value);
     return value;
   },

@@ -10,10 +10,12 @@ import { log, logWith } from "./log-file.js";
 import { forgetMocks, observeMocks } from "./mocks.js";
 import { observePage, settlePage } from "./page.js";
 import { attempt, real } from "./patch.js";
-import { resetClock, setClock, tick } from "./pins/clock.js";
+import { resetClock, roundClock, setClock, tick } from "./pins/clock.js";
 import { withAliases } from "./pins/names.js";
+import { forgetDraws, loadingDraws } from "./pins/random.js";
 import { releaseTimers } from "./pins/timers.js";
 import { nextRound } from "./reach.js";
+import { type Realm, tests } from "./realms.js";
 import { context, Recording, state } from "./recording.js";
 
 /** What a process is told of the scenario that started it. */
@@ -38,6 +40,7 @@ export function begin(scenario: Scenario): Recording {
   loadings.clear();
   state.isLoading = false;
   const recording = new Recording(scenario);
+  if (state.running.length === 0 && scenario.role === "test") roundClock();
   state.running.push(recording);
   nextRound();
   log({ started: scenario });
@@ -62,6 +65,7 @@ function watchAgain(): void {
 
 /** Lets the work that the scenario has set off run on for a moment, and then ends it. */
 export async function settleAndEnd(recording: Recording, failure: Failure | undefined): Promise<void> {
+  recording.isEnding = true;
   await new Promise((resolve) => real.setImmediate(resolve));
   if (recording.scenario.role === "test" && !failure) await settlePage(recording);
   if (recording.unread.size > 0) {
@@ -84,7 +88,8 @@ export function end(recording: Recording, failure: Failure | undefined): void {
 
 function write(recording: Recording, outcome: Outcome, failure?: Failure): void {
   for (const observe of recording.atEnd.values()) attempt(observe);
-  const { scenario, ran, isTimed, draws, step } = recording;
+  const { scenario, ran, isTimed, step } = recording;
+  const draws = recording.draws + loadingDraws.digest;
   logWith(recording.observations, (digest) => ({
     ...{ ended: scenario.id, outcome, digest, ran: [...ran], isTimed, draws },
     failure: failure && { message: firstLineOf(failure.error), step: { line: step.line, code: step.code } },
@@ -123,8 +128,10 @@ function endLoadings(): void {
 }
 
 /** A runner has made new globals for its next test file. */
-export function startAfresh(): void {
+export function startAfresh(realm: Realm): void {
   if (context.getStore() || state.isLoading) return;
+  tests.latest = realm;
+  forgetDraws();
   // Whatever still runs has timed out.
   state.running = [];
   resetClock();

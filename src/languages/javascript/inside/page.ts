@@ -45,7 +45,7 @@ export function notePage(value: object): void {
 
 /** While nothing but the test's own statements has run, even a page that is loading is the same in every run. */
 export function observePage(recording: Recording): void {
-  if (!browser().document) return;
+  if (!browser().document || recording.scenario.role !== "test") return;
   const turn = beganAt(recording);
   if (turn.isSameTurn) real.setImmediate(() => Object.assign(turn, { isSameTurn: false }));
   if (recording.step.code && (turn.isSameTurn || isAtRest())) observe(recording, `after ${nameOf(recording)}`);
@@ -54,6 +54,7 @@ export function observePage(recording: Recording): void {
 export async function settlePage(recording: Recording): Promise<void> {
   if (!browser().document || quietly(() => rootsOf(recording).length === 0)) return;
   observePage(recording);
+  recording.isEnding = false;
   const due = real.milliseconds() + LONGEST_WAIT_MS;
   // A renderer takes a turn or two of the event loop to show what has arrived.
   for (let quiet = 0; quiet < 3; quiet = isAtRest() ? quiet + 1 : 0) {

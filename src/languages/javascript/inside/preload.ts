@@ -26,7 +26,7 @@ export function start(planFile: string): void {
   equip(globalThis);
   if (plan.isObserved) {
     onNewRealm((realm) => {
-      startAfresh();
+      startAfresh(realm);
       equip(realm);
     });
     for (const install of [pinClock, pinTimers, pinCrypto, aliasTemporaryNames]) install();

@@ -13,5 +13,5 @@ export function onNewRealm(equip: (realm: Realm) => void): void {
   });
 }
 
-/** The globals of the test file that loaded last. */
-export const tests: { realm: Realm } = { realm: globalThis };
+/** The globals of the test file that loaded last, and those that a runner made last. */
+export const tests: Record<"realm" | "latest", Realm> = { realm: globalThis, latest: globalThis };

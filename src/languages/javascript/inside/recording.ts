@@ -39,6 +39,8 @@ export class Recording {
   readonly unread = new Set<Promise<unknown>>();
   step: Step;
   isTimed = false;
+  /** Its own code has ended. A timer that fired now would do so in some runs and not in others. */
+  isEnding = false;
   draws = 0;
   /** Called after each observation, in a process that may be killed at any time. */
   onObserved: (() => void) | undefined;
@@ -107,11 +109,12 @@ export const state = {
 };
 
 /**
- * The scenario that the running code serves. A server that a hook started, or that its module did, serves the test
- * that is running now.
+ * The scenario that the running code serves. What a hook started, or a module did, serves the test that is running now.
+ * What an earlier test has left behind serves none.
  */
 export function current(): Recording | undefined {
   const own = context.getStore();
+  if (own?.scenario.role === "test" && !state.running.includes(own)) return undefined;
   if (own && (own.scenario.role === "loading" ? state.running.length === 0 : state.running.includes(own))) return own;
   return state.running.at(-1) ?? (state.isLoading ? state.loading : undefined);
 }

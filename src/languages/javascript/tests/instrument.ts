@@ -34,6 +34,7 @@ const STATEMENT = /^((Expression|Return|If|For\w*|While|DoWhile|Switch|Try)State
 const TAKES_SPECIFIER =
   /^(require|import|resolve|(do|un|unstable_)?[mM]ock(Module)?|(require|import)(Actual|Mock)|esmock|proxyquire)$/;
 const LIST_METHOD = /^(map|flatMap|filter|forEach|find(Last)?(Index)?|some|every|reduce(Right)?|sort|toSorted)$/;
+const LIST = /^(BlockStatement|Program|SwitchCase|StaticBlock)$/;
 const REST = `${GLOBAL}_rest`;
 
 /** Undefined where it does not parse, which is the runner's to report. */
@@ -76,6 +77,8 @@ class Instrumenter {
     for (const visit of this.#visits) {
       const { node, parent } = visit;
       if (node.type === "StringLiteral") this.#specifier(visit);
+      // In code without semicolons, a parenthesis at the start of a statement would continue the one before.
+      if (node.type === "ExpressionStatement" && LIST.test(parent.type)) this.#insertions.insert(node.start, ";");
       if (STATEMENT.test(node.type) && parent.type === "BlockStatement") this.#step(visit);
       if (isCall(parent) && parent.arguments.some((each) => each === node)) this.#asserted(visit, parent);
       if (node.type === "AwaitExpression") this.#awaited(visit);

@@ -1,10 +1,10 @@
 // What the servers of a test run answer.
 
-import { ServerResponse } from "node:http";
+import { Server, ServerResponse } from "node:http";
 import zlib from "node:zlib";
 import { attempt, patch } from "../patch.js";
 import { tick } from "../pins/clock.js";
-import { current } from "../recording.js";
+import { context, current, state } from "../recording.js";
 import { headersOf } from "../values/http-messages.js";
 import { readBody, readValue } from "../values/read-value.js";
 import { Chunks, routeOf } from "./bodies.js";
@@ -22,6 +22,12 @@ export function watchResponses(): void {
   const take = (response: object, [chunk, encoding]: unknown[]): void => {
     bodies.set(response, (bodies.get(response) ?? new Chunks()).add(chunk, encoding));
   };
+  // A server outlives whatever started it, and works for the scenario that is running when a request comes.
+  patch(Server.prototype, "emit", (real, [event]) => {
+    const [own, latest] = [context.getStore(), state.running.at(-1)];
+    const isOrphan = event === "request" && latest && !(own && state.running.includes(own));
+    return isOrphan ? context.run(latest, real) : real();
+  });
   patch(ServerResponse.prototype, "write", (real, args, self) => {
     take(self as object, args);
     return real();
@@ -41,7 +47,8 @@ function observe(response: ServerResponse): void {
   const headers = headersOf(sentHeaders(response));
   const bytes = bodies.get(response)?.bytes ?? Buffer.alloc(0);
   const body = attempt(() => DECODERS[String(headers["content-encoding"])]?.(bytes)) ?? bytes;
-  current()?.observe("response", routeOf(method, originalUrl), () => ({
+  // The events of a request's body come in the context of its socket.
+  (current() ?? state.running.at(-1))?.observe("response", routeOf(method, originalUrl), () => ({
     fields: [
       [".status", response.statusCode],
       [".body", readBody(body)],

@@ -1,8 +1,7 @@
 // The clock of a test. It starts at the same moment on both sides and moves only by what the test does, so a time in a
 // result is the same in every run, however busy the machine is. The runner, outside any scenario, sees time flow.
 
-import { fileURLToPath } from "node:url";
-import { isAmong } from "../../../../model/paths.js";
+import { callingFiles, isProjects } from "../callers.js";
 import { patch, real } from "../patch.js";
 import { plan } from "../plan.js";
 import type { Realm } from "../realms.js";
@@ -14,6 +13,8 @@ const LONGEST_STANDSTILL_MS = 3000;
 
 /** A loop of many statements takes far less than a millisecond for each. */
 const MOST_TICKS = 40;
+
+const ROUND_MS = 100;
 
 const ticksOf = perRecording(() => ({ count: 0 }));
 
@@ -31,6 +32,12 @@ const clock = {
 
 export function resetClock(): void {
   Object.assign(clock, { waited: 0, ticks: 0, origin: real.milliseconds(), monotonicStart: undefined });
+  moved();
+}
+
+/** A millisecond that a race has added to one test must not show in all the later ones. */
+export function roundClock(): void {
+  clock.ticks += (ROUND_MS - ((clock.waited + clock.ticks) % ROUND_MS)) % ROUND_MS;
   moved();
 }
 
@@ -85,8 +92,10 @@ export function pinDate(realm: Realm): void {
   const { clock: start } = plan;
   if (start === undefined) return;
   const RealDate = realm.Date;
+  // The project's modules load before their test file begins, and many note the time as they do.
   const now = (): number =>
-    start + (isInScenario() || isAskedByProject() ? elapsed() : Math.floor(real.milliseconds() - clock.origin));
+    start +
+    (isInScenario() || callingFiles().some(isProjects) ? elapsed() : Math.floor(real.milliseconds() - clock.origin));
   RealDate.now = now;
   const StandIn: DateConstructor = new Proxy(RealDate, {
     apply: () => new RealDate(now()).toString(),
@@ -95,21 +104,6 @@ export function pinDate(realm: Realm): void {
   });
   RealDate.prototype.constructor = StandIn;
   realm.Date = StandIn;
-}
-
-/** The project's modules load before their test file begins, and many note the time as they do. */
-function isAskedByProject(): boolean {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  const holder: { stack?: NodeJS.CallSite[] } = {};
-  Object.assign(Error, { prepareStackTrace: (_: Error, sites: NodeJS.CallSite[]) => sites, stackTraceLimit: 5 });
-  Error.captureStackTrace(holder);
-  const files = (Array.isArray(holder.stack) ? holder.stack : []).map((site) => site.getFileName() ?? "");
-  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return files
-    .map((file) => (file.startsWith("file:") ? fileURLToPath(file) : file))
-    .some(
-      (file) => file !== files[0] && isAmong(file, [plan.top]) && !/\/(node_modules|\.yarn)\/|\/\.pnp\./.test(file),
-    );
 }
 
 export function pinClock(): void {

@@ -2,9 +2,10 @@
 
 import crypto from "node:crypto";
 import { seeded } from "../../../../values/seeded.js";
+import { callingFiles, comingTestFile, isProjects } from "../callers.js";
 import { type Callable, patch } from "../patch.js";
 import { plan } from "../plan.js";
-import type { Realm } from "../realms.js";
+import { type Realm, tests } from "../realms.js";
 import { context, current, perRecording, state } from "../recording.js";
 
 const LARGEST_FILL = 65_536;
@@ -15,18 +16,37 @@ const sequencesOf = perRecording(({ scenario }) => ({
   bytes: seeded(`${plan.seed} bytes ${scenario.id}`),
 }));
 
-/** Undefined outside a scenario, where the runner needs names that no other process has. */
-function draw(kind: "numbers" | "bytes"): (() => number) | undefined {
+/** For draws outside a scenario's context, by what they are for. */
+const others = new Map<string, () => number>();
+/** Stands for which of the project's modules have drawn as they loaded, and in which order. */
+export const loadingDraws = { digest: 0 };
+
+export function forgetDraws(): void {
+  others.clear();
+  loadingDraws.digest = 0;
+}
+
+/** Undefined in a process that runs no test, where tools need names that no other process has. */
+function draw(kind: "numbers" | "bytes", realm: Realm = tests.latest): (() => number) | undefined {
+  if (state.isReading) return undefined;
   const recording = current();
-  // The runner goes on working while a test waits, and draws whenever it happens to.
-  const isRunners = !context.getStore() && !state.isLoading;
-  if (!recording || isRunners || state.isReading) return undefined;
-  recording.draws++;
-  return sequencesOf(recording)[kind];
+  if (recording && context.getStore()) {
+    recording.draws++;
+    return sequencesOf(recording)[kind];
+  }
+  const file = comingTestFile(realm);
+  if (file === undefined) return undefined;
+  // The runner draws whenever it happens to, so each package has a sequence of its own.
+  const [caller = ""] = callingFiles();
+  const key = `${plan.seed} ${kind} ${file} ${isProjects(caller) ? "" : caller}`;
+  if (isProjects(caller)) loadingDraws.digest = Math.floor(2 ** 32 * seeded(`${loadingDraws.digest} ${caller}`)());
+  const sequence = others.get(key) ?? seeded(key.replaceAll(plan.top, ""));
+  others.set(key, sequence);
+  return sequence;
 }
 
 export function pinMathRandom(realm: Realm): void {
-  patch(realm.Math, "random", (real) => draw("numbers")?.() ?? real());
+  patch(realm.Math, "random", (real) => draw("numbers", realm)?.() ?? real());
 }
 
 export function pinCrypto(): void {

@@ -6,7 +6,7 @@ import timers from "node:timers";
 import promises from "node:timers/promises";
 import { type Around, type Callable, patch, real } from "../patch.js";
 import { plan } from "../plan.js";
-import { context, state } from "../recording.js";
+import { context, current, state } from "../recording.js";
 import { timerTime, waitUntil } from "./clock.js";
 
 interface Timer {
@@ -36,7 +36,7 @@ export function pinTimers(): void {
   }
   patch(promises, "setTimeout", (original, [delay, , options]) => {
     const waited = original() as Promise<unknown>;
-    if (!context.getStore() || Object(options).ref === false) return waited;
+    if (!context.getStore() || !current() || Object(options).ref === false) return waited;
     let handle: NodeJS.Timeout | undefined;
     const turn = new Promise((resolve) => {
       handle = timers.setTimeout(resolve, Number(delay));
@@ -48,7 +48,8 @@ export function pinTimers(): void {
 function ordered(repeats: boolean): Around {
   return (original, [callback, given, ...rest]) => {
     // The runner's own timers are made outside any scenario.
-    if (typeof callback !== "function" || !context.getStore() || state.running.length === 0) return original();
+    if (typeof callback !== "function" || !context.getStore() || !current() || state.running.length === 0)
+      return original();
     const delay = Number(given) >= 1 && Number(given) <= LONGEST_DELAY ? Math.trunc(Number(given)) : 1;
     const run = AsyncResource.bind(function (this: unknown) {
       for (const recording of state.running) recording.isTimed = true;
@@ -90,7 +91,8 @@ function isAlive({ handle, fire }: Timer): boolean {
 /** Fires one timer at most, since promises run between any two. */
 function fireNext(): void {
   const next = pending.find(isAlive);
-  const fire = next?.fire;
+  const isHeld = state.running.length > 0 && state.running.every(({ isEnding }) => isEnding);
+  const fire = isHeld ? undefined : next?.fire;
   if (next && fire) {
     pending.splice(pending.indexOf(next), 1);
     waitUntil(next.due);
@@ -114,5 +116,6 @@ export function hasTimerWithin(milliseconds: number): boolean {
 
 /** What a test leaves behind fires when it will, and no longer moves the clock. */
 export function releaseTimers(): void {
-  if (state.running.length === 0) pending = pending.filter(({ fire }) => fire);
+  if (state.running.length > 0) return;
+  for (const { fire } of pending.splice(0)) if (fire) real.setImmediate(fire);
 }

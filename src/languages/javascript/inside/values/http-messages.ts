@@ -6,7 +6,9 @@ import type { Field, Inspected } from "./public-state.js";
 
 /** Node sets the date by the system's clock, and the others follow from the body or the connection. */
 const DERIVED = /^(date|content-length|transfer-encoding|connection|keep-alive)$/;
-const ETAG_OF_BODY = /^(W\/)?"[\da-f]+-[\w+/]{27}"$/;
+/** Express makes one of a body's length and hash, or of a file's length and time. */
+const GENERATED_ETAG = /^(W\/)?"[\da-f]+-([\w+/]{27}|[\da-f]{11})"$/;
+const RECENT_MS = 2 * 3600 * 1000;
 
 /** In the order of their names, in lower case. */
 export function headersOf(given: unknown): Record<string, unknown> {
@@ -21,11 +23,17 @@ export function headersOf(given: unknown): Record<string, unknown> {
       String(name).toLowerCase(),
       Array.isArray(value) ? value : String(value),
     ])
-    .filter(([name, value]) => !DERIVED.test(name) && !(name === "etag" && ETAG_OF_BODY.test(String(value))))
-    .map(
-      ([name, value]) => [name, name === "content-type" ? contentTypeWithoutBoundary(String(value)) : value] as const,
-    );
+    .filter(([name]) => !DERIVED.test(name))
+    .map(([name, value]) => [name, withoutNoise(name, value)] as const);
   return Object.fromEntries(sortedEntries(kept));
+}
+
+/** A file that a test has written bears the system's time, which nothing pins. */
+function withoutNoise(name: string, value: unknown): unknown {
+  if (name === "content-type") return contentTypeWithoutBoundary(String(value));
+  if (name === "etag" && GENERATED_ETAG.test(String(value))) return "<generated>";
+  const isRecent = name === "last-modified" && Math.abs(Date.parse(String(value)) - performance.timeOrigin) < RECENT_MS;
+  return isRecent ? "<during the run>" : value;
 }
 
 /** Undefined for anything else, and for plain data, all of which counts. */
