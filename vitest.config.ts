@@ -17,8 +17,9 @@ const SLOW = [
   "test/vitest/{ignored-files,record-at,record-new}.test.ts",
   "test/vitest/{globals,moves,probes,projects,reporter,serializers,shards,stray-errors,time-and-names,verdicts,watch}.test.ts",
 ];
-// So are these, which fail without bubblewrap, tmux, Python, gcc, lcov or the right to mount.
+// So are these, which fail without bubblewrap, tmux, Python, gcc, lcov, PostgreSQL or the right to mount.
 const NEED_TOOLS = [
+  "test/applications/*.test.ts",
   "test/calls/confinement.test.ts",
   "test/compare/{confinement,sides}.test.ts",
   "test/coverage/{c,sandbox}.test.ts",

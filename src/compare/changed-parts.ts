@@ -51,16 +51,19 @@ export class ValueComparer {
   #compare(values: Samples<Held>, path: string, parts: ChangedPart[]): void {
     const whole = { path, old: values.old[0], new: values.new[0] };
     const types = mapSamples(values, typeOf);
-    if (!isSteady(types.old) || !isSteady(types.new)) return void this.masked++;
-    if (types.old[0] !== types.new[0]) return void parts.push(whole);
-    if (isComposite(whole.old)) return this.#compareComposites(values as Samples<Composite>, path, parts);
+    if (!isSteady(types.old) || !isSteady(types.new)) this.masked++;
+    else if (types.old[0] !== types.new[0]) parts.push(whole);
+    else if (isComposite(whole.old)) this.#compareComposites(values as Samples<Composite>, path, parts);
+    else if (this.#leavesDiffer(values, path, parts)) parts.push(whole);
+  }
 
+  #leavesDiffer(values: Samples<Held>, path: string, parts: ChangedPart[]): boolean {
     const texts = mapSamples(values, (value) => (isLiteral(value) ? value.literal : String(value)));
     const onNoise = (noisy: Samples<string>): void => {
       this.masked++;
       if ([...noisy.old, ...noisy.new].every(mayBeId)) this.#ids.push({ texts: noisy, parts, path });
     };
-    if (textsDiffer(texts, onNoise)) parts.push(whole);
+    return textsDiffer(texts, onNoise);
   }
 
   #compareComposites(values: Samples<Composite>, path: string, parts: ChangedPart[]): void {

@@ -33,9 +33,9 @@ export interface Confirmed {
 
 /**
  * How many more runs each side must agree with itself. A fair coin passes `n` of them once in 4^n times, so whatever may
- * be a race gets many. A hang gets one, since each takes its whole time limit.
+ * be a race gets many. A hang does not, since each takes its whole time limit.
  */
-const ROUNDS = { hang: 1, plain: 3, racy: 7 };
+const ROUNDS = { plain: 3, racy: 7 };
 
 /** One scenario that has differed so far. */
 class Suspect {
@@ -54,7 +54,7 @@ class Suspect {
 
   get rounds(): number {
     const traces = [...this.together.old, ...this.together.new];
-    if (traces.some(({ outcome }) => outcome === "does not end")) return ROUNDS.hang;
+    if (traces.some(({ outcome }) => outcome === "does not end")) return ROUNDS.plain;
     const isRacy =
       this.looksNoisy ||
       traces.some(({ isTimed }) => isTimed) ||

@@ -73,3 +73,13 @@ test("a test of something new is no difference, and a module that no longer load
     showing(/^test\/fee.js:1 .*- passes \+ fails: .*Cannot find module/),
   );
 });
+
+test("tests that the code's own table declares", async () => {
+  const { after } = application("node --test", {
+    "rates.js": "module.exports = [1, 2];",
+    "rates.test.js":
+      'for (const rate of require("./rates.js")) require("node:test")(`rate ${process.hrtime.bigint()}`, () => {});',
+  });
+  expect(await after([["rates.js", "2", "2, 3"]])).toMatchObject({ differences: [] });
+  expect(await after([["rates.js", ", 2", ""]])).toMatchObject(showing(/- passes \+ fails: it did not run$/));
+});

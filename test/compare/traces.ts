@@ -1,11 +1,15 @@
 import { printValue } from "../../src/compare/print-value.js";
 
 /** Plain data as the value of a trace. */
-export function valueOf(data) {
-  if (Array.isArray(data)) return { items: data.map(valueOf) };
+function traceValueOf(data) {
+  if (Array.isArray(data)) return { items: data.map(traceValueOf) };
   if (Object(data) !== data || "literal" in data) return data;
   const { $methods: methods, $unordered: isUnordered, ...fields } = data;
-  return { fields: Object.entries(fields).map(([key, value]) => [`.${key}`, valueOf(value)]), methods, isUnordered };
+  return {
+    fields: Object.entries(fields).map(([key, value]) => [`.${key}`, traceValueOf(value)]),
+    methods,
+    isUnordered,
+  };
 }
 
 /** `seen` has the values under each name, which is a boundary and then any words. */
@@ -16,7 +20,7 @@ export function traceOf(seen: Record<string, unknown[]>, more = {}, id = "t") {
       boundary,
       name: key,
       step: { line: 2, code: key },
-      value: valueOf(value),
+      value: traceValueOf(value),
       isOptional: boundary === "page",
     }));
   });

@@ -5,7 +5,7 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { parseProgram } from "../../src/coverage/outline/syntax.js";
 import { countSource } from "../../src/languages/javascript/source/counters.js";
-import { instrumentTest } from "../../src/languages/javascript/tests/instrument.js";
+import { instrumentTest } from "../../src/languages/javascript/tests/instrument/index.js";
 
 const instrumented = (text, path = "a.js") =>
   instrumentTest({ path, text, key: "k", isTest: true, fileOf: () => undefined, respell: () => undefined });

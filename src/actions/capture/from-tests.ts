@@ -19,6 +19,7 @@ export async function examplesOfTests(
     changes: [],
     isHarmless: () => true,
     wantsExamples: true,
+    secrets: [],
     surroundings: [],
   });
   if (!suite) {

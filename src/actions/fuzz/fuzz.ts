@@ -111,6 +111,7 @@ async function fuzzIn(
           ...{ scratch, stop, changes: allChanges, command: options.testCommand ?? [], setup: manifest.setup },
           isHarmless: (path) => PROSE.test(path) || isOwnState(fromTop(project.prefix, path)),
           wantsExamples: plans.length > 0,
+          secrets: passed,
           surroundings: [manifest.setup, manifest.stubs, manifest.service, variables, process.version, sandbox],
           onProgress: ({ phase, tests, differences }) =>
             progress.tell(phase, { tests, differences: findingsOf(differences).length }),

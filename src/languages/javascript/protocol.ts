@@ -24,6 +24,9 @@ export interface Site extends Step {
   isPolled?: true;
   /** What it gives is looked through for mocks and pages, and is not itself observed. */
   isUnobserved?: true;
+  /** For a test that runs once for each row of a table, and for one whose title may differ between runs. */
+  isTable?: true;
+  hasComputedTitle?: true;
 }
 
 export interface SiteTable {
@@ -50,6 +53,8 @@ export interface JavaScriptPlan extends RunPlan {
   classes: Record<string, OwnClass>;
   /** Paths that differ between runs or sides, each with what stands for it. */
   paths: [path: string, alias: string][];
+  /** The variables whose values no trace may hold. */
+  secrets: readonly string[];
   /** False for a run that only shows whether the tests pass without vise. */
   isObserved: boolean;
   /** Whether to write down the calls that the tests make. */

@@ -1,13 +1,13 @@
 // Runs tests on both sides, at once where they are confined and in turns where they are not.
 
-import { type Both, SIDE_NAMES, type Side, type SideName } from "../../compare/side.js";
+import type { Both, Side, SideName } from "../../compare/side.js";
 import { bothSettled } from "../../compare/sides/both-settled.js";
-import type { Trace } from "../../compare/trace.js";
+
 import type { Scratch } from "../../process/scratch.js";
 import { KeptRuns } from "./kept-runs.js";
+import { withMissingTraces } from "./missing-traces.js";
 import { type Run, type RunRequest, readRun, TestRunner } from "./runner.js";
 import type { Suite } from "./suite.js";
-import { causeIn } from "./troubles.js";
 
 /** Some test files, with the text that each side runs. */
 export interface Batch {
@@ -53,7 +53,7 @@ export class PairedRuns {
     const runs = await this.#onBoth((side) =>
       side === "old" ? this.#old(this.#request(batch, side), "first") : this.#run(side, this.#request(batch, side)),
     );
-    return withUnloaded(batch, runs);
+    return withMissingTraces(runs);
   }
 
   /** For a caller that has only the working tree. */
@@ -69,7 +69,7 @@ export class PairedRuns {
 
   async again(batch: Batch, more: Pick<RunRequest, "files" | "only" | "seed">): Promise<Both<Run>> {
     const runs = await this.#onBoth((side) => this.#run(side, { ...this.#request(batch, side), ...more }));
-    return withUnloaded({ ...batch, ...more }, runs);
+    return withMissingTraces(runs);
   }
 
   /** Whether these files pass on the old side with nothing of vise's in them. */
@@ -117,34 +117,4 @@ export class PairedRuns {
       ...(side === "new" && { onTests }),
     });
   }
-}
-
-/**
- * A file whose imports fail leaves no trace, so it is given one. Where a test fails on that side alone, the runner may
- * just have given up before the file's turn.
- */
-function withUnloaded({ files }: Batch, runs: Both<Run>): Both<Run> {
-  for (const side of SIDE_NAMES) {
-    const [own, other] = [runs[side], runs[side === "old" ? "new" : "old"]];
-    const failsAlone = ({ scenario, outcome }: Trace): boolean =>
-      scenario.role !== "loading" && outcome !== "passes" && other.traces.get(scenario.id)?.outcome === "passes";
-    const mayHaveGivenUp =
-      own.stalledSeconds !== undefined || own.wasStopped || [...own.traces.values()].some(failsAlone);
-    for (const file of files) {
-      const [trace, model] = [own.traces.get(file), other.traces.get(file)];
-      const failure = { message: causeIn(own.output), step: { line: 1, code: "" } };
-      if (trace?.outcome === "fails") own.traces.set(file, { ...trace, failure, isExposed: true });
-      else if (!trace && model?.outcome === "passes" && !mayHaveGivenUp)
-        own.traces.set(file, {
-          ...model,
-          outcome: "fails",
-          failure,
-          digest: "",
-          observations: () => [],
-          reached: [],
-          isExposed: true,
-        });
-    }
-  }
-  return runs;
 }

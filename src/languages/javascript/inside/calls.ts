@@ -55,22 +55,23 @@ export function withOutcome(site: FileSite, call: Call | undefined, outcome: Out
   else observeResult(site, result);
   if (!recording || !call) return;
   hold(recording, result, site.label && call.method === undefined ? site.label : site.name);
-  if (!types.isPromise(result)) return observeArguments(recording, call);
+  if (types.isPromise(result)) observeSettling(recording, call, result);
+  else observeArguments(recording, call);
+}
 
-  const { step } = recording;
-  const settled = (tag: string) => (value: unknown) => {
-    if (call.example !== undefined && tag === "resolves to") noteResult(value, { await: call.example });
-    if (site.isUnobserved) return;
-    const how = { keepsLast: site.isPolled, skipsRepeats: true, step };
-    recording.observe(
-      "result",
-      `await ${site.name}`,
-      () => (tag === "rejects" ? tagged(tag, value) : readValue(value)),
-      how,
-    );
+/** A promise may be handed straight to an assertion, and never awaited by the test. */
+function observeSettling(recording: Recording, call: Call, promise: Promise<unknown>): void {
+  const { site, example } = call;
+  const how = { keepsLast: site.isPolled, skipsRepeats: true, step: recording.step };
+  const settled = (read: () => Value): void => {
+    recording.observe("result", `await ${site.name}`, read, how);
     observeArguments(recording, call);
   };
-  attempt(() => then.call(result, settled("resolves to"), settled("rejects")));
+  const fulfilled = (value: unknown): void => {
+    if (example !== undefined) noteResult(value, { await: example });
+    settled(() => readValue(value));
+  };
+  attempt(() => then.call(promise, fulfilled, (error) => settled(() => tagged("rejects", error))));
 }
 
 export function observeResult(site: FileSite, value: unknown): void {
@@ -79,6 +80,8 @@ export function observeResult(site: FileSite, value: unknown): void {
 }
 
 export function observeCallback({ name, isPolled }: FileSite, args: unknown[]): void {
+  // React calls a component with nothing, to learn where it is for a warning.
+  if (isPolled && args.length === 0) return;
   const how = { keepsLast: isPolled, order: isPolled ? undefined : "the callbacks" };
   current()?.observe("callback", name, () => readValue(args), how);
 }

@@ -13,8 +13,14 @@ interface Group {
   title: string;
   file: string;
   loading: Recording | undefined;
-  /** How often each title has been used in it. */
+  /** How often each key has been used in it. */
   counts: Map<string, number>;
+}
+
+/** A title may hold a time or a random number, and then its place stands for it in the id. */
+interface Names {
+  title: string;
+  key: string;
 }
 
 /** What tape and ava give a test. */
@@ -34,9 +40,10 @@ export function declare(role: "group" | "test" | "hook", site: FileSite, args: u
   const at = args.findIndex((arg) => typeof arg === "function" || typeof Object(arg).exec === "function");
   if (at < 0) return args;
   const title = role !== "hook" && typeof args[0] === "string" ? args[0] : site.name;
+  const names = { title, key: site.hasComputedTitle ? site.name : title };
   const parent = parentOf(site);
   const replace = (body: Callable): Callable =>
-    role === "group" ? groupFor(body, parent, title) : scenarioFor(body, parent, { role, title, site });
+    role === "group" ? groupFor(body, parent, names) : scenarioFor(body, parent, { role, names, site });
   const given = args[at];
   // A macro of ava's is an object.
   return args.with(
@@ -62,17 +69,17 @@ function rootOf(file: string, loading: Recording | undefined): Group {
   return { id: file, title: "", file, loading, counts: new Map() };
 }
 
-function childOf(parent: Group, title: string): Group {
-  const count = (parent.counts.get(title) ?? 0) + 1;
-  parent.counts.set(title, count);
-  const id = `${parent.id} > ${title}${count > 1 ? ` #${count}` : ""}`;
+function childOf(parent: Group, { title, key }: Names): Group {
+  const count = (parent.counts.get(key) ?? 0) + 1;
+  parent.counts.set(key, count);
+  const id = `${parent.id} > ${key}${count > 1 ? ` #${count}` : ""}`;
   return { ...parent, id, title: parent.title ? `${parent.title} > ${title}` : title, counts: new Map() };
 }
 
-function groupFor(body: Callable, parent: Group, title: string): Callable {
+function groupFor(body: Callable, parent: Group, names: Names): Callable {
   return standInFor(body, (real) => {
     const outer = open;
-    open = childOf(parent, title);
+    open = childOf(parent, names);
     try {
       return parent.loading ? context.run(parent.loading, real) : real();
     } finally {
@@ -84,9 +91,9 @@ function groupFor(body: Callable, parent: Group, title: string): Callable {
 function scenarioFor(
   body: Callable,
   parent: Group,
-  { role, title, site }: { role: "test" | "hook"; title: string; site: FileSite },
+  { role, names, site }: { role: "test" | "hook"; names: Names; site: FileSite },
 ): Callable {
-  const declared = childOf(parent, title);
+  const declared = childOf(parent, names);
   // The rows of a table share one function, and a hook runs for each test.
   let runs = 0;
   return standInFor(body, (real, args) => {
@@ -123,8 +130,8 @@ function isController(arg: unknown): boolean {
 }
 
 /** A row of a table may hold a function too, so the parameter's name has a say there. */
-function isDoneCallback(arg: unknown, at: number, body: Callable, { label }: FileSite): boolean {
-  return typeof arg === "function" && at === body.length - 1 && !("task" in arg) && label !== "table";
+function isDoneCallback(arg: unknown, at: number, body: Callable, { isTable }: FileSite): boolean {
+  return typeof arg === "function" && at === body.length - 1 && !("task" in arg) && !isTable;
 }
 
 function untilSettled(recording: Recording, run: () => unknown, controller: Controller): unknown {

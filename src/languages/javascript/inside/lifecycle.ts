@@ -2,6 +2,7 @@
 
 import { isMainThread } from "node:worker_threads";
 import type { Outcome, Scenario, Step } from "../../../compare/trace.js";
+import { withoutAnsi } from "../../../scrub/built-ins.js";
 import { clip } from "../../../text/phrases.js";
 import { PARENT_VARIABLE } from "../protocol.js";
 import { watchConsole } from "./effects/output.js";
@@ -99,7 +100,7 @@ function write(recording: Recording, outcome: Outcome, failure?: Failure): void 
 function firstLineOf(error: unknown): string {
   const text = attempt(() => String(Object(error).message ?? error)) ?? "";
   const cause = attempt(() => Object(Object(error).cause).code);
-  const [line = ""] = withAliases(text).trim().split("\n");
+  const [line = ""] = withAliases(withoutAnsi(text)).trim().split("\n");
   return clip(cause ? `${line} (${cause})` : line, 300);
 }
 

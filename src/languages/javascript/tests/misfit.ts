@@ -2,8 +2,8 @@
 
 import type { Trace } from "../../../compare/trace.js";
 import { programIfValid, visitsOf } from "../../../coverage/outline/syntax.js";
+import { isCall, Vocabulary } from "./instrument/vocabulary.js";
 import type { TestText } from "./test-text.js";
-import { isCall, Vocabulary } from "./vocabulary.js";
 
 interface Version {
   text: TestText;

@@ -31,6 +31,8 @@ export interface SuiteOptions {
   /** The manifest's. */
   setup: CommandSpec | undefined;
   wantsExamples: boolean;
+  /** The variables whose values are masked. */
+  secrets: readonly string[];
   /** Whatever else a test can see, such as the variables that it is given. */
   surroundings: unknown;
 }
@@ -157,7 +159,13 @@ export class JavaScriptSuite implements Suite {
 
   command({ side, text, isObserved }: Staging, plan: RunPlan): ReturnType<Suite["command"]> {
     const wantsExamples = this.options.wantsExamples && side.name === text && plan.only === undefined;
-    const full = { ...plan, isObserved, wantsExamples, classes: this.#classes[side.name] };
+    const full = {
+      ...plan,
+      isObserved,
+      wantsExamples,
+      secrets: this.options.secrets,
+      classes: this.#classes[side.name],
+    };
     return testCommand(side, this.scripts[side.name], full, this.texts[text].tables);
   }
 

@@ -59,7 +59,8 @@ export class TestFiles {
     const product = sources.filter(
       (path) => !looksLikeTest(path) && !this.#unnamed.has(path) && !CONFIGURATION.test(path),
     );
-    const isForTests = (path: string): boolean => /mock|test|stor(y|ies)|bench|example|script/i.test(path);
+    const isForTests = (path: string): boolean =>
+      /(^|[/._-])(mocks?|testing|stories|bench\w*|examples?|scripts)([/._-]|$)/.test(path);
     this.#used = graph.reachedFrom(
       product.filter((path) => !isForTests(path)),
       (path) => graph.linksOf(path).imports.filter((target) => !DECLARES_TESTS.test(textOf(target))),

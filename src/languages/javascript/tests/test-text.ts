@@ -8,7 +8,7 @@ import type { Files } from "../../../scenarios/tests/suite.js";
 import { ifPresent } from "../../../util/files.js";
 import { digestOf } from "../../../util/hash.js";
 import type { SiteTable } from "../protocol.js";
-import { instrumentTest } from "./instrument.js";
+import { instrumentTest } from "./instrument/index.js";
 import type { Moves } from "./moves.js";
 import type { TestFiles } from "./test-files.js";
 

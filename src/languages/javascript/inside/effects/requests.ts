@@ -92,11 +92,8 @@ const watchFetch: Around = (real, [input, init]) => {
     observe({ method: pick("method"), url: request.url ?? input, headers: pick("headers"), body, options });
   });
   const response = real();
-  const arrive = depart();
   // The caller gets a promise of its own, so that a rejection which it ignores is still unhandled.
-  return typeof Object(response).finally === "function"
-    ? (response as Promise<unknown>).finally(arrive)
-    : (arrive(), response);
+  return typeof Object(response).finally === "function" ? (response as Promise<unknown>).finally(depart()) : response;
 };
 
 function watchClient(isEnded: boolean): Around {

@@ -4,18 +4,21 @@
 import fs from "node:fs";
 import net from "node:net";
 import { types } from "node:util";
-import { withoutAnsi } from "../../../../scrub/built-ins.js";
+import { masksOf } from "../../../../text/masks.js";
 import { type Callable, patch } from "../patch.js";
 import { plan } from "../plan.js";
 
 /** What `mkdtemp` adds to its prefix. */
 const SUFFIX_LENGTH = 6;
 /** A refactor renames and moves the functions in a stack, and the components in React's and Vue's. */
-const STACK_FRAME =
-  /\n[ \t]+at (?:[^\n]*(?::\d+:\d+\)?(?: \{)?|<anonymous>\)?|\(index \d+\)|\(native\))|<[^\n]*> ?|[\w$.]+)(?=\n|$)/g;
+const STACK = /(?:\n[ \t]+at [^\n]*)+/g;
+const REAL_FRAME = /:\d+:\d+|<anonymous>|\(native\)|at <[A-Z]/;
+/** What follows a stack's last frame where an error is printed with its properties. */
+const AFTER_FRAMES = / \{$/;
 const HTML_FRAME = /<br> &nbsp; &nbsp;at [^<]*/g;
 const OWN_PID = new RegExp(String.raw`(?<=pid\W{1,3}|node:)${process.pid}\b`, "gi");
 
+let secrets: ReturnType<typeof masksOf> | undefined;
 const ports = new Set<number>();
 const suffixes = new Set<string>();
 /** The folders that `mkdtemp` has made. */
@@ -49,9 +52,14 @@ export function isGivenPort(number: number): boolean {
   return ports.has(number);
 }
 
+function withoutFrames(lines: string): string {
+  return REAL_FRAME.test(lines) ? (AFTER_FRAMES.exec(lines)?.[0] ?? "") : lines;
+}
+
 export function withAliases(given: string): string {
-  let text = given.includes("\x1b") ? withoutAnsi(given) : given;
-  if (text.includes("at ")) text = text.replace(STACK_FRAME, "").replace(HTML_FRAME, "");
+  secrets ??= masksOf(plan.secrets, process.env);
+  let text = secrets.reduce((rest, [value, mask]) => rest.replaceAll(value, mask), given);
+  if (text.includes("at ")) text = text.replace(STACK, withoutFrames).replace(HTML_FRAME, "");
   if (text.includes("/")) for (const [path, alias] of plan.paths) text = text.replaceAll(path, alias);
   if (suffixes.size > 0)
     text = text.replace(/[A-Za-z\d]{6}(?![A-Za-z\d])/g, (end) => (suffixes.has(end) ? "XXXXXX" : end));

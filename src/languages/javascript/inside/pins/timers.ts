@@ -56,9 +56,10 @@ function ordered(repeats: boolean): Around {
       Reflect.apply(callback as Callable, this, rest);
     });
     const ripen = (): void => {
-      if (!pending.includes(timer) || !handle.hasRef() || plan.clock === undefined) return fireAside(timer, run);
-      timer.fire = () => run.call(handle);
-      fireNext();
+      const isOrdered = pending.includes(timer) && handle.hasRef() && plan.clock !== undefined;
+      if (isOrdered) timer.fire = () => run.call(handle);
+      if (isOrdered) fireNext();
+      else fireAside(timer, run);
     };
     const handle = original([ripen, given]) as NodeJS.Timeout;
     const timer: Timer = { handle, delay, repeats, due: 0 };

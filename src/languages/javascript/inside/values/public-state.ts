@@ -56,7 +56,7 @@ export function inspectObject(value: object, place: Place, depth: Depth): Inspec
   const own = chain.prototypes.filter((prototype) => Object.hasOwn(plan.classes, classNameOf(prototype) ?? ""));
   const isError = isErrorClass(chain.builtin);
   const isForeign = chain.className !== undefined && own.length === 0;
-  const kind = integrity(value) + kindOf(chain, isForeign) + (slots.argument ? `(${slots.argument})` : "");
+  const kind = (integrity(value) + kindOf(chain, isForeign) + (slots.argument ? `(${slots.argument})` : "")).trimEnd();
   if (isForeign && !hasSlots && !isError) return inspectForeign(value, kind, depth);
 
   const allKeys = (slots.extraKeys?.() ?? Reflect.ownKeys(value)).filter((key) => typeof key === "string");

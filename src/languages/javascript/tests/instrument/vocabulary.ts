@@ -1,8 +1,8 @@
 // What a call in a test file is, as far as its text tells. Runners share most of these words.
 
 import type { CallExpression, NewExpression, Node, OptionalCallExpression, Program } from "@babel/types";
-import { isFunction, type Visit } from "../../../coverage/outline/syntax.js";
-import { namesBoundBy } from "./callbacks.js";
+import { isFunction, type Visit } from "../../../../coverage/outline/syntax.js";
+import { namesBoundBy } from "../callbacks.js";
 
 export type CallNode = CallExpression | OptionalCallExpression | NewExpression;
 

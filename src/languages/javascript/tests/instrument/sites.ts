@@ -1,6 +1,6 @@
 import type { Node } from "@babel/types";
-import { clip } from "../../../text/phrases.js";
-import type { Site } from "../protocol.js";
+import { clip } from "../../../../text/phrases.js";
+import type { Site } from "../../protocol.js";
 
 const LONGEST_CODE = 160;
 
