@@ -5,6 +5,8 @@ export function printValue(value: Value): string {
   if (isLiteral(value)) return value.literal;
   if (!isComposite(value)) return JSON.stringify(value);
   const { kind, items, fields = [], methods = [] } = value;
+  // A field with no name is all that there is, as the error after "throws".
+  if (fields[0]?.[0] === "") return `${kind} ${printValue(fields[0][1])}`;
   const members = [
     ...(items ?? []).map(printValue),
     ...fields.map(([name, field]) => `${name.replace(/^\./, "")}: ${printValue(field)}`),

@@ -49,6 +49,8 @@ export function troubleOf(name: string, run: Run, files: readonly string[], isVi
     const place = hung ? ` in ${placeOf(hung)}` : "";
     return `${name} was ended after ${stalledSeconds} s without progress${place}, and ${rest} before that; make it end, ${OTHER_COMMAND}`;
   }
+  if (ending.kind === "exited" && ending.code === NOT_FOUND)
+    return `${name} needs a program that is missing (${causeIn(output)}); install the project's packages, ${OTHER_COMMAND}`;
   if (failing.files.length === 0)
     return traces.size === 0 && files.length > 0 ? `${name} ran none of ${listOf(files)}; ${OTHER_COMMAND}` : undefined;
 
@@ -59,8 +61,6 @@ export function troubleOf(name: string, run: Run, files: readonly string[], isVi
   const told = `under ${name}, ${what} (${clip(cause, 300)}), and ${rest}`;
   if (isVisesFault)
     return `${told}; it passes without vise, so vise's own instrumentation is the cause, and its code is compared only as far as other tests reach it`;
-  if (ending.kind === "exited" && ending.code === NOT_FOUND)
-    return `${name} needs a program that is missing (${causeIn(output)}); install the project's packages, ${OTHER_COMMAND}`;
   const needsNetwork = NO_NETWORK.test(cause) || NO_NETWORK.test(output);
   return `${told}; it fails without vise too: ${needsNetwork ? NETWORK_REMEDY : `if it passes for you, ${SURROUNDINGS_REMEDY}`}`;
 }

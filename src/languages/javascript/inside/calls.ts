@@ -113,7 +113,7 @@ function adopt(value: unknown, name: string): void {
 }
 
 function tagged(kind: string, value: unknown): Value {
-  return { kind, items: [readValue(value)] };
+  return { kind, fields: [["", readValue(value)]] };
 }
 
 function textOf(value: unknown): string {

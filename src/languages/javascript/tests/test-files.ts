@@ -9,9 +9,10 @@ import { isSource } from "../source/scripts.js";
 const NAMED_AS_TEST = /(^|[/._-])(tests?|specs?)\.\w+$|(^|\/)test-[^/]*$|(^|\/)(specs?|__(fixtures|snapshots)__)\//;
 const CONFIGURATION = /(^|\/)(package\.json|\.mocharc[^/]*|\.taprc|[^/]*\.(config|workspace)\.\w+)$/;
 const DATA_FOLDER = /(^|\/)(__)?(fixtures?|snapshots?|cases)(__)?\//;
-const DECLARES_TESTS = /^[ \t]*(await )?(test|it|describe|suite|specify|tape|tap)\b[\w.]*\s*[(`]/m;
+const DECLARES_TESTS =
+  /^[ \t]*(await )?((test|it|describe|suite|specify|tape|tap)\b|require\(["'](tape|ava|node:test)["']\))[\w.]*\s*[(`]/m;
 const DECLARES_HOOKS = /^[ \t]*(before|after)(All|Each)?\s*\(/m;
-const RUNS_TESTS = /["'](node:)?(test|assert(\/strict)?|tape|tap|ava|uvu|chai)["']/;
+
 const STARTS_PROGRAMS = /child_process|["'](execa|nano-spawn|cross-spawn|tinyexec|zx|shelljs)["']|\bWorker\b|\breaddir/;
 const EXPORTS = /^[ \t]*(export\b|(module\.)?exports\b[\w.$]*\s*=)/m;
 
@@ -88,7 +89,7 @@ export class TestFiles {
         ? isRun(path) || !imported.has(path)
         : scripts.has(path) ||
           /[._-](test|spec)\.\w+$/.test(path) ||
-          (RUNS_TESTS.test(textOf(path)) && isRun(path) && !imported.has(path));
+          (graph.linksOf(path).imports.length > 0 && isRun(path) && !imported.has(path));
     this.tests = own.filter((path) => !this.#setup.includes(path) && isStarted(path));
     for (const test of this.tests)
       for (const target of graph.linksOf(test).imports) append(this.#importers, target, test);

@@ -4,6 +4,8 @@ import { types } from "node:util";
 import { type Entries, type Expression, numberExpression, UNDEFINED } from "../../../../calls/expression.js";
 import { type Link, linked, type Path } from "../../../../search/identity.js";
 
+import { tests } from "../realms.js";
+
 const MOST_PARTS = 2000;
 const ERRORS = /^(Eval|Range|Reference|Syntax|Type|URI)?Error$/;
 const TYPED_ARRAYS = /^(Big)?(Int|Uint|Float)\d+(Clamped)?Array$/;
@@ -129,7 +131,7 @@ function refuse(): never {
 }
 
 function globalAt(name: string): Record<string, unknown> {
-  return Reflect.get(globalThis, name);
+  return Reflect.get(tests.realm, name);
 }
 
 /** The name of its class. It is empty for an object that inherits from a plain one. */
