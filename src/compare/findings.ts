@@ -71,7 +71,7 @@ function changeOf({ path, old, new: now }: ChangedPart, { boundary, name }: Diff
   const [before, after] = [multilineOf(old), multilineOf(now)];
   const isText = before !== undefined && after !== undefined;
   if (isText) return changedRows(before, after).join("\n");
-  const last = /[^.[\]]+(?=(\[\d+\])*$)/.exec(path.replace(/\[\d+\]/g, ""))?.[0];
+  const last = /\[".*"\]$|[^.[\]]+$/.exec(path.replace(/\[\d+\]/g, ""))?.[0];
   const place = last ?? (boundary === "outcome" ? printValue(now ?? null) : name.replace(/\(.*/s, ""));
   return `${place} ${typeOf(old)} ${typeOf(now)}`;
 }

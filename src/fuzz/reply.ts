@@ -72,16 +72,21 @@ export function fuzzReply({
       .filter((finding) => finding.isInContract === isInContract)
       .slice(0, MOST_DIFFERENCES)
       .map(differenceOf);
+  const found = [...asWritten.findings.map(differenceOfTest), ...listed(true)];
+  const unlisted = found.length - MOST_DIFFERENCES;
   const facts = {
     since,
     seed,
     tests: asWritten.tests,
     masked: asWritten.masked,
     inputs,
-    differences: [...asWritten.findings.map(differenceOfTest), ...listed(true)].slice(0, MOST_DIFFERENCES),
+    differences: found.slice(0, MOST_DIFFERENCES),
     out_of_contract: listed(false),
     lines: tally(measured),
-    notes,
+    notes:
+      unlisted > 0
+        ? [...notes, `this list leaves out ${countOf(unlisted, "more difference")}; fix these, and run again`]
+        : notes,
   };
   const [first] = [...facts.differences, ...(strict ? facts.out_of_contract : [])];
   if (first) {

@@ -32,6 +32,27 @@ test("a new test gets a line compared", async () => {
   expect(await fuzz()).toMatchObject(showing("test/large.js:3 fee(500, 2) | - fee: 0 + fee: null"));
 });
 
+test("code that is only removed is a changed line, which the old side must reach", async () => {
+  const { after } = shop();
+  expect(await after([["src/fee.js", "{ fee: 0 }", "{}"]])).toMatchObject({
+    exit: 2,
+    lines: { unreached: ["src/fee.js:2"] },
+  });
+  expect(await after([["src/fee.js", " * rate", ""]])).toMatchObject({ exit: 1, lines: { changed: 1, reached: 1 } });
+});
+
+test("a file that awaits its tests has loaded once its last line has run", async () => {
+  const awaiting = `${TEST.replace("\ntest(", "\nawait test(")}await test("again", () => { fee(1, 1); });\n`;
+  const { after } = application("node --test", { "src/fee.js": SOURCE, "test/fee.js": awaiting }, { type: "module" });
+  const renamed = [
+    ["src/fee.js", "fee(", "feeFor("],
+    ["test/fee.js", "{ fee }", "{ feeFor }"],
+    ["test/fee.js", /fee\(/g, "feeFor("],
+  ] as const;
+  expect(await after([...renamed])).toMatchObject({ ...CLEAR, tests: 2 });
+  expect(await after([...renamed, ["src/fee.js", "* rate", "* rate, tax: 1"]])).toMatchObject(showing(/\+ tax: 1$/));
+});
+
 test("a new name or signature is no difference, and what the call gives is still compared", async () => {
   const { after } = shop();
   const renamed = [

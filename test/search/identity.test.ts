@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { parseCallsFile } from "../../src/calls/calls-file.js";
 import { printExpression } from "../../src/calls/expression.js";
+import { writeValues } from "../../src/languages/javascript/inside/values/write-expression.js";
 import { Contract } from "../../src/search/contract.js";
-import { writeValues } from "../../src/search/examples/tests/inside/write-value.js";
 import { Explorer } from "../../src/search/explorer.js";
 
-const written = (value) => writeValues([value], { origins: new WeakMap(), callbacks: new WeakSet() })?.[0];
+const written = (value) => writeValues([value], new WeakMap())?.[0];
 const read = (source) => parseCallsFile("api.calls.js", source).calls[0].expression;
 
 function tied(value, tie) {

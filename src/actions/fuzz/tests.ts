@@ -47,11 +47,15 @@ export async function compareAsWritten(sides: Both<Side>, options: SuiteOptions 
   };
 }
 
-/** A line is reached once every changed piece of it has run. Where no test ran at all, nothing was measured. */
+/**
+ * A line is reached once every changed piece of it has run, and every piece that was removed from it has run on the old
+ * side. Where no test ran at all, nothing was measured.
+ */
 function linesOf(places: readonly ChangedPlace[], { reached, tests }: TestsCompared): ReachedLines {
   const lines: ReachedLines = new Map();
-  for (const [at, { side, path, line }] of tests.size > 0 ? places.entries() : []) {
-    if (side === "old" || line === undefined) continue;
+  for (const [at, place] of tests.size > 0 ? places.entries() : []) {
+    const { path, line } = (place.side === "new" ? place : place.removedAt) ?? {};
+    if (path === undefined || line === undefined) continue;
     const known = lines.get(path) ?? new Map<number, boolean>();
     lines.set(path, known.set(line, reached.has(at) && known.get(line) !== false));
   }

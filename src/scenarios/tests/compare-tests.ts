@@ -145,7 +145,7 @@ class TestComparison {
     return files.length > 0 || runs.old.traces.size === 0 ? this.#noteTrouble(runs.old, batch.files, isVisesFault) : [];
   }
 
-  #noteTrouble(run: Run, files: readonly string[], isVisesFault = false): [] {
+  #noteTrouble(run: Run, files: readonly string[], isVisesFault?: boolean): [] {
     const note = troubleOf(this.suite.name, run, files, isVisesFault);
     if (note && !this.result.notes.includes(note)) this.result.notes.push(note);
     return [];

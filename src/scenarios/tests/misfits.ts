@@ -21,8 +21,10 @@ export function misfitsOf(
   const broken = new Set<string>();
   for (const [id, { outcome }] of runs[text]) {
     const failed = away.get(id);
-    if (outcome !== "passes" || !failed || failed.outcome === "passes") continue;
+    if (!failed || failed.outcome === "passes") continue;
     const { role, file } = failed.scenario;
+    // A file that fails at home may still have run its tests there.
+    if (outcome !== "passes" && role !== "loading") continue;
     // A new test may import what the old side lacks, and any file may have moved to another runner.
     const isForeign = role === "loading" && (text === "new" || own.get(id)?.outcome === "passes");
     if (!isForeign && !suite.mayMisfit(text, failed, own.get(id))) continue;

@@ -11,8 +11,8 @@ export interface ChangedPlace {
   path: string;
   /** Without a line, it stands for the file as a whole. */
   line: number | undefined;
-  /** It runs as its file loads, which says little about whether anything uses it. */
-  isLoading: boolean;
+  /** Of old code that nothing replaces: where it would stand on the new side. */
+  removedAt?: { path: string; line: number };
 }
 
 /** Files to write on a side. Undefined removes one. */

@@ -9,6 +9,8 @@ import type { Run } from "./runner.js";
 const OTHER_COMMAND = "give a test command after --, or pass --no-tests";
 const NO_NETWORK =
   /\b(EAI_AGAIN|ENOTFOUND|ENETUNREACH|EHOSTUNREACH|ECONNREFUSED)\b|Network is unreachable|name resolution/;
+/** What npm and node:test print at the end, whatever has happened. */
+const SUMMARY = /^(npm (error|ERR!)|[#ℹ] \w+ [\d.]+$|1\.\.\d+$)/;
 const NETWORK_REMEDY =
   "tests reach only the servers that they start and the services of vise.toml, so mock that server or declare it as a [[service]]";
 const SURROUNDINGS_REMEDY =
@@ -23,7 +25,7 @@ export function causeIn(output: string): string {
     /^not ok|\bFAIL\b/,
   ];
   const [cause] = patterns.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? []);
-  return cause ?? lines.findLast((line) => line !== "" && !/^npm (error|ERR!)/.test(line)) ?? "it printed nothing";
+  return cause ?? lines.findLast((line) => line !== "" && !SUMMARY.test(line)) ?? "it printed no cause";
 }
 
 /** The scenarios that do not pass, and the files that never loaded although the run had its time. */
@@ -36,11 +38,16 @@ export function failuresIn(run: Run, files: readonly string[]): { traces: Trace[
   return { traces, files: [...new Set([...traces.map(({ scenario }) => scenario.file), ...unloaded])] };
 }
 
-/** A note on a run in which not all went well. `isVisesFault` says that the same files pass without vise. */
-export function troubleOf(name: string, run: Run, files: readonly string[], isVisesFault: boolean): string | undefined {
+/** A note on a run in which not all went well. `isVisesFault` says whether the files pass without vise, if that was tried. */
+export function troubleOf(
+  name: string,
+  run: Run,
+  files: readonly string[],
+  isVisesFault?: boolean,
+): string | undefined {
   const { ending, output, stalledSeconds, traces } = run;
   const failing = failuresIn(run, files);
-  const [first] = failing.traces;
+  const [first, ...others] = failing.traces;
   const tests = [...traces.values()].filter(({ scenario }) => scenario.role === "test");
   const rest = `${countOf(tests.filter(({ outcome }) => outcome === "passes").length, "test")} passed`;
   if (run.wasStopped) return undefined;
@@ -56,13 +63,14 @@ export function troubleOf(name: string, run: Run, files: readonly string[], isVi
 
   const cause = first?.failure && first.scenario.role !== "loading" ? first.failure.message : causeIn(output);
   const what = first
-    ? `${placeOf(first)} ${first.outcome}${failing.traces.length > 1 ? `, as ${failing.traces.length - 1} more do` : ""}`
+    ? `${placeOf(first)} ${first.outcome}${others.length > 0 ? `, like ${listOf(others.map(placeOf), 2)}` : ""}`
     : `${listOf(failing.files)} did not load`;
   const told = `under ${name}, ${what} (${clip(cause, 300)}), and ${rest}`;
   if (isVisesFault)
     return `${told}; it passes without vise, so vise's own instrumentation is the cause, and its code is compared only as far as other tests reach it`;
   const needsNetwork = NO_NETWORK.test(cause) || NO_NETWORK.test(output);
-  return `${told}; it fails without vise too: ${needsNetwork ? NETWORK_REMEDY : `if it passes for you, ${SURROUNDINGS_REMEDY}`}`;
+  const remedy = needsNetwork ? NETWORK_REMEDY : `if it passes for you, ${SURROUNDINGS_REMEDY}`;
+  return `${told}; ${isVisesFault === false ? "it fails without vise too: " : ""}${remedy}`;
 }
 
 function placeOf({ scenario: { file, line, title, role }, failure }: Trace): string {

@@ -33,12 +33,12 @@ export interface Failure {
 
 const LONGEST_READ_MS = 200;
 
-/** The test files that have begun to load, and whose tests have not begun. */
+/** The test files that are not logged for good. Until its last line has run, a file counts as failed. */
 const loadings = new Map<Recording, Outcome>();
 
 export function begin(scenario: Scenario): Recording {
-  for (const [loading, outcome] of loadings) write(loading, outcome);
-  loadings.clear();
+  for (const [loading, outcome] of loadings)
+    if (outcome === "passes" && loadings.delete(loading)) write(loading, outcome);
   state.isLoading = false;
   const recording = new Recording(scenario);
   if (state.running.length === 0 && scenario.role === "test") roundClock();
@@ -83,6 +83,8 @@ export function end(recording: Recording, failure: Failure | undefined): void {
   observeMocks(recording);
   write(recording, failure ? "fails" : "passes", failure);
   state.running = state.running.filter((other) => other !== recording);
+  // A file that awaits its tests goes on loading between them.
+  state.isLoading = state.running.length === 0 && !!state.loading && loadings.get(state.loading) === "fails";
   nextRound();
   if (recording.scenario.role === "test") releaseTimers();
 }

@@ -50,10 +50,12 @@ export function countChanges(sources: readonly ChangedSource[]): Counted {
         return result.places.push(place) - 1;
       };
       const unique = new Map(changed[side].map((token) => [`${token.counter} ${token.line}`, token]));
-      for (const { counter, line } of unique.values())
-        add(counter, { side, path: paths[side], line, isLoading: counter === 0 });
+      for (const { counter, line, gap } of unique.values()) {
+        const removedAt = gap === undefined ? undefined : { path: paths.new, line: gap };
+        add(counter, { side, path: paths[side], line, ...(removedAt && { removedAt }) });
+      }
       if (side === "new" && changed.old.length + changed.new.length > 0)
-        result.loads.set(paths.new, add(0, { side, path: paths.new, line: undefined, isLoading: true }));
+        result.loads.set(paths.new, add(0, { side, path: paths.new, line: undefined }));
       result.files[side].set(paths[side], counted.code(next[side]));
       next[side] += counted.counters;
     }
@@ -61,13 +63,17 @@ export function countChanges(sources: readonly ChangedSource[]): Counted {
   return result;
 }
 
-function changedTokens(old: readonly Token[], now: readonly Token[]): Both<Token[]> {
+/** An old token that nothing replaces has as its `gap` the line of the new side at which it is missing. */
+function changedTokens(old: readonly Token[], now: readonly Token[]): Both<(Token & { gap?: number | undefined })[]> {
   const changes = alignTexts(
     old.map(({ text }) => text),
     now.map(({ text }) => text),
   );
   return {
-    old: changes.flatMap(({ oldStart, oldEnd }) => old.slice(oldStart, oldEnd)),
+    old: changes.flatMap(({ oldStart, oldEnd, newStart, newEnd }) => {
+      const gap = newStart === newEnd ? (now[newStart] ?? now.at(-1))?.line : undefined;
+      return old.slice(oldStart, oldEnd).map((token) => ({ ...token, gap }));
+    }),
     new: changes.flatMap(({ newStart, newEnd }) => now.slice(newStart, newEnd)),
   };
 }

@@ -120,7 +120,7 @@ function inspectForeign(value: object, kind: string, depth: Depth): Inspected | 
   return { ...record(kind, data), isForeign: true };
 }
 
-export function record(kind: string, fields: Field[]): Inspected {
+function record(kind: string, fields: Field[]): Inspected {
   return { kind, fields, methods: [], isUnordered: true, isForeign: false };
 }
 
