@@ -159,7 +159,7 @@ test("one mistake in many tests is one finding, and another mistake beside it is
 
 test("a change under a quoted key is one finding, whichever request shows it", () => {
   const differenceIn = (id) => {
-    const traceWith = (headers) => [traceOf({ [`GET /${id}`]: [{ headers }] }, {}, id)];
+    const traceWith = (headers) => [traceOf({ [`response GET /${id}`]: [{ headers }] }, {}, id)];
     return compareTraces({ old: traceWith({ "content-type": "text/plain" }), new: traceWith({}) }).differences;
   };
   expect(findingsOf([...differenceIn("a"), ...differenceIn("b")]).map(({ others }) => others)).toEqual([1]);

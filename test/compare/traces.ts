@@ -6,7 +6,10 @@ function traceValueOf(data) {
   if (Object(data) !== data || "literal" in data) return data;
   const { $methods: methods, $unordered: isUnordered, ...fields } = data;
   return {
-    fields: Object.entries(fields).map(([key, value]) => [`.${key}`, traceValueOf(value)]),
+    fields: Object.entries(fields).map(([key, value]) => [
+      key.includes("-") ? `["${key}"]` : `.${key}`,
+      traceValueOf(value),
+    ]),
     methods,
     isUnordered,
   };
