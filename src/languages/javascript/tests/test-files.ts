@@ -9,6 +9,8 @@ import { isSource } from "../source/scripts.js";
 const NAMED_AS_TEST = /(^|[/._-])(tests?|specs?)\.\w+$|(^|\/)test-[^/]*$|(^|\/)(specs?|__(fixtures|snapshots)__)\//;
 const CONFIGURATION = /(^|\/)(package\.json|\.mocharc[^/]*|\.taprc|[^/]*\.(config|workspace)\.\w+)$/;
 const DATA_FOLDER = /(^|\/)(__)?(fixtures?|snapshots?|cases)(__)?\//;
+const FOR_DEVELOPMENT = /(^|[/._-])(mocks?|testing|stories|bench\w*|examples?|scripts)([/._-]|$)/;
+const FILE_IN_COMMAND = /(?<=[\s"'=])([\w./-]+\.\w+)(?=[\s"'])/g;
 const DECLARES_TESTS =
   /^[ \t]*(await )?((test|it|describe|suite|specify|tape|tap)\b|require\(["'](tape|ava|node:test)["']\))[\w.]*\s*[(`]/m;
 const DECLARES_HOOKS = /^[ \t]*(before|after)(All|Each)?\s*\(/m;
@@ -43,60 +45,29 @@ export class TestFiles {
     { prefix, programs, changed }: Surroundings,
   ) {
     const sources = [...graph.files].filter((path) => isSource(path) && !isTypeDeclaration(path));
-    const textOf = (path: string): string => graph.textOf(path) ?? "";
-    const isRun = (path: string): boolean => !this.exportsAnything(path);
+    const scripts = graph.reachedFrom(programs, (path) => this.#importsOf(path).filter((each) => this.#onlyRuns(each)));
     // Whatever its name, a script that only runs things is a test. One that has changed may be the program, as a server is.
-    const scripts = graph.reachedFrom(programs, (path) => graph.linksOf(path).imports.filter(isRun));
-    const unnamed = sources.filter(
-      (path) =>
-        path.startsWith(prefix) &&
-        !looksLikeTest(path) &&
-        (scripts.has(path)
-          ? !changed.has(path)
-          : DECLARES_TESTS.test(textOf(path)) || DECLARES_HOOKS.test(textOf(path))) &&
-        isRun(path),
+    const actsAsTest = (path: string): boolean =>
+      scripts.has(path) ? !changed.has(path) : this.#has(DECLARES_TESTS, path) || this.#has(DECLARES_HOOKS, path);
+    this.#unnamed = new Set(
+      sources.filter(
+        (path) => path.startsWith(prefix) && !looksLikeTest(path) && actsAsTest(path) && this.#onlyRuns(path),
+      ),
     );
-    this.#unnamed = new Set(unnamed);
-    const product = sources.filter(
-      (path) => !looksLikeTest(path) && !this.#unnamed.has(path) && !CONFIGURATION.test(path),
-    );
-    const isForTests = (path: string): boolean =>
-      /(^|[/._-])(mocks?|testing|stories|bench\w*|examples?|scripts)([/._-]|$)/.test(path);
-    this.#used = graph.reachedFrom(
-      product.filter((path) => !isForTests(path)),
-      (path) => graph.linksOf(path).imports.filter((target) => !DECLARES_TESTS.test(textOf(target))),
-    );
+    this.#used = this.#usedByProgram(sources);
 
     const own = sources.filter((path) => path.startsWith(prefix) && this.isOfTests(path) && !DATA_FOLDER.test(path));
-    const configured = [...graph.files]
-      .filter(
-        (path) =>
-          CONFIGURATION.test(path) &&
-          (path.startsWith(prefix) || prefix.startsWith(posix.dirname(`/${path}`).slice(1))),
-      )
-      .flatMap((path) =>
-        graph.mentionedIn(textOf(path).replace(/(?<=[\s"'=])([\w./-]+\.\w+)(?=[\s"'])/g, '"$1"'), path),
-      );
-    this.#setup = own.filter(
-      (path) =>
-        !DECLARES_TESTS.test(textOf(path)) &&
-        !scripts.has(path) &&
-        (configured.includes(path) || /(^|\/)setupTests\./.test(path)),
+    this.#setup = this.#setupAmong(
+      own.filter((path) => !scripts.has(path)),
+      prefix,
     );
-    const imported = new Set(own.flatMap((path) => graph.linksOf(path).imports));
-    const isStarted = (path: string): boolean =>
-      DECLARES_TESTS.test(textOf(path))
-        ? isRun(path) || !imported.has(path)
-        : scripts.has(path) ||
-          /[._-](test|spec)\.\w+$/.test(path) ||
-          (graph.linksOf(path).imports.length > 0 && isRun(path) && !imported.has(path));
-    this.tests = own.filter((path) => !this.#setup.includes(path) && isStarted(path));
-    for (const test of this.tests)
-      for (const target of graph.linksOf(test).imports) append(this.#importers, target, test);
+    this.tests = this.#startedAmong(own, scripts).filter((path) => !this.#setup.includes(path));
+    for (const test of this.tests) for (const target of this.#importsOf(test)) append(this.#importers, target, test);
+
     const mocks = own.filter((path) => /(^|\/)__mocks__\//.test(path));
     const usable = new Set(own);
     this.code = graph.reachedFrom([...this.tests, ...this.#setup, ...mocks], (path) =>
-      graph.linksOf(path).imports.filter((target) => usable.has(target)),
+      this.#importsOf(path).filter((target) => usable.has(target)),
     );
   }
 
@@ -121,9 +92,7 @@ export class TestFiles {
   }
 
   startsPrograms(test: string): boolean {
-    return [...this.textOf(test)].some(
-      (path) => this.code.has(path) && STARTS_PROGRAMS.test(this.graph.textOf(path) ?? ""),
-    );
+    return [...this.textOf(test)].some((path) => this.code.has(path) && this.#has(STARTS_PROGRAMS, path));
   }
 
   /** These tests, and those that only load them, as an index of tests does. */
@@ -133,7 +102,7 @@ export class TestFiles {
   }
 
   exportsAnything(path: string): boolean {
-    return EXPORTS.test(this.graph.textOf(path) ?? "");
+    return this.#has(EXPORTS, path);
   }
 
   /** The test's own file, and the helpers and fixtures that it names. */
@@ -142,6 +111,51 @@ export class TestFiles {
       const { imports, mentions } = this.graph.linksOf(path);
       return [...imports, ...mentions].filter((target) => this.isOfTests(target));
     });
+  }
+
+  #usedByProgram(sources: readonly string[]): Set<string> {
+    const program = sources.filter(
+      (path) =>
+        !looksLikeTest(path) && !this.#unnamed.has(path) && !CONFIGURATION.test(path) && !FOR_DEVELOPMENT.test(path),
+    );
+    return this.graph.reachedFrom(program, (path) =>
+      this.#importsOf(path).filter((target) => !this.#has(DECLARES_TESTS, target)),
+    );
+  }
+
+  #setupAmong(files: readonly string[], prefix: string): string[] {
+    const { graph } = this;
+    const applies = (path: string): boolean =>
+      path.startsWith(prefix) || prefix.startsWith(posix.dirname(`/${path}`).slice(1));
+    const configured = [...graph.files]
+      .filter((path) => CONFIGURATION.test(path) && applies(path))
+      .flatMap((path) => graph.mentionedIn((graph.textOf(path) ?? "").replace(FILE_IN_COMMAND, '"$1"'), path));
+    return files.filter(
+      (path) => !this.#has(DECLARES_TESTS, path) && (configured.includes(path) || /(^|\/)setupTests\./.test(path)),
+    );
+  }
+
+  #startedAmong(files: readonly string[], scripts: ReadonlySet<string>): string[] {
+    const imported = new Set(files.flatMap((path) => this.#importsOf(path)));
+    return files.filter((path) =>
+      this.#has(DECLARES_TESTS, path)
+        ? this.#onlyRuns(path) || !imported.has(path)
+        : scripts.has(path) ||
+          /[._-](test|spec)\.\w+$/.test(path) ||
+          (this.#importsOf(path).length > 0 && this.#onlyRuns(path) && !imported.has(path)),
+    );
+  }
+
+  #importsOf(path: string): readonly string[] {
+    return this.graph.linksOf(path).imports;
+  }
+
+  #onlyRuns(path: string): boolean {
+    return !this.exportsAnything(path);
+  }
+
+  #has(pattern: RegExp, path: string): boolean {
+    return pattern.test(this.graph.textOf(path) ?? "");
   }
 }
 
