@@ -96,7 +96,7 @@ test("a script with no runner, a command after --, and TypeScript that is built 
 
 test("only the tests that can reach the change run, unless those miss it", async () => {
   const testOf = (name, load = `require("../${name}.js")`) =>
-    `const { test } = require("node:test"); test("${name}", () => { ${load}.run(); });`;
+    `const { test } = require("node:test"); test("runs", () => { ${load}.run(); });`;
   const { after } = application("node --test", {
     "a.js": "exports.run = () => 1;",
     "b.js": "exports.run = () => 2;",

@@ -90,9 +90,10 @@ test("a test of something new is no difference, and a module that no longer load
   });
   expect(await fuzz()).toMatchObject({ differences: [] });
   repo.remove("test/free.js");
-  expect(await after([["src/fee.js", "export", 'import "./gone.js"; export']])).toMatchObject(
-    showing(/^test\/fee.js:1 .*- passes \+ fails: .*Cannot find module/),
-  );
+  expect(await after([["src/fee.js", "export", 'import "./gone.js"; export']])).toMatchObject({
+    ...showing(/^test\/fee.js:1 .*- passes \+ fails: Error .*Cannot find module/),
+    notes: [expect.stringContaining("no function was called with varied inputs")],
+  });
 });
 
 test("tests that the code's own table declares", async () => {
@@ -103,4 +104,13 @@ test("tests that the code's own table declares", async () => {
   });
   expect(await after([["rates.js", "2", "2, 3"]])).toMatchObject({ differences: [] });
   expect(await after([["rates.js", ", 2", ""]])).toMatchObject(showing(/- passes \+ fails: it did not run$/));
+});
+
+test("in a package, the tests' calls are made again only to be varied", async () => {
+  const calls = TEST.replace("assert.equal(fee(10, 2).fee, 20)", "for (let n = 0; n < 500; n++) fee(n / 10, 2)");
+  const files = { "src/fee.js": SOURCE, "test/fee.js": calls };
+  const { after, repo } = application("node --test", files, { type: "module", exports: "./src/fee.js" });
+  const asWritten = await after([["src/fee.js", "total * rate", "rate * total"]]);
+  expect(asWritten).toMatchObject({ verdict: "clear", tests: 1 });
+  expect((await repo.json("fuzz --runs 1")).inputs).toBeGreaterThan(asWritten.inputs + 100);
 });

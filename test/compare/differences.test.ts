@@ -34,7 +34,7 @@ test.for([
   ["noise that has become nothing", [A, B], [null, null], [`"${A}" -> null`]],
   ["an id of another length", [A, B], ["undefined", "undefined"], [`"${A}" -> "undefined"`]],
   ["a minute that turns between the rounds", ["12:00", "12:01"], ["12:01", "12:01"], []],
-  ["generated keys", [{ [A]: 1 }, { [B]: 1 }], [{ [C]: 2 }], [`.${A} 1 -> 2`]],
+  ["generated keys", [{ [A]: 1 }, { [B]: 1 }], [{ [C]: 2 }], [`["${A}"] 1 -> 2`]],
   [
     "one id in two places",
     [

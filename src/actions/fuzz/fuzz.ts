@@ -122,12 +122,14 @@ async function fuzzIn(
   // In an application, calls of inner functions are made-up inputs already.
   const isAllVaried =
     plans.every(({ isInternal }) => isInternal) && manifest.probe.length === 0 && keptFindings(project.root).size === 0;
+  // The tests have compared their own calls, and one that is taken out of its test may only hang.
+  const isAsWrittenOnly = asWritten.tests > 0 && options.runs === 0;
   const searched =
-    stop?.aborted || (asWritten.tests > 0 && options.runs === 0 && isAllVaried)
+    stop?.aborted || (isAsWrittenOnly && isAllVaried)
       ? NOTHING_SEARCHED
       : await searchInputs(sides, {
           ...search,
-          fromTests: asWritten.examples,
+          fromTests: isAsWrittenOnly ? undefined : asWritten.examples,
           counted: asWritten.lines,
           onProgress,
         }).catch((error) => unlessTestsRan(error, asWritten));

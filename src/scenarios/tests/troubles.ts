@@ -25,7 +25,9 @@ export function causeIn(output: string): string {
     /^not ok|\bFAIL\b/,
   ];
   const [cause] = patterns.flatMap((pattern) => lines.find((line) => pattern.test(line)) ?? []);
-  return cause ?? lines.findLast((line) => line !== "" && !SUMMARY.test(line)) ?? "it printed no cause";
+  const line = cause ?? lines.findLast((each) => each !== "" && !SUMMARY.test(each));
+  // TAP makes a comment of what a test prints.
+  return line?.replace(/^# /, "") ?? "it printed no cause";
 }
 
 /** The scenarios that do not pass, and the files that never loaded although the run had its time. */

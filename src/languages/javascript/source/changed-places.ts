@@ -71,7 +71,8 @@ function changedTokens(old: readonly Token[], now: readonly Token[]): Both<(Toke
   );
   return {
     old: changes.flatMap(({ oldStart, oldEnd, newStart, newEnd }) => {
-      const gap = newStart === newEnd ? (now[newStart] ?? now.at(-1))?.line : undefined;
+      const isMidLine = old[oldStart - 1]?.line === old[oldStart]?.line;
+      const gap = newStart === newEnd ? (now[newStart - Number(isMidLine)] ?? now.at(-1))?.line : undefined;
       return old.slice(oldStart, oldEnd).map((token) => ({ ...token, gap }));
     }),
     new: changes.flatMap(({ newStart, newEnd }) => now.slice(newStart, newEnd)),

@@ -12,7 +12,7 @@ const DATA_FOLDER = /(^|\/)(__)?(fixtures?|snapshots?|cases)(__)?\//;
 const FOR_DEVELOPMENT = /(^|[/._-])(mocks?|testing|stories|bench\w*|examples?|scripts)([/._-]|$)/;
 const FILE_IN_COMMAND = /(?<=[\s"'=])([\w./-]+\.\w+)(?=[\s"'])/g;
 const DECLARES_TESTS =
-  /^[ \t]*(await )?((test|it|describe|suite|specify|tape|tap)\b|require\(["'](tape|ava|node:test)["']\))[\w.]*\s*[(`]/m;
+  /(^|;)[ \t]*(await )?((test|it|describe|suite|specify|tape|tap)\b|require\(["'](tape|ava|node:test)["']\))[\w.]*\s*[(`]/m;
 const DECLARES_HOOKS = /^[ \t]*(before|after)(All|Each)?\s*\(/m;
 
 const STARTS_PROGRAMS = /child_process|["'](execa|nano-spawn|cross-spawn|tinyexec|zx|shelljs)["']|\bWorker\b|\breaddir/;
