@@ -71,7 +71,9 @@ function changeOf({ path, old, new: now }: ChangedPart, { boundary, name }: Diff
   const [before, after] = [multilineOf(old), multilineOf(now)];
   const isText = before !== undefined && after !== undefined;
   if (isText) return changedRows(before, after).join("\n");
-  const last = /\[".*"\]$|[^.[\]]+$/.exec(path.replace(/\[\d+\]/g, ""))?.[0];
+  // An assertion about `response.body.id` sees a part that the response has shown.
+  const whole = /^[\w$]+(\.[\w$]+)+$/.test(name) ? name + path : path;
+  const last = /\[".*"\]$|[^.[\]]+$/.exec(whole.replace(/\[\d+\]/g, ""))?.[0];
   const place = last ?? (boundary === "outcome" ? printValue(now ?? null) : name.replace(/\(.*/s, ""));
   return `${place} ${typeOf(old)} ${typeOf(now)}`;
 }

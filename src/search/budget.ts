@@ -15,7 +15,9 @@ export interface SearchOptions {
 }
 
 const DEFAULT_SECONDS = 10;
-const GRACE_MS = 500;
+/** A call that is under way may still be found to hang. */
+const GRACE_MS = 2000;
+const LEAST_VARYING_SECONDS = 2;
 
 export function checkSearchOptions(
   command: string,
@@ -35,7 +37,7 @@ export function checkSearchOptions(
 /** How much searching is left. Its clock starts when it is made. */
 export class Budget {
   spent = 0;
-  readonly #start = performance.now();
+  #start = performance.now();
 
   constructor(readonly options: Pick<SearchOptions, "time" | "runs">) {}
 
@@ -46,10 +48,20 @@ export class Budget {
     return Math.min(1, (performance.now() - this.#start) / 1000 / time);
   }
 
-  /** Whether this share of the time, and a moment more, has gone. A number of runs takes as long as it takes. */
+  /**
+   * Whether this share of the time, and a moment more, has gone. A number of runs takes as long as it takes. Getting
+   * ready is not hurried by a short time, since a search without examples would find nothing.
+   */
   isPast(share: number): boolean {
     const { time = DEFAULT_SECONDS, runs } = this.options;
-    return runs === undefined && performance.now() - this.#start > 1000 * time * share + GRACE_MS;
+    const seconds = share < 1 ? share * Math.max(time, DEFAULT_SECONDS) : time;
+    return runs === undefined && performance.now() - this.#start > 1000 * seconds + GRACE_MS;
+  }
+
+  /** However long getting ready took, some of the time is left for varying inputs. */
+  beginVarying(): void {
+    const { time = DEFAULT_SECONDS } = this.options;
+    this.#start = Math.max(this.#start, performance.now() - 1000 * Math.max(0, time - LEAST_VARYING_SECONDS));
   }
 
   /** Spends up to this many inputs, and says how many. It is 0 at the end. */

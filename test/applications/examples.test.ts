@@ -67,7 +67,7 @@ test("Vue under Testing Library, with axios in a simulated browser", async () =>
       ["Like.vue", "+= 1", "+= 2"],
       ["Like.vue", "by: 1", "by: 2"],
     ]),
-  ).toMatchObject(showing(/POST \/likes \| - body.by: 1 \+ body.by: 2/, /the page \|.*- +"1 likes" \+ +"2 likes"/));
+  ).toMatchObject(showing(/request.body.*by: 1 \+ .*by: 2/, /the page \|.*- +"1 likes" \+ +"2 likes"/));
   expect(
     await after([
       ["Like.vue", '<!-- the count --><button class="a b"', '<button class="b a"'],

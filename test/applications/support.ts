@@ -17,12 +17,14 @@ export function application(script: string, files: Files, more: object = {}) {
     return fuzz(flags, env);
   };
   const fuzz = async (flags: string[] = [], env = {}) => {
-    const before = repo.git("status", "--porcelain", "--ignored");
+    // The findings of calls are kept in .vise.
+    const status = () => repo.git("status", "--porcelain", "--ignored", "--", ":!.vise");
+    const before = status();
     const [own, command] = flags.includes("--")
       ? [flags.slice(0, flags.indexOf("--")), flags.slice(flags.indexOf("--"))]
       : [flags, []];
     const { stdout } = await repo.vise(["fuzz", "--runs", "0", "--json", ...own, ...command], { env });
-    expect(repo.git("status", "--porcelain", "--ignored")).toBe(before);
+    expect(status()).toBe(before);
     const reply = JSON.parse(stdout);
     /** Each difference on one line. */
     const shown = reply.differences.map(

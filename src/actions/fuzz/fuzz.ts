@@ -118,7 +118,9 @@ async function fuzzIn(
         });
 
   const search = { ...options, project, manifest, commit, changes, plans, seed, scratch, signal, stop, opened };
-  const onProgress = (stage: string, share: number, inputs: number): void => progress.tell(stage, { inputs }, share);
+  const counts = { tests: asWritten.tests, differences: asWritten.findings.length };
+  const onProgress = (stage: string, share: number, inputs: number): void =>
+    progress.tell(stage, { ...counts, inputs }, share);
   // In an application, calls of inner functions are made-up inputs already.
   const isAllVaried =
     plans.every(({ isInternal }) => isInternal) && manifest.probe.length === 0 && keptFindings(project.root).size === 0;

@@ -91,6 +91,7 @@ export async function searchInputs(sides: BuiltSides, search: Search): Promise<S
     });
   }
 
+  budget.beginVarying();
   await until(SHARES.fuzzing, "fuzzing", async () => {
     while (budget.share < 1 && !stop?.aborted)
       for (const target of targets) await target.search(budget.take(target.batchSize));
