@@ -16,6 +16,8 @@ const REAL_FRAME = /:\d+:\d+|<anonymous>|\(native\)|at <[A-Z]/;
 /** What follows a stack's last frame where an error is printed with its properties. */
 const AFTER_FRAMES = / \{$/;
 const HTML_FRAME = /<br> &nbsp; &nbsp;at [^<]*/g;
+/** Among thousands of ports, one is soon the same as five digits inside an id or a hash. */
+const MAY_BE_PORT = /(?<![\da-f.])\d{5}(?![\da-f])/g;
 const OWN_PID = new RegExp(String.raw`(?<=pid\W{1,3}|node:)${process.pid}\b`, "gi");
 
 let secrets: ReturnType<typeof masksOf> | undefined;
@@ -64,6 +66,6 @@ export function withAliases(given: string): string {
   if (suffixes.size > 0)
     text = text.replace(/[A-Za-z\d]{6}(?![A-Za-z\d])/g, (end) => (suffixes.has(end) ? "XXXXXX" : end));
   if (ports.size > 0)
-    text = text.replace(/(?<![\d.])\d{5}(?!\d)/g, (digits) => (ports.has(Number(digits)) ? "<port>" : digits));
+    text = text.replace(MAY_BE_PORT, (digits) => (ports.has(Number(digits)) ? "<port>" : digits));
   return text.replace(OWN_PID, "<pid>");
 }
