@@ -65,7 +65,6 @@ export function withAliases(given: string): string {
   if (text.includes("/")) for (const [path, alias] of plan.paths) text = text.replaceAll(path, alias);
   if (suffixes.size > 0)
     text = text.replace(/[A-Za-z\d]{6}(?![A-Za-z\d])/g, (end) => (suffixes.has(end) ? "XXXXXX" : end));
-  if (ports.size > 0)
-    text = text.replace(MAY_BE_PORT, (digits) => (ports.has(Number(digits)) ? "<port>" : digits));
+  if (ports.size > 0) text = text.replace(MAY_BE_PORT, (digits) => (ports.has(Number(digits)) ? "<port>" : digits));
   return text.replace(OWN_PID, "<pid>");
 }
