@@ -16,8 +16,7 @@ export interface Counted {
   /** For each side, the changed files with their counters, and the places that each counter tells of. */
   files: Both<Map<string, string>>;
   placesAt: Both<Map<number, number[]>>;
-  /** For each file that the new side has, the place that tells whether it loaded. */
-  loads: Map<string, number>;
+
   /** The files that do not parse. */
   uncounted: string[];
 }
@@ -29,7 +28,7 @@ export function countChanges(sources: readonly ChangedSource[]): Counted {
     places: [],
     files: both(() => new Map()),
     placesAt: both(() => new Map()),
-    loads: new Map(),
+
     uncounted: [],
   };
   const next = both(() => 0);
@@ -44,10 +43,10 @@ export function countChanges(sources: readonly ChangedSource[]): Counted {
     for (const side of SIDE_NAMES) {
       if (texts[side] === undefined) continue;
       const counted = side === "old" ? old : now;
-      const add = (counter: number, place: ChangedPlace): number => {
+      const add = (counter: number, place: ChangedPlace): void => {
         const known = result.placesAt[side].get(next[side] + counter) ?? [];
         result.placesAt[side].set(next[side] + counter, [...known, result.places.length]);
-        return result.places.push(place) - 1;
+        result.places.push(place);
       };
       const unique = new Map(changed[side].map((token) => [`${token.counter} ${token.line}`, token]));
       for (const { counter, line, gap } of unique.values()) {
@@ -55,7 +54,7 @@ export function countChanges(sources: readonly ChangedSource[]): Counted {
         add(counter, { side, path: paths[side], line, ...(removedAt && { removedAt }) });
       }
       if (side === "new" && changed.old.length + changed.new.length > 0)
-        result.loads.set(paths.new, add(0, { side, path: paths.new, line: undefined }));
+        add(0, { side, path: paths.new, line: undefined });
       result.files[side].set(paths[side], counted.code(next[side]));
       next[side] += counted.counters;
     }
