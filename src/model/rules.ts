@@ -2,9 +2,9 @@
  * The rules by which a probe is declared and observed. They change only under a new number, and an entry is always
  * replayed under its own. docs/formats.md lists the differences.
  */
-export type RulesVersion = 1 | 2;
+export type RulesVersion = 1 | 2 | 3;
 
-export const CURRENT_RULES = 2;
+export const CURRENT_RULES = 3;
 
 /** A probe that is not recorded will be recorded under the current rules. */
 export function rulesOf(recorded: ReadonlyMap<string, { rules: RulesVersion }>, id: string): RulesVersion {
