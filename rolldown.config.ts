@@ -116,6 +116,11 @@ export default defineConfig([
   },
   {
     ...shared,
+    input: "src/languages/javascript/inside/witness-preload.ts",
+    output: { file: "dist/tests/witnesses.cjs", format: "cjs", minify, comments: false },
+  },
+  {
+    ...shared,
     input: { vise: "cli/bin.ts", flush: "src/coverage/flush.ts" },
     plugins: [browserScripts, bundledLicenses, cacheable],
     // Nobody imports the bin, and as CommonJS it starts without Node's ES module loader.

@@ -95,6 +95,8 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
         ...search,
         strict: { help: "Be red also for inputs of a type that no example allows" },
         save: { help: "Add the findings to the probe's calls or cases" },
+        accept: { value: "ID", repeats: true, help: "Accept this place that was not compared" },
+        "no-trailers": { help: "Ignore the Vise-Accept trailers of the commits since REF" },
         env: { value: "NAME", repeats: true, help: "Pass this variable to both sides, and mask its value" },
         "no-sandbox": noSandbox,
         report,

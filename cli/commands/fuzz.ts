@@ -1,5 +1,5 @@
 import { fuzz } from "../../src/actions/fuzz/fuzz.js";
-import { type FuzzDifference, fuzzHeadline, titleOf } from "../../src/fuzz/reply.js";
+import { type FuzzDifference, type FuzzPlace, fuzzHeadline, titleOf } from "../../src/fuzz/reply.js";
 import type { ProgressEvent } from "../../src/run/options.js";
 import { inert } from "../../src/text/inert.js";
 import { clip, countOf, listOf } from "../../src/text/phrases.js";
@@ -10,6 +10,7 @@ import { announcePhase } from "../render/progress.js";
 
 const MOST_OUT_OF_CONTRACT = 3;
 const MOST_ROWS = 4;
+const MOST_PLACES = 20;
 /** `timeout` and npm each send their signal twice: to the process, and to its group. */
 const SAME_SIGNAL_MS = 300;
 
@@ -31,8 +32,9 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
     ...{ ...common, ...searchOptionsOf(call), onEvent, stop: stopping.signal },
     ...{ since: value("since"), probes: values("probe"), env: values("env"), report: value("report") },
     ...{ strict: has("strict"), save: has("save"), sandbox: !has("no-sandbox") },
+    ...{ accept: values("accept"), trailers: !has("no-trailers") },
   });
-  const { differences, out_of_contract: others, lines, notes } = reply;
+  const { differences, out_of_contract: others, notes } = reply;
   const shown = has("strict") ? others : others.slice(0, MOST_OUT_OF_CONTRACT);
   const stdout = (): string[] => [
     ...differences.flatMap((difference) => linesOf(difference, "")),
@@ -43,7 +45,9 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
       ? [dim(`… and ${others.length - shown.length} more out of contract; --json lists them`)]
       : []),
     ...notes.map((note) => `${dim("note:")} ${inert(clip(note, 1000))}`),
-    ...(lines.unreached.length > 0 ? [`${yellow("not reached:")} ${inert(listOf(lines.unreached, 20))}`] : []),
+    ...placeLines("accepted", reply.accepted),
+    ...(reply.assets.length > 0 ? [`${dim("assets:")} ${inert(listOf(reply.assets, 10))}`] : []),
+    ...placeLines("not compared", reply.not_compared),
     bold(fuzzHeadline(reply)),
     nextLine(reply),
   ];
@@ -61,6 +65,17 @@ function linesOf(difference: FuzzDifference, label: string): string[] {
     ...(others > 0 ? [dim(`and in ${countOf(others, "other test")}`)] : []),
     "",
   ];
+}
+
+function placeLines(label: string, places: readonly FuzzPlace[]): string[] {
+  const lines = places
+    .slice(0, MOST_PLACES)
+    .map(
+      ({ id, place, why }) =>
+        `${yellow(`${label}:`)} ${inert(`${clip(place, 200)}: ${clip(why, 300)}`)} ${dim(`[${id}]`)}`,
+    );
+  const more = places.length - lines.length;
+  return more > 0 ? [...lines, dim(`… and ${more} more ${label}; --json lists them`)] : lines;
 }
 
 function shortened(difference: FuzzDifference): FuzzDifference {

@@ -34,14 +34,15 @@ Never make the code detect vise. Never skip, rename or delete a \`probe()\` or a
 \`.vise/proposals.toml\`. In JavaScript or TypeScript, \`vise capture --propose\` drafts calls from the tests and docs.
 
 If your work should preserve behavior, run \`vise fuzz\` before you report. It compares the old code with yours on inputs
-that no probe has. Fix each difference that it shows, and run it again. Never pass \`--save\`.
+that no probe has. Fix each difference that it shows. For each place that it lists as not compared, write a test that
+reaches it. Run it again until it is clear. Never pass \`--save\` or \`--accept\`, and never write a \`Vise-Accept\` trailer.
 
 Before you report, run \`vise coverage\`: a green gate says nothing of a line that no probe runs. Draft a proposal for each
 range that it lists as not executed. Then report:
 
 - the last verdict line and the \`lock:\` line, as printed;
 - the result of the project's own tests;
-- the \`FUZZ\` line, and the changed lines that no input reached;
+- the \`FUZZ\` line, and each place that no test can reach;
 - the \`COVERAGE\` line, the changed lines that were not executed or not measured, and your proposals for them;
 - whatever looked wrong, frozen behavior included. Report it; do not fix it unasked.
 `;

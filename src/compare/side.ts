@@ -60,3 +60,7 @@ export interface SideEnding {
   /** The last 64 KiB of both streams. */
   output: string;
 }
+
+export function onBoth<Item>(make: (side: SideName) => Item): Both<Item> {
+  return { old: make("old"), new: make("new") };
+}

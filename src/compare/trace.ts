@@ -72,8 +72,8 @@ export interface Trace {
   digest: string;
   /** They are read on demand, since few traces differ and all of them may not fit in memory. */
   observations(): Observation[];
-  /** The changed places that it ran. */
-  reached: readonly number[];
+  /** The witnesses of the change that it reported. */
+  reached: readonly string[];
   /** Whether anything changed could have had an effect on it, as what ran earlier in its process can. */
   isExposed: boolean;
   /** Whether it waited for a timer, so that what it saw may depend on a race. */

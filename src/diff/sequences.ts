@@ -148,3 +148,12 @@ function changesBetween(runs: Iterable<Run>, oldLength: number, newLength: numbe
   reach([0, oldLength, newLength]);
   return changes;
 }
+
+/** The lines that one text has and the other lacks. */
+export function changedLinesOf(before: string, after: string): string[] {
+  const [old, now] = [before.split("\n"), after.split("\n")];
+  return alignTexts(old, now).flatMap(({ oldStart, oldEnd, newStart, newEnd }) => [
+    ...old.slice(oldStart, oldEnd),
+    ...now.slice(newStart, newEnd),
+  ]);
+}

@@ -1,9 +1,10 @@
 import type { TestFinding } from "../compare/findings.js";
+import { type Evidence, type Uncompared, verdictOf } from "../compare/verdict.js";
 import { A_SCREENFUL, textDiff } from "../diff/contents.js";
 import type { Refusal } from "../model/failure.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
-import { clip, countOf } from "../text/phrases.js";
-import type { Finding, ReachedLines } from "./target.js";
+import { clip, countOf, listOf } from "../text/phrases.js";
+import type { Finding } from "./target.js";
 
 export interface FuzzDifference {
   probe?: string;
@@ -19,6 +20,12 @@ export interface FuzzDifference {
   diff: string;
 }
 
+/** Changed code that nothing compared. */
+export interface FuzzPlace extends Uncompared {
+  /** Such as `src/tax.js:4-6,9`. */
+  place: string;
+}
+
 export interface FuzzReply extends Envelope {
   verdict: "clear" | "red" | "indeterminate";
   /** The old side's commit, once it is known. */
@@ -31,20 +38,23 @@ export interface FuzzReply extends Envelope {
   inputs: number;
   differences: FuzzDifference[];
   out_of_contract: FuzzDifference[];
-  /** The changed lines that can be measured. `unreached` has them as FILE:LINE. */
+  not_compared: FuzzPlace[];
+  accepted: FuzzPlace[];
+  /** The changed style sheets, fonts and images that no scenario read. */
+  assets: string[];
+  /** The changed lines that have to be compared. `unreached` has those that were not, as FILE:LINE. */
   lines: { changed: number; reached: number; unreached: string[] };
   notes: string[];
-  /** Nothing was compared, because no code has changed. */
+  /** Nothing was compared, because nothing has changed. */
   unchanged?: true;
 }
 
-export interface Searched {
+export interface Searched extends Pick<Evidence, "places" | "witnessed" | "accepted"> {
   since: string;
   seed: number;
   inputs: number;
   asWritten: { findings: readonly TestFinding[]; tests: number; masked: number; isUnsettled: boolean };
   findings: readonly Finding[];
-  lines: readonly ReachedLines[];
   notes: string[];
   strict: boolean;
   wasStopped: boolean;
@@ -54,56 +64,69 @@ export interface Searched {
 export const UNCHANGED = "@unchanged";
 
 const MOST_DIFFERENCES = 20;
+const MOST_FLAGS = 4;
 const LONGEST_TEXT = 20_000;
 
-export function fuzzReply({
-  since,
-  seed,
-  inputs,
-  asWritten,
-  findings,
-  lines: measured,
-  notes,
-  strict,
-  wasStopped,
-}: Searched): FuzzReply {
+export function fuzzReply(searched: Searched): FuzzReply {
+  const { since, seed, inputs, asWritten, findings, strict, wasStopped } = searched;
   const listed = (isInContract: boolean): FuzzDifference[] =>
     findings
       .filter((finding) => finding.isInContract === isInContract)
       .slice(0, MOST_DIFFERENCES)
       .map(differenceOf);
   const found = [...asWritten.findings.map(differenceOfTest), ...listed(true)];
+  const counted = [...found, ...(strict ? listed(false) : [])];
+  const isComplete = !wasStopped && !asWritten.isUnsettled;
+  const judged = verdictOf({ ...searched, differences: counted.length, isComplete });
   const unlisted = found.length - MOST_DIFFERENCES;
+  const unknown = [...searched.accepted].filter((id) => !judged.ids.has(id));
   const facts = {
-    since,
-    seed,
-    tests: asWritten.tests,
-    masked: asWritten.masked,
-    inputs,
+    ...{ verdict: judged.verdict, since, seed, tests: asWritten.tests, masked: asWritten.masked, inputs },
     differences: found.slice(0, MOST_DIFFERENCES),
     out_of_contract: listed(false),
-    lines: tally(measured),
-    notes:
-      unlisted > 0
-        ? [...notes, `this list leaves out ${countOf(unlisted, "more difference")}; fix these, and run again`]
-        : notes,
+    not_compared: judged.notCompared.map(placeOf),
+    accepted: judged.accepted.map(placeOf),
+    assets: judged.assets,
+    lines: judged.lines,
+    notes: [
+      ...searched.notes,
+      ...(unlisted > 0
+        ? [`this list leaves out ${countOf(unlisted, "more difference")}; fix these, and run again`]
+        : []),
+      ...unknown.map((id) => `${clip(id, 40)} accepts nothing: it is unknown, or its code has been edited since`),
+    ],
   };
-  const [first] = [...facts.differences, ...(strict ? facts.out_of_contract : [])];
+  const [first] = counted;
   if (first) {
     const what = first.test
       ? `${first.test.file}:${first.test.line}`
       : clip(first.input.replace(/\s*\n\s*/g, " "), 200);
     const detail = `${what} differs; undo that, or if it is intended, commit it and fuzz later changes with --since that commit`;
-    return { ...envelope("fuzz", "revert", detail, 1), verdict: "red", ...facts };
+    return { ...envelope("fuzz", "revert", detail, 1), ...facts };
   }
-  const doubt = doubtOf(facts, wasStopped, asWritten.isUnsettled);
-  if (doubt) return { ...envelope("fuzz", "fix_probe", doubt, 2), verdict: "indeterminate", ...facts };
-  const unreached = facts.lines.unreached.length;
+  if (judged.verdict === "indeterminate")
+    return { ...envelope("fuzz", "fix_probe", remedyFor(facts.not_compared, searched), 2), ...facts };
   const detail =
-    unreached > 0
-      ? `no input reached ${countOf(unreached, "changed line")}, so check those another way`
-      : "no difference was found";
-  return { ...envelope("fuzz", "proceed", detail), verdict: "clear", ...facts };
+    judged.lines.changed > 0 ? "no difference was found" : "nothing that has changed can alter what the program did";
+  return { ...envelope("fuzz", "proceed", detail), ...facts };
+}
+
+function remedyFor(open: readonly FuzzPlace[], { wasStopped, asWritten }: Searched): string {
+  if (wasStopped) return "the search was interrupted; run it again";
+  if (asWritten.isUnsettled)
+    return "a test differed, but could not be run again; name its file in a test command after --";
+  const places = listOf(open.map(({ place }) => place));
+  const where =
+    asWritten.tests > 0 ? "it needs no assertion" : 'it needs no assertion, only a "test" script that runs it';
+  const flags = open.length > MOST_FLAGS ? "--accept ID" : open.map(({ id }) => `--accept ${id}`).join(" ");
+  return `write a test that reaches ${places} (${where}) and run again; where none can, a person reads the change and passes ${flags}`;
+}
+
+function placeOf({ id, file, lines, why }: Uncompared): FuzzPlace {
+  const starts = lines.filter((line) => !lines.includes(line - 1));
+  const ends = lines.filter((line) => !lines.includes(line + 1));
+  const ranges = starts.map((start, at) => (start === ends[at] ? start : `${start}-${ends[at]}`));
+  return { id, place: ranges.length > 0 ? `${file}:${ranges.join()}` : file, file, lines, why };
 }
 
 /** For a run that could not search. */
@@ -115,7 +138,10 @@ export function refusedReply({ key, failure }: Refusal): FuzzReply {
     inputs: 0,
     differences: [],
     out_of_contract: [],
-    lines: tally([]),
+    not_compared: [],
+    accepted: [],
+    assets: [],
+    lines: { changed: 0, reached: 0, unreached: [] },
     notes: [...output],
   };
   const action = kind === "usage" ? "fix_invocation" : kind === "repairable" ? "fix_probe" : "human";
@@ -139,7 +165,9 @@ export function fuzzHeadline({
   if (since === undefined) return "FUZZ INDETERMINATE — nothing was compared";
   const count = differences.length || out_of_contract.length;
   const found = verdict === "red" ? countOf(count, "difference") : "no difference";
-  const reached = lines.changed > 0 ? `; ${lines.reached}/${lines.changed} changed lines reached` : "";
+  const reached = lines.changed > 0 ? `; ${lines.reached}/${lines.changed} changed lines compared` : "";
+  if (tests + inputs + count === 0 && verdict === "clear")
+    return `FUZZ CLEAR — nothing had to be compared since ${since.slice(0, 7)}`;
   const ran = [
     ...(tests > 0 ? [countOf(tests, "test")] : []),
     ...(inputs > 0 || tests === 0 ? [`${inputs.toLocaleString("en-US")} inputs`] : []),
@@ -151,19 +179,6 @@ export function fuzzHeadline({
 export function titleOf({ probe, test, input }: FuzzDifference): string {
   if (!test) return probe ? `${probe}: ${input}` : input;
   return `${test.file}:${test.line} ${JSON.stringify(test.title)}${input && `: ${input}`}`;
-}
-
-function doubtOf(
-  { tests, inputs, lines }: Pick<FuzzReply, "tests" | "inputs" | "lines">,
-  wasStopped: boolean,
-  isUnsettled: boolean,
-): string | undefined {
-  if (wasStopped) return "the search was interrupted; run it again";
-  if (isUnsettled) return "a test differed, but could not be run again; name its file in a test command after --";
-  if (inputs + tests === 0)
-    return "no input could be compared, since each was forbidden or failed on the old side; name other functions with --module FILE, or another probe with --probe ID";
-  if (lines.changed === 0 || lines.reached > 0) return undefined;
-  return "no input reached a changed line; write a test that reaches the change, or name the changed module with --module FILE";
 }
 
 function differenceOf({ probe, input, old, new: now }: Finding): FuzzDifference {
@@ -179,14 +194,4 @@ function differenceOf({ probe, input, old, new: now }: Finding): FuzzDifference 
 
 function differenceOfTest({ others, old, new: now, ...rest }: TestFinding): FuzzDifference {
   return { ...rest, other_tests: others, old: clip(old, LONGEST_TEXT), new: clip(now, LONGEST_TEXT) };
-}
-
-function tally(measured: readonly ReachedLines[]): FuzzReply["lines"] {
-  const reached = new Map<string, boolean>();
-  for (const [path, lines] of measured.flatMap((each) => [...each])) {
-    for (const [line, didRun] of [...lines].sort(([a], [b]) => a - b))
-      reached.set(`${path}:${line}`, didRun || reached.get(`${path}:${line}`) === true);
-  }
-  const unreached = [...reached].flatMap(([place, didRun]) => (didRun ? [] : place));
-  return { changed: reached.size, reached: reached.size - unreached.length, unreached };
 }

@@ -1,6 +1,9 @@
 // What `vise fuzz` needs of a thing whose inputs it varies: a module's functions, or a command.
 
+import type { Witness } from "../compare/change/place.js";
+import type { SideName } from "../compare/side.js";
 import type { FileChange } from "../git/changes.js";
+import type { WatchedFile } from "../languages/javascript/protocol.js";
 import type { SearchTree } from "../search/search-tree.js";
 
 /** The two programs, both built. */
@@ -22,9 +25,6 @@ export interface Finding {
   isInContract: boolean;
 }
 
-/** For each changed file, from git's top level: the changed lines that can be measured, and whether each was reached. */
-export type ReachedLines = Map<string, Map<number, boolean>>;
-
 export interface Target {
   /** The key under which its findings are kept. */
   readonly name: string;
@@ -40,7 +40,9 @@ export interface Target {
   /** Waits for the inputs that are still on their way. */
   pause?(): Promise<void>;
   /** Shrinks and confirms what differed. While `isLate` says so, it shrinks no further. */
-  finish(isLate: () => boolean): Promise<{ findings: Finding[]; lines: ReachedLines; notes: string[] }>;
+  finish(isLate: () => boolean): Promise<{ findings: Finding[]; notes: string[] }>;
+  /** Repeats inputs that were compared, on a side whose changed source now has counters. */
+  witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]>;
   /** Adds these inputs to the probe's calls or cases in the user's project, and gives the files that it wrote. */
   save(inputs: readonly string[], root: string): string[];
 }

@@ -18,7 +18,7 @@ function rulesOf({ ground, terms, fork }: PreparedRun): string {
     terms.minCoverage !== undefined &&
       `\`vise ${coverageCheck(fork, terms.minCoverage)}\` must pass: the frozen probes must run that share of the lines that you change.`,
     terms.fuzz !== undefined &&
-      `\`vise ${fuzzCheck(fork, terms.fuzz)}\` must be clear: on any input, your code must do what the code that you were given does.`,
+      `\`vise ${fuzzCheck(fork, terms.fuzz)}\` must be clear: on any input, your code must do what the code that you were given does. Where it lists a change as not compared, write a test that reaches it.`,
     "Never run `vise record`, or touch vise.toml, vise.lock, .vise/blobs, .vise/journal.jsonl, a pin's spec or a protected file. `git clean -x` would.",
     terms.contracts.length > 0 &&
       `These files are the contract. Read them, and never change them:${list(terms.contracts.map(({ path }) => path))}`,

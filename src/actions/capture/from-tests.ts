@@ -1,6 +1,7 @@
 // Runs a project's tests once, for the calls that they make.
 
 import type { Side } from "../../compare/side.js";
+import { readProject } from "../../languages/javascript/project.js";
 import { examplesIn } from "../../languages/javascript/tests/examples.js";
 import { javascriptSuite, type SuiteOptions } from "../../languages/javascript/tests/suite.js";
 import { PairedRuns, type RunSettings } from "../../scenarios/tests/paired-runs.js";
@@ -11,17 +12,19 @@ const OTHER_COMMAND = "give a test command after --, or pass --no-tests";
 
 export async function examplesOfTests(
   side: Side,
-  options: Pick<SuiteOptions, "command" | "setup"> & Omit<RunSettings, "stop">,
+  options: Pick<SuiteOptions, "setup"> & Omit<RunSettings, "stop"> & { command: readonly string[] },
 ): Promise<TestExamples> {
   const sides = { old: side, new: side };
-  const suite = await javascriptSuite(sides, {
-    ...options,
-    changes: [],
-    isHarmless: () => true,
-    wantsExamples: true,
-    secrets: [],
-    surroundings: [],
-  });
+  const suite = await javascriptSuite(
+    sides,
+    await readProject(sides, { changes: [], command: options.command, isBuilt: false }),
+    {
+      ...options,
+      wantsExamples: true,
+      secrets: [],
+      surroundings: [],
+    },
+  );
   if (!suite) {
     const notes = [`package.json has no test script, so no calls come from tests; add one, ${OTHER_COMMAND}`];
     return { key: undefined, of: () => ({ calls: [], unwritable: 0, notes }) };

@@ -8,7 +8,9 @@ import { CallsTarget } from "../../fuzz/calls/target.js";
 import { commandTargets, declaredObstacleTo } from "../../fuzz/commands/targets.js";
 import type { Sides, Target } from "../../fuzz/target.js";
 
+import type { JavaScriptChange } from "../../languages/javascript/change/index.js";
 import { upgradedPackages } from "../../languages/javascript/packages/installed-versions.js";
+import { extendedSignatures } from "../../languages/javascript/source/declarations.js";
 import type { Manifest } from "../../manifest/manifest.js";
 
 import type { SearchOptions } from "../../search/budget.js";
@@ -22,7 +24,7 @@ import { blamedOnOldSide } from "./sides.js";
 export interface Comparison extends SearchOptions {
   manifest: Manifest;
   commit: string;
-
+  change: JavaScriptChange;
   plans: readonly Plan[];
   seed: number;
   fromTests: TestExamples | undefined;
@@ -54,7 +56,9 @@ export async function prepareTargets(
   const targets: Target[] = [];
   for (const [at, plan] of plans.entries()) {
     const kept = learnt.found[at] as Found;
-    const found = plan.isInternal ? await sharedWith(sides.now, kept, plan) : kept;
+    const found = plan.isInternal
+      ? await sharedWith(sides.now, kept, plan, extendedSignatures(comparison.change.texts))
+      : kept;
     notes.push(...found.notes);
     if (found.examples.length + found.guesses.length > 0)
       targets.push(new CallsTarget(sides, { ...found, spec: plan.spec, packages }, seed));

@@ -25,11 +25,11 @@ export function fuzzReport(reply: FuzzReply): Report {
         },
       ],
     }));
-  const unreached = reply.lines.unreached.map((id) => ({
-    id,
-    label: "not reached",
-    detail: "no input reached this changed line",
-  }));
+  const unreached = [
+    ...reply.not_compared.map(({ id, place, why }) => ({ id: place, label: "not compared", detail: `${why} (${id})` })),
+    ...reply.accepted.map(({ id, place, why }) => ({ id: place, label: "accepted", detail: `${why} (${id})` })),
+    ...reply.assets.map((id) => ({ id, label: "asset", detail: "no scenario read it" })),
+  ];
   return {
     command: "vise fuzz",
     headline: fuzzHeadline(reply),

@@ -1,23 +1,27 @@
 // The second step of a comparison: calls and commands, with their inputs varied.
 
-import { changedLines } from "../../fuzz/calls/reached-lines.js";
-import { CallsTarget } from "../../fuzz/calls/target.js";
+import { publicSpecifiers } from "../../calls/entry-points.js";
+import type { Witness } from "../../compare/change/place.js";
 import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
-import type { Finding, ReachedLines, Target } from "../../fuzz/target.js";
+import type { Finding, Sides, Target } from "../../fuzz/target.js";
 import type { FileChange } from "../../git/changes.js";
 import type { Project } from "../../git/project.js";
-import { isSource } from "../../languages/javascript/source/scripts.js";
-import { forOperator, Refusal } from "../../model/failure.js";
+import { Refusal } from "../../model/failure.js";
 import type { Scratch } from "../../process/scratch.js";
 import { Budget } from "../../search/budget.js";
 import { SearchTree } from "../../search/search-tree.js";
+import { compareLoading } from "./loading.js";
 import { type Comparison, prepareTargets } from "./prepare.js";
 import type { BuiltSides } from "./sides.js";
+import type { TestsResult } from "./tests.js";
+import { witnessesOfInputs } from "./witness.js";
 
 export interface SearchResult {
   found: Map<Target, Finding[]>;
+  /** What no longer loads. */
+  unloaded: Finding[];
   inputs: number;
-  lines: ReachedLines[];
+  witnessed: Witness[];
   notes: string[];
 }
 
@@ -25,11 +29,10 @@ export interface Closable {
   close(): void;
 }
 
-export interface Search extends Comparison {
+export interface Search extends Omit<Comparison, "fromTests"> {
   project: Project;
   changes: readonly FileChange[];
-  /** The changed lines, where the tests have measured them. */
-  counted: ReachedLines;
+  asWritten: TestsResult;
   scratch: Scratch;
   /** Each tree is added as it is opened. The caller closes them. */
   opened: Closable[];
@@ -40,22 +43,63 @@ export interface Search extends Comparison {
 /** The share of the time by which each phase is cut off. */
 const SHARES = { finding: 0.35, trying: 0.8, fuzzing: 1 };
 const SHRINKING_MS = 5000;
-const UNTRACED =
-  "no changed line could be traced into the build, so inputs may have missed the change; have the build write source maps";
 const LOOK_MS = 100;
 
-export const NOTHING_SEARCHED: SearchResult = { found: new Map(), inputs: 0, lines: [], notes: [] };
-
-/** The key of the refusal where no function or command can be varied. */
-export const NOTHING_TO_VARY = "@nothing-to-vary";
+export const NOTHING_SEARCHED: SearchResult = { found: new Map(), unloaded: [], inputs: 0, witnessed: [], notes: [] };
 
 export async function searchInputs(sides: BuiltSides, search: Search): Promise<SearchResult> {
-  const { project, manifest, changes, scratch, signal, stop, onProgress } = search;
+  const { project, manifest, changes, change, plans, scratch, signal, asWritten } = search;
   const trees = {
     old: new SearchTree(sides.old, manifest, scratch, signal),
     now: new SearchTree(sides.new, manifest, scratch, signal),
+    changes,
   };
   search.opened.push(trees.old, trees.now);
+  // In an application, calls of inner functions are made-up inputs already.
+  const isAllVaried =
+    plans.every(({ isInternal }) => isInternal) && manifest.probe.length === 0 && keptFindings(project.root).size === 0;
+  // The tests have compared their own calls, and one that is taken out of its test may only hang.
+  const isAsWrittenOnly = asWritten.tests > 0 && search.runs === 0;
+  const isSearched = !(isAsWrittenOnly && isAllVaried);
+
+  const [first] = plans;
+  const specifiers = [...new Set([...publicSpecifiers(sides.old.root), ...(first?.specifiers ?? [])])];
+  const loading = await compareLoading(trees, first?.existing.scope.file ?? "package.json", specifiers);
+  const loaded = { ...NOTHING_SEARCHED, unloaded: loading.findings, witnessed: loading.witnessed };
+  if (!isSearched) return loaded;
+  const loadable = plans.flatMap((plan) => {
+    const rest = plan.specifiers.filter((from) => !loading.broken.has(from));
+    return rest.length === plan.specifiers.length
+      ? plan
+      : plan.isInternal && rest.length > 0
+        ? { ...plan, specifiers: rest }
+        : [];
+  });
+  try {
+    const fromTests = isAsWrittenOnly ? undefined : asWritten.examples;
+    const varied = await varyInputs(trees, { ...search, plans: loadable, fromTests });
+    const known = new Set([...asWritten.witnessed, ...loading.witnessed]);
+    const open = change.places.filter(
+      ({ kind, witnesses }) => (kind === "code" || kind === "asset") && !witnesses.some((each) => known.has(each)),
+    );
+    const met = await witnessesOfInputs(sides, search.stop?.aborted ? [] : [...varied.found.keys()], change, open);
+    const witnessed = [...loading.witnessed, ...met.witnessed];
+    return { ...loaded, ...varied, witnessed, notes: [...varied.notes, ...met.notes] };
+  } catch (error) {
+    // Much of an application loads only under its test runner, which is no fault.
+    const isOtherwiseTold = asWritten.tests + asWritten.findings.length + loading.findings.length > 0;
+    if (!(error instanceof Refusal)) throw error;
+    if (error.key === "@calls" && (isOtherwiseTold || change.places.every(({ kind }) => kind !== "code")))
+      return { ...loaded, notes: [`no function was called with varied inputs, since ${error.failure.cause}`] };
+    throw new Refusal(error.key, { ...error.failure, output: [...asWritten.notes, ...(error.failure.output ?? [])] });
+  }
+}
+
+async function varyInputs(
+  trees: Sides,
+  search: Search & Comparison,
+): Promise<Pick<SearchResult, "found" | "inputs" | "notes">> {
+  const { project, stop, onProgress } = search;
   const budget = new Budget(search);
   const targets: Target[] = [];
   const inputs = (): number => targets.reduce((sum, { compared }) => sum + compared, 0);
@@ -63,7 +107,7 @@ export async function searchInputs(sides: BuiltSides, search: Search): Promise<S
   const until = async <Result>(share: number, stage: string, work: () => Promise<Result>): Promise<Result> => {
     const look = (): void => {
       onProgress(stage, budget.share, inputs());
-      if (stop?.aborted || budget.isPast(share)) for (const tree of Object.values(trees)) tree.isCutOff = true;
+      if (stop?.aborted || budget.isPast(share)) for (const tree of [trees.old, trees.now]) tree.isCutOff = true;
     };
     look();
     const timer = setInterval(look, LOOK_MS);
@@ -71,25 +115,19 @@ export async function searchInputs(sides: BuiltSides, search: Search): Promise<S
       return await work();
     } finally {
       clearInterval(timer);
-      for (const tree of Object.values(trees)) tree.isCutOff = false;
+      for (const tree of [trees.old, trees.now]) tree.isCutOff = false;
     }
   };
 
-  const prepared = await until(SHARES.finding, "finding examples", () => prepareTargets({ ...trees, changes }, search));
+  const prepared = await until(SHARES.finding, "finding examples", () => prepareTargets(trees, search));
   const remembered = keptFindings(project.root);
   await Promise.all(prepared.targets.map((target) => target.load?.()));
   await until(SHARES.trying, "trying the examples", async () => {
     for (const target of prepared.targets)
       if (await target.start(remembered.get(target.name) ?? [])) targets.push(target);
   });
-  if (targets.length === 0 && !stop?.aborted) {
-    const remedy =
-      "write a test, name a module with --module FILE, show a call in the README, or declare a probe with each, each_line or stdin";
-    throw new Refusal(NOTHING_TO_VARY, {
-      ...forOperator("there is nothing to compare: no test, function or command runs", remedy),
-      output: prepared.notes,
-    });
-  }
+  const result = { found: new Map<Target, Finding[]>(), inputs: 0, notes: prepared.notes };
+  if (targets.length === 0) return result;
 
   budget.beginVarying();
   await until(SHARES.fuzzing, "fuzzing", async () => {
@@ -100,11 +138,9 @@ export async function searchInputs(sides: BuiltSides, search: Search): Promise<S
   // With --runs, nothing may depend on the clock.
   const deadline = search.runs === undefined || stop?.aborted ? performance.now() + SHRINKING_MS : Infinity;
   onProgress("shrinking", 1, inputs());
-  const result: SearchResult = { found: new Map(), inputs: 0, lines: [], notes: prepared.notes };
   for (const target of targets) {
-    const { findings, lines, notes } = await target.finish(() => performance.now() > deadline);
+    const { findings, notes } = await target.finish(() => performance.now() > deadline);
     result.found.set(target, findings);
-    result.lines.push(lines);
     result.notes.push(...notes);
   }
   if ([...result.found.values()].some(({ length }) => length > 0))
@@ -113,29 +149,5 @@ export async function searchInputs(sides: BuiltSides, search: Search): Promise<S
       new Map([...result.found].map(([{ name }, all]) => [name, all.map(({ input }) => input)])),
     );
 
-  return { ...withUntracedLines(result, sides.setups.new !== undefined, targets, search), inputs: inputs() };
-}
-
-/** Counters in the source say best which lines have changed, so the search only adds which of those it reached. */
-function withUntracedLines(
-  result: SearchResult,
-  hasBuild: boolean,
-  targets: readonly Target[],
-  { project, changes, counted }: Search,
-): SearchResult {
-  if (counted.size > 0) {
-    const isCounted = (path: string, line: number): boolean => counted.get(path)?.has(line) ?? !isSource(path);
-    const lines = result.lines.map(
-      (each) =>
-        new Map([...each].map(([path, all]) => [path, new Map([...all].filter(([line]) => isCounted(path, line)))])),
-    );
-    return { ...result, lines };
-  }
-  const isBuilt = hasBuild && targets.some((target) => target instanceof CallsTarget);
-  const isTraced = result.lines.some((lines) => changes.some(({ path }) => lines.has(path)));
-  if (isBuilt && !isTraced && changedLines(project.top, changes).size > 0)
-    return { ...result, notes: [...result.notes, UNTRACED] };
-  // A build or a command may run a source file without a trace of it.
-  const runsSource = !hasBuild && targets.every((target) => target instanceof CallsTarget);
-  return runsSource ? { ...result, lines: [...result.lines, changedLines(project.top, changes)] } : result;
+  return { ...result, inputs: inputs() };
 }

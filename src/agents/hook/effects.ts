@@ -7,7 +7,8 @@ import { ifPresent } from "../../util/files.js";
 
 /** A `write` goes through a link to one file. A `remove` takes the link itself, or a folder with all it holds. */
 export type Effect =
-  { kind: "write" | "remove"; path: string } | { kind: "record" | "review" | "add" | "capture" | "fuzz" | "merge" };
+  | { kind: "write" | "remove"; path: string }
+  | { kind: "record" | "review" | "add" | "capture" | "fuzz" | "accept" | "merge" };
 
 const LAUNCHERS =
   /^(env|sudo|time|timeout|nice|nohup|command|exec|xargs|npx|npm|pnpm|pnpx|yarn|bun|bunx|node|if|then|elif|else|while|until|do|!|\{|\w+=.*)$/s;
@@ -93,6 +94,7 @@ function viseEffects(args: string[]): Effect[] {
   const [kind] = operandsOf(own.filter((_, index) => !/^(-C|--dir)$/.test(own[index - 1] ?? "")));
   if (kind === "record" && !line.includes("--preview")) return [{ kind }];
   if ((kind === "add" || kind === "capture") && !own.includes("--propose")) return [{ kind }];
+  if (kind === "fuzz" && own.some((word) => /^--accept(=|$)/.test(word))) return [{ kind: "accept" }];
   if (kind === "fuzz" && own.includes("--save")) return [{ kind }];
   return kind === "review" || kind === "merge" ? [{ kind }] : [];
 }

@@ -24,10 +24,16 @@ const REASONS = {
   add: `Only the operator adds probes to vise.toml. ${PROPOSE}`,
   capture: "Only the operator writes calls files. To suggest calls, run `vise capture --propose`.",
   fuzz: "Only the operator saves findings as probes. Run `vise fuzz` without --save, and report what it finds.",
+  accept:
+    "Only the operator accepts what `vise fuzz` reports. Write a test that reaches the place, or report its id and why it is safe.",
 };
 
 /** Why this call must not run, and what to do instead. */
 export function denialOf(tool: string, subject: string, cwd: string): string | undefined {
+  // A message may come from a here-document or a pipe, so the whole command is searched.
+  const isTrailer =
+    /\bgit\b.*\b(commit|merge|interpret-trailers)\b/s.test(subject) && /Vise-Accept\s*[:=]/i.test(subject);
+  if (WRITING_TOOLS.get(tool) === "command" && isTrailer) return REASONS.accept;
   const reachedBy = operatorFileFinder(cwd);
   const effects: Iterable<Effect> =
     WRITING_TOOLS.get(tool) === "command" ? effectsOf(subject, cwd) : [{ kind: "write", path: resolve(cwd, subject) }];

@@ -7,8 +7,7 @@ import { ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
 import { type Expression, printExpression } from "../../calls/expression.js";
 import type { CallScope } from "../../calls/protocol.js";
 import { surveyScope } from "../../calls/subject.js";
-import { isTestFile, isTypeDeclaration, kindOf } from "../../coverage/file-kinds.js";
-import type { FileChange } from "../../git/changes.js";
+import { isTypeDeclaration, kindOf } from "../../coverage/file-kinds.js";
 import type { Project } from "../../git/project.js";
 import type { Manifest } from "../../manifest/manifest.js";
 import type { CallsSpec } from "../../manifest/schema.js";
@@ -43,10 +42,11 @@ export interface Found {
   notes: string[];
 }
 
+/** `paths` are those of an application's modules to call, from git's top level. */
 export function plansFor(
   { root, prefix }: Project,
   manifest: Manifest,
-  changes: readonly FileChange[],
+  paths: readonly string[],
   { probes, modules }: { probes: readonly string[]; modules: readonly string[] },
 ): Plan[] {
   const specs = manifest.calls.filter(({ id }) => probes.length === 0 || probes.includes(id));
@@ -68,8 +68,8 @@ export function plansFor(
   const isPackage = publicSpecifiers(root).length > 0 && (Boolean(exports) || isPrivate !== true);
   if (modules.length > 0 || isPackage)
     return [{ ...plan, specifiers: specifiersFor("fuzz", root, file, modules), isInternal: false }];
-  const sources = changes
-    .flatMap(({ path }) => (path.startsWith(prefix) ? path.slice(prefix.length) : []))
+  const sources = paths
+    .flatMap((path) => (path.startsWith(prefix) ? path.slice(prefix.length) : []))
     .filter((path) => isModule(path) && existsSync(join(root, path)));
   return sources.length > 0
     ? [
@@ -113,14 +113,20 @@ export async function findExamples(old: SearchTree, plan: Plan, fromTests: TestE
   };
 }
 
-/** Keeps only the calls of functions that the new side has too, with as many parameters. */
-export async function sharedWith(now: SearchTree, found: Found, { spec }: Plan): Promise<Found> {
+/** Keeps only the calls that fit the new side too. The `extended` functions may have gained defaults. */
+export async function sharedWith(
+  now: SearchTree,
+  found: Found,
+  { spec }: Plan,
+  extended: ReadonlySet<string>,
+): Promise<Found> {
   const specifiers = [...new Set(found.scope.bindings.map(({ from }) => from))];
   const { subject } = await surveySubject(now, found.scope, specifiers, spec);
   const shared = new Set(
-    subject.functions.flatMap(({ callee, length }) =>
-      found.lengths[printExpression(callee)] === length ? printExpression(callee) : [],
-    ),
+    subject.functions.flatMap(({ callee, name, length }) => {
+      const before = found.lengths[printExpression(callee)] ?? -1;
+      return before === length || (before > length && extended.has(name)) ? printExpression(callee) : [];
+    }),
   );
   const isShared = (call: Expression): boolean => shared.has(functionOf(callsInChain(call).at(-1) ?? call));
   const others = Object.keys(found.lengths).filter((name) => !shared.has(name));
@@ -132,12 +138,7 @@ export async function sharedWith(now: SearchTree, found: Found, { spec }: Plan):
 }
 
 function isModule(path: string): boolean {
-  return (
-    /script$/.test(kindOf(path, "")) &&
-    !isTestFile(path) &&
-    !isTypeDeclaration(path) &&
-    !/\.(config|calls)\.\w+$/.test(path)
-  );
+  return /script$/.test(kindOf(path, "")) && !isTypeDeclaration(path) && !/\.(config|calls|test|spec)\.\w+$/.test(path);
 }
 
 function ofCommonestFunction(calls: readonly Expression[]): Expression[] {

@@ -3,7 +3,13 @@
 import { join } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { parseCallsFile, readCallsText } from "../../calls/calls-file.js";
-import { type Expression, isName, partsOf, printExpression } from "../../calls/expression.js";
+import { isWordedByEngine } from "../../calls/engine-errors.js";
+import { type Witness, witnessOf } from "../../compare/change/place.js";
+import type { SideName } from "../../compare/side.js";
+import { WitnessLog } from "../../languages/javascript/change/witness-log.js";
+import type { WatchedFile } from "../../languages/javascript/protocol.js";
+import { digestOf } from "../../util/hash.js";
+import { type Expression, isGet, isName, partsOf, printExpression } from "../../calls/expression.js";
 import type { CallHost } from "../../calls/host.js";
 import type { CallResult, CallScope, Loaded } from "../../calls/protocol.js";
 import { placeOf, RAN, TRUE } from "../../calls/trace/sites.js";
@@ -22,7 +28,6 @@ import { aimAt } from "./aim.js";
 import { type Cleaners, compareResults } from "./compare.js";
 import { confirm } from "./confirm.js";
 import { withoutFileIdentity } from "./file-stats.js";
-import { reachedBuiltLines, reachedLines } from "./reached-lines.js";
 import { bySize, explains, type Suspect, Suspects, sizeOf } from "./suspects.js";
 import { type Answered, Workers } from "./workers.js";
 
@@ -41,6 +46,8 @@ export interface CallsSubject {
 const SUSPECTS_PER_BATCH = 12;
 const SHRINKING_TRIES = 1200;
 const MOST_SHRUNK = 40;
+/** Of the compared calls, so many are repeated to learn what they have met. */
+const [MOST_TELLING, MOST_OTHERS] = [5000, 1000];
 
 export class CallsTarget implements Target {
   readonly name: string;
@@ -52,7 +59,9 @@ export class CallsTarget implements Target {
   /** The functions that have an example. */
   readonly #exemplified: Set<string>;
   readonly #suspects = new Suspects();
-  readonly #reached = new Set<number>();
+  /** Compared calls: the examples and those that ran something new, and others, which may have read a table's entry. */
+  readonly #telling: Expression[] = [];
+  readonly #others: Expression[] = [];
   readonly #dropped = { "old-fails": 0, unknown: 0, unsteady: 0 };
   /** The features of the new side's changed code. */
   #aimed = new Set<number>();
@@ -86,8 +95,7 @@ export class CallsTarget implements Target {
   }
 
   async start(remembered: readonly string[]): Promise<boolean> {
-    const [old, now] = await this.load();
-    for (const feature of now?.features ?? []) this.#reached.add(feature);
+    const [old] = await this.load();
     // What the old side does not export has nothing to be compared with.
     const unknown = new Set(old?.missing.map(({ local }) => local));
     const isComparable = (call: Expression): boolean =>
@@ -148,14 +156,32 @@ export class CallsTarget implements Target {
         : []),
       ...(unsteady > 0 ? [`${countOf(unsteady, "input")} differed once, but not again in fresh processes`] : []),
     ];
-    const inSource = reachedLines(
-      this.sides.now.top,
-      this.sides.changes,
-      this.#workers.hosts[1].traced.values(),
-      this.#reached,
-    );
-    const lines = inSource.size > 0 ? inSource : reachedBuiltLines(this.sides, this.#workers.hosts, this.#reached);
-    return { findings: confirmed.map(({ finding }) => finding), lines, notes };
+    return { findings: confirmed.map(({ finding }) => finding), notes };
+  }
+
+  async witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]> {
+    const tree = side === "old" ? this.sides.old : this.sides.now;
+    const { scope, spec } = this.subject;
+    const calls = [...this.#telling, ...this.#others];
+    if (calls.length === 0) return [];
+    const log = new WitnessLog(tree.side, watched, join(tree.folder, "calls", `witnesses-${digestOf(this.name)}`));
+    const env = { ...tree.environment, ...spec?.env };
+    const host = tree.host(scope, spec, { env: { ...env, ...log.variables(env) } });
+    try {
+      await host.load();
+      // Whatever copies a table as it loads reads every entry.
+      const loaded = log.read();
+      await host.run(calls, { isHurried: true });
+      const values = calls.flatMap((call) => (isName(call) ? call.name : isGet(call) ? call.get : []));
+      const exported = values.map((local) => scope.bindings.find((each) => each.local === local)?.imported ?? local);
+      return [
+        ...loaded.filter((witness) => !witness.startsWith("entry:")),
+        ...log.read().slice(loaded.length),
+        ...exported.map(witnessOf.export),
+      ];
+    } finally {
+      host.close();
+    }
   }
 
   save(inputs: readonly string[], root: string): string[] {
@@ -210,8 +236,14 @@ export class CallsTarget implements Target {
       else this.#dropped[comparison.verdict]++;
       if (comparison.verdict === "differs")
         differing.push({ call, kind: comparison.kind, isInContract: explorer.contract.allows(call) });
-      if (!old.features && !now.features && !keepsAll) continue;
-      for (const feature of now.features ?? []) this.#reached.add(feature);
+      const isTelling = keepsAll || Boolean(old.features ?? now.features);
+      const [kept, most] = isTelling ? [this.#telling, MOST_TELLING] : [this.#others, MOST_OTHERS];
+      // Two sides that fail alike, as for want of `window`, have compared nothing.
+      const counts =
+        comparison.verdict === "same" ||
+        (comparison.verdict === "differs" && differing.at(-1)?.isInContract && !now.problem);
+      if (counts && kept.length < most && !isWordedByEngine(old.text ?? "")) kept.push(call);
+      if (!isTelling) continue;
       // The sides number their sites alike, so the old one's features are set apart.
       const features = [...(now.features ?? []), ...(old.features ?? []).map((feature) => -feature)];
       const merged = {

@@ -33,6 +33,11 @@ export class Aim {
     return this.#measured > 0 && this.#reaching.size === 0;
   }
 
+  /** For each changed line, an input that ran it. */
+  get representatives(): Input[] {
+    return [...this.#reaching.values()].flatMap((inputs) => inputs.slice(0, 1));
+  }
+
   /** An input that runs a changed line which others miss. A rare line gets as many turns as a common one. */
   pick(random: Random): Input | undefined {
     const telling = [...this.#reaching.values()].filter(({ length }) => length < this.#measured);

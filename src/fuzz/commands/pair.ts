@@ -2,6 +2,11 @@
 
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import type { Witness } from "../../compare/change/place.js";
+import type { SideName } from "../../compare/side.js";
+import { WitnessLog } from "../../languages/javascript/change/witness-log.js";
+import type { WatchedFile } from "../../languages/javascript/protocol.js";
+import { linesIn } from "./lcov-lines.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { runJobs } from "../../process/pool.js";
 import type { Sides } from "../target.js";
@@ -68,6 +73,26 @@ export class Pair {
     }
   }
 
+  /** What these inputs meet on one side: JavaScript by its counters, and other languages by their LCOV. */
+  async witness(name: SideName, watched: readonly WatchedFile[], inputs: readonly Input[]): Promise<Witness[]> {
+    const key = name === "old" ? "old" : "now";
+    const [tree, side] = [this.sides[key], this.runners[key]];
+    const timeout = Math.min(this.spec.timeout, COVERAGE_SLOWDOWN * this.timeout);
+    const witnessed = new Set<Witness>();
+    // The other side repeats its inputs meanwhile.
+    const folder = join(tree.folder, "repeated");
+    for (const [at, input] of inputs.entries()) {
+      const coverage = side.runner.scratch.freshFolder();
+      const log = new WitnessLog(tree.side, watched, join(coverage, "witnesses"));
+      const { env, ...invocation } = this.#place(input, at, folder);
+      const variables = log.variables({ ...tree.environment, ...this.spec.env });
+      const { isBroken } = await answerOf(side, { ...invocation, env: { ...env, ...variables }, timeout, coverage });
+      for (const witness of isBroken ? [] : [...log.read(), ...linesIn(coverage, tree.side)]) witnessed.add(witness);
+      side.runner.scratch.discard(coverage);
+    }
+    return [...witnessed];
+  }
+
   /** What the new side does with a case where it lies, as in a gate. */
   inPlace({ file = "", combination }: Input): Promise<Answer> {
     const { spec, timeout } = this;
@@ -84,9 +109,9 @@ export class Pair {
     await runJobs(jobs, this.jobs).finally(() => rmSync(this.#folder, { recursive: true, force: true }));
   }
 
-  #place({ text, file, combination }: Input, at: number): Omit<Invocation, "timeout"> {
+  #place({ text, file, combination }: Input, at: number, parent = this.#folder): Omit<Invocation, "timeout"> {
     const { spec } = this;
-    const folder = join(this.#folder, String(at).padStart(3, "0"));
+    const folder = join(parent, String(at).padStart(3, "0"));
     const common = { spec, stdin: this.#stdin, masks: [[folder, "<cases>"] as const, ...this.#masks] };
     if (file === undefined) return { ...common, env: { ...combination, VISE_LINE: text } };
     const path = join(folder, basename(file));

@@ -1,3 +1,6 @@
+import type { Witness } from "../../compare/change/place.js";
+import type { SideName } from "../../compare/side.js";
+import type { WatchedFile } from "../../languages/javascript/protocol.js";
 import { clip, countOf } from "../../text/phrases.js";
 import { evenSample } from "../../util/lists.js";
 import type { Finding, Target } from "../target.js";
@@ -15,6 +18,7 @@ const SHRINKING_TRIES = 200;
 /** Each try that still hangs takes the whole time limit. */
 const TRIES_ON_A_HANG = 8;
 const CONFIRMATIONS = 4;
+const MOST_REPEATED = 32;
 const LEAST_SECONDS = 2;
 const CANNOT_WRITE = /read-only file system/i;
 
@@ -25,6 +29,8 @@ export class CommandTarget implements Target {
   readonly #corpus: Input[];
   /** The examples that have not run yet. */
   #untried: Input[] = [];
+  /** Some of the compared inputs, those that did something new first. */
+  readonly #compared: Input[] = [];
   readonly #shapes = new Set<string>();
   /** The shortest input for each symptom. */
   readonly #suspects = new Map<string, Trial>();
@@ -58,7 +64,6 @@ export class CommandTarget implements Target {
       this.skip(obstacle);
       return false;
     }
-    this.aim.coverage.join();
     const seconds = (performance.now() - began) / 1000 / first.length;
     pair.timeout = Math.min(pair.spec.timeout, Math.max(LEAST_SECONDS, 10 * seconds));
     const kept = remembered.flatMap((written) => readInput(written, pair.spec, examples) ?? []).filter(isUsable);
@@ -99,8 +104,15 @@ export class CommandTarget implements Target {
       }),
     );
     if (findings.length === 0) await this.aim.catchUp(isLate);
-    const { lines, notes } = this.aim.coverage.leave();
-    return { findings, lines, notes: [...this.#notes(), ...notes] };
+    return { findings, notes: this.#notes() };
+  }
+
+  witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]> {
+    return this.pair.witness(
+      side,
+      watched,
+      [...new Set([...this.aim.representatives, ...this.#compared])].slice(0, MOST_REPEATED),
+    );
   }
 
   save(inputs: readonly string[], root: string): string[] {
@@ -151,7 +163,8 @@ export class CommandTarget implements Target {
       const unsteady = this.#unsteady;
       const isNew = agree(old, now) ? this.#learn(trial) : await this.#suspect(trial);
       if (this.#unsteady > unsteady) continue;
-      this.aim.coverage.inputs.compared++;
+      if (!now.isBroken && isNew) this.#compared.unshift(input);
+      else if (!now.isBroken && this.#compared.length < FIRST_EXAMPLES) this.#compared.push(input);
       if (!now.isBroken) (isNew || examples.includes(input) ? promising : rest).push(input);
     }
     return { promising, rest };

@@ -57,6 +57,26 @@ export interface JavaScriptPlan extends RunPlan {
   secrets: readonly string[];
   /** False for a run that only shows whether the tests pass without vise. */
   isObserved: boolean;
+  watched: readonly WatchedFile[];
   /** Whether to write down the calls that the tests make. */
   wantsExamples: boolean;
+}
+
+/** The keys that lead to an entry of a table, and what to report when it is read. */
+export type WatchedEntry = [keys: (string | number)[], witness: string];
+
+/** A changed data file, by its path from git's top level. */
+export interface WatchedFile {
+  path: string;
+  entries: WatchedEntry[];
+}
+
+/** Holds a `WitnessPlan`, as JSON. */
+export const WITNESS_VARIABLE = "VISE_WITNESSES";
+
+/** For a process that only has to report witnesses. Each is a line of JSON in `log`. */
+export interface WitnessPlan {
+  top: string;
+  watched: readonly WatchedFile[];
+  log: string;
 }

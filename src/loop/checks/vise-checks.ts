@@ -38,9 +38,12 @@ export function resultOfCoverage(reply: CoverageReply): CheckResult {
 }
 
 const MOST_FINDINGS = 5;
+const MOST_PLACES = 20;
+const REACH =
+  "No difference was found, but these changes were not compared. For each, write a test that reaches it and that also runs on the code that you were given; it needs no assertion. Undo a change that no test can reach.";
 
 export function fuzzCheck(fork: string, seconds: number): string {
-  return `fuzz --since ${fork} --time ${seconds}`;
+  return `fuzz --since ${fork} --time ${seconds} --no-trailers`;
 }
 
 /** Fuzzing has confirmed each difference, so it is never asked again. */
@@ -56,7 +59,8 @@ export function resultOfFuzz(reply: FuzzReply): CheckResult {
     return { kind: "fail", summary, errors: [...findings, advice].join("\n\n") };
   }
   if (reply.unchanged) return { kind: "pass", summary: "there is no changed code to fuzz" };
-  const errors = [detail, ...reply.notes.slice(0, 10)].join("\n");
+  const places = reply.not_compared.slice(0, MOST_PLACES).map(({ place, why }) => `${place}: ${why}`);
+  const errors = [...(places.length > 0 ? [REACH, ...places] : [detail]), ...reply.notes.slice(0, 10)].join("\n");
   if (action === "fix_probe") return { kind: "fail", summary, errors };
   return { kind: "halt", summary: `fuzzing needs a person: ${clip(detail, 600)}`, errors };
 }

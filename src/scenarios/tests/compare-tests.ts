@@ -1,5 +1,6 @@
 // Runs a project's tests on both sides, and confirms where they differ.
 
+import { type Witness, witnessOf } from "../../compare/change/place.js";
 import { confirmDifferences, type Subject } from "../../compare/confirm.js";
 import type { Difference } from "../../compare/differences.js";
 import { type Both, SIDE_NAMES, type Side, type SideName } from "../../compare/side.js";
@@ -24,8 +25,8 @@ export interface TestsCompared {
   differences: Difference[];
   /** The ids of the tests that both sides ran. A script that declares none is one. */
   tests: Set<string>;
-  /** The indexes of the suite's places that ran in a scenario which passes, and which was compared. */
-  reached: Set<number>;
+  /** What the scenarios reported that pass, and that were compared. */
+  reached: Set<Witness>;
   /** Those whose difference could be neither confirmed nor shown to be noise. */
   unsettled: Scenario[];
   masked: number;
@@ -77,7 +78,11 @@ class TestComparison {
     await this.#compareUnedited(reaching.old.filter((file) => !edited.old.has(file)));
     await this.#compareEdited();
     // Which tests reach the change is read from their imports. If that missed a file, the others get their turn.
-    const isMissed = places.some(({ line }, at) => line === undefined && !this.result.reached.has(at));
+    const isMissed = places.some(
+      ({ path, kind }) =>
+        kind === "code" &&
+        places.every((place) => place.path !== path || !place.witnesses.some((each) => this.result.reached.has(each))),
+    );
     if (isMissed && (this.result.tests.size > 0 || reaching.old.length === 0))
       await this.#compareUnedited(tests.old.filter((file) => !reaching.old.includes(file) && !edited.old.has(file)));
   }
@@ -168,10 +173,13 @@ class TestComparison {
     result.masked += confirmed.masked;
 
     const isScript = [...runs.old.traces.values()].every(({ scenario }) => scenario.role !== "test");
-    for (const { id, role } of confirmed.compared) {
+    for (const { id, role, file } of confirmed.compared) {
       // Two sides that fail alike may both lack what the test needs.
       if (SIDE_NAMES.every((side) => runs[side].traces.get(id)?.outcome !== "passes")) continue;
-      if (role === "test" || (role === "loading" && isScript)) result.tests.add(id);
+      if (role === "test" || (role === "loading" && isScript)) {
+        result.tests.add(id);
+        result.reached.add(witnessOf.test(file));
+      }
       for (const side of SIDE_NAMES)
         for (const place of runs[side].traces.get(id)?.reached ?? []) result.reached.add(place);
     }

@@ -2,6 +2,9 @@
 
 import type { Outcome, Scenario, Trace } from "../../compare/trace.js";
 
+/** A counter's number, or any other witness. */
+export type Report = number | string;
+
 /** What one run is to do. */
 export interface RunPlan {
   /** The folder for the logs. */
@@ -15,15 +18,15 @@ export interface RunPlan {
 
 /**
  * One line of a log, as JSON. After an `ended` or a `partOf` come a tab and the observations, as JSON too, so that a
- * reader need not parse what it does not compare. `ran` has the numbers of the counted pieces of source that ran.
+ * reader need not parse what it does not compare. `ran` has the witnesses that were reported.
  */
 export type LogEntry =
   | { started: Scenario }
-  | ({ ended: string; outcome: Outcome; ran: number[] } & Pick<Trace, "failure" | "digest" | "isTimed" | "draws">)
+  | ({ ended: string; outcome: Outcome; ran: Report[] } & Pick<Trace, "failure" | "digest" | "isTimed" | "draws">)
   /** From a process that a scenario started. `child` orders those of one scenario. */
-  | { partOf: string; child: string; digest: string; ran: number[] }
-  /** Outside any scenario. */
-  | { ran: number[] }
+  | { partOf: string; child: string; digest: string; ran: Report[] }
+  /** Outside any test or hook: as a test file loads or not, and in a process that runs test files or not. */
+  | { ran: Report[]; isLoading: boolean; isInRunner: boolean }
   /** What follows shares no memory with what came before. */
   | { isFresh: true }
   /** The test runner itself has ended. */

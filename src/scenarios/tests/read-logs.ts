@@ -5,20 +5,22 @@ import { join } from "node:path";
 import type { Observation, Scenario, Trace } from "../../compare/trace.js";
 import { streamFile } from "../../util/files.js";
 import { append } from "../../util/lists.js";
-import { LOG_SUFFIX, type LogEntry } from "./log.js";
+import { LOG_SUFFIX, type LogEntry, type Report } from "./log.js";
+import type { Witness } from "../../compare/change/place.js";
 
 export interface Logged {
   traces: Map<string, Trace>;
   /** For each scenario, the test files that ran in the same memory. */
   sharing: Map<string, ReadonlySet<string>>;
-  /** The changed places that ran outside any test or hook, in a process that went on to pass one. */
-  loaded: Set<number>;
+  /** What was reported as test files loaded, in a process that went on to pass a test. */
+  loaded: Set<Witness>;
   /** Whether any test runner reported a failure. Undefined where none reported. */
   hasRunnerFailed: boolean | undefined;
 }
 
 export interface Meaning {
-  placesAt(counter: number): readonly number[];
+  /** Only those of the change. */
+  witnessesIn(reports: readonly Report[]): Witness[];
   /** Whether every scenario may be affected by the change. */
   isAllExposed: boolean;
 }
@@ -33,19 +35,23 @@ const [NEWLINE, TAB] = [0x0a, 0x09];
 
 export function readLogs(folder: string, meaning: Meaning): Logged {
   const logs = logsIn(folder).map((path) => new LogReader(path).read());
-  const placesOf = (counters: readonly number[]): number[] => counters.flatMap((counter) => meaning.placesAt(counter));
-  const parts = new Map<string, (Line & { entry: { child: string; digest: string; ran: number[] } })[]>();
+  const { witnessesIn } = meaning;
+  const parts = new Map<string, (Line & { entry: { child: string; digest: string; ran: Report[] } })[]>();
   for (const { entry, body } of logs.flat()) if ("partOf" in entry) append(parts, entry.partOf, { entry, body });
-  // A thread, a global setup or a service may serve any test.
+  // A thread, a global setup or a service may serve any test. A test that vise did not recognize has compared nothing.
   const strays = logs
     .filter((lines) => !lines.some(({ entry }) => "started" in entry || "partOf" in entry))
-    .flatMap((lines) => lines.flatMap(({ entry }) => ("ran" in entry ? placesOf(entry.ran) : [])));
+    .flatMap((lines) =>
+      lines.flatMap(({ entry }) => ("isInRunner" in entry && !entry.isInRunner ? witnessesIn(entry.ran) : [])),
+    );
   const result: Logged = { traces: new Map(), sharing: new Map(), loaded: new Set(strays), hasRunnerFailed: undefined };
 
   for (const lines of logs) {
     const fresh = () => ({
       files: new Set<string>(),
-      loaded: [] as number[],
+      loaded: [] as Witness[],
+      /** It is a test file's imports if such a file starts next, and may otherwise be a test that vise cannot see. */
+      unexplained: [] as Witness[],
       isExposed: meaning.isAllExposed || strays.length > 0,
     });
     let memory = fresh();
@@ -56,13 +62,15 @@ export function readLogs(folder: string, meaning: Meaning): Logged {
       else if ("started" in entry) {
         const scenario = entry.started;
         scenarios.set(scenario.id, scenario);
+        const before = memory.unexplained.splice(0);
+        if (scenario.role === "loading") memory.loaded.push(...before);
         result.sharing.set(scenario.id, memory.files.add(scenario.file));
         result.traces.set(scenario.id, unfinished(scenario));
       } else if ("ended" in entry) {
         const { ended, outcome, failure, isTimed, draws } = entry;
         const own = (parts.get(ended) ?? []).toSorted((a, b) => a.entry.child.localeCompare(b.entry.child, "en"));
         const all = [{ entry, body }, ...own];
-        const reached = [...new Set(all.flatMap((each) => placesOf(each.entry.ran)))];
+        const reached = [...new Set(all.flatMap((each) => witnessesIn(each.entry.ran)))];
         memory.isExposed ||= reached.length > 0;
         const scenario = scenarios.get(ended) as Scenario;
         if (outcome === "passes" && scenario.role !== "loading")
@@ -73,15 +81,18 @@ export function readLogs(folder: string, meaning: Meaning): Logged {
           observations: () => all.flatMap((each) => observationsAt(each.body)),
         });
       } else if (!("partOf" in entry)) {
-        memory.loaded.push(...placesOf(entry.ran));
-        memory.isExposed ||= memory.loaded.length > 0;
+        const witnesses = witnessesIn(entry.ran);
+        (entry.isLoading ? memory.loaded : memory.unexplained).push(...witnesses);
+        memory.isExposed ||= witnesses.length > 0;
       }
     }
     // A script that declares no test is one itself.
-    const isScript = [...scenarios.values()].every(
-      ({ role, id }) => role === "loading" && result.traces.get(id)?.outcome === "passes",
-    );
-    if (isScript) for (const place of memory.loaded) result.loaded.add(place);
+    const isScript =
+      scenarios.size > 0 &&
+      [...scenarios.values()].every(
+        ({ role, id }) => role === "loading" && result.traces.get(id)?.outcome === "passes",
+      );
+    if (isScript) for (const place of [...memory.loaded, ...memory.unexplained]) result.loaded.add(place);
   }
   return result;
 }

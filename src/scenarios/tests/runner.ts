@@ -4,7 +4,8 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Side, SideName } from "../../compare/side.js";
 import type { Ending } from "../../process/shell.js";
-import type { RunPlan } from "./log.js";
+import { reported } from "../../compare/change/place.js";
+import type { Report, RunPlan } from "./log.js";
 import { type Logged, readLogs } from "./read-logs.js";
 import type { Staging, Suite } from "./suite.js";
 import { type Patience, RunWatch } from "./watch-run.js";
@@ -91,8 +92,10 @@ export class TestRunner {
 }
 
 export function readRun(suite: Suite, side: SideName, ended: RunEnding): Run {
+  const known = new Set(suite.places.flatMap(({ witnesses }) => witnesses));
   const meaning = {
-    placesAt: (counter: number) => suite.placesAt(side, counter),
+    witnessesIn: (reports: readonly Report[]) =>
+      reports.map((each) => reported(side, each)).filter((each) => known.has(each)),
     isAllExposed: suite.hasUncountedChange,
   };
   return { ...ended, ...readLogs(join(ended.folder, "logs"), meaning) };

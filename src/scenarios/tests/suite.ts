@@ -1,19 +1,10 @@
 // What a language tells of a project's tests. All paths are from git's top level.
 
+import type { Place } from "../../compare/change/place.js";
 import type { Both, Side, SideCommand, SideName } from "../../compare/side.js";
 import type { Trace } from "../../compare/trace.js";
 import type { CommandSpec } from "../../manifest/schema.js";
 import type { RunPlan } from "./log.js";
-
-/** A piece of source that one side has and the other lacks. */
-export interface ChangedPlace {
-  side: SideName;
-  path: string;
-  /** Without a line, it stands for the file as a whole. */
-  line: number | undefined;
-  /** Of old code that nothing replaces: where it would stand on the new side. */
-  removedAt?: { path: string; line: number };
-}
 
 /** Files to write on a side. Undefined removes one. */
 export type Files = Map<string, string | Buffer | undefined>;
@@ -33,14 +24,12 @@ export interface Suite {
   tests: Both<readonly string[]>;
   reaching: Both<readonly string[]>;
   edited: Both<ReadonlySet<string>>;
-  places: readonly ChangedPlace[];
-  /** Something has changed that has no places, such as a data file or a dependency, so any test may be affected. */
+  places: readonly Place[];
+  /** Something has changed that a test may feel without reporting it, such as a data file or a dependency. */
   hasUncountedChange: boolean;
   /** The build that has to see the staged files, where the tests run its output. */
   setup: CommandSpec | undefined;
 
-  /** The indexes of the places that a counter of this side tells of. */
-  placesAt(side: SideName, counter: number): readonly number[];
   /** The tests of one text, and the side's changed source, instrumented. */
   stage(staging: Staging): Files;
   /** What keeps all but these test files from running. */

@@ -6,15 +6,23 @@ import { noteImports } from "./examples.js";
 import { beginLoading, endLoading, step } from "./lifecycle.js";
 import { tick } from "./pins/clock.js";
 import { plan, siteAt } from "./plan.js";
-import { ran } from "./reach.js";
+import type { WatchedEntry } from "../protocol.js";
+import { ran, read } from "./reach.js";
+import { watchTable } from "./witnesses.js";
 import { type Realm, tests } from "./realms.js";
-import { current } from "./recording.js";
+import { current, state } from "./recording.js";
 
 /** For each site, the calls that have their callee and not yet their result. */
 const openCalls = new Map<string, Call[]>();
 
+/** Whatever copies a table as it loads reads every entry, so only a test's own doing counts. */
+export function readEntry(witness: string): void {
+  if (state.running.length > 0 || [...openCalls.values()].some(({ length }) => length > 0)) read(witness);
+}
+
 export const api = {
   ran,
+  watch: (table: unknown, entries: WatchedEntry[]): unknown => watchTable(table, entries, readEntry),
 
   enter(id: string, realm: Realm): void {
     tests.realm = realm;

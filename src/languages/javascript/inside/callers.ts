@@ -1,7 +1,7 @@
 // Who is asking, where no scenario's context tells.
 
 import { fileURLToPath } from "node:url";
-import { workerData } from "node:worker_threads";
+import { isMainThread, workerData } from "node:worker_threads";
 import { isAmong } from "../../../model/paths.js";
 import { attempt } from "./patch.js";
 import { plan } from "./plan.js";
@@ -24,6 +24,13 @@ export function callingFiles(): string[] {
 
 export function isProjects(file: string): boolean {
   return isAmong(file, [plan.top]) && !/\/(node_modules|\.yarn)\/|\/\.pnp\./.test(file);
+}
+
+/** Whether a runner runs test files here. A service or a thread of the program's own does not. */
+export function runsTests(realm: Realm): boolean {
+  const file = comingTestFile(realm);
+  if (file === process.argv[1]) return isMainThread && Boolean(process.env.NODE_TEST_CONTEXT);
+  return file !== undefined || /\/mocha\//.test(process.argv[1] ?? "");
 }
 
 /**

@@ -3,7 +3,9 @@
 import { readFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { GLOBAL, type JavaScriptPlan } from "../protocol.js";
-import { api } from "./api.js";
+import { api, readEntry } from "./api.js";
+import { read } from "./reach.js";
+import { offer, watchParsing, watchReads } from "./witnesses.js";
 import { watchCommands } from "./effects/commands.js";
 import { watchFiles } from "./effects/files.js";
 import { watchOutput } from "./effects/output.js";
@@ -31,15 +33,16 @@ export function start(planFile: string): void {
     });
     for (const install of [pinClock, pinTimers, pinCrypto, aliasTemporaryNames]) install();
     for (const install of [watchResponses, watchSql, watchFiles, watchOutput]) install();
+    watchReads(plan.top, plan.watched, read);
     continueParent();
   }
   syncBuiltinESMExports();
 }
 
 function equip(realm: Realm): void {
-  // Not enumerable, so that no check for leaked globals sees it.
-  Object.defineProperty(realm, GLOBAL, { value: api, configurable: true });
+  offer(realm, api);
   if (!plan.isObserved) return;
+  watchParsing(realm, plan.top, plan.watched, readEntry);
   pinDate(realm);
   pinMathRandom(realm);
 }

@@ -1,19 +1,36 @@
-// The counters that changed source files call.
+// The witnesses that changed source and data report.
 
+import { runsTests } from "./callers.js";
 import { log } from "./log-file.js";
-import { state } from "./recording.js";
+import { tests } from "./realms.js";
+import { context, state } from "./recording.js";
 
-/** For each counter, the round in which it was last noted. A round ends when a scenario starts or ends. */
-const noted: number[] = [];
+/** For each, the round in which it was last noted. A round ends when a scenario starts or ends. */
+const counters: number[] = [];
+const others = new Map<string, number>();
 let round = 1;
 
-/** Tests that run at the same time all count as having run it. */
 export function ran(counter: number): void {
-  if (noted[counter] === round) return;
-  noted[counter] = round;
-  if (state.running.length === 0) log({ ran: [counter] });
+  if (counters[counter] === round) return;
+  counters[counter] = round;
+  note(counter);
+}
+
+/** What vise reads for itself does not count. */
+export function read(witness: string): void {
+  if (state.isReading || others.get(witness) === round) return;
+  others.set(witness, round);
+  note(witness);
+}
+
+/** Tests that run at the same time all count as having reported it. */
+function note(witness: number | string): void {
+  if (state.running.length === 0) {
+    const isLoading = state.isLoading || context.getStore()?.scenario.role === "loading";
+    log({ ran: [witness], isLoading, isInRunner: runsTests(tests.latest) });
+  }
   for (const recording of state.running) {
-    recording.ran.add(counter);
+    recording.ran.add(witness);
     recording.onObserved?.();
   }
 }

@@ -32,7 +32,7 @@ interface Channel {
 
 export class Recording {
   readonly observations: Observation[] = [];
-  readonly ran = new Set<number>();
+  readonly ran = new Set<number | string>();
   /** Each is called as the scenario ends. */
   readonly atEnd = new Map<unknown, () => void>();
   /** The parts of values that are still being read, such as a response's body. */

@@ -50,10 +50,15 @@ export async function changedInputs(change: Change): Promise<string[]> {
     const isInput =
       basename(path) === "package.json"
         ? fieldsOf(await packageAt(change, path)) !== fieldsOf(readPackage(join(top, dirname(path))))
-        : SETTINGS.includes(basename(path)) || PATCH.test(path) || tarballs.includes(path);
+        : isInstallInput(path) || tarballs.includes(path);
     if (isInput) inputs.add(path);
   }
   return [...inputs].sort();
+}
+
+/** A lockfile, a patch or a package manager's settings. */
+export function isInstallInput(path: string): boolean {
+  return SETTINGS.includes(basename(path)) || PATCH.test(path);
 }
 
 function fieldsOf(manifest: unknown): string {

@@ -73,6 +73,16 @@ export function changedSignatures(sources: Both<Sources>): Set<string> {
   return new Set([...names].filter((name) => String(old.get(name)?.sort()) !== String(now.get(name)?.sort())));
 }
 
+/** The names of the functions that still have all of their parameters, in their places. */
+export function extendedSignatures(sources: Both<Sources>): Set<string> {
+  const [old, now] = [signaturesIn(sources.old), signaturesIn(sources.new)];
+  const isKept = (name: string, before: string): boolean =>
+    now.get(name)?.some((after) => `${after},`.startsWith(before)) === true;
+  return new Set(
+    [...old].flatMap(([name, all]) => (all.every((before) => isKept(name, before && `${before},`)) ? name : [])),
+  );
+}
+
 function signaturesIn(sources: Sources): Map<string, string[]> {
   const signatures = new Map<string, string[]>();
   for (const [path, text] of sources) {

@@ -1,6 +1,6 @@
 // Which of a checkout's files lead to which. It reads no configuration, and errs toward more links than there are.
 
-import { readFileSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { join, posix } from "node:path";
 import { ifPresent } from "../../../util/files.js";
@@ -9,6 +9,7 @@ import { parsePackage } from "../../../util/package-json.js";
 import { isSource } from "./scripts.js";
 
 export interface Links {
+  specifiers: string[];
   imports: string[];
   /** The files that some other string in it names, as one that it starts or reads. */
   mentions: string[];
@@ -27,7 +28,14 @@ const TYPE_IMPORT = /^\s*(import|export) type\b[^;"']*["'][^"']*["']/gm;
 const PATH = /["'`]((?:<rootDir>\/|[\w.@~-]*\/)*[\w.-]+\.\w{1,6}|\.\.?\/[\w./-]*)["'`]/g;
 const DYNAMIC =
   /\b(?:require|import)\s*\(\s*(?!["'][^"']*["']\s*[,)]|\/\*)|\bimport\.meta\.glob|\brequire\.context|autoload|require-?(all|dir)/i;
-const NO_LINKS: Links = { imports: [], mentions: [], missing: [], isDynamic: false, isThroughBuild: false };
+const NO_LINKS: Links = {
+  specifiers: [],
+  imports: [],
+  mentions: [],
+  missing: [],
+  isDynamic: false,
+  isThroughBuild: false,
+};
 
 /** Paths are from git's top level. */
 export class ModuleGraph {
@@ -59,10 +67,11 @@ export class ModuleGraph {
   }
 
   textOf(path: string): string | undefined {
+    const file = join(this.top, path);
     if (!this.#texts.has(path))
       this.#texts.set(
         path,
-        this.files.has(path) ? ifPresent(() => readFileSync(join(this.top, path), "utf8")) : undefined,
+        this.files.has(path) && ifPresent(() => statSync(file))?.isFile() ? readFileSync(file, "utf8") : undefined,
       );
     return this.#texts.get(path);
   }
@@ -121,6 +130,7 @@ export class ModuleGraph {
     const specifiers = [...new Set([...text.matchAll(IMPORT)].map(([, , specifier = ""]) => specifier))];
     const found = specifiers.map((specifier) => ({ specifier, files: this.resolve(specifier, path) }));
     return {
+      specifiers,
       imports: [...new Set(found.flatMap(({ files }) => files))],
       mentions: this.mentionedIn(text, path),
       missing: found.flatMap(({ specifier, files }) =>

@@ -15,8 +15,9 @@ export interface Script {
 const SOURCE = /\.([cm]?[jt]sx?|vue|svelte)$/;
 const BLOCK = /(<script\b((?:"[^"]*"|'[^']*'|[^>"'])*)>)(.*?)<\/script>/dgs;
 
-export function isSource(path: string): boolean {
-  return SOURCE.test(path);
+/** With its text, a program that has no extension is known too. */
+export function isSource(path: string, text = ""): boolean {
+  return SOURCE.test(path) || /^#!.*\bnode\b/.test(text);
 }
 
 /** Undefined where any of it does not parse. */

@@ -1,9 +1,9 @@
 // A callback can be written down if its source means the same outside its test.
 
-import type { Node } from "@babel/types";
 import type { Expression } from "../../../calls/expression.js";
 import { readExpression } from "../../../calls/read-expression.js";
-import { isFunction, parseProgram, type Visit, variableOf, visitsOf } from "../../../coverage/outline/syntax.js";
+import { parseProgram, type Visit, variableOf, visitsOf } from "../../../coverage/outline/syntax.js";
+import { Scopes } from "../source/scopes.js";
 
 /** Not all globals: a test's own `name` or `event` must not pass for one. */
 const GLOBAL =
@@ -27,42 +27,12 @@ export function closedCode(source: string): Expression | undefined {
   return undefined;
 }
 
-export function namesBoundBy(pattern: Node | null | undefined): string[] {
-  switch (pattern?.type) {
-    case "Identifier":
-      return [pattern.name];
-    case "ObjectPattern":
-      return pattern.properties.flatMap((each) => namesBoundBy(each.type === "RestElement" ? each : each.value));
-    case "ArrayPattern":
-      return pattern.elements.flatMap(namesBoundBy);
-    case "AssignmentPattern":
-      return namesBoundBy(pattern.left);
-    case "RestElement":
-      return namesBoundBy(pattern.argument);
-    default:
-      return [];
-  }
-}
-
 function isClosed(visits: Visit[]): boolean {
-  const declared = new Map<Node | undefined, string[]>();
-  const declare = (scope: Node | undefined, names: string[]): unknown =>
-    declared.set(scope, [...(declared.get(scope) ?? []), ...names]);
-  for (const { node, parent, owner, above } of visits) {
-    if (isFunction(node)) declare(node, node.params.flatMap(namesBoundBy));
-    if (isFunction(node) && node.type !== "ArrowFunctionExpression") declare(node, ["this", "arguments"]);
-    if (node.type === "ClassBody") declare(node, ["this"]);
-    if (node.type === "CatchClause") declare(node, namesBoundBy(node.param));
-    if (node.type === "VariableDeclarator" && parent.type === "VariableDeclaration")
-      declare(parent.kind === "var" ? owner : above?.parent, namesBoundBy(node.id));
-    else if ("id" in node) declare(node.type.endsWith("Declaration") ? parent : node, namesBoundBy(node.id));
-  }
+  const scopes = new Scopes(visits);
   return visits.every((visit) => {
     if (/^(Import|Super)$/.test(visit.node.type)) return false;
     const name = visit.node.type === "ThisExpression" ? "this" : variableOf(visit);
-    if (name === undefined || GLOBAL.test(name)) return true;
-    for (let at = visit.above; at; at = at.above) if (declared.get(at.node)?.includes(name)) return true;
-    return false;
+    return name === undefined || GLOBAL.test(name) || scopes.variableAt(visit, name) !== undefined;
   });
 }
 

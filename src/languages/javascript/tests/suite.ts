@@ -1,33 +1,22 @@
 // The tests of a JavaScript project, as the comparison needs them.
 
-import { join, relative } from "node:path";
-import type { Both, Side, SideName } from "../../../compare/side.js";
-import { bothSettled } from "../../../compare/sides/both-settled.js";
+import type { Place } from "../../../compare/change/place.js";
+import { type Both, onBoth, type Side, type SideName } from "../../../compare/side.js";
 import type { Trace } from "../../../compare/trace.js";
-import type { FileChange } from "../../../git/changes.js";
-import { git, records } from "../../../git/git.js";
-import { programsOf } from "../../../manifest/programs.js";
 import type { CommandSpec } from "../../../manifest/schema.js";
 import type { RunPlan } from "../../../scenarios/tests/log.js";
 import type { Files, Staging, Suite } from "../../../scenarios/tests/suite.js";
-import { type Counted, countChanges } from "../source/changed-places.js";
+import type { JavaScriptChange } from "../change/index.js";
+import type { JavaScriptProject } from "../project.js";
 import { changedSignatures, ownClasses } from "../source/declarations.js";
-import { ModuleGraph } from "../source/module-graph.js";
 import { isSource } from "../source/scripts.js";
 import { needsTestsInEveryFile } from "../tools.js";
 import { buildForTests } from "./build.js";
-import { type TestScript, testCommand, testScriptOf } from "./command.js";
+import { type TestScript, testCommand } from "./command.js";
 import { isMisfit } from "./misfit.js";
-import { Moves } from "./moves.js";
-import { TestFiles } from "./test-files.js";
-import { TestText } from "./test-text.js";
+import type { TestText } from "./test-text.js";
 
 export interface SuiteOptions {
-  /** All that differs between the sides, and those of the changes that could alter what the program does. */
-  changes: readonly FileChange[];
-  isHarmless(path: string): boolean;
-  /** In place of the `test` script. */
-  command: readonly string[];
   /** The manifest's. */
   setup: CommandSpec | undefined;
   wantsExamples: boolean;
@@ -37,32 +26,15 @@ export interface SuiteOptions {
   surroundings: unknown;
 }
 
-/** Undefined where there is no test script. The sides must be as their builds left them. */
-export async function javascriptSuite(sides: Both<Side>, options: SuiteOptions): Promise<JavaScriptSuite | undefined> {
-  const [old, now] = [testScriptOf(sides.old, options.command), testScriptOf(sides.new, options.command)];
-  if (!now) return undefined;
-  const scripts = { old: old ?? now, new: now };
-  const changed = new Set(options.changes.flatMap(({ path, renamedFrom }) => [path, renamedFrom ?? path]));
-  const moves = new Moves(options.changes);
-  const texts = await bothSettled(async (name) => {
-    const { top, root } = sides[name];
-    const prefix = relative(top, root).replace(/.$/, "$&/");
-    const programs = programsOf(root, scripts[name].text).map((path) => join(prefix, path));
-    const files = new TestFiles(new ModuleGraph(top, await filesIn(top)), { prefix, programs, changed });
-    return new TestText(name, files, moves, changed);
-  });
-  const suite = new JavaScriptSuite(scripts, texts, options);
-  suite.setup = await buildForTests(sides.new, texts.new, suite.reaching.new, options.setup);
+/** Undefined where there is no test script. */
+export async function javascriptSuite(
+  sides: Both<Side>,
+  { scripts, texts, change }: JavaScriptProject,
+  options: SuiteOptions,
+): Promise<JavaScriptSuite | undefined> {
+  const suite = scripts && new JavaScriptSuite(scripts, texts, change, options);
+  if (suite) suite.setup = await buildForTests(sides.new, texts.new, suite.reaching.new, options.setup);
   return suite;
-}
-
-async function filesIn(top: string): Promise<string[]> {
-  const [listed, deleted] = await Promise.all([
-    git(top, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--exclude=node_modules"),
-    git(top, "ls-files", "-z", "--deleted"),
-  ]);
-  const gone = new Set(records(deleted));
-  return records(listed).filter((path) => !gone.has(path) && !/(^|\/)(node_modules|\.yarn)\/|(^|\/)\.pnp\./.test(path));
 }
 
 export class JavaScriptSuite implements Suite {
@@ -72,36 +44,21 @@ export class JavaScriptSuite implements Suite {
   readonly edited: Both<Set<string>>;
   readonly hasUncountedChange: boolean;
   setup: CommandSpec | undefined;
-  readonly #counted: Counted;
+  readonly places: readonly Place[];
   readonly #classes: ReturnType<typeof ownClasses>;
-  readonly #sources: Both<[path: string, text: string][]>;
   #signatures: Set<string> | undefined;
 
   constructor(
     readonly scripts: Both<TestScript>,
     readonly texts: Both<TestText>,
+    readonly change: JavaScriptChange,
     readonly options: SuiteOptions,
   ) {
-    const each = <Item>(make: (text: TestText) => Item): Both<Item> => ({ old: make(texts.old), new: make(texts.new) });
-    const pathsOf = ({ path, renamedFrom }: FileChange): Both<string> => ({ old: renamedFrom ?? path, new: path });
-    const isOfTests = (paths: Both<string>): boolean =>
-      Object.values(
-        each(({ name, files }) => !files.graph.files.has(paths[name]) || files.isOfTests(paths[name])),
-      ).every(Boolean);
-    const changes = options.changes.map(pathsOf).filter((paths) => !isOfTests(paths) && !options.isHarmless(paths.new));
-    const sources = changes
-      .filter((paths) => isSource(paths.new))
-      .map((paths) => ({ paths, texts: each(({ name, files }) => files.graph.textOf(paths[name])) }));
-    this.#counted = countChanges(sources);
-    this.#sources = each(({ name }) =>
-      sources.flatMap(({ paths, texts }) => (texts[name] === undefined ? [] : [[paths[name], texts[name]]])),
-    );
+    const each = <Item>(make: (text: TestText) => Item): Both<Item> => onBoth((side) => make(texts[side]));
+    const changes = change.files.map(({ paths }) => paths);
     this.name = scripts.new.name;
-    // A runner's configuration, a dependency or a data file may change what any test does.
-    this.hasUncountedChange = changes.some(
-      (paths) =>
-        !isSource(paths.new) || /\.config\.\w+$/.test(paths.new) || this.#counted.uncounted.includes(paths.new),
-    );
+    this.places = change.places;
+    this.hasUncountedChange = change.isEverywhere;
 
     this.tests = each(({ tests }) => tests);
     const reaches = each(({ files }) => new Map(files.tests.map((path) => [path, files.reachOf(path)])));
@@ -121,18 +78,10 @@ export class JavaScriptSuite implements Suite {
         const used = this.reaching[name].map(
           (test) => reaches[name].get(texts[name].pathOf(test)) ?? files.graph.files,
         );
-        const paths = options.changes.length === 0 ? [] : [...new Set([...new Set(used)].flatMap((set) => [...set]))];
-        return paths.filter(isSource).map((path) => [path, files.graph.textOf(path) ?? ""] as const);
+        const paths = changes.length === 0 ? [] : [...new Set([...new Set(used)].flatMap((set) => [...set]))];
+        return paths.filter((path) => isSource(path)).map((path) => [path, files.graph.textOf(path) ?? ""] as const);
       }),
     );
-  }
-
-  get places(): Suite["places"] {
-    return this.#counted.places;
-  }
-
-  placesAt(side: SideName, counter: number): readonly number[] {
-    return this.#counted.placesAt[side].get(counter) ?? [];
   }
 
   stage({ side, text, isObserved }: Staging): Files {
@@ -142,7 +91,7 @@ export class JavaScriptSuite implements Suite {
     return new Map([
       ...own.replacing(this.texts[side.name]),
       ...tests,
-      ...(isObserved ? this.#counted.files[side.name] : []),
+      ...(isObserved ? this.change.counted[side.name] : []),
     ]);
   }
 
@@ -165,6 +114,7 @@ export class JavaScriptSuite implements Suite {
       wantsExamples,
       secrets: this.options.secrets,
       classes: this.#classes[side.name],
+      watched: this.change.watched,
     };
     return testCommand(side, this.scripts[side.name], full, this.texts[text].tables);
   }
@@ -173,7 +123,8 @@ export class JavaScriptSuite implements Suite {
     const { wantsExamples, surroundings } = this.options;
     return [
       this.scripts.old.run,
-      [...this.#counted.files.old.keys()],
+      [...this.change.counted.old],
+      this.change.watched,
       this.#classes.old,
       this.setup,
       wantsExamples,
@@ -182,7 +133,7 @@ export class JavaScriptSuite implements Suite {
   }
 
   mayMisfit(text: SideName, failed: Trace, inOtherText: Trace | undefined): boolean {
-    this.#signatures ??= changedSignatures(this.#sources);
+    this.#signatures ??= changedSignatures(this.change.texts);
     const other = this.texts[text === "old" ? "new" : "old"];
     return isMisfit(this.#signatures, { text: this.texts[text], trace: failed }, { text: other, trace: inOtherText });
   }

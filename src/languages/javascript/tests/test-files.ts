@@ -15,6 +15,11 @@ const DECLARES_TESTS =
   /(^|;)[ \t]*(await )?((test|it|describe|suite|specify|tape|tap)\b|require\(["'](tape|ava|node:test)["']\))[\w.]*\s*[(`]/m;
 const DECLARES_HOOKS = /^[ \t]*(before|after)(All|Each)?\s*\(/m;
 
+const USES_RUNNER = new RegExp(
+  `${DECLARES_TESTS.source}|${DECLARES_HOOKS.source}|["'](vitest|msw|sinon|@testing-library|@jest|(node:)?assert)\\b|\\bjest\\.`,
+  "m",
+);
+
 const STARTS_PROGRAMS = /child_process|["'](execa|nano-spawn|cross-spawn|tinyexec|zx|shelljs)["']|\bWorker\b|\breaddir/;
 const EXPORTS = /^[ \t]*(export\b|(module\.)?exports\b[\w.$]*\s*=)/m;
 
@@ -39,6 +44,7 @@ export class TestFiles {
   /** The tests whose names do not say so. */
   readonly #unnamed: ReadonlySet<string>;
   readonly #importers = new Map<string, string[]>();
+  readonly #testFolders = new Map<string, boolean>();
 
   constructor(
     readonly graph: ModuleGraph,
@@ -74,7 +80,7 @@ export class TestFiles {
   /** A test, or a helper, fixture or snapshot. The runner's configuration is each side's own. */
   isOfTests(path: string): boolean {
     return (
-      (looksLikeTest(path) || this.#unnamed.has(path)) &&
+      (this.#looksLikeTest(path) || this.#unnamed.has(path)) &&
       !this.#used.has(path) &&
       !CONFIGURATION.test(path.replace(/.*fixtures?\/.*/, ""))
     );
@@ -116,7 +122,10 @@ export class TestFiles {
   #usedByProgram(sources: readonly string[]): Set<string> {
     const program = sources.filter(
       (path) =>
-        !looksLikeTest(path) && !this.#unnamed.has(path) && !CONFIGURATION.test(path) && !FOR_DEVELOPMENT.test(path),
+        !this.#looksLikeTest(path) &&
+        !this.#unnamed.has(path) &&
+        !CONFIGURATION.test(path) &&
+        !FOR_DEVELOPMENT.test(path),
     );
     return this.graph.reachedFrom(program, (path) =>
       this.#importsOf(path).filter((target) => !this.#has(DECLARES_TESTS, target)),
@@ -144,6 +153,19 @@ export class TestFiles {
           /[._-](test|spec)\.\w+$/.test(path) ||
           (this.#importsOf(path).length > 0 && this.#onlyRuns(path) && !imported.has(path)),
     );
+  }
+
+  /** A folder such as `src/tests/` is the program's own if nothing in it tests anything. */
+  #looksLikeTest(path: string): boolean {
+    const folder = /^(.*\/)?(src|lib|app)\/(.*\/)?(tests?|specs?)\//.exec(path)?.[0];
+    if (folder === undefined || looksLikeTest(path.slice(folder.length))) return looksLikeTest(path);
+    const tests = (each: string): boolean => looksLikeTest(each.slice(folder.length)) || this.#has(USES_RUNNER, each);
+    if (!this.#testFolders.has(folder))
+      this.#testFolders.set(
+        folder,
+        [...this.graph.files].some((each) => each.startsWith(folder) && tests(each)),
+      );
+    return this.#testFolders.get(folder) === true;
   }
 
   #importsOf(path: string): readonly string[] {

@@ -10,6 +10,7 @@ import { Chains, classNameOf, isErrorClass, type PrototypeChain } from "../../..
 import { PLATFORM_READERS } from "../../../../values/readers/platform.js";
 import { integrity, type Place, type Shape, shapeOf } from "../../../../values/shape.js";
 import { plan } from "../plan.js";
+import { unwatched } from "../witnesses.js";
 import { inspectMessage } from "./http-messages.js";
 
 export type Field = [name: string, value: unknown];
@@ -135,5 +136,5 @@ function viewOf(owner: object, method: string): Field {
 }
 
 function fieldAt(owner: object, key: PropertyKey): PropertyDescriptor {
-  return Object.getOwnPropertyDescriptor(owner, key) ?? {};
+  return unwatched(Object.getOwnPropertyDescriptor(owner, key) ?? {});
 }

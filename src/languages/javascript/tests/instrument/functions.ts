@@ -4,7 +4,7 @@ import type { ArrowFunctionExpression, Function as FunctionNode } from "@babel/t
 import { type Visit, variableOf } from "../../../../coverage/outline/syntax.js";
 import { GLOBAL } from "../../protocol.js";
 import { nameOf } from "../../source/declarations.js";
-import { namesBoundBy } from "../callbacks.js";
+import { namesBoundBy } from "../../source/scopes.js";
 import type { Rewriting } from "./rewriting.js";
 import { isCall, isPoll, namesIn } from "./vocabulary.js";
 

@@ -2,7 +2,8 @@
 
 import type { CallExpression, NewExpression, Node, OptionalCallExpression, Program } from "@babel/types";
 import { isFunction, type Visit } from "../../../../coverage/outline/syntax.js";
-import { namesBoundBy } from "../callbacks.js";
+import { loadedBy } from "../../source/outline.js";
+import { namesBoundBy } from "../../source/scopes.js";
 
 export type CallNode = CallExpression | OptionalCallExpression | NewExpression;
 
@@ -46,10 +47,7 @@ export function isPoll(call: CallNode): boolean {
 
 /** The specifier of `require("…")` or `import("…")`. */
 export function specifierOf(node: Node | null | undefined): string | undefined {
-  if (node?.type === "AwaitExpression") return specifierOf(node.argument);
-  if (node?.type !== "CallExpression" || !(node.callee.type === "Import" || Object(node.callee).name === "require"))
-    return undefined;
-  return node.arguments[0]?.type === "StringLiteral" ? node.arguments[0].value : undefined;
+  return node?.type === "AwaitExpression" ? specifierOf(node.argument) : node ? loadedBy(node) : undefined;
 }
 
 /** The module that a chain starts from, as in `require("./price").total(1)`. */

@@ -1,0 +1,54 @@
+// A change, as the pieces that each have to be accounted for. Paths are from git's top level.
+
+import type { Both, SideName } from "../side.js";
+
+/** A file that differs. A side may lack it, and then has no text. */
+export interface ChangedFile {
+  paths: Both<string>;
+  texts: Both<string | undefined>;
+}
+
+/** Something that a run can report, such as a counter in the source that ran or a file that was read. */
+export type Witness = string;
+
+export interface Place {
+  /** In the working tree. Removed code stands at the line where it is missing. */
+  path: string;
+  line: number | undefined;
+  /** Only `code` has to be compared. The others are listed so that a scenario which meets them counts as exposed. */
+  kind: "code" | "harmless" | "new" | "asset";
+  /** It is compared once a compared scenario reports any of these. */
+  witnesses: readonly Witness[];
+  /** Why it is not compared, if none does. */
+  why: string;
+  /** The places of one file and group, such as a function, are accepted together. */
+  group: string;
+  /** What has changed, whatever its layout. An acceptance lapses when this does. */
+  text: string;
+}
+
+export const witnessOf = {
+  counter: (side: SideName, counter: number): Witness => `${side}:${counter}`,
+  /** For a program that only reports lines. */
+  line: (side: SideName, path: string, line: number): Witness => `${side}:${path}:${line}`,
+  read: (path: string): Witness => `read:${path}`,
+  /** Of a table in this file. */
+  entry: (path: string, keys: readonly (string | number)[]): Witness => `entry:${path}:${JSON.stringify(keys)}`,
+  /** A test of this file was compared. */
+  test: (path: string): Witness => `test:${path}`,
+  /** The exported value of this name was compared. */
+  export: (name: string): Witness => `export:${name}`,
+  /** This entry point loaded on both sides. */
+  entryPoint: (specifier: string): Witness => `loads:${specifier}`,
+};
+
+/** What a process reports: a number is one of its side's counters. */
+export function reported(side: SideName, report: number | string): Witness {
+  return typeof report === "number" ? witnessOf.counter(side, report) : report;
+}
+
+/** A place that stands for a file as a whole. */
+export function wholeFile({ paths, texts }: ChangedFile, given: Pick<Place, "kind"> & Partial<Place>): Place {
+  const text = JSON.stringify([paths, texts]);
+  return { path: paths.new, line: undefined, witnesses: [], why: "", group: "", text, ...given };
+}

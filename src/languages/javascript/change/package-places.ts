@@ -1,0 +1,124 @@
+// The places of a changed package.json, and of the dependencies that have changed.
+
+import { posix } from "node:path";
+import { type ChangedEntry, changedEntries, jsonOf } from "../../../compare/change/json-entries.js";
+import { type ChangedFile, type Place, wholeFile, witnessOf } from "../../../compare/change/place.js";
+import type { Both } from "../../../compare/side.js";
+import { RUNTIME_LISTS } from "../packages/package-graph.js";
+import { EVERYTHING } from "../source/outline.js";
+import { LOADED } from "../source/source-file.js";
+import type { SideSources } from "./side-sources.js";
+import { Uses } from "./uses.js";
+
+/** The fields that decide what runs, or what is published. The others are for people and for tools. */
+const ENTRY_POINTS = /^(name|type|main|exports)$/;
+const DECISIVE =
+  /^(bin|module|browser|imports|files|sideEffects|engines|os|cpu|babel|browserslist|config|publishConfig)$/;
+const RUN_FOR_USERS = /^(pre|post)?(start|serve|install|build|compile|prepare|pack|publish(Only)?|deploy|migrate)$/;
+const FOR_OTHER_LOADERS = /^(browser|module|worker|deno|bun|react-native|development|production)$/;
+const MOST_IMPORTERS = 25;
+
+export function manifestPlaces(file: ChangedFile, sides: Both<SideSources>, isBuilt: boolean): Place[] {
+  const [old, now] = [jsonOf(file.texts.old ?? "{}"), jsonOf(file.texts.new ?? "{}")];
+  if (old === undefined || now === undefined) return [wholeFile(file, { kind: "code", why: "it is not JSON" })];
+  const name = String(Object(old).name ?? Object(now).name);
+  const isRead = sides.new.names(file.paths.new);
+  return changedEntries(old, now, file.texts.new ?? "").flatMap((entry) => {
+    const { keys, line, text } = entry;
+    const [field = "", key = ""] = keys;
+    const place = (why: string, witnesses: string[] = []): Place =>
+      wholeFile(file, { kind: "code", line, text, group: entry.name, why, witnesses });
+    if (ENTRY_POINTS.test(field)) return entryPointPlaces(entry, name, place, sides, file);
+    if (RUNTIME_LISTS.includes(field)) return undeclaredPlaces(entry, now, place, sides);
+    // The build ran on both sides, and the scenarios ran what it made.
+    const isScript = field === "scripts" && RUN_FOR_USERS.test(key) && !(isBuilt && /build|compile|prepare/.test(key));
+    if (DECISIVE.test(field) || isScript) return place(`no scenario shows what ${entry.name} does`);
+    return isRead && field === "version" ? place("no scenario read it", [witnessOf.entry(file.paths.new, keys)]) : [];
+  });
+}
+
+function entryPointPlaces(
+  { keys, old, new: now }: ChangedEntry,
+  name: string,
+  place: (why: string, witnesses?: string[]) => Place,
+  sides: Both<SideSources>,
+  { paths }: ChangedFile,
+): Place[] {
+  const [field, subpath = "."] = keys;
+  const isSubpath = field === "exports" && subpath.startsWith(".");
+  if (keys.includes("types") || (isSubpath && keys.length === 2 && old === undefined && subpath !== ".")) return [];
+  if (subpath.includes("*") || keys.some((key) => FOR_OTHER_LOADERS.test(key)))
+    return [place("vise loads no entry point through this")];
+  // Another file of the old side's may load as well as the right one does.
+  const target = typeof now === "string" ? posix.join(posix.dirname(paths.new), now) : "";
+  const other = old !== undefined && field !== "type" && sides.old.graph.files.has(target) && sides.new.fileAt(target);
+  const loads = place("no entry point loaded on both sides", [
+    witnessOf.entryPoint(isSubpath ? name + subpath.slice(1) : name),
+  ]);
+  if (field === "type") {
+    const loaded = sides.new.program.flatMap((path) => (path.endsWith(".js") && sides.new.fileAt(path)) || []);
+    return loaded.map((file) => place(`no scenario loaded ${file.path}`, [sides.new.witness(file, LOADED)]));
+  }
+  if (!other) return [loads];
+  const ran = other.tokens.flatMap(({ counter = LOADED }) =>
+    counter === LOADED ? [] : sides.new.witness(other, counter),
+  );
+  return [loads, place(`no scenario ran ${target}`, [...new Set(ran)])];
+}
+
+/** An install here has the packages for development too, and the package's users will not. */
+function undeclaredPlaces(
+  { keys, old }: ChangedEntry,
+  manifest: unknown,
+  place: (why: string) => Place,
+  sides: Both<SideSources>,
+): Place[] {
+  const names = keys[1] === undefined ? Object.keys({ ...Object(old) }) : [keys[1]];
+  return names
+    .filter((name) => !RUNTIME_LISTS.some((list) => Object(manifest)[list]?.[name] !== undefined))
+    .flatMap((name) =>
+      importersOfPackage(sides.new, name)
+        .slice(0, 1)
+        .map((path) => ({ name, path })),
+    )
+    .map(({ name, path }) => place(`${path} still imports ${name}, which users will no longer get`));
+}
+
+/** A dependency is compared through the code that uses it. One that no source imports is a tool, unless it is for users. */
+export function dependencyPlaces(
+  changed: ReadonlyMap<string, { text: string; isForUsers: boolean }>,
+  path: string,
+  side: SideSources,
+): Place[] {
+  const uses = new Uses(side);
+  return [...changed].map(([name, { text, isForUsers }]) => {
+    const importers = importersOfPackage(side, name).slice(0, MOST_IMPORTERS);
+    const witnesses = importers
+      .flatMap((importer) => uses.ofImport(importer, (specifier) => isPackage(specifier, name), EVERYTHING))
+      .flatMap((use) => uses.witnessesOf(use));
+    // A package that only passes another on is used by whatever uses it.
+    const passedOn = importers.flatMap((importer) => {
+      const file = side.fileAt(importer);
+      const isPassing = file?.imports.some(
+        (each) => isPackage(each.specifier, name) && each.token.unit?.exports.length,
+      );
+      return file && isPassing ? side.witness(file, LOADED) : [];
+    });
+    const line = (side.graph.textOf(path) ?? "").split("\n").findIndex((each) => each.includes(`"${name}"`)) + 1;
+    return {
+      ...{ path, line: line || undefined, group: name, text, witnesses: [...new Set([...witnesses, ...passedOn])] },
+      kind: importers.length > 0 || isForUsers ? "code" : "harmless",
+      why: `no scenario ran code that uses ${name}`,
+    };
+  });
+}
+
+function importersOfPackage({ program, graph }: SideSources, name: string): string[] {
+  return program.filter(
+    (path) => !/\.config\.\w+$/.test(path) && graph.linksOf(path).specifiers.some((each) => isPackage(each, name)),
+  );
+}
+
+function isPackage(specifier: string, name: string): boolean {
+  return `${specifier}/`.startsWith(`${name}/`);
+}

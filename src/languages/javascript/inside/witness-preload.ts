@@ -1,0 +1,28 @@
+// Loads first in each Node process that repeats compared calls or commands, to learn which witnesses they report.
+
+import { openSync, writeSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import { WITNESS_VARIABLE, type WatchedEntry, type WitnessPlan } from "../protocol.js";
+import { offer, watchParsing, watchReads, watchTable } from "./witnesses.js";
+
+const { top, watched, log }: WitnessPlan = JSON.parse(process.env[WITNESS_VARIABLE] ?? "");
+// Taken before the guards of a call replace them.
+const [descriptor, write] = [openSync(log, "a"), writeSync];
+const told = new Map<number | string, number>();
+/** A read while a module loads does not count, so one is told more than once. */
+const MOST_READS = 100;
+
+function report(witness: number | string): void {
+  const times = told.get(witness) ?? 0;
+  if (times >= (typeof witness === "number" ? 1 : MOST_READS)) return;
+  told.set(witness, times + 1);
+  write(descriptor, `${JSON.stringify(witness)}\n`);
+}
+
+offer(globalThis, {
+  ran: report,
+  watch: (table: unknown, entries: WatchedEntry[]) => watchTable(table, entries, report),
+});
+watchReads(top, watched, report);
+watchParsing(globalThis, top, watched, report);
+syncBuiltinESMExports();
