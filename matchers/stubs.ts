@@ -15,15 +15,18 @@ const NEARLY_NOW_MS = 60_000;
 /** Taken early, so that no spy or fake timer reaches it. */
 const uptime = performance.now.bind(performance);
 
+/** The two ways to fix what the globals answer. Rules 1 replace them. */
+type Method = "replace" | "answer";
+
 interface BlockState extends Answers {
-  rules: RulesVersion;
+  method: Method;
 }
 
 /** Among concurrent tests, only the calls that descend from a probe see the stubs. That is slower, so it is not always. */
 const concurrent = new AsyncLocalStorage<BlockState>();
 let alone: BlockState | undefined;
-/** For each version of the rules: how many of its blocks are running, and what to undo after the last. */
-const inUse = new Map<RulesVersion, { blocks: number; undo(): void }>();
+/** For each method: how many of its blocks are running, and what to undo after the last. */
+const inUse = new Map<Method, { blocks: number; undo(): void }>();
 
 export interface AppliedStubs {
   run<Value>(body: () => Value): Value;
@@ -41,9 +44,10 @@ export function applyStubs(
     wasRead = true;
     return FIXED_NOW;
   };
-  const state = { rules, now: clock === "running" ? runningClock() : frozenClock, random: seeded(seed) };
-  const globals = inUse.get(rules) ?? { blocks: 0, undo: stubGlobals(rules) };
-  inUse.set(rules, globals);
+  const method: Method = rules === 1 ? "replace" : "answer";
+  const state = { method, now: clock === "running" ? runningClock() : frozenClock, random: seeded(seed) };
+  const globals = inUse.get(method) ?? { blocks: 0, undo: stubGlobals(method) };
+  inUse.set(method, globals);
   globals.blocks++;
   // The zone belongs to the whole process, and a worker thread cannot change it at all. The reporter sees to those cases.
   const restoreZone = overlapping || inZone(tz) ? undefined : setZone(tz);
@@ -58,7 +62,7 @@ export function applyStubs(
       if (alone === state) alone = undefined;
       restoreZone?.();
       if (--globals.blocks > 0) return;
-      inUse.delete(rules);
+      inUse.delete(method);
       globals.undo();
     },
   };
@@ -69,13 +73,13 @@ function runningClock(): () => number {
   return () => FIXED_NOW + Math.floor(uptime() - start);
 }
 
-function stubGlobals(rules: RulesVersion): () => void {
+function stubGlobals(method: Method): () => void {
   const keepDate = adoptFakeClock();
   const answers = (): BlockState | undefined => {
     const state = concurrent.getStore() ?? alone;
-    return state?.rules === rules ? state : undefined;
+    return state?.method === method ? state : undefined;
   };
-  return rules === 1 ? replaceGlobals(answers, { keepDate }) : answerWith(answers);
+  return method === "replace" ? replaceGlobals(answers, { keepDate }) : answerWith(answers);
 }
 
 /** A clock that the test has faked stays in charge, so that advancing it works. Left at today's date, it is set to ours. */

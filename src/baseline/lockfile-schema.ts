@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { CURRENT_RULES } from "../model/rules.js";
+import { ALL_RULES } from "../model/rules.js";
 
 const hash = v.pipe(v.string(), v.regex(/^sha256:[0-9a-f]{64}$/, "Expected a sha256: hash"));
 
@@ -15,7 +15,7 @@ function mapOf<Value extends v.GenericSchema>(value: Value) {
 
 const probe = v.strictObject({
   run_hash: hash,
-  rules: v.optional(v.picklist([1, CURRENT_RULES]), 1),
+  rules: v.optional(v.picklist(ALL_RULES), 1),
   file: v.optional(v.string()),
   project: v.optional(v.string()),
   case: v.optional(v.string()),
@@ -49,7 +49,7 @@ const wholeProbe = v.pipe(
 /** What the calls below a heading of a list of calls have in common. */
 export const callHeadingSchema = v.strictObject({
   run_hash: hash,
-  rules: v.literal(CURRENT_RULES),
+  rules: v.picklist(ALL_RULES),
   deps: mapOf(hash),
   recorded_commit: v.string(),
   value_form: v.pipe(v.string(), v.startsWith("call/")),

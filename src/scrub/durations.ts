@@ -62,5 +62,5 @@ function anyOf(forms: readonly string[]): RegExp {
 const DURATION = { 1: anyOf(RULES_1_FORMS), 2: anyOf(RULES_2_FORMS) };
 
 export function withoutDurations(text: ByteText, rules: RulesVersion): ByteText {
-  return text.replace(DURATION[rules], "<duration>");
+  return text.replace(DURATION[rules === 1 ? 1 : 2], "<duration>");
 }

@@ -62,5 +62,5 @@ const TIMESTAMP = {
 };
 
 export function withoutTimestamps(text: ByteText, rules: RulesVersion): ByteText {
-  return text.replace(TIMESTAMP[rules], "<timestamp>");
+  return text.replace(TIMESTAMP[rules === 1 ? 1 : 2], "<timestamp>");
 }

@@ -12,7 +12,7 @@ test.each([
   ["a merge conflict", `<<<<<<< HEAD\n${WHOLE}=======\n>>>>>>> theirs\n`, /merge conflict.*--preview/],
   ["a key twice", WHOLE.replace('"exit": 0', '"exit": 1, "exit": 0'), /duplicate key.*--preview/],
   ["a newer version", WHOLE.replace('"v": 1', '"v": 2'), /version 2.*newer.*upgrade/],
-  ["newer rules", WHOLE.replace('"exit": 0', '"rules": 3, "exit": 0'), /entry with rules 3.*newer.*upgrade vise/],
+  ["newer rules", WHOLE.replace('"exit": 0', '"rules": 4, "exit": 0'), /entry with rules 4.*newer.*upgrade vise/],
   ["rules that never were", WHOLE.replace('"exit": 0', '"rules": 0, "exit": 0'), /malformed at ".*rules".*--preview/],
   ["an unknown field", WHOLE.replace('"exit": 0', '"exit": 0, "hologram": true'), /hologram.*newer.*upgrade/],
   ["text for a number", WHOLE.replace('"exit": 0', '"exit": "0"'), /malformed at ".*exit"/],

@@ -46,7 +46,7 @@ describe("the format", () => {
         probes: {
           build: {
             run_hash: sha256(buildDefinition),
-            rules: 2,
+            rules: 3,
             recorded_commit,
             exit: 0,
             stdout: sha256(""),
@@ -55,7 +55,7 @@ describe("the format", () => {
           },
           count: {
             run_hash: "sha256:3a9657ae3f80175f42bb52f34f71cde5c5c3ddfc0400eac3758b9dc05e5f0aed",
-            rules: 2,
+            rules: 3,
             deps: { "in.csv": sha256("a\nb\n") },
             recorded_commit,
             exit: 0,

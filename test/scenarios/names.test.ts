@@ -11,7 +11,7 @@ const ids = (repo) => Object.keys(repo.lockfile().probes).sort();
 
 /** Makes the baseline one that rules 1 recorded. */
 function unmark(repo) {
-  repo.replace("vise.lock", /^\s*"rules": 2,\n|,\s*"rules": 2/gm, "");
+  repo.replace("vise.lock", /^\s*"rules": 3,\n|,\s*"rules": 3/gm, "");
 }
 
 const ODD = ["\nfirst", "a\nb", "a\rb", "a\u2028b", "back\\slash", "e\u0301", "last\n", "plain", "\u00e9"];

@@ -19,11 +19,11 @@ const stored = fixture("format-1");
 
 /** Recording again must succeed, and would write the stored lockfile but for the numbers of its rules and formats. */
 async function expectSameRecording(repo: Project, options?: RunOptions) {
-  const before = JSON.parse(repo.read("vise.lock").replace(/"(value|thrown)\/1"/g, '"$1/2"'));
+  const before = JSON.parse(repo.read("vise.lock").replace(/"(value|thrown)\/1"/g, '"$1/3"'));
   expectOutcome(await repo.json("record --i-reviewed-the-diff", options), "green");
   // On another platform the fingerprint names that one, and nothing else may move.
   const { os, arch } = repo.lockfile().fingerprint;
-  const probes = Object.fromEntries(Object.entries(before.probes).map(([id, entry]) => [id, { ...entry, rules: 2 }]));
+  const probes = Object.fromEntries(Object.entries(before.probes).map(([id, entry]) => [id, { ...entry, rules: 3 }]));
   expect(repo.lockfile()).toEqual({ ...before, probes, fingerprint: { ...before.fingerprint, os, arch } });
 }
 

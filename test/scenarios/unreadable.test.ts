@@ -65,7 +65,7 @@ test("it stops a gate, but for entries of rules 1", async () => {
   const repo = await freeze(project({ ...FILES, "vise.toml": toml }));
   repo.write({ "cases/more/b.txt": "b" });
   expect((await whileClosed(repo, "cases/more", "gate")).exit).toBe(2);
-  repo.write({ "vise.lock": repo.read("vise.lock").replace(/^\s*"rules": 2,\n/gm, "") });
+  repo.write({ "vise.lock": repo.read("vise.lock").replace(/^\s*"rules": 3,\n/gm, "") });
   expect((await whileClosed(repo, "cases/more", "gate")).exit).toBe(0);
 });
 

@@ -36,7 +36,7 @@ test("strings and bytes are exact, and copied", () => {
   const serialized = serialize(view);
   view.fill(0);
   expect(serialized).toEqual({ format: "Uint8Array", bytes: Buffer.of(2, 3) });
-  expect(serialize("\ud800")).toEqual({ format: "value/2", bytes: Buffer.from('"\\ud800"\n') });
+  expect(serialize("\ud800")).toEqual({ format: "value/3", bytes: Buffer.from('"\\ud800"\n') });
 });
 
 test.each([1, 5000])("%d bytes with an added property are not only bytes", (size) => {
@@ -130,7 +130,7 @@ test("a masked value is not looked into, and is masked only at its own path", ()
 });
 
 test("anything thrown has its own format, without import numbers", () => {
-  expect(serializeThrown("a")).toEqual({ format: "thrown/2", bytes: Buffer.from('throws "a"\n') });
+  expect(serializeThrown("a")).toEqual({ format: "thrown/3", bytes: Buffer.from('throws "a"\n') });
   expect(serializeThrown(new Error("__vite_ssr_import_12__.a, __vi_import_0__.b")).bytes.toString()).toBe(
     'throws Error {\n  "message": "__import__.a, __import__.b",\n}\n',
   );

@@ -81,7 +81,7 @@ test("what a probe's work leads to fails that probe and no other, whatever the c
 
 test("entries of rules 1 stay green beside the errors that those rules recorded them with", async () => {
   const repo = await freeze(vitestProject(STRAYS));
-  repo.commit({ "lib.js": lib(true), "vise.lock": repo.read("vise.lock").replace(/^\s*"rules": 2,\n/gm, "") });
+  repo.commit({ "lib.js": lib(true), "vise.lock": repo.read("vise.lock").replace(/^\s*"rules": 3,\n/gm, "") });
   // No rules have ever recorded a block whose own test fails.
   expectFailures(await repo.json("gate"), AFTER_EACH);
 });
@@ -115,7 +115,7 @@ test("what an import or a suite's hook leads to fails a file with probes, but no
   for (const reply of [await repo.json("gate"), (await repo.report()).reply]) expectFailures(reply, failures);
 
   // Those rules blame a block for whatever comes while it runs.
-  repo.commit({ "waits.js": "", "vise.lock": repo.read("vise.lock").replace(/^\s*"rules": 2,\n/gm, "") });
+  repo.commit({ "waits.js": "", "vise.lock": repo.read("vise.lock").replace(/^\s*"rules": 3,\n/gm, "") });
   expectOutcome(await repo.json("gate"), "green");
 });
 

@@ -36,8 +36,7 @@ function inputsDiffer(replayed: Probe | undefined, afresh: Probe | undefined): b
 }
 
 /** A command's streams and plain files are the same bytes under all rules. */
-function isObservedOtherwise({ observation: { value, tree } }: FrozenProbe): boolean {
-  return (
-    value !== undefined || [...(tree ?? [])].some(([name, { form }]) => form === "symlink" || name.includes("\ufffd"))
-  );
+function isObservedOtherwise({ rules, observation: { value, tree } }: FrozenProbe): boolean {
+  if (value !== undefined) return true;
+  return rules === 1 && [...(tree ?? [])].some(([name, { form }]) => form === "symlink" || name.includes("\ufffd"));
 }
