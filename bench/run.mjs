@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { availableParallelism, cpus } from "node:os";
 import { basename } from "node:path";
 
-const ONLY_WHEN_NAMED = ["detection", "false-alarms", "upgrades"];
+const ONLY_WHEN_NAMED = ["detection", "edits", "false-alarms", "upgrades"];
 
 const folder = new URL("benchmarks/", import.meta.url);
 const known = readdirSync(folder)

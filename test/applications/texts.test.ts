@@ -90,10 +90,9 @@ test("a test of something new is no difference, and a module that no longer load
   });
   expect(await fuzz()).toMatchObject({ differences: [] });
   repo.remove("test/free.js");
-  expect(await after([["src/fee.js", "export", 'import "./gone.js"; export']])).toMatchObject({
-    ...showing(/^test\/fee.js:1 .*- passes \+ fails: Error .*Cannot find module/),
-    notes: [expect.stringContaining("no function was called with varied inputs")],
-  });
+  expect(await after([["src/fee.js", "export", 'import "./gone.js"; export']])).toMatchObject(
+    showing(/^test\/fee.js:1 .*- passes \+ fails: Error .*Cannot find module/, /src\/fee.js:1 .*there is no module/),
+  );
 });
 
 test("tests that the code's own table declares", async () => {

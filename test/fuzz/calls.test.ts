@@ -94,28 +94,13 @@ const SOURCE = "export const double = (n) => n * 2;\nfunction unused() {\n  retu
 
 test.for([
   ["nothing changed", {}, "", /nothing has changed.*--since/],
-  ["only prose changed", { "NOTES.md": "a" }, "", /no code has changed.*NOTES\.md/],
-  [
-    "a change in a file that no call loads",
-    { "cli.js": "console.log(1);" },
-    "--runs 100",
-    /no input reached a changed line/,
-  ],
+  ["a change in a file that no call loads", { "cli.js": "console.log(1);" }, "--runs 100", /test that reaches cli\.js:1/],
   ["an unknown ref", {}, "--since nowhere", /knows no commit "nowhere"/],
-  [
-    "a new side that does not load",
-    { "index.js": "process.exit(1)" },
-    "",
-    /cannot import "shop": it called process\.exit/,
-  ],
-  [
-    "a change that no input reaches",
-    { "index.js": SOURCE.replace("return 1", "return 2") },
-    "--runs 100",
-    /no input reached a changed line/,
-  ],
+  ["a change that no input reaches", { "index.js": SOURCE.replace("return 1", "return 2") }, "--runs 100", /index\.js:3/],
 ])("%s is indeterminate", async ([, files, flags, detail]) => {
   const repo = library(SOURCE, "double(1)");
+  repo.write({ "cli.js": "console.log(0);" });
+  repo.commit();
   repo.write(files);
   expect(await fuzzer(repo)(flags)).toMatchObject({
     exit: 2,

@@ -31,7 +31,7 @@ test("a Node program's changed lines are counted, and those that no input reache
   const repo = edited("tool.js", tool, ["pay 5"], ['"a" + 1', '"a1"']);
   repo.replace("tool.js", '"b"', '"c"');
   expect(await repo.json("fuzz --runs 2 --seed 1 --probe tool")).toMatchObject({
-    verdict: "clear",
+    verdict: "indeterminate",
     lines: { changed: 2, reached: 1, unreached: ["tool.js:3"] },
   });
 });
@@ -52,14 +52,14 @@ test("an input outside the sample is measured before it is said that none reache
   expect(missed).toMatchObject({ verdict: "indeterminate", lines: { unreached: ["tool.sh:3"] } });
 });
 
-test.each([
-  ["were not measured; `vise coverage`", ": old\n", {}],
-  ["measured for 1 of the commands' 5 inputs", `[ "$VISE_LINE" = "pay 5" ] || exit 0; ${reporting('""')}`, {}],
-  ["the lines of other.py were not measured", reporting('""'), { "other.py": "print(1)\n" }],
-])("no line is called unreached where the note says: %s", async (note, tool, added) => {
+test.for([
+  ["that reports no coverage", ": old\n", {}, "tool.sh:1"],
+  ["in another file", reporting("*"), { "other.py": "print(1)\n" }, "other.py:1"],
+])("source %s is not compared", async ([, tool, added, place]) => {
   const repo = edited("tool.sh", tool, ["pay 5"], HARMLESS);
   repo.write(added);
-  const { verdict, lines, notes } = await repo.json("fuzz --runs 4 --seed 1");
-  expect({ verdict, changed: lines.changed }).toEqual({ verdict: "clear", changed: 0 });
-  expect(notes).toContainEqual(expect.stringContaining(note));
+  expect(await repo.json("fuzz --runs 4 --seed 1")).toMatchObject({
+    verdict: "indeterminate",
+    not_compared: [{ place, why: expect.stringContaining("LCOV") }],
+  });
 });

@@ -182,7 +182,7 @@ test("vise/api finds, stops, aborts and refuses, and never throws", async () => 
   expect(readdirSync(repo.env.TMPDIR).filter((name) => /^vise-(?!fuzz-)/.test(name))).toEqual([]);
 });
 
-test("a build with no source maps is not clear unless an input ran the built code that differs", async () => {
+test("a build with no source maps is not clear unless an input ran the changed source", async () => {
   const source = `${SOURCE}export function label(text) {
     if (text.length > 1e6)
       return "long";
@@ -198,15 +198,13 @@ test("a build with no source maps is not clear unless an input ran the built cod
     repo.write({ "index.js": source.replace(from, to) });
     return repo.json("fuzz --seed 1 --runs 300");
   };
-  const notes = [expect.stringContaining("have the build write source maps")];
   expect(await afterEdit('"long"', '"too long"')).toMatchObject({
-    ...refusal(/no input reached a changed line/),
-    lines: { changed: 1, reached: 0, unreached: ["dist/index.js:4"] },
-    notes,
+    ...refusal(/write a test that reaches index\.js:4/),
+    lines: { changed: 1, reached: 0, unreached: ["index.js:4"] },
   });
   for (const [from, to] of [
-    ["> 1e6", "> 1000000"],
+    ["> 1e6", ">= 1e6 + 1"],
     ['/a/, "b"', "/a/, `b`"],
   ])
-    expect(await afterEdit(from, to)).toMatchObject({ verdict: "clear", lines: { changed: 1, reached: 1 }, notes });
+    expect(await afterEdit(from, to)).toMatchObject({ verdict: "clear", lines: { changed: 1, reached: 1 }, notes: [] });
 });

@@ -1,40 +1,10 @@
-import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { printExpression } from "../../src/calls/expression.js";
-import { countChanges } from "../../src/languages/javascript/source/changed-places.js";
 import { changedSignatures, ownClasses } from "../../src/languages/javascript/source/declarations.js";
 import { ModuleGraph } from "../../src/languages/javascript/source/module-graph.js";
 import { closedCode } from "../../src/languages/javascript/tests/callbacks.js";
 import { TestFiles } from "../../src/languages/javascript/tests/test-files.js";
 import { temporaryFolder } from "../support/index.js";
-
-const counted = (old, now, path = "a.js") =>
-  countChanges([{ paths: { old: path, new: path }, texts: { old, new: now } }]);
-
-test.for([
-  ["comments and layout", "f(1, 'a') // one", 'f(\n  1,\n  "a",\n);', "a.js"],
-  ["types", "const f = (a) => a;", "type A = 1; const f = <T>(a?: T): T => a! as T;", "a.ts"],
-])("%s are no change", ([, old, now, path]) => {
-  expect(counted(old, now, path).places).toEqual([]);
-});
-
-test.for([
-  ["a branch", "x ? a : 1", "x ? a : 2", "f(true)", "f(false)"],
-  ["a fallback", "x || 1", "x || 2", "f(1)", "f(0)"],
-  ["a statement after a guard", "{ if (x) return; return 1; }", "{ if (x) return; return 2; }", "f(1)", "f(0)"],
-  ["a case", "{ switch (x) { case 1: return 1; } }", "{ switch (x) { case 1: return 2; } }", "f(0)", "f(1)"],
-  ["a default", "(({ n = 1 }) => n)(x)", "(({ n = 2 }) => n)(x)", "f({ n: 0 })", "f({})"],
-])("%s is reached only when it runs", ([, old, now, missing, reaching]) => {
-  const { files, places, placesAt } = counted(`const a = 0, f = (x) => ${old};`, `const a = 0, f = (x) => ${now};`);
-  const reachedBy = (call) => {
-    const ran = [];
-    runInNewContext(`${files.new.get("a.js")};${call}`, {
-      __vise: { ran: (counter) => ran.push(...(placesAt.new.get(counter) ?? [])) },
-    });
-    return ran.some((at) => places[at].line !== undefined);
-  };
-  expect([reachedBy(missing), reachedBy(reaching)]).toEqual([false, true]);
-});
 
 test("a class's hidden members and name", () => {
   const old = [

@@ -28,6 +28,8 @@ test.each([
   "git merge main; npx vise merge",
   "vise capture",
   "vise fuzz --time 5 --save",
+  "vise fuzz --accept=0123456789",
+  "git commit -m 'Tidy' -m 'Vise-Accept: 0123456789'",
   "vise capture",
   "npx vise fuzz --since HEAD~1 --save",
   "npx vise capture api -- npm test --propose",

@@ -23,6 +23,20 @@ test("--fuzz gives a finding to the next attempt, and has it in the next round's
   expect(changesOn(repo, reply.branch)).toBe("M\tlib.js");
 });
 
+test("--fuzz has the agent write a test for what was not compared", async () => {
+  const lib = "export const size = (n) => (typeof n === "symbol" ? 2 * 1 : 1);";
+  const reaching = 'import { size } from "./lib.js"; size(Symbol());';
+  const agent = `if grep -q 'were not compared'; then echo '${reaching}' > lib.test.js; fi
+    echo '${lib.replace("2 * 1", "2")}' > lib.js`;
+  const scripts = '"scripts": { "test": "node --test" }';
+  const repo = project({ "package.json": `{ "private": true, "type": "module", ${scripts} }`, "lib.js": lib });
+  const reply = await scripted(repo, agent, ...FLAGS);
+  expect(reply).toMatchObject({
+    passed: true,
+    timeline: [{ verdict: "fail", errors: expect.stringContaining("lib.js:1") }, { verdict: "pass" }],
+  });
+});
+
 test("--fuzz passes work that changes no code", async () => {
   expect(await scripted(project(FILES), "echo more >> README.md", ...FLAGS)).toMatchObject({ passed: true });
 });

@@ -75,9 +75,7 @@ export class SideSources {
     return new Map(
       [...this.#counted].map(([file, { first, additions }]) => [
         file.path,
-        file.counted(first, (insertions) => {
-          for (const addition of additions) addition(insertions);
-        }),
+        file.counted(first, additions),
       ]),
     );
   }

@@ -43,6 +43,9 @@ export class Unused {
     // Someone outside may have used an export, or a framework may look for it.
     if (!unit.isInert || unit.locals.length + unit.exports.length === 0 || (!isNew && unit.exports.length > 0))
       return false;
+    const kept = new Set(file.units.flatMap(({ exports }) => exports));
+    // It may be what takes the place of an export that is gone.
+    if (unit.exports.length > 0 && others.some(({ exports }) => exports.some((name) => !kept.has(name)))) return false;
     const loadsOwn = file.imports.some(
       ({ token, specifier }) => token.unit === unit && this.uses.side.graph.resolve(specifier, file.path).length > 0,
     );

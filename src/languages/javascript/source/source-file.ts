@@ -87,11 +87,11 @@ export class SourceFile {
     return this.tokens.slice(at + 1, at + 1 + token.parts);
   }
 
-  /** The source with its counters, which are numbered from `first`. `addOuter` puts in what must enclose them. */
-  counted(first: number, addOuter: (insertions: Insertions) => void = () => {}): string {
+  /** The source with its counters, which are numbered from `first`. */
+  counted(first: number, additions: readonly ((insertions: Insertions) => void)[]): string {
     const insertions = new Insertions();
-    addOuter(insertions);
     for (const [at, put] of this.#counters.entries()) put(insertions, first + at);
+    for (const addition of additions) addition(insertions);
     return insertions.applyTo(this.text);
   }
 

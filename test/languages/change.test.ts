@@ -1,0 +1,147 @@
+import { execFileSync } from "node:child_process";
+import { expect, test } from "vitest";
+import { verdictOf } from "../../src/compare/verdict.js";
+import { brokenImports } from "../../src/languages/javascript/change/broken-imports.js";
+import { JavaScriptChange } from "../../src/languages/javascript/change/index.js";
+import { WITNESS_VARIABLE } from "../../src/languages/javascript/protocol.js";
+import { ModuleGraph } from "../../src/languages/javascript/source/module-graph.js";
+import { TestFiles } from "../../src/languages/javascript/tests/test-files.js";
+import { temporaryFolder } from "../support/index.js";
+
+const PRELOAD = new URL("../../dist/tests/witnesses.cjs", import.meta.url).pathname;
+
+/** `edits` has each file's new text, a text in it with its replacement, or null to delete it. */
+function changeOf(files, edits) {
+  const edited = Object.entries({ ...files, ...edits }).flatMap(([path, edit]) =>
+    edit === null ? [] : [[path, Array.isArray(edit) ? files[path].replace(...edit) : edit]],
+  );
+  const [old, now] = [files, Object.fromEntries(edited)].map((all) => {
+    const folder = temporaryFolder();
+    folder.write(all);
+    const surroundings = { prefix: "", programs: [], changed: new Set() };
+    const tests = new TestFiles(new ModuleGraph(folder.root, Object.keys(all)), surroundings);
+    return { folder, tests, top: folder.root, root: folder.root };
+  });
+  const changes = Object.keys(edits).map((path) => ({ path }));
+  const sides = { old, new: now };
+  return { sides, change: new JavaScriptChange(sides, { old: old.tests, new: now.tests }, changes, false) };
+}
+
+/** The places that are not compared once `script` has run on both sides, with the exports of a.js as `a`. */
+function openAfter(files, edits, script = "") {
+  const { sides, change } = changeOf(files, edits);
+  const witnessed = Object.entries(script ? sides : {}).flatMap(([name, { folder, top }]) => {
+    folder.write({ ...Object.fromEntries(change.counted[name]), log: "" });
+    const env = { [WITNESS_VARIABLE]: JSON.stringify({ top, watched: change.watched, log: `${top}/log` }) };
+    execFileSync(process.execPath, ["-r", PRELOAD, "-e", `const a = require("./a.js"); ${script}`], { cwd: top, env });
+    const reports = folder.read("log").split("\n").slice(0, -1).map(JSON.parse);
+    return reports.map((each) => (typeof each === "number" ? `${name}:${each}` : each));
+  });
+  const evidence = { places: change.places, witnessed: new Set(witnessed), accepted: new Set(), differences: 0 };
+  return verdictOf({ ...evidence, isComplete: true }).lines.unreached;
+}
+
+const F = "export function f(list) {\n  let sum = 0;\n  for (const item of list) sum += item;\n  return sum;\n}\n";
+const G = "function g(x) {\n  return x > 1 ? x : -x;\n}\n";
+
+test.for([
+  ["comments and layout", { "a.js": "f(1, 'a') // one" }, { "a.js": 'f(\n  1,\n  "a",\n);' }],
+  ["types", { "a.ts": "const f = (a) => a;" }, { "a.ts": "type A = 1; const f = <T>(a?: T): T => a! as T;" }],
+  ["quoted keys and braces", { "a.js": "if (x) f({ a: 1 });" }, { "a.js": 'if (x) { f({ "a": 1 }); }' }],
+  ["a renamed variable", { "a.js": F }, { "a.js": [/\bsum\b/g, "total"] }],
+  ["reordered functions", { "a.js": `${F}${G}g();` }, { "a.js": `${G}${F}g();` }],
+  ["reordered imports", { "a.js": 'import { a, b } from "x";\na(b);' }, { "a.js": ["a, b }", "b, a }"] }],
+  ["a new export with a helper", { "a.js": F }, { "a.js": `${F}${G}export const h = (x) => g(x) || 1;` }],
+  ["a new CommonJS export", { "a.js": "module.exports = { a: 1 };" }, { "a.js": `${G}module.exports = { a: 1, g };` }],
+  ["a function that is exported now", { "a.js": `${G}g();` }, { "a.js": `export ${G}g();` }],
+  ["a new method", { "a.js": "export class A { m() {} }" }, { "a.js": "export class A { m() {} size() { return 1; } }" }],
+  ["a new file that is only passed on", { "a.js": F }, { "b.js": `export ${G}`, "a.js": `${F}export * from "./b.js";` }],
+  ["a function that nothing used", { "a.js": F + G }, { "a.js": F }],
+  ["docs, CI and a linter", { "a.js": F }, { "README.md": "a", ".github/a.yml": "a", ".eslintrc.json": "{}" }],
+  ["a test", { "a.test.js": 'test("a", () => {});' }, { "a.test.js": ['"a"', '"b"'] }],
+  ["a description", { "package.json": '{ "description": "a" }' }, { "package.json": ['"a"', '"b"'] }],
+  ["the layout of JSON", { "rates.json": '{"a":1}' }, { "rates.json": '{\n  "a": 1\n}\n' }],
+  ["a style sheet", { "a.css": "a {}" }, { "a.css": "b {}" }],
+  ["a comment in Python", { "a.py": "x = 1\n" }, { "a.py": "# one\nx = 1\n" }],
+])("%s need no comparing", ([, files, edits]) => {
+  expect(openAfter(files, edits)).toEqual([]);
+});
+
+test.for([
+  ["half of a rename", { "a.js": F }, { "a.js": [/\bsum\b(?!;)/g, "total"] }, "a.js:4"],
+  ["swapped parameters", { "a.js": "export const f = (a, b) => a - b;" }, { "a.js": ["a, b", "b, a"] }, "a.js:1"],
+  ["a use whose import is gone", { "a.js": 'import { x } from "x";\nexport const f = () => x;' }, { "a.js": [/.*/, ""] }, "a.js:2"],
+  ["a deleted script", { "run.js": "go();" }, { "run.js": null }, "run.js:1"],
+  ["a new method that the language calls", { "a.js": "export class A {}" }, { "a.js": ["{}", "{ toJSON() {} }"] }, "a.js:1"],
+  ["source in a folder named tests", { "src/tests/a.js": F }, { "src/tests/a.js": ["+=", "-="] }, "src/tests/a.js:3"],
+  ["a prompt that the program reads", { "a.js": 'read("ask.md");', "ask.md": "a" }, { "ask.md": "b" }, "ask.md:1"],
+  ["a row of YAML", { "a.yml": "a: 1\nb: 2\n" }, { "a.yml": ["2", "3"] }, "a.yml:2"],
+  ["another language", { "a.go": "a\nb\n" }, { "a.go": "a\nc\n" }, "a.go:2"],
+  ["the published files", { "package.json": '{ "files": ["a"] }' }, { "package.json": ['"a"', '"b"'] }, "package.json:1"],
+  ["a new setting of the compiler", { "a.js": F }, { ".babelrc": "{}" }, ".babelrc:1"],
+  [
+    "a dependency that users no longer get",
+    { "a.js": 'import "x";', "package.json": '{ "dependencies": { "x": "1" } }' },
+    { "package.json": ["dependencies", "devDependencies"] },
+    "package.json:1",
+  ],
+])("%s has to be compared", ([, files, edits, place]) => {
+  expect(openAfter(files, edits)).toContain(place);
+});
+
+const fn = (body, top = "") => ({ "a.js": `${top}\nexports.f = (x) => ${body};\nexports.g = () => 0;` });
+const RATES = '{ "de": 19, "fr": 20 }';
+
+test.for([
+  ["a branch", fn("x ? 0 : 20"), "a.f(true)", "a.f(false)"],
+  ["a fallback", fn("x || 20"), "a.f(1)", "a.f(0)"],
+  ["a statement after a guard", fn("{ if (x) return; return 20; }"), "a.f(1)", "a.f(0)"],
+  ["a case", fn("{ switch (x) { case 1: return 20; } }"), "a.f(0)", "a.f(1)"],
+  ["a default", fn("(({ n = 20 }) => n)(x)"), "a.f({ n: 0 })", "a.f({})"],
+  ["an optional call", fn("x?.(20)"), "a.f()", "a.f(String)"],
+  ["a constant", fn("x > MOST", "const LEAST = 20, MOST = 2 * LEAST;"), "a.g()", "a.f(1)"],
+  ["an entry of a table", fn("RATES[x]", `const RATES = ${RATES};`), 'a.f("de")', 'a.f("fr")'],
+  ["one of a frozen table", fn("RATES[x]", `const RATES = Object.freeze(${RATES});`), 'a.f("de")', 'a.f("fr")'],
+  ["one of a table in a function", fn(`(${RATES})[x]`), 'a.f("de")', 'a.f("fr")'],
+  ["one of a Map", fn("RATES.get(x)", 'const RATES = new Map([["de", 19], ["fr", 20]]);'), 'a.f("de")', 'a.f("fr")'],
+  ["one of a list", fn("ALL.find(({ id }) => id === x).n", "const ALL = [{ id: 0, n: 20 }, { id: 1 }];"), "a.f(1)", "a.f(0)"],
+  ["one of JSON that is required", { ...fn('require("./r.json")[x]'), "r.json": RATES }, 'a.f("de")', 'a.f("fr")'],
+  [
+    "one of JSON that is read",
+    { ...fn('JSON.parse(require("fs").readFileSync("r.json"))[x]'), "r.json": RATES },
+    'a.f("de")',
+    'a.f("fr")',
+  ],
+  ["a text file", { ...fn('require("fs").readFileSync("r.txt")'), "r.txt": "20" }, "a.g()", "a.f()"],
+  ["another file's constant", { ...fn("x > MOST", 'const { MOST } = require("./b");'), "b.js": "exports.MOST = 20;" }, "a.g()", "a.f(1)"],
+  ["the path of a route", fn("handlers[x]()", "const handlers = [];\nhandlers.push(() => 1, 20);"), "a.g()", "a.f(0)"],
+])("%s is compared only when it is used", ([, files, missing, reaching]) => {
+  const path = Object.keys(files).find((each) => files[each].includes("20"));
+  const open = (script) => openAfter(files, { [path]: ["20", "2"] }, script).length > 0;
+  expect([open(missing), open(reaching)]).toEqual([true, false]);
+});
+
+test("code that a rewrite drops must have run on the old side", () => {
+  const files = fn("{\n  if (x < 0) return fail(x);\n  return x + x;\n}", "const fail = String;");
+  const edits = { "a.js": [/\{\n.*\}/s, "2 * x"] };
+  expect([openAfter(files, edits, "a.f(1)"), openAfter(files, edits, "a.f(1), a.f(-1)")]).toEqual([["a.js:2"], []]);
+});
+
+test("a function that has only moved needs no more than to be entered", () => {
+  const files = fn("g(x)", G);
+  const edits = { "a.js": [G, 'const { g } = require("./b.js");'], "b.js": `${G}module.exports = { g };` };
+  expect([openAfter(files, edits, "a.g()").length > 0, openAfter(files, edits, "a.f(2)")]).toEqual([true, []]);
+});
+
+const USER = { "a.js": 'import { b } from "./index.js";\nb();', "index.js": 'export * from "./b.js";', "b.js": "export const b = 1;" };
+
+test.for([
+  ["a deleted file", { "b.js": null }, ['index.js:1 there is no module "./b.js"']],
+  ["a renamed export", { "b.js": ["b =", "c ="] }, ["a.js:1 index.js does not export b"]],
+  ["a misspelt path", { "a.js": ["index", "idnex"] }, ['a.js:1 there is no module "./idnex.js"']],
+  ["an export that moves", { "b.js": 'export * from "./c.js";', "c.js": USER["b.js"] }, []],
+  ["a move to CommonJS", { "b.js": "exports.b = 1;" }, []],
+])("imports after %s", ([, edits, broken]) => {
+  const { change } = changeOf(USER, edits);
+  expect(brokenImports(change.files, change.sources).map(({ file, line, cause }) => `${file}:${line} ${cause}`)).toEqual(broken);
+});
