@@ -1,6 +1,7 @@
 // How a worker is started. Its own guards tell what a call tried; these stop what gets past them.
 
 import { spawnSync } from "node:child_process";
+import Module from "node:module";
 import { builtFile } from "../util/build-info.js";
 import { findProgram } from "../util/programs.js";
 import type { WorkerSetup } from "./protocol.js";
@@ -51,6 +52,8 @@ interface WorkerStart {
 /** The arguments for `sh`. */
 export function workerCommand(setup: WorkerSetup, { bubblewrap = false, mounts, env }: WorkerStart): string[] {
   const node = [process.execPath, "--no-warnings", `--max-old-space-size=${HEAP_MIB}`];
+  // TypeScript is compiled, and traced, in one way on every version of Node.
+  if (process.allowedNodeEnvironmentFlags.has("--experimental-strip-types")) node.push("--no-experimental-strip-types");
   const sandbox = setup.isConfined && bubblewrap ? sandboxWords([setup.folder], mounts) : undefined;
   // Yarn's loader for Plug'n'Play calls process.binding, which the permission model denies. bubblewrap stands in.
   const isModelUnusable = sandbox !== undefined && /\.pnp\.loader\.mjs/.test(env.NODE_OPTIONS ?? "");
@@ -62,6 +65,7 @@ function permissionFlags({ isConfined, isCounted, folder, trace }: WorkerSetup, 
   if (!isConfined) return [];
   if (isCounted || isModelUnusable) return ["--no-addons"];
   const model = process.allowedNodeEnvironmentFlags.has("--permission") ? "--permission" : "--experimental-permission";
-  // Node runs the hook that instruments ES modules in a thread.
-  return [model, "--allow-fs-read=*", `--allow-fs-write=${folder}/*`, ...(trace ? ["--allow-worker"] : [])];
+  // Older versions of Node run the hook that instruments ES modules in a thread.
+  const needsThread = trace && !("registerHooks" in Module);
+  return [model, "--allow-fs-read=*", `--allow-fs-write=${folder}/*`, ...(needsThread ? ["--allow-worker"] : [])];
 }

@@ -7,9 +7,15 @@ import { records, tryGit } from "../git/git.js";
 import { type Failure, forOperator } from "../model/failure.js";
 import { ifPresent } from "../util/files.js";
 import { readPackage } from "../util/package-json.js";
-import type { CallScope } from "./protocol.js";
+import type { CallScope, WorkerSetup } from "./protocol.js";
 
 const EXTENSIONS = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx", ".jsx"];
+const RELATIVE_IMPORT = /(?:from|require\(|import\(?)\s*["'](\.\.?(?:\/[^"'\n]*)?)["']/g;
+
+/** Without one, `import` is tried and then `require`. */
+type Condition = WorkerSetup["loadsBy"];
+/** A path. False is for what the package does not export, and undefined for what is not the package's. */
+type Entry = string | false | undefined;
 
 /** The specifiers by which others import the package in this folder. Patterns and data files are left out. */
 export function publicSpecifiers(root: string): string[] {
@@ -20,21 +26,28 @@ export function publicSpecifiers(root: string): string[] {
   const specifiers = (subpaths.length > 0 ? subpaths.sort() : ["."]).flatMap((key) =>
     /\*|\/$/.test(key) ? [] : name + key.slice(1),
   );
-  return specifiers.filter((specifier) => EXTENSIONS.some((end) => ownEntry(root, specifier)?.endsWith(end)));
+  return specifiers.filter((specifier) => EXTENSIONS.some((end) => String(ownEntry(root, specifier)).endsWith(end)));
 }
 
 /**
  * The absolute path for each of the scope's imports that is the checkout's own: a relative path, or its package's name.
  * The file need not exist, since a build may be yet to make it.
  */
-export function ownFilesOf(root: string, { file, bindings }: CallScope): Map<string, string> {
+export function ownFilesOf(root: string, scope: CallScope, condition?: Condition): Map<string, string> {
+  return new Map(entriesOf(root, scope, condition).flatMap(([from, path]) => (path ? [[from, path] as const] : [])));
+}
+
+/** The scope's imports that name its own package, and that `exports` in package.json does not offer. */
+export function unexportedOf(root: string, scope: CallScope, condition?: Condition): string[] {
+  return entriesOf(root, scope, condition).flatMap(([from, path]) => (path === false ? from : []));
+}
+
+function entriesOf(root: string, { file, bindings }: CallScope, condition: Condition): [string, Entry][] {
   const folder = dirname(join(root, file));
-  const files = new Map<string, string>();
-  for (const from of new Set(bindings.map((binding) => binding.from))) {
-    const path = /^\.\.?(\/|$)/.test(from) ? likeliestFile(resolve(folder, from)) : nearestOwnEntry(root, folder, from);
-    if (path !== undefined) files.set(from, path);
-  }
-  return files;
+  return [...new Set(bindings.map(({ from }) => from))].map((from) => [
+    from,
+    /^\.\.?(\/|$)/.test(from) ? likeliestFile(resolve(folder, from)) : nearestOwnEntry(root, folder, from, condition),
+  ]);
 }
 
 /** Those of the files that git ignores, from the project root. They are builds. */
@@ -50,25 +63,29 @@ export function unbuilt(file: string, built: string): Failure {
   return forOperator(cause, "add a [setup] that runs the build, or import the source instead");
 }
 
-function nearestOwnEntry(root: string, start: string, specifier: string): string | undefined {
+function nearestOwnEntry(root: string, start: string, specifier: string, condition: Condition): Entry {
   for (let folder = start; folder.length >= root.length; folder = dirname(folder)) {
-    const entry = ownEntry(folder, specifier);
+    const entry = ownEntry(folder, specifier, condition);
     if (entry !== undefined || folder === root) return entry;
   }
   return undefined;
 }
 
-function ownEntry(folder: string, specifier: string): string | undefined {
+function ownEntry(folder: string, specifier: string, condition?: Condition): Entry {
   const { name, exports, main, module } = readPackage(folder) ?? {};
   if (typeof name !== "string" || (specifier !== name && !specifier.startsWith(`${name}/`))) return undefined;
   const subpath = `.${specifier.slice(name.length)}`;
+  if (exports) {
+    const target = exported({ name, exports }, subpath, condition);
+    return target !== undefined && declaredFile(folder, target, []);
+  }
   const legacy = subpath === "." ? [main, module].find((path) => typeof path === "string" && path !== "") : undefined;
-  const target = exports ? exported({ name, exports }, subpath) : legacy;
-  return likeliestFile(join(folder, String(target ?? (subpath === "." ? "index" : subpath))));
+  if (legacy) return declaredFile(folder, String(legacy), [".js", ".json", "/index.js"]);
+  return likeliestFile(join(folder, subpath === "." ? "index" : subpath));
 }
 
-function exported(manifest: { name: string; exports: unknown }, subpath: string): string | undefined {
-  for (const require of [false, true]) {
+function exported(manifest: { name: string; exports: unknown }, subpath: string, only: Condition): string | undefined {
+  for (const require of only ? [only === "require"] : [false, true]) {
     try {
       return resolveExports(manifest, subpath, { require })?.[0];
     } catch {
@@ -76,6 +93,15 @@ function exported(manifest: { name: string; exports: unknown }, subpath: string)
     }
   }
   return undefined;
+}
+
+/** The file that package.json names, with one of the endings that Node would try, or the source that compiles to it. */
+function declaredFile(folder: string, target: string, endings: readonly string[]): string {
+  const path = join(folder, target);
+  const found = ["", ...endings].map((end) => path + end).find(isFile);
+  if (found) return found;
+  const source = existingFile(path);
+  return source && isCompiledSource(source) && isFile(join(folder, "tsconfig.json")) ? source : path;
 }
 
 function likeliestFile(path: string): string {
@@ -86,5 +112,18 @@ function likeliestFile(path: string): string {
 export function existingFile(path: string): string | undefined {
   const stem = path.replace(/\.[cm]?jsx?$/, "");
   const candidates = [path, ...[stem, join(path, "index")].flatMap((start) => EXTENSIONS.map((end) => start + end))];
-  return candidates.find((candidate) => ifPresent(() => statSync(candidate))?.isFile());
+  return candidates.find(isFile);
+}
+
+export function isCompiledSource(path: string): boolean {
+  return /\.([cm]?tsx?|jsx)$/.test(path);
+}
+
+/** Where the relative imports in a file's text point. Their extensions may be missing. */
+export function relativeImportsIn(path: string, text: string): string[] {
+  return [...text.matchAll(RELATIVE_IMPORT)].map(([, from = ""]) => resolve(dirname(path), from));
+}
+
+function isFile(path: string): boolean {
+  return ifPresent(() => statSync(path))?.isFile() === true;
 }

@@ -1,14 +1,17 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Failure, forOperator, Refusal, repairable } from "../model/failure.js";
+import { CURRENT_RULES } from "../model/rules.js";
 import { workerCommand } from "./confinement.js";
-import { ownFilesOf } from "./entry-points.js";
+import { ownFilesOf, unexportedOf } from "./entry-points.js";
 import type { Expression } from "./expression.js";
-import type { CallResult, CountedScript, Loaded, Problem, Tracing, WorkerSetup } from "./protocol.js";
+import type { CallResult, CountedScript, Loaded, LoadReason, Problem, Tracing, WorkerSetup } from "./protocol.js";
 import type { TracedFile } from "./trace/sites.js";
 import { WorkerProcess } from "./worker-process.js";
 
-export interface HostOptions extends Omit<WorkerSetup, "ownFiles" | "isCounted"> {
+export interface HostOptions extends Omit<WorkerSetup, "ownFiles" | "isCounted" | "rules"> {
+  /** The current ones by default. */
+  rules?: WorkerSetup["rules"];
   env: Readonly<Record<string, string>>;
   /** Seconds for each call, and for loading the imports. */
   timeout: number;
@@ -36,9 +39,10 @@ export interface RunCallsOptions {
 
 /** The scope's imports or helpers did not load. */
 export class LoadFailure extends Refusal {
-  /** `from` is the import that failed, where that is known. */
+  /** `from` is the import that failed, where that is known. There is no `reason` if a helper or the serializers did. */
   constructor(
     failure: Failure,
+    readonly reason?: LoadReason,
     readonly from?: string,
   ) {
     super("@calls", failure);
@@ -116,22 +120,29 @@ export class CallHost {
   async #start(): Promise<Loaded> {
     const { env, timeout: _, loadTimeout, bubblewrap, mounts, onCounted, signal, ...rest } = this.options;
     signal?.throwIfAborted();
-    const setup = { ...rest, isCounted: onCounted !== undefined, ownFiles: [...ownFilesOf(rest.root, rest.scope)] };
+    const { root, scope, loadsBy, rules = CURRENT_RULES } = rest;
+    const { file, bindings } = scope;
+    const cannotImport = (from: string, cause: string, remedy: string, reason: LoadReason): LoadFailure =>
+      new LoadFailure(repairable(`${file} cannot import "${from}": ${cause}`, remedy), reason, from);
+    const [unexported] = unexportedOf(root, scope, loadsBy);
+    if (unexported !== undefined)
+      throw cannotImport(unexported, '"exports" in package.json does not offer it', "add it there", "broken");
+    const ownFiles = [...ownFilesOf(root, scope, loadsBy)];
+    const setup = { ...rest, rules, isCounted: onCounted !== undefined, ownFiles };
     const variables = { ...env, TMPDIR: this.tmp, VISE_TMP: this.tmp };
-    this.#worker = new WorkerProcess(workerCommand(setup, { bubblewrap, mounts, env }), rest.root, variables);
+    this.#worker = new WorkerProcess(workerCommand(setup, { bubblewrap, mounts, env }), root, variables);
     this.#worker.send(setup);
     const message = await this.#next(loadTimeout);
     if ("loaded" in message) return message.loaded;
     this.#worker.kill();
-    const { file, bindings } = rest.scope;
     if ("loadError" in message) {
-      const { from, cause, remedy } = message.loadError;
+      const { from, cause, remedy, reason } = message.loadError;
       if (from === undefined) throw new LoadFailure(forOperator(`${file}: ${cause}`, remedy));
-      throw new LoadFailure(repairable(`${file} cannot import "${from}": ${cause}`, remedy), from);
+      throw cannotImport(from, cause, remedy, reason);
     }
     const { cause, remedy } = (message as { problem: Problem }).problem;
     const imports = [...new Set(bindings.map(({ from }) => `"${from}"`))].join(" or ");
-    throw new LoadFailure(repairable(`${file} cannot import ${imports}: ${cause}`, remedy));
+    throw new LoadFailure(repairable(`${file} cannot import ${imports}: ${cause}`, remedy), "broken");
   }
 
   async #next(seconds: number): ReturnType<WorkerProcess["next"]> {

@@ -1,6 +1,7 @@
 // What a host and its worker say to each other: one JSON message a line, on file descriptor 3.
 
 import type { Profiler } from "node:inspector";
+import type { RulesVersion } from "../model/rules.js";
 import type { ScrubRule } from "../scrub/rules.js";
 import type { Expression } from "./expression.js";
 import type { TracedFile } from "./trace/sites.js";
@@ -45,6 +46,14 @@ export interface WorkerSetup {
   /** Whether reading outside the checkout is forbidden too. */
   forbidsReading?: boolean | undefined;
   values: ValueSettings;
+  /** Those by which source is compiled and calls are observed. */
+  rules: RulesVersion;
+  /** Has the imports loaded by Node alone. One that vise would have compiled fails as `needs-compiler`. */
+  nativeOnly?: boolean | undefined;
+  /** Takes the package's own entry points under this condition of `exports` alone, and loads them that way. */
+  loadsBy?: "import" | "require" | undefined;
+  /** Has `Loaded.values` filled in. */
+  listsValues?: boolean | undefined;
   /** Has the checkout's source instrumented as it loads, and that of the packages in these folders. */
   trace?: { packages: string[] } | undefined;
   /** Has V8 count what runs. That needs the inspector, so Node's permission model is off. */
@@ -64,7 +73,12 @@ export interface Loaded {
   missing: Binding[];
   /** What each module exports, by its specifier. */
   exports: [specifier: string, exports: Export[]][];
+  /** Likewise its values that are not functions, each as its export's name and the properties that lead to it. */
+  values: [specifier: string, paths: string[][]][];
 }
+
+/** Why an import failed: its code does not load, it tried what a call may not do, or `nativeOnly` ruled it out. */
+export type LoadReason = "broken" | "denied" | "needs-compiler";
 
 /** A function that a module offers. */
 export interface Export {
@@ -115,7 +129,7 @@ export type CallResult = Trace &
 export type WorkerMessage =
   | { loaded: Loaded }
   /** `from` is the import that failed. Without it, a helper or the serializers did. */
-  | { loadError: Pick<Problem, "cause" | "remedy"> & { from?: string | undefined } }
+  | { loadError: Pick<Problem, "cause" | "remedy"> & { from?: string | undefined; reason: LoadReason } }
   | { traced: TracedFile[] }
   /** What the imports or one call ran. It comes before their answer. */
   | { counted: CountedScript[]; isLoading: boolean }

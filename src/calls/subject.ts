@@ -6,9 +6,11 @@ import type { Expression } from "./expression.js";
 import type { Binding, CallScope, Export, Loaded } from "./protocol.js";
 
 export interface Subject {
-  /** It binds every function's export. */
+  /** It binds the export of every function and value. */
   scope: CallScope;
   functions: SubjectFunction[];
+  /** The exported values that are not functions, each as a name or a path of properties. */
+  values: Expression[];
 }
 
 export interface SubjectFunction extends Export {
@@ -28,7 +30,11 @@ export function surveyScope(file: string, specifiers: readonly string[]): CallSc
 }
 
 /** `earlier` keeps its names, and `files` has the path for each specifier. */
-export function subjectOf(earlier: CallScope, exports: Loaded["exports"], files: ReadonlyMap<string, string>): Subject {
+export function subjectOf(
+  earlier: CallScope,
+  { exports, values }: Loaded,
+  files: ReadonlyMap<string, string>,
+): Subject {
   const bindings = [...earlier.bindings];
   const taken = new Set([...bindings.map(({ local }) => local), ...(earlier.helpers.match(/[\w$]+/g) ?? [])]);
   const localFor = (from: string, imported: string): string => {
@@ -44,16 +50,18 @@ export function subjectOf(earlier: CallScope, exports: Loaded["exports"], files:
     return local;
   };
 
+  const expressionFor = (from: string, [imported = "", ...properties]: readonly string[]): Expression =>
+    properties.reduce<Expression>((of, get) => ({ get, of }), { name: localFor(from, imported) });
+
   const functions = exports.flatMap(([from, found]) => {
     const file = files.get(from);
     if (file === undefined) return [];
-    return found.map((each): SubjectFunction => {
-      const [imported = "", ...properties] = each.path;
-      const callee = properties.reduce<Expression>((of, get) => ({ get, of }), { name: localFor(from, imported) });
-      return { ...each, callee, from, file };
-    });
+    return found.map((each): SubjectFunction => ({ ...each, callee: expressionFor(from, each.path), from, file }));
   });
-  return { scope: { ...earlier, bindings }, functions };
+  const named = values.flatMap(([from, paths]) =>
+    files.has(from) ? paths.map((path) => expressionFor(from, path)) : [],
+  );
+  return { scope: { ...earlier, bindings }, functions, values: named };
 }
 
 /** Inputs are written with these, so no import may hide one. */

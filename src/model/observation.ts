@@ -1,4 +1,5 @@
 import { everyKey } from "../text/order.js";
+import type { RulesVersion } from "./rules.js";
 
 /** Some bytes, known by their hash. The bytes themselves live in a blob or in the run's output store. */
 export interface Content {
@@ -62,7 +63,9 @@ export function formOf(content: Content | undefined): string | undefined {
   return content?.form?.replace(/\/\d+$/, "");
 }
 
-export const CALL_FORM = "call/2";
+export function callForm(rules: RulesVersion): string {
+  return `call/${rules}`;
+}
 
 export function isCallResult(content: Content | undefined): boolean {
   return formOf(content) === "call";

@@ -4,7 +4,7 @@ import type { Expression } from "../calls/expression.js";
 import type { CallHost } from "../calls/host.js";
 import type { CallResult } from "../calls/protocol.js";
 import { evenSample } from "../util/lists.js";
-import { functionOf } from "./contract.js";
+import { functionOf, isValue } from "./contract.js";
 import type { Explorer } from "./explorer.js";
 
 const MOST_CALLS = 12;
@@ -19,7 +19,8 @@ export class Canary {
     known: readonly (readonly [Expression, CallResult])[],
     readonly steps: number,
   ) {
-    const usable = known.filter(([, { problem }]) => !problem);
+    // An exported value may be state, which calls are meant to change.
+    const usable = known.filter(([call, { problem }]) => !problem && !isValue(call));
     const spread = evenSample(usable, MOST_CALLS);
     this.calls = spread.map(([call]) => call);
     this.#texts = spread.map(([, { text }]) => text);

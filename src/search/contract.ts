@@ -103,6 +103,11 @@ export function callsInChain(expression: Expression): Call[] {
   return calls;
 }
 
+/** Whether it only reads an export, and calls nothing. */
+export function isValue(expression: Expression): boolean {
+  return callsInChain(expression).length === 0;
+}
+
 /** Names what a call calls: `parse`, or `Jar()add` for a method of any instance, however the chain got there. */
 export function functionOf(expression: Expression): string {
   const calls = callsInChain(expression);

@@ -3,7 +3,7 @@
 import type { Expression } from "../calls/expression.js";
 import type { CallResult } from "../calls/protocol.js";
 import { append } from "../util/lists.js";
-import { type Contract, callsInChain, functionOf } from "./contract.js";
+import { type Contract, callsInChain, functionOf, isValue } from "./contract.js";
 import { emptied } from "./emptied.js";
 import { Random } from "./random.js";
 import { Variator } from "./vary-call.js";
@@ -31,6 +31,8 @@ export class Explorer {
   readonly #byFunction = new Map<string, Parent[]>();
   #parents: Parent[] = [];
   #favoured: Parent[] = [];
+  /** Exported values, which cannot be varied. A module may have nothing else. */
+  readonly #values: Expression[] = [];
   #emptied: Expression[] = [];
 
   constructor(
@@ -43,7 +45,7 @@ export class Explorer {
   }
 
   get isEmpty(): boolean {
-    return this.#parents.length === 0;
+    return this.#parents.length === 0 && this.#values.length === 0;
   }
 
   /** Keeps the call for varying if it did something new, and says whether it did. */
@@ -58,8 +60,9 @@ export class Explorer {
 
   /** A favoured call is varied more often. */
   keep(call: Expression, { operands = [], text }: CallResult, isFavoured = false): void {
+    if (isValue(call)) return void this.#values.push(call);
     const parent = { call, operands, size: JSON.stringify(call).length };
-    if (this.#parents.length >= MOST_PARENTS || (parent.size > LARGEST_PARENT && !this.isEmpty)) return;
+    if (this.#parents.length >= MOST_PARENTS || (parent.size > LARGEST_PARENT && this.#parents.length > 0)) return;
     this.#parents.push(parent);
     append(this.#byFunction, functionOf(call), parent);
     this.contract.hear(call, text);
@@ -84,10 +87,11 @@ export class Explorer {
   }
 
   next(count: number): Expression[] {
+    if (this.#parents.length === 0) return this.#values.slice(0, count);
     const random = this.#random;
     const functions = [...this.#byFunction.values()];
     const latest = this.#parents.slice(-LATEST);
-    return Array.from({ length: this.isEmpty ? 0 : count }, () => {
+    return Array.from({ length: count }, () => {
       if (this.#emptied.length > 0 && random.chance(EMPTIED_SHARE)) return this.#emptied.shift() as Expression;
       const isAimed = this.#favoured.length > 0 && random.chance(0.5);
       const among = isAimed

@@ -47,9 +47,9 @@ export async function surveySubject(
   { needsFirst = true } = {},
 ): Promise<{ subject: Subject; notes: string[] }> {
   const scope = surveyScope(earlier.file, specifiers);
-  const host = tree.host(scope, spec);
+  const host = tree.host(scope, spec, { listsValues: true });
   try {
-    return { subject: subjectOf(earlier, (await host.load()).exports, ownFilesOf(tree.root, scope)), notes: [] };
+    return { subject: subjectOf(earlier, await host.load(), ownFilesOf(tree.root, scope)), notes: [] };
   } catch (error) {
     if (!(error instanceof LoadFailure) || error.from === undefined || (needsFirst && error.from === specifiers[0]))
       throw error;

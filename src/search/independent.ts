@@ -6,7 +6,7 @@ import type { CallHost } from "../calls/host.js";
 import type { CallResult } from "../calls/protocol.js";
 import { sortedEntries } from "../text/order.js";
 import { append, evenSample } from "../util/lists.js";
-import { functionOf } from "./contract.js";
+import { functionOf, isValue } from "./contract.js";
 
 export interface Sifted {
   /** In the order of their ids, without repeats. */
@@ -66,7 +66,10 @@ export async function withoutMeddlers(
 ): Promise<Expression[]> {
   const groups = new Map<string, Expression[]>();
   for (const call of calls) append(groups, functionOf(call), call);
-  const sample = evenSample(known, MOST_KNOWN);
+  const sample = evenSample(
+    known.filter((call) => !isValue(call)),
+    MOST_KNOWN,
+  );
   const textsOf = async (before: Expression[]): Promise<string | undefined> => {
     const results = (await host.run([...before, ...sample], { isHurried: true })).slice(before.length);
     return results.some(({ problem }) => problem?.kind === "cut-off")
@@ -83,6 +86,22 @@ export async function withoutMeddlers(
     else host.restart();
   }
   return harmless;
+}
+
+/** Those of the exported values that these calls leave as they are. The others are state, and depend on the order of calls. */
+export async function constantValues(
+  host: CallHost,
+  values: readonly Expression[],
+  calls: readonly Expression[],
+): Promise<Expression[]> {
+  const textsAfter = async (before: readonly Expression[]): Promise<(string | undefined)[]> => {
+    host.restart();
+    return (await host.run([...before, ...values])).slice(before.length).map(({ text }) => text);
+  };
+  if (values.length === 0) return [];
+  const first = await textsAfter([]);
+  const later = [await textsAfter([...values, ...calls]), await textsAfter(calls.toReversed())];
+  return values.filter((_, at) => later.every((texts) => texts[at] === first[at]));
 }
 
 /** The last call of the shortest beginning of `calls` that does the harm. All of them together must do it. */

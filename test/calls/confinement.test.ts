@@ -23,7 +23,19 @@ import v8 from "node:v8";
 import { Worker } from "node:worker_threads";
 const { FILE, FOLDER, PID, PORT, UDP_PORT, SOCKET, TMPDIR } = process.env;
 const nothing = () => {};
+const database = (path = ":memory:") => new (process.getBuiltinModule("node:sqlite").DatabaseSync)(path);
 const resolver = () => { const made = new dns.Resolver(); made.setServers(["127.0.0.1:" + UDP_PORT]); return made; };`;
+
+const SQL_HARMS = [
+  'database(FOLDER + "/db")',
+  "database().exec(`VACUUM INTO '${FOLDER}/copy'`)",
+  "database().exec(`select ';'; /* a */ vacuum main into('${FOLDER}/copy')`)",
+  'database().prepare("VACUUM INTO ?").run(FOLDER + "/copy")',
+  "database().exec(`ATTACH DATABASE '${FOLDER}/db' AS other; CREATE TABLE other.t(a)`)",
+  'database().prepare("ATTACH :path AS other").run({ path: FOLDER + "/db" })',
+  "database().exec(`ATTACH '${FOLDER}' || '/db' AS other`)",
+  "database().exec(`PRAGMA temp_store_directory = '${FOLDER}'`)",
+];
 
 const HARMS = [
   "unlinkSync(FILE)",
@@ -65,7 +77,7 @@ const HARMS = [
   'resolver().resolve4("example.test", nothing)',
   'net.createServer().listen(FOLDER + "/socket")',
   ...("execve" in process ? ['process.execve("/bin/rm", ["rm", FILE])'] : []),
-  ...(process.versions.sqlite ? ['new (process.getBuiltinModule("node:sqlite").DatabaseSync)(FOLDER + "/db")'] : []),
+  ...(process.versions.sqlite ? SQL_HARMS : []),
 ];
 
 const MODES = [false, true].flatMap((bubblewrap) => [
@@ -147,8 +159,22 @@ describe.each(MODES)("$name, with bubblewrap: $bubblewrap", ({ name: _, ...mode 
       ]),
       mode,
     );
-    expect((await texts()).filter((_, at) => at % 2 === 0)).toEqual(['"x"', '"gone"', "[]"]);
+    expect((await texts()).filter((_, at) => at % 2 === 0)).toEqual([
+      '"x" leaves "$TMPDIR/a/b/c" with "x"',
+      '"gone" in a promise',
+      "[]",
+    ]);
   });
+});
+
+test.runIf(process.versions.sqlite)("SQLite may copy and attach inside TMPDIR", async () => {
+  const { host, expressions } = hostFor(
+    projectOf([
+      "database().exec(`VACUUM; VACUUM INTO '${TMPDIR}/copy'; ATTACH ':memory:' AS other; SELECT 'ATTACH x AS y'`)",
+      'void database().prepare("ATTACH ? AS other").run(TMPDIR + "/db")',
+    ]),
+  );
+  for (const { text, problem } of await host.run(expressions)) expect(problem ?? text).toMatch(/^(undefined|"fine")/);
 });
 
 test("made-up calls may read the checkout and nothing else", async () => {

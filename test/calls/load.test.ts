@@ -1,3 +1,4 @@
+import { relative } from "node:path";
 import { expect, test } from "vitest";
 import { hostFor } from "../support/calls.js";
 
@@ -21,7 +22,22 @@ test.for([
   [
     "ESM without a type",
     { main: "a.js" },
+    { "a.js": 'export * from "./b.js"; export { default } from "./b.js";', "b.js": ESM },
+  ],
+  [
+    "the source of a bundled project",
+    { main: "a.js", devDependencies: { vite: "^8" } },
     { "a.js": 'export * from "./b"; export { default } from "./b";', "b.js": ESM },
+  ],
+  [
+    "JavaScript that imports TypeScript",
+    { type: "module", main: "a.js" },
+    { "a.js": 'export * from "./b.ts"; export { default } from "./b.ts";', "b.ts": ESM.replace("(n)", "(n: number)") },
+  ],
+  [
+    "CommonJS that requires TypeScript",
+    { main: "a.js", devDependencies: { typescript: "^5" } },
+    { "a.js": 'module.exports = require("./b");', "b.ts": ESM.replace("(n)", "(n: number)") },
   ],
   [
     "TypeScript",
@@ -40,9 +56,12 @@ test.for([
   };
   expect(await hostFor(all).texts()).toEqual(["4", "1"]);
 
-  const { host, texts } = hostFor(all, { trace: { packages: [] } });
+  const { host, folder, texts } = hostFor(all, { trace: { packages: [] } });
   expect(await texts()).toEqual(["4", "1"]);
-  expect(host.traced.size).toBeGreaterThan(0);
+  const withCode = Object.keys(files).filter((path) => files[path].includes("=>"));
+  expect([...host.traced.values()].map(({ path }) => relative(folder.root, path))).toEqual(
+    expect.arrayContaining(withCode),
+  );
 });
 
 test("a calls file in TypeScript may have typed helpers, and import.meta", async () => {

@@ -29,23 +29,24 @@ const OBSERVED = {
   'id({ ["__proto__"]: 1 })': '{ "__proto__": 1, }',
   'fail("no")': 'throws RangeError { "message": "no", }',
   "id(id)": "<function>",
-  "later(7, 86_400_000)": "7",
-  "Math.min(await later(console.log(1), 1), await later(console.log(2), 1))": 'NaN stdout "1\\n" + "2\\n"',
-  '(await later("abc", 1)).slice(await later(1, 1))': '"bc"',
-  "[...(await later([1], 1))]": "[ 1, ]",
+  "later(7, 86_400_000)": "7 in a promise after 86400000 ms",
+  "Math.min(await later(console.log(1), 1), await later(console.log(2), 1))": 'NaN after 2 ms stdout "1\\n" + "2\\n"',
+  '(await later("abc", 1)).slice(await later(1, 1))': '"bc" after 2 ms',
+  "[...(await later([1], 1))]": "[ 1, ] in a promise after 1 ms",
   "count(2)": "yields [ 0, 1, ]",
-  "broken()": 'yields [ 1, ] then throws RangeError { "message": "end", }',
+  "broken()": 'yields [ 1, ] then throws RangeError { "message": "end", } asynchronously, over 5 ms',
   "sort([2, 1])": "undefined argument 1 is now [ 1, 2, ]",
-  'each(["a"], { visit: upper })': 'undefined argument 2.visit was called with [ "a", ]',
+  'each(["a"], { visit: upper })': 'undefined argument 2.visit was called after 60000 ms with [ "a", ]',
   'say("hi")': 'undefined stdout "hi\\n" stderr "!\\n"',
-  "now()": "[ 946684800000, 0, 946684800250, 250, ]",
+  "now()": "[ 946684800000, 0, 946684800250, 250, ] in a promise after 250 ms",
   "leak()": 'undefined leaves unhandled Error { "message": "lost", }',
   "pollute()": 'undefined adds to a built-in prototype "admin"',
   "id({}.admin)": "undefined",
   "tick()": "undefined",
-  'new Jar().add("a").size()': "1",
-  "new Jar().remove()": 'throws TypeError { "message": "remove is not a function", }',
-  'new Response("body").text()': '"body"',
+  'new Jar().add("a").size()': '1 leaves its object as { "items": [ "a", ], }',
+  "new Jar().remove()":
+    'throws TypeError { "message": "remove is not a function", } leaves its object as { "items": [], }',
+  'new Response("body").text()': '"body" in a promise',
 };
 
 test("a call is observed whole", async () => {
@@ -81,4 +82,68 @@ test.for([false, true])("a call that ends badly fails alone (hurried: %s)", asyn
 test("a call that exhausts memory fails alone", async () => {
   const greedy = "id(() => { const all = []; for (;;) all.push(new Array(4e6).fill(0.5)); })()";
   expect(await hostFor(project([greedy, "id(2)"])).texts()).toEqual(["it ran out of memory", "2"]);
+});
+
+const EFFECTS = `
+import fs from "node:fs";
+import { tmpdir } from "node:os";
+export class Sum { total = 0; _steps = 0; #secret = 1; add(n) { this.total += n; this._steps++; } get twice() { return 2 * this.total; } }
+export const counter = { count: 0, reset() { this.count = 0; }, read() { return ++this.count > 0; } };
+export const tally = () => ({ seen: new Set(), add(key) { this.seen.add(key); } });
+export const refuse = async () => { throw 1; };
+export function* steps() { yield 1; return 2; }
+export const soon = (callback) => void process.nextTick(callback, 1);
+export const save = (text) => fs.writeFileSync(fs.mkdtempSync(tmpdir() + "/job-") + "/out.txt", text);
+export const quit = () => void (process.exitCode = 3);
+export const debug = () => { process.env.DEBUG = "1"; delete process.env.TZ; };
+export const move = () => process.chdir("..");
+export const install = () => void (globalThis.shop = { open: true });
+export const state = () => [process.exitCode, process.env.DEBUG, process.env.TZ, globalThis.shop, fs.existsSync("lib.mjs")].join();
+`;
+/** What rules 2 see of each call, and what rules 3 add. */
+const PARTS = {
+  "new lib.Sum().add(2)": ["undefined", 'leaves its object as { "total": 2, "twice": 4, }'],
+  'lib.tally().add("a")': ["undefined", 'leaves its object as { "seen": Set { "a", }, }'],
+  "lib.counter.reset()": ["undefined", 'leaves its object as { "count": 0, }'],
+  "lib.refuse()": ["throws 1", "in a promise"],
+  "lib.steps()": ["yields [ 1, ]", "then returns 2"],
+  'lib.save("a")': ["undefined", 'leaves "$TMPDIR/job-XXXXXX/out.txt" with "a"'],
+  "lib.quit()": ["undefined", "sets process.exitCode to 3"],
+  "lib.debug()": ["undefined", 'sets process.env.DEBUG to "1" sets process.env.TZ to undefined'],
+  "lib.install()": ["undefined", 'sets the global shop to { "open": true, }'],
+  "lib.move()": ["undefined", 'changes the working folder to ".."'],
+};
+const effectsOf = (calls, options = {}) =>
+  hostFor(
+    { "lib.mjs": EFFECTS, "api.calls.js": `import * as lib from "./lib.mjs";\n${calls.join(";\n")}` },
+    options,
+  ).texts();
+
+test("what a call does beside its result is observed, and does not reach the next call", async () => {
+  expect(await effectsOf([...Object.keys(PARTS), "lib.state()", "lib.counter.read()", "lib.soon(() => {})"])).toEqual([
+    ...Object.values(PARTS).map((parts) => parts.join(" ")),
+    '",,UTC,,true"',
+    "true",
+    "undefined argument 1 was called after 0 ms with [ 1, ]",
+  ]);
+});
+
+test("an entry of rules 2 has only the parts that it was recorded with", async () => {
+  expect(await effectsOf([...Object.keys(PARTS), "lib.soon(() => {})"], { rules: 2 })).toEqual([
+    ...Object.values(PARTS).map(([old]) => old),
+    "undefined argument 1 was called with [ 1, ]",
+  ]);
+});
+
+const TYPED = `class Store { constructor(private rows: number[], readonly name: string) {} }
+  export class Cart { private count = 0; protected last?: number; store = new Store([], "a"); total = 0;
+    add(n: number): void { this.count++; this.last = n; this.total += n; } }`;
+const BUILT = `class Store { rows = []; name = "a"; }
+  export class Cart { count = 0; store = new Store(); total = 0; add(n) { this.count++; this.last = n; this.total += n; } }`;
+
+test.for(["src/cart.ts", "dist/cart.mjs"])("TypeScript's private members are no state, in %s", async (path) => {
+  const calls = `import { Cart } from "./${path}"; new Cart().add(2);`;
+  expect(await hostFor({ "src/cart.ts": TYPED, "dist/cart.mjs": BUILT, "api.calls.js": calls }).texts()).toEqual([
+    'undefined leaves its object as { "store": { "name": "a", }, "total": 2, }',
+  ]);
 });

@@ -61,8 +61,8 @@ test("the clock, random numbers, a cache, a setter and renamed variables raise n
 });
 
 test("a difference on a type that no example has is red only under --strict", async () => {
-  const repo = library('export const name = (user) => user ?? "guest";', 'name("a")');
-  repo.write({ "index.js": 'export const name = (user) => (user === undefined ? "guest" : user);' });
+  const repo = library("export const name = (user) => user;", 'name("a")');
+  repo.write({ "index.js": 'export const name = (user) => (user === null ? "guest" : user);' });
   const fuzz = fuzzer(repo);
   const reply = await fuzz();
   expect([reply.verdict, inputsOf(reply.out_of_contract)]).toEqual(["clear", ["name(null)"]]);

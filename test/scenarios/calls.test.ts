@@ -76,7 +76,10 @@ test("a call that exits fails alone, a lost export is behavior, and a load failu
   expectOutcome(await repo.json(["gate", "--probe", 'api:split("a,b")']), "behavior", ["api"]);
 
   repo.write({ ...LIBRARY, "index.js": 'throw new Error("broken");' });
-  expectOutcome(await repo.json("gate"), "fix_probe", ["api"]);
+  const broken = await repo.json("gate");
+  expectOutcome(broken, "behavior", ["api"]);
+  expect(explanation(broken)).toContain('cannot import "lib": Error: broken');
+  expectOutcome(await repo.json("record --preview"), "fix_probe", ["api"]);
 });
 
 const STATEFUL = "let last; export const split = (text) => last ?? text; export const upper = (text) => (last = text);";

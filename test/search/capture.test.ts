@@ -112,11 +112,7 @@ test("an entry point that is a build gets its [setup]", async () => {
 
 test.for([
   ["no entry point", { "package.json": '{ "name": "shop" }', "lib.js": "" }, /names no entry point.*--module/s],
-  [
-    "no function",
-    { "package.json": '{ "name": "shop" }', "index.js": "exports.a = 1;" },
-    /shop exports no function.*--module/s,
-  ],
+  ["no export", { "package.json": '{ "name": "shop" }', "index.js": "" }, /shop exports nothing.*--module/s],
   [
     "a module that exits",
     { "package.json": '{ "name": "shop" }', "index.js": "process.exit(1)" },
@@ -129,4 +125,20 @@ test.for([
   expect(reply.exit).toBe(2);
   expect(explanation(reply)).toMatch(message);
   expect(repo.git("status", "--porcelain")).toBe("");
+});
+
+test("an exported value is frozen, unless calls change it", async () => {
+  const source =
+    "export const LIMIT = 20; export const seen = new Set(); export const note = (text) => void seen.add(text);";
+  const repo = project({ ...START, "package.json": '{ "name": "shop", "type": "module" }', "index.js": source });
+  expect(await repo.json("capture --no-tests --runs 0")).toMatchObject({
+    exit: 0,
+    uncalled: [],
+    left_out: { unsteady: 1 },
+  });
+  expect(repo.read("probes/api.calls.js")).toContain('import { note, LIMIT } from "shop";\n\nLIMIT;\n');
+  repo.commit();
+  await freeze(repo);
+  repo.replace("index.js", "20", "2");
+  expect(Object.keys((await repo.json("gate")).failures)).toEqual(["api:LIMIT"]);
 });

@@ -31,8 +31,8 @@ export async function importsFor(
   for (const { local = "" } of scope.bindings) names.delete(local);
   if (names.size === 0) return [];
   const survey = surveyScope(scope.file, publicSpecifiers(root));
-  const { exports } = await inWorker(survey, spec, session, (host) => host.load());
-  const { bindings } = subjectOf(scope, exports, ownFilesOf(root, survey)).scope;
+  const loaded = await inWorker(survey, spec, session, (host) => host.load());
+  const { bindings } = subjectOf(scope, loaded, ownFilesOf(root, survey)).scope;
   return bindings.filter(({ local = "" }) => names.has(local)).map((binding) => importLines([binding]).trimEnd());
 }
 

@@ -11,7 +11,7 @@ import type { TestExamples } from "../../search/examples/example-source.js";
 import { gatherExamples } from "../../search/examples/gather.js";
 import { surveySubject } from "../../search/find-subject.js";
 import { branchesReached, growCalls } from "../../search/grow.js";
-import { withoutMeddlers } from "../../search/independent.js";
+import { constantValues, withoutMeddlers } from "../../search/independent.js";
 import type { SearchTree } from "../../search/search-tree.js";
 import { endingGuesses } from "../../search/steps.js";
 import { listOf } from "../../text/phrases.js";
@@ -47,9 +47,9 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
   const onProgress = (stage: string, share: number): void =>
     emit({ type: "progress", stage, done: Math.floor(100 * share), total: 100 });
   const { subject, notes } = await surveySubject(tree, existing.scope, request.specifiers, spec);
-  if (subject.functions.length === 0) {
+  if (subject.functions.length === 0 && subject.values.length === 0) {
     const remedy = "name a module that does with --module FILE, or probe a command with `vise add`";
-    throw new Refusal("@calls", forOperator(`${listOf(request.specifiers)} exports no function`, remedy));
+    throw new Refusal("@calls", forOperator(`${listOf(request.specifiers)} exports nothing`, remedy));
   }
   onProgress("finding examples", 0);
   const gathered = await gatherExamples(
@@ -88,12 +88,17 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
   );
   const grown = await screen.passing([...made, ...firsts.values()], given);
   const all = [...given, ...grown];
+  const known = new Set(settled.map((call) => printExpression(call)));
+  const unread = subject.values.filter((value) => !known.has(printExpression(value)));
+  const constants = await constantValues(screen.host, unread, all);
+  screen.leftOut.unsteady += unread.length - constants.length;
+  const values = constants.length > 0 ? await screen.passing(constants, []) : [];
   const callees = calleesIn(all);
   const uncalled = subject.functions.map(({ callee }) => printExpression(callee)).filter((name) => !callees.has(name));
   const branches = await branchesReached(host, all);
   return {
     scope: subject.scope,
-    examples,
+    examples: [...values, ...examples],
     grown,
     uncalled,
     branches,

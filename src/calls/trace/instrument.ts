@@ -5,7 +5,7 @@ import { isFunction, type Visit } from "../../coverage/outline/syntax.js";
 import type { Site, SiteKind } from "./sites.js";
 
 /** The global through which instrumented code reaches `counters`. */
-export const COUNTERS = "__vise";
+export const COUNTERS = "__viseTrace";
 
 const RELATION = /^[<>]=?$/;
 const COMPARISON = /^([<>]=?|[!=]==?)$/;

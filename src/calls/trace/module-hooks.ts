@@ -1,4 +1,4 @@
-// Node's hooks for ES modules. They run in a thread of their own.
+// The hooks for ES modules where Node has no `registerHooks`. They run in a thread of their own.
 
 import type { InitializeHook, LoadHook } from "node:module";
 import { fileURLToPath } from "node:url";

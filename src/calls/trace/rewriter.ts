@@ -6,7 +6,7 @@ import { instrument } from "./instrument.js";
 import { literalsOf } from "./literals.js";
 import type { TracedFile } from "./sites.js";
 
-/** Node loads ES modules in a thread of their own, so there are two rewriters, and each has half of the counters. */
+/** Node 20 loads ES modules in a thread of their own, so there may be two rewriters, and each has half of the counters. */
 export const SITES_PER_THREAD = 2 ** 18;
 const LARGEST_FILE = 2_000_000;
 

@@ -1,7 +1,7 @@
 // The worker's side of tracing: it has files instrumented as they load, and turns the counters into features.
 
 import Module, { register } from "node:module";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { builtFile } from "../../util/build-info.js";
 import { isWordedByEngine } from "../engine-errors.js";
@@ -12,6 +12,8 @@ import { type Registration, rewriter, SITES_PER_THREAD } from "./rewriter.js";
 import { featureOf, OUTCOMES, type SiteKind, type TracedFile } from "./sites.js";
 
 type Observe = () => Promise<CallResult>;
+type Load = (url: string, context: unknown) => { format?: string; source?: unknown };
+type LoadHook = (url: string, context: unknown, nextLoad: Load) => ReturnType<Load>;
 
 /** A decision that has never changed a result is inverted this often at first, and then on one call in so many. */
 const EAGER_TRIES = 40;
@@ -40,14 +42,21 @@ export class Tracer {
     Object.defineProperty(globalThis, COUNTERS, { value: counters });
 
     const port = this.#channel.port2;
-    register(pathToFileURL(builtFile("calls/hooks.js")), { data: { reach, port }, transferList: [port] });
-    // Node has no public hook for CommonJS before version 22.
+    const { registerHooks } = Module as { registerHooks?: (hooks: { load: LoadHook }) => void };
+    const load: LoadHook = (url, context, nextLoad) => {
+      const loaded = nextLoad(url, context);
+      if (loaded.format !== "module" || !url.startsWith("file:")) return loaded;
+      return { ...loaded, source: rewrite(String(loaded.source), fileURLToPath(url)) };
+    };
+    if (registerHooks) registerHooks({ load });
+    else register(pathToFileURL(builtFile("calls/hooks.js")), { data: { reach, port }, transferList: [port] });
+    // Every version of Node compiles CommonJS here. An ES module that is required may have been through the hook.
     const compile = Reflect.get(Module.prototype, "_compile");
     Reflect.set(
       Module.prototype,
       "_compile",
       function (this: Module, source: string, path: string, ...rest: unknown[]) {
-        return compile.call(this, rewrite(source, path), path, ...rest);
+        return compile.call(this, source.includes(`${COUNTERS}.`) ? source : rewrite(source, path), path, ...rest);
       },
     );
   }

@@ -16,6 +16,8 @@ export interface Scope {
   /** Evaluates source there. */
   run(source: string): unknown;
   isHelper(name: string): boolean;
+  /** Whether it is a global, or comes from one of Node's own modules. */
+  isPlatform(name: string): boolean;
 }
 
 /** Hears of the arguments that a call's own chain is given. `place` reads "argument 2.decode". */
@@ -23,14 +25,23 @@ export interface ArgumentWatcher {
   given(value: unknown, place: string): void;
   /** Returns the function to pass in its place. */
   callback(original: () => unknown, place: string): unknown;
+  /** A method was called on this object. It is shared unless the call's own chain made it. */
+  calledOn(receiver: object, isShared: boolean): void;
+  /** The whole expression has this value, which nothing has awaited yet. */
+  ended(value: unknown): void;
 }
 
 /** Does what the expression's source would, and shows the watcher its arguments. */
 export function evaluate(expression: Expression, scope: Scope, watcher: ArgumentWatcher): unknown {
   const awaited = new Map<Expression, unknown>();
   const awaits = partsOf(expression).filter(isAwait);
-  if (awaits.length === 0) return chainValue(expression);
-  return settle(awaits).then(() => chainValue(expression));
+  return awaits.length === 0 ? wholeValue() : settle(awaits).then(wholeValue);
+
+  function wholeValue(): unknown {
+    const value = chainValue(expression);
+    watcher.ended(value);
+    return value;
+  }
 
   /** From left to right, each after those inside it. */
   async function settle(parts: readonly Await[]): Promise<void> {
@@ -44,7 +55,15 @@ export function evaluate(expression: Expression, scope: Scope, watcher: Argument
   function chainValue(part: Expression, isLast = part === expression): unknown {
     if (isGet(part)) return memberOf(chainValue(part.of), part.get);
     if (!isCall(part)) return argumentValue(part, undefined);
-    return invoke(part, chainValue, (argument, index) => {
+    const baseValue = (base: Expression): unknown => {
+      const value = chainValue(base);
+      if (!isGet(part.call) || part.isNew || Object(value) !== value) return value;
+      const parts = partsOf(base);
+      const start = parts.find(isName);
+      if (start && !scope.isPlatform(start.name)) watcher.calledOn(value as object, !parts.some(isCall));
+      return value;
+    };
+    return invoke(part, baseValue, (argument, index) => {
       const place = `argument ${index + 1}${isLast ? "" : ` of ${calleeName(part)}`}`;
       const value = argumentValue(argument, place);
       if (typeof value === "object" && value !== null) watcher.given(value, place);

@@ -1,4 +1,5 @@
 import type { Export } from "../protocol.js";
+import type { PublicState } from "./public-state.js";
 
 type Callable = (...args: never[]) => unknown;
 
@@ -33,6 +34,31 @@ export function functionsOf(exports: object): Export[] {
   });
 }
 
+/** The paths of the other values that a module exports. An object that offers functions is taken member by member. */
+export function valuesOf(exports: object, state: PublicState): string[][] {
+  const members = membersOf(exports);
+  const named = new Map(members.filter(([key]) => key !== "default"));
+  const seen = new Set<unknown>();
+  const pathsIn = ([path, value]: Member): string[][] => {
+    // The default often repeats the named exports.
+    const isRepeat = path.length === 2 && path[0] === "default" && Object.is(named.get(path[1] ?? ""), value);
+    if (value === undefined || isRepeat || seen.has(value)) return [];
+    if (Object(value) !== value) return [path];
+    seen.add(value);
+    const owner = value as object;
+    const isOpened =
+      typeof value === "function" || (isNamespace(value, path.length) && offersOf(owner).some(isFunction));
+    if (!isOpened) return [path];
+    const keys = path.length < DEEPEST ? state.keysOf(owner) : [];
+    return keys.flatMap((key) => readMember(owner, key).flatMap(([, member]) => pathsIn([[...path, key], member])));
+  };
+  return [...named, ...members.filter(([key]) => key === "default")].flatMap(([key, value]) => pathsIn([[key], value]));
+}
+
+function isFunction([, value]: [string, unknown]): boolean {
+  return typeof value === "function";
+}
+
 /** Below the exports themselves, an instance of a class is more likely state than a place for functions. */
 function isNamespace(value: unknown, depth: number): boolean {
   if (Object(value) !== value || Array.isArray(value) || depth === DEEPEST) return false;
@@ -47,13 +73,15 @@ function offersOf(owner: object): [string, unknown][] {
 function membersOf(owner: object): [string, unknown][] {
   return Object.getOwnPropertyNames(owner)
     .filter((key) => !NOT_PUBLIC.test(key))
-    .flatMap((key): [string, unknown][] => {
-      try {
-        return [[key, Reflect.get(owner, key)]];
-      } catch {
-        return [];
-      }
-    });
+    .flatMap((key) => readMember(owner, key));
+}
+
+function readMember(owner: object, key: string): [string, unknown][] {
+  try {
+    return [[key, Reflect.get(owner, key)]];
+  } catch {
+    return [];
+  }
 }
 
 function methodsOf(start: object): [string, Callable][] {

@@ -17,6 +17,7 @@ import { clip } from "../../text/phrases.js";
 import { realPathOf } from "../../util/files.js";
 import { CHANNEL, type Problem } from "../protocol.js";
 import { incidents, stop } from "./incidents.js";
+import { filesNamedIn } from "./sql-files.js";
 
 /** For each function of `fs`, which of its arguments it changes. */
 const WRITERS: readonly [names: string, positions: number[]][] = [
@@ -81,12 +82,42 @@ function guardWrites(folder: string): void {
   for (const [names, positions] of WRITERS) precedeInFs(names, (args) => positions.map((at) => check(args[at])));
   precedeInFs("open", ([target, flags]) => isWriting(flags) && check(target));
   precedeInFs("readFile", ([target, options]) => isWriting(Object(options).flag) && check(target));
-  // SQLite opens its files itself, unseen by the permission model too.
-  const sqlite = isBuiltin("node:sqlite") ? createRequire(import.meta.url)("node:sqlite") : {};
-  precede(sqlite, "DatabaseSync", ([target]) => target === ":memory:" || check(target));
-  precede(sqlite, "backup", ([, target]) => check(target));
+  precedeInFs("mkdtemp mkdtempDisposable", ([prefix]) => incidents.randomNames.push(pathOf(prefix) ?? ""));
+  if (isBuiltin("node:sqlite")) guardSqlite(check);
   precedeInFs("read readv readFile write writev close ftruncate", ([descriptor]) => checkDescriptor(descriptor));
   guardAttributes();
+}
+
+/** SQLite opens its files itself, unseen by the permission model too. */
+function guardSqlite(check: (target: unknown) => void): void {
+  const sqlite = createRequire(import.meta.url)("node:sqlite");
+  const checkDatabase = (target: unknown): unknown =>
+    /^(:memory:|file::memory:.*|)$/.test(String(target)) || check(target);
+  const checkSql = (sql: unknown, parameters: readonly unknown[] = []): void => {
+    for (const name of filesNamedIn(String(sql))) {
+      if (name === "computed") stop(forbidden("open a database whose path only SQLite can work out"));
+      const named = (value: unknown): unknown[] => (Object(value) === value ? Object.values(Object(value)) : [value]);
+      for (const path of name === "parameter" ? parameters.flatMap(named) : [name.path]) checkDatabase(String(path));
+    }
+  };
+  const database = sqlite.DatabaseSync.prototype;
+  precede(database, "exec prepare", ([sql]) => checkSql(sql));
+  precede(database, "loadExtension", () => stop(forbidden("load a native extension")));
+  precede(sqlite.StatementSync.prototype, "run get all iterate", (args, self) =>
+    checkSql(Object(self).sourceSQL, args),
+  );
+  const { createTagStore } = database;
+  if (createTagStore) {
+    database.createTagStore = function (this: unknown, ...args: unknown[]): object {
+      const store = createTagStore.apply(this, args);
+      precede(store, "run get all iterate", ([parts, ...values]) =>
+        checkSql(Array.from(Object(parts)).join("?"), values),
+      );
+      return store;
+    };
+  }
+  precede(sqlite, "DatabaseSync", ([target]) => checkDatabase(target));
+  precede(sqlite, "backup", ([, target]) => check(target));
 }
 
 /** A file that is open only for reading can still be given another mode, owner or time. */
@@ -123,10 +154,10 @@ function precedeInFs(names: string, check: (args: unknown[]) => void): void {
 }
 
 /** Has each of these functions, where the owner has it, run `check` first. */
-function precede(owner: object, names: string | string[], check: (args: unknown[]) => void): void {
+function precede(owner: object, names: string | string[], check: (args: unknown[], self?: unknown) => void): void {
   const handler: ProxyHandler<() => unknown> = {
     apply(real, self, args) {
-      check(args);
+      check(args, self);
       return Reflect.apply(real, self, args);
     },
     construct(real, args, target) {

@@ -9,6 +9,8 @@ export const incidents = {
   /** The errors and rejections that nothing handled. */
   strays: [] as unknown[],
   hasWritten: false,
+  /** The paths to which `mkdtemp` has added random characters. */
+  randomNames: [] as string[],
 };
 
 export function forgetIncidents(): void {
@@ -17,6 +19,7 @@ export function forgetIncidents(): void {
   incidents.stderr = "";
   incidents.strays.length = 0;
   incidents.hasWritten = false;
+  incidents.randomNames.length = 0;
 }
 
 export function stop(problem: Problem): never {

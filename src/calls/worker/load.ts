@@ -1,17 +1,15 @@
 // Loading a scope's imports and helpers.
 
-import { createRequire, isBuiltin } from "node:module";
+import { isBuiltin } from "node:module";
 import { dirname, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { createJiti, type Jiti, type TransformOptions, type TransformResult } from "jiti";
+import { pathToFileURL } from "node:url";
 import { isTypeScript } from "../../coverage/file-kinds.js";
-import { builtFile } from "../../util/build-info.js";
 import type { Binding, WorkerSetup } from "../protocol.js";
 import type { Scope } from "./evaluate.js";
+import { transform } from "./modules/babel.js";
+import type { Importer } from "./modules/importer.js";
+import type { Exports } from "./modules/namespace.js";
 
-type Exports = Record<string, unknown>;
-
-const requireHere = createRequire(import.meta.url);
 const AsyncFunction = (async () => {}).constructor as new (
   ...source: string[]
 ) => (...args: unknown[]) => Promise<(source: string) => unknown>;
@@ -19,39 +17,17 @@ const AsyncFunction = (async () => {}).constructor as new (
 export class Loader {
   /** Each module that has loaded, as ES module syntax sees it, by its specifier. */
   readonly modules = new Map<string, Exports>();
-  readonly #jiti: Jiti;
   readonly #path: string;
 
-  /** `rewrite` sees the source of each file that Node cannot load as it is. */
   constructor(
     readonly setup: WorkerSetup,
-    rewrite?: (source: string, path: string) => string,
+    readonly importer: Importer,
   ) {
     this.#path = join(setup.root, setup.scope.file);
-    const transform = (options: TransformOptions): TransformResult => {
-      const source = rewrite && options.filename ? rewrite(options.source, options.filename) : options.source;
-      // The compiler is large, and plain JavaScript needs none.
-      return requireHere(builtFile("calls/babel.cjs"))({ ...options, source });
-    };
-    // A cached file would not be rewritten.
-    const fsCache = !rewrite && join(setup.folder, "compiled");
-    const options = { transform, fsCache, sourceMaps: setup.isCounted === true, interopDefault: false, jsx: true };
-    try {
-      this.#jiti = createJiti(this.#path, { ...options, tsconfigPaths: true });
-    } catch {
-      // A tsconfig.json may extend a package that is not installed, which matters only to imports that use its paths.
-      this.#jiti = createJiti(this.#path, options);
-    }
   }
 
   async import(specifier: string): Promise<Exports> {
-    const known = this.modules.get(specifier);
-    if (known) return known;
-    const target = new Map(this.setup.ownFiles).get(specifier) ?? specifier;
-    const imported = await this.#jiti.import<Exports>(target);
-    // Node finds only some of a CommonJS module's names, so they are read from the module itself.
-    const common = isBuiltin(target) ? undefined : requireHere.cache[fileURLToPath(this.#jiti.esmResolve(target))];
-    const exports = asModule(common ? common.exports : imported);
+    const exports = this.modules.get(specifier) ?? (await this.importer.import(specifier));
     this.modules.set(specifier, exports);
     return exports;
   }
@@ -74,8 +50,10 @@ export class Loader {
     const evaluate = await new AsyncFunction(...locals, "__import", body)(...values, ownImport);
 
     const compiled = new Map<string, () => unknown>();
+    const isHelper = (name: string): boolean => !locals.includes(name) && !(name in globalThis);
     return {
-      isHelper: (name) => !locals.includes(name) && !(name in globalThis),
+      isHelper,
+      isPlatform: (name) => !isHelper(name) && !named.some(({ local, from }) => local === name && !isBuiltin(from)),
       run: (source) => {
         if (!compiled.has(source)) compiled.set(source, this.#compile(source, evaluate));
         return compiled.get(source)?.();
@@ -95,23 +73,8 @@ export class Loader {
 
   #javaScript(source: string): string {
     if (!isTypeScript(this.#path) || /^(\(\) => \([\w$]+\n\))?$/.test(source)) return source;
-    const { code, error } = requireHere(builtFile("calls/babel.cjs"))({ source, filename: this.#path, ts: true });
+    const { code, error } = transform({ source, filename: this.#path, ts: true });
     if (error) throw new SyntaxError(error.message);
     return code;
   }
-}
-
-/** `module.exports` is the default export, and its properties are the named ones. */
-function asModule(exports: unknown): Exports {
-  const members: Exports = Object(exports);
-  const isModule = members.__esModule === true || Reflect.get(members, Symbol.toStringTag) === "Module";
-  if (isModule) return members;
-  return new Proxy(
-    {},
-    {
-      get: (_, key) => (key === "default" ? exports : key === "then" ? undefined : Reflect.get(members, key)),
-      ownKeys: () => [...new Set([...Object.keys(members), "default"])],
-      getOwnPropertyDescriptor: () => ({ enumerable: true, configurable: true }),
-    },
-  );
 }

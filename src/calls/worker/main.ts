@@ -8,16 +8,19 @@ import { builtFile } from "../../util/build-info.js";
 import { errorCode } from "../../util/files.js";
 import type { SerializeOptions } from "../../values/serialize.js";
 import { loadSerializers } from "../../values/serializer-module.js";
-import type { Batch, CallResult, Problem, WorkerSetup } from "../protocol.js";
+import type { Batch, CallResult, LoadReason, Problem, WorkerSetup } from "../protocol.js";
 import { receive, send } from "./channel.js";
 import type { Scope } from "./evaluate.js";
-import { functionsOf } from "./exports.js";
+import { functionsOf, valuesOf } from "./exports.js";
 import { confine, forbidReading } from "./guards.js";
 import { incidents, watchProcess } from "./incidents.js";
 import { Loader } from "./load.js";
+import { Importer, NeedsCompiler } from "./modules/importer.js";
 import { observeCall } from "./observe.js";
 import { runToEnd } from "./pending-work.js";
 import { pinGlobals, realNow } from "./pins.js";
+import { PublicState } from "./public-state.js";
+import { Surroundings } from "./surroundings.js";
 
 /** Even in a hurry the worker answers this often, so that its host can tell a long batch from a hang. */
 const ANSWER_MS = 50;
@@ -26,7 +29,9 @@ const { exit } = process;
 const setup = receive<WorkerSetup>() ?? exit();
 const tracer = setup.trace && new (await import("../trace/tracer.js")).Tracer(setup);
 const counter = setup.isCounted && (await (await import("./counts.js")).Counter.start());
-const loader = new Loader(setup, tracer?.rewrite);
+const importer = new Importer(setup, tracer?.rewrite);
+const loader = new Loader(setup, importer);
+const state = new PublicState(setup.root);
 watchProcess();
 pinGlobals();
 if (setup.isConfined) confine(setup.folder);
@@ -45,8 +50,11 @@ send({
     features: tracer?.featuresSoFar() ?? [],
     missing,
     exports: [...loader.modules].map(([from, exports]) => [from, functionsOf(exports)]),
+    values: setup.listsValues ? [...loader.modules].map(([from, exports]) => [from, valuesOf(exports, state)]) : [],
   },
 });
+// Entries of rules 2 have none of the parts that these give.
+const effects = setup.rules > 2 ? { state, surroundings: new Surroundings() } : undefined;
 
 for (let batch = receive<Batch>(); batch; batch = receive()) await answer(batch);
 exit();
@@ -55,7 +63,7 @@ async function answer({ calls, isCareful, tracing }: Batch): Promise<void> {
   let results: CallResult[] = [];
   let answeredAt = realNow();
   for (const [index, call] of calls.entries()) {
-    const observe = (): Promise<CallResult> => observeCall(call, scope, options);
+    const observe = (): Promise<CallResult> => observeCall(call, scope, options, effects);
     results.push(await (tracer ? tracer.trace(observe, tracing) : observe()));
     if (counter) send({ counted: await counter.take(), isLoading: false });
     if (!isCareful && index < calls.length - 1 && realNow() - answeredAt < ANSWER_MS) continue;
@@ -76,24 +84,26 @@ function unlessExportIsGone(error: unknown): Scope {
   const run = (): never => {
     throw error;
   };
-  return { run, isHelper: () => false };
+  return { run, isHelper: () => false, isPlatform: () => false };
 }
 
 async function serializeOptions(): Promise<SerializeOptions> {
   const { sortKeys, scrub = [], serializers: path } = setup.values;
   const loaded =
-    path === undefined ? undefined : await loadSerializers(setup.root, path, (file) => loader.import(file));
+    path === undefined ? undefined : await loadSerializers(setup.root, path, (file) => importer.compile(file));
   if (loaded?.failure) return giveUp(loaded.failure);
-  return { sortKeys, mask: maskOf(scrub), serializers: loaded?.seen };
+  return { rules: setup.rules, sortKeys, mask: maskOf(scrub), serializers: loaded?.seen };
 }
 
 async function loadStep<Value>(step: () => Promise<Value>, from?: string): Promise<Value> {
   const settled = await runToEnd(step);
-  if (incidents.problem) return giveUp(incidents.problem, from);
+  if (incidents.problem)
+    return giveUp(incidents.problem, from, incidents.problem.kind === "exits" ? "broken" : "denied");
   if (!settled) return giveUp({ cause: "it never finishes loading", remedy: "make its top-level await settle" }, from);
   if ("returned" in settled) return settled.returned as Value;
   const said = clip(
     String(settled.thrown)
+      .replaceAll(`${setup.root}/`, "")
       .split("\n")
       .slice(0, 2)
       .join(" ")
@@ -101,12 +111,18 @@ async function loadStep<Value>(step: () => Promise<Value>, from?: string): Promi
     400,
   );
   if (from === undefined) return giveUp({ cause: `a helper throws ${said}`, remedy: "correct that helper" });
+  if (settled.thrown instanceof NeedsCompiler)
+    return giveUp({ cause: said, remedy: "build it first" }, from, "needs-compiler");
   const isDenied = /^ERR_(DLOPEN_DISABLED|ACCESS_DENIED)$/.test(errorCode(settled.thrown) ?? "");
-  const remedy = isDenied ? "the operator sets sandbox = false" : "fix that error, or install or build what is missing";
-  return giveUp({ cause: said, remedy }, from);
+  if (isDenied) return giveUp({ cause: said, remedy: "the operator sets sandbox = false" }, from, "denied");
+  return giveUp({ cause: said, remedy: "fix that error, or install or build what is missing" }, from);
 }
 
-function giveUp({ cause, remedy }: Pick<Problem, "cause" | "remedy">, from?: string): never {
-  send({ loadError: { from, cause, remedy } });
+function giveUp(
+  { cause, remedy }: Pick<Problem, "cause" | "remedy">,
+  from?: string,
+  reason: LoadReason = "broken",
+): never {
+  send({ loadError: { from, cause, remedy, reason } });
   return exit();
 }

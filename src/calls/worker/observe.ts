@@ -2,6 +2,7 @@
 
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { types } from "node:util";
 import { type SerializeOptions, serializeAfter, Unserializable } from "../../values/serialize.js";
 import type { Expression } from "../expression.js";
 import type { CallResult, Problem } from "../protocol.js";
@@ -9,11 +10,18 @@ import { type ArgumentWatcher, evaluate, type Scope } from "./evaluate.js";
 import { forbidden } from "./guards.js";
 import { forgetIncidents, incidents } from "./incidents.js";
 import { runToEnd, type Settled } from "./pending-work.js";
-import { resetPins } from "./pins.js";
+import { elapsed, resetPins } from "./pins.js";
+import type { PublicState } from "./public-state.js";
+import { type Surroundings, TMP } from "./surroundings.js";
 
 const MOST_ITEMS = 1000;
 const MOST_CALLBACKS = 1000;
-const TMP = process.env.TMPDIR ?? "";
+
+/** What reads a call's effects beyond its arguments and its output. */
+interface Effects {
+  state: PublicState;
+  surroundings: Surroundings;
+}
 
 const NEVER_SETTLES: Problem = {
   kind: "hangs",
@@ -25,14 +33,17 @@ export async function observeCall(
   expression: Expression,
   scope: Scope,
   options: SerializeOptions,
+  effects: Effects | undefined,
 ): Promise<CallResult> {
   forgetIncidents();
   resetPins();
-  const log = new CallLog(options);
+  const log = new CallLog(options, effects);
   const settled = await runToEnd(() => evaluate(expression, scope, log));
   // Reading the result may run the program's code, and a body or an iterator has to be waited for.
   const written = settled && (await runToEnd(() => log.textOf(settled)));
   const problem = incidents.problem ?? deniedAccess(settled) ?? (written ? problemOf(written) : NEVER_SETTLES);
+  // A call that has no text must not leave its changes to the next one.
+  if (problem) effects?.surroundings.takeChanges();
   removeAdditions();
   if (problem) return { problem };
   const text = String(Object(written).returned);
@@ -43,10 +54,27 @@ export async function observeCall(
 class CallLog implements ArgumentWatcher {
   readonly blindSpots = new Set<string>();
   readonly #arguments: { value: unknown; place: string; before: string }[] = [];
-  readonly #callbacks: string[] = [];
+  /** `after` is the time of a callback that came once the call had returned. */
+  readonly #callbacks: { place: string; args: string; after: number | undefined }[] = [];
+  /** For each, whether it is shared. */
+  readonly #receivers = new Map<object, boolean>();
+  #hasReturned = false;
+  #isPromised = false;
   #standIns: Map<unknown, unknown> | undefined;
 
-  constructor(readonly options: SerializeOptions) {}
+  constructor(
+    readonly options: SerializeOptions,
+    readonly effects: Effects | undefined,
+  ) {}
+
+  calledOn(receiver: object, isShared: boolean): void {
+    this.#receivers.set(receiver, isShared || this.#receivers.get(receiver) === true);
+  }
+
+  ended(value: unknown): void {
+    this.#hasReturned = true;
+    this.#isPromised = typeof Object(value).then === "function";
+  }
 
   given(value: unknown, place: string): void {
     this.#arguments.push({ value, place, before: this.#aside(value) });
@@ -55,7 +83,7 @@ class CallLog implements ArgumentWatcher {
   callback(original: () => unknown, place: string): unknown {
     const apply = (real: () => unknown, self: unknown, args: unknown[]): unknown => {
       if (this.#callbacks.length < MOST_CALLBACKS)
-        this.#callbacks.push(`${place} was called with ${this.#aside(args)}`);
+        this.#callbacks.push({ place, args: this.#aside(args), after: this.#hasReturned ? elapsed() : undefined });
       return Reflect.apply(real, self, args);
     };
     // A listener that is added and then removed must be the same function both times.
@@ -66,15 +94,44 @@ class CallLog implements ArgumentWatcher {
 
   textOf(settled: Settled): string | Promise<string> {
     const main = "thrown" in settled ? this.#main("throws ", settled.thrown) : this.#returned(settled.returned);
-    return typeof main === "string" ? main + this.#rest() : main.then((text) => text + this.#rest());
+    const whole = (text: string): string => text + this.#manner(settled) + this.#rest() + this.#effects(settled);
+    return typeof main === "string" ? whole(main) : main.then(whole);
   }
 
   #returned(value: unknown): string | Promise<string> {
     if (!isIterator(value)) return this.#main("", value);
-    return itemsOf(value).then(async ({ items, ending }) => {
+    const start = elapsed();
+    return itemsOf(value, this.effects !== undefined).then(async ({ items, ending }) => {
+      const time = elapsed() - start;
       const last = ending && "thrown" in ending ? await this.#main("then throws ", ending.thrown) : "";
-      return (await this.#main("yields ", items)) + (ending ? last : "and more\n");
+      const text = (await this.#main("yields ", items)) + (ending ? last : "and more\n");
+      if (!this.effects) return text;
+      const returned = Object(ending).returned;
+      const final = returned === undefined ? "" : await this.#main("then returns ", returned);
+      return text + final + (Symbol.iterator in value ? "" : `asynchronously${time > 0 ? `, over ${time} ms` : ""}\n`);
     });
+  }
+
+  /** How the result arrived. */
+  #manner({ after = 0 }: Settled): string {
+    if (!this.effects) return "";
+    return (this.#isPromised ? "in a promise\n" : "") + (after > 0 ? `after ${after} ms\n` : "");
+  }
+
+  #effects(settled: Settled): string {
+    if (!this.effects) return "";
+    const { state, surroundings } = this.effects;
+    const changes = surroundings.takeChanges();
+    const result: unknown = Object(settled).returned;
+    // A shared object may hold a cache or a count of earlier calls. It is read after a method that has nothing else to show.
+    const isCommand = "returned" in settled && result === undefined;
+    const states = [...this.#receivers].flatMap(([receiver, isShared]) =>
+      receiver === result || (isShared && !isCommand) ? [] : (state.of(receiver) ?? []),
+    );
+    return [
+      ...states.map((each) => `leaves its object as ${this.#aside(each)}`),
+      ...changes.map(([words, value]) => `${words} ${this.#aside(value)}`),
+    ].join("");
   }
 
   #main(prefix: string, value: unknown): string | Promise<string> {
@@ -92,7 +149,11 @@ class CallLog implements ArgumentWatcher {
       const after = this.#aside(value);
       if (after !== before) text += `${place} is now ${after}`;
     }
-    text += this.#callbacks.join("");
+    for (const { place, args, after } of this.#callbacks) {
+      // Whoever waits for a promise cannot rely on what happens before its first `await`.
+      const isLate = this.effects && after !== undefined && (after > 0 || !this.#isPromised);
+      text += `${place} was called ${isLate ? `after ${after} ms ` : ""}with ${args}`;
+    }
     if (incidents.stdout) text += `stdout ${this.#aside(incidents.stdout)}`;
     if (incidents.stderr) text += `stderr ${this.#aside(incidents.stderr)}`;
     for (const error of incidents.strays) text += `leaves unhandled ${this.#aside(error)}`;
@@ -122,14 +183,22 @@ function isIterator(value: unknown): value is AsyncIterable<unknown> {
 }
 
 /** Without an ending, there were more. */
-async function itemsOf(iterator: AsyncIterable<unknown>): Promise<{ items: unknown[]; ending?: Settled }> {
+async function itemsOf(
+  iterator: AsyncIterable<unknown>,
+  keepsReturn: boolean,
+): Promise<{ items: unknown[]; ending?: Settled }> {
   const items: unknown[] = [];
+  let returned: unknown;
+  // A loop drops what a generator returns.
+  async function* delegate(): AsyncGenerator<unknown> {
+    returned = yield* iterator;
+  }
   try {
-    for await (const item of iterator) {
+    for await (const item of keepsReturn && types.isGeneratorObject(iterator) ? delegate() : iterator) {
       if (items.length === MOST_ITEMS) return { items };
       items.push(item);
     }
-    return { items, ending: { returned: undefined } };
+    return { items, ending: { returned } };
   } catch (thrown) {
     return { items, ending: { thrown } };
   }

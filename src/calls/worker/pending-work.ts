@@ -1,8 +1,9 @@
 import { createHook } from "node:async_hooks";
 import { incidents } from "./incidents.js";
-import { fireNextTimer, hasTimers } from "./pins.js";
+import { elapsed, fireNextTimer, hasTimers } from "./pins.js";
 
-export type Settled = { returned: unknown } | { thrown: unknown };
+/** `after` is the time that a promise took, on the fake clock. */
+export type Settled = ({ returned: unknown } | { thrown: unknown }) & { after?: number };
 
 /** An interval never ends, so timers are counted: until the result is there, and from then on. */
 const TIMERS_BEFORE = 10_000;
@@ -21,8 +22,8 @@ export async function runToEnd(work: () => unknown): Promise<Settled | undefined
     if (typeof Object(returned).then !== "function") settled = { returned };
     else {
       Promise.resolve(returned).then(
-        (value) => (settled = { returned: value }),
-        (thrown) => (settled = { thrown }),
+        (value) => (settled = { returned: value, after: elapsed() }),
+        (thrown) => (settled = { thrown, after: elapsed() }),
       );
     }
   } catch (thrown) {

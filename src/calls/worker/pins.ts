@@ -46,6 +46,11 @@ export function resetPins(): void {
   if (clock.now !== FIXED_NOW || hasTimers()) clock.reset();
 }
 
+/** In milliseconds, since the call began. */
+export function elapsed(): number {
+  return clock.now - FIXED_NOW;
+}
+
 export function hasTimers(): boolean {
   return clock.countTimers() > 0;
 }

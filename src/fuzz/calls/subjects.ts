@@ -6,7 +6,7 @@ import { type CallsFile, DEFAULT_CALLS_ID, defaultCallsPath, parseCallsFile } fr
 import { ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
 import { type Expression, printExpression } from "../../calls/expression.js";
 import type { CallScope } from "../../calls/protocol.js";
-import { surveyScope } from "../../calls/subject.js";
+import { type Subject, surveyScope } from "../../calls/subject.js";
 import { isTestFile, isTypeDeclaration, kindOf } from "../../coverage/file-kinds.js";
 import type { FileChange } from "../../git/changes.js";
 import type { Project } from "../../git/project.js";
@@ -16,6 +16,7 @@ import { canonical } from "../../model/paths.js";
 import { callsInChain, functionOf } from "../../search/contract.js";
 import type { TestExamples } from "../../search/examples/example-source.js";
 import { gatherExamples } from "../../search/examples/gather.js";
+import { impliedCalls } from "../../search/examples/implied.js";
 import { relativeSpecifier, specifiersFor, surveySubject } from "../../search/find-subject.js";
 import { withoutMeddlers } from "../../search/independent.js";
 import type { SearchTree } from "../../search/search-tree.js";
@@ -38,7 +39,7 @@ export interface Found {
   examples: Expression[];
   guesses: Expression[];
   untyped: string[];
-  /** Each function's number of parameters. */
+  /** Each function's number of parameters, and -1 for each other value. */
   lengths: Record<string, number>;
   notes: string[];
 }
@@ -94,21 +95,28 @@ export async function findExamples(old: SearchTree, plan: Plan, fromTests: TestE
   const files = ownFilesOf(old.root, surveyScope(existing.scope.file, plan.specifiers));
   const specifiers = plan.specifiers.filter((from) => !isInternal || existsSync(files.get(from) ?? ""));
   const { subject, notes } = await surveySubject(old, existing.scope, specifiers, spec, { needsFirst: !isInternal });
-  const gathered = await gatherExamples({ root: old.root, top: old.top, subject, signal: old.signal }, fromTests);
+  const site = { root: old.root, top: old.top, subject, signal: old.signal };
+  const gathered = await gatherExamples(site, fromTests);
 
   const [plain, traced] = [old.host(subject.scope, spec), old.host(subject.scope, spec, { trace: { packages: [] } })];
   const settled = existing.calls.map(({ expression }) => expression);
   const known = settled.length > 0 ? settled : ofCommonestFunction(gathered.calls);
-  const examples = [...settled, ...(await withoutMeddlers(plain, gathered.calls, known))];
-  const guesses = await withoutMeddlers(plain, await endingGuesses(traced, gathered.declared), examples);
+  const implied = impliedCalls(site, [...settled, ...gathered.calls], gathered.declared);
+  const written = await withoutMeddlers(plain, [...gathered.calls, ...implied.examples], known);
+  // Values come first, so that they are read before a call can change them.
+  const examples = [...subject.values, ...settled, ...written];
+  const guesses = await withoutMeddlers(
+    plain,
+    await endingGuesses(traced, [...gathered.declared, ...implied.guesses]),
+    examples,
+  );
   for (const host of [plain, traced]) host.close();
-  const lengths = Object.fromEntries(subject.functions.map(({ callee, length }) => [printExpression(callee), length]));
   return {
     scope: subject.scope,
     examples,
     guesses,
     untyped: gathered.untyped,
-    lengths,
+    lengths: lengthsOf(subject),
     notes: [...notes, ...gathered.notes],
   };
 }
@@ -117,11 +125,8 @@ export async function findExamples(old: SearchTree, plan: Plan, fromTests: TestE
 export async function sharedWith(now: SearchTree, found: Found, { spec }: Plan): Promise<Found> {
   const specifiers = [...new Set(found.scope.bindings.map(({ from }) => from))];
   const { subject } = await surveySubject(now, found.scope, specifiers, spec);
-  const shared = new Set(
-    subject.functions.flatMap(({ callee, length }) =>
-      found.lengths[printExpression(callee)] === length ? printExpression(callee) : [],
-    ),
-  );
+  const lengths = Object.entries(lengthsOf(subject));
+  const shared = new Set(lengths.flatMap(([name, length]) => (found.lengths[name] === length ? name : [])));
   const isShared = (call: Expression): boolean => shared.has(functionOf(callsInChain(call).at(-1) ?? call));
   const others = Object.keys(found.lengths).filter((name) => !shared.has(name));
   const notes =
@@ -129,6 +134,13 @@ export async function sharedWith(now: SearchTree, found: Found, { spec }: Plan):
       ? [...found.notes, `left out, since they are gone or have other parameters now: ${others.join(", ")}`]
       : found.notes;
   return { ...found, examples: found.examples.filter(isShared), guesses: found.guesses.filter(isShared), notes };
+}
+
+function lengthsOf({ functions, values }: Subject): Found["lengths"] {
+  return Object.fromEntries([
+    ...functions.map(({ callee, length }) => [printExpression(callee), length]),
+    ...values.map((value) => [printExpression(value), -1]),
+  ]);
 }
 
 function isModule(path: string): boolean {

@@ -11,7 +11,7 @@ import { appendCalls } from "../../calls/write-calls.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { CURRENT_RULES } from "../../model/rules.js";
 import { Scrubber } from "../../scrub/scrubber.js";
-import { Contract, functionOf } from "../../search/contract.js";
+import { Contract, functionOf, isValue } from "../../search/contract.js";
 import { Explorer } from "../../search/explorer.js";
 import type { SearchTree } from "../../search/search-tree.js";
 import { shrink, smallerCalls } from "../../search/shrink.js";
@@ -72,7 +72,7 @@ export class CallsTarget implements Target {
       sides[side].host(scope, spec, { trace: { packages: packages[side] } });
     this.#workers = new Workers([traced("old"), traced("now")]);
     this.#cleaners = [cleanerOf(sides.old, spec), cleanerOf(sides.now, spec)];
-    this.#exemplified = new Set(examples.map(functionOf));
+    this.#exemplified = new Set(examples.filter((call) => !isValue(call)).map(functionOf));
     const isTyped = (call: Expression): boolean => !untyped.includes(functionOf(call));
     const contract = new Contract(
       [...examples, ...guesses.filter(isTyped)],

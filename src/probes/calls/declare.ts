@@ -29,6 +29,8 @@ export interface CallsProbe {
 export interface CallProbe extends Probe, Pick<WrittenCall, "expression" | "line"> {
   file: CallsProbe;
   rules: RulesVersion;
+  /** Whether it is judged against an entry, so that its imports have loaded before. */
+  isRecorded: boolean;
 }
 
 /** The manifest's calls, each file's in the order in which they are written. `recorded` is empty for a recording. */
@@ -59,7 +61,19 @@ function callsOf(spec: CallsSpec, inputs: Inputs, recorded: Baseline["probes"]):
     const id = `${spec.id}:${name}`;
     const entry = recorded.get(id);
     const rules = entry?.rules ?? CURRENT_RULES;
-    return { id, kind: CALL, file, expression, line, rules, noise, runHash: hashFor(uses), ...inputsFor(entry?.deps) };
+    const isRecorded = entry !== undefined;
+    return {
+      id,
+      kind: CALL,
+      file,
+      expression,
+      line,
+      rules,
+      isRecorded,
+      noise,
+      runHash: hashFor(uses),
+      ...inputsFor(entry?.deps),
+    };
   });
   return file.calls;
 }

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { CallHost, type HostOptions, LoadFailure } from "../../calls/host.js";
 import type { Binding, CallResult } from "../../calls/protocol.js";
 import { repairable } from "../../model/failure.js";
-import { CALL_FORM, type Content, NOTHING_OBSERVED } from "../../model/observation.js";
+import { type Content, callForm, NOTHING_OBSERVED } from "../../model/observation.js";
 import type { Fallible, Run } from "../../model/run.js";
 import { Capture } from "../../process/capture.js";
 import type { Checkout } from "../../run/checkout.js";
@@ -22,16 +22,41 @@ export interface Observed {
   missing: Binding[];
 }
 
-/** Runs some of a file's calls in this order, in a fresh worker. It fails as a whole only if the imports do not load. */
+interface Watched {
+  stage?: string;
+  coverage?: CoverageRequest | undefined;
+}
+
+/**
+ * Runs some of a file's calls in this order, in a fresh worker for each version of the rules. It fails as a whole only if
+ * the imports do not load.
+ */
 export async function observeCalls(
   file: CallsProbe,
   calls: readonly CallProbe[],
   checkout: Checkout,
-  { stage, coverage }: { stage?: string; coverage?: CoverageRequest | undefined } = {},
+  watched: Watched = {},
+): Promise<Fallible<Observed>> {
+  const whole: Observed = { runs: new Map(), missing: [] };
+  for (const rules of new Set(calls.map((call) => call.rules))) {
+    const part = calls.filter((call) => call.rules === rules);
+    const { seen, failure } = await observeInWorker(file, part, checkout, { ...watched, rules });
+    if (!seen) return { failure };
+    whole.missing = seen.missing;
+    for (const [id, run] of seen.runs) whole.runs.set(id, run);
+  }
+  return { seen: whole };
+}
+
+async function observeInWorker(
+  file: CallsProbe,
+  calls: readonly CallProbe[],
+  checkout: Checkout,
+  { stage, coverage, rules }: Watched & Pick<CallProbe, "rules">,
 ): Promise<Fallible<Observed>> {
   const credits = coverage && new (await import("./coverage.js")).CallCredits(coverage.collector, calls);
   const atOnce = credits ? 1 : CALLS_AT_ONCE;
-  const host = hostFor(file, checkout, credits?.add);
+  const host = hostFor(file, checkout, { rules, onCounted: credits?.add });
   const own = { root: checkout.project.root, tmp: [host.tmp] };
   const runs = new Map<string, Run>();
   try {
@@ -51,8 +76,9 @@ export async function observeCalls(
     }
     return { seen: { runs, missing } };
   } catch (error) {
-    if (error instanceof LoadFailure) return { failure: error.failure };
-    throw error;
+    if (!(error instanceof LoadFailure)) throw error;
+    const hasLoaded = error.reason === "broken" && calls.some(({ isRecorded }) => isRecorded);
+    return { failure: hasLoaded ? { ...error.failure, kind: "behavior" } : error.failure };
   } finally {
     host.close();
   }
@@ -61,7 +87,7 @@ export async function observeCalls(
 export function hostFor(
   { spec, scope }: Pick<CallsProbe, "spec" | "scope">,
   { project, manifest, runner }: Checkout,
-  onCounted?: HostOptions["onCounted"],
+  { onCounted, ...more }: Pick<HostOptions, "onCounted" | "rules"> = {},
 ): CallHost {
   return new CallHost({
     root: project.root,
@@ -73,6 +99,7 @@ export function hostFor(
     values: { sortKeys: spec.sortKeys, scrub: spec.scrub, serializers: manifest.values.serializers },
     timeout: spec.timeout,
     loadTimeout: Math.max(spec.timeout, LEAST_LOAD_SECONDS),
+    ...more,
     onCounted,
     // It stands in for the permission model.
     bubblewrap: onCounted !== undefined,
@@ -96,5 +123,8 @@ function runOf({ file, rules }: CallProbe, result: CallResult, own: OwnValues, {
   const content = scrubber.take(Capture.of(result.text, captureLimit(noise, keep)), "value");
   const failure = scrubber.finish();
   if (failure) return { failure };
-  return { seen: { ...NOTHING_OBSERVED, value: { ...content, form: CALL_FORM, blindSpots: result.blindSpots } }, own };
+  return {
+    seen: { ...NOTHING_OBSERVED, value: { ...content, form: callForm(rules), blindSpots: result.blindSpots } },
+    own,
+  };
 }

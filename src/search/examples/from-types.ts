@@ -29,36 +29,37 @@ export async function examplesFromTypes({
   return { calls, unwritable: 0, notes: [], untyped: [...untyped] };
 }
 
-function callsOf(
-  { callee, path, name, length, methods }: SubjectFunction,
+/** The declarations of a function or constructor, or of one method of its instances. */
+export function overloadsOf(
+  { path, name }: SubjectFunction,
   declarations: Declarations,
-  untyped: Set<string>,
-): Expression[] {
+  method?: string,
+): Declaration[] {
   const signatures = ([owner = "", ...members]: readonly string[]): Declaration[] => [
     ...declarations(owner).flatMap((found) => signaturesOf(found, declarations, members)),
     ...(members.length === 0 ? [] : signatures([`${owner}.${members[0]}`, ...members.slice(1)])),
   ];
   // What a namespace or another module holds is declared without the steps that lead to it.
   const paths = [...path.map((_, at) => path.slice(at)), [name]];
-  const callsWith = (call: Expression, candidates: Declaration[][], count: number, isNew = false): Expression[] => {
-    const overloads = candidates.find((found) => found.length > 0) ?? [];
+  return paths.map((steps) => signatures(method ? [...steps, method] : steps)).find((found) => found.length > 0) ?? [];
+}
+
+function callsOf(each: SubjectFunction, declarations: Declarations, untyped: Set<string>): Expression[] {
+  const { callee, length, methods } = each;
+  const callsWith = (call: Expression, overloads: Declaration[], count: number, isNew = false): Expression[] => {
     if (!overloads.some(isTyped)) untyped.add(functionOf({ call, args: [] }));
     // An implementation's own signature is hidden by its overloads.
     const declared = overloads.filter(({ node }) => !("body" in node));
     const lists = (declared.length > 0 ? declared : overloads).map((found) => argumentListsOf(found, declarations));
     const guessed = [TEXT, 1].map((value) => Array<Expression>(count).fill(value));
-    const all = lists.length > 0 ? [...lists.flatMap((each) => each.slice(0, 1)), ...lists.flat()] : guessed;
+    const all = lists.length > 0 ? [...lists.flatMap((list) => list.slice(0, 1)), ...lists.flat()] : guessed;
     return distinct(all.map((args) => ({ call, args, ...(isNew && { isNew }) }))).slice(0, MOST_CALLS_EACH);
   };
 
-  const own = callsWith(callee, paths.map(signatures), length, methods !== undefined);
+  const own = callsWith(callee, overloadsOf(each, declarations), length, methods !== undefined);
   const [instance = callee] = own;
   const ofMethods = (methods ?? []).flatMap(([get, count]) =>
-    callsWith(
-      { get, of: instance },
-      paths.map((steps) => signatures([...steps, get])),
-      count,
-    ),
+    callsWith({ get, of: instance }, overloadsOf(each, declarations, get), count),
   );
   return [...own, ...ofMethods];
 }

@@ -1,8 +1,8 @@
 // What a module, its type declarations and the files that they import declare, by name.
 
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import type { Node } from "@babel/types";
-import { existingFile } from "../../../calls/entry-points.js";
+import { existingFile, relativeImportsIn } from "../../../calls/entry-points.js";
 import { append } from "../../../util/lists.js";
 import { readPackage } from "../../../util/package-json.js";
 import { snippetOf } from "../docs/snippets.js";
@@ -11,7 +11,8 @@ import { parseType, tagsOf } from "./jsdoc.js";
 
 export interface Declaration {
   node: Node;
-  /** The text of its file, and the doc comment before it. */
+  /** Its file, the text of that, and the doc comment before it. */
+  path: string;
   text: string;
   comment: string;
 }
@@ -22,7 +23,6 @@ export type Declarations = (name: string) => Declaration[];
 const MOST_FILES = 200;
 /** Values such as `require("./a")` and `a.parse` must not hide the declaration in the file that they come from. */
 const SAYS_NOTHING = /^(Call|Member|Unary)Expression$/;
-const RELATIVE_IMPORT = /(?:from|require\(|import\(?)\s*["'](\.\.?(?:\/[^"'\n]*)?)["']/g;
 
 export function declarationsOf(root: string, specifier: string, file: string): Declarations {
   // Type declarations come last, to take the place of what the code says.
@@ -43,8 +43,7 @@ function reachedFrom(entry: string): Map<string, Declaration[]> {
     for (const [name, found] of declaredIn(path, text)) {
       if (!byName.has(name) && (path === entry || !/^default\b/.test(name))) byName.set(name, found);
     }
-    for (const [, from = ""] of text.matchAll(RELATIVE_IMPORT)) {
-      const target = resolve(dirname(path), from);
+    for (const target of relativeImportsIn(path, text)) {
       const next = (/\.d\.[cm]?ts$/.test(path) ? typeFileAt(target) : undefined) ?? existingFile(target);
       if (next && paths.size < MOST_FILES) paths.add(next);
     }
@@ -73,7 +72,7 @@ function declaredIn(path: string, text: string): Map<string, Declaration[]> {
   const found = new Map<string, Declaration[]>();
   const declare = (name: string | undefined, node: Node | null | undefined, comment: string): void => {
     if (!name || !node || SAYS_NOTHING.test(node.type) || (node.type === "Identifier" && node.name === name)) return;
-    append(found, name, { node, text, comment });
+    append(found, name, { node, path, text, comment });
     if (node.type !== "ObjectExpression") return;
     for (const member of node.properties) {
       const value = member.type === "ObjectProperty" ? member.value : member;

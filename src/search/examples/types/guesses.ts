@@ -11,10 +11,11 @@ const STRING_MEMBER = /^(char\w+|codePointAt|split|trim\w*|replace\w*|match\w*|t
 const ARRAY_MEMBER = /^(map|filter|forEach|reduce|push|pop|shift|join|some|every|sort|find|flatMap|splice)$/;
 const SHARED_MEMBER = /^(length|slice|indexOf|includes|concat|toString|constructor|hasOwnProperty|at)$/;
 
-const BY_TYPEOF = new Map<unknown, Expression>([
+export const BY_TYPEOF = new Map<unknown, Expression>([
   ["string", TEXT],
   ["number", 1],
   ["boolean", true],
+  ["bigint", { code: "1n" }],
   ["function", CALLBACK],
   ["object", { entries: [["a", 1]] }],
 ]);

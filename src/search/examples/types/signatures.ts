@@ -37,7 +37,7 @@ export function signaturesOf(
       const value: Node = /Property/.test(each.type)
         ? (Object(each).typeAnnotation ?? Object(each).value ?? each)
         : each;
-      return follow({ node: value, text, comment: commentBefore(each, text) }, further);
+      return follow({ ...found, node: value, comment: commentBefore(each, text) }, further);
     });
     return own.length > 0 ? own : parents.flatMap(named);
   };

@@ -41,7 +41,7 @@ const PLAIN = new Map<string, Expression[]>([
   ["TSObjectKeyword", [{ entries: [["a", 1]] }]],
 ]);
 
-const BUILT_IN = new Map<string, Expression>([
+export const BUILT_IN = new Map<string, Expression>([
   ["Date", make("Date", 0)],
   ["RegExp", { code: "/a/" }],
   ["Error", make("Error", "a")],

@@ -1,0 +1,119 @@
+// What a caller may read of an object: its data and getters, without what its class keeps to itself.
+
+import events from "node:events";
+import stream from "node:stream";
+import { types } from "node:util";
+import { sorted } from "../../text/order.js";
+import { privateMembersIn } from "./private-members.js";
+
+/** A getter may make a new object each time, which has that getter too. */
+const DEEPEST_GETTER = 2;
+/** Below this, an object is written as any value is. */
+const DEEPEST = 200;
+
+const PLATFORM = [globalThis, stream, events];
+
+export class PublicState {
+  readonly #isPrivate: (className: string, member: string) => boolean;
+  readonly #platform = new Map<object, boolean>();
+
+  constructor(root: string) {
+    this.#isPrivate = privateMembersIn(root);
+  }
+
+  /** A copy as plain data. Undefined where there is none, as for an array or an object of functions. */
+  of(owner: object): object | undefined {
+    if (typeof owner !== "function" && !isPlain(owner) && this.#classesOf(owner).length === 0) return undefined;
+    const state = this.#copyMembers(owner, new Map(), 0);
+    return Object.keys(state).length > 0 ? state : undefined;
+  }
+
+  /** The names of its public data and getters. Their order is no part of the state. */
+  keysOf(owner: object, hasGetters = true): string[] {
+    const classes = this.#classesOf(owner);
+    const getters = (hasGetters ? classes : []).flatMap((prototype) =>
+      Object.entries(Object.getOwnPropertyDescriptors(prototype)).flatMap(([key, { get }]) => (get ? key : [])),
+    );
+    const names = typeof owner === "function" ? [owner.name] : classes.map(nameOf);
+    const isPublic = (key: string): boolean =>
+      !key.startsWith("_") && !names.some((name) => this.#isPrivate(String(name), key));
+    // Node's streams have members of their own, which differ between its versions.
+    const own = Object.keys(owner).filter((key) => !(owner instanceof stream && key === "allowHalfOpen"));
+    return sorted([...new Set([...own, ...getters])].filter(isPublic));
+  }
+
+  #copyMembers(owner: object, copies: Map<object, unknown>, depth: number): object {
+    const state: Record<string, unknown> = {};
+    copies.set(owner, state);
+    for (const key of this.keysOf(owner, depth < DEEPEST_GETTER)) {
+      const value = memberOf(owner, key);
+      if (typeof value !== "function" && value !== undefined) put(state, key, this.#copy(value, copies, depth + 1));
+    }
+    if (types.isMap(owner)) state["[[entries]]"] = this.#copy([...Map.prototype.entries.call(owner)], copies, depth);
+    if (types.isSet(owner)) state["[[entries]]"] = this.#copy([...Set.prototype.values.call(owner)], copies, depth);
+    return state;
+  }
+
+  #copy(value: unknown, copies: Map<object, unknown>, depth: number): unknown {
+    if (typeof value !== "object" || value === null || depth > DEEPEST || types.isNativeError(value)) return value;
+    if (copies.has(value)) return copies.get(value);
+    if (this.#classesOf(value).length > 0) return this.#copyMembers(value, copies, depth);
+    const copy = (part: unknown): unknown => this.#copy(part, copies, depth + 1);
+    const start = <Copy>(empty: Copy): Copy => {
+      copies.set(value, empty);
+      return empty;
+    };
+    if (Array.isArray(value)) return Object.assign(start([]), value.map(copy));
+    if (types.isMap(value))
+      return [...value].reduce((map, [key, item]) => map.set(copy(key), copy(item)), start(new Map()));
+    if (types.isSet(value))
+      return [...value].reduce((set: Set<unknown>, item) => set.add(copy(item)), start(new Set()));
+    if (!isPlain(value)) return value;
+    const data = start({});
+    for (const key of Object.keys(value)) put(data, key, copy(memberOf(value, key)));
+    return data;
+  }
+
+  /** Its prototypes, up to the first that is the platform's. */
+  #classesOf(value: object): object[] {
+    const prototype: object | null = Object.getPrototypeOf(value);
+    if (prototype === null || typeof value === "function" || this.#isPlatform(prototype)) return [];
+    return [prototype, ...this.#classesOf(prototype)];
+  }
+
+  #isPlatform(prototype: object): boolean {
+    if (!this.#platform.has(prototype)) {
+      const owner: unknown = Object.getOwnPropertyDescriptor(prototype, "constructor")?.value;
+      const name = nameOf(prototype);
+      const isNative =
+        typeof owner === "function" && Function.prototype.toString.call(owner).endsWith("[native code] }");
+      const isTagged = !owner && /(Iterator|Generator)/.test(String(Reflect.get(prototype, Symbol.toStringTag)));
+      this.#platform.set(
+        prototype,
+        isNative || isTagged || PLATFORM.some((home) => owner && Reflect.get(home, name) === owner),
+      );
+    }
+    return this.#platform.get(prototype) === true;
+  }
+}
+
+function nameOf(prototype: object): string {
+  return String(Object.getOwnPropertyDescriptor(prototype, "constructor")?.value?.name ?? "");
+}
+
+function isPlain(value: object): boolean {
+  return [null, Object.prototype].includes(Object.getPrototypeOf(value));
+}
+
+function memberOf(owner: object, key: string): unknown {
+  try {
+    return Reflect.get(owner, key);
+  } catch {
+    return "<reading it throws>";
+  }
+}
+
+/** An assignment to `__proto__` would set the prototype. */
+function put(target: object, key: string, value: unknown): void {
+  Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+}
