@@ -1,10 +1,12 @@
 // A module or an entry point that loaded on the old side, and no longer does, is a difference.
 
 import { relative } from "node:path";
-import { ownFilesOf } from "../../calls/entry-points.js";
-import { LoadFailure } from "../../calls/host.js";
+import { isCompiledSource, ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
+import { type HostOptions, LoadFailure } from "../../calls/host.js";
+import type { LoadReason } from "../../calls/protocol.js";
 import { surveyScope } from "../../calls/subject.js";
 import { type Witness, witnessOf } from "../../compare/change/place.js";
+import type { Plan } from "../../fuzz/calls/subjects.js";
 import type { Finding, Sides } from "../../fuzz/target.js";
 import type { BrokenImport } from "../../languages/javascript/change/broken-imports.js";
 import type { SearchTree } from "../../search/search-tree.js";
@@ -16,56 +18,78 @@ export interface Loading {
   witnessed: Witness[];
 }
 
-/** Node refuses these before any of the module has run, so they count even where the old side stops later. */
-const REFUSED =
-  /SyntaxError|ERR_(MODULE_NOT_FOUND|UNSUPPORTED_DIR_IMPORT|PACKAGE_PATH_NOT_EXPORTED)|Cannot find (module|package)/;
+/** One way to load some modules. Their specifiers are as a calls file at `file` would write them. */
+interface Attempt extends Pick<HostOptions, "nativeOnly" | "loadsBy"> {
+  file: string;
+  specifiers: readonly string[];
+}
+
+type Failures = Map<string, { cause: string; reason: LoadReason | undefined }>;
+
 const LOADS = "it loads\n";
 
-/** The specifiers are as the calls file at `file` would write them. */
-export async function compareLoading(
-  { old, now }: Sides,
-  file: string,
-  specifiers: readonly string[],
-): Promise<Loading> {
-  const failures = await failuresOn(now, file, specifiers);
-  const findings = new Map<string, Finding>();
-  const broken = new Set<string>();
-  for (const from of failures.keys()) {
-    const [before, after] = await Promise.all(
-      [old, now].map(async (tree) => (await failuresOn(tree, file, [from])).get(from)),
-    );
-    if (after === undefined || (before !== undefined && (REFUSED.test(before) || !REFUSED.test(after)))) continue;
-    broken.add(from);
-    const path = ownFilesOf(now.root, surveyScope(file, [from])).get(from) ?? from;
-    const input = `import ${JSON.stringify(from.startsWith(".") ? `./${relative(now.root, path)}` : from)}`;
-    // Whatever imports a broken module fails in the same words.
-    if (!findings.has(after))
-      findings.set(after, { input, old: LOADS, new: `it does not load: ${after}\n`, isInContract: true });
-  }
-  const witnessed = specifiers.filter((from) => !failures.has(from)).map(witnessOf.entryPoint);
-  return { findings: [...findings.values()], broken, witnessed };
+/** Compiling a whole application takes long, so without `compiles` only what Node loads by itself is tried. */
+export async function compareLoading(sides: Sides, plan: Plan | undefined, compiles: boolean): Promise<Loading> {
+  const file = plan?.existing.scope.file ?? "package.json";
+  const entries = publicSpecifiers(sides.old.root);
+  const specifiers = [...new Set([...entries, ...(plan?.specifiers ?? [])])];
+  const [asUsed, ...byNode] = await Promise.all([
+    compareAttempt(sides, { file, specifiers, nativeOnly: !compiles }),
+    // A package's users have Node, whatever bundler its authors have.
+    ...(["import", "require"] as const).map((loadsBy) =>
+      compareAttempt(sides, { file, specifiers: entries, nativeOnly: true, loadsBy }),
+    ),
+  ]);
+  const findings = [asUsed, ...byNode].find((each) => each.findings.length > 0)?.findings ?? [];
+  return { ...asUsed, findings };
 }
 
 export function findingOfImport({ file, line, code, cause }: BrokenImport): Finding {
   return { input: `${file}:${line} ${code}`, old: LOADS, new: `it does not load: ${cause}\n`, isInContract: true };
 }
 
-/** For each specifier that does not load, why. */
-async function failuresOn(tree: SearchTree, file: string, specifiers: readonly string[]): Promise<Map<string, string>> {
-  if (specifiers.length === 0) return new Map();
-  const host = tree.host(surveyScope(file, specifiers), undefined);
+async function compareAttempt({ old, now }: Sides, attempt: Attempt): Promise<Loading> {
+  const { file, nativeOnly, loadsBy } = attempt;
+  const pathOn = ({ root }: SearchTree, from: string): string =>
+    ownFilesOf(root, surveyScope(file, [from])).get(from) ?? from;
+  const specifiers = attempt.specifiers.filter((from) => !(nativeOnly && isCompiledSource(pathOn(old, from))));
+  const failures = await failuresOn(now, { ...attempt, specifiers });
+  const findings = new Map<string, Finding>();
+  const broken = new Set<string>();
+  for (const [from, { reason }] of failures) {
+    if (reason === "needs-compiler" && !loadsBy) continue;
+    const alone = { ...attempt, specifiers: [from] };
+    const before = (await failuresOn(old, alone)).get(from);
+    // A server may not listen here, but it has to get as far as trying.
+    if (before && !(before.reason === "denied" && reason === "broken")) continue;
+    const cause = (await failuresOn(now, alone)).get(from)?.cause;
+    if (cause === undefined) continue;
+    broken.add(from);
+    const name = JSON.stringify(from.startsWith(".") ? `./${relative(now.root, pathOn(now, from))}` : from);
+    const input = loadsBy === "require" ? `require(${name})` : `import ${name}`;
+    // Whatever imports a broken module fails in the same words.
+    if (!findings.has(cause))
+      findings.set(cause, { input, old: LOADS, new: `it does not load: ${cause}\n`, isInContract: true });
+  }
+  const witnessed = specifiers.filter((from) => !failures.has(from)).map(witnessOf.entryPoint);
+  return { findings: [...findings.values()], broken, witnessed };
+}
+
+async function failuresOn(tree: SearchTree, attempt: Attempt): Promise<Failures> {
+  const { file, specifiers, ...way } = attempt;
+  const [first, ...rest] = specifiers;
+  if (first === undefined) return new Map();
+  const among = (some: readonly string[]): Promise<Failures> => failuresOn(tree, { ...attempt, specifiers: some });
+  const host = tree.host(surveyScope(file, specifiers), undefined, way);
   try {
     await host.load();
     return new Map();
   } catch (error) {
     if (!(error instanceof LoadFailure)) throw error;
-    const [first = "", ...rest] = specifiers;
-    if (error.from === undefined && rest.length > 0)
-      return new Map([...(await failuresOn(tree, file, [first])), ...(await failuresOn(tree, file, rest))]);
-    const from = error.from ?? first;
-    const cause = error.failure.cause.replace(/^.*? cannot import ".*?": /, "").replaceAll(`${tree.top}/`, "");
-    const others = specifiers.filter((each) => each !== from);
-    return new Map([[from, cause], ...(await failuresOn(tree, file, others))]);
+    if (error.from === undefined && rest.length > 0) return new Map([...(await among([first])), ...(await among(rest))]);
+    const { from = first, reason, failure } = error;
+    const cause = failure.cause.replace(/^.*? cannot import ".*?": /, "").replaceAll(`${tree.top}/`, "");
+    return new Map([[from, { cause, reason }], ...(await among(specifiers.filter((each) => each !== from)))]);
   } finally {
     host.close();
   }

@@ -1,6 +1,5 @@
 // The second step of a comparison: calls and commands, with their inputs varied.
 
-import { publicSpecifiers } from "../../calls/entry-points.js";
 import type { Witness } from "../../compare/change/place.js";
 import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
 import type { Finding, Sides, Target } from "../../fuzz/target.js";
@@ -62,9 +61,7 @@ export async function searchInputs(sides: BuiltSides, search: Search): Promise<S
   const isAsWrittenOnly = asWritten.tests > 0 && search.runs === 0;
   const isSearched = !(isAsWrittenOnly && isAllVaried);
 
-  const [first] = plans;
-  const specifiers = [...new Set([...publicSpecifiers(sides.old.root), ...(first?.specifiers ?? [])])];
-  const loading = await compareLoading(trees, first?.existing.scope.file ?? "package.json", specifiers);
+  const loading = await compareLoading(trees, plans[0], isSearched);
   const loaded = { ...NOTHING_SEARCHED, unloaded: loading.findings, witnessed: loading.witnessed };
   if (!isSearched) return loaded;
   const loadable = plans.flatMap((plan) => {

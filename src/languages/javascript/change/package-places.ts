@@ -1,6 +1,7 @@
 // The places of a changed package.json, and of the dependencies that have changed.
 
 import { posix } from "node:path";
+import { isForPeople } from "../../../compare/change/file-places.js";
 import { type ChangedEntry, changedEntries, jsonOf } from "../../../compare/change/json-entries.js";
 import { type ChangedFile, type Place, wholeFile, witnessOf } from "../../../compare/change/place.js";
 import type { Both } from "../../../compare/side.js";
@@ -56,7 +57,7 @@ function entryPointPlaces(
     witnessOf.entryPoint(isSubpath ? name + subpath.slice(1) : name),
   ]);
   if (field === "type") {
-    const loaded = sides.new.program.flatMap((path) => (path.endsWith(".js") && sides.new.fileAt(path)) || []);
+    const loaded = sides.new.program.flatMap((path) => (path.endsWith(".js") && !isForPeople(path) && sides.new.fileAt(path)) || []);
     return loaded.map((file) => place(`no scenario loaded ${file.path}`, [sides.new.witness(file, LOADED)]));
   }
   if (!other) return [loads];
