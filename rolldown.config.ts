@@ -73,6 +73,7 @@ const LAYERS = Object.entries({
     "run/output-scrubber",
     "values/serializer-module",
     "process/scratch",
+    "secrets/secrets",
     "probes/vitest/protocol",
     "util/platform",
   ],

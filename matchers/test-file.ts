@@ -1,3 +1,4 @@
+import { Secrets } from "../src/secrets/secrets.js";
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { File } from "@vitest/runner";
@@ -29,6 +30,7 @@ export class TestFile {
   /** From the project root. */
   readonly path: string;
   readonly inputs: Inputs;
+  readonly secrets: Secrets;
   /** Who first used each id, and where. */
   readonly claims = new Map<string, { owner: object; site: Error }>();
   #settings: Settings | undefined;
@@ -45,6 +47,7 @@ export class TestFile {
     this.root = this.workerConfig?.root ?? rootFor(dirname(file.filepath));
     this.path = relative(this.root, file.filepath);
     this.inputs = new Inputs(this.root, new Set());
+    this.secrets = new Secrets(this.root);
   }
 
   get settings(): Settings {
@@ -69,11 +72,11 @@ export class TestFile {
 
   /** The files for which `probe.files` declares a probe under this name. */
   casesOf(name: string, glob: string): string[] {
-    const recordedUnder = new Map<string, RulesVersion>();
-    for (const [id, { deps, rules }] of this.recorded) {
-      for (const path of deps.keys()) if (id.includes(` > ${name} > ${path}`)) recordedUnder.set(path, rules);
+    const recorded = new Set<string>();
+    for (const [id, { deps }] of this.recorded) {
+      for (const path of deps.keys()) if (id.includes(` > ${name} > ${path}`)) recorded.add(path);
     }
-    return this.inputs.cases(glob, (path) => recordedUnder.get(path));
+    return this.inputs.cases(glob, (path) => recorded.has(path));
   }
 
   /** The titles for `probe.each`. A case that is recorded under rules 1 keeps the one that Vitest gave it. */

@@ -79,7 +79,7 @@ export class TestRecorder {
   }
 
   fail(id: string, failure: Failure, site: Error): void {
-    this.note({ id, kind: "failed", cause: failure.cause, remedy: failure.remedy });
+    this.note({ id, kind: "failed", cause: this.file.secrets.masked(failure.cause), remedy: failure.remedy });
     this.failTest(id, failure, site);
   }
 
@@ -138,13 +138,15 @@ export class TestRecorder {
     if (this.#problems.length === 0) return;
     const ids = this.#problems.filter(({ foreign }) => foreign).map(({ id }) => id);
     const { matching = [] } = ids.length > 0 ? await askReporter(this.test, { type: "vise:rerun", ids }) : {};
-    const bytesOf = (hash: string): Buffer | undefined =>
-      readBlob(this.file.root, hash) ?? this.#captures.get(hash)?.bytes;
+    // A test's error goes into every reporter's file, such as JUnit's.
+    const secrets = this.file.secrets;
+    const bytesOf = secrets.masking((hash) => readBlob(this.file.root, hash) ?? this.#captures.get(hash)?.bytes);
     const unjudged = this.#problems.find(({ failure }) => failure === this.file.baselineFailure)?.failure;
     const errors = unjudged ? [errorOf(sharedFailure(unjudged))] : [];
     const summarized = this.file.workerConfig?.mode === "run";
     for (const { id, failure, site } of this.#problems.filter(({ failure }) => failure !== unjudged)) {
-      if (!matching.includes(id)) errors.push(errorOf(await testFailureOf(id, failure, bytesOf, { summarized }), site));
+      if (matching.includes(id)) continue;
+      errors.push(errorOf(await testFailureOf(id, secrets.masked(failure), bytesOf, { summarized }), site));
     }
     if (errors.length > 0) throw errors.length === 1 ? errors[0] : new AggregateError(errors);
   }

@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Vitest } from "vitest/node";
 import type { GateRun } from "../src/actions/gate-run.js";
 import { treeDigest } from "../src/git/tree-digest.js";
@@ -11,7 +11,7 @@ import type { Run } from "../src/model/run.js";
 import { VITEST } from "../src/probes/vitest/suite-results.js";
 import { MOST_DIFFS } from "../src/reply/outcome.js";
 import type { Probe } from "../src/run/probe-kind.js";
-import { hashOf, hexOf } from "../src/util/hash.js";
+import { hexOf } from "../src/util/hash.js";
 import { type Provenance, type Shard, shardsFault } from "../src/verdict/shards.js";
 
 /** What a shard found. It travels to the merge in the shard report, as the meta of vise.toml's test file. */
@@ -21,8 +21,8 @@ interface ShardResult extends Shard {
   runs: [string, Run][];
   faults: [string, Failure][];
   toolChanges?: string[];
-  /** In base64: what the first mismatches printed, for their diffs. */
-  bytes: string[];
+  /** By hash and in base64: what the first mismatches printed, for their diffs. */
+  bytes: [string, string][];
 }
 
 export async function provenanceOf({ config }: Vitest, { session, lockHash = "" }: GateRun): Promise<Provenance> {
@@ -41,13 +41,16 @@ export function writeShardResult(gateRun: GateRun, shard: Shard): string {
   const shardResult: ShardResult = {
     ...shard,
     probes: [...results.probes.values()].filter(({ source }) => source).map(forJudging),
-    runs: [...results.runs].flatMap(([id, runs]) => runs.map((run): [string, Run] => [id, run])),
-    faults: [...results.faults],
+    runs: [...results.runs].flatMap(([id, runs]) => runs.map((run): [string, Run] => [id, session.secrets.masked(run)])),
+    faults: session.secrets.masked([...results.faults]),
     toolChanges: [...gateRun.toolChanges],
     bytes: mismatches
       .slice(0, MOST_DIFFS)
       .flatMap(contentsOf)
-      .flatMap(({ hash }) => session.outputs.read(hash)?.toString("base64") ?? []),
+      .flatMap(({ hash }): [string, string][] => {
+        const bytes = session.bytesOf(hash);
+        return bytes ? [[hash, bytes.toString("base64")]] : [];
+      }),
   };
   return JSON.stringify(shardResult, (_key, value) => (value instanceof Map ? { $map: [...value] } : value));
 }
@@ -66,8 +69,8 @@ export function mergeShardResults(gateRun: GateRun, texts: readonly string[], me
   for (const { probes, runs, faults, toolChanges = [], bytes } of fault ? [] : shardResults) {
     gateRun.add({ probes, runs, faults, searched: [VITEST] });
     for (const change of toolChanges) gateRun.toolChanges.add(change);
-    for (const content of bytes.map((text) => Buffer.from(text, "base64"))) {
-      writeFileSync(join(gateRun.session.outputs.inbox, hexOf(hashOf(content))), content);
+    for (const [hash, content] of bytes) {
+      writeFileSync(join(gateRun.session.outputs.inbox, basename(hexOf(hash))), content, "base64");
     }
   }
 }

@@ -41,12 +41,10 @@ jobs:
         if: failure() && steps.gate.outcome == 'failure'
         run: |
           report=$RUNNER_TEMP/report.md
-          if ! git cat-file -e "$BASE:./vise.lock" 2>/dev/null; then
-            node_modules/.bin/vise verify --report "$report" || true
-          elif git diff --quiet "$BASE" -- vise.lock; then
+          if git cat-file -e "$BASE:./vise.lock" 2>/dev/null; then
             node_modules/.bin/vise verify --against "$BASE" --report "$report" || true
           else
-            node_modules/.bin/vise diff "$BASE" --report "$report"
+            node_modules/.bin/vise verify --report "$report" || true
           fi
           cat "$report" >> "$GITHUB_STEP_SUMMARY"
 

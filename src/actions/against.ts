@@ -1,6 +1,9 @@
-import { blobsAt, parseLockfileAt, textAt } from "../baseline/at-ref.js";
+import { changesetOf } from "../diff/changeset.js";
+import type { Report } from "../report/changes/model.js";
+import { changesetReport } from "./report.js";
+import { baselineAt, blobsAt, bytesAt, parseLockfileAt, textAt } from "../baseline/at-ref.js";
 import { blobPath, blobsInUse, readBlob } from "../baseline/blobs.js";
-import { readLockfile } from "../baseline/load.js";
+import { loadBaseline, readLockfile } from "../baseline/load.js";
 import { parseLockfile } from "../baseline/read-lockfile.js";
 import { type BaselineChange, compareBaselines } from "../diff/baselines.js";
 import { nameOfBase, resolveBase } from "../git/refs.js";
@@ -54,6 +57,25 @@ export async function movedSince(ref: string, { command, project, manifest }: Se
     forkedFrom || ref === "HEAD" ? "" : `; if it is ${ref} that moved, merge it in, or use --against ${ref}...HEAD`;
   const remedy = `a person reviews it with ${[...new Set(views)].join(" and ")}${behind}`;
   return forOperator(`the judge differs from the one at ${nameOfBase(ref, base)}: ${listOf(moved)}`, remedy);
+}
+
+/** The report, followed by what the branch has recorded since the ref. Its reviewer must see both. */
+export async function withRecordedChanges(report: Report, ref: string, { command, project }: Session): Promise<Report> {
+  const { root } = project;
+  const { commit } = await resolveBase(command, root, ref);
+  // `@against` has said that they differ. A baseline that cannot be read only leaves that without detail.
+  const [before, after] = [await baselineAt(root, commit).catch(() => undefined), loadBaseline(root, "")?.baseline];
+  if (!before || !after) return report;
+  const changes = compareBaselines(before, after);
+  const bytesOf = await bytesAt(root, commit, changes, report.bytesOf);
+  const { groups, remarks } = changesetReport(changesetOf(changes, bytesOf));
+  const recorded = <Entry extends { label: string }>(entry: Entry): Entry => ({ ...entry, label: `recorded: ${entry.label}` });
+  return {
+    ...report,
+    groups: [...report.groups, ...groups.map(recorded)],
+    remarks: [...report.remarks, ...remarks.map(recorded)],
+    bytesOf,
+  };
 }
 
 async function changedIds(compare: () => Promise<BaselineChange[]>): Promise<string> {

@@ -90,18 +90,23 @@ export class GateRun {
   async runMetrics(): Promise<void> {
     if (this.#selection || this.#metrics.size === 0 || this.#results.faults.size > 0) return;
     const frozen = this.#stored?.baseline.metrics;
-    const probes = [...this.judge().results].filter(([id]) => !this.#metrics.has(id) && !frozen?.has(id));
+    const probes = [...this.#judge().results].filter(([id]) => !this.#metrics.has(id) && !frozen?.has(id));
     if (probes.length === 0 || probes.some(([, result]) => result !== "pass")) return;
 
     const metrics = [...this.#metrics.values()].filter((metric) => !definitionDrift(metric, frozen?.get(metric.id)));
     this.#results = await runMetrics(this.session, metrics, this.#results);
-    const { results } = this.judge();
+    const { results } = this.#judge();
     const unconfirmed = metrics.filter(({ id }) => results.get(id) === "skipped");
     this.#results = await runMetrics(this.session, unconfirmed, this.#results);
   }
 
-  /** The verdict on the results so far. */
-  judge({ probes, runs, readings, faults, searched } = this.#results): Judgment {
+  /** The verdict on the results so far, fit to be shown. A green one has nothing to mask. */
+  judge(results = this.#results): Judgment {
+    const judgment = this.#judge(results);
+    return judgment.exit === 0 ? judgment : this.session.secrets.masked(judgment);
+  }
+
+  #judge({ probes, runs, readings, faults, searched } = this.#results): Judgment {
     const unsearched = this.session.kinds.some(({ name, search }) => search && !searched.includes(name));
     // Where their files have not run, the recorded probes are not gone.
     const presumed = unsearched ? [...this.recorded].filter(([, { source }]) => source) : [];
@@ -175,7 +180,7 @@ export class GateRun {
 
   /** None, once something has failed. Otherwise those that failed lately come first. */
   #orderForBail(probes: readonly Probe[], results: Results): Probe[] {
-    if ([...this.judge(results).results.values()].some((result) => typeof result !== "string")) return [];
+    if ([...this.#judge(results).results.values()].some((result) => typeof result !== "string")) return [];
     const rank = new Map(recentFailures(this.session.project.root).map((id, index) => [id, index]));
     return probes.toSorted((a, b) => (rank.get(a.id) ?? rank.size) - (rank.get(b.id) ?? rank.size));
   }

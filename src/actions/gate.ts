@@ -23,13 +23,12 @@ export function gate(options: GateOptions = {}): Promise<Outcome> {
 /** Runs all that a judgment needs. */
 export async function runGate(session: Session, { probes, bail, against }: GateOptions): Promise<GateRun> {
   const gateRun = new GateRun(session, probes);
-  if (against !== undefined) {
-    const { movedSince } = await import("./against.js");
-    gateRun.add({ faults: [["@against", await movedSince(against, session)]] });
-  }
+  const moved = against === undefined ? undefined : await (await import("./against.js")).movedSince(against, session);
   if (await gateRun.prepare()) {
     await gateRun.runProbes({ bail });
     await gateRun.runMetrics();
   }
+  // Only now, since a fault stops the probes: a branch that has recorded one change may also have broken something else.
+  gateRun.add({ faults: [["@against", moved]] });
   return gateRun;
 }

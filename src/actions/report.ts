@@ -1,3 +1,5 @@
+import { rootOf } from "../manifest/operator-files.js";
+import { Secrets } from "../secrets/secrets.js";
 import { resolve } from "node:path";
 import type { Changeset } from "../diff/changeset.js";
 import { withMovesFolded } from "../reply/moves.js";
@@ -13,8 +15,12 @@ export interface ReportOptions {
   report?: string | undefined;
 }
 
-export async function saveReport({ cwd = ".", report: path }: ReportOptions, report: () => Report): Promise<void> {
-  if (path !== undefined) (await import("../report/write.js")).writeReport(resolve(cwd, path), report());
+export async function saveReport({ cwd = ".", report: path }: ReportOptions, report: () => Report | Promise<Report>): Promise<void> {
+  if (path === undefined) return;
+  const { writeReport } = await import("../report/write.js");
+  const secrets = new Secrets(rootOf(resolve(cwd)) ?? cwd);
+  const { bytesOf, ...shown } = await report();
+  writeReport(resolve(cwd, path), { ...secrets.masked(shown), bytesOf: secrets.masking(bytesOf) });
 }
 
 /** An outcome by itself. The caller adds the groups, which replace their members' remarks. */

@@ -31,7 +31,11 @@ export function verify(options: VerifyOptions): Promise<VerifyReply> {
       const gateRun = await runGate(session, options);
       const [outcome, groups] = [await gateRun.conclude(), groupsOf(gateRun)];
       reported = true;
-      await saveReport(options, () => outcomeReport(outcome, { groups, bytesOf }));
+      await saveReport(options, async () => {
+        const report = outcomeReport(outcome, { groups, bytesOf });
+        if (options.against === undefined || !outcome.failures?.["@against"]) return report;
+        return (await import("./against.js")).withRecordedChanges(report, options.against, session);
+      });
       return {
         ...outcome,
         ...(options.full && outcome.failures && { failures: wholeFailures(gateRun) }),

@@ -24,6 +24,9 @@ import type { MetricSpec, ProbeSpec, ServiceSpec } from "./schema.js";
 
 export const COMMAND = "command";
 
+/** The globs of rules 1 missed names with these characters. Restoring the input would be the wrong remedy. */
+const ONCE_MISSED = /[\n\r\u2028\u2029\\\udc80-\udcff]/u;
+
 /** One command to run: a [[probe]], or one case of it. */
 export interface CommandProbe extends Probe, CommandCase {
   spec: ProbeSpec;
@@ -73,9 +76,9 @@ function subjectsOf(spec: ProbeSpec, inputs: Inputs, recorded: Baseline["probes"
   }
   if (spec.each === undefined) return { seen: [{}] };
   const combinations = combinationsOf(spec);
-  const rulesOf = (casePath: string): RulesVersion | undefined =>
-    combinations.map((each) => recorded.get(idOf(spec, { ...each, casePath }))).find(Boolean)?.rules;
-  const paths = inputs.cases(spec.each, rulesOf);
+  const isRecorded = (casePath: string): boolean =>
+    combinations.some((each) => recorded.has(idOf(spec, { ...each, casePath })));
+  const paths = inputs.cases(spec.each, isRecorded);
   if (paths.length === 0) return { failure: forOperator(`"${spec.each}" matches no file`, RESTORE_INPUT) };
   return { seen: paths.map((casePath) => ({ casePath })) };
 }
@@ -132,12 +135,18 @@ export function dependencies(
   entry: Entry | undefined,
   casePath?: string,
 ): Pick<CommandProbe, "deps" | "problem"> {
-  const matching = (pattern: string): string[] => inputs.matching(pattern, entry?.rules, entry?.deps);
+  const matching = (pattern: string): string[] => inputs.matching(pattern, entry?.deps);
   const own = casePath === undefined ? [] : [casePath];
   const patterns = stdin === undefined ? deps : [...deps, stdin];
   const isFile = (path: string): boolean => matching(path)[0] === canonical(path);
   const missing = patterns.find((path) => (path === stdin ? !isFile(path) : matching(path).length === 0));
-  if (missing === undefined) return hashed([...patterns.flatMap(matching), ...own], inputs);
+  if (missing === undefined) {
+    const paths = [...patterns.flatMap(matching), ...own];
+    const missed = entry?.rules === 1 && paths.find((path) => !entry.deps.has(path) && ONCE_MISSED.test(path));
+    if (!missed) return hashed(paths, inputs);
+    const remedy = "ask the operator to record it again, with `vise record --preview`";
+    return { ...hashed(paths, inputs), problem: forOperator(`an older vise did not freeze its input ${missed}`, remedy) };
+  }
   if (missing === stdin && matching(missing).length > 0) {
     return {
       ...hashed(own, inputs),

@@ -1,7 +1,6 @@
 import { readdirSync, realpathSync, statSync } from "node:fs";
 import { posix } from "node:path";
 import type { FileSystemAdapter } from "tinyglobby";
-import type { RulesVersion } from "../model/rules.js";
 import { decodeName, encodeName } from "../util/file-names.js";
 import { errorCode } from "../util/files.js";
 
@@ -25,15 +24,10 @@ export interface Matches {
   unread: { path: string; error: unknown }[];
 }
 
-/**
- * The files that a glob matches, from `cwd`. Rules 1 miss some names with a line break or with bytes that are not UTF-8,
- * and pass over what they cannot read.
- */
-export function globFiles(glob: string, cwd: string, ignore: string[], rules: RulesVersion): Matches {
+/** The files that a glob matches, from `cwd`. */
+export function globFiles(glob: string, cwd: string, ignore: string[]): Matches {
   // Loaded here because most gates name no glob.
   const { globSync }: typeof import("tinyglobby") = require("tinyglobby");
-  const options = { cwd, ignore, expandDirectories: false };
-  if (rules === 1) return { files: globSync(glob, options), unread: [] };
   // In a glob, one backslash escapes, and two are a name's.
   const pattern = glob.replace(/[\n\r\u2028\u2029]|\\\\/g, standIn);
   const unread: Matches["unread"] = [];
@@ -41,7 +35,7 @@ export function globFiles(glob: string, cwd: string, ignore: string[], rules: Ru
     const path = posix.relative(disguised(cwd), place);
     if (mayHideMatches(pattern, path, isFolder)) unread.push({ path: revealed(path), error });
   });
-  return { files: globSync(pattern, { ...options, cwd: disguised(cwd), fs }).map(revealed), unread };
+  return { files: globSync(pattern, { cwd: disguised(cwd), ignore, expandDirectories: false, fs }).map(revealed), unread };
 }
 
 /** tinyglobby drops every error, so they are reported from here. */

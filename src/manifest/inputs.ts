@@ -3,7 +3,6 @@ import { join, posix } from "node:path";
 import { CloneView } from "../git/clone-view.js";
 import { Refusal, repairable } from "../model/failure.js";
 import { canonical, isOwnState } from "../model/paths.js";
-import { CURRENT_RULES, type RulesVersion } from "../model/rules.js";
 import { sorted } from "../text/order.js";
 import { encodeName } from "../util/file-names.js";
 import { hashFile, ifPresent, messageOf } from "../util/files.js";
@@ -26,23 +25,18 @@ export class Inputs {
     this.#clone = new CloneView(root);
   }
 
-  /** The regular files that a path, folder or glob names, sorted. Rules 1 also take in all that git ignores. */
-  matching(pattern: string, rules: RulesVersion = CURRENT_RULES, listed?: Listed): string[] {
-    const found = this.readable(pattern, rules, listed);
-    this.#refuseUnread(pattern, rules, found);
+  /** The regular files that a path, folder or glob names, sorted. */
+  matching(pattern: string, listed?: Listed): string[] {
+    const { files } = this.#onDisk(pattern);
+    const path = canonical(pattern);
+    const found = files[0] === path ? files : withoutStrays(files, this.#clone, listed, path);
+    this.#refuseUnread(pattern, found);
     return found;
   }
 
-  /** As `matching`, but it passes over a folder that cannot be read, as the entries of rules 1 were promised. */
-  readable(pattern: string, rules: RulesVersion, listed?: Listed): string[] {
-    const { files } = this.#onDisk(pattern, rules);
-    const path = canonical(pattern);
-    return rules === 1 || files[0] === path ? files : withoutStrays(files, this.#clone, listed, path);
-  }
-
   /** A folder that git ignores, such as a database's, hides nothing from a search that takes no ignored file. */
-  #refuseUnread(pattern: string, rules: RulesVersion, found: readonly string[]): void {
-    const { unread } = this.#onDisk(pattern, rules);
+  #refuseUnread(pattern: string, found: readonly string[]): void {
+    const { unread } = this.#onDisk(pattern);
     if (unread.length === 0) return;
     const takesIgnored = found.length === 0 || !found.every((path) => this.#clone.has(path));
     const hiding = unread.find(({ path }) => takesIgnored || !this.#clone.ignores(path));
@@ -51,25 +45,16 @@ export class Inputs {
     throw new Refusal("@disk", repairable(cause, "make it readable, or ask the operator to narrow the pattern"));
   }
 
-  #onDisk(pattern: string, rules: RulesVersion): Matches {
-    const key = `${rules} ${pattern}`;
-    const matches = this.#matches.get(key) ?? this.#find(canonical(pattern), rules);
-    this.#matches.set(key, matches);
+  #onDisk(pattern: string): Matches {
+    const matches = this.#matches.get(pattern) ?? this.#find(canonical(pattern));
+    this.#matches.set(pattern, matches);
     return matches;
   }
 
-  /**
-   * The files that each become a probe. While one of them is recorded under rules 1, a file that those rules miss is
-   * a case only if it is recorded too.
-   */
-  cases(pattern: string, recordedUnder: (path: string) => RulesVersion | undefined): string[] {
-    const { files: all, unread } = this.#onDisk(pattern, CURRENT_RULES);
-    const recorded = all.filter((path) => recordedUnder(path) !== undefined);
-    if (recorded.length === all.length && unread.length === 0) return all;
-    if (!recorded.some((path) => recordedUnder(path) === 1)) {
-      return this.matching(pattern, CURRENT_RULES, recorded.length > 0 ? new Set(recorded) : undefined);
-    }
-    return sorted(new Set([...recorded, ...this.matching(pattern, 1)]));
+  /** The files that each become a probe. */
+  cases(pattern: string, isRecorded: (path: string) => boolean): string[] {
+    const recorded = this.#onDisk(pattern).files.filter(isRecorded);
+    return this.matching(pattern, recorded.length > 0 ? new Set(recorded) : undefined);
   }
 
   hashOf(path: string): string {
@@ -78,12 +63,12 @@ export class Inputs {
     return hash;
   }
 
-  #find(path: string, rules: RulesVersion): Matches {
+  #find(path: string): Matches {
     const stats = ifPresent(() => statSync(encodeName(join(this.root, path))));
     if (stats && !stats.isDirectory()) return { files: stats.isFile() ? [path] : [], unread: [] };
     const [folder, glob] = stats ? [path, "**"] : [".", path];
     const ignore = this.reach.packages || path.includes("node_modules") ? [] : ["**/node_modules/**"];
-    const { files, unread } = globFiles(glob, join(this.root, folder), ignore, rules);
+    const { files, unread } = globFiles(glob, join(this.root, folder), ignore);
     const isInput = (file: string): boolean =>
       !isOwnState(file) && !this.artifacts.has(file) && !file.startsWith("../");
     return {

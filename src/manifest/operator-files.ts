@@ -3,7 +3,6 @@ import { dirname, join } from "node:path";
 import { baselineIfReadable } from "../baseline/load.js";
 import type { Baseline } from "../model/baseline.js";
 import { canonical, isAmong, LOCKFILE, MANIFEST, OPERATOR_FILES } from "../model/paths.js";
-import { CURRENT_RULES } from "../model/rules.js";
 import { Inputs } from "./inputs.js";
 import { artifactsOf, type Manifest, readManifest } from "./manifest.js";
 
@@ -64,8 +63,7 @@ function unlessDamaged<Value>(read: () => Value): Value | undefined {
 
 /**
  * The hashes of the serializers' module and the files that `protect` matches, and the patterns that match nothing. To
- * compare with a baseline, give it: until it has an entry of newer rules, the files that rules 1 miss count only if it
- * lists them.
+ * compare with a baseline, give it: an ignored file counts if it is listed there.
  */
 export function protectedFiles(
   root: string,
@@ -73,17 +71,10 @@ export function protectedFiles(
   baseline?: Baseline,
 ): { hashes: Map<string, string>; idle: string[] } {
   const inputs = new Inputs(root, artifactsOf(probe), { packages: false });
-  const isOlder = baseline && [...baseline.probes.values()].every(({ rules }) => rules === 1);
   // They are checked before setup has run, so what it generates is not added.
   const known = baseline?.protected ?? new Set();
-  const matching = (pattern: string): string[] =>
-    isOlder ? inputs.readable(pattern, CURRENT_RULES, known) : inputs.matching(pattern, CURRENT_RULES, known);
-  const paths = vise.protect.flatMap((pattern) => {
-    const all = matching(pattern);
-    if (!isOlder) return all;
-    const listed = all.filter((path) => baseline.protected.has(path));
-    return [...listed, ...inputs.matching(pattern, 1)];
-  });
+  const matching = (pattern: string): string[] => inputs.matching(pattern, known);
+  const paths = vise.protect.flatMap(matching);
   paths.push(...serializerFiles({ values }).filter((path) => inputs.matching(path).includes(path)));
   const idle = vise.protect.filter((pattern) => matching(pattern).length === 0);
   return { hashes: new Map(paths.map((path) => [path, inputs.hashOf(path)])), idle };

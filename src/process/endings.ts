@@ -1,6 +1,5 @@
 import { constants } from "node:os";
 import { type Failure, repairable } from "../model/failure.js";
-import { CURRENT_RULES, type RulesVersion } from "../model/rules.js";
 import { tailOf } from "../text/phrases.js";
 import { signalBehind } from "./crashes.js";
 import type { Ending } from "./shell.js";
@@ -11,12 +10,15 @@ export const NOT_FOUND = 127;
 export function endingFailure(
   ending: Ending,
   output: string,
-  rules: RulesVersion = CURRENT_RULES,
+  expectedExit?: number,
 ): Failure | undefined {
   switch (ending.kind) {
     case "exited": {
-      const signal = signalBehind(ending.code, output, rules);
-      if (signal) return endingFailure({ kind: "killed", signal }, output);
+      const signal = signalBehind(ending.code, output, expectedExit);
+      if (signal) {
+        const remedy = `fix the crash; if the program means that code, ask the operator to end the command with \`; echo "exit $?"\` and record it`;
+        return quoting(output, `exit ${ending.code}, which means killed by ${signalName(signal)}`, remedy);
+      }
       if (ending.code !== NOT_FOUND) return undefined;
       return {
         ...quoting(output, "exit 127, command not found", "install or build the missing program"),

@@ -1,3 +1,4 @@
+import { Secrets } from "../secrets/secrets.js";
 import { availableParallelism } from "node:os";
 import { readBlob } from "../baseline/blobs.js";
 import type { BytesOf } from "../diff/edits.js";
@@ -23,8 +24,10 @@ export interface Checkout {
   outputs: OutputStore;
   guard: TreeGuard;
   jobs: number;
-  /** Finds bytes in the baseline, or among what the probes have printed. */
+  secrets: Secrets;
+  /** Finds bytes in the baseline, or among what the probes have printed. Secrets in them are masked. */
   bytesOf: BytesOf;
+  unmaskedBytesOf: BytesOf;
   emit(event: ProgressEvent): void;
   close(): void;
 }
@@ -43,6 +46,8 @@ export async function openCheckout(
   const { signal, onEvent: emit = () => {}, jobs = manifest.vise.jobs } = options;
   const runner = new CommandRunner({ project, manifest, orphans, signal, mounts: options.mounts });
   const outputs = new OutputStore(runner.scratch);
+  const secrets = new Secrets(root);
+  const unmaskedBytesOf: BytesOf = (hash) => readBlob(root, hash) ?? outputs.read(hash);
   // Only a run that has written somewhere needs to know, so the others do not read the lockfile twice.
   let operatorFiles: OperatorFiles | undefined;
   const isOperatorFile = (path: string): boolean => {
@@ -60,7 +65,9 @@ export async function openCheckout(
       outputs,
       guard: new TreeGuard(project, artifactsOf(manifest.probe), isOperatorFile, await snapshot),
       jobs: jobs === "auto" ? availableParallelism() : jobs,
-      bytesOf: (hash) => readBlob(root, hash) ?? outputs.read(hash),
+      secrets,
+      bytesOf: secrets.masking(unmaskedBytesOf),
+      unmaskedBytesOf,
       emit,
       close: () => runner.close(),
     };

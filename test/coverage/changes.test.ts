@@ -26,7 +26,7 @@ test("committed, staged, unstaged and untracked lines all count, and nothing is 
 
   expect(await repo.json("coverage")).toMatchObject({
     exit: 0,
-    next: { action: "proceed" },
+    next: { action: "fix_probe", detail: expect.stringContaining("add a probe") },
     since: repo.git("rev-parse", "HEAD~"),
     percent: 25,
     files: { "lib.js": { load_only: [1], executed: [5], not_executed: [8] }, 'new "é\t.js': { not_executed: [1] } },

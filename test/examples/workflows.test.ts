@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { freeze, GREETER, type Project, project } from "../support/index.js";
+import { freeze, GREETER, manifest, type Project, project } from "../support/index.js";
 
 const workflow = (name: string) =>
   parse(readFileSync(new URL(`../../examples/github-actions/${name}`, import.meta.url), "utf8"));
@@ -25,6 +25,18 @@ test("gate.yml judges the pull request that adopts vise by its own baseline, and
 
   repo.commit({ "vise.lock": `${repo.read("vise.lock")}\n`, "vise.toml": `${repo.read("vise.toml")}# edited\n` });
   expect(await step(repo, "gate")).toMatchObject({ exit: 2 });
+});
+
+test("gate.yml reports both what a branch recorded and what it broke", async () => {
+  const probes = { greet: "cat greeting.txt", part: "cat parting.txt" };
+  const repo = await freeze(project({ ...GREETER, "vise.toml": manifest(probes), "parting.txt": "bye\n" }));
+  const base = repo.git("rev-parse", "HEAD");
+  repo.commit({ "greeting.txt": "intended\n" });
+  await repo.vise("record --i-reviewed-the-diff");
+  repo.commit({ "parting.txt": "broken\n" });
+  expect(await step(repo, "gate", base)).toMatchObject({ exit: 2, stdout: expect.stringContaining("@against, part") });
+  await step(repo, "report", base);
+  expect(repo.home.read("summary")).toMatch(/`behavior`.*\+ broken.*`recorded: .*- hello\n\+ intended/s);
 });
 
 const FIRST_ON_NODE_24 = { checkout: 5, "setup-node": 5, "upload-artifact": 6, "download-artifact": 7 };

@@ -12,8 +12,8 @@ test("setup cannot put the old source back and have that judged", async () => {
   expect(explanation(reply)).toContain("greeting.txt");
 });
 
-test("a crash that the shell outlives is not frozen, but a plain exit 137 is", async () => {
-  const repo = project({ "vise.toml": manifest({ crash: "sh -c 'kill -9 $$'; exit $?", plain: "exit 137" }) });
+test("a crash that the shell outlives is not frozen, but a plain exit 130 is", async () => {
+  const repo = project({ "vise.toml": manifest({ crash: "sh -c 'kill -9 $$'; exit $?", plain: "exit 130" }) });
   const reply = await repo.json("record");
   expectOutcome(reply, "fix_probe", ["crash"]);
   expect(explanation(reply)).toContain("SIGKILL");

@@ -22,8 +22,9 @@ test("a pattern leaves out what git ignores, unless it is aimed at it", () => {
     "trees/task/cases": ["trees/task/cases/a.txt"],
   };
   for (const [pattern, files] of Object.entries(expected)) expect(inputs.matching(pattern), pattern).toEqual(files);
-  expect(inputs.matching("cases", 1)).toContain("cases/b.log");
-  expect(inputs.cases("cases/*", (path) => (path === "cases/a.txt" ? 1 : undefined))).toContain("cases/b.log");
+  // The baselines of rules 1 list ignored files.
+  expect(inputs.matching("cases", new Set(["cases/b.log"]))).toContain("cases/b.log");
+  expect(inputs.cases("cases/*", (path) => path === "cases/b.log")).toContain("cases/b.log");
 });
 
 test("a submodule's own rules say which of its files count", () => {

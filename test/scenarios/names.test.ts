@@ -76,17 +76,16 @@ test("each, deps and protect see paths with a newline", async () => {
   }
 });
 
-test("a baseline of rules 1 stays green beside the files that it missed, until it is recorded again", async () => {
+test("a baseline of rules 1 fails beside the files that it missed, until it is recorded again", async () => {
   const repo = await freeze(project(GLOBS));
   unmark(repo);
-  repo.commit(BROKEN_LINES);
-  expectOutcome(await repo.json("gate"), "green");
-  expect((await repo.json("status")).lock.outdated.ids).toEqual([
-    "show:cases/plain",
-    "show:cases/a\nb",
-    "show:cases/c\nd/e",
-    "@protect",
-  ]);
+  const { "specs/a\nb": spec, ...inputs } = BROKEN_LINES;
+  repo.commit(inputs);
+  const reply = await repo.json("gate");
+  expectOutcome(reply, "human", ["show:cases/plain", "show:cases/a\nb", "show:cases/c\nd/e"]);
+  expect(reply.failures["show:cases/plain"].detail).toMatch(/an older vise did not freeze.*record --preview/s);
+  repo.commit({ "specs/a\nb": spec });
+  expect((await repo.json("gate")).failures["@protect"].detail).toContain("was added");
   expectOutcome(await repo.json("record --i-reviewed-the-diff"), "green");
   expect(ids(repo)).toHaveLength(3);
 });
@@ -136,7 +135,7 @@ test("the guard sees a write to an uncommitted file whose name is not UTF-8", as
   expect((await repo.vise("gate")).output).toContain("changed the working tree: notes/\\u{dcff}");
 });
 
-test("probe.files takes every name, and under rules 1 only those that it took then", async () => {
+test("probe.files takes every name, also beside entries of rules 1", async () => {
   const repo = vitestProject({
     "vise.toml": manifest({}, { vitest: {} }),
     "a.test.js": 'import { probe } from "vise";\nprobe.files("read", "cases/**", ({ text }) => text);\n',
@@ -148,7 +147,7 @@ test("probe.files takes every name, and under rules 1 only those that it took th
   mkdirSync(raw(repo, "cases/\xff"));
   writeFileSync(raw(repo, "cases/\xff/c"), "3");
   repo.commit();
-  expectOutcome(await repo.json("gate"), "green");
+  expectOutcome(await repo.json("gate"), "human");
   expectOutcome(await repo.json("record --i-reviewed-the-diff"), "green");
   expect(ids(repo)).toHaveLength(3);
   expectOutcome(await repo.json("gate"), "green");

@@ -58,10 +58,10 @@ describe.each([
     });
   });
 
-  test("can fill both pipes, and an exit code of 137 is not a signal", async () => {
-    const repo = await freeze(declare({ loud: "yes e | head -c 300000 >&2; yes o | head -c 300000; exit 137" }));
+  test("can fill both pipes, and an exit code of 130 is not a signal", async () => {
+    const repo = await freeze(declare({ loud: "yes e | head -c 300000 >&2; yes o | head -c 300000; exit 130" }));
     expect(repo.lockfile().probes.loud).toMatchObject({
-      exit: 137,
+      exit: 130,
       stdout: sha256("o\n".repeat(150_000)),
       stderr: sha256("e\n".repeat(150_000)),
     });

@@ -60,13 +60,13 @@ test.each([
   expect((await recordWith(toml, closed, prepare)).exit).toBe(0);
 });
 
-test("it stops a gate, but for entries of rules 1", async () => {
+test("it stops a gate, also for entries of rules 1", async () => {
   const toml = manifest({ show: { run: "true", each: "cases/**", deps: ["cases"] } }, { vise: { protect: ["cases"] } });
   const repo = await freeze(project({ ...FILES, "vise.toml": toml }));
   repo.write({ "cases/more/b.txt": "b" });
   expect((await whileClosed(repo, "cases/more", "gate")).exit).toBe(2);
   repo.write({ "vise.lock": repo.read("vise.lock").replace(/^\s*"rules": 3,\n/gm, "") });
-  expect((await whileClosed(repo, "cases/more", "gate")).exit).toBe(0);
+  expect((await whileClosed(repo, "cases/more", "gate")).exit).toBe(2);
 });
 
 test("probe.files refuses it too", async () => {

@@ -97,6 +97,20 @@ test("it leaves out what is unsafe, unsteady or secret, and the rest records", a
   await freeze(repo);
 });
 
+test("a token that a test reads from an untracked file stays out of the calls file", async () => {
+  const repo = library("export const header = (token) => `Bearer ${token}`;", {
+    "package.json": '{ "name": "shop", "type": "module", "exports": "./index.js", "scripts": { "test": "node --test" } }',
+    "a.test.js": `import { readFileSync } from "node:fs";
+      import { test } from "node:test";
+      import { header } from "./index.js";
+      test("header", () => [header("plain"), header(readFileSync(".env.local", "utf8").split("=")[1])]);`,
+  });
+  repo.write({ ".env.local": "SHOP=madeup_9f3a7c1e5b2d8e4f" });
+  expect(await repo.json("capture --runs 300")).toMatchObject({ exit: 0, left_out: { environment: 1 } });
+  expect(repo.read("probes/api.calls.js")).toContain('header("plain")');
+  expect(repo.read("probes/api.calls.js")).not.toMatch(/9f3a|8e4f/);
+});
+
 test("an entry point that is a build gets its [setup]", async () => {
   const manifest = { name: "shop", main: "dist/index.js", scripts: { build: "mkdir -p dist && cp index.js dist" } };
   const repo = library("exports.double = (n) => n * 2;", {

@@ -60,6 +60,12 @@ async function addIn(session: Session, { id, calls, propose }: AddCallsOptions):
   const imports = await importsFor(statements, parseCallsFile(home, `${before}\n${statements}`).scope, spec, session);
   const source = [...imports, statements].join("\n");
   const results = await tryCalls(added, parseCallsFile(home, `${before}\n${source}`).scope, spec, session);
+  // Before the table is added, so that a refusal leaves nothing behind.
+  session.secrets.refuseIn(file, source);
+  for (const [call, text] of Object.entries(results)) {
+    const leak = session.secrets.failureOf("its value", text);
+    if (leak) throw new Refusal(call, leak);
+  }
 
   if (!(propose ? proposed : declared)) appendTable(root, propose ? PROPOSALS : MANIFEST, callsTable(id, file));
   mkdirSync(dirname(join(root, file)), { recursive: true });

@@ -51,6 +51,7 @@ export function add(options: AddOptions): Promise<AddReply | Outcome> {
 async function addIn(session: Session, draft: ProbeDraft, file: string): Promise<AddReply | Outcome> {
   const { root } = session.project;
   refuseClash(session, draft, file);
+  session.secrets.refuseIn(file, entryText(draft));
   const deps = await fixturesOf(draft.run, new Inputs(root, artifactsOf(session.manifest.probe)));
   const tried = await tryOut(session, specOf({ ...draft, deps }));
   if (tried.refused) return outcomeWithDiffs("add", tried.refused, session.bytesOf, {});

@@ -1,3 +1,4 @@
+import { Secrets } from "../../secrets/secrets.js";
 import { randomUUID } from "node:crypto";
 import { readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -71,6 +72,7 @@ export function appendText(root: string, name: string, additionTo: (text: string
   const path = ifPresent(() => realpathSync(join(root, name))) ?? join(root, name);
   const before = ifPresent(() => readFileSync(path)) ?? Buffer.alloc(0);
   const addition = additionTo(decodeDocument(before));
+  new Secrets(root).refuseIn(name, addition);
   const newline = before.includes("\r\n") ? "\r\n" : "\n";
   const after = Buffer.concat([before, Buffer.from(addition.replaceAll("\n", newline))]);
   const draft = `${path}.${randomUUID()}`;

@@ -1,3 +1,4 @@
+import { leakOf } from "../record/leaks.js";
 import { expandProbes } from "../../manifest/expand.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { contentsOf } from "../../model/observation.js";
@@ -46,12 +47,13 @@ export async function tryOut(session: Session, spec: ProbeSpec): Promise<TryOut>
     },
   );
 
-  const faults = faultsOf(results);
+  const leaks = [...results.runs].map(([id, [first]]) => [id, first?.seen && leakOf(first.seen, session)] as const);
+  const faults = faultsOf(extend(results, { faults: leaks }));
   const pairs = [...results.runs.values()];
   const noise = faults.size === 0 && rulesFor(pairs, session.bytesOf, true);
   if (!noise) {
     const judged = [...results.probes.keys()].map((id) => [id, resultOf(results.runs.get(id) ?? [], session)] as const);
-    return { refused: conclude(new Map(judged), faults) };
+    return { refused: session.secrets.masked(conclude(new Map(judged), faults)) };
   }
   const runs = pairs.flat();
   const unseen = STEADY_NOISE.filter(({ occursIn }) => runs.some((each) => prints(each, occursIn, session)));

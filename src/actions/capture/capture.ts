@@ -51,7 +51,7 @@ export function capture(options: CaptureOptions): Promise<CaptureReply | Outcome
 }
 
 async function captureIn(session: Session, options: CaptureOptions): Promise<CaptureReply> {
-  const { project, manifest, emit } = session;
+  const { project, manifest, secrets, emit } = session;
   const target = targetOf(session, options.id ?? DEFAULT_CALLS_ID, options.propose ?? false);
   const { file, spec } = target;
   const text = readCallsText(project.root, file);
@@ -67,19 +67,19 @@ async function captureIn(session: Session, options: CaptureOptions): Promise<Cap
   }
 
   const setup = await buildFor(project, manifest, surveyScope(file, specifiers));
-  const found = await findInCopy(session, setup, { ...options, specifiers, existing, spec, emit });
+  const found = await findInCopy(session, setup, { ...options, specifiers, existing, spec, secrets, emit });
 
   const added = found.examples.length + found.grown.length;
   const calls = existing.calls.length + added;
   if (calls === 0) {
-    const cause = ["no call was found that can be recorded", ...found.notes].join("; ");
+    const cause = ["no call was found that can be recorded", ...secrets.masked(found.notes)].join("; ");
     throw new Refusal(
       "@calls",
       forOperator(cause, `write a call or two in ${file}, or probe a command with \`vise add\``),
     );
   }
   if (added > 0) appendCalls(project.root, found.scope, grouped(found.examples, found.grown));
-  const notes = [...found.notes, ...declareTarget(session, target, setup)];
+  const notes = [...secrets.masked(found.notes), ...declareTarget(session, target, setup)];
   const next = options.propose
     ? envelope("capture", "proceed", `tell the operator that ${PROPOSALS} has new calls`)
     : envelope("capture", "human", `skim ${file}, commit, then run \`${recordCommand(project.root)}\``);

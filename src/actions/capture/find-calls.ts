@@ -1,3 +1,4 @@
+import type { Secrets } from "../../secrets/secrets.js";
 import type { CallsFile } from "../../calls/calls-file.js";
 import { type Expression, isCall, partsOf, printExpression } from "../../calls/expression.js";
 import type { CallScope } from "../../calls/protocol.js";
@@ -23,6 +24,8 @@ export interface Request extends SearchOptions {
   /** What the calls file holds so far. */
   existing: CallsFile;
   spec: CallsSpec | undefined;
+  /** Those of the user's own tree, which the copy lacks. */
+  secrets: Secrets;
   runTests(): Promise<TestExamples | undefined>;
   emit(event: ProgressEvent): void;
 }
@@ -57,7 +60,7 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
     await request.runTests(),
   );
 
-  const screen = new Screen(tree.host(subject.scope, spec), process.env);
+  const screen = new Screen(tree.host(subject.scope, spec), process.env, request.secrets);
   screen.leftOut.unwritable += gathered.unwritable;
   const settled = existing.calls.map(({ expression }) => expression);
   const written = await screen.passing(gathered.calls, settled);

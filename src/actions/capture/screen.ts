@@ -1,5 +1,7 @@
 // Which calls may go into a baseline. It is committed, so it must hold no secret and be the same in every clone.
 
+import { SHORTEST_SECRET } from "../../secrets/values.js";
+import type { Secrets } from "../../secrets/secrets.js";
 import { isWordedByEngine } from "../../calls/engine-errors.js";
 import { type Expression, printExpression } from "../../calls/expression.js";
 import type { CallHost } from "../../calls/host.js";
@@ -12,30 +14,30 @@ export const REASONS = {
   unsteady: "differ between runs, or change what other calls return",
   forbidden: "write, spawn, signal, connect or exit",
   outside: "read outside the checkout",
-  environment: "hold the value of an environment variable, or a path of this machine",
+  environment: "hold a secret, the value of an environment variable or a path of this machine",
   failing: "hang, crash, or fail in words that a rename would change",
 };
 
 export type LeftOut = Record<keyof typeof REASONS, number>;
 
 const LONGEST_CALL = 4000;
-/** Shorter values, such as "1" and "root", are in many results by chance. */
-const SHORTEST_SECRET = 6;
 
 export class Screen {
   readonly leftOut: LeftOut = { unwritable: 0, unsteady: 0, forbidden: 0, outside: 0, environment: 0, failing: 0 };
-  readonly #secrets: string[];
+  /** Secret or not, they are other in another clone. */
+  readonly #localValues: string[];
   /** A call may be offered twice, as an example and as a guess, and counts once. */
   readonly #refused = new Set<string>();
 
   constructor(
     readonly host: CallHost,
     env: NodeJS.ProcessEnv,
+    readonly secrets: Secrets,
   ) {
     const values = [...Object.values(env), host.options.top, host.options.folder, host.options.env.HOME];
-    const secrets = values.flatMap((value = "") => value.split("\n")).filter(({ length }) => length >= SHORTEST_SECRET);
+    const lines = values.flatMap((value = "") => value.split("\n")).filter(({ length }) => length >= SHORTEST_SECRET);
     // As a string's text holds them.
-    this.#secrets = secrets.map((secret) => JSON.stringify(secret).slice(1, -1));
+    this.#localValues = lines.map((line) => JSON.stringify(line).slice(1, -1));
   }
 
   /** Those of the candidates that can be recorded beside the calls that are `settled`. */
@@ -61,7 +63,8 @@ export class Screen {
     if (problem?.kind === "reads-outside") return "outside";
     if (problem) return problem.kind === "unserializable" ? "unwritable" : "failing";
     const written = printExpression(call) + text;
-    if (this.#secrets.some((secret) => written.includes(secret))) return "environment";
+    const isLocal = this.#localValues.some((value) => written.includes(value));
+    if (isLocal || this.secrets.failureOf("a call", written)) return "environment";
     return isWordedByEngine(text) ? "failing" : undefined;
   }
 }

@@ -10,7 +10,7 @@ import { fileNotes, probeNotes } from "./notes.js";
 import type { LineQuery } from "./query.js";
 import type { Trace } from "./trace.js";
 
-const PROPOSE = "draft probes for what was not executed, with `vise add ID --propose -- COMMAND`";
+const PROPOSE = "add a probe for what was not executed, with `vise add ID --propose -- COMMAND`";
 const CAPTURE = `${PROPOSE}, or have \`vise capture --propose\` find calls`;
 
 export function coverageReply(
@@ -51,8 +51,9 @@ export function coverageReply(
       : "there is no line to count";
   };
   const failure = shortfall();
+  const action = counts.not_executed > 0 || derailed.length > 0 ? "fix_probe" : "proceed";
   return {
-    ...(failure ? envelope("coverage", "human", failure, 1) : envelope("coverage", "proceed", advice())),
+    ...(failure ? envelope("coverage", "human", failure, 1) : envelope("coverage", action, advice())),
     since: query.since,
     counts,
     percent,

@@ -1,3 +1,4 @@
+import { leaksOf } from "./leaks.js";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Metric, metricsOf } from "../../manifest/expand.js";
@@ -122,7 +123,7 @@ export async function recordCandidate(
   results = await explainFlakes(checkout, plan, results);
   if (isSound(results)) results = await runMetrics(checkout, [...metrics.values(), ...metrics.values()], results);
   const judgment = judge(results, selection);
-  if (judgment.exit !== 0) return { judgment };
+  if (judgment.exit !== 0) return { judgment: session.secrets.masked(judgment) };
 
   const probes = selected(results);
   const recorded = {
@@ -132,6 +133,8 @@ export async function recordCandidate(
   };
   const candidate = amended ? amend(amended, recorded, selection) : recorded;
   for (const { pin } of probes.values()) for (const bytes of pin?.bytes.values() ?? []) session.outputs.hold(bytes);
+  const leaking = extend(results, { faults: leaksOf(recorded, session) });
+  if (leaking.faults.size > 0) return { judgment: session.secrets.masked(judge(leaking, selection)) };
   const added =
     previous && !old
       ? [...recorded.probes].filter(([id, { pin }]) => !pin && !previous.probes.has(id)).map(([id]) => id)

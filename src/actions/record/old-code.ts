@@ -37,8 +37,9 @@ export async function withOldCode<Reply>(
     return checkout;
   };
   try {
-    const bytesOf: Session["bytesOf"] = (hash) => session.bytesOf(hash) ?? checkout?.bytesOf(hash);
-    return await work({ ...session, bytesOf }, { commit, open });
+    const unmaskedBytesOf: Session["bytesOf"] = (hash) => session.unmaskedBytesOf(hash) ?? checkout?.unmaskedBytesOf(hash);
+    const bytesOf = session.secrets.masking(unmaskedBytesOf);
+    return await work({ ...session, bytesOf, unmaskedBytesOf }, { commit, open });
   } finally {
     checkout?.close();
   }

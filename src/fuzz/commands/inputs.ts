@@ -1,5 +1,6 @@
 // A command's inputs: where they come from, how they are written down, and how they join the probe's cases.
 
+import { Secrets } from "../../secrets/secrets.js";
 import { isUtf8 } from "node:buffer";
 import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
@@ -60,6 +61,7 @@ export function readInput(written: string, spec: ProbeSpec, examples: readonly I
 
 /** Gives the file that it wrote. */
 export function saveInput(root: string, spec: ProbeSpec, { text, file }: Input): string {
+  new Secrets(root).refuseIn(`a case of ${spec.id}`, text);
   if (file === undefined) {
     const path = canonical(spec.each_line ?? "");
     const lines = readFileSync(join(root, path), "utf8").split(/\r?\n/);

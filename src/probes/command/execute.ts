@@ -75,7 +75,7 @@ async function executeIn(
     stderr: scrubber.take(captures.stderr, "stderr"),
   };
   const failure =
-    endingFailure(ending, stderrTail.text, probe.rules) ?? files.failure ?? tree.failure ?? scrubber.finish();
+    endingFailure(ending, stderrTail.text, spec.expect?.exit) ?? files.failure ?? tree.failure ?? scrubber.finish();
   const exit = ending.kind === "exited" ? ending.code : ending.kind === "killed" ? 128 + ending.signal : undefined;
   if (!failure) return { seen: { exit, ...streams, files: files.seen ?? new Map(), tree: tree.seen }, own };
   if (exit === undefined) return { failure };
