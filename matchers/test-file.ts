@@ -1,4 +1,3 @@
-import { Secrets } from "../src/secrets/secrets.js";
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import type { File } from "@vitest/runner";
@@ -13,6 +12,7 @@ import { CURRENT_RULES, type RulesVersion, rulesOf } from "../src/model/rules.js
 import type { Fallible, Run } from "../src/model/run.js";
 import { inProject, type WorkerConfig } from "../src/probes/vitest/protocol.js";
 import { refusalOf } from "../src/reply/errors.js";
+import { Secrets } from "../src/secrets/secrets.js";
 import { PLATFORM } from "../src/util/platform.js";
 import { judgeSingleRun, UNRECORDED } from "../src/verdict/judge.js";
 import { caseTitles } from "./case-titles.js";

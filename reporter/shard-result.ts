@@ -41,7 +41,9 @@ export function writeShardResult(gateRun: GateRun, shard: Shard): string {
   const shardResult: ShardResult = {
     ...shard,
     probes: [...results.probes.values()].filter(({ source }) => source).map(forJudging),
-    runs: [...results.runs].flatMap(([id, runs]) => runs.map((run): [string, Run] => [id, session.secrets.masked(run)])),
+    runs: [...results.runs].flatMap(([id, runs]) =>
+      runs.map((run): [string, Run] => [id, session.secrets.masked(run)]),
+    ),
     faults: session.secrets.masked([...results.faults]),
     toolChanges: [...gateRun.toolChanges],
     bytes: mismatches

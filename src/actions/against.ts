@@ -1,17 +1,17 @@
-import { changesetOf } from "../diff/changeset.js";
-import type { Report } from "../report/changes/model.js";
-import { changesetReport } from "./report.js";
 import { baselineAt, blobsAt, bytesAt, parseLockfileAt, textAt } from "../baseline/at-ref.js";
 import { blobPath, blobsInUse, readBlob } from "../baseline/blobs.js";
 import { loadBaseline, readLockfile } from "../baseline/load.js";
 import { parseLockfile } from "../baseline/read-lockfile.js";
 import { type BaselineChange, compareBaselines } from "../diff/baselines.js";
+import { changesetOf } from "../diff/changeset.js";
 import { nameOfBase, resolveBase } from "../git/refs.js";
 import type { Baseline } from "../model/baseline.js";
 import { type Failure, forOperator } from "../model/failure.js";
 import { LOCKFILE, MANIFEST } from "../model/paths.js";
+import type { Report } from "../report/changes/model.js";
 import type { Session } from "../run/session.js";
 import { listOf } from "../text/phrases.js";
+import { changesetReport } from "./report.js";
 
 /** A branch can re-record its own regression. This notices, by comparing the judge itself with a trusted ref's. */
 export async function movedSince(ref: string, { command, project, manifest }: Session): Promise<Failure | undefined> {
@@ -69,7 +69,10 @@ export async function withRecordedChanges(report: Report, ref: string, { command
   const changes = compareBaselines(before, after);
   const bytesOf = await bytesAt(root, commit, changes, report.bytesOf);
   const { groups, remarks } = changesetReport(changesetOf(changes, bytesOf));
-  const recorded = <Entry extends { label: string }>(entry: Entry): Entry => ({ ...entry, label: `recorded: ${entry.label}` });
+  const recorded = <Entry extends { label: string }>(entry: Entry): Entry => ({
+    ...entry,
+    label: `recorded: ${entry.label}`,
+  });
   return {
     ...report,
     groups: [...report.groups, ...groups.map(recorded)],

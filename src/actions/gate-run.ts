@@ -1,5 +1,6 @@
 import { historyOf, recentFailures } from "../baseline/journal.js";
 import { loadBaseline, type StoredBaseline } from "../baseline/load.js";
+import { mayHaveBuild } from "../manifest/builds.js";
 import { type Metric, metricsOf } from "../manifest/expand.js";
 import { refuseMetrics, selectIds } from "../manifest/select.js";
 import type { Baseline, Declaration } from "../model/baseline.js";
@@ -125,8 +126,9 @@ export class GateRun {
     });
   }
 
-  conclude({ journaled = true } = {}): Promise<Outcome> {
+  async conclude({ journaled = true } = {}): Promise<Outcome> {
     const { command, project, bytesOf } = this.session;
+    await this.#doubtBuild();
     const judgment = this.judge();
     const [lock, partial] = [this.lockHash, this.#selection !== undefined];
     if (journaled && lock && !judgment.failures.has("rerun-limit")) {
@@ -141,6 +143,14 @@ export class GateRun {
       partial,
       pins: pins.size > 0 ? tallyPins(pins, judgment) : undefined,
     });
+  }
+
+  /** Only after the probes have run, since one of them may be what builds. */
+  async #doubtBuild(): Promise<void> {
+    const { manifest, project, guard } = this.session;
+    if (manifest.setup || !mayHaveBuild(project.root, guard.files) || this.#judge().exit !== 0) return;
+    const { unbuiltChange } = await import("./unbuilt-change.js");
+    this.add({ faults: [["@build", await unbuiltChange(this.session, this.recorded)]] });
   }
 
   #declare(): void {

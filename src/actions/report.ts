@@ -1,11 +1,11 @@
-import { rootOf } from "../manifest/operator-files.js";
-import { Secrets } from "../secrets/secrets.js";
 import { resolve } from "node:path";
 import type { Changeset } from "../diff/changeset.js";
+import { rootOf } from "../manifest/operator-files.js";
 import { withMovesFolded } from "../reply/moves.js";
 import type { AnyOutcome } from "../reply/outcome.js";
 import { verdictLine } from "../reply/text.js";
 import type { Report } from "../report/changes/model.js";
+import { Secrets } from "../secrets/secrets.js";
 import { countOf } from "../text/phrases.js";
 import { routesOf } from "../verdict/moves.js";
 
@@ -15,7 +15,10 @@ export interface ReportOptions {
   report?: string | undefined;
 }
 
-export async function saveReport({ cwd = ".", report: path }: ReportOptions, report: () => Report | Promise<Report>): Promise<void> {
+export async function saveReport(
+  { cwd = ".", report: path }: ReportOptions,
+  report: () => Report | Promise<Report>,
+): Promise<void> {
   if (path === undefined) return;
   const { writeReport } = await import("../report/write.js");
   const secrets = new Secrets(rootOf(resolve(cwd)) ?? cwd);

@@ -1,9 +1,9 @@
 // Adding calls to a calls file, and leaving what is there as it is.
 
-import { Secrets } from "../secrets/secrets.js";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseProgram } from "../coverage/outline/syntax.js";
+import { Secrets } from "../secrets/secrets.js";
 import { ifPresent, writeWithFolders } from "../util/files.js";
 import { append } from "../util/lists.js";
 import { isIdentifier } from "../values/literals.js";
@@ -16,7 +16,13 @@ const HEADER = "// Each statement below is one probe. `vise record` freezes what
 /** The file keeps its line endings. */
 export function appendCalls(root: string, scope: CallScope, groups: readonly Expression[][]): void {
   const path = join(root, scope.file);
-  new Secrets(root).refuseIn(scope.file, groups.flat().map((call) => printExpression(call)).join("\n"));
+  new Secrets(root).refuseIn(
+    scope.file,
+    groups
+      .flat()
+      .map((call) => printExpression(call))
+      .join("\n"),
+  );
   writeWithFolders(
     path,
     withCalls(

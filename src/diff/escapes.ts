@@ -16,6 +16,11 @@ const BACKSLASHES = new RegExp(String.raw`(?<!\\)\\+(?=${ESCAPE_BODY})`, "g");
 const NOT_ASCII = /\P{ASCII}/gu;
 const IGNORABLE = /\p{Default_Ignorable_Code_Point}/gu;
 
+/** Cyrillic and Greek letters, and the Latin ones that are drawn the same. */
+const FOREIGN =
+  "\u0430\u0435\u043e\u0440\u0441\u0443\u0445\u0456\u0458\u0455\u0410\u0412\u0415\u041a\u041c\u041d\u041e\u0420\u0421\u0422\u0425\u0406\u0408\u0405\u03bf\u03bd\u0391\u0392\u0395\u0396\u0397\u0399\u039a\u039c\u039d\u039f\u03a1\u03a4\u03a5\u03a7";
+const LATIN = "aeopcyxijsABEKMHOPCTXIJSovABEZHIKMNOPTYX";
+
 const EMOJI = String.raw`\p{ExtPict}\p{EMod}\p{RI}`;
 /** A word as it is drawn. A run of emoji is one, since its parts may be drawn as a single picture. */
 export const DRAWN_WORD = new RegExp(
@@ -75,8 +80,14 @@ export function lookAlikesIn(before: string, after: string): Set<string> {
 
 function wordsByLook(text: string): Map<string, string[]> {
   const words = new Map<string, string[]>();
-  for (const [word] of text.matchAll(DRAWN_WORD)) append(words, lettersOf(word).normalize(), word);
+  for (const [word] of text.matchAll(DRAWN_WORD)) append(words, lookOf(word), word);
   return words;
+}
+
+function lookOf(word: string): string {
+  return lettersOf(word)
+    .normalize()
+    .replace(NOT_ASCII, (letter) => LATIN[FOREIGN.indexOf(letter)] ?? letter);
 }
 
 function lettersOf(word: string): string {

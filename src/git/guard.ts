@@ -37,6 +37,13 @@ export class TreeGuard {
     return this.#withoutArtifacts(uncommitted(this.project, this.#last));
   }
 
+  /** The tracked and the uncommitted files, by their path from the project root. */
+  get files(): string[] {
+    const { prefix } = this.project;
+    const own = this.#last.tracked.paths.filter((path) => path.startsWith(prefix));
+    return [...own.map((path) => path.slice(prefix.length)), ...this.uncommitted];
+  }
+
   isTracked(path: string): boolean {
     const { tracked, status } = this.#last;
     const fromTop = this.project.prefix + path;

@@ -145,7 +145,10 @@ export function dependencies(
     const missed = entry?.rules === 1 && paths.find((path) => !entry.deps.has(path) && ONCE_MISSED.test(path));
     if (!missed) return hashed(paths, inputs);
     const remedy = "ask the operator to record it again, with `vise record --preview`";
-    return { ...hashed(paths, inputs), problem: forOperator(`an older vise did not freeze its input ${missed}`, remedy) };
+    return {
+      ...hashed(paths, inputs),
+      problem: forOperator(`an older vise did not freeze its input ${missed}`, remedy),
+    };
   }
   if (missing === stdin && matching(missing).length > 0) {
     return {

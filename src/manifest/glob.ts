@@ -35,7 +35,10 @@ export function globFiles(glob: string, cwd: string, ignore: string[]): Matches 
     const path = posix.relative(disguised(cwd), place);
     if (mayHideMatches(pattern, path, isFolder)) unread.push({ path: revealed(path), error });
   });
-  return { files: globSync(pattern, { cwd: disguised(cwd), ignore, expandDirectories: false, fs }).map(revealed), unread };
+  return {
+    files: globSync(pattern, { cwd: disguised(cwd), ignore, expandDirectories: false, fs }).map(revealed),
+    unread,
+  };
 }
 
 /** tinyglobby drops every error, so they are reported from here. */

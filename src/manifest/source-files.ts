@@ -1,4 +1,4 @@
-// Reads a project's code far enough to see which files it leads to. This serves for advice, never for a verdict.
+// Reads a project's code far enough to see which files it leads to. It may withhold a green, and never earns one.
 
 import { lstatSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, posix, relative } from "node:path";

@@ -7,11 +7,7 @@ import type { Ending } from "./shell.js";
 export const NOT_FOUND = 127;
 
 /** Why an ending cannot be frozen or compared, if it cannot. `output` is the end of what the command printed. */
-export function endingFailure(
-  ending: Ending,
-  output: string,
-  expectedExit?: number,
-): Failure | undefined {
+export function endingFailure(ending: Ending, output: string, expectedExit?: number): Failure | undefined {
   switch (ending.kind) {
     case "exited": {
       const signal = signalBehind(ending.code, output, expectedExit);

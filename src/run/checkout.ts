@@ -1,4 +1,3 @@
-import { Secrets } from "../secrets/secrets.js";
 import { availableParallelism } from "node:os";
 import { readBlob } from "../baseline/blobs.js";
 import type { BytesOf } from "../diff/edits.js";
@@ -10,6 +9,7 @@ import { OperatorFiles } from "../manifest/operator-files.js";
 import { kindsOf } from "../probes/kinds.js";
 import { CommandRunner } from "../process/command-runner.js";
 import type { Orphans } from "../process/orphans.js";
+import { Secrets } from "../secrets/secrets.js";
 import type { ProgressEvent, RunOptions } from "./options.js";
 import { OutputStore } from "./output-store.js";
 import type { ProbeKind } from "./probe-kind.js";

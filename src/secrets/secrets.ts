@@ -78,7 +78,8 @@ export class Secrets {
     const entries: [unknown, unknown][] = isMap ? [...data] : Object.entries(data);
     const masked = mapped(entries, (entry) => {
       if (isMap) return this.masked(entry);
-      const value = typeof entry[1] === "string" && OWN_WORDS.test(String(entry[0])) ? entry[1] : this.#masked(entry[1]);
+      const value =
+        typeof entry[1] === "string" && OWN_WORDS.test(String(entry[0])) ? entry[1] : this.#masked(entry[1]);
       return value === entry[1] ? entry : ([entry[0], value] as [unknown, unknown]);
     });
     return masked === entries ? data : isMap ? new Map(masked) : Object.fromEntries(masked);

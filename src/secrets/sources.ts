@@ -53,7 +53,9 @@ function secretsAt(path: string, file: string): Secret[] {
 /** Of the whole repository, the ignored ones too. git names a folder without tracked files, and does not enter it. */
 function untrackedFiles(root: string): string[] {
   const listing = ["ls-files", "-z", "--others", "--directory", ":/"];
-  return orNone(() => records(tryGitNow({ cwd: root }, ...listing).stdout.toString())).flatMap((path) => (path.endsWith("/") ? filesIn(root, path, 2) : path));
+  return orNone(() => records(tryGitNow({ cwd: root }, ...listing).stdout.toString())).flatMap((path) =>
+    path.endsWith("/") ? filesIn(root, path, 2) : path,
+  );
 }
 
 /** Programs keep their credentials in hidden folders. The system may ask the user before it opens one of the others. */

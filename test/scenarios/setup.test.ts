@@ -1,5 +1,6 @@
+import { utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { expectOutcome, explanation, manifest, project, recorded } from "../support/index.js";
+import { expectOutcome, explanation, freeze, manifest, project, recorded } from "../support/index.js";
 
 const BUILT = {
   "vise.toml": manifest(
@@ -58,4 +59,25 @@ test("setup has a timeout of its own", async () => {
   }).json("record");
   expectOutcome(reply, "fix_probe", ["@setup"]);
   expect(explanation(reply)).toMatch(/timed? ?out/);
+});
+
+test("without setup, a change that the build lacks is not green", async () => {
+  const repo = project({ "vise.toml": manifest({ a: "node out/app.js" }), "src/app.js": "console.log(1);" });
+  const build = () => repo.write({ "out/app.js": repo.read("src/app.js") });
+  const age = () => utimesSync(repo.path("out/app.js"), 1, 1);
+  build();
+  await freeze(repo);
+  age();
+  expectOutcome(await repo.json("gate"), "green");
+
+  repo.commit({ "src/app.js": "console.log(2);" });
+  const reply = await repo.json("gate");
+  expectOutcome(reply, "fix_probe", ["@build"]);
+  expect(explanation(reply)).toMatch(/older than its source src\/app.js.*build it/);
+  build();
+  expectOutcome(await repo.json("gate"), "behavior", ["a"]);
+
+  repo.write({ "src/app.js": "console.log(0 + 1);" });
+  build();
+  expectOutcome(await repo.json("gate"), "green");
 });

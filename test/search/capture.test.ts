@@ -99,7 +99,8 @@ test("it leaves out what is unsafe, unsteady or secret, and the rest records", a
 
 test("a token that a test reads from an untracked file stays out of the calls file", async () => {
   const repo = library("export const header = (token) => `Bearer ${token}`;", {
-    "package.json": '{ "name": "shop", "type": "module", "exports": "./index.js", "scripts": { "test": "node --test" } }',
+    "package.json":
+      '{ "name": "shop", "type": "module", "exports": "./index.js", "scripts": { "test": "node --test" } }',
     "a.test.js": `import { readFileSync } from "node:fs";
       import { test } from "node:test";
       import { header } from "./index.js";

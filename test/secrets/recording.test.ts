@@ -41,7 +41,14 @@ test("record refuses a secret in any part of a baseline", async () => {
   };
   const toml = manifest(probes, { env: { fingerprint: ["cat .env"] } });
   const repo = library({ "vise.toml": toml, "api.calls.js": `${CALLS["api.calls.js"]}header();\n` });
-  expectRefused(repo, await repo.json("record"), ["stdout", "encoded", "content", "name", "api:header()", "fingerprint"]);
+  expectRefused(repo, await repo.json("record"), [
+    "stdout",
+    "encoded",
+    "content",
+    "name",
+    "api:header()",
+    "fingerprint",
+  ]);
 });
 
 test("record --at refuses a secret that the old code prints", async () => {
@@ -61,7 +68,11 @@ test("add writes no probe whose text or result holds a secret", async () => {
 
 test("a red gate masks the secret in its reply and its reports", async () => {
   const label = `node -e 'import("./lib.js").then((lib) => console.log(lib.label("a")))'`;
-  const probes = { label, crash: "grep -q Hello lib.js || { cat .env >&2; exit 127; }", api: { calls: "api.calls.js" } };
+  const probes = {
+    label,
+    crash: "grep -q Hello lib.js || { cat .env >&2; exit 127; }",
+    api: { calls: "api.calls.js" },
+  };
   const repo = await freeze(library({ "vise.toml": manifest(probes), ...CALLS }));
   repo.write({ "lib.js": LEAKING });
   for (const name of ["report.md", "report.html"]) {
@@ -77,13 +88,19 @@ test("a probe() block is masked in JUnit's report, and is not recorded", async (
   const repo = vitestProject({
     ...LIBRARY,
     "vise.toml": manifest({}, { vitest: {} }),
-    "a.test.js": 'import { probe } from "vise";\nimport { label } from "./lib.js";\nprobe("label", () => label("a"));\n',
+    "a.test.js":
+      'import { probe } from "vise";\nimport { label } from "./lib.js";\nprobe("label", () => label("a"));\n',
   });
   repo.write(DOTENV);
   await freeze(repo);
   repo.commit({ "lib.js": LEAKING });
   const junit = repo.home.path("junit.xml");
-  const { exit, output } = await repo.vitest(["run", "--reporter=vise", "--reporter=junit", `--outputFile.junit=${junit}`]);
+  const { exit, output } = await repo.vitest([
+    "run",
+    "--reporter=vise",
+    "--reporter=junit",
+    `--outputFile.junit=${junit}`,
+  ]);
   expect([exit, repo.home.read("junit.xml")]).toEqual([1, expect.stringContaining("API_KEY")]);
   expect(output + repo.home.read("junit.xml")).not.toContain(KEY);
   expectRefused(repo, await repo.json("record --i-reviewed-the-diff"), ["a.test.js > label"]);

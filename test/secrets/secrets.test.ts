@@ -1,6 +1,6 @@
-import { serialize } from "../../src/values/serialize.js";
 import { expect, test, vi } from "vitest";
 import { Secrets } from "../../src/secrets/secrets.js";
+import { serialize } from "../../src/values/serialize.js";
 import { type Files, IGNORE_LINES, project } from "../support/index.js";
 
 const KEY = "made/up+Key 9f3a&7c1é";
@@ -67,15 +67,20 @@ test("every ordinary encoding is found and masked", () => {
   ];
   for (const text of texts) {
     expect(secrets.failureOf("it", Buffer.from(text))?.cause, text).toContain("API_KEY");
-    expect(secrets.masking(() => Buffer.from(text))("")?.toString(), text).toContain("<API_KEY>");
+    expect(
+      secrets
+        .masking(() => Buffer.from(text))("")
+        ?.toString(),
+      text,
+    ).toContain("<API_KEY>");
     expect(secrets.masked(text), text).toContain("<API_KEY>");
   }
 });
 
-test("the bytes of a frozen Buffer are masked across its rows", () => {
+test("the bytes of a frozen Buffer are masked across its rows", async () => {
   const secrets = secretsWith({ local: { ".env": `A=${TOKEN}` } });
-  const { text } = serialize(Buffer.from(`${"x".repeat(30)}${TOKEN}y`));
-  expect(secrets.masked(text)).toMatch(/(78){16},?\n *(78){14}<A>79/);
+  const { bytes } = await serialize({ a: Buffer.from(`${"x".repeat(30)}${TOKEN}y`) });
+  expect(secrets.masked(String(bytes))).toMatch(/(78){16},?\n *(78){14}<A>79/);
 });
 
 test("ordinary settings, and values that a tracked file has, are no secrets", () => {
@@ -99,7 +104,10 @@ test("ordinary settings, and values that a tracked file has, are no secrets", ()
 });
 
 test("a value that an earlier baseline leaked is still secret", () => {
-  const secrets = secretsWith({ local: { ".env": `A=${TOKEN}` }, tracked: { ".vise/blobs/a": TOKEN, "vise.lock": TOKEN } });
+  const secrets = secretsWith({
+    local: { ".env": `A=${TOKEN}` },
+    tracked: { ".vise/blobs/a": TOKEN, "vise.lock": TOKEN },
+  });
   expect(secrets.masked(TOKEN)).toBe("<A>");
 });
 

@@ -1,4 +1,3 @@
-import { Secrets } from "../../secrets/secrets.js";
 import { randomUUID } from "node:crypto";
 import { readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,6 +8,7 @@ import { misuse, Refusal } from "../../model/failure.js";
 import { MANIFEST } from "../../model/paths.js";
 import type { Noise } from "../../scrub/rules.js";
 import { formatNoise, quoted } from "../../scrub/suggest-rules.js";
+import { Secrets } from "../../secrets/secrets.js";
 import { decodeDocument } from "../../text/document-text.js";
 import { ifPresent } from "../../util/files.js";
 

@@ -1,4 +1,3 @@
-import { leakOf } from "../record/leaks.js";
 import { expandProbes } from "../../manifest/expand.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { contentsOf } from "../../model/observation.js";
@@ -14,6 +13,7 @@ import type { BuiltIn, Noise, OwnValues } from "../../scrub/rules.js";
 import { hasStackPositions } from "../../scrub/stack-traces.js";
 import { flakeOf, judgePasses, type Result } from "../../verdict/flake-rule.js";
 import { conclude, type Judgment } from "../../verdict/judgment.js";
+import { leakOf } from "../record/leaks.js";
 import { rulesFor } from "../record/noise.js";
 
 type TryOut = { noise: Noise; exits: number[]; refused?: undefined } | { refused: Judgment };

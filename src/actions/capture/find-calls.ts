@@ -1,4 +1,3 @@
-import type { Secrets } from "../../secrets/secrets.js";
 import type { CallsFile } from "../../calls/calls-file.js";
 import { type Expression, isCall, partsOf, printExpression } from "../../calls/expression.js";
 import type { CallScope } from "../../calls/protocol.js";
@@ -15,6 +14,7 @@ import { branchesReached, growCalls } from "../../search/grow.js";
 import { withoutMeddlers } from "../../search/independent.js";
 import type { SearchTree } from "../../search/search-tree.js";
 import { endingGuesses } from "../../search/steps.js";
+import type { Secrets } from "../../secrets/secrets.js";
 import { listOf } from "../../text/phrases.js";
 import { evenSample } from "../../util/lists.js";
 import { type LeftOut, Screen } from "./screen.js";

@@ -1,12 +1,12 @@
 // Which calls may go into a baseline. It is committed, so it must hold no secret and be the same in every clone.
 
-import { SHORTEST_SECRET } from "../../secrets/values.js";
-import type { Secrets } from "../../secrets/secrets.js";
 import { isWordedByEngine } from "../../calls/engine-errors.js";
 import { type Expression, printExpression } from "../../calls/expression.js";
 import type { CallHost } from "../../calls/host.js";
 import type { CallResult } from "../../calls/protocol.js";
 import { siftIndependent } from "../../search/independent.js";
+import type { Secrets } from "../../secrets/secrets.js";
+import { SHORTEST_SECRET } from "../../secrets/values.js";
 
 /** Each completes "calls that …". The keys are those of the reply's `left_out`. */
 export const REASONS = {

@@ -1,4 +1,3 @@
-import { leaksOf } from "./leaks.js";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Metric, metricsOf } from "../../manifest/expand.js";
@@ -26,6 +25,7 @@ import type { PinTally } from "../../verdict/pins.js";
 import { notesOnChangedCode } from "./changed-code.js";
 import { unlessSameDefinitions } from "./definitions.js";
 import { amend, freezeMetrics, freezeProbes, pinsOf, unlessSameEnvironment } from "./freeze.js";
+import { leaksOf } from "./leaks.js";
 import { newIds } from "./new-probes.js";
 import { explainNoise } from "./noise.js";
 import { notesOn } from "./notes.js";

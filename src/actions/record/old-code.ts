@@ -37,7 +37,8 @@ export async function withOldCode<Reply>(
     return checkout;
   };
   try {
-    const unmaskedBytesOf: Session["bytesOf"] = (hash) => session.unmaskedBytesOf(hash) ?? checkout?.unmaskedBytesOf(hash);
+    const unmaskedBytesOf: Session["bytesOf"] = (hash) =>
+      session.unmaskedBytesOf(hash) ?? checkout?.unmaskedBytesOf(hash);
     const bytesOf = session.secrets.masking(unmaskedBytesOf);
     return await work({ ...session, bytesOf, unmaskedBytesOf }, { commit, open });
   } finally {

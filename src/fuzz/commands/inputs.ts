@@ -1,6 +1,5 @@
 // A command's inputs: where they come from, how they are written down, and how they join the probe's cases.
 
-import { Secrets } from "../../secrets/secrets.js";
 import { isUtf8 } from "node:buffer";
 import { appendFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
@@ -8,6 +7,7 @@ import { type CommandCase, caseName, caseProblem, combinationsOf } from "../../m
 import type { CommandProbe } from "../../manifest/expand.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { canonical } from "../../model/paths.js";
+import { Secrets } from "../../secrets/secrets.js";
 import { ifPresent, KIB } from "../../util/files.js";
 import { hashOf } from "../../util/hash.js";
 
