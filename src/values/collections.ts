@@ -1,6 +1,6 @@
 import type { RulesVersion } from "../model/rules.js";
 import { isObject, literal } from "./literals.js";
-import { readField, sortedBy, visibility } from "./properties.js";
+import { lockOf, readField, sortedBy, visibility } from "./properties.js";
 import type { Contents, Entry } from "./shape.js";
 
 export function arrayContents(array: unknown[], rules: RulesVersion): Contents {
@@ -18,7 +18,7 @@ function* items(array: unknown[], rules: RulesVersion): Iterable<Entry> {
     if (index > expected) yield `<${index - expected} empty>`;
     const descriptor = Object.getOwnPropertyDescriptor(array, index) ?? {};
     const read = (): unknown => readField(array, index, descriptor, rules);
-    yield { step: { via: "index", key: index }, label: visibility(descriptor), read };
+    yield { step: { via: "index", key: index }, label: visibility(descriptor) + lockOf(array, descriptor, rules), read };
     expected = index + 1;
   }
   if (array.length > expected) yield `<${array.length - expected} empty>`;

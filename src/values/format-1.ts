@@ -21,7 +21,7 @@ export function format1Reader(): Reader<unknown> {
     accepted.add(chain);
     const contents = contentsOf(value, chain, place);
     const entries = entriesOf(value, chain, contents, place);
-    return shapeOf(typeName(chain), { ...contents, entries }, integrity(value));
+    return shapeOf(typeName(chain, 1), { ...contents, entries }, integrity(value));
   };
 }
 

@@ -1,4 +1,4 @@
-// `value/2`. It freezes what can be seen, and says what could not.
+// `value/2` and `value/3`, which sees more. They freeze what can be seen, and say what could not.
 
 import { types } from "node:util";
 import { ObjectReader } from "./objects.js";

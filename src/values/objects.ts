@@ -1,4 +1,4 @@
-// Reading an object that no serializer or reader knows, for `value/2`.
+// Reading an object that no serializer or reader knows, from `value/2` on.
 
 import { types } from "node:util";
 import { type ClassFacts, factsOf, VIEWS } from "./class-facts.js";
@@ -37,7 +37,7 @@ export class ObjectReader {
     const subject = this.#examine(value);
     const { chain, className } = subject;
     const contents = this.#contentsOf(subject, place);
-    const shape = shapeOf(typeName({ builtin: chain.builtin, className }), contents, integrity(value));
+    const shape = shapeOf(typeName({ ...chain, className }, place.rules), contents, integrity(value));
     shape.isInstance = className !== undefined;
     return shape;
   }

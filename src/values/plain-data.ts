@@ -3,7 +3,7 @@
 import { types } from "node:util";
 import { foldedLiteral } from "./literals.js";
 
-/** More than this may be a cycle, or past a limit that the writer explains. */
+/** More than this may be past a limit that the writer explains. */
 const MOST_OBJECTS = 500;
 const LONGEST_STRING = 10_000;
 const MOST_MEMBERS = 2000;
@@ -15,16 +15,17 @@ const DISGUISES = [
   ...[types.isGeneratorObject, types.isArgumentsObject, types.isExternal],
 ];
 
-/** Undefined for anything but primitives in ordinary arrays and objects. It runs none of the program's code. */
+/** Undefined for anything but primitives in ordinary arrays and objects, none of them shared. It runs none of the program's code. */
 export function plainText(root: unknown): string | undefined {
-  let [objects, members] = [0, 0];
+  const objects = new Set<object>();
+  let members = 0;
   return textOf(root, "");
 
   function textOf(value: unknown, indent: string): string | undefined {
     if (typeof value === "function" || typeof value === "symbol") return undefined;
     if (typeof value === "string" && value.length > LONGEST_STRING) return undefined;
     if (typeof value !== "object" || value === null) return foldedLiteral(value, indent);
-    const keys = ++objects <= MOST_OBJECTS && plainKeys(value);
+    const keys = !objects.has(value) && objects.add(value).size <= MOST_OBJECTS && plainKeys(value);
     members += keys ? keys.length : Infinity;
     if (!keys || members > MOST_MEMBERS) return undefined;
 
@@ -32,7 +33,7 @@ export function plainText(root: unknown): string | undefined {
     let lines = "";
     for (const key of keys) {
       const field = Object.getOwnPropertyDescriptor(value, key);
-      const text = field && "value" in field ? textOf(field.value, inner) : undefined;
+      const text = field?.writable && field.configurable ? textOf(field.value, inner) : undefined;
       if (text === undefined) return undefined;
       lines += `${inner}${isList ? "" : `${JSON.stringify(key)}: `}${text},\n`;
     }

@@ -51,7 +51,9 @@ export function properties(
       const own = Object.getOwnPropertyDescriptor(owner, key);
       const field = own ?? inherited.get(key) ?? {};
       if (rules > 1 && !own && typeof field.value === "function") continue;
-      const note = own ? visibility(own, isError && HIDDEN_ON_ERRORS.includes(key)) : "(inherited) ";
+      const note = own
+        ? visibility(own, isError && HIDDEN_ON_ERRORS.includes(key)) + lockOf(owner, own, rules)
+        : "(inherited) ";
       const read = isError
         ? () => readErrorField(owner, key, field, rules, isNodeError || !own)
         : () => readField(owner, key, field, rules);
@@ -74,6 +76,13 @@ export function property(key: string | symbol, read: () => unknown, note = ""): 
 export function visibility({ enumerable }: PropertyDescriptor, usuallyHidden = false): string {
   if (enumerable) return usuallyHidden ? "(enumerable) " : "";
   return usuallyHidden ? "" : "(hidden) ";
+}
+
+/** What keeps a caller from assigning or deleting one field, where the object's own note does not say it. */
+export function lockOf(owner: object, field: PropertyDescriptor, rules: RulesVersion): string {
+  if (rules < 3 || !field.enumerable || !("value" in field)) return "";
+  if (!field.writable) return Object.isFrozen(owner) ? "" : "(read-only) ";
+  return field.configurable || Object.isSealed(owner) ? "" : "(permanent) ";
 }
 
 function readErrorField(

@@ -1,6 +1,7 @@
 import { Buffer } from "node:buffer";
 import { URL, URLSearchParams } from "node:url";
 import { types } from "node:util";
+import type { RulesVersion } from "../model/rules.js";
 import { isIdentifier, literal } from "./literals.js";
 import { opaque } from "./refusal.js";
 
@@ -10,6 +11,8 @@ export interface PrototypeChain {
   builtin: string | undefined;
   /** The nearest class of the program's own. */
   className: string | undefined;
+  /** The names of all the classes before the built-in one, nearest first. */
+  classes: string[];
   /** What objects inherit that is not the code of a class, nearest first. */
   inherited: Map<string | symbol, PropertyDescriptor>;
   /** The prototypes before the built-in one, nearest first. */
@@ -58,17 +61,28 @@ export function isFakeTimersDate(value: object): boolean {
   return types.isDate(value) && Object.getOwnPropertyDescriptor(value, "constructor")?.value?.name === "Date";
 }
 
-export function typeName({ builtin = "null", className }: Pick<PrototypeChain, "builtin" | "className">): string {
+export function typeName(
+  { builtin = "null", className, classes }: Pick<PrototypeChain, "builtin" | "className" | "classes">,
+  rules: RulesVersion,
+): string {
   if (className !== undefined) {
-    const name = isIdentifier(className) ? className : literal(className);
+    // A mixin's class has no name by which a caller could ask for it.
+    const bases = rules < 3 ? [] : classes.map(withoutBundlerMarks).filter((base) => base !== "");
+    const names = [className, ...bases.filter((base) => base !== withoutBundlerMarks(className))];
+    const name = names.map((each) => (isIdentifier(each) ? each : literal(each))).join(" extends ");
     return builtin === "Object" ? `class ${name}` : `class ${name} extends ${builtin}`;
   }
   if (builtin === "null") return "(null prototype)";
   return builtin === "Object" || builtin === "Array" ? "" : builtin;
 }
 
+/** A bundler makes names unique as `_Parser` and `Parser$1`. */
+export function withoutBundlerMarks(className: string): string {
+  return className.replace(/^_+|\$\d+$/g, "");
+}
+
 function prototypeChainOf(start: object | null): PrototypeChain {
-  const chain: PrototypeChain = { builtin: undefined, className: undefined, inherited: new Map(), prototypes: [] };
+  const chain: PrototypeChain = { builtin: undefined, className: undefined, classes: [], inherited: new Map(), prototypes: [] };
   const getters = new Map<string | symbol, PropertyDescriptor>();
   for (let prototype = start; prototype !== null; prototype = Object.getPrototypeOf(prototype)) {
     if (types.isProxy(prototype)) throw opaque("an object that inherits from a Proxy");
@@ -89,6 +103,7 @@ function prototypeChainOf(start: object | null): PrototypeChain {
     if (chain.builtin) break;
     chain.prototypes.push(prototype);
     chain.className ??= name;
+    if (name !== undefined) chain.classes.push(name);
   }
   if (isErrorClass(chain.builtin)) {
     for (const [key, getter] of getters) if (ERROR_FIELDS.includes(key)) chain.inherited.set(key, getter);

@@ -2,10 +2,11 @@ import { Buffer } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import type { RulesVersion } from "../model/rules.js";
 import type { Mask } from "../scrub/rules.js";
-import { foldedLiteral } from "./literals.js";
+import { foldedLiteral, isObject } from "./literals.js";
 import { isMasked, type PathStep, pathText } from "./path.js";
 import { MAX_BYTES, MAX_LEVELS, tooDeep, tooLarge, Unserializable, ValueRefusal } from "./refusal.js";
 import { type Member, type Place, type Reader, type Reading, type Shape, Verbatim } from "./shape.js";
+import { countsAsShared, holdsPublicData } from "./sharing.js";
 import { Utf8Buffer } from "./utf8-buffer.js";
 
 /** An object whose entries are being written. */
@@ -17,6 +18,8 @@ interface Frame {
   start: number;
   cyclesBefore: number;
   isEmpty: boolean;
+  /** Absent where it does not count whether its members are shared. */
+  sharing: Sharing | undefined;
 }
 
 /** A part that is still on its way. Its marker stands in the text until then. */
@@ -24,6 +27,16 @@ interface Awaited {
   marker: string;
   part: Promise<unknown>;
   steps: PathStep[];
+}
+
+/** A path, from its last step back. Each object shares all but that step with the one that holds it. */
+interface Trail {
+  step: PathStep;
+  before: Trail | undefined;
+}
+
+interface Sharing {
+  trail: Trail | undefined;
 }
 
 const MASKED = "<masked>";
@@ -39,6 +52,8 @@ export class ValueWriter implements Place {
   readonly #frames: Frame[] = [];
   readonly #ancestorLevels = new Map<unknown, number>();
   readonly #awaited: Awaited[] = [];
+  /** Where each object was first met, in the places where sharing counts. */
+  readonly #firstPlaces = new Map<object, Trail | undefined>();
   #steps: PathStep[] = [];
   #output = new Utf8Buffer();
   /** Copying an object's earlier text lets a value that doubles at each level reach the size limit at once. */
@@ -59,7 +74,7 @@ export class ValueWriter implements Place {
   /** Whatever can be read at once is, so later changes to the value do not show. */
   run(prefix: string, value: unknown): Buffer | Promise<Buffer> {
     try {
-      this.#write(value, prefix);
+      this.#write(value, prefix, this.rules < 3 ? undefined : { trail: undefined });
       this.#output.write("\n");
     } catch (error) {
       throw this.#refusal(error);
@@ -112,9 +127,9 @@ export class ValueWriter implements Place {
     this.blindSpots.add(phrase);
   }
 
-  #write(value: unknown, prefix: string): void {
+  #write(value: unknown, prefix: string, sharing?: Sharing): void {
     const outer = this.#frames.length;
-    this.#begin(value, prefix, "", "");
+    this.#begin(value, prefix, "", "", sharing);
     while (this.#frames.length > outer) this.#advance(this.#frames.at(-1) as Frame);
   }
 
@@ -128,23 +143,42 @@ export class ValueWriter implements Place {
     frame.isEmpty = false;
     const indent = `${frame.indent}  `;
     if (typeof next.value === "string") this.#output.write(`${indent}${next.value},\n`);
-    else this.#member(next.value, indent);
+    else this.#member(next.value, indent, frame);
   }
 
-  #member({ step, label, read, suffix = "," }: Member, indent: string): void {
+  #member(member: Member, indent: string, { sharing: outer, shape }: Frame): void {
+    const { step, label, read, suffix = "," } = member;
+    const counts = outer && holdsPublicData(member, shape.isInstance ?? false);
+    const sharing = counts ? { trail: { step, before: outer.trail } } : undefined;
     if (this.#enter(step)) this.#finish(indent + label + MASKED, suffix);
-    else this.#begin(read(), indent + label, indent, suffix);
+    else this.#begin(read(), indent + label, indent, suffix, sharing);
   }
 
-  #begin(value: unknown, lead: string, indent: string, suffix: string): void {
-    this.#output.write(lead);
-    const read = Object(value) === value ? this.#readObject(value as object) : this.#read(value, this);
+  #begin(value: unknown, lead: string, indent: string, suffix: string, sharing: Sharing | undefined): void {
+    const note = sharing ? this.#noteOnSharing(value, sharing) : "";
+    this.#output.write(lead + note);
+    // The members of a frozen object can be shared, and its earlier text does not say so.
+    const mayCopy = !sharing || note !== "";
+    const read = Object(value) === value ? this.#readObject(value as object, mayCopy) : this.#read(value, this);
     if (read === undefined) this.#finish(foldedLiteral(value, indent), suffix);
     else if (typeof read === "string") this.#finish(indented(read, indent), suffix);
-    else this.#open(value, read, indent, suffix);
+    else this.#open(value, read, indent, suffix, note ? undefined : sharing);
   }
 
-  #readObject(value: object): Shape | string | undefined {
+  /** An object that was met before is written again in full, so that a mask at either place hides no more than it names. */
+  #noteOnSharing(value: unknown, { trail }: Sharing): string {
+    if (!isObject(value) || this.#ancestorLevels.has(value)) return "";
+    if (!this.#firstPlaces.has(value)) {
+      this.#firstPlaces.set(value, trail);
+      return "";
+    }
+    if (!countsAsShared(value)) return "";
+    const steps: PathStep[] = [];
+    for (let at = this.#firstPlaces.get(value); at; at = at.before) steps.unshift(at.step);
+    return `(same as ${pathText(steps)}) `;
+  }
+
+  #readObject(value: object, mayCopy: boolean): Shape | string | undefined {
     const text = Verbatim.textOf(value);
     if (text !== undefined) return text;
     const ancestorLevel = this.#ancestorLevels.get(value);
@@ -154,7 +188,7 @@ export class ValueWriter implements Place {
     }
     if (this.#frames.length === MAX_LEVELS) throw tooDeep();
     const earlier = this.#written.get(value);
-    if (earlier?.level === this.#frames.length) {
+    if (earlier?.level === this.#frames.length && mayCopy) {
       this.#output.repeat(earlier.start, earlier.end);
       return "";
     }
@@ -165,10 +199,10 @@ export class ValueWriter implements Place {
     return read;
   }
 
-  #open(value: unknown, shape: Shape, indent: string, suffix: string): void {
+  #open(value: unknown, shape: Shape, indent: string, suffix: string, sharing: Sharing | undefined): void {
     if (shape.isInstance) this.#instances++;
     const start = this.#output.length;
-    this.#frames.push({ value, shape, indent, suffix, start, cyclesBefore: this.#cycles, isEmpty: true });
+    this.#frames.push({ value, shape, indent, suffix, start, cyclesBefore: this.#cycles, isEmpty: true, sharing });
   }
 
   #end({ value, shape, indent, suffix, start, cyclesBefore, isEmpty }: Frame): void {

@@ -99,7 +99,7 @@ test("a cycle names its target, and a shared object prints in full", () => {
   const loop = {};
   loop.self = loop;
   expect(flat([shared, shared, loop, loop])).toBe(
-    '[ { "n": 1, }, { "n": 1, }, { "self": <cycle to value[2]>, }, { "self": <cycle to value[3]>, }, ]',
+    '[ { "n": 1, }, (same as value[0]) { "n": 1, }, { "self": <cycle to value[2]>, }, (same as value[2]) { "self": <cycle to value[3]>, }, ]',
   );
 });
 
@@ -125,7 +125,7 @@ test("a masked value is not looked into, and is masked only at its own path", ()
   const value = { list: [() => {}, shared, shared], map: new Map([["k", Promise.resolve()]]) };
   const mask = (path) => ["list.0", "list.1.id", "map.k"].includes(path.join("."));
   expect(flat(value, { mask })).toBe(
-    '{ "list": [ <masked>, { "id": <masked>, }, { "id": 1, }, ], "map": Map { "k" => <masked>, }, }',
+    '{ "list": [ <masked>, { "id": <masked>, }, (same as value.list[1]) { "id": 1, }, ], "map": Map { "k" => <masked>, }, }',
   );
 });
 

@@ -33,11 +33,10 @@ test.each(
   [
     ["a Promise", Promise.resolve()],
     ["a WeakMap", new WeakMap()],
-    ["an instance of WeakRef", new WeakRef(table)],
     ["an iterator", [].values()],
     ["a generator", (function* () {})()],
     ["a stream", Readable.from([])],
-    ["an instance of NumberFormat", new Intl.NumberFormat()],
+    ["an instance of FinalizationRegistry", new FinalizationRegistry(() => {})],
     ["an instance of Vault", new Vault()],
     ["an instance of Minified", new Minified()],
     ["an imitation of Map", Object.create(Map.prototype)],

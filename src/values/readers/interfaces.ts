@@ -60,7 +60,9 @@ function withAdditions(value: object, { known, subclasses }: Match, contents: In
   const own = ownProperties(value, keys, place);
   const entries = joined(contents.entries ?? [], own, gettersOf(value, subclasses));
   if (className !== undefined) place.noteBlindSpot(`${className} by its public face only`);
-  return { ...shapeOf(typeName({ builtin: known.name, className }), { ...contents, entries }), isInstance: true };
+  const classes = subclasses.flatMap((prototype) => classNameOf(prototype) ?? []);
+  const name = typeName({ builtin: known.name, className, classes }, place.rules);
+  return { ...shapeOf(name, { ...contents, entries }), isInstance: true };
 }
 
 function isNoneOf(keys: readonly string[] = []): (key: string) => boolean {
@@ -68,7 +70,7 @@ function isNoneOf(keys: readonly string[] = []): (key: string) => boolean {
   return (key) => !excluded.has(key);
 }
 
-function gettersOf(value: object, prototypes: readonly object[]): Member[] {
+export function gettersOf(value: object, prototypes: readonly object[]): Member[] {
   const keys = prototypes.flatMap((prototype) =>
     Object.entries(Object.getOwnPropertyDescriptors(prototype)).flatMap(([key, { get }]) => (get ? [key] : [])),
   );

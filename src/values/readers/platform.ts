@@ -1,6 +1,7 @@
 import type { Reader } from "../shape.js";
 import { ADDRESS_INTERFACES } from "./addresses.js";
 import { DOM_INTERFACES } from "./dom.js";
+import { readEngineData } from "./engine-data.js";
 import { FETCH_INTERFACES } from "./fetch.js";
 import { interfaceReader } from "./interfaces.js";
 import { readJsx } from "./jsx.js";
@@ -13,5 +14,6 @@ export const PLATFORM_READERS: readonly Reader[] = [
   readSurroundings,
   readMock,
   readJsx,
+  readEngineData,
   interfaceReader([...DOM_INTERFACES, ...FETCH_INTERFACES, ...ADDRESS_INTERFACES, STORAGE_INTERFACE]),
 ];

@@ -6,7 +6,7 @@ import { types } from "node:util";
 import { contentsOf } from "../../../../values/internal-slots.js";
 import { pathText } from "../../../../values/path.js";
 import { resultOrThrow } from "../../../../values/properties.js";
-import { Chains, classNameOf, isErrorClass, type PrototypeChain } from "../../../../values/prototype-chain.js";
+import { Chains, classNameOf, isErrorClass, type PrototypeChain, withoutBundlerMarks } from "../../../../values/prototype-chain.js";
 import { PLATFORM_READERS } from "../../../../values/readers/platform.js";
 import { integrity, type Place, type Shape, shapeOf } from "../../../../values/shape.js";
 import { plan } from "../plan.js";
@@ -33,6 +33,7 @@ interface Depth {
 
 /** The parts of a file's status that are the same in every checkout. */
 const STATS_FIELDS = ["size", "mode"];
+const PLATFORM_BASES = ["EventEmitter", "EventTarget", "Event", "Readable", "Writable", "Duplex", "Transform"];
 const VUE_MARKS = ["__v_isVNode", "__vccOpts", "__file", "__name", "_isVue"];
 
 const chains = new Chains();
@@ -102,11 +103,15 @@ function standInOf(value: object): string | undefined {
   return Object.hasOwn(value, "window") && Object(value).window === value ? "<window>" : undefined;
 }
 
-function kindOf({ builtin = "(null prototype)", className }: PrototypeChain, isForeign: boolean): string {
-  // A bundler shortens names, or makes them unique as `_Parser` and `Parser$1`.
-  const name = className?.replace(/^_+|\$\d+$/g, "") ?? "";
-  const isNamed = isForeign ? name.length > 2 : plan.classes[className ?? ""]?.isNamed;
-  return isNamed ? name : builtin === "Object" || builtin === "Array" ? "" : builtin;
+/** The classes that a caller can ask `instanceof` about: those that are exported, and the platform's. */
+function kindOf({ builtin = "(null prototype)", className = "", classes }: PrototypeChain, isForeign: boolean): string {
+  const named = isForeign
+    ? // A minifier shortens names.
+      [withoutBundlerMarks(className)].filter((name) => name.length > 2)
+    : classes.filter((name) => plan.classes[name]?.isNamed ?? PLATFORM_BASES.includes(name)).map(withoutBundlerMarks);
+  // The fields or items show these.
+  const isEvident = builtin === "Object" || builtin === "Array" || (builtin === "Error" && named.length > 0);
+  return [...named, ...(isEvident || (isForeign && named.length > 0) ? [] : [builtin])].join(" extends ");
 }
 
 /** By what it says of itself, or else by its own public data. Something that is alive or lazy shows only its class. */

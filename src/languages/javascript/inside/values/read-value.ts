@@ -49,7 +49,7 @@ export function readBody(body: unknown): Value {
 
 class ValueReader implements Place {
   readonly sortKeys = false;
-  readonly rules = 2;
+  readonly rules = 3;
   readonly isRoot = false;
   readonly isInsideInstance = true;
   readonly #ancestors: unknown[] = [];
