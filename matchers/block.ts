@@ -8,6 +8,7 @@ import { repairable } from "../src/model/failure.js";
 import { READ_FROZEN_CLOCK } from "../src/probes/vitest/protocol.js";
 import { removeScratch } from "../src/process/scratch.js";
 import { isRevoked } from "../src/values/format-2.js";
+import type { Origin } from "./code-hash.js";
 import { mayOverlap } from "./current-test.js";
 import { applyStubs } from "./stubs.js";
 import { TestRecorder } from "./test-recorder.js";
@@ -28,10 +29,11 @@ export interface Block {
   runHash: string;
   body(context: ProbeContext): unknown;
   site: Error;
+  row?: Origin["row"];
 }
 
 /** Runs a probe() block's body with the date, zone and seed stubbed, and notes what it returned or threw. */
-export async function runBlock(test: Test, { options, runHash, body, site }: Block): Promise<void> {
+export async function runBlock(test: Test, { options, runHash, body, site, row }: Block): Promise<void> {
   const recorder = TestRecorder.of(test);
   const { title: id, file } = recorder;
   if (!recorder.claim(id, site)) return;
@@ -74,7 +76,7 @@ export async function runBlock(test: Test, { options, runHash, body, site }: Blo
     id,
     { runHash, deps },
     observe(recorder, { result, tree: folders.out, rules }, options, folders),
-    site,
+    { site, isBlock: true, row },
     options.scrub,
   );
 }

@@ -54,7 +54,7 @@ function match(
   const options = checkOptions(matcherOptionsSchema, given ?? {});
   const recorder = TestRecorder.of(currentTest(task as Test | undefined));
   const id = recorder.matcherId(name === undefined ? undefined : String(name));
-  if (hasEnded(recorder.test) && recorder.file.rulesOf(id) > 1) throw new Error(OUTSIDE_TEST);
+  if (hasEnded(recorder.test)) throw new Error(OUTSIDE_TEST);
   if (isNot || poll) {
     const cause = `a baseline matcher cannot be used with ${isNot ? ".not" : "expect.poll"}`;
     recorder.fail(id, repairable(cause, "compare the value itself"), site);
@@ -63,7 +63,7 @@ function match(
       id,
       { runHash: optionsHash(options), deps: new Map() },
       observer(recorder, received, options, recorder.file.rulesOf(id)),
-      site,
+      { site, isBlock: false },
       options.scrub,
     );
   }

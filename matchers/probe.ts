@@ -101,7 +101,7 @@ function declareEach(modifiers: Modifiers, site: Error, name: string, cases: rea
   const spread = cases.every(Array.isArray);
   for (const [index, title] of collectedFile().titlesOf(name, cases).entries()) {
     const args = spread ? (cases[index] as unknown[]) : [cases[index]];
-    declareBlock(modifiers, title, { ...frozen, body: () => body(...args), site });
+    declareBlock(modifiers, title, { ...frozen, body: () => body(...args), site, row: { index, count: cases.length } });
   }
 }
 

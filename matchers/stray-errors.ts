@@ -5,7 +5,7 @@ import { AsyncLocalStorage, executionAsyncResource } from "node:async_hooks";
 import type { File, Suite, Task, Test } from "@vitest/runner";
 import type { Complaint } from "../src/probes/vitest/protocol.js";
 import { gistOf } from "./gist.js";
-import { PendingWork } from "./pending-work.js";
+import { type Concern, LONGEST_WAIT_MS, PendingWork } from "./pending-work.js";
 import { fileNotesOf, noteOnFile, notesOf } from "./task-notes.js";
 import { TestFile } from "./test-file.js";
 import { aroundEachTest, currentFile, isInterceptedExit, vitest } from "./vitest-internals.js";
@@ -32,8 +32,6 @@ export function traceStrayErrors(): void {
   latest?.stop();
   const file = currentFile();
   if (!file) return;
-  const { recorded } = TestFile.of(file);
-  if (recorded.size > 0 && [...recorded.values()].every(({ rules }) => rules === 1)) return;
   aroundEachTest((runTest, test) => origin.run(test, runTest));
   latest = startTrace(file);
   // Vitest reads a hook's parameters from its text, and misreads an arrow that has lost its parentheses in the build.
@@ -43,9 +41,8 @@ export function traceStrayErrors(): void {
 function startTrace(file: File): Trace {
   const strays: Trace["strays"] = [];
   const exited = new Set<Test>();
-  // Outside a test, only the timers of imports are waited for. Pipes such as stdout are meant to stay open, and once the
-  // file runs, a hook's timer cannot be told from those with which Vitest paces its reports.
-  const pending = new PendingWork((isTimer) => origin.getStore() ?? (isTimer && !file.result ? file : undefined));
+  // Outside a test, only timers are followed. The pipes and sockets there are Vitest's own, or are meant to stay open.
+  const pending = new PendingWork((isTimer) => origin.getStore() ?? (isTimer ? file : undefined));
   const stopWatching = watchProcess({
     onUncaught(kind, error) {
       // A callback of queueMicrotask has lost its origin by the time that Node reports it. Timers and promises have not.
@@ -74,46 +71,58 @@ async function runTraced(
   { strays: all, exited, pending, stop }: Trace,
   runSuite: () => Promise<void>,
 ): Promise<void> {
+  let unfinished: Map<Test | File, string>;
   try {
     await runSuite();
   } finally {
-    // Any test may have left a matcher for later, and a recording must not miss it.
-    const isRecording = TestFile.of(file).workerConfig?.mode === "record";
-    await pending.finish((owner) => (owner.type === "test" && isRecording) || hasTracedProbes(owner));
+    unfinished = await pending.finish(concernsIn(file));
     stop();
   }
 
   const strays = all.flatMap(({ owner, ...stray }) => (owner.type === "test" ? { test: owner, ...stray } : []));
   const failures = new Map<string, Complaint>();
+  for (const [owner, work] of unfinished) {
+    const failure = {
+      cause: `it left ${work} that had not ended ${LONGEST_WAIT_MS / 1000} s after the file's last test`,
+      remedy: "end that work in the probe or in afterAll, or unref it if the program need not wait for it",
+    };
+    // Unlike an error, this is no fault of the program. It is something more that rules 3 ask of a probe.
+    const ids = owner.type === "test" ? probesOf(owner).filter((id) => TestFile.of(file).rulesOf(id) > 2) : [];
+    for (const id of ids) failures.set(id, failure);
+  }
   for (const { test, kind, message } of strays.toReversed()) {
     const failure = { cause: `it left ${kind}: ${gistOf(message)}`, remedy: "await that work, or handle its error" };
-    for (const id of tracedProbes(test)) failures.set(id, failure);
+    for (const id of probesOf(test)) failures.set(id, failure);
   }
-  for (const id of [...exited].flatMap(tracedProbes)) {
+  for (const id of [...exited].flatMap(probesOf)) {
     failures.set(id, { cause: "it called process.exit", remedy: "probe it as a command" });
   }
-  const isSettled = (test: Test): boolean => !notesOf(test).attempts || tracedProbes(test).length > 0;
   noteOnFile(file, {
     failures: [...failures].map(([id, failure]) => ({ id, kind: "failed", ...failure })),
-    traced: strays.filter(({ test }) => isSettled(test)).map(({ message }) => message),
+    traced: strays.map(({ message }) => message),
     fault: fileNotesOf(file).fault ?? failedHook(file) ?? strayOutsideTests(file, all),
   });
 }
 
-/** The ids of a test's probes, without those that are replayed under rules 1. */
-function tracedProbes(test: Test): string[] {
-  const file = TestFile.of(test.file);
-  return (notesOf(test).attempts ?? []).map(({ id }) => id).filter((id) => file.rulesOf(id) > 1);
+function concernsIn(file: File): (owner: Test | File) => Concern {
+  // Any test may have left a matcher for later, and a recording must not miss it.
+  const ofOrdinaryTests = TestFile.of(file).workerConfig?.mode === "record" ? "optional" : "none";
+  const ofFile = hasProbes(file) ? "optional" : "none";
+  return (owner) => (owner.type !== "test" ? ofFile : hasProbes(owner) ? "required" : ofOrdinaryTests);
 }
 
-function hasTracedProbes(task: Task): boolean {
-  return task.type === "test" ? tracedProbes(task).length > 0 : task.tasks.some(hasTracedProbes);
+function probesOf(test: Test): string[] {
+  return (notesOf(test).attempts ?? []).map(({ id }) => id);
+}
+
+function hasProbes(task: Task): boolean {
+  return task.type === "test" ? probesOf(task).length > 0 : task.tasks.some(hasProbes);
 }
 
 /** Node would end a program for it, whatever the probes have returned. */
 function strayOutsideTests(file: File, strays: Trace["strays"]): Complaint | undefined {
   const stray = strays.find(({ owner }) => owner === file);
-  if (!stray || !hasTracedProbes(file)) return undefined;
+  if (!stray || !hasProbes(file)) return undefined;
   const cause = `an import or a suite's hook left ${stray.kind}: ${gistOf(stray.message)}`;
   return { cause, remedy: "await that work, or handle its error" };
 }

@@ -1,5 +1,5 @@
 import type { File, Task, Test } from "@vitest/runner";
-import type { Complaint, Mark, ProbeAttempt } from "../src/probes/vitest/protocol.js";
+import type { Complaint, FailedAttempt, Mark, ProbeAttempt } from "../src/probes/vitest/protocol.js";
 
 // What workers and the main process both know about a task.
 
@@ -12,7 +12,7 @@ export interface Notes {
 
 /** A file's `meta.viseFile`: what came to light when its test had already been reported, or outside any test. */
 interface FileNotes {
-  failures?: ProbeAttempt[];
+  failures?: FailedAttempt[];
   /** The messages of the uncaught errors whose test is known. */
   traced?: string[];
   fault?: Complaint | undefined;

@@ -10,6 +10,7 @@ import { type ProbeAttempt, toWire } from "../src/probes/vitest/protocol.js";
 import type { Capture } from "../src/process/capture.js";
 import type { ScrubRule } from "../src/scrub/rules.js";
 import { hexOf } from "../src/util/hash.js";
+import type { Origin } from "./code-hash.js";
 import { isForeign } from "./stubs.js";
 import { notesOf, titleOf } from "./task-notes.js";
 import { errorOf, sharedFailure, testFailureOf } from "./test-failure.js";
@@ -24,6 +25,13 @@ interface Problem {
 }
 
 const recorders = new WeakMap<Test, TestRecorder>();
+
+/** A file with only ordinary tests does not wait for a parser to load. */
+let hashing: typeof import("./code-hash.js") | undefined;
+
+async function loadHashing(): Promise<void> {
+  hashing = await import("./code-hash.js");
+}
 
 /**
  * Notes what the probes of one attempt at a test observe, and fails the test at its end if any differed. The verdict is
@@ -92,13 +100,22 @@ export class TestRecorder {
     id: string,
     declaration: Declaration,
     run: Run | Promise<Run>,
-    site: Error,
+    origin: Origin,
     scrub: readonly ScrubRule[],
   ): void {
-    if (run instanceof Promise) {
-      this.#awaited.push(run.then((whole) => this.observe(id, declaration, whole, site, scrub)));
-      return;
-    }
+    const { file, test } = this;
+    // An entry that was recorded without the hash of its code is judged without it.
+    const needsCode = file.rulesOf(id) > 2;
+    const conclude = (whole: Run): void => {
+      const code = needsCode && whole.seen ? hashing?.hashOfCode(test, origin) : undefined;
+      this.#judge(id, { ...declaration, source: { file: file.path, code } }, whole, origin.site, scrub);
+    };
+    if (run instanceof Promise || (needsCode && !hashing))
+      this.#awaited.push(Promise.all([run, needsCode && loadHashing()]).then(([whole]) => conclude(whole)));
+    else conclude(run);
+  }
+
+  #judge(id: string, declaration: Declaration, run: Run, site: Error, scrub: readonly ScrubRule[]): void {
     const { seen: observation, failure: broken, own } = run;
     if (broken) {
       this.fail(id, broken, site);
@@ -113,11 +130,12 @@ export class TestRecorder {
     if (failure) this.#problems.push({ id: recordedId ?? id, failure, site, foreign });
     if (workerConfig && (failure || workerConfig.mode === "record")) this.#deliver(workerConfig.inbox);
 
-    const { runHash, deps } = declaration;
+    const { runHash, deps, source } = declaration;
     this.note({
       id,
       kind: "observed",
       runHash,
+      code: source?.code,
       deps: [...deps],
       observation: toWire(observation),
       ...(foreign && { foreign }),

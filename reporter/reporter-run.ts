@@ -4,7 +4,7 @@ import type { File } from "@vitest/runner";
 import type { TestSpecification, Vitest } from "vitest/node";
 import type { TestFailure } from "../matchers/task-notes.js";
 import { GateRun } from "../src/actions/gate-run.js";
-import type { Fallible } from "../src/model/run.js";
+import type { Fallible, Run } from "../src/model/run.js";
 import { foundIn } from "../src/probes/vitest/kind.js";
 import { driveVitest } from "../src/probes/vitest/start-driver.js";
 import { SuiteResults } from "../src/probes/vitest/suite-results.js";
@@ -57,10 +57,12 @@ export class ReporterRun {
     const running = this.#reruns.get(file) ?? driveVitest(session, { purpose: "replay", recorded }, { files: [file] });
     this.#reruns.set(file, running);
     const { seen: suite } = await running;
-    return ids.filter((id) => {
-      const [expected, run] = [recorded.get(id)?.observation, suite?.runs.get(id)];
-      return expected && run && judgeRuns(expected, [run]) === "pass";
-    });
+    return ids.filter((id) => this.#matches(id, suite?.runs.get(id)));
+  }
+
+  #matches(id: string, run: Run | undefined): boolean {
+    const expected = this.gateRun.recorded.get(id)?.observation;
+    return expected !== undefined && run !== undefined && judgeRuns(expected, [run]) === "pass";
   }
 
   /** Runs the commands, and says what is wrong with these probes of vise.toml. */
@@ -123,11 +125,16 @@ export class ReporterRun {
     const { session } = gateRun;
     gateRun.add({ faults: await session.guard.inspect([], { bystanders: true }) });
     const suite = await this.#suiteResults();
+    const reruns = (await Promise.all(this.#reruns.values())).flatMap(({ seen }) => seen ?? []);
+    // The manifest's environment decides, also against a probe that matched in the user's own.
+    for (const [id, run] of reruns.flatMap(({ runs }) => [...runs])) {
+      if (!this.#matches(id, run) && this.#matches(id, suite.runs.get(id))) suite.foreign.add(id);
+    }
     gateRun.add(foundIn(suite, session));
     if (this.#narrowing !== "none") gateRun.narrowTo(this.#judged(suite, manifestIds));
 
-    for (const { seen: rerun } of await Promise.all(this.#reruns.values())) {
-      gateRun.add({ runs: [...(rerun?.runs ?? [])].filter(([id, { seen }]) => seen && suite.foreign.has(id)) });
+    for (const { runs, faults } of reruns) {
+      gateRun.add({ runs: [...runs].filter(([id]) => suite.foreign.has(id)), faults });
     }
     await gateRun.runProbes();
     if (!isLive(this.vitest)) await failDeclaredCommands(this.specifications, gateRun);

@@ -47,6 +47,7 @@ function probeEntry({ runHash, rules, source, deps, pin, recordedCommit, observa
     file: source?.file,
     project: source?.project,
     case: source?.case,
+    code: source?.code,
     deps: sortedMap(deps),
     recorded_commit: recordedCommit,
     pin: pin && withoutEmpty({ specs: sortedMap(pin.specs) }).set("accepted", pin.accepted ?? false),

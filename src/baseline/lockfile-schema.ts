@@ -19,6 +19,7 @@ const probe = v.strictObject({
   file: v.optional(v.string()),
   project: v.optional(v.string()),
   case: v.optional(v.string()),
+  code: v.optional(hash),
   deps: mapOf(hash),
   recorded_commit: v.string(),
   pin: v.optional(v.strictObject({ specs: mapOf(hash), accepted: v.boolean() })),

@@ -132,7 +132,7 @@ function frozenProbe(entry: ProbeEntry): FrozenProbe {
   return {
     runHash: entry.run_hash,
     rules: entry.rules,
-    source: file === undefined ? undefined : { file, project, case: entry.case },
+    source: file === undefined ? undefined : { file, project, case: entry.case, code: entry.code },
     deps: new Map([...(entry.deps ?? [])].map(([path, hash]) => [canonical(path), hash])),
     pin: entry.pin && { specs: entry.pin.specs ?? new Map(), accepted: entry.pin.accepted },
     recordedCommit: entry.recorded_commit,

@@ -1,3 +1,4 @@
+import { isCodeEdited } from "../verdict/drift.js";
 import { type Baseline, DISPUTED, type FrozenMetric, type FrozenProbe } from "../model/baseline.js";
 import { differences, NOTHING_OBSERVED, type Observation } from "../model/observation.js";
 import { changedKeys, everyKey } from "../text/order.js";
@@ -73,6 +74,7 @@ function probeChange(id: string, was?: FrozenProbe, now?: FrozenProbe): Omit<Bas
   const channels = new Set(differences(was.observation, now.observation).map(({ channel }) => channel));
   const parts = [
     ...definitionChange(was, now),
+    ...(isCodeEdited(was, now) ? ["code changed"] : []),
     ...(inputs.length === 0 ? [] : [`input changed (${listOf(inputs)})`]),
     ...(specs.length === 0 ? [] : [`spec changed (${listOf(specs)})`]),
     ...(now.pin && was.pin?.accepted !== now.pin.accepted ? [`pin ${now.pin.accepted ? "" : "not "}accepted`] : []),

@@ -57,6 +57,8 @@ export interface Source {
   project?: string | undefined;
   /** How the id ends, for a case of `each_line` or `matrix`. Nothing else tells that text from the title before it. */
   case?: string | undefined;
+  /** For a block or a matcher from rules 3 on, the hash of the code that leads to it. */
+  code?: string | undefined;
 }
 
 export interface FrozenProbe extends Declaration {

@@ -27,6 +27,12 @@ export function definitionDrift(declared: Defined | undefined, frozen: Defined |
 export function probeDrift(declared: Declaration | undefined, frozen: Declaration | undefined): Failure | undefined {
   const redefined = definitionDrift(declared, frozen);
   if (redefined || !declared || !frozen) return redefined;
+  if (isCodeEdited(declared, frozen)) {
+    return forOperator(
+      "its code in the test file changed since it was recorded, or that of a helper, hook or mock that it uses",
+      RESTORE_OR_RECORD,
+    );
+  }
   const specs = declared.pin && frozen.pin ? changedKeys(frozen.pin.specs, declared.pin.specs) : [];
   if (specs.length > 0)
     return forOperator(`its spec changed since it was recorded: ${listOf(specs)}`, RESTORE_OR_RECORD);
@@ -36,6 +42,12 @@ export function probeDrift(declared: Declaration | undefined, frozen: Declaratio
     `its input changed since it was recorded: ${listOf(changed)}`,
     "restore the recorded bytes (if git converts its line endings, mark it -text in .gitattributes and check it out again); only the operator can record a new input",
   );
+}
+
+/** An older entry has no hash of its code, and neither has a probe that failed before it gave a result. */
+export function isCodeEdited(one: Defined, other: Defined): boolean {
+  const [was, now] = [one.source?.code, other.source?.code];
+  return was !== undefined && now !== undefined && was !== now;
 }
 
 /** Drift that concerns every probe, by failure key. `printed` is what the fingerprint commands print now. */

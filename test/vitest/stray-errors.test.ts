@@ -37,7 +37,9 @@ const STRAYS = {
   ),
   "last.test.js": file(
     ORDINARY,
-    'probe("endless", () => { setInterval(() => {}, 5); setTimeout(fail, 600_000, "never"); });',
+    'probe("much later", () => { pause(1500).then(() => pause(600_000)).then(() => fail("at last")); });',
+    'probe("in order", () => { const limit = setTimeout(fail, 9000); pause(4000).then(() => pause(4000)).then(() => clearTimeout(limit)); });',
+    'probe("let go", () => { setInterval(() => {}, 5).unref(); process.stdout.write(""); });',
     'probe("chain", () => { pause(100).then(() => readFile("lib.js")).then(() => pause(100)).then(() => fail("five")); });',
     'probe("rejection", () => { (async () => fail("six"))(); });',
   ),
@@ -66,6 +68,7 @@ test("what a probe's work leads to fails that probe and no other, whatever the c
     "first.test.js > microtask": /^harness: it left an uncaught error: three/,
     "first.test.js > matcher > #1": /^harness: it left an uncaught error: four/,
     "first.test.js > exit": /^harness: it called process\.exit/,
+    "last.test.js > much later": /^harness: it left an unhandled rejection: at last/,
     "last.test.js > chain": /^harness: it left an unhandled rejection: five/,
     "last.test.js > rejection": /^harness: it left an unhandled rejection: six/,
     "@vitest hooks.test.js": /^harness.*a hook failed after its probes: eight/,
@@ -79,11 +82,28 @@ test("what a probe's work leads to fails that probe and no other, whatever the c
   }
 });
 
-test("entries of rules 1 stay green beside the errors that those rules recorded them with", async () => {
-  const repo = await freeze(vitestProject(STRAYS));
-  repo.commit({ "lib.js": lib(true), "vise.lock": repo.read("vise.lock").replace(/^\s*"rules": 3,\n/gm, "") });
-  // No rules have ever recorded a block whose own test fails.
-  expectFailures(await repo.json("gate"), AFTER_EACH);
+const asRules1 = (lockfile: string) => lockfile.replace(/^\s*"(rules|code)": .*,\n/gm, "");
+
+test("an entry of rules 1 fails for the same faults, and is told why it did not before", async () => {
+  const { "first.test.js": first, "hooks.test.js": hooks } = STRAYS;
+  const repo = await freeze(vitestProject({ "lib.js": lib(false), "first.test.js": first, "hooks.test.js": hooks }));
+  repo.commit({ "lib.js": lib(true), "vise.lock": asRules1(repo.read("vise.lock")) });
+  const ids = ["rejection", "timer", "microtask", "matcher > #1", "exit"].map((name) => `first.test.js > ${name}`);
+  const upgraded = [...ids, "@vitest hooks.test.js"].map((id) => [id, /^harness: .*older vise .* overlooked/]);
+  expectFailures(await repo.json("gate"), { ...Object.fromEntries(upgraded), ...AFTER_EACH });
+});
+
+test("work that never ends fails its probe, unless the entry is older than that rule", async () => {
+  const repo = await freeze(
+    vitestProject({
+      "lib.js": `${lib(false)}setInterval(() => {}, 1000);`,
+      "a.test.js": file('probe("endless", () => { if (broken) setInterval(() => {}, 50); });', 'probe("other", () => 1);'),
+    }),
+  );
+  repo.replace("lib.js", "= false", "= true");
+  expectFailures(await repo.json("gate"), { "a.test.js > endless": /^harness: it left a timer that had not ended/ });
+  repo.replace("vise.lock", /"rules": 3/g, '"rules": 2');
+  expectOutcome(await repo.json("gate"), "green");
 });
 
 const OUTSIDE_TESTS = {
@@ -93,10 +113,11 @@ const OUTSIDE_TESTS = {
   "rejection-in-ordinary-test": 'pause(100).then(() => fail("outside")); test("long", () => pause(600));',
   "before-all": 'beforeAll(() => { (async () => fail("outside"))(); });',
   "after-all": 'afterAll(() => { (async () => fail("outside"))(); });',
+  "late-hook-timer": 'afterAll(() => { setTimeout(fail, 60_000, "outside"); });',
   "hook-timer": 'beforeAll(() => { setTimeout(fail, 100, "outside"); }); test("long", () => pause(600));',
 };
 
-test("what an import or a suite's hook leads to fails a file with probes, but not under rules 1", async () => {
+test("what an import or a suite's hook leads to fails a file with probes", async () => {
   const cases = Object.entries(OUTSIDE_TESTS);
   const repo = await freeze(
     vitestProject({
@@ -113,10 +134,6 @@ test("what an import or a suite's hook leads to fails a file with probes, but no
   const failure = /^harness.*an import or a suite's hook left an un.*: outside/;
   const failures = Object.fromEntries(cases.map(([name]) => [`@vitest ${name}.test.js`, failure]));
   for (const reply of [await repo.json("gate"), (await repo.report()).reply]) expectFailures(reply, failures);
-
-  // Those rules blame a block for whatever comes while it runs.
-  repo.commit({ "waits.js": "", "vise.lock": repo.read("vise.lock").replace(/^\s*"rules": 3,\n/gm, "") });
-  expectOutcome(await repo.json("gate"), "green");
 });
 
 test("a block that keeps the thread past its time has timed out", async () => {

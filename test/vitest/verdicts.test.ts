@@ -1,7 +1,7 @@
 // The reporter and `vise gate` are one judge, also for a caller whose zone and locale are not the stubs'.
 import { expect, test } from "vitest";
-import { expectOutcome } from "../support/index.js";
-import { expectFailures, expectVerdict, type VitestProject, vitestConfig } from "../support/vitest.js";
+import { expectOutcome, freeze } from "../support/index.js";
+import { expectFailures, expectVerdict, testFile, type VitestProject, vitestConfig, vitestProject } from "../support/vitest.js";
 import { ordinaryTest, PRICE, shop } from "./shop.js";
 
 const TOKYO = { env: { TZ: "Asia/Tokyo", LANG: "de_DE.UTF-8" } };
@@ -96,4 +96,34 @@ test("exit 5 for a metric that regressed", async () => {
   const run = await repo.report();
   expectVerdict(run, 5, /^GATE RED \[metric\]/);
   expectOutcome(run.reply, "metric", ["debt"]);
+});
+
+test("a rerun in vise's zone excuses only the zone: whatever else either run has seen still counts", async () => {
+  const lib = (broken: boolean) => `export const broken = ${broken}, isHome = process.env.TZ === "UTC";`;
+  const file = (...lines: string[]) =>
+    testFile(
+      [
+        'import { afterAll } from "vitest"; import { broken, isHome } from "./lib.js";',
+        'test("hour", () => expect(new Date(0).getHours()).toMatchBaseline());',
+        ...lines,
+      ].join("\n"),
+    );
+  const repo = await freeze(
+    vitestProject({
+      "lib.js": lib(false),
+      "both.test.js": file('test("moved", () => expect(new Date(0).getHours() + Number(broken)).toMatchBaseline());'),
+      "home.test.js": file('probe("value", () => broken && isHome);'),
+      "hook.test.js": file('probe("a", () => 1); afterAll(() => { if (broken && isHome) throw new Error("no"); });'),
+      "retry.test.js": file(
+        'let runs = 0; test("first", { repeats: 1 }, () => expect(broken && !isHome && runs++ === 0).toMatchBaseline());',
+      ),
+    }),
+  );
+  repo.write({ "lib.js": lib(true) });
+  expectFailures((await repo.report("", TOKYO)).reply, {
+    "both.test.js > moved > #1": /^behavior/,
+    "home.test.js > value": /^behavior/,
+    "@vitest hook.test.js": /^harness.*a hook failed/,
+    "retry.test.js > first > #1": /^flake/,
+  });
 });

@@ -63,6 +63,7 @@ export type ProbeAttempt = { id: string } & (
   | {
       kind: "observed";
       runHash: string;
+      code?: string | undefined;
       deps: [string, string][];
       observation: WireObservation;
       /** While recording: what is needed to diagnose noise. */
@@ -73,6 +74,8 @@ export type ProbeAttempt = { id: string } & (
   | ({ kind: "failed" } & Complaint)
   | { kind: "command"; spec: Omit<ProbeSpec, "id"> }
 );
+
+export type FailedAttempt = Extract<ProbeAttempt, { kind: "failed" }>;
 
 /** As in `probe.skip`. Each leaves something unjudged. */
 export const MARKS = ["only", "skip", "todo"] as const;
@@ -106,7 +109,7 @@ export interface FileReport {
   /** A matcher that could not be judged, or a hook that failed after its blocks. */
   fault?: Complaint | undefined;
   /** What its probes' work led to, past their own functions. */
-  strayFailures?: ProbeAttempt[] | undefined;
+  strayFailures?: FailedAttempt[] | undefined;
   tests: TestReport[];
 }
 

@@ -1,6 +1,6 @@
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { namesOf } from "../../manifest/select.js";
-import type { Baseline, Source } from "../../model/baseline.js";
+import type { Baseline, FrozenProbe, Source } from "../../model/baseline.js";
 import { type Failure, repairable } from "../../model/failure.js";
 import type { Run } from "../../model/run.js";
 import type { Probe } from "../../run/probe-kind.js";
@@ -63,8 +63,10 @@ export class SuiteResults {
     const idOf = (id: string): string => (source.project === undefined ? id : inProject(id, source.project));
     if (problem)
       this.faults.set(fileKey(file), repairable(`${file} ${problem}`, "make `vitest run` pass on that file"));
-    else if (fault && !this.#predatesFaults(file))
-      this.faults.set(fileKey(file), repairable(`in ${file}, ${fault.cause}`, fault.remedy));
+    else if (fault) {
+      const entry = [...this.recorded.values()].find((each) => each.source?.file === file);
+      this.faults.set(fileKey(file), repairable(`in ${file}, ${fault.cause}`, withUpgradeStep(fault.remedy, entry)));
+    }
 
     const byId = new Map<string, ProbeAttempt[]>();
     for (const { title, block, mark, ran, error, attempts } of tests) {
@@ -78,15 +80,11 @@ export class SuiteResults {
       const complaint = blockComplaint(error ?? problem ?? "it was cut short", attempts.length > 0);
       append(byId, idOf(title), { id: title, kind: "failed", ...complaint });
     }
-    for (const attempt of strayFailures) append(byId, idOf(attempt.id), attempt);
+    for (const attempt of strayFailures) {
+      const id = idOf(attempt.id);
+      append(byId, id, { ...attempt, remedy: withUpgradeStep(attempt.remedy, this.recorded.get(id)) });
+    }
     for (const [id, attempts] of byId) this.#readProbe(id, attempts, source);
-  }
-
-  /** Rules 1 recorded a file in spite of its fault. Of a file with no entries, only the rest of the baseline can tell. */
-  #predatesFaults(file: string): boolean {
-    const all = [...this.recorded.values()];
-    const own = all.filter(({ source }) => source?.file === file);
-    return (own.length > 0 ? own : all).some(({ rules }) => rules === 1);
   }
 
   #readProbe(id: string, attempts: readonly ProbeAttempt[], source: Source): void {
@@ -98,12 +96,13 @@ export class SuiteResults {
     } else if (command) {
       this.commands.push({ spec: { ...command.spec, id }, source });
     } else if (observed[0]) {
-      const { runHash, deps, noise } = observed[0];
+      const { runHash, code, deps, noise } = observed[0];
       const observations = observed.map(({ observation }) => fromWire(observation));
       const rules = { scrub: noise?.scrub ?? [], sort: false };
-      this.probes.set(id, { id, kind: VITEST, runHash, deps: new Map(deps), source, noise: rules });
+      this.probes.set(id, { id, kind: VITEST, runHash, deps: new Map(deps), source: { ...source, code }, noise: rules });
       this.runs.set(id, { ...judgeAttempts(this.recorded.get(id)?.observation, observations), own: noise?.own });
-      if (observed.some(({ foreign }) => foreign)) this.foreign.add(id);
+      // Attempts that disagree in one process are a flake, whatever its zone.
+      if (observed.every(({ foreign }) => foreign) && this.runs.get(id)?.seen) this.foreign.add(id);
     }
   }
 
@@ -137,6 +136,12 @@ export class SuiteResults {
     const entry = this.recorded.get(id);
     return entry && namesOf(id, entry).flatMap((title) => tests?.get(title) ?? [])[0];
   }
+}
+
+/** Whoever has only upgraded vise must learn why unchanged code now fails. */
+function withUpgradeStep(remedy: string, entry: FrozenProbe | undefined): string {
+  if (entry?.rules !== 1) return remedy;
+  return `${remedy}; the older vise that recorded this overlooked such faults, and its entries hold once this one is fixed`;
 }
 
 /** Vitest fails a block that kept the thread past its time only once that block has given its result. */
