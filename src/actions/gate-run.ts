@@ -1,5 +1,6 @@
 import { historyOf, recentFailures } from "../baseline/journal.js";
 import { loadBaseline, type StoredBaseline } from "../baseline/load.js";
+import { mayHaveBuild } from "../manifest/builds.js";
 import { type Metric, metricsOf } from "../manifest/expand.js";
 import { refuseMetrics, selectIds } from "../manifest/select.js";
 import type { Baseline, Declaration } from "../model/baseline.js";
@@ -90,18 +91,23 @@ export class GateRun {
   async runMetrics(): Promise<void> {
     if (this.#selection || this.#metrics.size === 0 || this.#results.faults.size > 0) return;
     const frozen = this.#stored?.baseline.metrics;
-    const probes = [...this.judge().results].filter(([id]) => !this.#metrics.has(id) && !frozen?.has(id));
+    const probes = [...this.#judge().results].filter(([id]) => !this.#metrics.has(id) && !frozen?.has(id));
     if (probes.length === 0 || probes.some(([, result]) => result !== "pass")) return;
 
     const metrics = [...this.#metrics.values()].filter((metric) => !definitionDrift(metric, frozen?.get(metric.id)));
     this.#results = await runMetrics(this.session, metrics, this.#results);
-    const { results } = this.judge();
+    const { results } = this.#judge();
     const unconfirmed = metrics.filter(({ id }) => results.get(id) === "skipped");
     this.#results = await runMetrics(this.session, unconfirmed, this.#results);
   }
 
-  /** The verdict on the results so far. */
-  judge({ probes, runs, readings, faults, searched } = this.#results): Judgment {
+  /** The verdict on the results so far, fit to be shown. A green one has nothing to mask. */
+  judge(results = this.#results): Judgment {
+    const judgment = this.#judge(results);
+    return judgment.exit === 0 ? judgment : this.session.secrets.masked(judgment);
+  }
+
+  #judge({ probes, runs, readings, faults, searched } = this.#results): Judgment {
     const unsearched = this.session.kinds.some(({ name, search }) => search && !searched.includes(name));
     // Where their files have not run, the recorded probes are not gone.
     const presumed = unsearched ? [...this.recorded].filter(([, { source }]) => source) : [];
@@ -120,8 +126,9 @@ export class GateRun {
     });
   }
 
-  conclude({ journaled = true } = {}): Promise<Outcome> {
+  async conclude({ journaled = true } = {}): Promise<Outcome> {
     const { command, project, bytesOf } = this.session;
+    await this.#doubtBuild();
     const judgment = this.judge();
     const [lock, partial] = [this.lockHash, this.#selection !== undefined];
     if (journaled && lock && !judgment.failures.has("rerun-limit")) {
@@ -136,6 +143,14 @@ export class GateRun {
       partial,
       pins: pins.size > 0 ? tallyPins(pins, judgment) : undefined,
     });
+  }
+
+  /** Only after the probes have run, since one of them may be what builds. */
+  async #doubtBuild(): Promise<void> {
+    const { manifest, project, guard } = this.session;
+    if (manifest.setup || !mayHaveBuild(project.root, guard.files) || this.#judge().exit !== 0) return;
+    const { unbuiltChange } = await import("./unbuilt-change.js");
+    this.add({ faults: [["@build", await unbuiltChange(this.session, this.recorded)]] });
   }
 
   #declare(): void {
@@ -175,7 +190,7 @@ export class GateRun {
 
   /** None, once something has failed. Otherwise those that failed lately come first. */
   #orderForBail(probes: readonly Probe[], results: Results): Probe[] {
-    if ([...this.judge(results).results.values()].some((result) => typeof result !== "string")) return [];
+    if ([...this.#judge(results).results.values()].some((result) => typeof result !== "string")) return [];
     const rank = new Map(recentFailures(this.session.project.root).map((id, index) => [id, index]));
     return probes.toSorted((a, b) => (rank.get(a.id) ?? rank.size) - (rank.get(b.id) ?? rank.size));
   }

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseProgram } from "../coverage/outline/syntax.js";
+import { Secrets } from "../secrets/secrets.js";
 import { ifPresent, writeWithFolders } from "../util/files.js";
 import { append } from "../util/lists.js";
 import { isIdentifier } from "../values/literals.js";
@@ -15,6 +16,13 @@ const HEADER = "// Each statement below is one probe. `vise record` freezes what
 /** The file keeps its line endings. */
 export function appendCalls(root: string, scope: CallScope, groups: readonly Expression[][]): void {
   const path = join(root, scope.file);
+  new Secrets(root).refuseIn(
+    scope.file,
+    groups
+      .flat()
+      .map((call) => printExpression(call))
+      .join("\n"),
+  );
   writeWithFolders(
     path,
     withCalls(

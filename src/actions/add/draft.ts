@@ -8,6 +8,7 @@ import { misuse, Refusal } from "../../model/failure.js";
 import { MANIFEST } from "../../model/paths.js";
 import type { Noise } from "../../scrub/rules.js";
 import { formatNoise, quoted } from "../../scrub/suggest-rules.js";
+import { Secrets } from "../../secrets/secrets.js";
 import { decodeDocument } from "../../text/document-text.js";
 import { ifPresent } from "../../util/files.js";
 
@@ -71,6 +72,7 @@ export function appendText(root: string, name: string, additionTo: (text: string
   const path = ifPresent(() => realpathSync(join(root, name))) ?? join(root, name);
   const before = ifPresent(() => readFileSync(path)) ?? Buffer.alloc(0);
   const addition = additionTo(decodeDocument(before));
+  new Secrets(root).refuseIn(name, addition);
   const newline = before.includes("\r\n") ? "\r\n" : "\n";
   const after = Buffer.concat([before, Buffer.from(addition.replaceAll("\n", newline))]);
   const draft = `${path}.${randomUUID()}`;

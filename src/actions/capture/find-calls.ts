@@ -14,6 +14,7 @@ import { branchesReached, growCalls } from "../../search/grow.js";
 import { constantValues, withoutMeddlers } from "../../search/independent.js";
 import type { SearchTree } from "../../search/search-tree.js";
 import { endingGuesses } from "../../search/steps.js";
+import type { Secrets } from "../../secrets/secrets.js";
 import { listOf } from "../../text/phrases.js";
 import { evenSample } from "../../util/lists.js";
 import { type LeftOut, Screen } from "./screen.js";
@@ -23,6 +24,8 @@ export interface Request extends SearchOptions {
   /** What the calls file holds so far. */
   existing: CallsFile;
   spec: CallsSpec | undefined;
+  /** Those of the user's own tree, which the copy lacks. */
+  secrets: Secrets;
   runTests(): Promise<TestExamples | undefined>;
   emit(event: ProgressEvent): void;
 }
@@ -57,7 +60,7 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
     await request.runTests(),
   );
 
-  const screen = new Screen(tree.host(subject.scope, spec), process.env);
+  const screen = new Screen(tree.host(subject.scope, spec), process.env, request.secrets);
   screen.leftOut.unwritable += gathered.unwritable;
   const settled = existing.calls.map(({ expression }) => expression);
   const written = await screen.passing(gathered.calls, settled);

@@ -25,6 +25,7 @@ import type { PinTally } from "../../verdict/pins.js";
 import { notesOnChangedCode } from "./changed-code.js";
 import { unlessSameDefinitions } from "./definitions.js";
 import { amend, freezeMetrics, freezeProbes, pinsOf, unlessSameEnvironment } from "./freeze.js";
+import { leaksOf } from "./leaks.js";
 import { newIds } from "./new-probes.js";
 import { explainNoise } from "./noise.js";
 import { notesOn } from "./notes.js";
@@ -122,7 +123,7 @@ export async function recordCandidate(
   results = await explainFlakes(checkout, plan, results);
   if (isSound(results)) results = await runMetrics(checkout, [...metrics.values(), ...metrics.values()], results);
   const judgment = judge(results, selection);
-  if (judgment.exit !== 0) return { judgment };
+  if (judgment.exit !== 0) return { judgment: session.secrets.masked(judgment) };
 
   const probes = selected(results);
   const recorded = {
@@ -132,6 +133,8 @@ export async function recordCandidate(
   };
   const candidate = amended ? amend(amended, recorded, selection) : recorded;
   for (const { pin } of probes.values()) for (const bytes of pin?.bytes.values() ?? []) session.outputs.hold(bytes);
+  const leaking = extend(results, { faults: leaksOf(recorded, session) });
+  if (leaking.faults.size > 0) return { judgment: session.secrets.masked(judge(leaking, selection)) };
   const added =
     previous && !old
       ? [...recorded.probes].filter(([id, { pin }]) => !pin && !previous.probes.has(id)).map(([id]) => id)

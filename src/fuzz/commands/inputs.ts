@@ -7,6 +7,7 @@ import { type CommandCase, caseName, caseProblem, combinationsOf } from "../../m
 import type { CommandProbe } from "../../manifest/expand.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { canonical } from "../../model/paths.js";
+import { Secrets } from "../../secrets/secrets.js";
 import { ifPresent, KIB } from "../../util/files.js";
 import { hashOf } from "../../util/hash.js";
 
@@ -60,6 +61,7 @@ export function readInput(written: string, spec: ProbeSpec, examples: readonly I
 
 /** Gives the file that it wrote. */
 export function saveInput(root: string, spec: ProbeSpec, { text, file }: Input): string {
+  new Secrets(root).refuseIn(`a case of ${spec.id}`, text);
   if (file === undefined) {
     const path = canonical(spec.each_line ?? "");
     const lines = readFileSync(join(root, path), "utf8").split(/\r?\n/);
