@@ -9,8 +9,20 @@ const SEED = 1;
 
 /** `probed` is what the calls file imports, and `call` what it does with that, as `it`. */
 const SUBJECTS = [
-  { name: "fast-json-stable-stringify", count: 20, sources: ["index.js"], test: "tape test/*.js", call: "it.default({ a: 1 })" },
-  { name: "sprintf-js", count: 20, sources: ["src/sprintf.js"], test: "mocha test/test.js", call: 'it.sprintf("%d", 1)' },
+  {
+    name: "fast-json-stable-stringify",
+    count: 20,
+    sources: ["index.js"],
+    test: "tape test/*.js",
+    call: "it.default({ a: 1 })",
+  },
+  {
+    name: "sprintf-js",
+    count: 20,
+    sources: ["src/sprintf.js"],
+    test: "mocha test/test.js",
+    call: 'it.sprintf("%d", 1)',
+  },
   {
     ...{ name: "math-intrinsics", count: 45, test: "tape test/index.js", probed: "math-intrinsics/mod" },
     sources: ["mod.js", "floor.js", "sign.js", "isNaN.js", "isInteger.js", "isFinite.js"],
@@ -58,7 +70,8 @@ async function tryEdits(subject) {
   mkdirSync(join(user, "node_modules"));
   symlinkSync(root, join(user, "node_modules", name));
   const specifier = probed.startsWith(".") ? join(root, "probes", probed) : probed;
-  const loads = () => passes(user, [process.execPath, "--input-type=module", "-e", `import ${JSON.stringify(specifier)}`]);
+  const loads = () =>
+    passes(user, [process.execPath, "--input-type=module", "-e", `import ${JSON.stringify(specifier)}`]);
   const testsPass = () => !test || passes(root, ["sh", "-c", `PATH=node_modules/.bin:$PATH; ${test}`]);
   if (!(await loads()) || !(await testsPass())) throw new Error(`${name} is broken before any edit`);
 
@@ -91,7 +104,8 @@ async function projectOf({ name, folder = "node_modules", test, probed = name, c
   };
   mkdirSync(join(root, "probes"));
   for (const [path, text] of Object.entries(files)) writeFileSync(join(root, path), text);
-  if (!existsSync(join(root, "node_modules"))) symlinkSync(join(REPOSITORY, "node_modules"), join(root, "node_modules"));
+  if (!existsSync(join(root, "node_modules")))
+    symlinkSync(join(REPOSITORY, "node_modules"), join(root, "node_modules"));
   await commitAll(root);
   return recordedProject({ vise: { version: 1 }, probe: [{ id: "api", calls: "probes/api.calls.js" }] }, root);
 }

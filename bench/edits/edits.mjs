@@ -57,7 +57,8 @@ function* variantsOf(data, fields = /./) {
   for (const [key, value] of Object.entries(data).filter(([name]) => fields.test(name))) {
     const withValue = (other) => (Array.isArray(data) ? data.with(key, other) : { ...data, [key]: other });
     yield [`${key} removed`, withValue(undefined)];
-    if (Object(value) === value) for (const [how, inner] of variantsOf(value)) yield [`${key}.${how}`, withValue(inner)];
+    if (Object(value) === value)
+      for (const [how, inner] of variantsOf(value)) yield [`${key}.${how}`, withValue(inner)];
     else yield [`${key} changed`, withValue(OTHER[value] ?? `${value}x`)];
   }
 }

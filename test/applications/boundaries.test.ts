@@ -143,25 +143,47 @@ test("node:sqlite", () => {
 test("pg, against a PostgreSQL that each run gets afresh", async () => {
   const programs = `/usr/lib/postgresql/${readdirSync("/usr/lib/postgresql").sort().at(-1)}/bin`;
   const manifest = `[vise]\nversion = 1\n\n[[service]]\nid = "db"\ntimeout = 100
-    run = '${programs}/initdb -N -U app -A trust "$TMPDIR/data" && exec ${programs}/postgres -F -D "$TMPDIR/data" -k "$TMPDIR" -p "$VISE_PORT"'
+    run = '${programs}/initdb -N -U app -A trust "$TMPDIR/data" && cd "$TMPDIR/data" && openssl req -new -x509 -nodes -subj /CN=db -out server.crt -keyout server.key && exec ${programs}/postgres -l -F -D "$TMPDIR/data" -k "$TMPDIR" -p "$VISE_PORT"'
     ready = '${programs}/pg_isready -h 127.0.0.1 -p "$VISE_PORT" -U app'`;
   const { after } = withTest(
-    `exports.add = async (title) => {
-      const client = new (require("pg").Client)({ host: "127.0.0.1", port: process.env.VISE_PORT, user: "app", database: "postgres" });
+    `exports.add = async (title, ssl) => {
+      const client = new (require("pg").Client)({ ssl, host: "127.0.0.1", port: process.env.VISE_PORT, user: "app", database: "postgres" });
       await client.connect();
-      await client.query("CREATE TABLE notes (id uuid DEFAULT gen_random_uuid(), at timestamptz DEFAULT now(), title text, tag text)");
-      const { rows } = await client.query("INSERT INTO notes (title, tag) VALUES ($1, $2) RETURNING id, at, title", [title, "new"]);
+      await client.query("CREATE TEMP TABLE notes (id uuid DEFAULT gen_random_uuid(), at timestamptz DEFAULT now(), title text, tag text)");
+      const { rows } = await client.query("INSERT INTO notes (title, tag) VALUES ($1, $2) RETURNING id, at, title", [title, ssl ? "safe" : "new"]);
       await client.end();
       return rows[0];
     };`,
-    'assert.equal((await app.add("tea")).title, "tea");',
+    'assert.equal((await app.add("tea")).title, "tea"); await app.add("tea", { rejectUnauthorized: false });',
     { "vise.toml": manifest },
   );
   expect(await after(edit('"new"', "null"))).toMatchObject(
     showing(/SQL \| - parameters\[1\]: "new" \+ parameters\[1\]: null$/),
   );
+  expect(await after(edit('"safe"', "null"))).toMatchObject(showing(/SQL \| - parameters\[1\]: "safe"/));
   expect(await after(edit("rows[0]", "rows.at(0)"))).toMatchObject(CLEAR);
 }, 300_000);
+
+test("mysql2, against its own stand-in for a server", async () => {
+  const { after } = withTest(
+    `const mysql = require("mysql2");
+    exports.rename = async (title) => {
+      const server = mysql.createServer((peer) => {
+        peer.on("error", () => {}).on("query", () => peer.writeOk());
+        peer.serverHandshake({ protocolVersion: 10, serverVersion: "8", connectionId: 1, statusFlags: 2, characterSet: 8, capabilityFlags: 0xffffff });
+      });
+      await new Promise((done) => server.listen(0, "127.0.0.1", done));
+      const client = mysql.createConnection({ host: "127.0.0.1", port: server._server.address().port, user: "app" });
+      await client.promise().query("UPDATE notes SET title = ? WHERE id = 1", [title]);
+      client.destroy();
+      server.close();
+    };`,
+    'await app.rename("tea");',
+  );
+  expect(await after(edit(" WHERE id = 1", ""))).toMatchObject(
+    showing(/SQL \| - sql: .*WHERE id = 1" \+ sql: .*'tea'"$/),
+  );
+});
 
 test("real timers keep their order and their times, and a changed delay shows", async () => {
   const { after } = withTest(

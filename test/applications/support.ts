@@ -23,7 +23,10 @@ export function application(script: string, files: Files, more: object = {}) {
     const [own, command] = flags.includes("--")
       ? [flags.slice(0, flags.indexOf("--")), flags.slice(flags.indexOf("--"))]
       : [flags, []];
-    const { stdout } = await repo.vise(["fuzz", ...(own.includes("--runs") ? [] : ["--runs", "0"]), "--json", ...own, ...command], { env });
+    const { stdout } = await repo.vise(
+      ["fuzz", ...(own.includes("--runs") ? [] : ["--runs", "0"]), "--json", ...own, ...command],
+      { env },
+    );
     expect(status()).toBe(before);
     const reply = JSON.parse(stdout);
     /** Each difference on one line. */

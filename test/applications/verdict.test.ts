@@ -12,7 +12,8 @@ export function tax(net, land) {
   "src/grid.js": "export const columns = (w) => Math.floor(window.innerWidth / w);\n",
   "src/report.js": 'import { total } from "./total.js";\nexport const report = () => total(1, 2);\n',
   "src/tests/grade.js": "export const grade = (points) => (points > 50 ? 1 : 0);\n",
-  "test/tax.test.js": 'import test from "node:test";\nimport { tax } from "../src/tax.js";\ntest("taxes", () => void tax(100, "de"));\n',
+  "test/tax.test.js":
+    'import test from "node:test";\nimport { tax } from "../src/tax.js";\ntest("taxes", () => void tax(100, "de"));\n',
 };
 const HARMLESS = ["src/tax.js", "(net * rates[land])", "(rates[land] * net)"];
 const shop = (script = "node --test test/", more = {}) => application(script, { ...SHOP, ...more }, { type: "module" });
@@ -80,7 +81,8 @@ test("what no longer loads is a difference, though no test imports it or the run
 });
 
 test("a test that vise does not recognize compares nothing", async () => {
-  const hidden = 'import { tax } from "../src/tax.js";\nexport const declare = globalThis.it;\ndeclare("a", () => void tax(-1, "de"));\n';
+  const hidden =
+    'import { tax } from "../src/tax.js";\nexport const declare = globalThis.it;\ndeclare("a", () => void tax(-1, "de"));\n';
   const known = SHOP["test/tax.test.js"].replace(/.*\n/, "").replace("test(", "it(");
   const { after } = shop("mocha checks/a.js test/tax.test.js", { "checks/a.js": hidden, "test/tax.test.js": known });
   expect(placesOf(await after([["src/tax.js", "-tax(", "tax("]]))).toEqual(["src/tax.js:3"]);
@@ -90,7 +92,8 @@ test("a part of a Vue template is compared once it is shown, and a handler once 
   const { after } = application(
     "vitest run",
     {
-      "vitest.config.js": 'import vue from "@vitejs/plugin-vue";\nexport default { plugins: [vue()], test: { environment: "jsdom" } };',
+      "vitest.config.js":
+        'import vue from "@vitejs/plugin-vue";\nexport default { plugins: [vue()], test: { environment: "jsdom" } };',
       "src/Tab.vue": `<script setup>\nconst { open, n } = defineProps(["open", "n"]);\n</script>\n<template>
   <p v-if="open">{{ n + n }}</p>
   <b v-else>{{ n * 3 }}</b>
@@ -101,6 +104,10 @@ test("a part of a Vue template is compared once it is shown, and a handler once 
     },
     { type: "module" },
   );
-  const edits = [["n + n", "2 * n"], ["n * 3", "n * 4"], ["n - 1", "n - 2"]].map((edit) => ["src/Tab.vue", ...edit]);
+  const edits = [
+    ["n + n", "2 * n"],
+    ["n * 3", "n * 4"],
+    ["n - 1", "n - 2"],
+  ].map((edit) => ["src/Tab.vue", ...edit]);
   expect(await after(edits)).toMatchObject({ differences: [], not_compared: [{ place: "src/Tab.vue:6-7" }] });
 });

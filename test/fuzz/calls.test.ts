@@ -94,9 +94,19 @@ const SOURCE = "export const double = (n) => n * 2;\nfunction unused() {\n  retu
 
 test.for([
   ["nothing changed", {}, "", /nothing has changed.*--since/],
-  ["a change in a file that no call loads", { "cli.js": "console.log(1);" }, "--runs 100", /test that reaches cli\.js:1/],
+  [
+    "a change in a file that no call loads",
+    { "cli.js": "console.log(1);" },
+    "--runs 100",
+    /test that reaches cli\.js:1/,
+  ],
   ["an unknown ref", {}, "--since nowhere", /knows no commit "nowhere"/],
-  ["a change that no input reaches", { "index.js": SOURCE.replace("return 1", "return 2") }, "--runs 100", /index\.js:3/],
+  [
+    "a change that no input reaches",
+    { "index.js": SOURCE.replace("return 1", "return 2") },
+    "--runs 100",
+    /index\.js:3/,
+  ],
 ])("%s is indeterminate", async ([, files, flags, detail]) => {
   const repo = library(SOURCE, "double(1)");
   repo.write({ "cli.js": "console.log(0);" });

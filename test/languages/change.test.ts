@@ -54,8 +54,16 @@ test.for([
   ["a new export with a helper", { "a.js": F }, { "a.js": `${F}${G}export const h = (x) => g(x) || 1;` }],
   ["a new CommonJS export", { "a.js": "module.exports = { a: 1 };" }, { "a.js": `${G}module.exports = { a: 1, g };` }],
   ["a function that is exported now", { "a.js": `${G}g();` }, { "a.js": `export ${G}g();` }],
-  ["a new method", { "a.js": "export class A { m() {} }" }, { "a.js": "export class A { m() {} size() { return 1; } }" }],
-  ["a new file that is only passed on", { "a.js": F }, { "b.js": `export ${G}`, "a.js": `${F}export * from "./b.js";` }],
+  [
+    "a new method",
+    { "a.js": "export class A { m() {} }" },
+    { "a.js": "export class A { m() {} size() { return 1; } }" },
+  ],
+  [
+    "a new file that is only passed on",
+    { "a.js": F },
+    { "b.js": `export ${G}`, "a.js": `${F}export * from "./b.js";` },
+  ],
   ["a function that nothing used", { "a.js": F + G }, { "a.js": F }],
   ["docs, CI and a linter", { "a.js": F }, { "README.md": "a", ".github/a.yml": "a", ".eslintrc.json": "{}" }],
   ["a test", { "a.test.js": 'test("a", () => {});' }, { "a.test.js": ['"a"', '"b"'] }],
@@ -70,14 +78,29 @@ test.for([
 test.for([
   ["half of a rename", { "a.js": F }, { "a.js": [/\bsum\b(?!;)/g, "total"] }, "a.js:4"],
   ["swapped parameters", { "a.js": "export const f = (a, b) => a - b;" }, { "a.js": ["a, b", "b, a"] }, "a.js:1"],
-  ["a use whose import is gone", { "a.js": 'import { x } from "x";\nexport const f = () => x;' }, { "a.js": [/.*/, ""] }, "a.js:2"],
+  [
+    "a use whose import is gone",
+    { "a.js": 'import { x } from "x";\nexport const f = () => x;' },
+    { "a.js": [/.*/, ""] },
+    "a.js:2",
+  ],
   ["a deleted script", { "run.js": "go();" }, { "run.js": null }, "run.js:1"],
-  ["a new method that the language calls", { "a.js": "export class A {}" }, { "a.js": ["{}", "{ toJSON() {} }"] }, "a.js:1"],
+  [
+    "a new method that the language calls",
+    { "a.js": "export class A {}" },
+    { "a.js": ["{}", "{ toJSON() {} }"] },
+    "a.js:1",
+  ],
   ["source in a folder named tests", { "src/tests/a.js": F }, { "src/tests/a.js": ["+=", "-="] }, "src/tests/a.js:3"],
   ["a prompt that the program reads", { "a.js": 'read("ask.md");', "ask.md": "a" }, { "ask.md": "b" }, "ask.md:1"],
   ["a row of YAML", { "a.yml": "a: 1\nb: 2\n" }, { "a.yml": ["2", "3"] }, "a.yml:2"],
   ["another language", { "a.go": "a\nb\n" }, { "a.go": "a\nc\n" }, "a.go:2"],
-  ["the published files", { "package.json": '{ "files": ["a"] }' }, { "package.json": ['"a"', '"b"'] }, "package.json:1"],
+  [
+    "the published files",
+    { "package.json": '{ "files": ["a"] }' },
+    { "package.json": ['"a"', '"b"'] },
+    "package.json:1",
+  ],
   ["a new setting of the compiler", { "a.js": F }, { ".babelrc": "{}" }, ".babelrc:1"],
   [
     "a dependency that users no longer get",
@@ -104,7 +127,12 @@ test.for([
   ["one of a frozen table", fn("RATES[x]", `const RATES = Object.freeze(${RATES});`), 'a.f("de")', 'a.f("fr")'],
   ["one of a table in a function", fn(`(${RATES})[x]`), 'a.f("de")', 'a.f("fr")'],
   ["one of a Map", fn("RATES.get(x)", 'const RATES = new Map([["de", 19], ["fr", 20]]);'), 'a.f("de")', 'a.f("fr")'],
-  ["one of a list", fn("ALL.find(({ id }) => id === x).n", "const ALL = [{ id: 0, n: 20 }, { id: 1 }];"), "a.f(1)", "a.f(0)"],
+  [
+    "one of a list",
+    fn("ALL.find(({ id }) => id === x).n", "const ALL = [{ id: 0, n: 20 }, { id: 1 }];"),
+    "a.f(1)",
+    "a.f(0)",
+  ],
   ["one of JSON that is required", { ...fn('require("./r.json")[x]'), "r.json": RATES }, 'a.f("de")', 'a.f("fr")'],
   [
     "one of JSON that is read",
@@ -113,7 +141,12 @@ test.for([
     'a.f("fr")',
   ],
   ["a text file", { ...fn('require("fs").readFileSync("r.txt")'), "r.txt": "20" }, "a.g()", "a.f()"],
-  ["another file's constant", { ...fn("x > MOST", 'const { MOST } = require("./b");'), "b.js": "exports.MOST = 20;" }, "a.g()", "a.f(1)"],
+  [
+    "another file's constant",
+    { ...fn("x > MOST", 'const { MOST } = require("./b");'), "b.js": "exports.MOST = 20;" },
+    "a.g()",
+    "a.f(1)",
+  ],
   ["the path of a route", fn("handlers[x]()", "const handlers = [];\nhandlers.push(() => 1, 20);"), "a.g()", "a.f(0)"],
 ])("%s is compared only when it is used", ([, files, missing, reaching]) => {
   const path = Object.keys(files).find((each) => files[each].includes("20"));
@@ -133,7 +166,11 @@ test("a function that has only moved needs no more than to be entered", () => {
   expect([openAfter(files, edits, "a.g()").length > 0, openAfter(files, edits, "a.f(2)")]).toEqual([true, []]);
 });
 
-const USER = { "a.js": 'import { b } from "./index.js";\nb();', "index.js": 'export * from "./b.js";', "b.js": "export const b = 1;" };
+const USER = {
+  "a.js": 'import { b } from "./index.js";\nb();',
+  "index.js": 'export * from "./b.js";',
+  "b.js": "export const b = 1;",
+};
 
 test.for([
   ["a deleted file", { "b.js": null }, ['index.js:1 there is no module "./b.js"']],
@@ -143,5 +180,7 @@ test.for([
   ["a move to CommonJS", { "b.js": "exports.b = 1;" }, []],
 ])("imports after %s", ([, edits, broken]) => {
   const { change } = changeOf(USER, edits);
-  expect(brokenImports(change.files, change.sources).map(({ file, line, cause }) => `${file}:${line} ${cause}`)).toEqual(broken);
+  expect(
+    brokenImports(change.files, change.sources).map(({ file, line, cause }) => `${file}:${line} ${cause}`),
+  ).toEqual(broken);
 });

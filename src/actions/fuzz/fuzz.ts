@@ -4,15 +4,12 @@ import { join } from "node:path";
 import { findingsOf } from "../../compare/findings.js";
 import { defaultSince } from "../../coverage/default-since.js";
 import { plansFor } from "../../fuzz/calls/subjects.js";
-import { brokenImports } from "../../languages/javascript/change/broken-imports.js";
-import { readProject } from "../../languages/javascript/project.js";
-import { type Accepting, acceptedIds } from "./accepted.js";
-import { programChanges } from "./changes.js";
-import { findingOfImport } from "./loading.js";
 import { type FuzzReply, fuzzReply, refusedReply } from "../../fuzz/reply.js";
 import { changesSince } from "../../git/changes.js";
 import { findProject, type Project, requireCommit } from "../../git/project.js";
 import { resolveRef } from "../../git/refs.js";
+import { brokenImports } from "../../languages/javascript/change/broken-imports.js";
+import { readProject } from "../../languages/javascript/project.js";
 import { TomlDocument } from "../../manifest/document.js";
 import { type Manifest, parseManifest, readManifest } from "../../manifest/manifest.js";
 import { misuse } from "../../model/failure.js";
@@ -23,9 +20,13 @@ import { refusalOf } from "../../reply/errors.js";
 import type { CommonOptions } from "../../run/options.js";
 import { checkSearchOptions, type SearchOptions } from "../../search/budget.js";
 import { modulePaths } from "../../search/find-subject.js";
+import { Secrets } from "../../secrets/secrets.js";
 import { listOf } from "../../text/phrases.js";
 import { checkOutputPaths } from "../output-paths.js";
 import { saveReport } from "../report.js";
+import { type Accepting, acceptedIds } from "./accepted.js";
+import { programChanges } from "./changes.js";
+import { findingOfImport } from "./loading.js";
 
 import { Progress } from "./progress.js";
 import { fuzzReport } from "./report.js";
@@ -69,7 +70,9 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
     const project = packageAround(await findProject("fuzz", options.cwd), options.cwd);
     requireCommit(project);
     scratch = new Scratch(project.top);
-    const reply = withoutValues(await fuzzIn(project, options, scratch, opened), options.env);
+    const reply = new Secrets(project.root).masked(
+      withoutValues(await fuzzIn(project, options, scratch, opened), options.env),
+    );
     await saveReport(options, () => fuzzReport(reply));
     return reply;
   } catch (error) {

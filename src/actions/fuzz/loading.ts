@@ -86,7 +86,8 @@ async function failuresOn(tree: SearchTree, attempt: Attempt): Promise<Failures>
     return new Map();
   } catch (error) {
     if (!(error instanceof LoadFailure)) throw error;
-    if (error.from === undefined && rest.length > 0) return new Map([...(await among([first])), ...(await among(rest))]);
+    if (error.from === undefined && rest.length > 0)
+      return new Map([...(await among([first])), ...(await among(rest))]);
     const { from = first, reason, failure } = error;
     const cause = failure.cause.replace(/^.*? cannot import ".*?": /, "").replaceAll(`${tree.top}/`, "");
     return new Map([[from, { cause, reason }], ...(await among(specifiers.filter((each) => each !== from)))]);

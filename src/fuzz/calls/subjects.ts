@@ -130,7 +130,9 @@ export async function sharedWith(
 ): Promise<Found> {
   const specifiers = [...new Set(found.scope.bindings.map(({ from }) => from))];
   const { subject } = await surveySubject(now, found.scope, specifiers, spec);
-  const isExtended = new Set(subject.functions.flatMap(({ callee, name }) => (extended.has(name) ? printExpression(callee) : [])));
+  const isExtended = new Set(
+    subject.functions.flatMap(({ callee, name }) => (extended.has(name) ? printExpression(callee) : [])),
+  );
   const shared = new Set(
     Object.entries(lengthsOf(subject)).flatMap(([name, length]) =>
       found.lengths[name] === length || (name in found.lengths && isExtended.has(name)) ? name : [],

@@ -6,12 +6,12 @@ import type { Witness } from "../../compare/change/place.js";
 import type { SideName } from "../../compare/side.js";
 import { WitnessLog } from "../../languages/javascript/change/witness-log.js";
 import type { WatchedFile } from "../../languages/javascript/protocol.js";
-import { linesIn } from "./lcov-lines.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { runJobs } from "../../process/pool.js";
 import type { Sides } from "../target.js";
 import type { Answer } from "./answer.js";
 import type { Input } from "./inputs.js";
+import { linesIn } from "./lcov-lines.js";
 import { answerOf, type CommandSide, type Invocation } from "./side.js";
 
 export interface Trial {

@@ -2,11 +2,11 @@
 
 import { closeSync, openSync, readdirSync, readSync } from "node:fs";
 import { join } from "node:path";
+import type { Witness } from "../../compare/change/place.js";
 import type { Observation, Scenario, Trace } from "../../compare/trace.js";
 import { streamFile } from "../../util/files.js";
 import { append } from "../../util/lists.js";
 import { LOG_SUFFIX, type LogEntry, type Report } from "./log.js";
-import type { Witness } from "../../compare/change/place.js";
 
 export interface Logged {
   traces: Map<string, Trace>;

@@ -2,9 +2,9 @@
 
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
+import { reported } from "../../compare/change/place.js";
 import type { Side, SideName } from "../../compare/side.js";
 import type { Ending } from "../../process/shell.js";
-import { reported } from "../../compare/change/place.js";
 import type { Report, RunPlan } from "./log.js";
 import { type Logged, readLogs } from "./read-logs.js";
 import type { Staging, Suite } from "./suite.js";

@@ -57,7 +57,9 @@ function entryPointPlaces(
     witnessOf.entryPoint(isSubpath ? name + subpath.slice(1) : name),
   ]);
   if (field === "type") {
-    const loaded = sides.new.program.flatMap((path) => (path.endsWith(".js") && !isForPeople(path) && sides.new.fileAt(path)) || []);
+    const loaded = sides.new.program.flatMap(
+      (path) => (path.endsWith(".js") && !isForPeople(path) && sides.new.fileAt(path)) || [],
+    );
     return loaded.map((file) => place(`no scenario loaded ${file.path}`, [sides.new.witness(file, LOADED)]));
   }
   if (!other) return [loads];

@@ -73,10 +73,7 @@ export class SideSources {
   /** The text of each file that has a witness, by its path. */
   counted(): Map<string, string> {
     return new Map(
-      [...this.#counted].map(([file, { first, additions }]) => [
-        file.path,
-        file.counted(first, additions),
-      ]),
+      [...this.#counted].map(([file, { first, additions }]) => [file.path, file.counted(first, additions)]),
     );
   }
 

@@ -47,7 +47,7 @@ export class Uses {
     const importers = this.side.importersOf(path).filter((each) => !tests.isOfTests(each) && this.#mayUse(each, name));
     return importers.slice(0, MOST_IMPORTERS).flatMap((importer) => {
       const isMeant = (specifier: string): boolean => graph.resolve(specifier, importer).includes(path);
-      const isPassedOn = new RegExp(`export \\*|exports\\s*=\\s*require`).test(graph.textOf(importer) ?? "");
+      const isPassedOn = /export \*|exports\s*=\s*require/.test(graph.textOf(importer) ?? "");
       const further = isPassedOn && !through.has(importer) ? this.ofExport(importer, name, through.add(importer)) : [];
       return [...this.ofImport(importer, isMeant, name), ...further];
     });

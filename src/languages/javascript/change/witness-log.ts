@@ -5,7 +5,7 @@ import { reported, type Witness } from "../../../compare/change/place.js";
 import type { Side } from "../../../compare/side.js";
 import { builtFile } from "../../../util/build-info.js";
 import { ifPresent } from "../../../util/files.js";
-import { WITNESS_VARIABLE, type WatchedFile, type WitnessPlan } from "../protocol.js";
+import { type WatchedFile, WITNESS_VARIABLE, type WitnessPlan } from "../protocol.js";
 
 export class WitnessLog {
   /** The processes must be able to write at `path`. */

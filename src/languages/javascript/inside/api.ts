@@ -1,16 +1,16 @@
 // What instrumented code calls. Whatever is given a value of the test's gives it back.
 
+import type { WatchedEntry } from "../protocol.js";
 import { type Call, observeCallback, observeResult, startCall, withArguments, withOutcome } from "./calls.js";
 import { declare } from "./declarations.js";
 import { noteImports } from "./examples.js";
 import { beginLoading, endLoading, step } from "./lifecycle.js";
 import { tick } from "./pins/clock.js";
 import { plan, siteAt } from "./plan.js";
-import type { WatchedEntry } from "../protocol.js";
 import { ran, read } from "./reach.js";
-import { watchTable } from "./witnesses.js";
 import { type Realm, tests } from "./realms.js";
 import { current, state } from "./recording.js";
+import { watchTable } from "./witnesses.js";
 
 /** For each site, the calls that have their callee and not yet their result. */
 const openCalls = new Map<string, Call[]>();

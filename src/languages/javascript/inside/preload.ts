@@ -4,8 +4,6 @@ import { readFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { GLOBAL, type JavaScriptPlan } from "../protocol.js";
 import { api, readEntry } from "./api.js";
-import { read } from "./reach.js";
-import { offer, watchParsing, watchReads } from "./witnesses.js";
 import { watchCommands } from "./effects/commands.js";
 import { watchFiles } from "./effects/files.js";
 import { watchOutput } from "./effects/output.js";
@@ -17,8 +15,10 @@ import { aliasTemporaryNames } from "./pins/names.js";
 import { pinCrypto, pinMathRandom } from "./pins/random.js";
 import { pinTimers } from "./pins/timers.js";
 import { plan } from "./plan.js";
+import { read } from "./reach.js";
 import { onNewRealm, type Realm } from "./realms.js";
 import { adjustTool } from "./tools.js";
+import { offer, watchParsing, watchReads } from "./witnesses.js";
 
 export function start(planFile: string): void {
   if (GLOBAL in globalThis) return;

@@ -2,7 +2,7 @@
 
 import { openSync, writeSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
-import { WITNESS_VARIABLE, type WatchedEntry, type WitnessPlan } from "../protocol.js";
+import { type WatchedEntry, WITNESS_VARIABLE, type WitnessPlan } from "../protocol.js";
 import { offer, watchParsing, watchReads, watchTable } from "./witnesses.js";
 
 const { top, watched, log }: WitnessPlan = JSON.parse(process.env[WITNESS_VARIABLE] ?? "");
