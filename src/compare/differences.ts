@@ -12,6 +12,8 @@ export interface Difference {
   name: string;
   step: Step;
   parts: ChangedPart[];
+  /** How the scenario was varied, if it was. */
+  variation?: string;
 }
 
 export interface Compared {

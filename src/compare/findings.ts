@@ -8,7 +8,7 @@ import { printValue } from "./print-value.js";
 import { isLiteral, type Value } from "./trace.js";
 
 export interface TestFinding {
-  test: { file: string; line: number; title: string };
+  test: { file: string; line: number; title: string; variation?: string };
   /** The statement of the test. */
   input: string;
   /** What was observed, where that is not the statement's own result. */
@@ -83,7 +83,7 @@ function typeOf(value: Value | undefined): string {
 }
 
 function findingOf(difference: Difference, others: number): TestFinding {
-  const { scenario, boundary, name, step, parts } = difference;
+  const { scenario, boundary, name, step, parts, variation } = difference;
   const changes = changesOf(difference);
   // The rows of a list often all change alike.
   const shown = parts
@@ -93,7 +93,7 @@ function findingOf(difference: Difference, others: number): TestFinding {
   const lines = (side: "old" | "new"): string => parts.map((part) => `${lineOf(part.path, part[side])}\n`).join("");
   const more = parts.length > shown.length ? [`… and ${countOf(parts.length - shown.length, "more part")}`] : [];
   return {
-    test: { file: scenario.file, line: step.line, title: scenario.title },
+    test: { file: scenario.file, line: step.line, title: scenario.title, ...(variation && { variation }) },
     input: step.code,
     ...(observed !== step.code && { observed }),
     old: lines("old"),

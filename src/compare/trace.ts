@@ -67,7 +67,9 @@ export interface Trace {
   scenario: Scenario;
   outcome: Outcome;
   /** Why it failed, and where. It is shown and never compared. */
-  failure?: { message: string; step: Step } | undefined;
+  failure?: { message: string; step: Step; isTimeout?: boolean } | undefined;
+  /** How long it took. */
+  milliseconds?: number | undefined;
   /** Traces with equal digests have equal observations. */
   digest: string;
   /** They are read on demand, since few traces differ and all of them may not fit in memory. */

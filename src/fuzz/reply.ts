@@ -9,7 +9,7 @@ import type { Finding } from "./target.js";
 export interface FuzzDifference {
   probe?: string;
   /** For a difference that a test shows. `line` is that of the statement which is the `input`. */
-  test?: { file: string; line: number; title: string };
+  test?: { file: string; line: number; title: string; variation?: string };
   /** What was observed, where that is not the input's own result. */
   observed?: string;
   /** How many other tests show the same. */
@@ -34,6 +34,8 @@ export interface FuzzReply extends Envelope {
   /** How many tests were compared as they are written, and how many parts of what they showed were noise. */
   tests: number;
   masked: number;
+  /** How many variations of tests were compared. */
+  variations: number;
   /** How many calls and cases of commands were compared. */
   inputs: number;
   differences: FuzzDifference[];
@@ -53,7 +55,7 @@ export interface Searched extends Pick<Evidence, "places" | "witnessed" | "accep
   since: string;
   seed: number;
   inputs: number;
-  asWritten: { findings: readonly TestFinding[]; tests: number; masked: number; isUnsettled: boolean };
+  asWritten: { findings: readonly TestFinding[]; tests: number; variations: number; masked: number; isUnsettled: boolean };
   findings: readonly Finding[];
   notes: string[];
   strict: boolean;
@@ -82,6 +84,7 @@ export function fuzzReply(searched: Searched): FuzzReply {
   const unknown = [...searched.accepted].filter((id) => !judged.ids.has(id));
   const facts = {
     ...{ verdict: judged.verdict, since, seed, tests: asWritten.tests, masked: asWritten.masked, inputs },
+    variations: asWritten.variations,
     differences: found.slice(0, MOST_DIFFERENCES),
     out_of_contract: listed(false),
     not_compared: judged.notCompared.map(placeOf),
@@ -135,6 +138,7 @@ export function refusedReply({ key, failure }: Refusal): FuzzReply {
   const facts = {
     tests: 0,
     masked: 0,
+    variations: 0,
     inputs: 0,
     differences: [],
     out_of_contract: [],
@@ -157,6 +161,7 @@ export function fuzzHeadline({
   verdict,
   since,
   tests,
+  variations,
   inputs,
   differences,
   out_of_contract,
@@ -170,15 +175,16 @@ export function fuzzHeadline({
     return `FUZZ CLEAR — nothing had to be compared since ${since.slice(0, 7)}`;
   const ran = [
     ...(tests > 0 ? [countOf(tests, "test")] : []),
+    ...(variations > 0 ? [`${variations.toLocaleString("en-US")} variations`] : []),
     ...(inputs > 0 || tests === 0 ? [`${inputs.toLocaleString("en-US")} inputs`] : []),
   ];
-  return `FUZZ ${verdict.toUpperCase()} — ${found} in ${ran.join(" and ")} since ${since.slice(0, 7)}${reached}`;
+  return `FUZZ ${verdict.toUpperCase()} — ${found} in ${ran.join(", ").replace(/, (?!.*, )/, " and ")} since ${since.slice(0, 7)}${reached}`;
 }
 
 /** Where a difference shows, and on what. */
 export function titleOf({ probe, test, input }: FuzzDifference): string {
   if (!test) return probe ? `${probe}: ${input}` : input;
-  return `${test.file}:${test.line} ${JSON.stringify(test.title)}${input && `: ${input}`}`;
+  return `${test.file}:${test.line} ${JSON.stringify(test.title)}${test.variation ? `, with ${test.variation}` : ""}${input && `: ${input}`}`;
 }
 
 function differenceOf({ probe, input, old, new: now }: Finding): FuzzDifference {

@@ -34,6 +34,15 @@ export function checkSearchOptions(
     throw misuse(command, "--no-tests and a test command exclude each other", "give one of them");
 }
 
+/** A part of a search. A run of a test costs as much as many calls, so `cost` of the runs count as one. */
+export function partOf({ time = DEFAULT_SECONDS, runs }: SearchOptions, share: number, cost = 1): Pick<SearchOptions, "time" | "runs"> {
+  return runs === undefined ? { time: share * time } : { runs: Math.ceil(runs / cost) };
+}
+
+export function timeLeftAfter(seconds: number, { time = DEFAULT_SECONDS, runs }: SearchOptions): Pick<SearchOptions, "time"> {
+  return runs === undefined ? { time: time - seconds } : {};
+}
+
 /** How much searching is left. Its clock starts when it is made. */
 export class Budget {
   spent = 0;
@@ -46,6 +55,17 @@ export class Budget {
     const { time = DEFAULT_SECONDS, runs } = this.options;
     if (runs !== undefined) return this.spent >= runs ? 1 : this.spent / runs;
     return Math.min(1, (performance.now() - this.#start) / 1000 / time);
+  }
+
+  /** A number of runs takes as long as it takes. */
+  get millisecondsLeft(): number {
+    const { time = DEFAULT_SECONDS, runs } = this.options;
+    return runs === undefined ? 1000 * time * (1 - this.share) : Infinity;
+  }
+
+  /** Aborts once the time, and a moment more, has gone. */
+  signal(): AbortSignal | undefined {
+    return this.options.runs === undefined ? AbortSignal.timeout(Math.ceil(this.millisecondsLeft + GRACE_MS)) : undefined;
   }
 
   /**

@@ -36,6 +36,24 @@ export async function shrink<Input>(
   return best;
 }
 
+/** For inputs whose every run is dear: all candidates of all of them are tried at once, in at most so many rounds. */
+export async function shrinkAll<Input>(
+  starts: readonly Input[],
+  smaller: (input: Input) => Iterable<Input>,
+  rounds: number,
+  holds: (candidates: { input: Input; of: number }[]) => Promise<boolean[]>,
+): Promise<Input[]> {
+  const best = [...starts];
+  for (let open = [...best.keys()], round = 0; round < rounds; round++) {
+    const candidates = open.flatMap((of) => [...smaller(best[of] as Input)].map((input) => ({ input, of })));
+    const answers = candidates.length > 0 ? await holds(candidates) : [];
+    const held = candidates.filter((_, at) => answers[at]);
+    for (const { input, of } of held.toReversed()) best[of] = input;
+    open = [...new Set(held.map(({ of }) => of))];
+  }
+  return best;
+}
+
 /** The boldest cuts come first. */
 export function* smallerCalls(expression: Expression): Generator<Expression> {
   const calls = callsInChain(expression);

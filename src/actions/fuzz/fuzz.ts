@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { findingsOf } from "../../compare/findings.js";
 import { defaultSince } from "../../coverage/default-since.js";
-import { plansFor } from "../../fuzz/calls/subjects.js";
+import { type Plan, plansFor } from "../../fuzz/calls/subjects.js";
 import { type FuzzReply, fuzzReply, refusedReply } from "../../fuzz/reply.js";
 import { changesSince } from "../../git/changes.js";
 import { findProject, type Project, requireCommit } from "../../git/project.js";
@@ -18,7 +18,7 @@ import { atExit } from "../../process/at-exit.js";
 import { Scratch } from "../../process/scratch.js";
 import { refusalOf } from "../../reply/errors.js";
 import type { CommonOptions } from "../../run/options.js";
-import { checkSearchOptions, type SearchOptions } from "../../search/budget.js";
+import { checkSearchOptions, partOf, timeLeftAfter, type SearchOptions } from "../../search/budget.js";
 import { modulePaths } from "../../search/find-subject.js";
 import { Secrets } from "../../secrets/secrets.js";
 import { listOf } from "../../text/phrases.js";
@@ -54,6 +54,9 @@ export interface FuzzOptions extends CommonOptions, SearchOptions, Accepting {
   /** Aborting ends the search early, and the reply has what was found. */
   stop?: AbortSignal | undefined;
 }
+
+/** Under --runs, one test is varied for every so many inputs. */
+const RUNS_PER_VARIATION = 20;
 
 /** Runs the code at a commit and the working tree on the same new inputs, and shows where they differ. */
 export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
@@ -114,15 +117,17 @@ async function fuzzIn(
   const { change } = javascript;
   const plans = plansFor(project, manifest, change.modulesToCall, wanted);
   const broken = brokenImports(change.files, change.sources);
+  const isVaried = options.runs !== 0 && (sides.new.isConfined || sandbox === false);
 
   const asWritten =
     options.tests === false || (probes.length > 0 && plans.length === 0) || change.files.length === 0
       ? NO_TESTS
       : await compareAsWritten(sides, javascript, {
           ...{ scratch, stop, setup: manifest.setup, wantsExamples: plans.length > 0, secrets: passed },
+          varying: isVaried ? { limits: partOf(options, testsShareOf(plans, manifest), RUNS_PER_VARIATION), seed } : undefined,
           surroundings: [manifest.setup, manifest.stubs, manifest.service, variables, process.version, sandbox],
-          onProgress: ({ phase, tests, differences }) =>
-            progress.tell(phase, { tests, differences: findingsOf(differences).length }),
+          onProgress: ({ phase, tests, variations, differences }) =>
+            progress.tell(phase, { tests, variations, differences: findingsOf(differences).length }),
         });
 
   const counts = { tests: asWritten.tests, differences: asWritten.findings.length };
@@ -131,6 +136,7 @@ async function fuzzIn(
       ? NOTHING_SEARCHED
       : await searchInputs(sides, {
           ...{ ...options, project, manifest, commit, changes, change, plans, seed, scratch, signal, stop, opened },
+          ...timeLeftAfter(asWritten.varyingSeconds, options),
           asWritten,
           onProgress: (stage, share, inputs) => progress.tell(stage, { ...counts, inputs }, share),
         });
@@ -149,6 +155,11 @@ async function fuzzIn(
   );
   if (!options.save || [...red.values()].every(({ length }) => length === 0)) return reply;
   return { ...reply, next: saveFindings(project.root, manifest, red, { commit, setup: sides.setups.new }) };
+}
+
+/** Calls and commands try far more inputs in a second, but reach less of an application than its tests do. */
+function testsShareOf(plans: readonly Plan[], { probe }: Manifest): number {
+  return plans.every(({ isInternal }) => isInternal) && probe.length === 0 ? 0.8 : 0.5;
 }
 
 /** The caller's variables that both sides get, with their values. */

@@ -13,6 +13,8 @@ import { countOf, listOf } from "../../text/phrases.js";
 export interface TestsResult {
   findings: TestFinding[];
   tests: number;
+  variations: number;
+  varyingSeconds: number;
   masked: number;
   /** Whether some difference could be neither confirmed nor shown to be noise. */
   isUnsettled: boolean;
@@ -25,6 +27,8 @@ export interface TestsResult {
 export const NO_TESTS: TestsResult = {
   findings: [],
   tests: 0,
+  variations: 0,
+  varyingSeconds: 0,
   masked: 0,
   isUnsettled: false,
   witnessed: new Set(),
@@ -39,11 +43,13 @@ export async function compareAsWritten(
 ): Promise<TestsResult> {
   const suite = await javascriptSuite(sides, project, options);
   if (!suite) return NO_TESTS;
-  const { differences, tests, masked, unsettled, notes, oldRuns, reached } = await compareTests(sides, suite, options);
+  const compared = await compareTests(sides, suite, options);
+  const { differences, tests, masked, unsettled, notes, oldRuns, reached, variations, varyingSeconds } = compared;
   const places = unsettled.map(({ file, line, title }) => `${file}:${line} ${JSON.stringify(title)}`);
   const unsettledNote = `${countOf(places.length, "test")} differed, but could not be run again to confirm that: ${listOf(places)}`;
   return {
-    ...{ findings: findingsOf(differences), tests: tests.size, masked, isUnsettled: places.length > 0 },
+    ...{ findings: findingsOf(differences), tests: tests.size, masked, variations, varyingSeconds },
+    isUnsettled: places.length > 0 || compared.isVariationUnsettled,
     witnessed: tests.size > 0 ? reached : new Set(),
     notes: places.length > 0 ? [...notes, unsettledNote] : notes,
     examples: { key: [suite.reaching.old, oldRuns.length], of: (site) => examplesIn(oldRuns, suite.texts.old, site) },

@@ -17,7 +17,7 @@ import { type SideOptions, type Surroundings, surroundingsOf } from "./surroundi
 import { stampOfAll } from "./walk.js";
 
 const UNCONFINED =
-  "no sandbox starts here, so builds and tests run unconfined, one side at a time; on Linux, install bubblewrap and allow it user namespaces";
+  "no sandbox starts here, so builds and tests run unconfined, one side at a time, and no test is varied; on Linux, install bubblewrap and allow it user namespaces";
 
 export interface SidesOptions extends SideOptions {
   commit: string;

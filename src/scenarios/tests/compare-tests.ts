@@ -5,6 +5,10 @@ import { confirmDifferences, type Subject } from "../../compare/confirm.js";
 import type { Difference } from "../../compare/differences.js";
 import { type Both, SIDE_NAMES, type Side, type SideName } from "../../compare/side.js";
 import type { Scenario, Traces } from "../../compare/trace.js";
+import { changesOf } from "../../compare/findings.js";
+import { Budget, partOf } from "../../search/budget.js";
+import type { Original } from "./variations.js";
+import { varyTests } from "./vary-tests.js";
 import { misfitsOf } from "./misfits.js";
 import { type Batch, PairedRuns, type RunSettings } from "./paired-runs.js";
 import type { Run } from "./runner.js";
@@ -12,12 +16,15 @@ import type { Suite } from "./suite.js";
 import { failuresIn, troubleOf } from "./troubles.js";
 
 export interface TestsProgress {
-  phase: "running the tests" | "confirming";
+  phase: "running the tests" | "varying the tests" | "confirming";
   tests: number;
+  variations: number;
   differences: readonly Difference[];
 }
 
 export interface TestsOptions extends Omit<RunSettings, "onTests"> {
+  /** Without it, the tests run only as they are written. */
+  varying?: { limits: Budget["options"]; seed: number } | undefined;
   onProgress?(progress: TestsProgress): void;
 }
 
@@ -30,6 +37,11 @@ export interface TestsCompared {
   /** Those whose difference could be neither confirmed nor shown to be noise. */
   unsettled: Scenario[];
   masked: number;
+  variations: number;
+  /** Whether a variation differed, and could not be run again. */
+  isVariationUnsettled: boolean;
+  /** The time that went into trying variations. */
+  varyingSeconds: number;
   notes: string[];
   /** The folders of the old side's first runs. */
   oldRuns: string[];
@@ -55,12 +67,18 @@ class TestComparison {
     reached: new Set(),
     unsettled: [],
     masked: 0,
+    variations: 0,
+    isVariationUnsettled: false,
+    varyingSeconds: 0,
     notes: [],
     oldRuns: [],
   };
   readonly runs: PairedRuns;
   #phase: TestsProgress["phase"] = "running the tests";
   #firstRunsMs = 0;
+  /** For each batch, the tests that reached the change and agreed, and what a run took besides its tests. */
+  readonly #variable = new Map<Batch, { originals: Original[]; startMilliseconds: number }>();
+  readonly #tookMs = new WeakMap<Both<Run>, number>();
 
   constructor(
     sides: Both<Side>,
@@ -69,7 +87,7 @@ class TestComparison {
   ) {
     this.runs = new PairedRuns(sides, suite, {
       ...options,
-      onTests: (count) => this.#tell(this.#phase === "confirming" ? 0 : count),
+      onTests: (count) => this.#tell(this.#phase === "running the tests" ? count : 0),
     });
   }
 
@@ -85,6 +103,47 @@ class TestComparison {
     );
     if (isMissed && (this.result.tests.size > 0 || reaching.old.length === 0))
       await this.#compareUnedited(tests.old.filter((file) => !reaching.old.includes(file) && !edited.old.has(file)));
+    await this.#vary();
+  }
+
+  /** The batches share the time, by their numbers of tests. */
+  async #vary(): Promise<void> {
+    const { result, options } = this;
+    const total = [...this.#variable.values()].reduce((sum, { originals }) => sum + originals.length, 0);
+    for (const [batch, { originals, startMilliseconds }] of this.#variable) {
+      if (!options.varying || originals.length === 0 || options.stop?.aborted) continue;
+      const { limits, seed } = options.varying;
+      const budget = new Budget(partOf(limits, originals.length / total, total / originals.length));
+      const [before, known] = [result.variations, new Set(result.differences.flatMap(changesOf))];
+      const varied = await varyTests(this.runs, batch, originals, {
+        ...{ budget, seed, known, startMilliseconds, stop: options.stop },
+        onProgress: (phase, compared) => {
+          [this.#phase, result.variations] = [phase, before + compared];
+          this.#tell(0);
+        },
+      });
+      result.variations = before + varied.compared;
+      result.varyingSeconds += (budget.options.time ?? 0) * budget.share;
+      result.isVariationUnsettled ||= varied.isUnsettled;
+      result.differences.push(...varied.differences);
+      for (const witness of varied.reached) result.reached.add(witness);
+    }
+  }
+
+  #noteVariable(batch: Batch, runs: Both<Run>, compared: readonly Scenario[]): void {
+    const changed = new Set(this.suite.places.flatMap(({ kind, line, witnesses }) => ((kind === "code" || kind === "near") && line ? witnesses : [])));
+    const differing = new Set(this.result.differences.map(({ scenario }) => scenario.id));
+    const originals = compared.flatMap((test) => {
+      const traces = SIDE_NAMES.flatMap((side) => runs[side].traces.get(test.id) ?? []);
+      const isSound = test.role === "test" && !differing.has(test.id) && traces.every(({ outcome }) => outcome === "passes");
+      const reached = traces.flatMap((trace) => trace.reached).filter((witness) => changed.has(witness));
+      const edits = isSound && reached.length > 0 && this.suite.editsOf(batch.texts.new, test);
+      return edits ? { test, reached, edits, milliseconds: traces[1]?.milliseconds ?? 0 } : [];
+    });
+    const inTests = [...runs.new.traces.values()].reduce((sum, { milliseconds = 0, scenario }) => sum + (scenario.role === "loading" ? 0 : milliseconds), 0);
+    const took = this.#tookMs.get(runs) ?? 0;
+    // Tests in parallel add up to more than the run took.
+    this.#variable.set(batch, { originals, startMilliseconds: Math.max(took - inTests, took / 10) });
   }
 
   async #compareUnedited(files: readonly string[]): Promise<void> {
@@ -130,6 +189,7 @@ class TestComparison {
     this.#tell(0);
     const began = performance.now();
     const runs = await this.runs.first(batch);
+    this.#tookMs.set(runs, performance.now() - began);
     this.#firstRunsMs += performance.now() - began;
     return runs;
   }
@@ -171,6 +231,7 @@ class TestComparison {
     );
     result.unsettled.push(...confirmed.unsettled);
     result.masked += confirmed.masked;
+    if (this.options.varying && batch.texts.old === batch.texts.new) this.#noteVariable(batch, runs, confirmed.compared);
 
     const isScript = [...runs.old.traces.values()].every(({ scenario }) => scenario.role !== "test");
     for (const { id, role, file } of confirmed.compared) {
@@ -212,8 +273,8 @@ class TestComparison {
   }
 
   #tell(running: number): void {
-    const { tests, differences } = this.result;
-    this.options.onProgress?.({ phase: this.#phase, tests: tests.size + running, differences });
+    const { tests, variations, differences } = this.result;
+    this.options.onProgress?.({ phase: this.#phase, tests: tests.size + running, variations, differences });
   }
 }
 

@@ -11,6 +11,8 @@ export interface RunPlan {
   logs: string;
   /** The ids of the tests to run. Without it, all are. */
   only?: readonly string[] | undefined;
+  /** The titles of the variations to run in place of the tests, each with its time limit in milliseconds. */
+  variations?: Readonly<Record<string, number>> | undefined;
   seed: number;
   /** When the clock starts, in milliseconds since 1970. Without it, the clock is the real one. */
   clock: number | undefined;
@@ -22,7 +24,7 @@ export interface RunPlan {
  */
 export type LogEntry =
   | { started: Scenario }
-  | ({ ended: string; outcome: Outcome; ran: Report[] } & Pick<Trace, "failure" | "digest" | "isTimed" | "draws">)
+  | ({ ended: string; outcome: Outcome; ran: Report[] } & Pick<Trace, "failure" | "milliseconds" | "digest" | "isTimed" | "draws">)
   /** From a process that a scenario started. `child` orders those of one scenario. */
   | { partOf: string; child: string; digest: string; ran: Report[] }
   /** Outside any test or hook: as a test file loads or not, and in a process that runs test files or not. */

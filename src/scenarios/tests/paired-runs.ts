@@ -72,6 +72,11 @@ export class PairedRuns {
     return withMissingTraces(runs);
   }
 
+  /** `stop` ends these runs alone. */
+  varied(batch: Batch, more: Pick<RunRequest, "files" | "variations" | "seed">, stop: AbortSignal | undefined): Promise<Both<Run>> {
+    return this.#onBoth((side) => this.#run(side, { ...this.#request(batch, side), ...more }, stop));
+  }
+
   /** Whether these files pass on the old side with nothing of vise's in them. */
   async passUnobserved(batch: Batch, files: readonly string[]): Promise<boolean> {
     const request = { ...this.#request({ ...batch, files }, "old"), isObserved: false };
@@ -103,8 +108,9 @@ export class PairedRuns {
     return run;
   }
 
-  #run(side: SideName, request: RunRequest): Promise<Run> {
-    const { scratch, stop, onTests, patienceSeconds = PATIENCE_SECONDS } = this.settings;
+  #run(side: SideName, request: RunRequest, ownStop?: AbortSignal): Promise<Run> {
+    const { scratch, onTests, patienceSeconds = PATIENCE_SECONDS } = this.settings;
+    const stop = AbortSignal.any([this.settings.stop, ownStop].filter((signal) => signal !== undefined));
     const patience = (hasBegun: boolean): number => {
       if (!hasBegun) return STARTING_FACTOR * patienceSeconds;
       if (this.#longestSeconds === undefined) return patienceSeconds;

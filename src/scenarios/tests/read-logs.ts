@@ -67,7 +67,7 @@ export function readLogs(folder: string, meaning: Meaning): Logged {
         result.sharing.set(scenario.id, memory.files.add(scenario.file));
         result.traces.set(scenario.id, unfinished(scenario));
       } else if ("ended" in entry) {
-        const { ended, outcome, failure, isTimed, draws } = entry;
+        const { ended, outcome, failure, milliseconds, isTimed, draws } = entry;
         const own = (parts.get(ended) ?? []).toSorted((a, b) => a.entry.child.localeCompare(b.entry.child, "en"));
         const all = [{ entry, body }, ...own];
         const reached = [...new Set(all.flatMap((each) => witnessesIn(each.entry.ran)))];
@@ -76,7 +76,7 @@ export function readLogs(folder: string, meaning: Meaning): Logged {
         if (outcome === "passes" && scenario.role !== "loading")
           for (const place of memory.loaded.splice(0)) result.loaded.add(place);
         result.traces.set(ended, {
-          ...{ scenario, outcome, failure, isTimed, draws, reached, isExposed: memory.isExposed },
+          ...{ scenario, outcome, failure, milliseconds, isTimed, draws, reached, isExposed: memory.isExposed },
           digest: all.map((each) => each.entry.digest).join(),
           observations: () => all.flatMap((each) => observationsAt(each.body)),
         });

@@ -10,7 +10,7 @@ import { type Logged, readLogs } from "./read-logs.js";
 import type { Staging, Suite } from "./suite.js";
 import { type Patience, RunWatch } from "./watch-run.js";
 
-export interface RunRequest extends Omit<RunPlan, "logs">, Omit<Staging, "side"> {
+export interface RunRequest extends Omit<RunPlan, "logs" | "variations">, Omit<Staging, "side"> {
   files: readonly string[];
 }
 
@@ -50,13 +50,14 @@ export class TestRunner {
 
   async run(request: RunRequest, { folder, patience, stop, onTests }: RunControl): Promise<Run> {
     const { suite, side } = this;
-    const { text, isObserved, files, ...plan } = request;
-    const staging = { side, text, isObserved };
+    const { text, isObserved, files, variations, ...plan } = request;
+    const staging = { side, text, isObserved, variations };
+    const limits = variations && Object.fromEntries(variations.map(({ title, milliseconds }) => [title, milliseconds]));
     await this.#stage(staging);
     side.write(suite.select(staging, files));
     const logs = join(folder, "logs");
     mkdirSync(logs, { recursive: true });
-    const command = suite.command(staging, { ...plan, logs });
+    const command = suite.command(staging, { ...plan, logs, variations: limits });
     const watch: RunWatch = new RunWatch(logs, files, patience, () => onTests?.(watch.tests));
     const ended = await side
       .run({

@@ -2,9 +2,10 @@
 
 import type { Place } from "../../compare/change/place.js";
 import type { Both, Side, SideCommand, SideName } from "../../compare/side.js";
-import type { Trace } from "../../compare/trace.js";
+import type { Scenario, Trace } from "../../compare/trace.js";
 import type { CommandSpec } from "../../manifest/schema.js";
 import type { RunPlan } from "./log.js";
+import type { EditSource, TitledVariation } from "./variation.js";
 
 /** Files to write on a side. Undefined removes one. */
 export type Files = Map<string, string | Buffer | undefined>;
@@ -15,6 +16,8 @@ export interface Staging {
   text: SideName;
   /** False leaves every file as it was written, to learn whether the tests pass without vise. */
   isObserved: boolean;
+  /** They are written beside their tests. */
+  variations?: readonly TitledVariation[] | undefined;
 }
 
 export interface Suite {
@@ -36,6 +39,10 @@ export interface Suite {
   select(staging: Staging, files: readonly string[]): Files;
   /** `plan.logs` is a new folder, and more may be written beside it. */
   command(staging: Staging, plan: RunPlan): Omit<SideCommand, "seconds">;
+  /** Undefined where this test cannot be varied. */
+  editsOf(text: SideName, test: Scenario): EditSource | undefined;
+  /** Whether the old code met a value that it was never written for, as its trace shows. */
+  isSenseless(trace: Trace): boolean;
   /** Whatever else decides what the old side's tests do. */
   oldKey(): unknown;
   /** Whether a test of this text may fail on the other side only because a name or a signature has changed. */

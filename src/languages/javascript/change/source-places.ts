@@ -128,6 +128,11 @@ class PlaceReader {
         witnessesByUnit.set(key, witnesses);
         return witnesses;
       });
+      const entered = file.tokenOf.get(token.visit?.owner as Node)?.counter;
+      if (entered !== undefined && !places.has(`near ${entered}`)) {
+        const witnesses = [this.sides[side].witness(file, entered)];
+        places.set(`near ${entered}`, { path: paths.new, line, kind: "near", witnesses, why: "", group, text: "" });
+      }
       const entry = entryAround(file, token);
       if (!entry) continue;
       // One that both sides have is the same entry, whichever side reads it.

@@ -3,7 +3,7 @@
 import { types } from "node:util";
 import type { Scenario } from "../../../compare/trace.js";
 import { begin, end, type Failure, settleAndEnd } from "./lifecycle.js";
-import { attempt, type Callable, standInFor } from "./patch.js";
+import { attempt, type Callable, real, standInFor } from "./patch.js";
 import { type FileSite, plan } from "./plan.js";
 import { context, type Recording, state } from "./recording.js";
 import { hideFromValues } from "./values/read-value.js";
@@ -103,15 +103,37 @@ function scenarioFor(
     const scenario: Scenario = { id, file, line: site.file === file ? site.line : 1, title: declared.title, role };
     const doneAt = args.findLastIndex((arg, at) => isDoneCallback(arg, at, body, site));
     const controller: Controller = (attempt(() => isController(args[0]) && args[0]) || {}) as Controller;
-    if (role === "test" && !isWanted(id)) return skip(controller, args[doneAt] as Callable | undefined);
+    const limit = plan.variations?.[names.title];
+    const isSkipped = plan.variations ? limit === undefined && !state.running.some(isTest) : !isWanted(id);
+    if (role === "test" && isSkipped) return skip(controller, args[doneAt] as Callable | undefined);
 
     hideFromValues(controller);
     const recording = begin(scenario);
     const run = (given?: unknown[]): unknown => context.run(recording, () => real(given));
-    if (doneAt >= 0) return untilDone(recording, run, args, doneAt);
-    return controller.on && controller.end
-      ? untilEnded(recording, run, controller)
-      : untilSettled(recording, run, controller);
+    const isOver = limit === undefined ? undefined : timeOut(recording, limit);
+    if (doneAt >= 0) return untilDone(recording, run, args, doneAt, isOver);
+    if (!controller.on || !controller.end) {
+      const result = untilSettled(recording, run, controller);
+      return isOver ? Promise.race([result, isOver]) : result;
+    }
+    isOver?.then(() => controller.end?.());
+    return untilEnded(recording, run, controller);
+  });
+}
+
+function isTest({ scenario }: Recording): boolean {
+  return scenario.role === "test";
+}
+
+/** Settles only if the scenario had to be ended. The runner can then go on to the next. */
+function timeOut(recording: Recording, milliseconds: number): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = real.setTimeout(() => {
+      if (recording.isEnding) return;
+      end(recording, { error: "it does not end", isTimeout: true });
+      resolve();
+    }, milliseconds);
+    recording.atEnd.set(timer, () => real.clearTimeout(timer));
   });
 }
 
@@ -158,7 +180,8 @@ function untilSettled(recording: Recording, run: () => unknown, controller: Cont
     );
 }
 
-function untilDone(recording: Recording, run: (args: unknown[]) => unknown, args: unknown[], at: number): unknown {
+function untilDone(recording: Recording, run: (args: unknown[]) => unknown, args: unknown[], at: number, isOver: Promise<void> | undefined): unknown {
+  isOver?.then(() => (args[at] as Callable)());
   const done = standInFor(args[at] as Callable, (real, [error]) => {
     // The runner goes on from here, and must not be taken for a part of this test.
     context.exit(() => settleAndEnd(recording, error ? { error } : undefined).then(() => real()));

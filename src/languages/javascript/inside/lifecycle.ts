@@ -29,6 +29,7 @@ export interface Parent {
 
 export interface Failure {
   error: unknown;
+  isTimeout?: true;
 }
 
 const LONGEST_READ_MS = 200;
@@ -95,7 +96,8 @@ function write(recording: Recording, outcome: Outcome, failure?: Failure): void 
   const draws = recording.draws + loadingDraws.digest;
   logWith(recording.observations, (digest) => ({
     ...{ ended: scenario.id, outcome, digest, ran: [...ran], isTimed, draws },
-    failure: failure && { message: firstLineOf(failure.error), step: { line: step.line, code: step.code } },
+    milliseconds: Math.ceil(real.milliseconds() - recording.beganAt),
+    failure: failure && { message: firstLineOf(failure.error), step: { line: step.line, code: step.code }, ...(failure.isTimeout && { isTimeout: true }) },
   }));
 }
 

@@ -3,7 +3,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { Boundary, Observation, Scenario, Step, Value } from "../../../compare/trace.js";
 import { hashOf } from "../../../util/hash.js";
-import { attempt } from "./patch.js";
+import { attempt, real } from "./patch.js";
 
 /** Of the observations of one name, so many are kept. Later ones are folded into a hash, until so many parts are read. */
 const MOST_KEPT = 200;
@@ -37,6 +37,7 @@ export class Recording {
   readonly atEnd = new Map<unknown, () => void>();
   /** The parts of values that are still being read, such as a response's body. */
   readonly unread = new Set<Promise<unknown>>();
+  readonly beganAt = real.milliseconds();
   step: Step;
   isTimed = false;
   /** Its own code has ended. A timer that fired now would do so in some runs and not in others. */

@@ -2,7 +2,10 @@
 
 import type { Place } from "../../../compare/change/place.js";
 import { type Both, onBoth, type Side, type SideName } from "../../../compare/side.js";
-import type { Trace } from "../../../compare/trace.js";
+import type { Scenario, Trace } from "../../../compare/trace.js";
+import type { EditSource } from "../../../scenarios/tests/variation.js";
+import { ChangeHints } from "../change/hints.js";
+import { editsOf } from "./vary/index.js";
 import type { CommandSpec } from "../../../manifest/schema.js";
 import type { RunPlan } from "../../../scenarios/tests/log.js";
 import type { Files, Staging, Suite } from "../../../scenarios/tests/suite.js";
@@ -15,6 +18,10 @@ import { buildForTests } from "./build.js";
 import { type TestScript, testCommand } from "./command.js";
 import { isMisfit } from "./misfit.js";
 import type { TestText } from "./test-text.js";
+
+/** V8's words for a value that is missing or of another type. They quote the program's own names. */
+const ENGINE_WORDS =
+  / is not (a function|a constructor|defined|iterable)|Cannot (read|set) propert|Cannot (destructure|convert undefined|use 'in')|ERR_INVALID_ARG_TYPE/;
 
 export interface SuiteOptions {
   /** The manifest's. */
@@ -47,6 +54,7 @@ export class JavaScriptSuite implements Suite {
   readonly places: readonly Place[];
   readonly #classes: ReturnType<typeof ownClasses>;
   #signatures: Set<string> | undefined;
+  #hints: ChangeHints | undefined;
 
   constructor(
     readonly scripts: Both<TestScript>,
@@ -95,19 +103,20 @@ export class JavaScriptSuite implements Suite {
     ]);
   }
 
-  select({ side, text, isObserved }: Staging, files: readonly string[]): Files {
+  select({ side, text, isObserved, variations = [] }: Staging, files: readonly string[]): Files {
     const script = this.scripts[side.name].text;
     const mayRemove = (path: string): boolean =>
       needsTestsInEveryFile(script) && !script.includes(path.replace(/.*\//, ""));
     const own = this.texts[text];
     return new Map([
       ...(isObserved ? own.instrumented(side.name, files) : []),
+      ...own.varied(side.name, variations),
       ...own.withOnly(side.name, files, mayRemove),
     ]);
   }
 
   command({ side, text, isObserved }: Staging, plan: RunPlan): ReturnType<Suite["command"]> {
-    const wantsExamples = this.options.wantsExamples && side.name === text && plan.only === undefined;
+    const wantsExamples = this.options.wantsExamples && side.name === text && !plan.only && !plan.variations;
     const full = {
       ...plan,
       isObserved,
@@ -117,6 +126,16 @@ export class JavaScriptSuite implements Suite {
       watched: this.change.watched,
     };
     return testCommand(side, this.scripts[side.name], full, this.texts[text].tables);
+  }
+
+  editsOf(text: SideName, { file, line }: Scenario): EditSource | undefined {
+    this.#hints ??= new ChangeHints(this.change);
+    const parsed = this.texts[text].parsed(file);
+    return parsed && editsOf(parsed, line, this.#hints);
+  }
+
+  isSenseless(trace: Trace): boolean {
+    return ENGINE_WORDS.test(JSON.stringify([trace.failure, trace.observations()]));
   }
 
   oldKey(): unknown {

@@ -10,7 +10,10 @@ import { digestOf } from "../../../util/hash.js";
 import type { SiteTable } from "../protocol.js";
 import { instrumentTest } from "./instrument/index.js";
 import type { Moves } from "./moves.js";
+import type { TitledVariation } from "../../../scenarios/tests/variation.js";
 import type { TestFiles } from "./test-files.js";
+import { TestFile } from "./vary/test-body.js";
+import { withVariations } from "./vary/write-variations.js";
 
 /** A test file goes by its path in the working tree, in either text. */
 export class TestText {
@@ -18,6 +21,8 @@ export class TestText {
   readonly tables = new Map<string, SiteTable>();
   readonly #functions = new Map<string, { text: string; nodes: Map<number, FunctionNode> }>();
   readonly #instrumented = new Map<string, string | undefined>();
+  readonly #latest = new Map<string, { text: string; code: string | undefined }>();
+  readonly #parsed = new Map<string, TestFile | undefined>();
   /** The files of tests that the change touches, as this text has them. */
   readonly #changed = new Map<string, Buffer>();
 
@@ -72,6 +77,26 @@ export class TestText {
     );
   }
 
+  /** Undefined where it does not parse. */
+  parsed(name: string): TestFile | undefined {
+    const { graph } = this.files;
+    const path = this.pathOf(name);
+    const isProjects = (specifier: string): boolean => graph.moduleOf(specifier, path) !== undefined;
+    if (!this.#parsed.has(name)) this.#parsed.set(name, TestFile.of(path, graph.textOf(path) ?? "", isProjects));
+    return this.#parsed.get(name);
+  }
+
+  /** The files of these variations, instrumented for a side. */
+  varied(side: SideName, variations: readonly TitledVariation[]): Files {
+    const staged = [...new Set(variations.map(({ test }) => test.file))].flatMap((name) => {
+      const [path, file] = [this.pathOf(name), this.parsed(name)];
+      const text = file && withVariations(file, variations.filter(({ test }) => test.file === name));
+      const code = text && this.#rewrite(path, side, text, `${keyOf(path)}-varied`);
+      return code ? [[this.moves.place(path, this.name, side), code] as const] : [];
+    });
+    return new Map(staged);
+  }
+
   /** Takes all other tests away from a side. One that something names must stay, and is emptied. */
   withOnly(side: SideName, tests: readonly string[], mayRemove: (path: string) => boolean): Files {
     const { files, moves } = this;
@@ -99,10 +124,17 @@ export class TestText {
   }
 
   #instrument(path: string, side: SideName): string | undefined {
+    const known = this.moves.isEmpty ? path : `${side} ${path}`;
+    if (!this.#instrumented.has(known))
+      this.#instrumented.set(known, this.#rewrite(path, side, this.files.graph.textOf(path) ?? "", keyOf(path)));
+    return this.#instrumented.get(known);
+  }
+
+  #rewrite(path: string, side: SideName, text: string, key: string): string | undefined {
     const { files, moves, name } = this;
-    const known = moves.isEmpty ? path : `${side} ${path}`;
-    if (this.#instrumented.has(known)) return this.#instrumented.get(known);
-    const [key, text] = [keyOf(path), files.graph.textOf(path) ?? ""];
+    const latest = this.#latest.get(key);
+    // Both sides run the same variations, one right after the other.
+    if (moves.isEmpty && latest?.text === text) return latest.code;
     const fileOf = (specifier: string): string | undefined =>
       specifier ? files.graph.moduleOf(specifier, path) : undefined;
     const respell = (specifier: string): string | undefined => {
@@ -114,7 +146,7 @@ export class TestText {
       this.tables.set(key, { file: this.nameOf(path), sites: result.sites });
       this.#functions.set(key, { text, nodes: result.functions });
     }
-    this.#instrumented.set(known, result?.code);
+    this.#latest.set(key, { text, code: result?.code });
     return result?.code;
   }
 }

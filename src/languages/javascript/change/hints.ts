@@ -1,0 +1,118 @@
+// The values that the changed code cares about: its own literals and options, and what its calls treat apart.
+
+import type { Node } from "@babel/types";
+import type { Place } from "../../../compare/change/place.js";
+import { SIDE_NAMES } from "../../../compare/side.js";
+import { isFunction, type Visit } from "../../../coverage/outline/syntax.js";
+import type { Random } from "../../../search/random.js";
+import { edgesOfCalls } from "../../../search/edge-values.js";
+import { literalsOf } from "../../../calls/trace/literals.js";
+import { varyText } from "../../../search/vary-text.js";
+import { Vocabulary } from "../../../search/vocabulary.js";
+import { nameOf } from "../source/declarations.js";
+import type { SourceFile, Token } from "../source/source-file.js";
+import { keyNameOf } from "../source/tokens.js";
+import { wordsOf } from "../tests/vary/literal-edits.js";
+import type { JavaScriptChange } from "./index.js";
+
+const FORGOTTEN_NUMBERS = [0, 0, 1, 2, -1, 0.5];
+/** The shares of new texts that come from each source. The rest are varied at random. */
+const TEXTS = { empty: 0.12, edge: 0.4, literal: 0.15 };
+/** Lines this near to a changed one count as changed, where no function is around them. */
+const NEAR_LINES = 3;
+
+export class ChangeHints {
+  /** The words in the names and strings of the changed lines. */
+  readonly words = new Set<string>();
+  /** Those in the names of the changed functions. */
+  readonly names = new Set<string>();
+  /** The options that the changed functions read. */
+  readonly options: string[];
+  readonly #visits: Visit[];
+  readonly #files: SourceFile[];
+  readonly #numbers: number[];
+  readonly #strings: string[];
+  readonly #edges: ((text: string) => string)[];
+  readonly #vocabularies = new WeakMap<Random, Vocabulary>();
+
+  constructor({ modules, sources, places }: JavaScriptChange) {
+    const changed = modules.flatMap(({ paths }) => {
+      const own = places.filter(({ path, kind, line }) => path === paths.new && kind === "code" && line !== undefined);
+      return SIDE_NAMES.flatMap((side) => sources[side].fileAt(paths[side]) ?? []).map((file) => ({ file, own }));
+    });
+    const tokens = changed.flatMap(({ file, own }) => file.tokens.filter((token) => own.some((place) => isAround(place, token))));
+    const nearest = changed.flatMap(({ file, own }) => file.tokens.filter(({ line }) => own.some((place) => place.line === line)));
+    this.#files = changed.map(({ file }) => file);
+    this.#visits = [...new Set(tokens.flatMap(({ visit }) => visit ?? []))];
+    for (const { visit, text } of nearest) for (const word of wordsOf(visit ? labelOf(visit.node) : text)) this.words.add(word);
+    for (const word of changed.flatMap(({ own }) => own.flatMap(({ group }) => wordsOf(group)))) this.names.add(word);
+    const literals = literalsOf(this.#visits);
+    this.options = [...new Set(literals.options.map(([name]) => name))];
+    this.#numbers = literals.numbers.map(([number]) => number);
+    this.#strings = literals.strings.map(([text]) => text);
+    this.#edges = edgesOfCalls(this.#visits.map(({ node }) => Object(node).name ?? Object(node).operator ?? ""));
+  }
+
+  numberFor(number: number, random: Random): number {
+    const near = this.#numbers.flatMap((each) => [each, each, each + 1, each - 1]);
+    const choices = [FORGOTTEN_NUMBERS, [number + 1, number - 1, -number, 2 * number], near];
+    return random.pickAmong(...choices.map((list) => list.filter((each) => each !== number)));
+  }
+
+  textFor(text: string, random: Random): string {
+    // Another path mostly finds no route, so only what follows it is varied.
+    const [, path = "", rest = text] = /^((?:https?:\/)?\/.*[/=])([^/=]*)$/.exec(text) ?? [];
+    const number = /^-?\d+(\.\d+)?$/.test(rest) ? Number(rest) : undefined;
+    if (random.chance(TEXTS.empty)) return path;
+    if (this.#edges.length > 0 && random.chance(TEXTS.edge)) return path + random.pick(this.#edges)(rest);
+    if (number !== undefined) return path + this.numberFor(number, random);
+    const lengths = this.#numbers.filter((each) => Number.isInteger(each) && each > 1 && each < 10_000);
+    const literals = [...this.#strings, ...lengths.map((length) => "x".repeat(length + random.pick([0, 0, 1, -1])))];
+    if (literals.length > 0 && random.chance(TEXTS.literal)) return path + random.pick(literals);
+    return path + varyText(rest, { vocabulary: this.#vocabularyOf(random), operands: [], otherText: () => text });
+  }
+
+  /** As source: what the changed code gives this option by default, or compares it with. */
+  valuesOf(option: string): string[] {
+    const literals = this.#files.flatMap(({ tokens }) =>
+      tokens.flatMap(({ visit }) => {
+        const { left, key } = Object(visit?.parent);
+        const isNamed = visit && visit.node !== (left ?? key) && labelOf(Object(left).property ?? left ?? key ?? {}) === option;
+        return isNamed && /^(String|Numeric|Boolean)Literal$/.test(visit.node.type) ? [Object(visit.node).value] : [];
+      }),
+    );
+    return literals.flatMap((value) => (typeof value === "boolean" ? [!value] : typeof value === "number" ? [0, 1, value + 1] : [value, ""])).map((value) => JSON.stringify(value));
+  }
+
+  /** The public methods of a changed class that need no argument. */
+  methodsOf(className: string): string[] {
+    const methods = this.#files.flatMap(({ tokens }) =>
+      tokens.flatMap(({ visit }) => {
+        const { kind, params, accessibility } = Object(visit?.node);
+        const isPublic = visit?.node.type === "ClassMethod" && kind === "method" && !/^pr/.test(accessibility ?? "");
+        const isOwn = isPublic && visit.above?.above && nameOf(visit.above.above) === className;
+        return isOwn && params.every((each: Node) => each.type === "AssignmentPattern" || Object(each).optional) ? (keyNameOf(visit.node) ?? []) : [];
+      }),
+    );
+    return [...new Set(methods)].filter((name) => !name.startsWith("_") && methods.indexOf(name) !== methods.lastIndexOf(name));
+  }
+
+  #vocabularyOf(random: Random): Vocabulary {
+    const vocabulary = this.#vocabularies.get(random) ?? new Vocabulary(random);
+    if (!this.#vocabularies.has(random)) vocabulary.add(literalsOf(this.#visits), () => true);
+    this.#vocabularies.set(random, vocabulary);
+    return vocabulary;
+  }
+}
+
+function isAround({ group, line = 0 }: Place, { within, line: own, visit }: Token): boolean {
+  if (within !== "") return within === group;
+  const isInSame = (at: Visit | undefined): boolean =>
+    at !== undefined && (isFunction(at.node) ? (at.node.loc?.start.line ?? 0) <= line && line <= (at.node.loc?.end.line ?? 0) : isInSame(at.above));
+  return Math.abs(own - line) <= NEAR_LINES || isInSame(visit);
+}
+
+function labelOf(node: Node): string {
+  const { name, value } = Object(node);
+  return typeof (name ?? value) === "string" ? (name ?? value) : "";
+}

@@ -1,0 +1,34 @@
+import type { Edit } from "../../../../scenarios/tests/variation.js";
+import type { Random } from "../../../../search/random.js";
+
+/** The edits of one kind in one place. */
+export interface WeightedEdits {
+  weight: number;
+  draw(random: Random): Edit;
+}
+
+/** How often each kind of edit is drawn, against a literal of the test's own. */
+export const WEIGHTS = {
+  literal: 1,
+  /** An object or a list has as many edits worth trying as several literals do. */
+  collection: 1.5,
+  /** Tests share their fixtures, so each gets its turns through the others too. */
+  inFixture: 0.4,
+  /** What the changed code names, or a call of a changed function, is far likelier to reach the mistake. */
+  namedByChange: 5,
+  /** Another delay mostly makes a test slow. */
+  delay: 0.2,
+  /** Without a step, a test mostly does less. */
+  droppedStep: 0.4,
+  /** State goes wrong on the second time. */
+  repeatedStep: 0.8,
+  swappedSteps: 0.3,
+  /** For all added steps together, however many a file offers. */
+  addedSteps: 3,
+
+  // These are shares, from 0 to 1.
+  addedOption: 0.5,
+  /** The others stay, as `undefined`, which spreading and defaults treat apart. */
+  droppedOption: 0.6,
+  repeatedWithOtherValue: 0.5,
+};

@@ -1,0 +1,50 @@
+// A test file with its variations, each as one more test beside the one that it was made from.
+
+import { type Edit, edited, type TitledVariation } from "../../../../scenarios/tests/variation.js";
+import { isCall, isPoll, namesIn } from "../instrument/vocabulary.js";
+import type { TestBody, TestFile } from "./test-body.js";
+
+export function withVariations(file: TestFile, variations: readonly TitledVariation[]): string {
+  const copies = variations.flatMap(({ test, edits, title }) => {
+    const body = file.tests.get(test.line);
+    const at = body?.statement.node.end ?? 0;
+    return body ? editAt(at, at, `;\n${copyOf(file, body, edits, title)}\n`) : [];
+  });
+  return edited(file.text, 0, file.text.length, copies);
+}
+
+/** An edited fixture that throws must not take the other tests with it. */
+function copyOf(file: TestFile, body: TestBody, edits: readonly Edit[], title: string): string {
+  const { statement, call, fixtures } = body;
+  const [name] = call.arguments;
+  const all = [...edits, ...withoutAssertions(file, body), editAt(name?.start, name?.end, JSON.stringify(title))];
+  const isFixtureEdited = edits.some(({ start }) => start < (statement.node.start ?? 0) || start > (statement.node.end ?? 0));
+  const parts = [...(isFixtureEdited ? fixtures : []), statement];
+  return `try{${parts.map(({ node }) => edited(file.text, node.start ?? 0, node.end ?? 0, all)).join(";\n")}}catch{}`;
+}
+
+/** They still run, since what they are about is observed. One in a poll decides how long that waits, and stays on. */
+function withoutAssertions(file: TestFile, { statement, fixtures }: TestBody): Edit[] {
+  return [statement, ...fixtures]
+    .flatMap((visit) => file.inside(visit))
+    .flatMap((visit) => {
+      const { node } = visit;
+      // As in supertest's `.expect(200)`.
+      if (node.type === "CallExpression" && node.callee.type === "MemberExpression" && isChainedExpectation(node))
+        return editAt(node.callee.object.end, node.end, "\n".repeat((node.loc?.end.line ?? 0) - (node.callee.object.loc?.end.line ?? 0)));
+      if (node.type !== "ExpressionStatement" || !file.isAssertion(node)) return [];
+      for (let at = visit.above; at; at = at.above) if (isCall(at.node) && isPoll(at.node)) return [];
+      return [editAt(node.start, node.start, "try{"), editAt(node.end, node.end, "}catch{}")];
+    });
+}
+
+function isChainedExpectation(call: TestBody["call"]): boolean {
+  const last = call.arguments.at(-1);
+  // A function at the end is called when the request is done.
+  const sendsRequest = last !== undefined && /Function|Identifier/.test(last.type) && call.arguments.length > 1;
+  return namesIn(call).at(-1) === "expect" && isCall(Object(call.callee).object) && !sendsRequest;
+}
+
+function editAt(start: number | null | undefined, end: number | null | undefined, text: string): Edit {
+  return { start: start ?? 0, end: end ?? 0, text, told: "" };
+}

@@ -1,0 +1,63 @@
+// A test with some edits to its text. A language proposes the edits, and runs the result as one more test.
+
+import type { Scenario } from "../../compare/trace.js";
+import type { Random } from "../../search/random.js";
+
+/** Offsets are those of the test's file. */
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+  /** Completes "the test, with …", as in `40 for 50`. */
+  told: string;
+  /** Edits in the same place that are nearer to the test as written, the nearest first. */
+  simpler?: readonly Edit[];
+}
+
+export interface Variation {
+  test: Scenario;
+  edits: readonly Edit[];
+}
+
+/** One as it is given to a runner. Its title is that of no other test. */
+export interface TitledVariation extends Variation {
+  title: string;
+  /** It is ended after this long. */
+  milliseconds: number;
+}
+
+/** The edits that one test allows. */
+export interface EditSource {
+  /** How likely its edits are to matter to the change, in any unit. It is 0 where there are none. */
+  promise: number;
+  draw(random: Random): Edit;
+}
+
+export function overlaps(one: Edit, other: Edit): boolean {
+  const [outer, inner] = one.end - one.start >= other.end - other.start ? [one, other] : [other, one];
+  const isInsertion = inner.start === inner.end;
+  return isInsertion ? outer.start < inner.start && inner.start < outer.end : outer.start < inner.end && inner.start < outer.end;
+}
+
+/** The part of a text from `start` to `end`, with those of the edits that lie in it. */
+export function edited(text: string, start: number, end: number, edits: readonly Edit[]): string {
+  const inside = edits.filter((edit) => edit.start >= start && edit.end <= end);
+  let [result, done] = ["", start];
+  for (const edit of inside.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    if (edit.start < done) continue;
+    result += text.slice(done, edit.start) + edit.text;
+    done = edit.end;
+  }
+  return result + text.slice(done, end);
+}
+
+/** The boldest cuts come first. */
+export function* smallerVariations({ test, edits }: Variation): Generator<Variation> {
+  for (const edit of edits.length > 1 ? edits : []) yield { test, edits: [edit] };
+  for (const at of edits.length > 2 ? edits.keys() : []) yield { test, edits: edits.toSpliced(at, 1) };
+  for (const [at, { simpler = [] }] of edits.entries()) for (const edit of simpler) yield { test, edits: edits.with(at, edit) };
+}
+
+export function keyOf({ test, edits }: Variation): string {
+  return JSON.stringify([test.file, test.line, edits.map(({ start, end, text }) => [start, end, text]).sort()]);
+}

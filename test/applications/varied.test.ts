@@ -1,0 +1,78 @@
+import { existsSync } from "node:fs";
+import { expect, test } from "vitest";
+import { temporaryFolder } from "../support/index.js";
+import { application } from "./support.js";
+
+const VARY = ["--runs", "1600", "--seed", "1"];
+
+const QUEUE = `
+exports.Queue = class {
+  #tasks = [];
+  add(id, { priority = 0 } = {}) { this.#tasks.push({ id, priority }); }
+  raise(id, priority) {
+    const at = this.#tasks.findIndex((task) => task.id === id);
+    if (at < 0) throw new Error("no such task");
+    this.#tasks[at] = { id, priority };
+  }
+  size() { return this.#tasks.length; }
+};\n`;
+
+const RUNNERS = {
+  "node --test": 'const test = require("node:test"); const assert = require("node:assert");\ntest("raises", () => {BODY assert.equal(queue.size(), 1);\n});',
+  jest: '\ntest("raises", () => {BODY expect(queue.size()).toBe(1);\n});',
+  "mocha queue.test.js": 'const assert = require("node:assert");\nit("raises", (done) => {BODY assert.equal(queue.size(), 1); done();\n});',
+  "tape queue.test.js": 'const test = require("tape");\ntest("raises", (t) => {BODY t.equal(queue.size(), 1); t.end();\n});',
+};
+const BODY = '\n  const queue = new (require("./queue.js").Queue)();\n  queue.add("a");\n  queue.raise("a", 2);\n';
+
+test.for(Object.entries(RUNNERS))("under %s, a repeated step shows state that was lost", async ([script, text]) => {
+  const { after } = application(script, { "queue.js": QUEUE, "queue.test.js": text.replace("BODY", BODY) });
+  const { verdict, differences } = await after([["queue.js", "[at] = { id, priority }", "[at] = { priority }"]], VARY);
+  expect(verdict).toBe("red");
+  expect(differences[0]).toMatchObject({
+    test: { file: "queue.test.js", title: "raises", variation: expect.stringMatching(/^`queue\.raise\(.*(again|`) before line \d$/) },
+    diff: expect.stringContaining("no such task"),
+  });
+});
+
+const SERVER = {
+  "app.js": `import express from "express";
+export const createApp = () => express().post("/files", (request, response) => {
+  const name = decodeURIComponent(request.get("x-name"));
+  if (name.length > 40) return response.sendStatus(422);
+  response.json({ name, at: Date.now() });
+});`,
+  "app.test.js": `import request from "supertest"; import { expect, test } from "vitest"; import { createApp } from "./app.js";
+const NAME = "notes";
+test("uploads", async () => {
+  const { body } = await request(createApp()).post("/files").set("x-name", NAME).expect(200);
+  expect(body.name).toBe("notes");
+});`,
+};
+
+test("values come from the changed code, a fixture is varied too, and a variation can earn a CLEAR", async () => {
+  const { after } = application("vitest run", SERVER, { type: "module" });
+  const variationsOf = async (from, to) => (await after([["app.js", from, to]], VARY)).differences.flatMap(({ test }) => test?.variation ?? []);
+  expect(await variationsOf("decodeURIComponent(", "(")).toContainEqual(expect.stringMatching(/%.* for "notes"$/));
+  expect(await variationsOf("> 40", ">= 40")).toEqual([expect.stringMatching(/^"x{30,}.* for "notes"$/)]);
+  expect(await after([["app.js", "40) return response.sendStatus(422)", "40) return response.sendStatus(400 + 22)"]], VARY)).toMatchObject({
+    verdict: "clear",
+    variations: expect.toSatisfy((count) => count > 20),
+  });
+});
+
+test("a varied test stays in its side, and one that waits for ever does not hold up the others", async () => {
+  const outside = temporaryFolder();
+  const source = `exports.save = async (isDry, isStuck) => {
+    if (isStuck) await new Promise(() => {});
+    try { if (!isDry) require("fs").writeFileSync(${JSON.stringify(outside.path("canary"))}, ""); } catch {}
+    return isDry ? 0 : 1 + 1;
+  };`;
+  const { after } = application("node --test", {
+    "save.js": source,
+    "save.test.js": 'require("node:test")("saves", async () => {\n  await require("./save.js").save(true, false);\n});',
+  });
+  const { differences } = await after([["save.js", "1 + 1", "3"]], VARY);
+  expect(differences[0].test.variation).toBe("false for true");
+  expect(existsSync(outside.path("canary"))).toBe(false);
+});
