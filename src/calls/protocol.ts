@@ -77,8 +77,11 @@ export interface Loaded {
   values: [specifier: string, paths: string[][]][];
 }
 
-/** Why an import failed: its code does not load, it tried what a call may not do, or `nativeOnly` ruled it out. */
-export type LoadReason = "broken" | "denied" | "needs-compiler";
+/**
+ * Why an import failed: its code does not load, it tried what a call may not do, a package that the project lists is not
+ * there, or `nativeOnly` ruled it out.
+ */
+export type LoadReason = "broken" | "denied" | "uninstalled" | "needs-compiler";
 
 /** A function that a module offers. */
 export interface Export {

@@ -43,9 +43,9 @@ const OBSERVED = {
   "pollute()": 'undefined adds to a built-in prototype "admin"',
   "id({}.admin)": "undefined",
   "tick()": "undefined",
-  'new Jar().add("a").size()': '1 leaves its object as { "items": [ "a", ], }',
+  'new Jar().add("a").size()': '1 leaves its object with { "items": [ "a", ], }',
   "new Jar().remove()":
-    'throws TypeError { "message": "remove is not a function", } leaves its object as { "items": [], }',
+    'throws TypeError { "message": "remove is not a function", } leaves its object with { "items": [], }',
   'new Response("body").text()': '"body" in a promise',
 };
 
@@ -88,7 +88,7 @@ const EFFECTS = `
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 export class Sum { total = 0; _steps = 0; #secret = 1; add(n) { this.total += n; this._steps++; } get twice() { return 2 * this.total; } }
-export const counter = { count: 0, reset() { this.count = 0; }, read() { return ++this.count > 0; } };
+export const counter = { name: "a", count: 0, set(n) { this.count = n; }, read() { return ++this.count > 0; } };
 export const tally = () => ({ seen: new Set(), add(key) { this.seen.add(key); } });
 export const refuse = async () => { throw 1; };
 export function* steps() { yield 1; return 2; }
@@ -102,9 +102,9 @@ export const state = () => [process.exitCode, process.env.DEBUG, process.env.TZ,
 `;
 /** What rules 2 see of each call, and what rules 3 add. */
 const PARTS = {
-  "new lib.Sum().add(2)": ["undefined", 'leaves its object as { "total": 2, "twice": 4, }'],
-  'lib.tally().add("a")': ["undefined", 'leaves its object as { "seen": Set { "a", }, }'],
-  "lib.counter.reset()": ["undefined", 'leaves its object as { "count": 0, }'],
+  "new lib.Sum().add(2)": ["undefined", 'leaves its object with { "total": 2, "twice": 4, }'],
+  'lib.tally().add("a")': ["undefined", 'leaves its object with { "seen": Set [ "a", ], }'],
+  "lib.counter.set(5)": ["undefined", 'leaves its object with { "count": 5, }'],
   "lib.refuse()": ["throws 1", "in a promise"],
   "lib.steps()": ["yields [ 1, ]", "then returns 2"],
   'lib.save("a")': ["undefined", 'leaves "$TMPDIR/job-XXXXXX/out.txt" with "a"'],
@@ -144,6 +144,6 @@ const BUILT = `class Store { rows = []; name = "a"; }
 test.for(["src/cart.ts", "dist/cart.mjs"])("TypeScript's private members are no state, in %s", async (path) => {
   const calls = `import { Cart } from "./${path}"; new Cart().add(2);`;
   expect(await hostFor({ "src/cart.ts": TYPED, "dist/cart.mjs": BUILT, "api.calls.js": calls }).texts()).toEqual([
-    'undefined leaves its object as { "store": { "name": "a", }, "total": 2, }',
+    'undefined leaves its object with { "store": { "name": "a", }, "total": 2, }',
   ]);
 });

@@ -25,7 +25,7 @@ test.for([
     "an import with no extension",
     ESM,
     { "index.js": importing("./util"), "util.js": UTIL },
-    /Cannot find module 'util'/,
+    /Cannot find module '.\/util'/,
   ],
   [
     "the same beside a test runner",
@@ -69,7 +69,7 @@ test.for([
     "an entry point that was renamed",
     BUNDLED,
     { "index.mjs": "export const f = () => 1;" },
-    /Cannot find module 'index.js'/,
+    /Cannot find module '.\/index.js'/,
   ],
   ["a style sheet with no bundler", ESM, { "index.js": 'import "./a.css";', "a.css": "" }, /Unknown file extension/],
   ["a style sheet that is gone", TS, { "index.ts": 'import "./a.css";' }, /Cannot find module/],
@@ -94,6 +94,11 @@ test.for([
 test("a subpath that is gone from exports is not taken for a file", async () => {
   const { host } = shop(ESM, { "index.js": "", "b.js": "export const f = () => 1;" }, {}, "shop/b");
   await expect(host.load()).rejects.toMatchObject({ from: "shop/b", reason: "broken" });
+});
+
+test.for([ESM, BUNDLED])("a package that is listed but not installed is no fault of the code", async (manifest) => {
+  const { host } = shop({ ...manifest, dependencies: { "@a/dep": "1" } }, { "index.js": importing("@a/dep/b") });
+  await expect(host.load()).rejects.toMatchObject({ from: "shop", reason: "uninstalled" });
 });
 
 const CLASSES = `const step = 10;

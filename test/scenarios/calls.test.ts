@@ -82,6 +82,14 @@ test("a call that exits fails alone, a lost export is behavior, and a load failu
   expectOutcome(await repo.json("record --preview"), "fix_probe", ["api"]);
 });
 
+test("a module that Node no longer loads is red", async () => {
+  const repo = await recorded(LIBRARY);
+  repo.write({ "text.js": LIBRARY["index.js"], "index.js": 'export * from "./text";' });
+  const reply = await repo.json("gate");
+  expect(reply).toMatchObject({ exit: 1, verdict: "red" });
+  expect(explanation(reply)).toContain("Cannot find module './text' imported from ./index.js");
+});
+
 const STATEFUL = "let last; export const split = (text) => last ?? text; export const upper = (text) => (last = text);";
 
 test("calls that depend on their order do not record, not even one at a time", async () => {

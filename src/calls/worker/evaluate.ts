@@ -60,7 +60,8 @@ export function evaluate(expression: Expression, scope: Scope, watcher: Argument
       if (!isGet(part.call) || part.isNew || Object(value) !== value) return value;
       const parts = partsOf(base);
       const start = parts.find(isName);
-      if (start && !scope.isPlatform(start.name)) watcher.calledOn(value as object, !parts.some(isCall));
+      const isShared = !parts.some(isCall);
+      if (start && !scope.isPlatform(start.name) && (isLast || !isShared)) watcher.calledOn(value as object, isShared);
       return value;
     };
     return invoke(part, baseValue, (argument, index) => {

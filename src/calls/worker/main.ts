@@ -16,6 +16,7 @@ import { confine, forbidReading } from "./guards.js";
 import { incidents, watchProcess } from "./incidents.js";
 import { Loader } from "./load.js";
 import { Importer, NeedsCompiler } from "./modules/importer.js";
+import { lacksInstall } from "./modules/toolchain.js";
 import { observeCall } from "./observe.js";
 import { runToEnd } from "./pending-work.js";
 import { pinGlobals, realNow } from "./pins.js";
@@ -103,7 +104,8 @@ async function loadStep<Value>(step: () => Promise<Value>, from?: string): Promi
   if ("returned" in settled) return settled.returned as Value;
   const said = clip(
     String(settled.thrown)
-      .replaceAll(`${setup.root}/`, "")
+      .replaceAll(`file://${setup.root}/`, "./")
+.replaceAll(`${setup.root}/`, "./")
       .split("\n")
       .slice(0, 2)
       .join(" ")
@@ -115,7 +117,10 @@ async function loadStep<Value>(step: () => Promise<Value>, from?: string): Promi
     return giveUp({ cause: said, remedy: "build it first" }, from, "needs-compiler");
   const isDenied = /^ERR_(DLOPEN_DISABLED|ACCESS_DENIED)$/.test(errorCode(settled.thrown) ?? "");
   if (isDenied) return giveUp({ cause: said, remedy: "the operator sets sandbox = false" }, from, "denied");
-  return giveUp({ cause: said, remedy: "fix that error, or install or build what is missing" }, from);
+  if (lacksInstall(settled.thrown, setup.top))
+    return giveUp({ cause: said, remedy: "install the project's packages" }, from, "uninstalled");
+  const upgrade = setup.rules < 3 ? "; an earlier vise loaded code that Node or the project's compiler refuses" : "";
+  return giveUp({ cause: said, remedy: `fix that error, or install or build what is missing${upgrade}` }, from);
 }
 
 function giveUp(

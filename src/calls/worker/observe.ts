@@ -23,6 +23,9 @@ interface Effects {
   surroundings: Surroundings;
 }
 
+/** For each object that calls share, the text of its public members before the first of them. */
+const firstStates = new WeakMap<object, Map<string, string>>();
+
 const NEVER_SETTLES: Problem = {
   kind: "hangs",
   cause: "it waits for a promise that nothing is left to settle",
@@ -56,8 +59,7 @@ class CallLog implements ArgumentWatcher {
   readonly #arguments: { value: unknown; place: string; before: string }[] = [];
   /** `after` is the time of a callback that came once the call had returned. */
   readonly #callbacks: { place: string; args: string; after: number | undefined }[] = [];
-  /** For each, whether it is shared. */
-  readonly #receivers = new Map<object, boolean>();
+  readonly #receivers = new Set<object>();
   #hasReturned = false;
   #isPromised = false;
   #standIns: Map<unknown, unknown> | undefined;
@@ -68,7 +70,11 @@ class CallLog implements ArgumentWatcher {
   ) {}
 
   calledOn(receiver: object, isShared: boolean): void {
-    this.#receivers.set(receiver, isShared || this.#receivers.get(receiver) === true);
+    if (!this.effects) return;
+    this.#receivers.add(receiver);
+    if (!isShared || firstStates.has(receiver)) return;
+    const members = Object.entries(this.effects.state.of(receiver) ?? {});
+    firstStates.set(receiver, new Map(members.map(([key, value]) => [key, this.#aside(value)])));
   }
 
   ended(value: unknown): void {
@@ -120,18 +126,23 @@ class CallLog implements ArgumentWatcher {
 
   #effects(settled: Settled): string {
     if (!this.effects) return "";
-    const { state, surroundings } = this.effects;
-    const changes = surroundings.takeChanges();
-    const result: unknown = Object(settled).returned;
-    // A shared object may hold a cache or a count of earlier calls. It is read after a method that has nothing else to show.
-    const isCommand = "returned" in settled && result === undefined;
-    const states = [...this.#receivers].flatMap(([receiver, isShared]) =>
-      receiver === result || (isShared && !isCommand) ? [] : (state.of(receiver) ?? []),
-    );
+    const changes = this.effects.surroundings.takeChanges();
+    const states = [...this.#receivers].flatMap((receiver) => this.#stateOf(receiver, settled) ?? []);
     return [
-      ...states.map((each) => `leaves its object as ${this.#aside(each)}`),
+      ...states.map((state) => `leaves its object with ${this.#aside(state)}`),
       ...changes.map(([words, value]) => `${words} ${this.#aside(value)}`),
     ].join("");
+  }
+
+  #stateOf(receiver: object, settled: Settled): object | undefined {
+    const first = firstStates.get(receiver);
+    if (Object(settled).returned === receiver) return undefined;
+    if (!first) return this.effects?.state.of(receiver);
+    // A shared object may hold a cache or a count of earlier calls. It is read after a method that has nothing else to show.
+    if (!("returned" in settled) || settled.returned !== undefined) return undefined;
+    const now = new Map(Object.entries(this.effects?.state.of(receiver) ?? {}));
+    const changed = [...new Set([...now.keys(), ...first.keys()])].filter((key) => this.#aside(now.get(key)) !== first.get(key));
+    return changed.length > 0 ? Object.fromEntries(changed.map((key) => [key, now.get(key)])) : undefined;
   }
 
   #main(prefix: string, value: unknown): string | Promise<string> {

@@ -4,6 +4,7 @@ import events from "node:events";
 import stream from "node:stream";
 import { types } from "node:util";
 import { sorted } from "../../text/order.js";
+import { isEsModule } from "./modules/namespace.js";
 import { privateMembersIn } from "./private-members.js";
 
 /** A getter may make a new object each time, which has that getter too. */
@@ -23,6 +24,8 @@ export class PublicState {
 
   /** A copy as plain data. Undefined where there is none, as for an array or an object of functions. */
   of(owner: object): object | undefined {
+    // What a module exports is read by calls of its own.
+    if (isEsModule(owner)) return undefined;
     if (typeof owner !== "function" && !isPlain(owner) && this.#classesOf(owner).length === 0) return undefined;
     const state = this.#copyMembers(owner, new Map(), 0);
     return Object.keys(state).length > 0 ? state : undefined;

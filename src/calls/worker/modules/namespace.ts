@@ -10,14 +10,14 @@ export function exportsAt(path: string, imported: unknown): Exports {
   return asModule(common ? common.exports : imported);
 }
 
-export function isEsModule(exports: unknown): exports is Exports {
+export function isEsModule(exports: unknown): boolean {
   return Object(exports).__esModule === true || Object(exports)[Symbol.toStringTag] === "Module";
 }
 
 /** `module.exports` is the default export, and its properties are the named ones. */
 function asModule(exports: unknown): Exports {
-  if (isEsModule(exports)) return exports;
   const members: Exports = Object(exports);
+  if (isEsModule(members)) return members;
   return new Proxy(
     {},
     {

@@ -1,7 +1,9 @@
 // What a project's packages say about how its code is loaded.
 
-import { dirname } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { isAmong } from "../../../model/paths.js";
+import { messageOf } from "../../../util/files.js";
 import { readPackage } from "../../../util/package-json.js";
 
 /** Test runners are not among them: they load the code for its tests, and not for its users. */
@@ -22,6 +24,15 @@ export function dependenciesAt(path: string, top: string): Record<string, unknow
 
 export function hasBundler(path: string, top: string): boolean {
   return Object.keys(dependenciesAt(path, top)).some((name) => BUNDLER.test(name));
+}
+
+/** Whether the error is for want of a package that the project lists, which is no fault of its code. */
+export function lacksInstall(error: unknown, top: string): boolean {
+  const message = messageOf(error);
+  const [, name] = /^Cannot find (?:package|module) '((?:@[^/']+\/)?[^./'][^/']*)/.exec(message) ?? [];
+  const [, importer] = /(?:imported from |Require stack:\n- )(.*)/.exec(message) ?? [];
+  if (name === undefined || importer === undefined || !(name in dependenciesAt(importer, top))) return false;
+  return !foldersAbove(importer, top).some((folder) => existsSync(join(folder, "node_modules", name)));
 }
 
 export function isOwnFile(path: string, top: string): boolean {
