@@ -21,7 +21,7 @@ async function seenIn(files, options = {}, name = "lib") {
   const { host, folder } = hostFor({ ...files, "api.calls.js": `import * as all from "${name}";` });
   const { root } = folder;
   const scope = { file: "api.calls.js", bindings: [], helpers: "" };
-  const subject = subjectOf(scope, (await host.load()).exports, ownFilesOf(root, host.options.scope));
+  const subject = subjectOf(scope, await host.load(), ownFilesOf(root, host.options.scope));
 
   const repo = project({ ...files, ".gitignore": "node_modules\n" });
   symlinkSync(PACKAGES, repo.path("node_modules"));

@@ -20,7 +20,7 @@ async function examples(source, files, exports) {
   }
   const entry = join(root, "index.ts" in files ? "index.ts" : "index.js");
   const scope = { file: "probes/api.calls.js", bindings: [], helpers: "" };
-  const subject = subjectOf(scope, [["my-lib", exports]], new Map([["my-lib", entry]]));
+  const subject = subjectOf(scope, { exports: [["my-lib", exports]], values: [] }, new Map([["my-lib", entry]]));
   const { calls, unwritable } = await source({ root, top: root, subject, folder: root });
   return { calls: calls.map((call) => printExpression(call)), unwritable };
 }
