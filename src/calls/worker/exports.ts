@@ -46,9 +46,13 @@ export function valuesOf(exports: object, state: PublicState): string[][] {
     if (Object(value) !== value) return [path];
     seen.add(value);
     const owner = value as object;
-    const isOpened =
+    const isWholeModule =
+      path.join() === "default" &&
+      Object.getPrototypeOf(owner) === Object.prototype &&
+      Object.keys(owner).every((key) => named.has(key));
+    const offersFunctions =
       typeof value === "function" || (isNamespace(value, path.length) && offersOf(owner).some(isFunction));
-    if (!isOpened) return [path];
+    if (!isWholeModule && !offersFunctions) return [path];
     const keys = path.length < DEEPEST ? state.keysOf(owner) : [];
     return keys.flatMap((key) => readMember(owner, key).flatMap(([, member]) => pathsIn([[...path, key], member])));
   };

@@ -105,7 +105,7 @@ async function loadStep<Value>(step: () => Promise<Value>, from?: string): Promi
   const said = clip(
     String(settled.thrown)
       .replaceAll(`file://${setup.root}/`, "./")
-.replaceAll(`${setup.root}/`, "./")
+      .replaceAll(`${setup.root}/`, "./")
       .split("\n")
       .slice(0, 2)
       .join(" ")

@@ -141,7 +141,9 @@ class CallLog implements ArgumentWatcher {
     // A shared object may hold a cache or a count of earlier calls. It is read after a method that has nothing else to show.
     if (!("returned" in settled) || settled.returned !== undefined) return undefined;
     const now = new Map(Object.entries(this.effects?.state.of(receiver) ?? {}));
-    const changed = [...new Set([...now.keys(), ...first.keys()])].filter((key) => this.#aside(now.get(key)) !== first.get(key));
+    const changed = [...new Set([...now.keys(), ...first.keys()])].filter(
+      (key) => this.#aside(now.get(key)) !== first.get(key),
+    );
     return changed.length > 0 ? Object.fromEntries(changed.map((key) => [key, now.get(key)])) : undefined;
   }
 
