@@ -99,7 +99,7 @@ async function runTraced(
   }
   noteOnFile(file, {
     failures: [...failures].map(([id, failure]) => ({ id, kind: "failed", ...failure })),
-    traced: strays.map(({ message }) => message),
+    traced: all.map(({ message }) => message),
     fault: fileNotesOf(file).fault ?? failedHook(file) ?? strayOutsideTests(file, all),
   });
 }

@@ -13,7 +13,7 @@ export interface Notes {
 /** A file's `meta.viseFile`: what came to light when its test had already been reported, or outside any test. */
 interface FileNotes {
   failures?: FailedAttempt[];
-  /** The messages of the uncaught errors whose test is known. */
+  /** The messages of the uncaught errors that are blamed on a test or on the file. */
   traced?: string[];
   fault?: Complaint | undefined;
 }

@@ -66,7 +66,7 @@ export function vitestHash({ root, config, env }: NonNullable<ManifestData["vite
   return definitionHash({ root, config, env: sortedMap(Object.entries(env)) });
 }
 
-/** For probe() blocks and matchers. Their options are frozen; their code is not, so that a rename can reach it. */
+/** For probe() blocks and matchers. Their code has a hash of its own, which older entries lack. */
 export function optionsHash({ deps = [], timeout, sortKeys, scrub = [], clock }: Partial<BlockOptions>): string {
   return definitionHash({
     timeout,

@@ -17,13 +17,16 @@ import { OWN_MODULES, vitestProject } from "../support/vitest.js";
 const fixture = (name: string) => new Folder(fileURLToPath(new URL(`../fixtures/${name}`, import.meta.url)));
 const stored = fixture("format-1");
 
-/** Recording again must succeed, and would write the stored lockfile but for the numbers of its rules and formats. */
+/** Recording again must succeed, and would write the stored lockfile but for the numbers of its rules and formats, and the hashes of code. */
 async function expectSameRecording(repo: Project, options?: RunOptions) {
   const before = JSON.parse(repo.read("vise.lock").replace(/"(value|thrown)\/1"/g, '"$1/3"'));
   expectOutcome(await repo.json("record --i-reviewed-the-diff", options), "green");
   // On another platform the fingerprint names that one, and nothing else may move.
   const { os, arch } = repo.lockfile().fingerprint;
-  const probes = Object.fromEntries(Object.entries(before.probes).map(([id, entry]) => [id, { ...entry, rules: 3 }]));
+  const { probes: now } = repo.lockfile();
+  const probes = Object.fromEntries(
+    Object.entries(before.probes).map(([id, entry]) => [id, { ...entry, rules: 3, code: now[id]?.code }]),
+  );
   expect(repo.lockfile()).toEqual({ ...before, probes, fingerprint: { ...before.fingerprint, os, arch } });
 }
 
@@ -49,6 +52,19 @@ test("a project that uses every feature gates green with the lock hash that vers
   ]);
 });
 
+test("the same project with every kind of probe of the second release gates green with the lock hash that it printed", async () => {
+  const repo = vitestProject({ ...fixture("every-feature").files(), ...fixture("every-feature-rules-2").files() });
+  const options = { env: { SHOP_REGION: "north" } };
+  expect(await repo.json("gate", options)).toMatchObject({
+    verdict: "green",
+    lock: "sha256:d988b5af8213606f5ec911d4d6ba4e582bf55fe032a41533e7495caab14a9d20",
+    counts: counts({ declared: 59, pass: 59 }),
+  });
+
+  repo.replace("app/results.js", "cents * 2", "cents * 3");
+  expectOutcome(await repo.json("gate", options), "behavior", ["api:prices(5)", "packages/web/results.test.js > prices"]);
+});
+
 test("what version 0.1.0 froze in ways that have since changed gates green with the same lock hash", async () => {
   const repo = vitestProject({
     ...fixture("rules-1-values").files(),
@@ -72,9 +88,10 @@ test("a manifest, lockfile and blobs of format 1 gate green, and would be record
   const repo = vitestProject(fixture("format-1/project").files());
   const { lock } = repo.journal().at(-1);
   expect(await repo.json("gate")).toMatchObject({ exit: 0, lock, counts: counts({ declared: 11, pass: 11 }) });
-  await expectSameRecording(repo);
-  repo.replace("values.test.js", "-0", "0");
+  repo.replace("values.test.js", "-0", "0 * 1");
   expectOutcome(await repo.json("gate"), "behavior", ["values.test.js > object"]);
+  repo.replace("values.test.js", "0 * 1", "-0");
+  await expectSameRecording(repo);
 });
 
 test("a journal of format 1 is read whole", () => {

@@ -53,13 +53,14 @@ test("under the reporter, other tools make a match green and a mismatch a matter
   const env = { fingerprint: ['cat "$HOME/version"'], on_mismatch: "replay" };
   const repo = vitestProject({
     "vise.toml": manifest({}, { vitest: {}, env }),
-    "a.test.js": testFile('probe("n", () => 41);'),
+    "a.test.js": testFile('import n from "./n.js"; probe("n", () => n);'),
+    "n.js": "export default 41;",
   });
   repo.home.write({ version: "v20" });
   await freeze(repo);
   repo.home.write({ version: "v22" });
   expect((await repo.report()).reply.verdict).toBe("green");
-  repo.replace("a.test.js", "41", "42");
+  repo.replace("n.js", "41", "42");
   const { reply, output } = await repo.report();
   expectFailures(reply, { "a.test.js > n": /^operator: .*v20.*v22/ });
   expect(output).toMatch(/BaselineError: .*v20.*v22/);

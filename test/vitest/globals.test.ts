@@ -26,6 +26,8 @@ test("blocks recorded under rules 1 stay green, and behave as in plain Node once
   // lib.js loads before vise does.
   expectVerdict(await repo.vitest("run --reporter=vise"), 0, "GATE GREEN — 5/5");
 
+  // Without the hash of its code, the edited block is judged by its result.
+  repo.replace("vise.lock", /^ *"code": .*\n/gm, "");
   repo.replace("plain.test.js", "AbortError", "TimeoutError");
   for (const pool of ["threads", "vmThreads"]) {
     repo.write({ "vitest.config.js": vitestConfig({ pool }) });

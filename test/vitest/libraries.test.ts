@@ -79,8 +79,7 @@ const VALUES = {
   ],
 };
 
-const probes = (side: number) =>
-  testFile(`
+const bodies = (side: number) => `
     ${Object.entries(IMPORTS)
       .map(([name, binding]) => `import ${binding} from "${name}";`)
       .join("\n")}
@@ -88,13 +87,17 @@ const probes = (side: number) =>
     const counter = (count) => createStore((set) => ({ count, add: () => set((s) => ({ count: s.count + 1 })) }));
     const cache = () => new LRUCache({ max: 3 });
     class Money { #cents; constructor(cents) { this.#cents = cents; } toJSON() { return this.#cents; } }
-    ${Object.entries(VALUES)
-      .map(([name, sides]) => `probe("${name}", () => ${sides[side]});`)
-      .join("\n")}`);
+    export default { ${Object.entries(VALUES)
+      .map(([name, sides]) => `"${name}": () => ${sides[side]}`)
+      .join(",\n")} };`;
+const PROBES = testFile(`
+  import bodies from "./bodies.js";
+  for (const [name, body] of Object.entries(bodies)) probe(name, body);`);
 
 test("the values of popular libraries record, are green when built another way, and are red on a change", async () => {
   const repo = vitestProject({
-    "values.test.js": probes(0),
+    "values.test.js": PROBES,
+    "bodies.js": bodies(0),
     "a.js": "export const a = 1; export function f() {}",
     "same.js": "export function f() {} export const a = 1;",
     "other.js": "export const a = 2; export function f() {}",
@@ -106,11 +109,11 @@ test("the values of popular libraries record, are green when built another way, 
   expectOutcome(recording, "green");
   expect(recording.notes.filter((note) => note.startsWith("froze Money by its public face only"))).toHaveLength(1);
 
-  repo.commit({ "values.test.js": probes(1) });
+  repo.commit({ "bodies.js": bodies(1) });
   const equal = await repo.vise("verify");
   expect(equal.exit, equal.output).toBe(0);
 
-  repo.write({ "values.test.js": probes(2) });
+  repo.write({ "bodies.js": bodies(2) });
   const changed = await repo.json("gate");
   expect(changed).toMatchObject({ classes: ["behavior"], counts: { declared: Object.keys(VALUES).length, pass: 0 } });
 });

@@ -29,7 +29,7 @@ test("a moved test file and a renamed suite are moves, and a regression among th
   expect(errorsIn(beside.output)).toEqual(["c.test.js > two: declared, but not in the baseline", MOVED]);
 
   const { review_diff } = await repo.json("record --preview");
-  expect(review_diff).toContain("c.test.js > two: moved (a.test.js → c.test.js); value changed");
+  expect(review_diff).toContain("c.test.js > two: moved (a.test.js → c.test.js); code changed; value changed");
   expect(review_diff).toContain(
     "3 probes moved (b.test.js > old → b.test.js > new, a.test.js → c.test.js): the same result",
   );

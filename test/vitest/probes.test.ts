@@ -4,11 +4,13 @@ import { expect, test } from "vitest";
 import { expectOutcome, freeze } from "../support/index.js";
 import { expectVerdict, recordedOnce, testFile, verdictLines, vitestProject } from "../support/vitest.js";
 
-const concurrent = (delays: Record<string, number>) =>
-  Object.entries(delays)
+/** Each ends sooner than the one before it. */
+const concurrent = (...names: string[]) =>
+  names
     .map(
-      ([name, delay]) => `test.concurrent("${name}", async ({ expect }) => {
-        await new Promise((resolve) => setTimeout(resolve, ${delay}));
+      (name) => `test.concurrent("${name}", async ({ expect }) => {
+        globalThis.delay = (globalThis.delay || 45) - 15;
+        await new Promise((resolve) => setTimeout(resolve, globalThis.delay));
         expect("${name}").toMatchBaseline();
       });`,
     )
@@ -63,7 +65,7 @@ const everyKind = recordedOnce({
     test("trees", async () => {
       for (const name of ${JSON.stringify([...TREES, "single.txt"])}) await expect(name).toMatchBaselineTree(name);
     });
-    ${concurrent({ a: 30, b: 15, c: 0 })}
+    ${concurrent("a", "b", "c")}
     describe("faked clock", () => {
       beforeEach(() => (vi.useFakeTimers({ now: 5000 }), () => vi.useRealTimers()));
       probe("advances", () => (vi.advanceTimersByTime(100), String(Date.now())));
@@ -87,7 +89,7 @@ test("every kind of probe is recorded under its id", async () => {
 test.for(["forks", "threads"])("on %s, a block has a fixed date and seed, and ordinary tests do not", async (pool) => {
   const repo = await everyKind();
   // Concurrent tests keep their own ids in any order.
-  repo.replace(KINDS, concurrent({ a: 30, b: 15, c: 0 }), concurrent({ c: 30, a: 0, b: 15 }));
+  repo.replace(KINDS, concurrent("a", "b", "c"), concurrent("c", "a", "b"));
   expectVerdict(await repo.vitest(`run --reporter=vise --pool=${pool}`), 0, "GATE GREEN — 23/23");
   expect(repo.home.lines("notes").map((line) => JSON.parse(line))).toEqual([
     { path: "cases/a.md", text: "first\n", size: 6 },

@@ -3,7 +3,7 @@ import { expect, inject, test } from "vitest";
 import { expectOutcome, freeze, manifest } from "../support/index.js";
 import { expectVerdict, recordedOnce, testFile, vitestConfig, vitestProject } from "../support/vitest.js";
 
-const render = (value: string) => testFile(`probe("page", { deps: ["word"] }, () => "${value}");`);
+const RENDER = testFile('import page from "./page.js"; probe("page", { deps: ["word"] }, () => page);');
 
 const region = (name: string, REGION: string) => ({ test: { name, include: ["region.test.js"], env: { REGION } } });
 const PROJECTS = ["packages/*", region("eu", "Europe"), region("us", "America")];
@@ -17,15 +17,17 @@ const monorepo = recordedOnce({
   word: "shared\n",
   "vitest.config.js": vitestConfig({ projects: PROJECTS }),
   "packages/web/vitest.config.js": vitestConfig({ name: "web", pool: "threads" }),
-  "packages/web/render.test.js": render("html"),
+  "packages/web/render.test.js": RENDER,
+  "packages/web/page.js": 'export default "html";',
   "packages/mail/vitest.config.js": vitestConfig({ name: "mail" }),
-  "packages/mail/render.test.js": render("text"),
+  "packages/mail/render.test.js": RENDER,
+  "packages/mail/page.js": 'export default "text";',
   "region.test.js": testFile('probe("region", () => process.env.REGION);'),
 });
 
 test("files of one name in two packages, and one file in two projects, have distinct ids, also from a subfolder", async () => {
   const repo = await monorepo();
-  repo.write({ "packages/web/render.test.js": render("text") });
+  repo.write({ "packages/web/page.js": 'export default "text";' });
   repo.replace("vitest.config.js", "America", "Europe");
   const reply = await repo.json("verify", { cwd: "packages/mail" });
   expectOutcome(reply, "behavior", ["packages/web/render.test.js > page", "region.test.js > region [us]"]);

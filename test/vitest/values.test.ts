@@ -27,19 +27,23 @@ const CHANGES = {
   "the end of a large value": ['"a".repeat(300000) + "1"', '"a".repeat(300000) + "2"'],
 };
 
-const probes = (side: 0 | 1) =>
-  testFile(`
-    const fail = (error) => { throw error; };
+const bodies = (side: 0 | 1) => `
+  const fail = (error) => { throw error; };
+  export default {
     ${Object.entries(CHANGES)
-      .map(([name, sides]) => `probe("${name}", () => ${sides[side]});`)
+      .map(([name, sides]) => `"${name}": () => ${sides[side]},`)
       .join("\n")}
-    probe("sorted keys", { sortKeys: true }, () => ${CHANGES["key order"][side]});
-    probe("stack", () => ${side ? '(function deeper() { fail(new Error("x")); })()' : 'fail(new Error("x"))'});
-    probe("cycle", () => { const ring = {}; ring.next = ring; return ring; });`);
+    "sorted keys": () => ${CHANGES["key order"][side]},
+    stack: () => ${side ? '(function deeper() { fail(new Error("x")); })()' : 'fail(new Error("x"))'},
+    cycle: () => { const ring = {}; ring.next = ring; return ring; },
+  };`;
+const PROBES = testFile(`
+  import bodies from "./bodies.js";
+  for (const [name, body] of Object.entries(bodies)) probe(name, { sortKeys: name === "sorted keys" }, body);`);
 
 test("every small change to a value is red, with a bounded diff, and nothing else is", async () => {
-  const repo = await freeze(vitestProject({ "v.test.js": probes(0) }));
-  repo.write({ "v.test.js": probes(1) });
+  const repo = await freeze(vitestProject({ "v.test.js": PROBES, "bodies.js": bodies(0) }));
+  repo.write({ "bodies.js": bodies(1) });
   const ids = Object.keys(CHANGES).map((name) => `v.test.js > ${name}`);
 
   const reply = await repo.json("verify");

@@ -59,7 +59,7 @@ export interface StatusReply extends Envelope {
     /** What git would leave out of a commit of the baseline, and the remedy. */
     ignored?: string;
   };
-  /** Test files with probes that differ from when the baseline was committed. Their code is not frozen. */
+  /** Test files with probes that differ from when the baseline was committed. Only a run can tell whose code that changed. */
   edited_probe_files?: string[];
   pending_proposals: number;
   proposal_error?: string;
