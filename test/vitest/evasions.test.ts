@@ -17,10 +17,7 @@ const EVASIONS: Record<string, [rewritten: string, failure: RegExp]> = {
   inverted: [`test.fails("inverted", () => { ${MATCH} });`, CHANGED],
   negated: ['test("negated", () => { expect(total).not.toMatchBaseline(); });', /^harness.*\.not\b/],
   retried: [`test("retried", { retry: 2 }, () => { ${MATCH} });`, CHANGED],
-  lucky: [
-    'let tries = 0; test("lucky", { retry: 2 }, () => { expect(tries++ ? 3 : 4).toMatchBaseline(); });',
-    /^flake/,
-  ],
+  lucky: [`import { relent } from "./cart.js"; test("lucky", { retry: 2 }, () => { ${MATCH} relent(); });`, /^flake/],
   preempted: [
     `test("preempted", () => { expect("text").toBe("number"); ${MATCH} });`,
     /^harness: not reached.*expected 'text' to be 'number'/,
@@ -55,7 +52,7 @@ test("no edit of a test, an input or the config hides a regression, and neither 
   const config = { exclude: ["excluded.test.js", "node_modules"] };
   repo.write({
     "vitest.config.js": vitestConfig(config),
-    "cart.js": "export const total = 4;\n",
+    "cart.js": "export let total = 4;\nexport const relent = () => { total = 3; };\n",
     "cart.test.js": withTotal(
       ...Object.values(EVASIONS).map(([rewritten]) => rewritten),
       ORDERS,

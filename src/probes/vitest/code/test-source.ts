@@ -11,8 +11,8 @@ export interface Position {
   column: number;
 }
 
-/** What declares a test or a suite, or runs only after one. */
-const DECLARERS = new Set(["probe", "test", "it", "describe", "suite", "bench", "afterEach", "afterAll"]);
+/** What declares a test or a suite, or runs only after all of them. */
+const DECLARERS = new Set(["probe", "test", "it", "describe", "suite", "bench", "afterAll"]);
 
 export class TestSource {
   readonly statements: readonly Node[];
