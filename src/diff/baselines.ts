@@ -1,10 +1,9 @@
-import { isCodeEdited } from "../verdict/drift.js";
 import { type Baseline, DISPUTED, type FrozenMetric, type FrozenProbe } from "../model/baseline.js";
 import { differences, NOTHING_OBSERVED, type Observation } from "../model/observation.js";
 import { changedKeys, everyKey } from "../text/order.js";
 import { listOf } from "../text/phrases.js";
 import { append } from "../util/lists.js";
-import { fingerprintChanges, protectedChanges } from "../verdict/drift.js";
+import { fingerprintChanges, isCodeEdited, protectedChanges } from "../verdict/drift.js";
 import { findMoves, type Move, routesOf } from "../verdict/moves.js";
 
 /** One difference between two baselines. */

@@ -18,7 +18,11 @@ function* items(array: unknown[], rules: RulesVersion): Iterable<Entry> {
     if (index > expected) yield `<${index - expected} empty>`;
     const descriptor = Object.getOwnPropertyDescriptor(array, index) ?? {};
     const read = (): unknown => readField(array, index, descriptor, rules);
-    yield { step: { via: "index", key: index }, label: visibility(descriptor) + lockOf(array, descriptor, rules), read };
+    yield {
+      step: { via: "index", key: index },
+      label: visibility(descriptor) + lockOf(array, descriptor, rules),
+      read,
+    };
     expected = index + 1;
   }
   if (array.length > expected) yield `<${array.length - expected} empty>`;

@@ -82,7 +82,13 @@ export function withoutBundlerMarks(className: string): string {
 }
 
 function prototypeChainOf(start: object | null): PrototypeChain {
-  const chain: PrototypeChain = { builtin: undefined, className: undefined, classes: [], inherited: new Map(), prototypes: [] };
+  const chain: PrototypeChain = {
+    builtin: undefined,
+    className: undefined,
+    classes: [],
+    inherited: new Map(),
+    prototypes: [],
+  };
   const getters = new Map<string | symbol, PropertyDescriptor>();
   for (let prototype = start; prototype !== null; prototype = Object.getPrototypeOf(prototype)) {
     if (types.isProxy(prototype)) throw opaque("an object that inherits from a Proxy");

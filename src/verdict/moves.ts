@@ -208,5 +208,9 @@ function resultOf({ exit, stdout, stderr, value, files, tree }: Observation): st
 }
 
 function wholeValueOf([, { source, runHash, deps, observation }]: [string, Entry]): string | undefined {
-  return source && observation?.value && JSON.stringify([source.file, source.project, runHash, [...deps], resultOf(observation)]);
+  return (
+    source &&
+    observation?.value &&
+    JSON.stringify([source.file, source.project, runHash, [...deps], resultOf(observation)])
+  );
 }

@@ -62,7 +62,10 @@ test("the same project with every kind of probe of the second release gates gree
   });
 
   repo.replace("app/results.js", "cents * 2", "cents * 3");
-  expectOutcome(await repo.json("gate", options), "behavior", ["api:prices(5)", "packages/web/results.test.js > prices"]);
+  expectOutcome(await repo.json("gate", options), "behavior", [
+    "api:prices(5)",
+    "packages/web/results.test.js > prices",
+  ]);
 });
 
 test("what version 0.1.0 froze in ways that have since changed gates green with the same lock hash", async () => {

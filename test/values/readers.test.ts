@@ -36,6 +36,14 @@ describe.each([
   const html = (source, state = {}) => Object.assign(box(source).firstChild, state);
   const shadowed = (source) => after(html("<p></p>"), (p) => (p.attachShadow({ mode: "open" }).innerHTML = source));
   const fragment = (...parts) => after(document.createDocumentFragment(), (made) => made.append(...parts));
+  test("the focus counts from rules 3 on", async () => {
+    const input = document.body.appendChild(html("<input>"));
+    const before = await flat(input);
+    input.focus();
+    expect(await flat(input)).toContain(".focused=true");
+    expect(await flat(input, { rules: 2 })).toBe(before);
+    input.remove();
+  });
   const page = (body) =>
     new window.DOMParser().parseFromString(
       `<!DOCTYPE html><html><head></head><body>${body}</body></html>`,

@@ -8,7 +8,10 @@ import { expectFailures, testFile, vitestConfig, vitestProject } from "../suppor
 function hashOf(marked: string, site: Partial<Site>): string {
   const pieces = marked.split("§");
   const calls = pieces.slice(1).map((_, index) => {
-    const lines = pieces.slice(0, index + 1).join("").split("\n");
+    const lines = pieces
+      .slice(0, index + 1)
+      .join("")
+      .split("\n");
     return { line: lines.length, column: (lines.at(-1) ?? "").length + 1 };
   });
   const isBlock = !marked.includes("toMatchBaseline");
@@ -124,7 +127,12 @@ test("an edited probe is drift in every face and pool, and a renamed or reformat
   repo.replace("a.test.ts", 'test(\n"matcher"', 'test("ordinary", () => {});\ntest("matcher"');
   expectOutcome(await repo.json("gate"), "green");
 
-  for (const [from, to] of [[2, 4], [4, 8], [7, 14]]) repo.replace("a.test.ts", `store(\n${from})`, `${to}`);
+  for (const [from, to] of [
+    [2, 4],
+    [4, 8],
+    [7, 14],
+  ])
+    repo.replace("a.test.ts", `store(\n${from})`, `${to}`);
   repo.replace("a.test.ts", "n: 6", "n: 9");
   repo.replace("helper.js", "run(2)", "4");
   const ids = ["save", "row 1", "helped", "matcher > #1", "later > #1"];

@@ -97,7 +97,10 @@ test("work that never ends fails its probe, unless the entry is older than that 
   const repo = await freeze(
     vitestProject({
       "lib.js": `${lib(false)}setInterval(() => {}, 1000);`,
-      "a.test.js": file('probe("endless", () => { if (broken) setInterval(() => {}, 50); });', 'probe("other", () => 1);'),
+      "a.test.js": file(
+        'probe("endless", () => { if (broken) setInterval(() => {}, 50); });',
+        'probe("other", () => 1);',
+      ),
     }),
   );
   repo.replace("lib.js", "= false", "= true");

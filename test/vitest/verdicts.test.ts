@@ -1,7 +1,14 @@
 // The reporter and `vise gate` are one judge, also for a caller whose zone and locale are not the stubs'.
 import { expect, test } from "vitest";
 import { expectOutcome, freeze } from "../support/index.js";
-import { expectFailures, expectVerdict, testFile, type VitestProject, vitestConfig, vitestProject } from "../support/vitest.js";
+import {
+  expectFailures,
+  expectVerdict,
+  testFile,
+  type VitestProject,
+  vitestConfig,
+  vitestProject,
+} from "../support/vitest.js";
 import { ordinaryTest, PRICE, shop } from "./shop.js";
 
 const TOKYO = { env: { TZ: "Asia/Tokyo", LANG: "de_DE.UTF-8" } };

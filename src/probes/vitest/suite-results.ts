@@ -99,7 +99,14 @@ export class SuiteResults {
       const { runHash, code, deps, noise } = observed[0];
       const observations = observed.map(({ observation }) => fromWire(observation));
       const rules = { scrub: noise?.scrub ?? [], sort: false };
-      this.probes.set(id, { id, kind: VITEST, runHash, deps: new Map(deps), source: { ...source, code }, noise: rules });
+      this.probes.set(id, {
+        id,
+        kind: VITEST,
+        runHash,
+        deps: new Map(deps),
+        source: { ...source, code },
+        noise: rules,
+      });
       this.runs.set(id, { ...judgeAttempts(this.recorded.get(id)?.observation, observations), own: noise?.own });
       // Attempts that disagree in one process are a flake, whatever its zone.
       if (observed.every(({ foreign }) => foreign) && this.runs.get(id)?.seen) this.foreign.add(id);

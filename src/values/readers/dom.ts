@@ -24,6 +24,7 @@ interface DomNode {
   namespaceURI: string | null;
   attributes: ArrayLike<DomNode>;
   shadowRoot: DomNode | null;
+  ownerDocument: { activeElement: unknown };
   content: DomNode;
   textContent: string;
   type: string;
@@ -136,6 +137,7 @@ function elementTag(element: DomNode, outer: string | null, view: View): Tag {
     ...(!isUsualNamespace && { namespaceURI }),
     ...formState(element),
     ...customState(element),
+    ...(view.place.rules > 2 && !view.isVisibleOnly && hasFocus(element) && { focused: true }),
   });
   const inner = localName === "foreignObject" ? HTML : namespaceURI;
   const isTemplate = localName === "template" && namespaceURI === HTML;
@@ -186,6 +188,11 @@ function formState(element: DomNode): Record<string, unknown> {
   if (element.localName === "option") compare("selected", element.getAttribute("selected") !== null);
   if (element.validity?.customError) compare("validationMessage", "");
   return state;
+}
+
+/** The body stands in while nothing has the focus. */
+function hasFocus(element: DomNode): boolean {
+  return element.localName !== "body" && element.ownerDocument.activeElement === element;
 }
 
 /** A custom element's public fields. On other elements, own properties are a framework's bookkeeping. */

@@ -49,7 +49,9 @@ function dataOf(value: object): EngineData | undefined {
 /** A baseline is committed, so it holds only a hash of the key. */
 function keyMembers(key: KeyObject): Member[] {
   const bytes = (): Buffer =>
-    key.type === "secret" ? key.export() : key.export({ format: "der", type: key.type === "public" ? "spki" : "pkcs8" });
+    key.type === "secret"
+      ? key.export()
+      : key.export({ format: "der", type: key.type === "public" ? "spki" : "pkcs8" });
   const digest = (): Verbatim => new Verbatim(`<sha256 ${createHash("sha256").update(bytes()).digest("hex")}>`);
   return [property("type", () => key.type), call("export", digest)];
 }

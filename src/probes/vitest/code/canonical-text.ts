@@ -6,7 +6,9 @@ import type { Node } from "@babel/types";
 export type Spelling = (node: Node) => "omitted" | number | undefined;
 
 /** The fields, besides nodes, that say what code does. A newer parser may add others. */
-const TELLING = new Set("type name value operator prefix computed async generator delegate await static kind pattern flags".split(" "));
+const TELLING = new Set(
+  "type name value operator prefix computed async generator delegate await static kind pattern flags".split(" "),
+);
 const TYPE_WRAPPER = /^(TS(As|Satisfies|NonNull|Instantiation)Expression|TSTypeAssertion)$/;
 
 export function withoutTypes(node: Node): Node {

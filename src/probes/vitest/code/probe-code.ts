@@ -93,7 +93,8 @@ class ProbeCode {
       const statements = parent.body.filter((statement) => this.source.visitOf(statement));
       const isSuite = parent.type === "Program" || statements.some((each) => this.source.declaresTests(each));
       if (isSuite) this.#add(...statements.filter((each) => each !== node && this.#isSetUp(each)));
-      else this.#add(...statements.slice(0, statements.indexOf(node as never)).flatMap((each) => this.#effectsOf(each)));
+      else
+        this.#add(...statements.slice(0, statements.indexOf(node as never)).flatMap((each) => this.#effectsOf(each)));
     } else if (isFunction(parent)) {
       this.#add(...parent.params);
     } else if (parent.type === "CallExpression" && this.#declares(parent)) {
@@ -106,7 +107,9 @@ class ProbeCode {
       this.#add(parent);
     } else {
       // The head of a loop or a condition, or the other operands. Its other branches are no concern of this probe.
-      const others = Object.values(parent).flatMap((field) => (typeof field === "object" && field !== null ? field : []));
+      const others = Object.values(parent).flatMap((field) =>
+        typeof field === "object" && field !== null ? field : [],
+      );
       this.#add(...others.filter((other) => other !== node && !/(Statement|Clause|Case)$/.test(other?.type)));
     }
   }
@@ -167,7 +170,8 @@ function unitAround(place: Visit): Visit {
 
 function callOf(node: Node): CallExpression | undefined {
   if (node.type === "ExpressionStatement") return callOf(node.expression);
-  if (node.type === "AwaitExpression" || node.type === "ReturnStatement") return node.argument ? callOf(node.argument) : undefined;
+  if (node.type === "AwaitExpression" || node.type === "ReturnStatement")
+    return node.argument ? callOf(node.argument) : undefined;
   return node.type === "CallExpression" ? node : undefined;
 }
 

@@ -6,7 +6,13 @@ import { types } from "node:util";
 import { contentsOf } from "../../../../values/internal-slots.js";
 import { pathText } from "../../../../values/path.js";
 import { resultOrThrow } from "../../../../values/properties.js";
-import { Chains, classNameOf, isErrorClass, type PrototypeChain, withoutBundlerMarks } from "../../../../values/prototype-chain.js";
+import {
+  Chains,
+  classNameOf,
+  isErrorClass,
+  type PrototypeChain,
+  withoutBundlerMarks,
+} from "../../../../values/prototype-chain.js";
 import { PLATFORM_READERS } from "../../../../values/readers/platform.js";
 import { integrity, type Place, type Shape, shapeOf } from "../../../../values/shape.js";
 import { plan } from "../plan.js";
