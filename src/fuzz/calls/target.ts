@@ -239,10 +239,8 @@ export class CallsTarget implements Target {
       const isTelling = keepsAll || Boolean(old.features ?? now.features);
       const [kept, most] = isTelling ? [this.#telling, MOST_TELLING] : [this.#others, MOST_OTHERS];
       // Two sides that fail alike, as for want of `window`, have compared nothing.
-      const counts =
-        comparison.verdict === "same" ||
-        (comparison.verdict === "differs" && differing.at(-1)?.isInContract && !now.problem);
-      if (counts && kept.length < most && !isWordedByEngine(old.text ?? "")) kept.push(call);
+      const counts = comparison.verdict === "same" ? !isWordedByEngine(old.text ?? "") : comparison.verdict === "differs";
+      if (counts && !now.problem && kept.length < most) kept.push(call);
       if (!isTelling) continue;
       // The sides number their sites alike, so the old one's features are set apart.
       const features = [...(now.features ?? []), ...(old.features ?? []).map((feature) => -feature)];
