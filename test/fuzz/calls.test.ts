@@ -149,6 +149,8 @@ test("an empty option that matters only beside a certain text is found, and shru
   const repo = library(source, 'link("docs", { style: "plain", anchor: "top" })');
   repo.replace("index.js", 'typeof anchor === "string"', "anchor");
   expect(inputsOf((await fuzzer(repo)()).differences)).toEqual([
+    // The old code has a branch for an anchor that is no string.
+    'link("", { anchor: 1 })',
     expect.stringMatching(/^link\("#.", \{ (style: "plain", )?anchor: "" \}\)$/),
   ]);
 });
