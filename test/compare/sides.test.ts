@@ -205,3 +205,12 @@ test("a side that is in use is neither shared nor pruned, and an old one is prun
   await sidesOf(repo);
   expect([second.old.top, second.new.top].map(existsSync)).toEqual([false, true]);
 });
+
+test("a submodule that the user has not fetched stays empty", async () => {
+  const [library, repo] = [withPackage(FILES), withPackage()];
+  repo.git("-c", "protocol.file.allow=always", "submodule", "add", "--quiet", library.root, "vendor");
+  repo.commit();
+  repo.git("submodule", "deinit", "--quiet", "vendor");
+  repo.write({ "a.txt": "a\n" });
+  expect(await printed((await sidesOf(repo)).old, "ls -A vendor | wc -l")).toBe("0\n");
+});

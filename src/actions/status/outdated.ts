@@ -1,5 +1,3 @@
-import type { Manifest } from "../../manifest/manifest.js";
-import { protectedFiles } from "../../manifest/operator-files.js";
 import type { Baseline, FrozenProbe } from "../../model/baseline.js";
 import { CURRENT_RULES } from "../../model/rules.js";
 import type { Probe } from "../../run/probe-kind.js";
@@ -23,12 +21,6 @@ export function outdatedProbes(
     ...older.filter(([id, entry]) => isObservedOtherwise(entry) || hasOtherInputs(id)).map(([id]) => id),
     ...[...afresh.keys()].filter((id) => !replayed.has(id)),
   ];
-}
-
-/** `@protect`, if a recording would protect files that the gate passes over. */
-export function outdatedProtection(root: string, manifest: Manifest, baseline: Baseline): string[] {
-  const [replayed, afresh] = [protectedFiles(root, manifest, baseline), protectedFiles(root, manifest)];
-  return afresh.hashes.size > replayed.hashes.size ? ["@protect"] : [];
 }
 
 function inputsDiffer(replayed: Probe | undefined, afresh: Probe | undefined): boolean {

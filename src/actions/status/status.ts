@@ -27,7 +27,7 @@ import { judge } from "../../verdict/judge.js";
 import { isOnlyMoved, MOVED } from "../../verdict/move-failures.js";
 import { RULINGS } from "../../verdict/precedence.js";
 import { openFlakes, rerunRefusal } from "../../verdict/rerun-limit.js";
-import { outdatedProbes, outdatedProtection } from "./outdated.js";
+import { outdatedProbes } from "./outdated.js";
 
 export type ProjectState =
   | "no-git"
@@ -144,7 +144,6 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
   const afresh = (): Results["probes"] => attempt(() => declareFor(manifest, new Map()), String) ?? probes;
   const outdated = [
     ...outdatedProbes(stored.baseline.probes, probes, afresh),
-    ...(attempt(() => outdatedProtection(project.root, manifest, stored.baseline), String) ?? []),
   ];
   if (outdated.length > 0) facts.lock.outdated = { count: outdated.length, ids: outdated.slice(0, MOST_DRIFT) };
   return compare(facts.lock, { project, manifest, probes, stored }, options);

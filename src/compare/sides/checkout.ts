@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameS
 import { dirname, join } from "node:path";
 import { plainlyIn } from "../../git/checkouts/disposable.js";
 import { StandaloneCheckout } from "../../git/checkouts/standalone.js";
-import { git, records } from "../../git/git.js";
+import { git, records, tryGit } from "../../git/git.js";
 import { CommandRunner } from "../../process/command-runner.js";
 import { runInstallStep } from "../../process/install-step.js";
 import { removeScratch } from "../../process/scratch.js";
@@ -74,6 +74,11 @@ export function isFinished(slot: string): boolean {
   return existsSync(join(slot, READY));
 }
 
+/** A user who has fetched none has no need of them. git marks such a submodule with a minus. */
+async function worksWithoutSubmodules(top: string): Promise<boolean> {
+  return /^(-.*\n)+$/.test((await tryGit(top, "submodule", "status")).stdout);
+}
+
 async function makeCheckout(slot: string, recipe: Recipe, around: Surroundings): Promise<Checkout> {
   const { project, packages, scratch, sandbox } = around;
   for (const name of [READY, ...readdirSync(slot)]) if (name !== MEMORY) removeScratch(join(slot, name));
@@ -81,7 +86,7 @@ async function makeCheckout(slot: string, recipe: Recipe, around: Surroundings):
   const files = new SideFiles(slot);
   const tree = await StandaloneCheckout.ofCommit(project, recipe.change.commit, files.top);
   const { top } = tree;
-  if (tree.lacksSubmodules && recipe.fetches) {
+  if (tree.lacksSubmodules && recipe.fetches && !(await worksWithoutSubmodules(project.top))) {
     const step = { run: "git submodule update --init --recursive", cwd: top };
     const remedy = "run that in your own checkout, or name another commit with --since REF";
     await withRunner(tree, around, (runner) => runInstallStep(runner, step, { name: recipe.name, remedy }));
