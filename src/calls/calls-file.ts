@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { ImportDeclaration, Node, Program, Statement } from "@babel/types";
+import type { BlockStatement, ImportDeclaration, LabeledStatement, Node, Program, Statement } from "@babel/types";
 import { isTypeOnly, parseProgram, variableOf, visitsIn } from "../coverage/outline/syntax.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import { decodeDocument, hasConflictMarkers } from "../text/document-text.js";
@@ -10,7 +10,7 @@ import { sorted } from "../text/order.js";
 import { ifPresent, messageOf } from "../util/files.js";
 import { hashOf, hexOf } from "../util/hash.js";
 import { append } from "../util/lists.js";
-import { type Expression, isAwait, isCode, isName, partsOf, printExpression } from "./expression.js";
+import { type Expression, isAwait, isCode, isName, isSteps, partsOf, printExpression, STEPS_LABEL, type Step, type Steps } from "./expression.js";
 import type { Binding, CallScope } from "./protocol.js";
 import { digestOf, readExpression } from "./read-expression.js";
 
@@ -58,14 +58,14 @@ export function parseCallsFile(path: string, text: string): CallsFile {
   const statements = program.body.map(withoutExport).filter((statement) => !isTypeOnly(statement));
   const sourceOf = sourceReader(text);
   const imports = statements.filter((statement) => statement.type === "ImportDeclaration");
-  const helpers = statements.filter(({ type }) => type !== "ImportDeclaration" && type !== "ExpressionStatement");
+  const helpers = statements.filter((each) => !/^(ImportDeclaration|ExpressionStatement)$/.test(each.type) && !isStepsBlock(each));
   const bindings = imports.flatMap(bindingsOf);
   const usesOf = usesReader([...bindings.map(definitionOfBinding), ...helpers.map(definitionOfHelper)]);
 
   const calls = new Map<string, WrittenCall>();
   for (const statement of statements) {
-    if (statement.type !== "ExpressionStatement") continue;
-    const read = readExpression(statement.expression, sourceOf);
+    if (statement.type !== "ExpressionStatement" && !isStepsBlock(statement)) continue;
+    const read = isStepsBlock(statement) ? readSteps(path, statement.body, sourceOf) : readExpression(statement.expression, sourceOf);
     // Every result is awaited.
     const expression = isAwait(read) ? read.await : read;
     const parts = partsOf(expression);
@@ -79,12 +79,29 @@ export function parseCallsFile(path: string, text: string): CallsFile {
 
 /** The call's own text, or its beginning and a hash where that is long or holds code. Stored ids depend on it. */
 export function nameOfCall(expression: Expression): string {
-  const text = printExpression(expression, ({ code, digest }) => (digest ? "…" : code));
+  const printed = printExpression(expression, ({ code, digest }) => (digest ? "…" : code));
+  const text = isSteps(expression) ? printed.replace(/\n */g, " ") : printed;
   const whole = printExpression(expression, ({ code, digest }) => digest ?? code);
-  if (text === whole && text.length <= LONGEST_NAME) return text;
+  if (printed === whole && text.length <= LONGEST_NAME) return text;
   const room = LONGEST_NAME - HASH_DIGITS - 3;
   const start = text.length > room ? `${text.slice(0, room).replace(/[\ud800-\udbff]$/, "")}…` : text;
   return `${start} #${hexOf(hashOf(whole)).slice(0, HASH_DIGITS)}`;
+}
+
+function isStepsBlock(statement: Statement): statement is LabeledStatement & { body: BlockStatement } {
+  return statement.type === "LabeledStatement" && statement.label.name === STEPS_LABEL && statement.body.type === "BlockStatement";
+}
+
+function readSteps(path: string, { body }: BlockStatement, sourceOf: (node: Node) => string): Steps {
+  const steps = body.map((statement): Step => {
+    if (statement.type === "ExpressionStatement") return { value: readExpression(statement.expression, sourceOf) };
+    const [only, ...others] = statement.type === "VariableDeclaration" ? statement.declarations : [];
+    if (only?.id.type === "Identifier" && only.init && others.length === 0)
+      return { name: only.id.name, value: readExpression(only.init, sourceOf) };
+    const cause = `${path}:${statement.loc?.start.line} is no step`;
+    throw new Refusal("manifest", forOperator(cause, "write an expression or `const NAME = …`, and move anything else into a helper"));
+  });
+  return { steps };
 }
 
 function parsed(path: string, text: string): Program {

@@ -3,7 +3,7 @@
 import { isIdentifier } from "../values/literals.js";
 
 /** Numbers are finite and not -0. The others, and `undefined`, are names or code. */
-export type Expression = string | number | boolean | null | Expression[] | Entries | Name | Code | Get | Call | Await;
+export type Expression = string | number | boolean | null | Expression[] | Entries | Name | Code | Get | Call | Await | Steps;
 
 export interface Entries {
   entries: [key: string, value: Expression][];
@@ -35,6 +35,20 @@ export interface Await {
   await: Expression;
 }
 
+/** Statements that share their variables. The first makes the object that the others work on. */
+export interface Steps {
+  steps: Step[];
+}
+
+export interface Step {
+  /** The variable that holds its value. */
+  name?: string;
+  value: Expression;
+}
+
+/** The label of a block of steps in a calls file. */
+export const STEPS_LABEL = "steps";
+
 export const UNDEFINED: Name = { name: "undefined" };
 
 const has =
@@ -48,6 +62,7 @@ export const isCode = has<Code>("code");
 export const isGet = has<Get>("get");
 export const isCall = has<Call>("call");
 export const isAwait = has<Await>("await");
+export const isSteps = has<Steps>("steps");
 
 export function numberExpression(value: number): Expression {
   if (Number.isFinite(value) && !Object.is(value, -0)) return value;
@@ -58,6 +73,7 @@ export function numberExpression(value: number): Expression {
 export function baseOf(expression: Expression): Expression | undefined {
   if (isCall(expression)) return expression.call;
   if (isGet(expression)) return expression.of;
+  if (isSteps(expression)) return expression.steps[0]?.value;
   return isAwait(expression) ? expression.await : undefined;
 }
 
@@ -69,6 +85,7 @@ export function partsOf(expression: Expression, parts: Expression[] = []): Expre
   const items = isCall(expression) ? expression.args : Array.isArray(expression) ? expression : [];
   for (const item of items) partsOf(item, parts);
   if (isEntries(expression)) for (const [, value] of expression.entries) partsOf(value, parts);
+  if (isSteps(expression)) for (const { value } of expression.steps.slice(1)) partsOf(value, parts);
   return parts;
 }
 
@@ -76,12 +93,13 @@ export function partsOf(expression: Expression, parts: Expression[] = []): Expre
 export function withParts(expression: Expression, change: (part: Expression) => Expression): Expression {
   if (Array.isArray(expression)) return expression.map(change);
   if (isEntries(expression)) return { entries: expression.entries.map(([key, value]) => [key, change(value)]) };
+  if (isSteps(expression)) return { steps: expression.steps.map((step) => ({ ...step, value: change(step.value) })) };
   if (isGet(expression)) return { ...expression, of: change(expression.of) };
   if (isCall(expression)) return { ...expression, call: change(expression.call), args: expression.args.map(change) };
   return isAwait(expression) ? { await: change(expression.await) } : expression;
 }
 
-/** JavaScript on one line, unless code in it has several. */
+/** JavaScript on one line, unless it has steps or code in it has several. */
 export function printExpression(expression: Expression, textOf = ({ code }: Code): string => code): string {
   const print = (part: Expression): string => printExpression(part, textOf);
   const printBase = (base: Expression, isConstructor = false): string => {
@@ -93,6 +111,10 @@ export function printExpression(expression: Expression, textOf = ({ code }: Code
   if (Array.isArray(expression)) return `[${expression.map(print).join(", ")}]`;
   if (isName(expression)) return expression.name;
   if (isCode(expression)) return textOf(expression);
+  if (isSteps(expression)) {
+    const lines = expression.steps.map(({ name, value }) => `  ${name ? `const ${name} = ` : ""}${print(value)};\n`);
+    return `${STEPS_LABEL}: {\n${lines.join("")}}`;
+  }
   if (isAwait(expression)) return `await ${printBase(expression.await)}`;
   if (isGet(expression)) {
     const { get, of } = expression;

@@ -26,6 +26,8 @@ export interface CallScope {
 
 export interface ValueSettings {
   sortKeys?: boolean;
+  /** Leaves out what a caller may not rely on, such as private members. A search reads those through the methods. */
+  isPublicOnly?: boolean;
   /** Only its `json` rules apply in the worker, as masks. */
   scrub?: readonly ScrubRule[];
   /** The module that `[values] serializers` names. */
@@ -119,7 +121,15 @@ export interface Problem {
   remedy: string;
 }
 
+/** A public method of a result, with the names of the parameters that it needs. */
+export interface Method {
+  name: string;
+  parameters: string[];
+}
+
 export interface Trace {
+  /** They come with new features. */
+  methods?: Method[];
   features?: number[];
   /** Pairs of unequal values that the call compared. They come with new features. */
   operands?: [string | number, string | number][];

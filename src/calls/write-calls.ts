@@ -8,7 +8,7 @@ import { ifPresent, writeWithFolders } from "../util/files.js";
 import { append } from "../util/lists.js";
 import { isIdentifier } from "../values/literals.js";
 import { parseCallsFile } from "./calls-file.js";
-import { type Expression, isCode, isName, partsOf, printExpression } from "./expression.js";
+import { type Expression, isCode, isName, isSteps, partsOf, printExpression } from "./expression.js";
 import type { Binding, CallScope } from "./protocol.js";
 
 const HEADER = "// Each statement below is one probe. `vise record` freezes what it returns or throws.\n";
@@ -50,7 +50,7 @@ function withCalls(text: string | undefined, scope: CallScope, groups: readonly 
       ? before.length
       : 0;
   const ended = (part: string): string => (part === "" || part.endsWith("\n") ? part : `${part}\n`);
-  const calls = groups.map((group) => `\n${group.map((call) => `${printExpression(call)};\n`).join("")}`).join("");
+  const calls = groups.map((group) => `\n${group.map((call) => `${printExpression(call)}${isSteps(call) ? "" : ";"}\n`).join("")}`).join("");
   const inOwnEndings = (added: string): string => (before.includes("\r\n") ? added.replaceAll("\n", "\r\n") : added);
   return ended(before.slice(0, at)) + inOwnEndings(imports) + ended(before.slice(at)) + inOwnEndings(calls);
 }

@@ -4,7 +4,11 @@ import {
   baseOf,
   type Call,
   type Expression,
+  isAwait,
   isCall,
+  isGet,
+  isSteps,
+  type Step,
   isCode,
   isEntries,
   isName,
@@ -34,13 +38,14 @@ export class Contract {
   readonly #places = new Map<string, Seen>();
   /** For each function, the fewest arguments that an example gives it. */
   readonly #fewest = new Map<string, number>();
+  readonly #guessed = new Set<string>();
 
   /** `guesses` rest on no type, so they count only in the places where no example has a value. */
   constructor(examples: readonly Expression[], guesses: readonly Expression[] = []) {
     this.texts = [...new Set(examples.flatMap((call) => partsOf(call).filter((part) => typeof part === "string")))];
     for (const calls of [examples, guesses]) {
       const settled = new Set([...this.#places.keys(), ...this.#fewest.keys()]);
-      for (const call of calls.flatMap(callsInChain)) {
+      for (const call of calls.flatMap(chainsOf).flatMap(callsInChain)) {
         const name = functionOf(call);
         if (!settled.has(name)) this.#fewest.set(name, Math.min(call.args.length, this.#fewest.get(name) ?? Infinity));
         for (const [index, value] of call.args.entries()) this.#learn(value, argumentPlace(name, index), settled);
@@ -48,12 +53,33 @@ export class Contract {
     }
   }
 
+  /** For a method that only a result has shown. The calls count only if nothing else says what it takes. */
+  guess(calls: readonly Call[]): void {
+    const name = functionOf(calls[0] ?? null);
+    if (this.#fewest.has(name)) return;
+    this.#guessed.add(name);
+    for (const { args } of calls) {
+      this.#fewest.set(name, args.length);
+      for (const [index, value] of args.entries()) this.#learn(value, argumentPlace(name, index), new Set());
+    }
+  }
+
+  /** Whether any of its arguments rests on no more than a parameter's name. */
+  isGuessed(expression: Expression): boolean {
+    return this.#guessed.size > 0 && chainsOf(expression).flatMap(callsInChain).some((call) => this.#guessed.has(functionOf(call)));
+  }
+
+  fewestOf(name: string): number {
+    return this.#fewest.get(name) ?? 0;
+  }
+
   allows(expression: Expression): boolean {
-    return callsInChain(expression).every((call) => {
+    const variables = isSteps(expression) ? expression.steps.map(({ name }) => name) : [];
+    return chainsOf(expression).flatMap(callsInChain).every((call) => {
       const name = functionOf(call);
       const fewest = this.#fewest.get(name) ?? Infinity;
       const isAllowed = (value: Expression, index: number): boolean =>
-        (index >= fewest && typeOf(value) === "undefined") || this.#allowsAt(value, argumentPlace(name, index));
+        (index >= fewest && typeOf(value) === "undefined") || (isName(value) && variables.includes(value.name)) || this.#allowsAt(value, argumentPlace(name, index));
       return call.args.length >= fewest && call.args.every(isAllowed);
     });
   }
@@ -93,6 +119,19 @@ export class Contract {
     }
     for (const [member, inner] of membersOf(value, place)) this.#learn(member, inner, settled);
   }
+}
+
+/** A step as if it were called straight on what the first step makes. */
+export function onStart(step: Expression, first: Step): Expression {
+  if (isName(step)) return step.name === first.name ? first.value : step;
+  if (isCall(step)) return { ...step, call: onStart(step.call, first) };
+  if (isGet(step)) return { ...step, of: onStart(step.of, first) };
+  return isAwait(step) ? onStart(step.await, first) : step;
+}
+
+function chainsOf(expression: Expression): Expression[] {
+  const [first, ...rest] = isSteps(expression) ? expression.steps : [];
+  return first ? [first.value, ...rest.map(({ value }) => onStart(value, first))] : [expression];
 }
 
 /** The calls that lead to the result, the last one first. Those inside arguments are not among them. */

@@ -1,6 +1,7 @@
 // Chooses the next inputs: it varies those that have led somewhere new.
 
-import type { Expression } from "../calls/expression.js";
+import { type Expression, isSteps } from "../calls/expression.js";
+import { Sequences } from "./sequences.js";
 import type { CallResult } from "../calls/protocol.js";
 import { append } from "../util/lists.js";
 import { type Contract, callsInChain, functionOf, isValue } from "./contract.js";
@@ -21,6 +22,8 @@ const LARGEST_PARENT = 6000;
 const LATEST = 12;
 /** The share of inputs that come from `emptied`, while there are any. */
 const EMPTIED_SHARE = 0.15;
+/** Of the inputs that are made from a call whose result has methods, the share that goes on to call those. */
+const SEQUENCE_SHARE = 0.5;
 
 export class Explorer {
   readonly vocabulary: Vocabulary;
@@ -28,6 +31,7 @@ export class Explorer {
   /** Every feature so far. */
   readonly seen = new Set<number>();
   readonly #random: Random;
+  readonly #sequences: Sequences;
   readonly #byFunction = new Map<string, Parent[]>();
   #parents: Parent[] = [];
   #favoured: Parent[] = [];
@@ -42,6 +46,7 @@ export class Explorer {
     this.#random = new Random(seed);
     this.vocabulary = new Vocabulary(this.#random);
     this.variator = new Variator(this.contract, this.vocabulary);
+    this.#sequences = new Sequences(this.variator);
   }
 
   get isEmpty(): boolean {
@@ -59,7 +64,8 @@ export class Explorer {
   }
 
   /** A favoured call is varied more often. */
-  keep(call: Expression, { operands = [], text }: CallResult, isFavoured = false): void {
+  keep(call: Expression, { operands = [], methods = [], text }: CallResult, isFavoured = false): void {
+    this.#sequences.learn(call, methods);
     if (isValue(call)) return void this.#values.push(call);
     const parent = { call, operands, size: JSON.stringify(call).length };
     if (this.#parents.length >= MOST_PARENTS || (parent.size > LARGEST_PARENT && this.#parents.length > 0)) return;
@@ -101,6 +107,8 @@ export class Explorer {
       const [one, other] = [random.pick(among), random.pick(among)];
       const parent = one.size <= other.size ? one : other;
       let { call } = parent;
+      if (isSteps(call) || (this.#sequences.continues(call) && random.chance(SEQUENCE_SHARE)))
+        return this.#sequences.vary(call, parent.operands);
       for (let changes = random.pick([1, 1, 1, 2, 2, 3, 5]); changes > 0; changes--)
         call = this.variator.vary(call, parent.operands);
       return call;

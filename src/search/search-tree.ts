@@ -24,6 +24,8 @@ export class SearchTree {
   readonly #hosts: CallHost[] = [];
   readonly #runners: CommandRunner[] = [];
   #isCutOff = false;
+  /** For a comparison. What is to be recorded must be read as a recording will. */
+  isPublicOnly = false;
 
   /** The side must be built. Trees of one `scratch` have the same empty home folder. */
   constructor(
@@ -49,7 +51,7 @@ export class SearchTree {
       isCutOff: () => this.#isCutOff,
       folder: join(this.folder, "calls"),
       env: { ...this.environment, ...spec?.env },
-      values: { sortKeys: spec?.sortKeys, scrub: spec?.scrub, serializers: this.manifest.values.serializers },
+      values: { sortKeys: spec?.sortKeys, scrub: spec?.scrub, serializers: this.manifest.values.serializers, isPublicOnly: this.isPublicOnly },
       ...more,
     });
     this.#hosts.push(host);

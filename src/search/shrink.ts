@@ -1,8 +1,8 @@
 // Makes an input as short as it can be while it still does what it was kept for.
 
-import { type Call, type Expression, isCall, isEntries, isGet, partsOf } from "../calls/expression.js";
+import { type Call, type Expression, isCall, isEntries, isGet, isName, isSteps, partsOf, type Step, type Steps } from "../calls/expression.js";
 import { withItemVaried } from "../util/lists.js";
-import { callsInChain } from "./contract.js";
+import { callsInChain, onStart } from "./contract.js";
 import { unlinked } from "./identity.js";
 import { replaced } from "./vary-call.js";
 
@@ -56,10 +56,25 @@ export async function shrinkAll<Input>(
 
 /** The boldest cuts come first. */
 export function* smallerCalls(expression: Expression): Generator<Expression> {
+  if (isSteps(expression)) return yield* smallerSteps(expression);
   const calls = callsInChain(expression);
   yield* calls.flatMap(({ args }) => partsOf(args).filter(isCall));
   for (const call of calls.slice(1, -1)) if (isGet(call.call)) yield replaced(expression, call, call.call.of);
   for (const call of calls) for (const smaller of smallerArguments(call)) yield replaced(expression, call, smaller);
+}
+
+function* smallerSteps({ steps: [first, ...rest] }: Steps): Generator<Expression> {
+  if (!first) return;
+  const used = new Set(rest.flatMap(({ value }) => partsOf(value).flatMap((part) => (isName(part) ? part.name : []))));
+  if (rest.length <= 1) yield rest[0] ? onStart(rest[0].value, first) : first.value;
+  for (const fewer of withoutRanges(rest)) if (fewer.length > 0) yield { steps: [first, ...fewer] };
+  if (rest.some(({ name }) => name !== undefined && !used.has(name)))
+    yield { steps: [first, ...rest.map((step) => (used.has(step.name ?? "") ? step : { value: step.value }))] };
+  const smallerStep = function* (step: Step): Generator<Step> {
+    for (const call of callsInChain(step.value))
+      for (const smaller of smallerArguments(call)) yield { ...step, value: replaced(step.value, call, smaller) };
+  };
+  for (const steps of withItemVaried([first, ...rest], smallerStep)) yield { steps };
 }
 
 function* smallerTexts(text: string): Generator<string> {

@@ -68,6 +68,13 @@ export class Variator {
     return replaced(expression, chosen, this.#call(chosen));
   }
 
+  /** Changes only the arguments of the chain's last call. */
+  varyLast(call: Call, operands: Operands): Call {
+    this.#whole = call;
+    this.#operands = operands;
+    return this.#call(call);
+  }
+
   #call(call: Call): Call {
     const random = this.#random;
     const { args } = call;

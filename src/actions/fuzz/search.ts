@@ -54,6 +54,7 @@ export async function searchInputs(sides: BuiltSides, search: Search): Promise<S
     changes,
   };
   search.opened.push(trees.old, trees.now);
+  for (const tree of [trees.old, trees.now]) tree.isPublicOnly = true;
   // In an application, calls of inner functions are made-up inputs already.
   const isAllVaried =
     plans.every(({ isInternal }) => isInternal) && manifest.probe.length === 0 && keptFindings(project.root).size === 0;

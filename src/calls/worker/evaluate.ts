@@ -7,6 +7,7 @@ import {
   isCode,
   isGet,
   isName,
+  isSteps,
   partsOf,
   printExpression,
 } from "../expression.js";
@@ -81,6 +82,7 @@ export function evaluate(expression: Expression, scope: Scope, watcher: Argument
       const plain = (inner: Expression): unknown => argumentValue(inner, undefined);
       return invoke(part, plain, plain);
     }
+    if (isSteps(part)) throw new TypeError("steps cannot be an argument");
     if (!isName(part) && !isCode(part)) {
       return Object.fromEntries(
         part.entries.map(([key, value]) => [key, argumentValue(value, place && `${place}.${key}`)]),

@@ -11,13 +11,13 @@ import { loadSerializers } from "../../values/serializer-module.js";
 import type { Batch, CallResult, LoadReason, Problem, WorkerSetup } from "../protocol.js";
 import { receive, send } from "./channel.js";
 import type { Scope } from "./evaluate.js";
-import { functionsOf, valuesOf } from "./exports.js";
+import { functionsOf, methodsOfResult, valuesOf } from "./exports.js";
 import { confine, forbidReading } from "./guards.js";
 import { incidents, watchProcess } from "./incidents.js";
 import { Loader } from "./load.js";
 import { Importer, NeedsCompiler } from "./modules/importer.js";
 import { lacksInstall } from "./modules/toolchain.js";
-import { observeCall } from "./observe.js";
+import { latest, observeCall } from "./observe.js";
 import { runToEnd } from "./pending-work.js";
 import { pinGlobals, realNow } from "./pins.js";
 import { PublicState } from "./public-state.js";
@@ -55,7 +55,9 @@ send({
   },
 });
 // Entries of rules 2 have none of the parts that these give.
-const effects = setup.rules > 2 ? { state, surroundings: new Surroundings() } : undefined;
+const effects = setup.rules > 2 ? { state, surroundings: new Surroundings(), isPublicOnly: setup.values.isPublicOnly ?? false } : undefined;
+for (const exports of loader.modules.values())
+  for (const { path } of functionsOf(exports)) state.exported.add(path.reduce<unknown>((owner, key) => Object(owner)[key], exports));
 
 for (let batch = receive<Batch>(); batch; batch = receive()) await answer(batch);
 exit();
@@ -65,7 +67,9 @@ async function answer({ calls, isCareful, tracing }: Batch): Promise<void> {
   let answeredAt = realNow();
   for (const [index, call] of calls.entries()) {
     const observe = (): Promise<CallResult> => observeCall(call, scope, options, effects);
-    results.push(await (tracer ? tracer.trace(observe, tracing) : observe()));
+    const result = await (tracer ? tracer.trace(observe, tracing) : observe());
+    const methods = result.features && tracing?.report === "new" ? methodsOfResult(latest.value, state) : [];
+    results.push(methods.length > 0 ? { ...result, methods } : result);
     if (counter) send({ counted: await counter.take(), isLoading: false });
     if (!isCareful && index < calls.length - 1 && realNow() - answeredAt < ANSWER_MS) continue;
     sendTracedFiles();

@@ -4,7 +4,8 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { types } from "node:util";
 import { type SerializeOptions, serializeAfter, Unserializable } from "../../values/serialize.js";
-import type { Expression } from "../expression.js";
+import { type Expression, isSteps, type Steps } from "../expression.js";
+import { StepsRun } from "./steps.js";
 import type { CallResult, Problem } from "../protocol.js";
 import { type ArgumentWatcher, evaluate, type Scope } from "./evaluate.js";
 import { forbidden } from "./guards.js";
@@ -21,7 +22,11 @@ const MOST_CALLBACKS = 1000;
 interface Effects {
   state: PublicState;
   surroundings: Surroundings;
+  isPublicOnly: boolean;
 }
+
+/** What the latest call gave. */
+export const latest: { value: unknown } = { value: undefined };
 
 /** For each object that calls share, the text of its public members before the first of them. */
 const firstStates = new WeakMap<object, Map<string, string>>();
@@ -41,7 +46,8 @@ export async function observeCall(
   forgetIncidents();
   resetPins();
   const log = new CallLog(options, effects);
-  const settled = await runToEnd(() => evaluate(expression, scope, log));
+  const settled = await runToEnd(() => (isSteps(expression) ? log.runSteps(expression, scope) : evaluate(expression, scope, log)));
+  latest.value = Object(settled).returned;
   // Reading the result may run the program's code, and a body or an iterator has to be waited for.
   const written = settled && (await runToEnd(() => log.textOf(settled)));
   const problem = incidents.problem ?? deniedAccess(settled) ?? (written ? problemOf(written) : NEVER_SETTLES);
@@ -60,6 +66,7 @@ class CallLog implements ArgumentWatcher {
   /** `after` is the time of a callback that came once the call had returned. */
   readonly #callbacks: { place: string; args: string; after: number | undefined }[] = [];
   readonly #receivers = new Set<object>();
+  #steps: StepsRun | undefined;
   #hasReturned = false;
   #isPromised = false;
   #standIns: Map<unknown, unknown> | undefined;
@@ -68,6 +75,11 @@ class CallLog implements ArgumentWatcher {
     readonly options: SerializeOptions,
     readonly effects: Effects | undefined,
   ) {}
+
+  runSteps(steps: Steps, scope: Scope): Promise<void> {
+    this.#steps = new StepsRun(scope, this, (value) => this.#aside(this.effects?.state.viewOf(value) ?? value));
+    return this.#steps.run(steps);
+  }
 
   calledOn(receiver: object, isShared: boolean): void {
     if (!this.effects) return;
@@ -89,7 +101,7 @@ class CallLog implements ArgumentWatcher {
   callback(original: () => unknown, place: string): unknown {
     const apply = (real: () => unknown, self: unknown, args: unknown[]): unknown => {
       if (this.#callbacks.length < MOST_CALLBACKS)
-        this.#callbacks.push({ place, args: this.#aside(args), after: this.#hasReturned ? elapsed() : undefined });
+        this.#callbacks.push({ place, args: this.#aside(args), after: this.#hasReturned || (this.#steps && elapsed() > 0) ? elapsed() : undefined });
       return Reflect.apply(real, self, args);
     };
     // A listener that is added and then removed must be the same function both times.
@@ -99,6 +111,11 @@ class CallLog implements ArgumentWatcher {
   }
 
   textOf(settled: Settled): string | Promise<string> {
+    if (this.#steps) {
+      const { object, text } = this.#steps;
+      if (Object(object) === object) this.#receivers.add(object as object);
+      return text + this.#rest() + this.#effects(settled);
+    }
     const main = "thrown" in settled ? this.#main("throws ", settled.thrown) : this.#returned(settled.returned);
     const whole = (text: string): string => text + this.#manner(settled) + this.#rest() + this.#effects(settled);
     return typeof main === "string" ? whole(main) : main.then(whole);
@@ -152,8 +169,12 @@ class CallLog implements ArgumentWatcher {
       for (const phrase of blindSpots) this.blindSpots.add(phrase);
       return text;
     };
-    const written = serializeAfter(prefix, value, this.options);
+    const written = serializeAfter(prefix, this.#seen(value), this.options);
     return written instanceof Promise ? written.then(take) : take(written);
+  }
+
+  #seen(value: unknown): unknown {
+    return this.effects?.isPublicOnly ? this.effects.state.viewOf(value) : value;
   }
 
   #rest(): string {
@@ -177,7 +198,7 @@ class CallLog implements ArgumentWatcher {
   /** A value beside the result. It is never used up or waited for, and what cannot be seen of it is no reason to fail. */
   #aside(value: unknown): string {
     try {
-      const written = serializeAfter("", value, this.options);
+      const written = serializeAfter("", this.#seen(value), this.options);
       if (!(written instanceof Promise)) return written.text;
       written.catch(() => {});
     } catch (error) {

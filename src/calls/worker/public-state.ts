@@ -14,7 +14,11 @@ const DEEPEST = 200;
 
 const PLATFORM = [globalThis, stream, events];
 
+const [MOST_VIEWED, MOST_WITH_GETTERS, MOST_ITEMS] = [10_000, 50, 1000];
+
 export class PublicState {
+  /** The classes that a caller can name. */
+  readonly exported = new Set<unknown>();
   readonly #isPrivate: (className: string, member: string) => boolean;
   readonly #platform = new Map<object, boolean>();
 
@@ -37,12 +41,53 @@ export class PublicState {
     const getters = (hasGetters ? classes : []).flatMap((prototype) =>
       Object.entries(Object.getOwnPropertyDescriptors(prototype)).flatMap(([key, { get }]) => (get ? key : [])),
     );
-    const names = typeof owner === "function" ? [owner.name] : classes.map(nameOf);
-    const isPublic = (key: string): boolean =>
-      !key.startsWith("_") && !names.some((name) => this.#isPrivate(String(name), key));
     // Node's streams have members of their own, which differ between its versions.
     const own = Object.keys(owner).filter((key) => !(owner instanceof stream && key === "allowHalfOpen"));
-    return sorted([...new Set([...own, ...getters])].filter(isPublic));
+    return sorted([...new Set([...own, ...getters])].filter((key) => this.isPublic(owner, key)));
+  }
+
+  isPublic(owner: object, key: string): boolean {
+    const names = typeof owner === "function" ? [owner.name] : this.#classesOf(owner).map(nameOf);
+    return !key.startsWith("_") && !names.some((name) => this.#isPrivate(String(name), key));
+  }
+
+  /**
+   * A result in which each object with methods is only what a caller may rely on, whether a class or closures made it.
+   * What holds no such object is returned itself.
+   */
+  viewOf(value: unknown, seen = new Map<unknown, unknown>()): unknown {
+    if (typeof value !== "object" || value === null || types.isNativeError(value) || seen.size > MOST_VIEWED) return value;
+    if (seen.has(value)) return seen.get(value);
+    const classes = this.#classesOf(value);
+    const isData = classes.length === 0 && (Array.isArray(value) || isPlain(value));
+    const entries = isData ? Object.entries(Object.getOwnPropertyDescriptors(value)) : [];
+    const hasMethods = !Array.isArray(value) && entries.some(([, field]) => typeof field.value === "function");
+    if (hasMethods || (classes.length > 0 && Object.getPrototypeOf(classes.at(-1)) === Object.prototype && !(Symbol.toStringTag in value)))
+      return this.#instanceView(value, classes, seen);
+    seen.set(value, value);
+    const views = entries.map(([key, field]) => [key, field, this.viewOf(field.value, seen)] as const);
+    if (views.every(([, field, view]) => Object.is(view, field.value))) return value;
+    const copy = Array.isArray(value) ? [] : Object.create(Object.getPrototypeOf(value));
+    for (const [key, field, view] of views) Object.defineProperty(copy, key, "value" in field ? { ...field, value: view } : field);
+    seen.set(value, copy);
+    return copy;
+  }
+
+  #instanceView(owner: object, classes: readonly object[], seen: Map<unknown, unknown>): object {
+    const view = {};
+    seen.set(owner, view);
+    const add = (key: string, read: () => unknown): void => put(view, key, this.viewOf(attempted(read), seen));
+    const named = classes.filter(({ constructor: owner }) => this.exported.has(owner)).map(nameOf);
+    if (named.length > 0) put(view, "instanceof", named.join(", "));
+    // A getter may make a new instance each time.
+    for (const key of this.keysOf(owner, seen.size < MOST_WITH_GETTERS))
+      if (typeof memberOf(owner, key) !== "function") add(key, () => Reflect.get(owner, key));
+    for (const key of ["toJSON", "toString", "valueOf"]) {
+      const method: unknown = Reflect.get(owner, key);
+      if (typeof method === "function" && method !== Reflect.get(Object.prototype, key)) add(`${key}()`, () => method.call(owner));
+    }
+    if (Symbol.iterator in owner && !("next" in owner)) add("yields", () => firstItemsOf(owner as Iterable<unknown>));
+    return view;
   }
 
   #copyMembers(owner: object, copies: Map<object, unknown>, depth: number): object {
@@ -100,6 +145,12 @@ export class PublicState {
   }
 }
 
+function firstItemsOf(iterable: Iterable<unknown>): unknown[] {
+  const items: unknown[] = [];
+  for (const item of iterable) if (items.push(item) === MOST_ITEMS) break;
+  return items;
+}
+
 function nameOf(prototype: object): string {
   return String(Object.getOwnPropertyDescriptor(prototype, "constructor")?.value?.name ?? "");
 }
@@ -109,8 +160,12 @@ function isPlain(value: object): boolean {
 }
 
 function memberOf(owner: object, key: string): unknown {
+  return attempted(() => Reflect.get(owner, key));
+}
+
+function attempted(read: () => unknown): unknown {
   try {
-    return Reflect.get(owner, key);
+    return read();
   } catch {
     return "<reading it throws>";
   }

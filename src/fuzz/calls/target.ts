@@ -25,7 +25,7 @@ import { countOf } from "../../text/phrases.js";
 import { digestOf } from "../../util/hash.js";
 import type { Finding, Sides, Target } from "../target.js";
 import { aimAt } from "./aim.js";
-import { type Cleaners, compareResults } from "./compare.js";
+import { type Cleaners, type Comparison, compareResults } from "./compare.js";
 import { confirm } from "./confirm.js";
 import { withoutFileIdentity } from "./file-stats.js";
 import { bySize, explains, type Suspect, Suspects, sizeOf } from "./suspects.js";
@@ -208,6 +208,12 @@ export class CallsTarget implements Target {
     return answered;
   }
 
+  /** A guess on which the old code fails in the engine's words was of the wrong type, and is as good as not made. */
+  #compare(call: Expression, old: CallResult, now: CallResult): Comparison {
+    const isWrongGuess = isWordedByEngine(old.text ?? "") && this.#explorer.contract.isGuessed(call);
+    return isWrongGuess ? { verdict: "cut-off" } : compareResults(old, now, this.#cleaners);
+  }
+
   #aim(): void {
     const [old, now] = [[...this.#workers.hosts[0].traced.values()], [...this.#workers.hosts[1].traced.values()]];
     const aimed = aimAt(now, old);
@@ -230,7 +236,7 @@ export class CallsTarget implements Target {
     const differing: Omit<Suspect, "features">[] = [];
     for (const [at, call] of calls.entries()) {
       const [old, now] = [olds[at] as CallResult, nows[at] as CallResult];
-      const comparison = compareResults(old, now, this.#cleaners);
+      const comparison = this.#compare(call, old, now);
       if (comparison.verdict === "cut-off") continue;
       if (comparison.verdict === "same" || comparison.verdict === "differs") this.compared++;
       else this.#dropped[comparison.verdict]++;
@@ -247,6 +253,10 @@ export class CallsTarget implements Target {
       const merged = {
         ...(now.problem ? now : old),
         features,
+        // A method that has gone, or has other parameters now, may have changed along with its callers.
+        methods: (old.methods ?? []).filter(({ name, parameters }) =>
+          now.methods?.some((other) => other.name === name && other.parameters.length === parameters.length),
+        ),
         operands: [...(now.operands ?? []), ...(old.operands ?? [])],
       };
       const isFavoured = features.some((feature) => this.#aimed.has(feature));
@@ -283,7 +293,7 @@ export class CallsTarget implements Target {
         results: [olds, nows],
       } = await this.#workers.compare(candidates);
       return calls.map((call, at) => {
-        const comparison = compareResults(olds[at] as CallResult, nows[at] as CallResult, this.#cleaners);
+        const comparison = this.#compare(call, olds[at] as CallResult, nows[at] as CallResult);
         return (
           comparison.verdict === "differs" &&
           comparison.kind === suspect.kind &&
