@@ -9,7 +9,7 @@ import type { Budget } from "./budget.js";
 import { Canary } from "./canary.js";
 import { Contract } from "./contract.js";
 import { Explorer } from "./explorer.js";
-import { shrink, smallerCalls } from "./shrink.js";
+import { type Candidate, shrink, smallerCalls } from "./shrink.js";
 import { LONGEST_RESULT, STEPS_FOR_EXAMPLES, stepsAfter } from "./steps.js";
 
 /** A call, and the features for whose sake it is kept. */
@@ -31,7 +31,7 @@ export interface Growth {
 }
 
 const BATCH = 150;
-const SHRINKING_TRIES = 250;
+const SHRINKING_ROUNDS = 20;
 
 /** The calls to add, each as short as it can be. */
 export async function growCalls({
@@ -114,7 +114,8 @@ async function fewestAndShortest(
     const goals = find.goals.filter((goal) => open.has(goal));
     if (goals.length === 0) continue;
     const wasAllowed = allows(find.call);
-    const holds = async (candidates: Expression[]): Promise<boolean[]> => {
+    const holds = async (smaller: Candidate<Expression>[]): Promise<boolean[]> => {
+      const candidates = smaller.map(({ input }) => input);
       const results = await host.run(candidates, { isHurried: true, tracing: { ...tracingOf(goals), needsAll: true } });
       const isAsAllowed = (call: Expression): boolean => !wasAllowed || allows(call);
       return results.map(
@@ -124,7 +125,7 @@ async function fewestAndShortest(
           isAsAllowed(candidates[at] as Expression),
       );
     };
-    const call = await shrink(find.call, smallerCalls, holds, SHRINKING_TRIES);
+    const [call = find.call] = await shrink([find.call], smallerCalls, { rounds: SHRINKING_ROUNDS }, holds);
     const [result] = await host.run([call], { tracing: tracingOf([...open]) });
     for (const goal of result?.features ?? []) open.delete(goal);
     if (result?.features) kept.push(call);

@@ -10,48 +10,41 @@ const AT_ONCE = 16;
 /** Cutting "comma" to "" may keep the fault, but makes the input look invalid. */
 const OPTION_VALUE = /^[a-z-]{3,16}$/;
 
-/** `holds` answers for several candidates at once. `tries` bounds how many it is asked about. */
-export async function shrink<Input>(
-  start: Input,
-  smaller: (input: Input) => Iterable<Input>,
-  holds: (candidates: Input[]) => Promise<boolean[]>,
-  tries: number,
-): Promise<Input> {
-  const tried = new Set<string>();
-  let best = start;
-  for (let candidates = smaller(best)[Symbol.iterator](); tried.size < tries; ) {
-    const batch: Input[] = [];
-    while (batch.length < AT_ONCE) {
-      const { done, value } = candidates.next();
-      if (done) break;
-      const key = JSON.stringify(value);
-      if (!tried.has(key) && tried.add(key)) batch.push(value);
-    }
-    if (batch.length === 0) break;
-    const found = (await holds(batch)).indexOf(true);
-    if (found < 0) continue;
-    best = batch[found] as Input;
-    candidates = smaller(best)[Symbol.iterator]();
-  }
-  return best;
+/** A smaller form of the start with this index. */
+export interface Candidate<Input> {
+  input: Input;
+  of: number;
 }
 
-/** For inputs whose every run is dear: all candidates of all of them are tried at once, in at most so many rounds. */
-export async function shrinkAll<Input>(
+/** In each of at most `rounds`, `holds` is asked about up to `atOnce` candidates for every start. */
+export async function shrink<Input>(
   starts: readonly Input[],
   smaller: (input: Input) => Iterable<Input>,
-  rounds: number,
-  holds: (candidates: { input: Input; of: number }[]) => Promise<boolean[]>,
+  { rounds, atOnce = AT_ONCE }: { rounds: number; atOnce?: number },
+  holds: (candidates: Candidate<Input>[]) => Promise<boolean[]>,
 ): Promise<Input[]> {
-  const best = [...starts];
-  for (let open = [...best.keys()], round = 0; round < rounds; round++) {
-    const candidates = open.flatMap((of) => [...smaller(best[of] as Input)].map((input) => ({ input, of })));
-    const answers = candidates.length > 0 ? await holds(candidates) : [];
-    const held = candidates.filter((_, at) => answers[at]);
-    for (const { input, of } of held.toReversed()) best[of] = input;
-    open = [...new Set(held.map(({ of }) => of))];
+  const states = starts.map((best) => ({ best, next: smaller(best)[Symbol.iterator](), tried: new Set<string>() }));
+  for (let round = 0; round < rounds; round++) {
+    const candidates = states.flatMap(({ next, tried }, of) => untried(next, tried, atOnce).map((input) => ({ input, of })));
+    if (candidates.length === 0) break;
+    const answers = await holds(candidates);
+    for (const [at, state] of states.entries()) {
+      const found = candidates.find(({ of }, index) => of === at && answers[index]);
+      if (found) Object.assign(state, { best: found.input, next: smaller(found.input)[Symbol.iterator]() });
+    }
   }
-  return best;
+  return states.map(({ best }) => best);
+}
+
+function untried<Input>(inputs: Iterator<Input>, tried: Set<string>, most: number): Input[] {
+  const some: Input[] = [];
+  while (some.length < most) {
+    const { done, value } = inputs.next();
+    if (done) break;
+    const key = JSON.stringify(value);
+    if (!tried.has(key) && tried.add(key)) some.push(value);
+  }
+  return some;
 }
 
 /** The boldest cuts come first. */

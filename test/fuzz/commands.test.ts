@@ -91,7 +91,6 @@ test("a hang is a difference on the new side, and a note on the old", async () =
 
 test.each([
   ["dropped 9 inputs", "date +%N", LINES],
-  ["it writes artifacts", ":", `${LINES}\nfiles = ["out.txt"]`],
   ["writes outside its scratch", "touch cache", LINES],
   ["does not run on the old side", "no-such-program", LINES],
   ["ends differently on a copy", 'cat "./$VISE_CASE"', 'each = "*.txt"\nrun = "sh tool.sh"'],
@@ -99,6 +98,21 @@ test.each([
   const { verdict, notes } = await edited(tool, `${tool} # edited`, probe).json("fuzz --runs 8");
   expect(verdict).toBe("indeterminate");
   expect(notes).toContainEqual(expect.stringContaining(note));
+});
+
+test("an artifact is compared, and is written in the side alone", async () => {
+  const repo = edited('echo "a$VISE_LINE" > out.txt', 'echo "b$VISE_LINE" > out.txt', `${LINES}\nfiles = ["out.txt"]`);
+  expect((await repo.json("fuzz --runs 2")).differences).toMatchObject([{ new: expect.stringMatching(/out\.txt:\nb/) }]);
+  expect(repo.git("status", "--porcelain", "--ignored", "out.txt")).toBe("");
+});
+
+test("each input of a probe with a service gets that service afresh", async () => {
+  const service = `service = "api"\n\n[[service]]\nid = "api"\nrun = "node server.js"\nready = "node ask.js"\n`;
+  const repo = edited("node ask.js", "node ask.js", `${LINES}\n${service}`);
+  const server = 'let n = 0; require("http").createServer((_, r) => r.end("old" + n++)).listen(process.env.VISE_PORT);';
+  repo.commit({ "server.js": server, "ask.js": 'fetch("http://localhost:" + process.env.VISE_PORT).then((r) => r.text()).then(console.log);' });
+  repo.replace("server.js", "old", "new");
+  expect((await repo.json("fuzz --runs 0")).differences).toMatchObject([{ diff: expect.stringContaining("- old1\n+ new1") }]);
 });
 
 test("without bubblewrap, commands run only under --no-sandbox", async () => {

@@ -32,6 +32,13 @@ test.for([
     /^limit\(\d\)\.fits\(".*"\)$/,
   ],
   [
+    "a function that changes what others return",
+    'let unit = "kg";\nexport const label = (n) => n + unit;\nexport function configure(name) { unit = name; return { unit }; }',
+    'label(1);\nlabel(2);\nconfigure("lb")',
+    ["{ unit }", "{ name }"],
+    /^configure\(/,
+  ],
+  [
     "what happens once time has passed",
     `export function throttle(ms) {
       let isBusy = false;
@@ -59,6 +66,18 @@ test.for([
   ],
 ])("it is clear when %s", async ([, source, example, edit, file]) => {
   expect(await fuzzed(source, example, [edit], file)).toEqual({ verdict: "clear", inputs: [] });
+});
+
+test("an inner function may change along with its callers, and not without them", async () => {
+  const repo = project({
+    "price.mjs": "export const cents = (n) => n * 100;",
+    "total.mjs": 'import { cents } from "./price.mjs";\nexport const total = (n) => cents(n) + 5;',
+  });
+  const verdict = async () => (await repo.json("fuzz --seed 1 --runs 400", { env: { TMPDIR: temporaryFolder().root } })).verdict;
+  repo.replace("price.mjs", "n * 100", "[n * 100]");
+  expect(await verdict()).toBe("red");
+  repo.replace("total.mjs", "cents(n)", "cents(n)[0]");
+  expect(await verdict()).toBe("clear");
 });
 
 test("steps in a calls file are recorded as one probe, and capture writes them", async () => {

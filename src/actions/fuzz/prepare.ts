@@ -2,7 +2,10 @@
 
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
+import { ownFilesOf } from "../../calls/entry-points.js";
+import type { CallScope } from "../../calls/protocol.js";
+import { hasOnlyChangedCallers } from "../../languages/javascript/change/changed-callers.js";
 import { type Found, findExamples, type Plan, sharedWith } from "../../fuzz/calls/subjects.js";
 import { CallsTarget } from "../../fuzz/calls/target.js";
 import { commandTargets, declaredObstacleTo } from "../../fuzz/commands/targets.js";
@@ -60,8 +63,9 @@ export async function prepareTargets(
       ? await sharedWith(sides.now, kept, plan, extendedSignatures(comparison.change.texts))
       : kept;
     notes.push(...found.notes);
-    if (found.examples.length + found.guesses.length > 0)
-      targets.push(new CallsTarget(sides, { ...found, spec: plan.spec, packages }, seed));
+    const withCallers = plan.isInternal ? changedWithCallers(sides.now, found.scope, comparison.change) : [];
+    if (found.examples.length + found.guesses.length + found.alone.length > 0)
+      targets.push(new CallsTarget(sides, { ...found, spec: plan.spec, packages, withCallers }, seed));
   }
   const { probes = [], modules = [], sandbox = true } = comparison;
   // Inside the sandbox, commands cannot get in each other's way.
@@ -69,6 +73,14 @@ export async function prepareTargets(
   if (modules.length === 0 || probes.length > 0)
     targets.push(...commandTargets(sides, { probes, seed, sandbox, jobs, note: (text) => notes.push(text) }));
   return { targets, notes };
+}
+
+/** The local names of the imports whose callers have all changed too. */
+function changedWithCallers({ root, top }: SearchTree, scope: CallScope, change: JavaScriptChange): string[] {
+  const files = ownFilesOf(root, scope);
+  return scope.bindings.flatMap(({ local, from, imported }) =>
+    local && hasOnlyChangedCallers(change, relative(top, files.get(from) ?? top), imported) ? local : [],
+  );
 }
 
 async function learn(old: SearchTree, comparison: Comparison): Promise<Learnt> {

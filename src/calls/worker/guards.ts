@@ -86,6 +86,9 @@ function guardWrites(folder: string): void {
   if (isBuiltin("node:sqlite")) guardSqlite(check);
   precedeInFs("read readv readFile write writev close ftruncate", ([descriptor]) => checkDescriptor(descriptor));
   guardAttributes();
+  // The permission model denies these, and nothing that a call writes has to outlast it.
+  const synced = (_: unknown, done?: (error: null) => void): void => done && process.nextTick(done, null);
+  Object.assign(fs, { fsync: synced, fdatasync: synced, fsyncSync: synced, fdatasyncSync: synced });
 }
 
 /** SQLite opens its files itself, unseen by the permission model too. */
@@ -116,7 +119,7 @@ function guardSqlite(check: (target: unknown) => void): void {
       return store;
     };
   }
-  precede(sqlite, "DatabaseSync", ([target]) => checkDatabase(target));
+  precede(sqlite, "DatabaseSync", ([target, options]) => Object(options).readOnly === true || checkDatabase(target));
   precede(sqlite, "backup", ([, target]) => check(target));
 }
 

@@ -16,8 +16,12 @@ export interface PlacedService {
   port: number;
 }
 
+export function portVariableOf(id: string): string {
+  return `VISE_PORT_${id.toUpperCase().replace(/\W/g, "_")}`;
+}
+
 export function portVariables(services: readonly PlacedService[]): Record<string, string> {
-  const named = services.map(({ spec, port }) => [`VISE_PORT_${spec.id.toUpperCase().replace(/\W/g, "_")}`, `${port}`]);
+  const named = services.map(({ spec, port }) => [portVariableOf(spec.id), `${port}`]);
   return { ...(services[0] && { VISE_PORT: String(services[0].port) }), ...Object.fromEntries(named) };
 }
 

@@ -23,6 +23,9 @@ import { endingGuesses } from "../../search/steps.js";
 import { decodeDocument } from "../../text/document-text.js";
 import { readPackage } from "../../util/package-json.js";
 
+/** Each costs a start of both workers. */
+const MOST_ALONE = 6;
+
 /** A scope to fuzz, before anything has run. */
 export interface Plan {
   existing: CallsFile;
@@ -37,6 +40,8 @@ export interface Found {
   scope: CallScope;
   examples: Expression[];
   guesses: Expression[];
+  /** A call of each function that changes what others return, and so is made only in a process of its own. */
+  alone: Expression[];
   untyped: string[];
   /** Each function's number of parameters, and -1 for each other value. */
   lengths: Record<string, number>;
@@ -115,6 +120,7 @@ export async function findExamples(old: SearchTree, plan: Plan, fromTests: TestE
     scope: subject.scope,
     examples,
     guesses,
+    alone: firstOfEach([...gathered.calls, ...gathered.declared], [...examples, ...guesses]),
     untyped: gathered.untyped,
     lengths: lengthsOf(subject),
     notes: [...notes, ...gathered.notes],
@@ -144,7 +150,13 @@ export async function sharedWith(
     others.length > 0
       ? [...found.notes, `left out, since they are gone or have other parameters now: ${others.join(", ")}`]
       : found.notes;
-  return { ...found, examples: found.examples.filter(isShared), guesses: found.guesses.filter(isShared), notes };
+  return { ...found, examples: found.examples.filter(isShared), guesses: found.guesses.filter(isShared), alone: found.alone.filter(isShared), notes };
+}
+
+/** Of the functions that have no call among those that are `kept`. */
+function firstOfEach(calls: readonly Expression[], kept: readonly Expression[]): Expression[] {
+  const called = new Set(kept.map(functionOf));
+  return calls.filter((call) => !called.has(functionOf(call)) && called.add(functionOf(call))).slice(0, MOST_ALONE);
 }
 
 function lengthsOf({ functions, values }: Subject): Found["lengths"] {

@@ -19,7 +19,7 @@ import { Scrubber } from "../../scrub/scrubber.js";
 import { Contract, functionOf, isValue } from "../../search/contract.js";
 import { Explorer } from "../../search/explorer.js";
 import type { SearchTree } from "../../search/search-tree.js";
-import { shrink, smallerCalls } from "../../search/shrink.js";
+import { type Candidate, shrink, smallerCalls } from "../../search/shrink.js";
 import { LONGEST_RESULT } from "../../search/steps.js";
 import { countOf } from "../../text/phrases.js";
 import { digestOf } from "../../util/hash.js";
@@ -37,6 +37,9 @@ export interface CallsSubject {
   /** Calls that people wrote or that were captured, and calls that were made up from declarations. */
   examples: Expression[];
   guesses: Expression[];
+  alone: Expression[];
+  /** The imports that may have changed along with their callers, by their local names. */
+  withCallers: string[];
   /** The functions whose declarations have no types. */
   untyped: string[];
   /** On each side, the folders of the dependencies whose versions differ. */
@@ -44,7 +47,7 @@ export interface CallsSubject {
 }
 
 const SUSPECTS_PER_BATCH = 12;
-const SHRINKING_TRIES = 1200;
+const SHRINKING_ROUNDS = 100;
 const MOST_SHRUNK = 40;
 /** Of the compared calls, so many are repeated to learn what they have met. */
 const [MOST_TELLING, MOST_OTHERS] = [5000, 1000];
@@ -110,7 +113,12 @@ export class CallsTarget implements Target {
       this.#running = this.#workers.search(calls, { isDispensable: calls !== kept });
       this.#take(await this.#received(), { isRemembered: calls === kept });
     }
-    return !this.#explorer.isEmpty;
+    for (const call of this.subject.alone.filter(isComparable)) {
+      const alone = await this.#workers.compare([call]);
+      this.#workers.restart();
+      this.#take(alone);
+    }
+    return !this.#explorer.isEmpty || this.compared > 0;
   }
 
   /** The workers run one batch while the one before it is read and the next is made. */
@@ -211,7 +219,9 @@ export class CallsTarget implements Target {
   /** A guess on which the old code fails in the engine's words was of the wrong type, and is as good as not made. */
   #compare(call: Expression, old: CallResult, now: CallResult): Comparison {
     const isWrongGuess = isWordedByEngine(old.text ?? "") && this.#explorer.contract.isGuessed(call);
-    return isWrongGuess ? { verdict: "cut-off" } : compareResults(old, now, this.#cleaners);
+    const comparison: Comparison = isWrongGuess ? { verdict: "cut-off" } : compareResults(old, now, this.#cleaners);
+    const isLeftToCallers = comparison.verdict === "differs" && this.subject.withCallers.includes(partsOf(call).find(isName)?.name ?? "");
+    return isLeftToCallers ? { verdict: "cut-off" } : comparison;
   }
 
   #aim(): void {
@@ -286,12 +296,12 @@ export class CallsTarget implements Target {
 
   async #shrunk(suspect: Suspect, isLate: () => boolean): Promise<Suspect> {
     const { contract } = this.#explorer;
-    const holds = async (candidates: Expression[]): Promise<boolean[]> => {
+    const holds = async (candidates: Candidate<Expression>[]): Promise<boolean[]> => {
       if (isLate()) return [];
       const {
         calls,
         results: [olds, nows],
-      } = await this.#workers.compare(candidates);
+      } = await this.#workers.compare(candidates.map(({ input }) => input));
       return calls.map((call, at) => {
         const comparison = this.#compare(call, olds[at] as CallResult, nows[at] as CallResult);
         return (
@@ -301,7 +311,7 @@ export class CallsTarget implements Target {
         );
       });
     };
-    const call = await shrink(suspect.call, smallerCalls, holds, SHRINKING_TRIES);
+    const [call = suspect.call] = await shrink([suspect.call], smallerCalls, { rounds: SHRINKING_ROUNDS }, holds);
     return (await this.#described([{ ...suspect, call, isInContract: contract.allows(call) }]))[0] as Suspect;
   }
 }

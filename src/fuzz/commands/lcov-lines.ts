@@ -6,10 +6,10 @@ import { readLcov, withContinuations } from "../../coverage/lcov.js";
 import { ifPresent } from "../../util/files.js";
 
 /** The lines that ran, by the LCOV reports in a folder. One that no report counts, such as `else:`, goes with the next. */
-export function linesIn(folder: string, { name, root, top }: Side): Witness[] {
+export function linesIn(folder: string, { name, root, top }: Side, seenRoot: string): Witness[] {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   return files
-    .flatMap((entry) => readLcov(readFileSync(join(entry.parentPath, entry.name), "utf8"), root))
+    .flatMap((entry) => readLcov(readFileSync(join(entry.parentPath, entry.name), "utf8"), seenRoot))
     .flatMap(([path, reported]) => {
       const text = ifPresent(() => readFileSync(join(root, path), "utf8")) ?? "";
       const hits = withContinuations(reported, text);

@@ -11,6 +11,7 @@ import { runJobs } from "../../process/pool.js";
 import type { Sides } from "../target.js";
 import type { Answer } from "./answer.js";
 import type { Input } from "./inputs.js";
+import { needsSide } from "./in-side.js";
 import { linesIn } from "./lcov-lines.js";
 import { answerOf, type CommandSide, type Invocation } from "./side.js";
 
@@ -78,16 +79,17 @@ export class Pair {
     const key = name === "old" ? "old" : "now";
     const [tree, side] = [this.sides[key], this.runners[key]];
     const timeout = Math.min(this.spec.timeout, COVERAGE_SLOWDOWN * this.timeout);
+    const seen = { name, ...(needsSide(this.spec) ? tree.side.seen : { top: tree.top, root: tree.root }) };
     const witnessed = new Set<Witness>();
     // The other side repeats its inputs meanwhile.
     const folder = join(tree.folder, "repeated");
     for (const [at, input] of inputs.entries()) {
       const coverage = side.runner.scratch.freshFolder();
-      const log = new WitnessLog(tree.side, watched, join(coverage, "witnesses"));
+      const log = new WitnessLog(seen, watched, join(coverage, "witnesses"));
       const { env, ...invocation } = this.#place(input, at, folder);
       const variables = log.variables({ ...tree.environment, ...this.spec.env });
       const { isBroken } = await answerOf(side, { ...invocation, env: { ...env, ...variables }, timeout, coverage });
-      for (const witness of isBroken ? [] : [...log.read(), ...linesIn(coverage, tree.side)]) witnessed.add(witness);
+      for (const witness of isBroken ? [] : [...log.read(), ...linesIn(coverage, tree.side, seen.root)]) witnessed.add(witness);
       side.runner.scratch.discard(coverage);
     }
     return [...witnessed];
@@ -112,7 +114,7 @@ export class Pair {
   #place({ text, file, combination }: Input, at: number, parent = this.#folder): Omit<Invocation, "timeout"> {
     const { spec } = this;
     const folder = join(parent, String(at).padStart(3, "0"));
-    const common = { spec, stdin: this.#stdin, masks: [[folder, "<cases>"] as const, ...this.#masks] };
+    const common = { spec, cases: folder, stdin: this.#stdin, masks: [[folder, "<cases>"] as const, ...this.#masks] };
     if (file === undefined) return { ...common, env: { ...combination, VISE_LINE: text } };
     const path = join(folder, basename(file));
     mkdirSync(folder, { recursive: true });

@@ -1,11 +1,14 @@
 // Runs a probe's command in one of the two trees.
 
+import { existsSync } from "node:fs";
 import { constants } from "node:os";
 import { join } from "node:path";
 import { sandboxWords } from "../../calls/confinement.js";
 import { instrumented } from "../../coverage/instrument.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
 import { CURRENT_RULES } from "../../model/rules.js";
+import type { Side } from "../../compare/side.js";
+import { needsSide, runInSide } from "./in-side.js";
 import { Capture } from "../../process/capture.js";
 import type { CommandRunner } from "../../process/command-runner.js";
 import type { Ending } from "../../process/shell.js";
@@ -23,6 +26,7 @@ const KEPT = 4 * MIB;
 const CRASHES = ["SIGILL", "SIGTRAP", "SIGABRT", "SIGBUS", "SIGFPE", "SIGKILL", "SIGSEGV", "SIGXFSZ"] as const;
 
 export interface CommandSide {
+  side: Side;
   runner: CommandRunner;
   /** What bubblewrap needs to show the side's packages. */
   mounts: readonly string[];
@@ -33,6 +37,8 @@ export interface Invocation {
   env: Record<string, string>;
   stdin: string | undefined;
   timeout: number;
+  /** The folder that holds its case. */
+  cases?: string;
   /** The folder into which the run writes its coverage, if it is measured. */
   coverage?: string;
   /** The paths that do not count, each with what stands for it. */
@@ -40,18 +46,26 @@ export interface Invocation {
 }
 
 export async function answerOf(
-  { runner, mounts }: CommandSide,
-  { spec, env, stdin, timeout, coverage, masks }: Invocation,
+  { side, runner, mounts }: CommandSide,
+  { spec, env, stdin, timeout, cases, coverage, masks }: Invocation,
 ): Promise<Answer> {
   const { scratch, root } = runner;
   const [tmp, out] = [scratch.freshFolder(), scratch.freshFolder()];
   try {
-    const sandbox = sandboxWords(coverage ? [tmp, out, coverage] : [tmp, out], mounts) ?? [];
-    const words = [...sandbox, "/bin/sh", "-c", coverage ? instrumented(spec.run, coverage) : spec.run];
-    const run = `${LIMITS}; exec ${words.map(shellWord).join(" ")}`;
+    const writable = coverage ? [tmp, out, coverage] : [tmp, out];
+    const own = coverage ? instrumented(spec.run, coverage) : spec.run;
+    const command = { stdin, env: { ...spec.env, VISE_OUT: out, ...env } };
     const streams = { stdout: new Capture(SCRUB_LIMIT), stderr: new Capture(SCRUB_LIMIT) };
-    const command = { run, timeout, stdin, env: { ...spec.env, VISE_OUT: out, ...env } };
-    const ending = describe(await runner.runIn(tmp, command, (stream, bytes) => streams[stream].add(bytes)));
+    const readable = cases && existsSync(cases) ? [cases] : [];
+    const inSide = needsSide(spec)
+      ? await runInSide(side, spec, { ...command, run: `${LIMITS}; ${own}`, seconds: timeout, writable, readable })
+      : undefined;
+    for (const name of inSide ? (["stdout", "stderr"] as const) : []) streams[name].add(inSide?.streams[name] as Buffer);
+    const words = [...(sandboxWords(writable, mounts) ?? []), "/bin/sh", "-c", own];
+    const run = `${LIMITS}; exec ${words.map(shellWord).join(" ")}`;
+    const ending = describe(
+      inSide?.ending ?? (await runner.runIn(tmp, { ...command, run, timeout }, (stream, bytes) => streams[stream].add(bytes))),
+    );
     if (!ending.startsWith("exit")) return { ending, isBroken: true, outputs: new Map() };
 
     const textOf = (capture: Capture): string => {
@@ -63,7 +77,7 @@ export async function answerOf(
     };
     const scrub = [...new Set([...spec.scrub, "tmp", "stack"] as const)];
     const noise = { ...spec, scrub, rules: CURRENT_RULES } as const;
-    const scrubber = new OutputScrubber(noise, { root, tmp: [tmp, out] }, KEPT, (capture) => ({
+    const scrubber = new OutputScrubber(noise, { root: inSide ? side.seen.root : root, tmp: [inSide ? side.seen.tmp : tmp, out], port: inSide?.port }, KEPT, (capture) => ({
       hash: "",
       large: capture.truncated,
       text: textOf(capture),
@@ -77,6 +91,8 @@ export async function answerOf(
     const outputs = new Map(Object.entries(printed).filter(([, text]) => text !== ""));
     for (const [name, { form, text = "" }] of tree.seen ?? [])
       outputs.set(join("VISE_OUT", name) + (form ? ` (${form})` : ""), text);
+    for (const [path, bytes] of inSide?.artifacts ?? [])
+      outputs.set(path, bytes ? (scrubber.take(Capture.of(bytes, SCRUB_LIMIT), "file").text ?? "") : "is missing\n");
     return { ending, isBroken: false, outputs };
   } finally {
     scratch.discard(tmp);

@@ -49,8 +49,8 @@ export function commandTargets(sides: Sides, { probes, seed, sandbox, jobs, note
   // A sandbox waits for the kernel as it starts and ends, and another command can use the core meanwhile.
   const width = sandbox ? 2 * jobs : jobs;
   const runners = {
-    old: { runner: sides.old.runner(), mounts: sides.old.mounts },
-    now: { runner: sides.now.runner(), mounts: sides.now.mounts },
+    old: { side: sides.old.side, runner: sides.old.runner(), mounts: sides.old.mounts },
+    now: { side: sides.now.side, runner: sides.now.runner(), mounts: sides.now.mounts },
   };
   return subjects.map(({ spec, examples }) => {
     const varier = new CaseVarier(source, new Random(seed));
@@ -74,10 +74,7 @@ function hasInput({ each, each_line, stdin }: ProbeSpec): boolean {
 
 /** Why a probe cannot be fuzzed, as far as its table alone tells. */
 export function declaredObstacleTo(spec: ProbeSpec): string | undefined {
-  if (!hasInput(spec)) return "it has no each, each_line or stdin to vary";
-  if (spec.service !== undefined) return "it uses a service, whose state made-up inputs could change";
-  if (spec.files.length > 0) return "it writes artifacts in the tree; make it write them in VISE_OUT";
-  return undefined;
+  return hasInput(spec) ? undefined : "it has no each, each_line or stdin to vary";
 }
 
 function obstacleTo(spec: ProbeSpec, cases: readonly CommandProbe[], { old }: Sides): string | undefined {

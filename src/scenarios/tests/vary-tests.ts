@@ -10,7 +10,7 @@ import { type Both, onBoth, type SideName } from "../../compare/side.js";
 import type { Trace, Traces } from "../../compare/trace.js";
 import type { Budget } from "../../search/budget.js";
 import { Random } from "../../search/random.js";
-import { shrinkAll } from "../../search/shrink.js";
+import { shrink } from "../../search/shrink.js";
 import type { Batch, PairedRuns } from "./paired-runs.js";
 import type { Suite } from "./suite.js";
 import { smallerVariations, type TitledVariation, type Variation } from "./variation.js";
@@ -155,7 +155,7 @@ class TestSearch {
 
   #shrunk(suspects: readonly Trial[]): Promise<Variation[]> {
     const starts = suspects.map(({ variation }): Variation => variation);
-    return shrinkAll(starts, smallerVariations, SHRINKING_RUNS, async (candidates) => {
+    return shrink(starts, smallerVariations, { rounds: SHRINKING_RUNS }, async (candidates) => {
       const trials = await this.#try(candidates.map(({ input }) => input));
       return candidates.map(({ input, of }) => {
         const wanted = new Set(suspects[of]?.differences.flatMap(changesOf));

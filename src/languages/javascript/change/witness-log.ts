@@ -10,7 +10,7 @@ import { type WatchedFile, WITNESS_VARIABLE, type WitnessPlan } from "../protoco
 export class WitnessLog {
   /** The processes must be able to write at `path`. */
   constructor(
-    readonly side: Side,
+    readonly side: Pick<Side, "name" | "top">,
     readonly watched: readonly WatchedFile[],
     readonly path: string,
   ) {}
