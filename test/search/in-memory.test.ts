@@ -30,7 +30,7 @@ test.for([
   [
     "an option that is off",
     call("f", "name", { entries: [["deep", true], ["limit", 10]] }),
-    ({ args }) => args[1]?.entries?.some(([key, value]) => key === "deep" && value === false),
+    ({ args }) => args[1]?.entries?.some?.(([key, value]) => key === "deep" && value === false),
     'f("", { deep: false })',
   ],
   [

@@ -87,7 +87,7 @@ export class CallsTarget implements Target {
     this.#exemplified = new Set(examples.filter((call) => !isValue(call)).map(functionOf));
     const isTyped = (call: Expression): boolean => !untyped.includes(functionOf(call));
     const contract = new Contract(
-      [...examples, ...guesses.filter(isTyped)],
+      [...examples, ...subject.alone, ...guesses.filter(isTyped)],
       guesses.filter((call) => !isTyped(call)),
     );
     this.#explorer = new Explorer(contract, seed);

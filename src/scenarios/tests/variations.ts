@@ -25,7 +25,7 @@ const EDIT_COUNTS = [1, 1, 1, 1, 2, 2, 3];
 const NEW_GROUND = 4;
 /** A runner spends about this long on any test, so quicker ones are not preferred further. */
 const LEAST_MILLISECONDS = 20;
-const TRIES_EACH = 20;
+const TRIES_EACH = 200;
 
 export class Variations {
   readonly #parents: Parent[];
