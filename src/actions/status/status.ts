@@ -142,9 +142,7 @@ async function survey(facts: Facts, options: CommonOptions): Promise<Situation> 
   if (edited.length > 0) facts.edited_probe_files = edited.slice(0, MOST_DRIFT);
   // Where a recording would be refused, it would see nothing more.
   const afresh = (): Results["probes"] => attempt(() => declareFor(manifest, new Map()), String) ?? probes;
-  const outdated = [
-    ...outdatedProbes(stored.baseline.probes, probes, afresh),
-  ];
+  const outdated = outdatedProbes(stored.baseline.probes, probes, afresh);
   if (outdated.length > 0) facts.lock.outdated = { count: outdated.length, ids: outdated.slice(0, MOST_DRIFT) };
   return compare(facts.lock, { project, manifest, probes, stored }, options);
 }
