@@ -24,10 +24,11 @@ const SUBJECTS = [
     call: 'it.sprintf("%d", 1)',
   },
   {
-    ...{ name: "math-intrinsics", count: 45, test: "tape test/index.js", probed: "math-intrinsics/mod" },
-    sources: ["mod.js", "floor.js", "sign.js", "isNaN.js", "isInteger.js", "isFinite.js"],
-    call: "it.default(5, 3)",
+    ...{ name: "es-errors", count: 25, test: "tape test/index.js", probed: "es-errors/type" },
+    sources: ["index.js", "range.js", "type.js"],
+    call: 'new it.default("a")',
   },
+  { name: "gopd", count: 20, sources: ["index.js", "gOPD.js"], test: "tape test/index.js", call: 'it.default([], "length")' },
   { name: "is-core-module", count: 35, sources: ["index.js", "core.json"], call: 'it.default("fs")' },
   { name: "statuses", count: 20, sources: ["index.js", "codes.json"], call: "it.default(404)" },
   { name: "color-string", count: 25, sources: ["index.js"], call: 'it.default.get("red")' },
@@ -89,7 +90,8 @@ async function tryEdits(subject) {
     await start(root, ["git", "clean", "--force", "-d"]);
     rmSync(join(root, ".vise/journal.jsonl"), { force: true });
   }
-  console.log(`  ${name}: ${results.length} edits`);
+  const tried = results.filter(({ verdict }) => verdict).map(({ verdict, gate = "" }) => verdict[0] + gate);
+  console.log(`  ${name}: ${results.length} edits; each verdict's first letter, and the gate's exit: ${tried.join(" ")}`);
   return results;
 }
 
