@@ -105,7 +105,10 @@ export default defineConfig([
   },
   {
     ...shared,
-    input: { worker: "src/calls/worker/main.ts", hooks: "src/calls/trace/module-hooks.ts" },
+    input: {
+      worker: "src/languages/javascript/calls/worker/main.ts",
+      hooks: "src/languages/javascript/calls/trace/module-hooks.ts",
+    },
     resolve: { alias: { "jiti/core": `${import.meta.dirname}/node_modules/jiti/dist/jiti.cjs` } },
     plugins: [jitiCompiler, bundledLicenses],
     output: { dir: "dist/calls", chunkFileNames: "[name]-[hash].js", minify, comments: false },

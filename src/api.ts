@@ -3,9 +3,9 @@
 import type { FuzzOptions } from "./actions/fuzz/fuzz.js";
 import { type GateOptions, gate as gateAction } from "./actions/gate.js";
 import { type RecordOptions, type RecordReply, record as recordAction } from "./actions/record/record.js";
-import { type FuzzDifference, type FuzzReply, refusedReply } from "./fuzz/reply.js";
 import { misuse } from "./model/failure.js";
 import { refusalOf, replying } from "./reply/errors.js";
+import { type FuzzDifference, type FuzzReply, refusedReply } from "./reply/fuzz.js";
 import type { Outcome } from "./reply/outcome.js";
 import type { CommonOptions } from "./run/options.js";
 import { nearest } from "./text/suggest.js";

@@ -28,7 +28,13 @@ const SUBJECTS = [
     sources: ["index.js", "range.js", "type.js"],
     call: 'new it.default("a")',
   },
-  { name: "gopd", count: 20, sources: ["index.js", "gOPD.js"], test: "tape test/index.js", call: 'it.default([], "length")' },
+  {
+    name: "gopd",
+    count: 20,
+    sources: ["index.js", "gOPD.js"],
+    test: "tape test/index.js",
+    call: 'it.default([], "length")',
+  },
   { name: "is-core-module", count: 35, sources: ["index.js", "core.json"], call: 'it.default("fs")' },
   { name: "statuses", count: 20, sources: ["index.js", "codes.json"], call: "it.default(404)" },
   { name: "color-string", count: 25, sources: ["index.js"], call: 'it.default.get("red")' },
@@ -91,7 +97,9 @@ async function tryEdits(subject) {
     rmSync(join(root, ".vise/journal.jsonl"), { force: true });
   }
   const tried = results.filter(({ verdict }) => verdict).map(({ verdict, gate = "" }) => verdict[0] + gate);
-  console.log(`  ${name}: ${results.length} edits; each verdict's first letter, and the gate's exit: ${tried.join(" ")}`);
+  console.log(
+    `  ${name}: ${results.length} edits; each verdict's first letter, and the gate's exit: ${tried.join(" ")}`,
+  );
   return results;
 }
 

@@ -1,5 +1,5 @@
 import { fuzz } from "../../src/actions/fuzz/fuzz.js";
-import { type FuzzDifference, type FuzzPlace, fuzzHeadline, titleOf } from "../../src/fuzz/reply.js";
+import { type FuzzDifference, type FuzzPlace, fuzzHeadline, titleOf } from "../../src/reply/fuzz.js";
 import type { ProgressEvent } from "../../src/run/options.js";
 import { inert } from "../../src/text/inert.js";
 import { clip, countOf, listOf } from "../../src/text/phrases.js";

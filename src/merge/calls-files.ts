@@ -1,11 +1,11 @@
 // Joins three versions of a calls file, statement by statement.
 
 import type { Statement } from "@babel/types";
-import { bindingsOf, namesDeclaredBy } from "../calls/calls-file.js";
-import type { Binding } from "../calls/protocol.js";
-import { digestOf } from "../calls/read-expression.js";
-import { importLines } from "../calls/write-calls.js";
 import { parseProgram } from "../coverage/outline/syntax.js";
+import { bindingsOf, namesDeclaredBy } from "../languages/javascript/calls/calls-file.js";
+import type { Binding } from "../languages/javascript/calls/protocol.js";
+import { digestOf } from "../languages/javascript/calls/read-expression.js";
+import { importLines } from "../languages/javascript/calls/write-calls.js";
 import { type JoinedText, joinPieces, type Piece } from "./pieces.js";
 import { CONFLICT, choose, mapSides, type Sides } from "./three-way.js";
 

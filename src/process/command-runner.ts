@@ -1,4 +1,4 @@
-import { mountingWords } from "../calls/confinement.js";
+import { mountingWords } from "../languages/javascript/calls/confinement.js";
 import type { Manifest } from "../manifest/manifest.js";
 import type { CommandSpec } from "../manifest/schema.js";
 import { projectEnvironment } from "../manifest/variables.js";

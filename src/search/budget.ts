@@ -35,11 +35,18 @@ export function checkSearchOptions(
 }
 
 /** A part of a search. A run of a test costs as much as many calls, so `cost` of the runs count as one. */
-export function partOf({ time = DEFAULT_SECONDS, runs }: SearchOptions, share: number, cost = 1): Pick<SearchOptions, "time" | "runs"> {
+export function partOf(
+  { time = DEFAULT_SECONDS, runs }: SearchOptions,
+  share: number,
+  cost = 1,
+): Pick<SearchOptions, "time" | "runs"> {
   return runs === undefined ? { time: share * time } : { runs: Math.ceil(runs / cost) };
 }
 
-export function timeLeftAfter(seconds: number, { time = DEFAULT_SECONDS, runs }: SearchOptions): Pick<SearchOptions, "time"> {
+export function timeLeftAfter(
+  seconds: number,
+  { time = DEFAULT_SECONDS, runs }: SearchOptions,
+): Pick<SearchOptions, "time"> {
   return runs === undefined ? { time: time - seconds } : {};
 }
 
@@ -65,7 +72,9 @@ export class Budget {
 
   /** Aborts once the time, and a moment more, has gone. */
   signal(): AbortSignal | undefined {
-    return this.options.runs === undefined ? AbortSignal.timeout(Math.ceil(this.millisecondsLeft + GRACE_MS)) : undefined;
+    return this.options.runs === undefined
+      ? AbortSignal.timeout(Math.ceil(this.millisecondsLeft + GRACE_MS))
+      : undefined;
   }
 
   /**

@@ -1,9 +1,18 @@
 // The words, names and numbers from which inputs are made: the program's own, and those that people forget.
 
 import type { AST } from "@eslint-community/regexpp";
-import type { Literals } from "../calls/trace/sites.js";
 import { parsePattern, sampleOf } from "./pattern-samples.js";
 import type { Random } from "./random.js";
+
+/** What a file's source offers for making inputs, each with its offset. */
+export interface Literals {
+  strings: [string, number][];
+  numbers: [number, number][];
+  patterns: [source: string, offset: number][];
+  /** The properties that it reads, and of those the ones that look like options. */
+  names: [string, number][];
+  options: [string, number][];
+}
 
 const FORGOTTEN_NAMES = ["__proto__", "constructor", "hasOwnProperty", "toString", "prototype", "length", "", "0"];
 const FORGOTTEN_WORDS = [

@@ -18,10 +18,13 @@ exports.Queue = class {
 };\n`;
 
 const RUNNERS = {
-  "node --test": 'const test = require("node:test"); const assert = require("node:assert");\ntest("raises", () => {BODY assert.equal(queue.size(), 1);\n});',
+  "node --test":
+    'const test = require("node:test"); const assert = require("node:assert");\ntest("raises", () => {BODY assert.equal(queue.size(), 1);\n});',
   jest: '\ntest("raises", () => {BODY expect(queue.size()).toBe(1);\n});',
-  "mocha queue.test.js": 'const assert = require("node:assert");\nit("raises", (done) => {BODY assert.equal(queue.size(), 1); done();\n});',
-  "tape queue.test.js": 'const test = require("tape");\ntest("raises", (t) => {BODY t.equal(queue.size(), 1); t.end();\n});',
+  "mocha queue.test.js":
+    'const assert = require("node:assert");\nit("raises", (done) => {BODY assert.equal(queue.size(), 1); done();\n});',
+  "tape queue.test.js":
+    'const test = require("tape");\ntest("raises", (t) => {BODY t.equal(queue.size(), 1); t.end();\n});',
 };
 const BODY = '\n  const queue = new (require("./queue.js").Queue)();\n  queue.add("a");\n  queue.raise("a", 2);\n';
 
@@ -30,7 +33,11 @@ test.for(Object.entries(RUNNERS))("under %s, a repeated step shows state that wa
   const { verdict, differences } = await after([["queue.js", "[at] = { id, priority }", "[at] = { priority }"]], VARY);
   expect(verdict).toBe("red");
   expect(differences[0]).toMatchObject({
-    test: { file: "queue.test.js", title: "raises", variation: expect.stringMatching(/^`queue\.raise\(.*(again|`) before line \d$/) },
+    test: {
+      file: "queue.test.js",
+      title: "raises",
+      variation: expect.stringMatching(/^`queue\.raise\(.*(again|`) before line \d$/),
+    },
     diff: expect.stringContaining("no such task"),
   });
 });
@@ -52,10 +59,13 @@ test("uploads", async () => {
 
 test("values come from the changed code, a fixture is varied too, and a variation can earn a CLEAR", async () => {
   const { after } = application("vitest run", SERVER, { type: "module" });
-  const variationsOf = async (from, to) => (await after([["app.js", from, to]], VARY)).differences.flatMap(({ test }) => test?.variation ?? []);
+  const variationsOf = async (from, to) =>
+    (await after([["app.js", from, to]], VARY)).differences.flatMap(({ test }) => test?.variation ?? []);
   expect(await variationsOf("decodeURIComponent(", "(")).toContainEqual(expect.stringMatching(/%.* for "notes"$/));
   expect(await variationsOf("> 40", ">= 40")).toEqual([expect.stringMatching(/^"x{30,}.* for "notes"$/)]);
-  expect(await after([["app.js", "40) return response.sendStatus(422)", "40) return response.sendStatus(400 + 22)"]], VARY)).toMatchObject({
+  expect(
+    await after([["app.js", "40) return response.sendStatus(422)", "40) return response.sendStatus(400 + 22)"]], VARY),
+  ).toMatchObject({
     verdict: "clear",
     variations: expect.toSatisfy((count) => count > 20),
   });

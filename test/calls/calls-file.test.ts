@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseCallsFile } from "../../src/calls/calls-file.js";
-import { printExpression } from "../../src/calls/expression.js";
+import { parseCallsFile } from "../../src/languages/javascript/calls/calls-file.js";
+import { printExpression } from "../../src/languages/javascript/calls/expression.js";
 
 const callsOf = (text) => parseCallsFile("api.calls.js", text).calls;
 const identities = (text) =>

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { counters, run, startRun } from "../../src/calls/trace/counters.js";
-import { COUNTERS, instrument } from "../../src/calls/trace/instrument.js";
 import { parseProgram, visitsOf } from "../../src/coverage/outline/syntax.js";
+import { counters, run, startRun } from "../../src/languages/javascript/calls/trace/counters.js";
+import { COUNTERS, instrument } from "../../src/languages/javascript/calls/trace/instrument.js";
 
 /** Runs an instrumented expression of `text`, and gives its value and the slots that it touched. */
 function traced(expression: string, text: unknown, inverted?: number) {

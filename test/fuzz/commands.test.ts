@@ -102,7 +102,9 @@ test.each([
 
 test("an artifact is compared, and is written in the side alone", async () => {
   const repo = edited('echo "a$VISE_LINE" > out.txt', 'echo "b$VISE_LINE" > out.txt', `${LINES}\nfiles = ["out.txt"]`);
-  expect((await repo.json("fuzz --runs 2")).differences).toMatchObject([{ new: expect.stringMatching(/out\.txt:\nb/) }]);
+  expect((await repo.json("fuzz --runs 2")).differences).toMatchObject([
+    { new: expect.stringMatching(/out\.txt:\nb/) },
+  ]);
   expect(repo.git("status", "--porcelain", "--ignored", "out.txt")).toBe("");
 });
 
@@ -110,9 +112,14 @@ test("each input of a probe with a service gets that service afresh", async () =
   const service = `service = "api"\n\n[[service]]\nid = "api"\nrun = "node server.js"\nready = "node ask.js"\n`;
   const repo = edited("node ask.js", "node ask.js", `${LINES}\n${service}`);
   const server = 'let n = 0; require("http").createServer((_, r) => r.end("old" + n++)).listen(process.env.VISE_PORT);';
-  repo.commit({ "server.js": server, "ask.js": 'fetch("http://localhost:" + process.env.VISE_PORT).then((r) => r.text()).then(console.log);' });
+  repo.commit({
+    "server.js": server,
+    "ask.js": 'fetch("http://localhost:" + process.env.VISE_PORT).then((r) => r.text()).then(console.log);',
+  });
   repo.replace("server.js", "old", "new");
-  expect((await repo.json("fuzz --runs 0")).differences).toMatchObject([{ diff: expect.stringContaining("- old1\n+ new1") }]);
+  expect((await repo.json("fuzz --runs 0")).differences).toMatchObject([
+    { diff: expect.stringContaining("- old1\n+ new1") },
+  ]);
 });
 
 test("without bubblewrap, commands run only under --no-sandbox", async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { parseCallsFile } from "../../src/calls/calls-file.js";
-import { compareResults } from "../../src/fuzz/calls/compare.js";
-import { Contract } from "../../src/search/contract.js";
+import { parseCallsFile } from "../../src/languages/javascript/calls/calls-file.js";
+import { Contract } from "../../src/languages/javascript/inputs/contract.js";
+import { compareResults } from "../../src/scenarios/calls/compare.js";
 import { serializeAfter } from "../../src/values/serialize.js";
 
 const thrown = (message, name = "TypeError") => ({ text: `throws ${name} {\n  "message": "${message}",\n}\n` });

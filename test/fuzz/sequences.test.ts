@@ -4,9 +4,15 @@ import { project, temporaryFolder } from "../support/index.js";
 const PACKAGE = '{ "name": "shop", "type": "module", "exports": "./index.js" }';
 
 async function fuzzed(source, example, edits, file = "index.js") {
-  const repo = project({ "package.json": PACKAGE.replace("index.js", file), [file]: source, "README.md": `\`\`\`js\n${example};\n\`\`\`\n` });
+  const repo = project({
+    "package.json": PACKAGE.replace("index.js", file),
+    [file]: source,
+    "README.md": `\`\`\`js\n${example};\n\`\`\`\n`,
+  });
   for (const edit of edits) repo.replace(file, ...edit);
-  const { verdict, differences } = await repo.json("fuzz --seed 1 --runs 3000", { env: { TMPDIR: temporaryFolder().root } });
+  const { verdict, differences } = await repo.json("fuzz --seed 1 --runs 3000", {
+    env: { TMPDIR: temporaryFolder().root },
+  });
   return { verdict, inputs: differences.map(({ input }) => input.replace(/\n */g, " ")) };
 }
 
@@ -23,7 +29,13 @@ const CACHE = `export class Cache {
 }`;
 
 test.for([
-  ["private state, through the methods", CACHE, "new Cache(2)", ["this.#items.delete(key);", "this.#items.has(key);"], /^steps: \{ const it = new Cache\(.*it\.get\(/],
+  [
+    "private state, through the methods",
+    CACHE,
+    "new Cache(2)",
+    ["this.#items.delete(key);", "this.#items.has(key);"],
+    /^steps: \{ const it = new Cache\(.*it\.get\(/,
+  ],
   [
     "a function inside a result",
     "export const limit = (max) => ({ fits: (text) => text.length <= max });",
@@ -49,19 +61,32 @@ test.for([
     /it\.take\(\); await .*setTimeout.*it\.take\(\); \}$/,
   ],
 ])("a search finds a change in %s", async ([, source, example, edit, input]) => {
-  expect(await fuzzed(source, example, [edit])).toMatchObject({ verdict: "red", inputs: expect.arrayContaining([expect.stringMatching(input)]) });
+  expect(await fuzzed(source, example, [edit])).toMatchObject({
+    verdict: "red",
+    inputs: expect.arrayContaining([expect.stringMatching(input)]),
+  });
 });
 
-const STACK = "class Stack { _items = []; push(item) { return this._items.push(item); } pop() { return this._items.pop(); } }";
+const STACK =
+  "class Stack { _items = []; push(item) { return this._items.push(item); } pop() { return this._items.pop(); } }";
 
 test.for([
   ["a member with a leading _ is renamed", `export ${STACK}`, "new Stack()", [/_items/g, "_all"], "index.js"],
-  ["a private member is renamed", `export ${STACK.replaceAll("_", "").replace("items =", "private items =")}`, "new Stack()", [/items/g, "all"], "index.ts"],
+  [
+    "a private member is renamed",
+    `export ${STACK.replaceAll("_", "").replace("items =", "private items =")}`,
+    "new Stack()",
+    [/items/g, "all"],
+    "index.ts",
+  ],
   [
     "a class that is not exported becomes a closure",
     `${STACK}\nexport const stack = () => new Stack();`,
     "stack()",
-    [/^.*$/s, "export const stack = () => { const items = []; return { push: (item) => items.push(item), pop: () => items.pop() }; };"],
+    [
+      /^.*$/s,
+      "export const stack = () => { const items = []; return { push: (item) => items.push(item), pop: () => items.pop() }; };",
+    ],
     "index.js",
   ],
 ])("it is clear when %s", async ([, source, example, edit, file]) => {
@@ -73,7 +98,8 @@ test("an inner function may change along with its callers, and not without them"
     "price.mjs": "export const cents = (n) => n * 100;",
     "total.mjs": 'import { cents } from "./price.mjs";\nexport const total = (n) => cents(n) + 5;',
   });
-  const verdict = async () => (await repo.json("fuzz --seed 1 --runs 400", { env: { TMPDIR: temporaryFolder().root } })).verdict;
+  const verdict = async () =>
+    (await repo.json("fuzz --seed 1 --runs 400", { env: { TMPDIR: temporaryFolder().root } })).verdict;
   repo.replace("price.mjs", "n * 100", "[n * 100]");
   expect(await verdict()).toBe("red");
   repo.replace("total.mjs", "cents(n)", "cents(n)[0]");
@@ -85,11 +111,15 @@ test("steps in a calls file are recorded as one probe, and capture writes them",
   await repo.vise("init");
   await repo.vise("capture --runs 1500 --no-tests");
   expect(repo.read("probes/api.calls.js")).toMatch(/^steps: \{\n {2}const it = new Cache\(/m);
-  const steps = 'steps: {\n  const cache = new Cache(1);\n  cache.set("a", 1);\n  const found = cache.get("a");\n  [0].map(() => found + 1);\n}\n';
+  const steps =
+    'steps: {\n  const cache = new Cache(1);\n  cache.set("a", 1);\n  const found = cache.get("a");\n  [0].map(() => found + 1);\n}\n';
   repo.write({ "probes/api.calls.js": `import { Cache } from "shop";\n\n${steps}` });
   repo.commit();
   await repo.vise("record");
   repo.replace("index.js", "set(key, value);", "set(key, -value);");
   const { verdict, failures } = await repo.json("verify");
-  expect([verdict, Object.values(failures).map(({ diff }) => diff)]).toEqual(["red", [expect.stringMatching(/step 3:\n- 1\n\+ -1.*- +2,\n\+ +0,/s)]]);
+  expect([verdict, Object.values(failures).map(({ diff }) => diff)]).toEqual([
+    "red",
+    [expect.stringMatching(/step 3:\n- 1\n\+ -1.*- +2,\n\+ +0,/s)],
+  ]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { printExpression } from "../../src/calls/expression.js";
+import { printExpression } from "../../src/languages/javascript/calls/expression.js";
 import { changedSignatures, ownClasses } from "../../src/languages/javascript/source/declarations.js";
 import { ModuleGraph } from "../../src/languages/javascript/source/module-graph.js";
 import { closedCode } from "../../src/languages/javascript/tests/callbacks.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseCallsFile } from "../../src/calls/calls-file.js";
+import { parseCallsFile } from "../../src/languages/javascript/calls/calls-file.js";
 import { joinCallsFiles } from "../../src/merge/calls-files.js";
 import { joinManifests } from "../../src/merge/manifests.js";
 

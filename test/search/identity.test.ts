@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { parseCallsFile } from "../../src/calls/calls-file.js";
-import { printExpression } from "../../src/calls/expression.js";
+import { parseCallsFile } from "../../src/languages/javascript/calls/calls-file.js";
+import { printExpression } from "../../src/languages/javascript/calls/expression.js";
+import { Contract } from "../../src/languages/javascript/inputs/contract.js";
+import { Explorer } from "../../src/languages/javascript/inputs/explorer.js";
 import { writeValues } from "../../src/languages/javascript/inside/values/write-expression.js";
-import { Contract } from "../../src/search/contract.js";
-import { Explorer } from "../../src/search/explorer.js";
 
 const written = (value) => writeValues([value], new WeakMap())?.[0];
 const read = (source) => parseCallsFile("api.calls.js", source).calls[0].expression;

@@ -1,13 +1,14 @@
 // The search's own parts over many seeds, with a function in place of a program.
 
 import { expect, test } from "vitest";
-import { printExpression } from "../../src/calls/expression.js";
+import { printExpression } from "../../src/languages/javascript/calls/expression.js";
+import { Contract } from "../../src/languages/javascript/inputs/contract.js";
+import { Explorer } from "../../src/languages/javascript/inputs/explorer.js";
+import { smallerCalls } from "../../src/languages/javascript/inputs/smaller-calls.js";
 import { edited, smallerVariations } from "../../src/scenarios/tests/variation.js";
 import { Variations } from "../../src/scenarios/tests/variations.js";
-import { Contract } from "../../src/search/contract.js";
-import { Explorer } from "../../src/search/explorer.js";
 import { Random } from "../../src/search/random.js";
-import { shrink, smallerCalls } from "../../src/search/shrink.js";
+import { shrink } from "../../src/search/shrink.js";
 
 const SEEDS = Array.from({ length: 100 }, (_, seed) => seed);
 const call = (name, ...args) => ({ call: { name }, args });
@@ -16,20 +17,39 @@ const call = (name, ...args) => ({ call: { name }, args });
 async function smallestFound(example, differs, seed, methods = []) {
   const explorer = new Explorer(new Contract([example]), seed);
   explorer.keep(example, { text: "", methods });
-  const found = Array.from({ length: 10 }, () => explorer.next(200)).flat().find(differs);
+  const found = Array.from({ length: 10 }, () => explorer.next(200))
+    .flat()
+    .find(differs);
   if (!found) return "nothing";
-  const [smallest] = await shrink([found], smallerCalls, { rounds: 100 }, async (all) => all.map(({ input }) => differs(input)));
+  const [smallest] = await shrink([found], smallerCalls, { rounds: 100 }, async (all) =>
+    all.map(({ input }) => differs(input)),
+  );
   return printExpression(smallest).replace(/\n */g, " ");
 }
 
 const stepsOf = ({ steps = [] }) => steps.slice(1).map(({ value }) => value.call?.get);
 
 test.for([
-  ["a character in a text", call("f", "a b c"), ({ args: [text] }) => typeof text === "string" && text.includes("\t"), 'f("\\t")'],
-  ["an item that is there twice", call("f", [1, 2, 3]), ({ args: [list] }) => Array.isArray(list) && list.filter((n) => n === 2).length > 1, "f([2, 2])"],
+  [
+    "a character in a text",
+    call("f", "a b c"),
+    ({ args: [text] }) => typeof text === "string" && text.includes("\t"),
+    'f("\\t")',
+  ],
+  [
+    "an item that is there twice",
+    call("f", [1, 2, 3]),
+    ({ args: [list] }) => Array.isArray(list) && list.filter((n) => n === 2).length > 1,
+    "f([2, 2])",
+  ],
   [
     "an option that is off",
-    call("f", "name", { entries: [["deep", true], ["limit", 10]] }),
+    call("f", "name", {
+      entries: [
+        ["deep", true],
+        ["limit", 10],
+      ],
+    }),
     ({ args }) => args[1]?.entries?.some?.(([key, value]) => key === "deep" && value === false),
     'f("", { deep: false })',
   ],
@@ -39,11 +59,14 @@ test.for([
     (input) => input.steps?.[0].value.args.length === 0 && /open.*open.*close/.test(stepsOf(input).join()),
     "steps: { const it = make(); it.open(); it.open(); it.close(); }",
   ],
-])("%s is found, and shrinks to the smallest input for at least 90 of 100 seeds", async ([, example, differs, smallest]) => {
-  const methods = example.args.length > 0 ? [] : ["open", "close", "size"].map((name) => ({ name, parameters: [] }));
-  const results = await Promise.all(SEEDS.map((seed) => smallestFound(example, differs, seed, methods)));
-  expect(results.filter((result) => result !== smallest).slice(10)).toEqual([]);
-});
+])(
+  "%s is found, and shrinks to the smallest input for at least 90 of 100 seeds",
+  async ([, example, differs, smallest]) => {
+    const methods = example.args.length > 0 ? [] : ["open", "close", "size"].map((name) => ({ name, parameters: [] }));
+    const results = await Promise.all(SEEDS.map((seed) => smallestFound(example, differs, seed, methods)));
+    expect(results.filter((result) => result !== smallest).slice(10)).toEqual([]);
+  },
+);
 
 test("a variation that reaches more is varied further, none comes twice, and a finding shrinks to its edits", async () => {
   const test = { file: "a", line: 1 };
@@ -55,14 +78,19 @@ test("a variation that reaches more is varied further, none comes twice, and a f
   const differs = (variation) => /^1.2.3/.test(textOf(variation));
   const results = [];
   for (const seed of SEEDS) {
-    const variations = new Variations([{ test, reached: ["entered"], milliseconds: 1, edits: { promise: 1, draw } }], new Random(seed));
+    const variations = new Variations(
+      [{ test, reached: ["entered"], milliseconds: 1, edits: { promise: 1, draw } }],
+      new Random(seed),
+    );
     const tried = [];
     for (let next = variations.next(); next && tried.length < 1500 && !tried.some(differs); next = variations.next()) {
       tried.push(next);
       variations.learn(next, /^1(.2)?/.exec(textOf(next))?.[0].replace(/^(1)./, "$1").split("") ?? []);
     }
     expect(new Set(tried.map(textOf)).size).toBe(tried.length);
-    const found = await shrink(tried.filter(differs), smallerVariations, { rounds: 5 }, async (all) => all.map(({ input }) => differs(input)));
+    const found = await shrink(tried.filter(differs), smallerVariations, { rounds: 5 }, async (all) =>
+      all.map(({ input }) => differs(input)),
+    );
     results.push(found.map(textOf).join());
   }
   expect(results.filter((result) => result !== "1.2.3.").slice(10)).toEqual([]);

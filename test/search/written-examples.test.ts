@@ -2,10 +2,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { printExpression } from "../../src/calls/expression.js";
-import { subjectOf } from "../../src/calls/subject.js";
-import { examplesFromDocs } from "../../src/search/examples/from-docs.js";
-import { examplesFromTypes } from "../../src/search/examples/from-types.js";
+import { printExpression } from "../../src/languages/javascript/calls/expression.js";
+import { subjectOf } from "../../src/languages/javascript/calls/subject.js";
+import { examplesFromDocs } from "../../src/languages/javascript/inputs/examples/from-docs.js";
+import { examplesFromTypes } from "../../src/languages/javascript/inputs/examples/from-types.js";
 import { writeWithFolders } from "../../src/util/files.js";
 
 const PARSE = { path: ["parse"], name: "parse", length: 1 };

@@ -1,6 +1,6 @@
 import { onTestFinished } from "vitest";
-import { parseCallsFile } from "../../src/calls/calls-file.js";
-import { CallHost, type HostOptions } from "../../src/calls/host.js";
+import { parseCallsFile } from "../../src/languages/javascript/calls/calls-file.js";
+import { CallHost, type HostOptions } from "../../src/languages/javascript/calls/host.js";
 import { type Files, temporaryFolder } from "./folder.js";
 
 /** A real worker for a folder with these files, among them `api.calls.js`. */

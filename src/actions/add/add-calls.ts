@@ -6,7 +6,7 @@ import {
   parseCallsFile,
   readCallsText,
   type WrittenCall,
-} from "../../calls/calls-file.js";
+} from "../../languages/javascript/calls/calls-file.js";
 import { readProposals } from "../../manifest/manifest.js";
 import { OperatorFiles } from "../../manifest/operator-files.js";
 import { type CallsSpec, isCallsSpec } from "../../manifest/schema.js";

@@ -1,12 +1,12 @@
 // Running calls that are in no file yet. Whatever would keep one from being recorded is a refusal.
 
-import { mentionsIn, type WrittenCall } from "../../calls/calls-file.js";
-import { ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
-import type { CallHost } from "../../calls/host.js";
-import type { CallScope } from "../../calls/protocol.js";
-import { subjectOf, surveyScope } from "../../calls/subject.js";
-import { importLines } from "../../calls/write-calls.js";
 import { parseProgram } from "../../coverage/outline/syntax.js";
+import { mentionsIn, type WrittenCall } from "../../languages/javascript/calls/calls-file.js";
+import { ownFilesOf, publicSpecifiers } from "../../languages/javascript/calls/entry-points.js";
+import type { CallHost } from "../../languages/javascript/calls/host.js";
+import type { CallScope } from "../../languages/javascript/calls/protocol.js";
+import { subjectOf, surveyScope } from "../../languages/javascript/calls/subject.js";
+import { importLines } from "../../languages/javascript/calls/write-calls.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { Refusal, repairable } from "../../model/failure.js";
 import { hostFor } from "../../probes/calls/observe.js";

@@ -1,6 +1,6 @@
 // Where captured calls go, and their entry in the manifest.
 
-import { defaultCallsPath } from "../../calls/calls-file.js";
+import { defaultCallsPath } from "../../languages/javascript/calls/calls-file.js";
 import { readProposals } from "../../manifest/manifest.js";
 import { OperatorFiles } from "../../manifest/operator-files.js";
 import { type CallsSpec, type CommandSpec, isCallsSpec } from "../../manifest/schema.js";

@@ -1,19 +1,19 @@
-import type { CallsFile } from "../../calls/calls-file.js";
-import { type Expression, isCall, partsOf, printExpression } from "../../calls/expression.js";
-import type { CallScope } from "../../calls/protocol.js";
-import type { Subject } from "../../calls/subject.js";
+import type { CallsFile } from "../../languages/javascript/calls/calls-file.js";
+import { type Expression, isCall, partsOf, printExpression } from "../../languages/javascript/calls/expression.js";
+import type { CallScope } from "../../languages/javascript/calls/protocol.js";
+import type { Subject } from "../../languages/javascript/calls/subject.js";
+import { callsInChain, functionOf } from "../../languages/javascript/inputs/contract.js";
+import type { TestExamples } from "../../languages/javascript/inputs/examples/example-source.js";
+import { gatherExamples } from "../../languages/javascript/inputs/examples/gather.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { forOperator, Refusal } from "../../model/failure.js";
 import type { ProgressEvent } from "../../run/options.js";
+import { surveySubject } from "../../scenarios/calls/find-subject.js";
+import { branchesReached, growCalls } from "../../scenarios/calls/grow.js";
+import { constantValues, withoutInterfering } from "../../scenarios/calls/independent.js";
+import { endingGuesses } from "../../scenarios/calls/step-limits.js";
+import type { SearchTree } from "../../scenarios/search-tree.js";
 import { Budget, type SearchOptions } from "../../search/budget.js";
-import { callsInChain, functionOf } from "../../search/contract.js";
-import type { TestExamples } from "../../search/examples/example-source.js";
-import { gatherExamples } from "../../search/examples/gather.js";
-import { surveySubject } from "../../search/find-subject.js";
-import { branchesReached, growCalls } from "../../search/grow.js";
-import { constantValues, withoutMeddlers } from "../../search/independent.js";
-import type { SearchTree } from "../../search/search-tree.js";
-import { endingGuesses } from "../../search/steps.js";
 import type { Secrets } from "../../secrets/secrets.js";
 import { listOf } from "../../text/phrases.js";
 import { evenSample } from "../../util/lists.js";
@@ -70,7 +70,7 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
   const guesses = await endingGuesses(host, [...gathered.declared, ...borrowedCalls(subject, written)]);
   const seeds = [
     ...written.filter((call) => !examples.includes(call)),
-    ...(await withoutMeddlers(screen.host, guesses, given)),
+    ...(await withoutInterfering(screen.host, guesses, given)),
   ];
 
   const made = await growCalls({

@@ -1,12 +1,12 @@
 // Runs a project's tests once, for the calls that they make.
 
 import type { Side } from "../../compare/side.js";
+import type { TestExamples } from "../../languages/javascript/inputs/examples/example-source.js";
 import { readProject } from "../../languages/javascript/project.js";
 import { examplesIn } from "../../languages/javascript/tests/examples.js";
 import { javascriptSuite, type SuiteOptions } from "../../languages/javascript/tests/suite.js";
 import { PairedRuns, type RunSettings } from "../../scenarios/tests/paired-runs.js";
 import { failuresIn, troubleOf } from "../../scenarios/tests/troubles.js";
-import type { TestExamples } from "../../search/examples/example-source.js";
 
 const OTHER_COMMAND = "give a test command after --, or pass --no-tests";
 

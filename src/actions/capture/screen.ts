@@ -1,10 +1,10 @@
 // Which calls may go into a baseline. It is committed, so it must hold no secret and be the same in every clone.
 
-import { isWordedByEngine } from "../../calls/engine-errors.js";
-import { type Expression, printExpression } from "../../calls/expression.js";
-import type { CallHost } from "../../calls/host.js";
-import type { CallResult } from "../../calls/protocol.js";
-import { siftIndependent } from "../../search/independent.js";
+import { isWordedByEngine } from "../../languages/javascript/calls/engine-errors.js";
+import { type Expression, printExpression } from "../../languages/javascript/calls/expression.js";
+import type { CallHost } from "../../languages/javascript/calls/host.js";
+import type { CallResult } from "../../languages/javascript/calls/protocol.js";
+import { siftIndependent } from "../../scenarios/calls/independent.js";
 import type { Secrets } from "../../secrets/secrets.js";
 import { SHORTEST_SECRET } from "../../secrets/values.js";
 

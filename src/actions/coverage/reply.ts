@@ -1,8 +1,8 @@
-import { publicSpecifiers } from "../../calls/entry-points.js";
 import type { Collector } from "../../coverage/collector.js";
 import { type LineState, STATES } from "../../coverage/line-states.js";
 import type { LineCoverage } from "../../coverage/measurement.js";
 import { type CoverageReply, type LineReply, totalOf } from "../../coverage/reply.js";
+import { publicSpecifiers } from "../../languages/javascript/calls/entry-points.js";
 import { envelope } from "../../reply/envelope.js";
 import { sorted } from "../../text/order.js";
 import { listOf } from "../../text/phrases.js";

@@ -1,12 +1,12 @@
 // The changes that a comparison has to account for.
 
 import picomatch from "picomatch";
-import { UNCHANGED } from "../../fuzz/reply.js";
 import type { FileChange } from "../../git/changes.js";
 import type { Project } from "../../git/project.js";
 import type { Manifest } from "../../manifest/manifest.js";
 import { Refusal } from "../../model/failure.js";
 import { canonical, fromTop, isOwnState } from "../../model/paths.js";
+import { UNCHANGED } from "../../reply/fuzz.js";
 
 /** Without vise's own files and the probes' cases, which both sides take from the working tree. There must be a change. */
 export function programChanges(

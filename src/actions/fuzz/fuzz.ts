@@ -3,8 +3,6 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { findingsOf } from "../../compare/findings.js";
 import { defaultSince } from "../../coverage/default-since.js";
-import { type Plan, plansFor } from "../../fuzz/calls/subjects.js";
-import { type FuzzReply, fuzzReply, refusedReply } from "../../fuzz/reply.js";
 import { changesSince } from "../../git/changes.js";
 import { findProject, type Project, requireCommit } from "../../git/project.js";
 import { resolveRef } from "../../git/refs.js";
@@ -17,9 +15,11 @@ import { LOCKFILE, MANIFEST } from "../../model/paths.js";
 import { atExit } from "../../process/at-exit.js";
 import { Scratch } from "../../process/scratch.js";
 import { refusalOf } from "../../reply/errors.js";
+import { type FuzzReply, fuzzReply, refusedReply } from "../../reply/fuzz.js";
 import type { CommonOptions } from "../../run/options.js";
-import { checkSearchOptions, partOf, timeLeftAfter, type SearchOptions } from "../../search/budget.js";
-import { modulePaths } from "../../search/find-subject.js";
+import { modulePaths } from "../../scenarios/calls/find-subject.js";
+import { type Plan, plansFor } from "../../scenarios/calls/subjects.js";
+import { checkSearchOptions, partOf, type SearchOptions, timeLeftAfter } from "../../search/budget.js";
 import { Secrets } from "../../secrets/secrets.js";
 import { listOf } from "../../text/phrases.js";
 import { checkOutputPaths } from "../output-paths.js";
@@ -124,7 +124,9 @@ async function fuzzIn(
       ? NO_TESTS
       : await compareAsWritten(sides, javascript, {
           ...{ scratch, stop, setup: manifest.setup, wantsExamples: plans.length > 0, secrets: passed },
-          varying: isVaried ? { limits: partOf(options, testsShareOf(plans, manifest), RUNS_PER_VARIATION), seed } : undefined,
+          varying: isVaried
+            ? { limits: partOf(options, testsShareOf(plans, manifest), RUNS_PER_VARIATION), seed }
+            : undefined,
           surroundings: [manifest.setup, manifest.stubs, manifest.service, variables, process.version, sandbox],
           onProgress: ({ phase, tests, variations, differences }) =>
             progress.tell(phase, { tests, variations, differences: findingsOf(differences).length }),

@@ -1,15 +1,15 @@
 // A module or an entry point that loaded on the old side, and no longer does, is a difference.
 
 import { relative } from "node:path";
-import { isCompiledSource, ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
-import { type HostOptions, LoadFailure } from "../../calls/host.js";
-import type { LoadReason } from "../../calls/protocol.js";
-import { surveyScope } from "../../calls/subject.js";
 import { type Witness, witnessOf } from "../../compare/change/place.js";
-import type { Plan } from "../../fuzz/calls/subjects.js";
-import type { Finding, Sides } from "../../fuzz/target.js";
+import { isCompiledSource, ownFilesOf, publicSpecifiers } from "../../languages/javascript/calls/entry-points.js";
+import { type HostOptions, LoadFailure } from "../../languages/javascript/calls/host.js";
+import type { LoadReason } from "../../languages/javascript/calls/protocol.js";
+import { surveyScope } from "../../languages/javascript/calls/subject.js";
 import type { BrokenImport } from "../../languages/javascript/change/broken-imports.js";
-import type { SearchTree } from "../../search/search-tree.js";
+import type { Plan } from "../../scenarios/calls/subjects.js";
+import type { SearchTree } from "../../scenarios/search-tree.js";
+import type { Finding, Sides } from "../../scenarios/target.js";
 
 export interface Loading {
   findings: Finding[];

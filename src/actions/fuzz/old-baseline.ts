@@ -15,7 +15,7 @@ import { declare, runProbes } from "../../run/engine.js";
 import { notYetRun, type Plan } from "../../run/plan.js";
 import type { Probe } from "../../run/probe-kind.js";
 import { takeFingerprint } from "../../run/support-commands.js";
-import type { SearchTree } from "../../search/search-tree.js";
+import type { SearchTree } from "../../scenarios/search-tree.js";
 import { clip, listOf } from "../../text/phrases.js";
 import { evenSample } from "../../util/lists.js";
 import { PLATFORM } from "../../util/platform.js";

@@ -3,22 +3,20 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join, relative } from "node:path";
-import { ownFilesOf } from "../../calls/entry-points.js";
-import type { CallScope } from "../../calls/protocol.js";
+import { ownFilesOf } from "../../languages/javascript/calls/entry-points.js";
+import type { CallScope } from "../../languages/javascript/calls/protocol.js";
 import { hasOnlyChangedCallers } from "../../languages/javascript/change/changed-callers.js";
-import { type Found, findExamples, type Plan, sharedWith } from "../../fuzz/calls/subjects.js";
-import { CallsTarget } from "../../fuzz/calls/target.js";
-import { commandTargets, declaredObstacleTo } from "../../fuzz/commands/targets.js";
-import type { Sides, Target } from "../../fuzz/target.js";
-
 import type { JavaScriptChange } from "../../languages/javascript/change/index.js";
+import type { TestExamples } from "../../languages/javascript/inputs/examples/example-source.js";
 import { upgradedPackages } from "../../languages/javascript/packages/installed-versions.js";
 import { extendedSignatures } from "../../languages/javascript/source/declarations.js";
 import type { Manifest } from "../../manifest/manifest.js";
-
+import { type Found, findExamples, type Plan, sharedWith } from "../../scenarios/calls/subjects.js";
+import { CallsTarget } from "../../scenarios/calls/target.js";
+import { commandTargets, declaredObstacleTo } from "../../scenarios/commands/targets.js";
+import type { SearchTree } from "../../scenarios/search-tree.js";
+import type { Sides, Target } from "../../scenarios/target.js";
 import type { SearchOptions } from "../../search/budget.js";
-import type { TestExamples } from "../../search/examples/example-source.js";
-import type { SearchTree } from "../../search/search-tree.js";
 import { ifPresent } from "../../util/files.js";
 import { digestOf } from "../../util/hash.js";
 import { matchOldBaseline } from "./old-baseline.js";

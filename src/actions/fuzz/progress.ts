@@ -16,7 +16,12 @@ export class Progress {
 
   tell(stage: string, counts: Partial<Counts> = {}, share = 0): void {
     const { tests, variations, inputs, differences } = Object.assign(this.#counts, counts);
-    const nouns = [[tests, "test"] as const, [variations, "variation"] as const, [inputs, "input"] as const, [differences, "difference"] as const];
+    const nouns = [
+      [tests, "test"] as const,
+      [variations, "variation"] as const,
+      [inputs, "input"] as const,
+      [differences, "difference"] as const,
+    ];
     const detail = nouns.flatMap(([count, noun]) => (count > 0 ? countOf(count, noun) : [])).join(", ");
     this.onEvent?.({ type: "progress", stage, done: Math.floor(100 * share), total: 100, detail });
   }

@@ -1,6 +1,6 @@
 import type { Group } from "../../diff/groups.js";
-import { type FuzzDifference, type FuzzReply, fuzzHeadline, titleOf } from "../../fuzz/reply.js";
 import { NOTHING_OBSERVED, type Observation } from "../../model/observation.js";
+import { type FuzzDifference, type FuzzReply, fuzzHeadline, titleOf } from "../../reply/fuzz.js";
 import type { Report } from "../../report/changes/model.js";
 import { hashOf } from "../../util/hash.js";
 

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { DEFAULT_CALLS_ID } from "../../calls/calls-file.js";
-import { probeForSaved } from "../../fuzz/commands/stdin-probe.js";
-import type { Finding, Target } from "../../fuzz/target.js";
+import { DEFAULT_CALLS_ID } from "../../languages/javascript/calls/calls-file.js";
 import type { Manifest } from "../../manifest/manifest.js";
 import type { CommandSpec, ProbeSpec } from "../../manifest/schema.js";
 import { misuse } from "../../model/failure.js";
 import { MANIFEST } from "../../model/paths.js";
 import type { Next } from "../../reply/envelope.js";
+import { probeForSaved } from "../../scenarios/commands/stdin-probe.js";
+import type { Finding, Target } from "../../scenarios/target.js";
 import { listOf } from "../../text/phrases.js";
 import { writeWithFolders } from "../../util/files.js";
 import { appendTable, callsTable, entryText, setupTable, tomlString } from "../add/draft.js";

@@ -1,14 +1,14 @@
 // The second step of a comparison: calls and commands, with their inputs varied.
 
 import type { Witness } from "../../compare/change/place.js";
-import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
-import type { Finding, Sides, Target } from "../../fuzz/target.js";
 import type { FileChange } from "../../git/changes.js";
 import type { Project } from "../../git/project.js";
 import { Refusal } from "../../model/failure.js";
 import type { Scratch } from "../../process/scratch.js";
+import { keepFindings, keptFindings } from "../../scenarios/kept-findings.js";
+import { SearchTree } from "../../scenarios/search-tree.js";
+import type { Finding, Sides, Target } from "../../scenarios/target.js";
 import { Budget } from "../../search/budget.js";
-import { SearchTree } from "../../search/search-tree.js";
 import { compareLoading } from "./loading.js";
 import { type Comparison, prepareTargets } from "./prepare.js";
 import type { BuiltSides } from "./sides.js";

@@ -1,4 +1,4 @@
-import type { FuzzReply } from "../../fuzz/reply.js";
+import type { FuzzReply } from "../../reply/fuzz.js";
 import { masksOf } from "../../text/masks.js";
 
 /** The reply with `<NAME>` wherever it has the value of one of these variables. */

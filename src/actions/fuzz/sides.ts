@@ -1,13 +1,13 @@
 // From the working tree and a commit to two built programs.
 
-import { LoadFailure } from "../../calls/host.js";
 import type { Both, Side } from "../../compare/side.js";
 import { bothSettled } from "../../compare/sides/both-settled.js";
 import { type Opened, openSides, type SidesOptions } from "../../compare/sides/open.js";
-import { type Plan, scopeToBuild } from "../../fuzz/calls/subjects.js";
+import { LoadFailure } from "../../languages/javascript/calls/host.js";
 import { javascriptPackages } from "../../languages/javascript/packages/index.js";
 import type { CommandSpec } from "../../manifest/schema.js";
 import { Refusal } from "../../model/failure.js";
+import { type Plan, scopeToBuild } from "../../scenarios/calls/subjects.js";
 import { buildWithWorkspace } from "./workspace.js";
 
 export interface BuiltSides extends Both<Side>, Opened {

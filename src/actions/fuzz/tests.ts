@@ -3,11 +3,11 @@
 import type { Witness } from "../../compare/change/place.js";
 import { findingsOf, type TestFinding } from "../../compare/findings.js";
 import type { Both, Side } from "../../compare/side.js";
+import type { TestExamples } from "../../languages/javascript/inputs/examples/example-source.js";
 import type { JavaScriptProject } from "../../languages/javascript/project.js";
 import { examplesIn } from "../../languages/javascript/tests/examples.js";
 import { javascriptSuite, type SuiteOptions } from "../../languages/javascript/tests/suite.js";
 import { compareTests, type TestsOptions } from "../../scenarios/tests/compare-tests.js";
-import type { TestExamples } from "../../search/examples/example-source.js";
 import { countOf, listOf } from "../../text/phrases.js";
 
 export interface TestsResult {

@@ -2,9 +2,9 @@
 
 import type { Place, Witness } from "../../compare/change/place.js";
 import { bothSettled } from "../../compare/sides/both-settled.js";
-import type { Target } from "../../fuzz/target.js";
 import type { JavaScriptChange } from "../../languages/javascript/change/index.js";
 import { Refusal } from "../../model/failure.js";
+import type { Target } from "../../scenarios/target.js";
 import type { BuiltSides } from "./sides.js";
 
 /** `open` has the places that nothing has witnessed yet. A side that none of them needs is left alone. */

@@ -2,16 +2,16 @@
 
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
-import type { CallScope } from "../../calls/protocol.js";
-import { surveyScope } from "../../calls/subject.js";
 import type { Project } from "../../git/project.js";
+import { ownFilesOf, publicSpecifiers } from "../../languages/javascript/calls/entry-points.js";
+import type { CallScope } from "../../languages/javascript/calls/protocol.js";
+import { surveyScope } from "../../languages/javascript/calls/subject.js";
 import { workspaceImports } from "../../languages/javascript/packages/workspace-imports.js";
 import type { Manifest } from "../../manifest/manifest.js";
 import type { CommandSpec } from "../../manifest/schema.js";
 import { Refusal } from "../../model/failure.js";
 import { MANIFEST } from "../../model/paths.js";
-import { buildFor } from "../../search/find-subject.js";
+import { buildFor } from "../../scenarios/calls/find-subject.js";
 import { shellWord } from "../../text/shell-words.js";
 import { readPackage } from "../../util/package-json.js";
 

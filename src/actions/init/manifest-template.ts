@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { builtAmong, ownFilesOf, publicSpecifiers } from "../../calls/entry-points.js";
-import { surveyScope } from "../../calls/subject.js";
+import { builtAmong, ownFilesOf, publicSpecifiers } from "../../languages/javascript/calls/entry-points.js";
+import { surveyScope } from "../../languages/javascript/calls/subject.js";
 import { usesVitest } from "../../probes/vitest/installation.js";
 import { packageManagerIn, readPackage } from "../../util/package-json.js";
 

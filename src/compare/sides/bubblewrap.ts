@@ -4,7 +4,7 @@
 import { execFile } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { installedBubblewrap } from "../../calls/confinement.js";
+import { installedBubblewrap } from "../../languages/javascript/calls/confinement.js";
 import { isAmong } from "../../model/paths.js";
 import type { Overlay, Sandbox, View } from "./sandbox.js";
 import { SYSTEM_FOLDERS } from "./toolchains.js";

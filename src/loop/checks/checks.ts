@@ -1,6 +1,6 @@
 import { entriesAfter, journalSize } from "../../baseline/journal.js";
 import type { CoverageReply } from "../../coverage/reply.js";
-import type { FuzzReply } from "../../fuzz/reply.js";
+import type { FuzzReply } from "../../reply/fuzz.js";
 import type { Outcome } from "../../reply/outcome.js";
 import { clip, listOf } from "../../text/phrases.js";
 import { readPackage } from "../../util/package-json.js";

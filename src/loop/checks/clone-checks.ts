@@ -1,9 +1,9 @@
 import { cpSync, existsSync, lstatSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { keepFindings, keptFindings } from "../../fuzz/kept-findings.js";
 import { StandaloneCheckout } from "../../git/checkouts/standalone.js";
 import { fromTop } from "../../model/paths.js";
 import { removeScratch } from "../../process/scratch.js";
+import { keepFindings, keptFindings } from "../../scenarios/kept-findings.js";
 import { hashFile, ifPresent } from "../../util/files.js";
 import { type FailedInstall, install } from "../install.js";
 import type { Round } from "../ports.js";

@@ -2,8 +2,8 @@
 
 import { nameOf, rangesOf } from "../../coverage/line-states.js";
 import { type CoverageReply, coverageHeadline } from "../../coverage/reply.js";
-import { type FuzzReply, fuzzHeadline, titleOf } from "../../fuzz/reply.js";
 import { failureDigest } from "../../reply/digest.js";
+import { type FuzzReply, fuzzHeadline, titleOf } from "../../reply/fuzz.js";
 import type { Outcome } from "../../reply/outcome.js";
 import { verdictLine } from "../../reply/text.js";
 import { clip, listOf } from "../../text/phrases.js";

@@ -1,5 +1,5 @@
-import type { CountedScript } from "../../calls/protocol.js";
 import { type Script, scriptWithText } from "../../coverage/scripts/script.js";
+import type { CountedScript } from "../../languages/javascript/calls/protocol.js";
 import type { CoverageRequest } from "../../run/plan.js";
 import { hashOf } from "../../util/hash.js";
 import type { CallProbe } from "./declare.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { parseCallsFile, type WrittenCall } from "../../calls/calls-file.js";
-import type { CallScope } from "../../calls/protocol.js";
+import { parseCallsFile, type WrittenCall } from "../../languages/javascript/calls/calls-file.js";
+import type { CallScope } from "../../languages/javascript/calls/protocol.js";
 import { dependencies } from "../../manifest/expand.js";
 import { Inputs } from "../../manifest/inputs.js";
 import { artifactsOf, type Manifest } from "../../manifest/manifest.js";

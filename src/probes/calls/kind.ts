@@ -1,5 +1,5 @@
-import { builtAmong, ownFilesOf, unbuilt } from "../../calls/entry-points.js";
-import type { Binding } from "../../calls/protocol.js";
+import { builtAmong, ownFilesOf, unbuilt } from "../../languages/javascript/calls/entry-points.js";
+import type { Binding } from "../../languages/javascript/calls/protocol.js";
 import { type Failure, forOperator } from "../../model/failure.js";
 import type { Run } from "../../model/run.js";
 import type { Checkout } from "../../run/checkout.js";

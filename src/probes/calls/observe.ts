@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { CallHost, type HostOptions, LoadFailure } from "../../calls/host.js";
-import type { Binding, CallResult } from "../../calls/protocol.js";
+import { CallHost, type HostOptions, LoadFailure } from "../../languages/javascript/calls/host.js";
+import type { Binding, CallResult } from "../../languages/javascript/calls/protocol.js";
 import { repairable } from "../../model/failure.js";
 import { type Content, callForm, NOTHING_OBSERVED } from "../../model/observation.js";
 import type { Fallible, Run } from "../../model/run.js";

@@ -3,17 +3,17 @@
 import { type Witness, witnessOf } from "../../compare/change/place.js";
 import { confirmDifferences, type Subject } from "../../compare/confirm.js";
 import type { Difference } from "../../compare/differences.js";
+import { changesOf } from "../../compare/findings.js";
 import { type Both, SIDE_NAMES, type Side, type SideName } from "../../compare/side.js";
 import type { Scenario, Traces } from "../../compare/trace.js";
-import { changesOf } from "../../compare/findings.js";
 import { Budget, partOf } from "../../search/budget.js";
-import type { Original } from "./variations.js";
-import { varyTests } from "./vary-tests.js";
 import { misfitsOf } from "./misfits.js";
 import { type Batch, PairedRuns, type RunSettings } from "./paired-runs.js";
 import type { Run } from "./runner.js";
 import type { Suite } from "./suite.js";
 import { failuresIn, troubleOf } from "./troubles.js";
+import type { Original } from "./variations.js";
+import { varyTests } from "./vary-tests.js";
 
 export interface TestsProgress {
   phase: "running the tests" | "varying the tests" | "confirming";
@@ -131,16 +131,24 @@ class TestComparison {
   }
 
   #noteVariable(batch: Batch, runs: Both<Run>, compared: readonly Scenario[]): void {
-    const changed = new Set(this.suite.places.flatMap(({ kind, line, witnesses }) => ((kind === "code" || kind === "near") && line ? witnesses : [])));
+    const changed = new Set(
+      this.suite.places.flatMap(({ kind, line, witnesses }) =>
+        (kind === "code" || kind === "near") && line ? witnesses : [],
+      ),
+    );
     const differing = new Set(this.result.differences.map(({ scenario }) => scenario.id));
     const originals = compared.flatMap((test) => {
       const traces = SIDE_NAMES.flatMap((side) => runs[side].traces.get(test.id) ?? []);
-      const isSound = test.role === "test" && !differing.has(test.id) && traces.every(({ outcome }) => outcome === "passes");
+      const isSound =
+        test.role === "test" && !differing.has(test.id) && traces.every(({ outcome }) => outcome === "passes");
       const reached = traces.flatMap((trace) => trace.reached).filter((witness) => changed.has(witness));
       const edits = isSound && reached.length > 0 && this.suite.editsOf(batch.texts.new, test);
       return edits ? { test, reached, edits, milliseconds: traces[1]?.milliseconds ?? 0 } : [];
     });
-    const inTests = [...runs.new.traces.values()].reduce((sum, { milliseconds = 0, scenario }) => sum + (scenario.role === "loading" ? 0 : milliseconds), 0);
+    const inTests = [...runs.new.traces.values()].reduce(
+      (sum, { milliseconds = 0, scenario }) => sum + (scenario.role === "loading" ? 0 : milliseconds),
+      0,
+    );
     const took = this.#tookMs.get(runs) ?? 0;
     // Tests in parallel add up to more than the run took.
     this.#variable.set(batch, { originals, startMilliseconds: Math.max(took - inTests, took / 10) });
@@ -231,7 +239,8 @@ class TestComparison {
     );
     result.unsettled.push(...confirmed.unsettled);
     result.masked += confirmed.masked;
-    if (this.options.varying && batch.texts.old === batch.texts.new) this.#noteVariable(batch, runs, confirmed.compared);
+    if (this.options.varying && batch.texts.old === batch.texts.new)
+      this.#noteVariable(batch, runs, confirmed.compared);
 
     const isScript = [...runs.old.traces.values()].every(({ scenario }) => scenario.role !== "test");
     for (const { id, role, file } of confirmed.compared) {

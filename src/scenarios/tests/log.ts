@@ -24,7 +24,10 @@ export interface RunPlan {
  */
 export type LogEntry =
   | { started: Scenario }
-  | ({ ended: string; outcome: Outcome; ran: Report[] } & Pick<Trace, "failure" | "milliseconds" | "digest" | "isTimed" | "draws">)
+  | ({ ended: string; outcome: Outcome; ran: Report[] } & Pick<
+      Trace,
+      "failure" | "milliseconds" | "digest" | "isTimed" | "draws"
+    >)
   /** From a process that a scenario started. `child` orders those of one scenario. */
   | { partOf: string; child: string; digest: string; ran: Report[] }
   /** Outside any test or hook: as a test file loads or not, and in a process that runs test files or not. */

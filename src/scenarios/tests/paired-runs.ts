@@ -73,7 +73,11 @@ export class PairedRuns {
   }
 
   /** `stop` ends these runs alone. */
-  varied(batch: Batch, more: Pick<RunRequest, "files" | "variations" | "seed">, stop: AbortSignal | undefined): Promise<Both<Run>> {
+  varied(
+    batch: Batch,
+    more: Pick<RunRequest, "files" | "variations" | "seed">,
+    stop: AbortSignal | undefined,
+  ): Promise<Both<Run>> {
     return this.#onBoth((side) => this.#run(side, { ...this.#request(batch, side), ...more }, stop));
   }
 

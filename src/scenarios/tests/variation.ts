@@ -36,7 +36,9 @@ export interface EditSource {
 export function overlaps(one: Edit, other: Edit): boolean {
   const [outer, inner] = one.end - one.start >= other.end - other.start ? [one, other] : [other, one];
   const isInsertion = inner.start === inner.end;
-  return isInsertion ? outer.start < inner.start && inner.start < outer.end : outer.start < inner.end && inner.start < outer.end;
+  return isInsertion
+    ? outer.start < inner.start && inner.start < outer.end
+    : outer.start < inner.end && inner.start < outer.end;
 }
 
 /** The part of a text from `start` to `end`, with those of the edits that lie in it. */
@@ -55,7 +57,8 @@ export function edited(text: string, start: number, end: number, edits: readonly
 export function* smallerVariations({ test, edits }: Variation): Generator<Variation> {
   for (const edit of edits.length > 1 ? edits : []) yield { test, edits: [edit] };
   for (const at of edits.length > 2 ? edits.keys() : []) yield { test, edits: edits.toSpliced(at, 1) };
-  for (const [at, { simpler = [] }] of edits.entries()) for (const edit of simpler) yield { test, edits: edits.with(at, edit) };
+  for (const [at, { simpler = [] }] of edits.entries())
+    for (const edit of simpler) yield { test, edits: edits.with(at, edit) };
 }
 
 export function keyOf({ test, edits }: Variation): string {

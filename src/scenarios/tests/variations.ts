@@ -38,10 +38,12 @@ export class Variations {
     readonly random: Random,
   ) {
     const counts = new Map<Witness, number>();
-    for (const witness of originals.flatMap(({ reached }) => reached)) counts.set(witness, (counts.get(witness) ?? 0) + 1);
+    for (const witness of originals.flatMap(({ reached }) => reached))
+      counts.set(witness, (counts.get(witness) ?? 0) + 1);
     this.#reached = new Set(counts.keys());
     // Each changed place gets an equal share, which its tests divide.
-    const shareOf = ({ reached }: Original): number => reached.reduce((sum, each) => sum + 1 / (counts.get(each) ?? 1), 0);
+    const shareOf = ({ reached }: Original): number =>
+      reached.reduce((sum, each) => sum + 1 / (counts.get(each) ?? 1), 0);
     this.#parents = originals
       .map((original) => {
         const cost = Math.sqrt(Math.max(LEAST_MILLISECONDS, original.milliseconds));
@@ -77,7 +79,8 @@ export class Variations {
   learn(variation: Variation, reached: readonly Witness[]): void {
     if (reached.every((witness) => this.#reached.has(witness))) return;
     for (const witness of reached) this.#reached.add(witness);
-    const weight = NEW_GROUND * Math.max(...this.#parents.map((parent) => (parent.edits.length > 0 ? 0 : parent.weight)));
+    const weight =
+      NEW_GROUND * Math.max(...this.#parents.map((parent) => (parent.edits.length > 0 ? 0 : parent.weight)));
     this.#parents.push({ original: this.originalOf(variation), edits: variation.edits, weight });
   }
 }

@@ -51,7 +51,12 @@ const SHRINKING_RUNS = 2;
 const CONFIRMING_MILLISECONDS = 120_000;
 
 /** `batch` says which text runs, and `originals` are of that text. */
-export function varyTests(runs: PairedRuns, batch: Batch, originals: readonly Original[], varying: Varying): Promise<Varied> {
+export function varyTests(
+  runs: PairedRuns,
+  batch: Batch,
+  originals: readonly Original[],
+  varying: Varying,
+): Promise<Varied> {
   return new TestSearch(runs, runs.suite, batch, new Variations(originals, new Random(varying.seed)), varying).run();
 }
 
@@ -112,7 +117,10 @@ class TestSearch {
     });
   }
 
-  async #runOnBoth(variations: TitledVariation[], more: { seed?: number; stop?: AbortSignal | undefined }): Promise<Both<Traces>> {
+  async #runOnBoth(
+    variations: TitledVariation[],
+    more: { seed?: number; stop?: AbortSignal | undefined },
+  ): Promise<Both<Traces>> {
     const files = [...new Set(variations.map(({ test }) => test.file))];
     const runs = await this.runs.varied(this.batch, { files, variations, seed: more.seed ?? 0 }, more.stop);
     return onBoth((side) => new Map([...runs[side].traces].filter(([, { scenario }]) => scenario.role === "test")));
@@ -149,7 +157,9 @@ class TestSearch {
 
   #chosenSuspects(): Trial[] {
     const isNoisy = ({ differences }: Trial): boolean =>
-      differences.every(({ parts }) => parts.every((part) => looksLikeNoise(printValue(part.old ?? null), printValue(part.new ?? null))));
+      differences.every(({ parts }) =>
+        parts.every((part) => looksLikeNoise(printValue(part.old ?? null), printValue(part.new ?? null))),
+      );
     return [...this.#suspects.values()].sort((a, b) => Number(isNoisy(a)) - Number(isNoisy(b))).slice(0, MOST_SUSPECTS);
   }
 
@@ -170,7 +180,9 @@ class TestSearch {
     const due = performance.now() + Math.max(CONFIRMING_MILLISECONDS, 12 * this.varying.startMilliseconds);
     const first = await this.#runOnBoth(titled, {});
     const sensible = onBoth((side: SideName) => [
-      new Map([...first[side]].filter(([id]) => first.old.has(id) && !this.suite.isSenseless(first.old.get(id) as Trace))),
+      new Map(
+        [...first[side]].filter(([id]) => first.old.has(id) && !this.suite.isSenseless(first.old.get(id) as Trace)),
+      ),
     ]);
     const { differences, unsettled } = await confirmDifferences(sensible, {
       rerun: async (_, { scenarios, isAlone, seed }) => {
@@ -183,7 +195,10 @@ class TestSearch {
     this.#result.differences = differences.flatMap((difference) => {
       const { test, edits } = titled.find(({ title }) => title === ownTitleOf(difference)) ?? {};
       if (!test || !edits) return [];
-      const step = { ...difference.step, line: test.line + Math.max(0, difference.step.line - difference.scenario.line) };
+      const step = {
+        ...difference.step,
+        line: test.line + Math.max(0, difference.step.line - difference.scenario.line),
+      };
       return { ...difference, scenario: test, step, variation: edits.map(({ told }) => told).join(" and ") };
     });
   }

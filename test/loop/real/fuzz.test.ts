@@ -24,7 +24,7 @@ test("--fuzz gives a finding to the next attempt, and has it in the next round's
 });
 
 test("--fuzz has the agent write a test for what was not compared", async () => {
-  const lib = 'export const size = (n) => (n?.constructor === Symbol ? 2 * 1 : 1);';
+  const lib = "export const size = (n) => (n?.constructor === Symbol ? 2 * 1 : 1);";
   const reaching = 'import { size } from "./lib.js"; size(Symbol());';
   const agent = `if grep -q 'were not compared'; then echo '${reaching}' > lib.test.js; fi
     echo '${lib.replace("2 * 1", "2")}' > lib.js`;

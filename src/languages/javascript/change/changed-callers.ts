@@ -10,6 +10,9 @@ export function hasOnlyChangedCallers({ sources, places }: JavaScriptChange, pat
   const uses = file ? units.flatMap((unit) => new Uses(sources.new).of(file, unit)) : [];
   const callers = uses.filter(({ token }) => token.visit?.owner);
   const hasChanged = ({ file, token }: (typeof uses)[number]): boolean =>
-    places.some(({ kind, path, group, line }) => kind === "code" && path === file.path && (token.within ? group === token.within : line === token.line));
+    places.some(
+      ({ kind, path, group, line }) =>
+        kind === "code" && path === file.path && (token.within ? group === token.within : line === token.line),
+    );
   return callers.length > 0 && callers.every(hasChanged);
 }

@@ -4,11 +4,11 @@ import type { Node } from "@babel/types";
 import type { Place } from "../../../compare/change/place.js";
 import { SIDE_NAMES } from "../../../compare/side.js";
 import { isFunction, type Visit } from "../../../coverage/outline/syntax.js";
-import type { Random } from "../../../search/random.js";
 import { edgesOfCalls } from "../../../search/edge-values.js";
-import { literalsOf } from "../../../calls/trace/literals.js";
+import type { Random } from "../../../search/random.js";
 import { varyText } from "../../../search/vary-text.js";
 import { Vocabulary } from "../../../search/vocabulary.js";
+import { literalsOf } from "../calls/trace/literals.js";
 import { nameOf } from "../source/declarations.js";
 import type { SourceFile, Token } from "../source/source-file.js";
 import { keyNameOf } from "../source/tokens.js";
@@ -40,11 +40,16 @@ export class ChangeHints {
       const own = places.filter(({ path, kind, line }) => path === paths.new && kind === "code" && line !== undefined);
       return SIDE_NAMES.flatMap((side) => sources[side].fileAt(paths[side]) ?? []).map((file) => ({ file, own }));
     });
-    const tokens = changed.flatMap(({ file, own }) => file.tokens.filter((token) => own.some((place) => isAround(place, token))));
-    const nearest = changed.flatMap(({ file, own }) => file.tokens.filter(({ line }) => own.some((place) => place.line === line)));
+    const tokens = changed.flatMap(({ file, own }) =>
+      file.tokens.filter((token) => own.some((place) => isAround(place, token))),
+    );
+    const nearest = changed.flatMap(({ file, own }) =>
+      file.tokens.filter(({ line }) => own.some((place) => place.line === line)),
+    );
     this.#files = changed.map(({ file }) => file);
     this.#visits = [...new Set(tokens.flatMap(({ visit }) => visit ?? []))];
-    for (const { visit, text } of nearest) for (const word of wordsOf(visit ? labelOf(visit.node) : text)) this.words.add(word);
+    for (const { visit, text } of nearest)
+      for (const word of wordsOf(visit ? labelOf(visit.node) : text)) this.words.add(word);
     for (const word of changed.flatMap(({ own }) => own.flatMap(({ group }) => wordsOf(group)))) this.names.add(word);
     const literals = literalsOf(this.#visits);
     this.options = [...new Set(literals.options.map(([name]) => name))];
@@ -77,11 +82,16 @@ export class ChangeHints {
     const literals = this.#files.flatMap(({ tokens }) =>
       tokens.flatMap(({ visit }) => {
         const { left, key } = Object(visit?.parent);
-        const isNamed = visit && visit.node !== (left ?? key) && labelOf(Object(left).property ?? left ?? key ?? {}) === option;
+        const isNamed =
+          visit && visit.node !== (left ?? key) && labelOf(Object(left).property ?? left ?? key ?? {}) === option;
         return isNamed && /^(String|Numeric|Boolean)Literal$/.test(visit.node.type) ? [Object(visit.node).value] : [];
       }),
     );
-    return literals.flatMap((value) => (typeof value === "boolean" ? [!value] : typeof value === "number" ? [0, 1, value + 1] : [value, ""])).map((value) => JSON.stringify(value));
+    return literals
+      .flatMap((value) =>
+        typeof value === "boolean" ? [!value] : typeof value === "number" ? [0, 1, value + 1] : [value, ""],
+      )
+      .map((value) => JSON.stringify(value));
   }
 
   /** The public methods of a changed class that need no argument. */
@@ -91,10 +101,14 @@ export class ChangeHints {
         const { kind, params, accessibility } = Object(visit?.node);
         const isPublic = visit?.node.type === "ClassMethod" && kind === "method" && !/^pr/.test(accessibility ?? "");
         const isOwn = isPublic && visit.above?.above && nameOf(visit.above.above) === className;
-        return isOwn && params.every((each: Node) => each.type === "AssignmentPattern" || Object(each).optional) ? (keyNameOf(visit.node) ?? []) : [];
+        return isOwn && params.every((each: Node) => each.type === "AssignmentPattern" || Object(each).optional)
+          ? (keyNameOf(visit.node) ?? [])
+          : [];
       }),
     );
-    return [...new Set(methods)].filter((name) => !name.startsWith("_") && methods.indexOf(name) !== methods.lastIndexOf(name));
+    return [...new Set(methods)].filter(
+      (name) => !name.startsWith("_") && methods.indexOf(name) !== methods.lastIndexOf(name),
+    );
   }
 
   #vocabularyOf(random: Random): Vocabulary {
@@ -108,7 +122,10 @@ export class ChangeHints {
 function isAround({ group, line = 0 }: Place, { within, line: own, visit }: Token): boolean {
   if (within !== "") return within === group;
   const isInSame = (at: Visit | undefined): boolean =>
-    at !== undefined && (isFunction(at.node) ? (at.node.loc?.start.line ?? 0) <= line && line <= (at.node.loc?.end.line ?? 0) : isInSame(at.above));
+    at !== undefined &&
+    (isFunction(at.node)
+      ? (at.node.loc?.start.line ?? 0) <= line && line <= (at.node.loc?.end.line ?? 0)
+      : isInSame(at.above));
   return Math.abs(own - line) <= NEAR_LINES || isInSame(visit);
 }
 

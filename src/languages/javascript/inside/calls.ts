@@ -1,8 +1,8 @@
 // What passes between a test and the code that it calls.
 
 import { types } from "node:util";
-import type { Expression } from "../../../calls/expression.js";
 import type { Value } from "../../../compare/trace.js";
+import type { Expression } from "../calls/expression.js";
 import { exampleOf, noteResult } from "./examples.js";
 import { noteMock } from "./mocks.js";
 import { notePage } from "./page.js";

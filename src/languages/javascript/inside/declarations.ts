@@ -180,7 +180,13 @@ function untilSettled(recording: Recording, run: () => unknown, controller: Cont
     );
 }
 
-function untilDone(recording: Recording, run: (args: unknown[]) => unknown, args: unknown[], at: number, isOver: Promise<void> | undefined): unknown {
+function untilDone(
+  recording: Recording,
+  run: (args: unknown[]) => unknown,
+  args: unknown[],
+  at: number,
+  isOver: Promise<void> | undefined,
+): unknown {
   isOver?.then(() => (args[at] as Callable)());
   const done = standInFor(args[at] as Callable, (real, [error]) => {
     // The runner goes on from here, and must not be taken for a part of this test.

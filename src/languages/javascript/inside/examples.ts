@@ -1,7 +1,7 @@
 // The calls that tests make, written down as expressions for `capture` and for the search.
 
 import { types } from "node:util";
-import { baseOf, type Expression } from "../../../calls/expression.js";
+import { baseOf, type Expression } from "../calls/expression.js";
 import { EXAMPLES_SUFFIX, LONGEST_EXAMPLE } from "../protocol.js";
 import { appendLine } from "./log-file.js";
 import { attempt } from "./patch.js";

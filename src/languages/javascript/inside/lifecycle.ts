@@ -97,7 +97,11 @@ function write(recording: Recording, outcome: Outcome, failure?: Failure): void 
   logWith(recording.observations, (digest) => ({
     ...{ ended: scenario.id, outcome, digest, ran: [...ran], isTimed, draws },
     milliseconds: Math.ceil(real.milliseconds() - recording.beganAt),
-    failure: failure && { message: firstLineOf(failure.error), step: { line: step.line, code: step.code }, ...(failure.isTimeout && { isTimeout: true }) },
+    failure: failure && {
+      message: firstLineOf(failure.error),
+      step: { line: step.line, code: step.code },
+      ...(failure.isTimeout && { isTimeout: true }),
+    },
   }));
 }
 

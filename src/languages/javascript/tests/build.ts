@@ -1,11 +1,11 @@
 // Whether the tests run something that has to be built first.
 
 import { join } from "node:path";
-import { builtAmong } from "../../../calls/entry-points.js";
 import type { Side } from "../../../compare/side.js";
 import type { CommandSpec } from "../../../manifest/schema.js";
-import { buildScriptOf } from "../../../search/find-subject.js";
+import { buildScriptOf } from "../../../scenarios/calls/find-subject.js";
 import { readPackage } from "../../../util/package-json.js";
+import { builtAmong } from "../calls/entry-points.js";
 import type { TestText } from "./test-text.js";
 
 /** Undefined also where the test script builds for itself. */

@@ -1,8 +1,8 @@
 // A callback can be written down if its source means the same outside its test.
 
-import type { Expression } from "../../../calls/expression.js";
-import { readExpression } from "../../../calls/read-expression.js";
 import { parseProgram, type Visit, variableOf, visitsOf } from "../../../coverage/outline/syntax.js";
+import type { Expression } from "../calls/expression.js";
+import { readExpression } from "../calls/read-expression.js";
 import { Scopes } from "../source/scopes.js";
 
 /** Not all globals: a test's own `name` or `event` must not pass for one. */

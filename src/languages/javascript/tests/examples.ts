@@ -3,10 +3,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Node } from "@babel/types";
-import { type Expression, isCode, isGet, isName, printExpression, withParts } from "../../../calls/expression.js";
-import type { SubjectFunction } from "../../../calls/subject.js";
-import type { ExampleSite, Examples } from "../../../search/examples/example-source.js";
 import { sortedEntries } from "../../../text/order.js";
+import { type Expression, isCode, isGet, isName, printExpression, withParts } from "../calls/expression.js";
+import type { SubjectFunction } from "../calls/subject.js";
+import type { ExampleSite, Examples } from "../inputs/examples/example-source.js";
 import { EXAMPLES_SUFFIX, GLOBAL } from "../protocol.js";
 import { closedCode } from "./callbacks.js";
 import type { TestText } from "./test-text.js";

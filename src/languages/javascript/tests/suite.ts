@@ -3,12 +3,11 @@
 import type { Place } from "../../../compare/change/place.js";
 import { type Both, onBoth, type Side, type SideName } from "../../../compare/side.js";
 import type { Scenario, Trace } from "../../../compare/trace.js";
-import type { EditSource } from "../../../scenarios/tests/variation.js";
-import { ChangeHints } from "../change/hints.js";
-import { editsOf } from "./vary/index.js";
 import type { CommandSpec } from "../../../manifest/schema.js";
 import type { RunPlan } from "../../../scenarios/tests/log.js";
 import type { Files, Staging, Suite } from "../../../scenarios/tests/suite.js";
+import type { EditSource } from "../../../scenarios/tests/variation.js";
+import { ChangeHints } from "../change/hints.js";
 import type { JavaScriptChange } from "../change/index.js";
 import type { JavaScriptProject } from "../project.js";
 import { changedSignatures, ownClasses } from "../source/declarations.js";
@@ -18,6 +17,7 @@ import { buildForTests } from "./build.js";
 import { type TestScript, testCommand } from "./command.js";
 import { isMisfit } from "./misfit.js";
 import type { TestText } from "./test-text.js";
+import { editsOf } from "./vary/index.js";
 
 /** V8's words for a value that is missing or of another type. They quote the program's own names. */
 const ENGINE_WORDS =

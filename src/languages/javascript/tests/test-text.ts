@@ -5,12 +5,12 @@ import { join } from "node:path";
 import type { Function as FunctionNode } from "@babel/types";
 import type { SideName } from "../../../compare/side.js";
 import type { Files } from "../../../scenarios/tests/suite.js";
+import type { TitledVariation } from "../../../scenarios/tests/variation.js";
 import { ifPresent } from "../../../util/files.js";
 import { digestOf } from "../../../util/hash.js";
 import type { SiteTable } from "../protocol.js";
 import { instrumentTest } from "./instrument/index.js";
 import type { Moves } from "./moves.js";
-import type { TitledVariation } from "../../../scenarios/tests/variation.js";
 import type { TestFiles } from "./test-files.js";
 import { TestFile } from "./vary/test-body.js";
 import { withVariations } from "./vary/write-variations.js";
@@ -90,7 +90,12 @@ export class TestText {
   varied(side: SideName, variations: readonly TitledVariation[]): Files {
     const staged = [...new Set(variations.map(({ test }) => test.file))].flatMap((name) => {
       const [path, file] = [this.pathOf(name), this.parsed(name)];
-      const text = file && withVariations(file, variations.filter(({ test }) => test.file === name));
+      const text =
+        file &&
+        withVariations(
+          file,
+          variations.filter(({ test }) => test.file === name),
+        );
       const code = text && this.#rewrite(path, side, text, `${keyOf(path)}-varied`);
       return code ? [[this.moves.place(path, this.name, side), code] as const] : [];
     });

@@ -1,8 +1,8 @@
 // An argument as an expression. Tests may run in another realm, so nothing here uses `instanceof`.
 
 import { types } from "node:util";
-import { type Entries, type Expression, numberExpression, UNDEFINED } from "../../../../calls/expression.js";
-import { type Link, linked, type Path } from "../../../../search/identity.js";
+import { type Entries, type Expression, numberExpression, UNDEFINED } from "../../calls/expression.js";
+import { type Link, linked, type Path } from "../../inputs/identity.js";
 
 import { tests } from "../realms.js";
 

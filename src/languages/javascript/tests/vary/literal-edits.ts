@@ -13,7 +13,8 @@ import type { TestBody, TestFile } from "./test-body.js";
 import { WEIGHTS, type WeightedEdits } from "./weights.js";
 
 /** Their first argument finds something, and another would only find nothing. */
-const SELECTS = /^((get|find|query)(All)?By\w+|querySelector\w*|find\w*|on|once|off|addEventListener|spyOn|stub|trigger|emitted|require|import|set)$/;
+const SELECTS =
+  /^((get|find|query)(All)?By\w+|querySelector\w*|find\w*|on|once|off|addEventListener|spyOn|stub|trigger|emitted|require|import|set)$/;
 const WAITS = /^(setTimeout|delay|sleep|wait|timeout)$/;
 const SHOWN = 40;
 
@@ -48,10 +49,14 @@ function isInput(file: TestFile, visit: Visit): boolean {
 /** The words by which the test calls a value: its key or variable, and what stands before it in a call. */
 function labelsOf(file: TestFile, visit: Visit): string[] {
   const { node, parent } = visit;
-  const inCall = isCall(parent) ? [namesIn(parent).at(-1), ...parent.arguments.map((each) => each !== node && Object(each).value)] : [];
+  const inCall = isCall(parent)
+    ? [namesIn(parent).at(-1), ...parent.arguments.map((each) => each !== node && Object(each).value)]
+    : [];
   const keys = node.type === "ObjectExpression" ? node.properties.map(keyNameOf) : [];
   const attribute = parent.type === "JSXAttribute" ? file.textOf(parent.name) : undefined;
-  return [nameOf(visit), attribute, ...inCall, ...keys].flatMap((label) => (typeof label === "string" ? wordsOf(label) : []));
+  return [nameOf(visit), attribute, ...inCall, ...keys].flatMap((label) =>
+    typeof label === "string" ? wordsOf(label) : [],
+  );
 }
 
 export function wordsOf(name: string): string[] {
@@ -64,13 +69,21 @@ function drawFor(file: TestFile, { node, parent }: Visit, hints: ChangeHints): W
     told: `${clip(text, SHOWN)} for ${shown(file, node)}`,
     simpler: simpler.filter((each) => each.length < text.length && each !== file.textOf(node)).map((each) => put(each)),
   });
-  const text = node.type === "TemplateLiteral" && node.expressions.length === 0 ? node.quasis[0]?.value.cooked : Object(node).value;
+  const text =
+    node.type === "TemplateLiteral" && node.expressions.length === 0
+      ? node.quasis[0]?.value.cooked
+      : Object(node).value;
   if (node.type === "BooleanLiteral") return () => put(String(!node.value));
   if (node.type === "NullLiteral") return () => put("undefined");
   if (node.type === "NumericLiteral") return (random) => put(codeOf(hints.numberFor(node.value, random)), ["0", "1"]);
   if (node.type === "ArrayExpression") return listEdits(file, node);
   if (node.type === "ObjectExpression") return optionEdits(file, node, hints);
-  if (typeof text !== "string" || !/^(String|Template)Literal$/.test(node.type) || parent.type === "TaggedTemplateExpression") return undefined;
+  if (
+    typeof text !== "string" ||
+    !/^(String|Template)Literal$/.test(node.type) ||
+    parent.type === "TaggedTemplateExpression"
+  )
+    return undefined;
   return (random) => put(JSON.stringify(hints.textFor(text, random)), ['""']);
 }
 
@@ -84,7 +97,9 @@ function listEdits(file: TestFile, list: ArrayExpression): WeightedEdits["draw"]
       [[], `[] for ${shown(file, list)}`],
       [items.toSpliced(at, 1), `${item} left out`],
       [[...items, items[at] ?? ""], `${item} twice`],
-      items.length > 1 ? [items.toReversed(), `${shown(file, list)} reversed`] : [[...items, ...items, ...items], `${item} three times`],
+      items.length > 1
+        ? [items.toReversed(), `${shown(file, list)} reversed`]
+        : [[...items, ...items, ...items], `${item} three times`],
     ]);
     return { start: list.start ?? 0, end: list.end ?? 0, text: `[${changed.join(", ")}]`, told };
   };
@@ -103,7 +118,9 @@ function optionEdits(file: TestFile, object: ObjectExpression, hints: ChangeHint
     }
     const property = random.pick(given);
     const name = keyNameOf(property);
-    const [text, told] = random.chance(WEIGHTS.droppedOption) ? ["...{}", `${name} left out`] : [`${JSON.stringify(name)}: undefined`, `${name}: undefined`];
+    const [text, told] = random.chance(WEIGHTS.droppedOption)
+      ? ["...{}", `${name} left out`]
+      : [`${JSON.stringify(name)}: undefined`, `${name}: undefined`];
     return { start: property.start ?? 0, end: property.end ?? 0, text, told };
   };
 }
@@ -111,7 +128,9 @@ function optionEdits(file: TestFile, object: ObjectExpression, hints: ChangeHint
 /** The literals that this option has elsewhere in the file. */
 function valuesGivenTo(file: TestFile, name: string): string[] {
   return file.visits.flatMap(({ node }) =>
-    node.type === "ObjectProperty" && keyNameOf(node) === name && /(?<!Template)Literal$/.test(node.value.type) ? file.textOf(node.value) : [],
+    node.type === "ObjectProperty" && keyNameOf(node) === name && /(?<!Template)Literal$/.test(node.value.type)
+      ? file.textOf(node.value)
+      : [],
   );
 }
 

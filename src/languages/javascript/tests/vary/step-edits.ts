@@ -15,7 +15,12 @@ const MOST_BORROWED = 60;
 const PAUSE_MILLISECONDS = 100;
 
 /** `literals` are the test's own, so that a repeated step can be given another value. */
-export function stepEdits(file: TestFile, body: TestBody, hints: ChangeHints, literals: readonly WeightedEdits[]): WeightedEdits[] {
+export function stepEdits(
+  file: TestFile,
+  body: TestBody,
+  hints: ChangeHints,
+  literals: readonly WeightedEdits[],
+): WeightedEdits[] {
   const actions = body.steps.filter((step) => isAction(file, step));
   const weightOf = (weight: number, code: string): number =>
     weight * (wordsOf(code).some((word) => hints.names.has(word)) ? WEIGHTS.namedByChange : 1);
@@ -31,26 +36,41 @@ export function stepEdits(file: TestFile, body: TestBody, hints: ChangeHints, li
     const repeat: WeightedEdits["draw"] = (random) => {
       const tries = literals.length > 0 && random.chance(WEIGHTS.repeatedWithOtherValue) ? 30 : 0;
       const edits = Array.from({ length: tries }, () => random.weighted(literals).draw(random));
-      const again = edited(file.text, start, end, edits.filter((edit) => edit.start >= start && edit.end <= end).slice(0, 1));
-      const told = again === code ? `${name} again` : `\`${clip(again.replace(/\s*\n\s*/g, " ").replace(/;$/, ""), 80)}\``;
+      const again = edited(
+        file.text,
+        start,
+        end,
+        edits.filter((edit) => edit.start >= start && edit.end <= end).slice(0, 1),
+      );
+      const told =
+        again === code ? `${name} again` : `\`${clip(again.replace(/\s*\n\s*/g, " ").replace(/;$/, ""), 80)}\``;
       const target = random.pickAmong(later.slice(0, 1), later, [step]);
       return before(target, again, told);
     };
     const swapped = next && { start, end: next.node.end ?? 0, text: `${file.textOf(next.node)};\n${code};` };
     return [
-      { weight: WEIGHTS.droppedStep, draw: () => ({ start, end, text: code.replace(/[^\n]+/g, "").concat(";"), told: `${name} left out` }) },
+      {
+        weight: WEIGHTS.droppedStep,
+        draw: () => ({ start, end, text: code.replace(/[^\n]+/g, "").concat(";"), told: `${name} left out` }),
+      },
       { weight: weightOf(WEIGHTS.repeatedStep, code), draw: repeat },
-      ...(swapped ? [{ weight: WEIGHTS.swappedSteps, draw: () => ({ ...swapped, told: `${name} after the next step` }) }] : []),
+      ...(swapped
+        ? [{ weight: WEIGHTS.swappedSteps, draw: () => ({ ...swapped, told: `${name} after the next step` }) }]
+        : []),
     ];
   });
   const added = [...borrowedSteps(file, body), ...methodCalls(file, body, hints), ...pauses(file, body)];
-  const places = added.map(({ code, needs }) => ({ code, steps: stepsWith(body, needs) })).filter(({ steps }) => steps.length > 0);
+  const places = added
+    .map(({ code, needs }) => ({ code, steps: stepsWith(body, needs) }))
+    .filter(({ steps }) => steps.length > 0);
   return [
     ...own,
-    ...places.map(({ code, steps }): WeightedEdits => ({
-      weight: weightOf(WEIGHTS.addedSteps / places.length, code),
-      draw: (random) => before(random.pick(steps), code, `\`${clip(code.replace(/;$/, ""), 80)}\``),
-    })),
+    ...places.map(
+      ({ code, steps }): WeightedEdits => ({
+        weight: weightOf(WEIGHTS.addedSteps / places.length, code),
+        draw: (random) => before(random.pick(steps), code, `\`${clip(code.replace(/;$/, ""), 80)}\``),
+      }),
+    ),
   ];
 }
 
@@ -70,7 +90,13 @@ function borrowedSteps(file: TestFile, body: TestBody): Addition[] {
   const steps = [...file.tests.values()].flatMap((other) =>
     other.steps.flatMap((step) => {
       const code = file.textOf(step.node);
-      if (ownCode.has(code) || code.includes("\n") || !isAction(file, step) || (/\bawait\b/.test(code) && !body.code.async)) return [];
+      if (
+        ownCode.has(code) ||
+        code.includes("\n") ||
+        !isAction(file, step) ||
+        (/\bawait\b/.test(code) && !body.code.async)
+      )
+        return [];
       const needs = file.inside(step).flatMap((visit) => {
         const name = variableOf(visit) ?? "";
         const variable = file.scopes.variableAt(step, name);
@@ -85,15 +111,25 @@ function borrowedSteps(file: TestFile, body: TestBody): Addition[] {
 /** Of the changed methods that need no argument, on whatever the test has made with `new`. */
 function methodCalls(file: TestFile, { steps }: TestBody, hints: ChangeHints): Addition[] {
   const held = steps.flatMap(({ node }) =>
-    node.type === "VariableDeclaration" ? node.declarations.flatMap(({ id, init }) => (init?.type === "NewExpression" ? namesBoundBy(id).map((name) => ({ name, type: file.textOf(init.callee) })) : [])) : [],
+    node.type === "VariableDeclaration"
+      ? node.declarations.flatMap(({ id, init }) =>
+          init?.type === "NewExpression"
+            ? namesBoundBy(id).map((name) => ({ name, type: file.textOf(init.callee) }))
+            : [],
+        )
+      : [],
   );
-  return held.flatMap(({ name, type }) => hints.methodsOf(type).map((method) => ({ code: `${name}.${method}()`, needs: [name] })));
+  return held.flatMap(({ name, type }) =>
+    hints.methodsOf(type).map((method) => ({ code: `${name}.${method}()`, needs: [name] })),
+  );
 }
 
 function pauses(file: TestFile, { code }: TestBody): Addition[] {
   const faker = /\b(vi|jest)\.useFakeTimers\(/.exec(file.text)?.[1];
   if (faker) return [{ code: `${faker}.advanceTimersByTime(${10 * PAUSE_MILLISECONDS})`, needs: [] }];
-  return code.async ? [{ code: `await new Promise((done) => setTimeout(done, ${PAUSE_MILLISECONDS}))`, needs: [] }] : [];
+  return code.async
+    ? [{ code: `await new Promise((done) => setTimeout(done, ${PAUSE_MILLISECONDS}))`, needs: [] }]
+    : [];
 }
 
 /** The steps before which these variables are all declared. */
@@ -101,7 +137,8 @@ function stepsWith({ steps, code }: TestBody, needs: readonly string[]): Visit[]
   const declared = new Set(code.params.flatMap(namesBoundBy));
   return steps.filter(({ node }) => {
     const isReady = needs.every((name) => declared.has(name));
-    if (node.type === "VariableDeclaration") for (const name of node.declarations.flatMap(({ id }) => namesBoundBy(id))) declared.add(name);
+    if (node.type === "VariableDeclaration")
+      for (const name of node.declarations.flatMap(({ id }) => namesBoundBy(id))) declared.add(name);
     return isReady;
   });
 }

@@ -76,7 +76,9 @@ export class TestFile {
     const isConstant = node.type === "VariableDeclaration" && node.kind === "const";
     // A copy of what a call made, such as a server or a mock, would not be the one that the hooks look after.
     const isCopied = ({ node: part, owner }: Visit): boolean =>
-      owner !== visit.owner || !(isCall(part) || part.type === "AwaitExpression") || (loadedBy(part) === undefined && /^(Object|JSON|Buffer|Date|Map|Set)$/.test(namesIn(part)[0] ?? ""));
+      owner !== visit.owner ||
+      !(isCall(part) || part.type === "AwaitExpression") ||
+      (loadedBy(part) === undefined && /^(Object|JSON|Buffer|Date|Map|Set)$/.test(namesIn(part)[0] ?? ""));
     if (node.type !== "FunctionDeclaration" && !(isConstant && this.inside(visit).every(isCopied))) return;
     const names = isConstant ? node.declarations.flatMap(({ id }) => namesBoundBy(id)) : namesBoundBy(Object(node).id);
     for (const name of names) this.#fixtures.set(this.scopes.variableAt(visit, name), visit);
@@ -86,7 +88,9 @@ export class TestFile {
     if (call.type !== "CallExpression" || statement?.node.type !== "ExpressionStatement") return;
     const code = call.arguments.find((each) => isFunction(each));
     if (!code || code === call.arguments[0] || this.words.kindOf(call) !== "test") return;
-    const steps = this.inside(statement).filter(({ parent }) => parent === code.body && parent.type === "BlockStatement");
+    const steps = this.inside(statement).filter(
+      ({ parent }) => parent === code.body && parent.type === "BlockStatement",
+    );
     const fixtures = new Set([statement]);
     // The set grows while it is walked.
     for (const user of fixtures) {

@@ -18,7 +18,9 @@ function copyOf(file: TestFile, body: TestBody, edits: readonly Edit[], title: s
   const { statement, call, fixtures } = body;
   const [name] = call.arguments;
   const all = [...edits, ...withoutAssertions(file, body), editAt(name?.start, name?.end, JSON.stringify(title))];
-  const isFixtureEdited = edits.some(({ start }) => start < (statement.node.start ?? 0) || start > (statement.node.end ?? 0));
+  const isFixtureEdited = edits.some(
+    ({ start }) => start < (statement.node.start ?? 0) || start > (statement.node.end ?? 0),
+  );
   const parts = [...(isFixtureEdited ? fixtures : []), statement];
   return `try{${parts.map(({ node }) => edited(file.text, node.start ?? 0, node.end ?? 0, all)).join(";\n")}}catch{}`;
 }
@@ -31,7 +33,11 @@ function withoutAssertions(file: TestFile, { statement, fixtures }: TestBody): E
       const { node } = visit;
       // As in supertest's `.expect(200)`.
       if (node.type === "CallExpression" && node.callee.type === "MemberExpression" && isChainedExpectation(node))
-        return editAt(node.callee.object.end, node.end, "\n".repeat((node.loc?.end.line ?? 0) - (node.callee.object.loc?.end.line ?? 0)));
+        return editAt(
+          node.callee.object.end,
+          node.end,
+          "\n".repeat((node.loc?.end.line ?? 0) - (node.callee.object.loc?.end.line ?? 0)),
+        );
       if (node.type !== "ExpressionStatement" || !file.isAssertion(node)) return [];
       for (let at = visit.above; at; at = at.above) if (isCall(at.node) && isPoll(at.node)) return [];
       return [editAt(node.start, node.start, "try{"), editAt(node.end, node.end, "}catch{}")];

@@ -1,0 +1,185 @@
+// What a caller may read of an object: its data and getters, without what its class keeps to itself.
+
+import events from "node:events";
+import stream from "node:stream";
+import { types } from "node:util";
+import { sorted } from "../../../../text/order.js";
+import { isEsModule } from "./modules/namespace.js";
+import { privateMembersIn } from "./private-members.js";
+
+/** A getter may make a new object each time, which has that getter too. */
+const DEEPEST_GETTER = 2;
+/** Below this, an object is written as any value is. */
+const DEEPEST = 200;
+
+const PLATFORM = [globalThis, stream, events];
+
+const [MOST_VIEWED, MOST_WITH_GETTERS, MOST_ITEMS] = [10_000, 50, 1000];
+
+export class PublicState {
+  /** The classes that a caller can name. */
+  readonly exported = new Set<unknown>();
+  readonly #isPrivate: (className: string, member: string) => boolean;
+  readonly #platform = new Map<object, boolean>();
+
+  constructor(root: string) {
+    this.#isPrivate = privateMembersIn(root);
+  }
+
+  /** A copy as plain data. Undefined where there is none, as for an array or an object of functions. */
+  of(owner: object): object | undefined {
+    // What a module exports is read by calls of its own.
+    if (isEsModule(owner)) return undefined;
+    if (typeof owner !== "function" && !isPlain(owner) && this.#classesOf(owner).length === 0) return undefined;
+    const state = this.#copyMembers(owner, new Map(), 0);
+    return Object.keys(state).length > 0 ? state : undefined;
+  }
+
+  /** The names of its public data and getters. Their order is no part of the state. */
+  keysOf(owner: object, hasGetters = true): string[] {
+    const classes = this.#classesOf(owner);
+    const getters = (hasGetters ? classes : []).flatMap((prototype) =>
+      Object.entries(Object.getOwnPropertyDescriptors(prototype)).flatMap(([key, { get }]) => (get ? key : [])),
+    );
+    // Node's streams have members of their own, which differ between its versions.
+    const own = Object.keys(owner).filter((key) => !(owner instanceof stream && key === "allowHalfOpen"));
+    return sorted([...new Set([...own, ...getters])].filter((key) => this.isPublic(owner, key)));
+  }
+
+  isPublic(owner: object, key: string): boolean {
+    const names = typeof owner === "function" ? [owner.name] : this.#classesOf(owner).map(nameOf);
+    return !key.startsWith("_") && !names.some((name) => this.#isPrivate(String(name), key));
+  }
+
+  /**
+   * A result in which each object with methods is only what a caller may rely on, whether a class or closures made it.
+   * What holds no such object is returned itself.
+   */
+  viewOf(value: unknown, seen = new Map<unknown, unknown>()): unknown {
+    if (typeof value !== "object" || value === null || types.isNativeError(value) || seen.size > MOST_VIEWED)
+      return value;
+    if (seen.has(value)) return seen.get(value);
+    const classes = this.#classesOf(value);
+    const isData = classes.length === 0 && (Array.isArray(value) || isPlain(value));
+    const entries = isData ? Object.entries(Object.getOwnPropertyDescriptors(value)) : [];
+    const hasMethods = !Array.isArray(value) && entries.some(([, field]) => typeof field.value === "function");
+    if (
+      hasMethods ||
+      (classes.length > 0 &&
+        Object.getPrototypeOf(classes.at(-1)) === Object.prototype &&
+        !(Symbol.toStringTag in value))
+    )
+      return this.#instanceView(value, classes, seen);
+    seen.set(value, value);
+    const views = entries.map(([key, field]) => [key, field, this.viewOf(field.value, seen)] as const);
+    if (views.every(([, field, view]) => Object.is(view, field.value))) return value;
+    const copy = Array.isArray(value) ? [] : Object.create(Object.getPrototypeOf(value));
+    for (const [key, field, view] of views)
+      Object.defineProperty(copy, key, "value" in field ? { ...field, value: view } : field);
+    seen.set(value, copy);
+    return copy;
+  }
+
+  #instanceView(owner: object, classes: readonly object[], seen: Map<unknown, unknown>): object {
+    const view = {};
+    seen.set(owner, view);
+    const add = (key: string, read: () => unknown): void => put(view, key, this.viewOf(attempted(read), seen));
+    const named = classes.filter(({ constructor: owner }) => this.exported.has(owner)).map(nameOf);
+    if (named.length > 0) put(view, "instanceof", named.join(", "));
+    // A getter may make a new instance each time.
+    for (const key of this.keysOf(owner, seen.size < MOST_WITH_GETTERS))
+      if (typeof memberOf(owner, key) !== "function") add(key, () => Reflect.get(owner, key));
+    for (const key of ["toJSON", "toString", "valueOf"]) {
+      const method: unknown = Reflect.get(owner, key);
+      if (typeof method === "function" && method !== Reflect.get(Object.prototype, key))
+        add(`${key}()`, () => method.call(owner));
+    }
+    if (Symbol.iterator in owner && !("next" in owner)) add("yields", () => firstItemsOf(owner as Iterable<unknown>));
+    return view;
+  }
+
+  #copyMembers(owner: object, copies: Map<object, unknown>, depth: number): object {
+    const state: Record<string, unknown> = {};
+    copies.set(owner, state);
+    for (const key of this.keysOf(owner, depth < DEEPEST_GETTER)) {
+      const value = memberOf(owner, key);
+      if (typeof value !== "function" && value !== undefined) put(state, key, this.#copy(value, copies, depth + 1));
+    }
+    if (types.isMap(owner)) state["[[entries]]"] = this.#copy([...Map.prototype.entries.call(owner)], copies, depth);
+    if (types.isSet(owner)) state["[[entries]]"] = this.#copy([...Set.prototype.values.call(owner)], copies, depth);
+    return state;
+  }
+
+  #copy(value: unknown, copies: Map<object, unknown>, depth: number): unknown {
+    if (typeof value !== "object" || value === null || depth > DEEPEST || types.isNativeError(value)) return value;
+    if (copies.has(value)) return copies.get(value);
+    if (this.#classesOf(value).length > 0) return this.#copyMembers(value, copies, depth);
+    const copy = (part: unknown): unknown => this.#copy(part, copies, depth + 1);
+    const start = <Copy>(empty: Copy): Copy => {
+      copies.set(value, empty);
+      return empty;
+    };
+    if (Array.isArray(value)) return Object.assign(start([]), value.map(copy));
+    if (types.isMap(value))
+      return [...value].reduce((map, [key, item]) => map.set(copy(key), copy(item)), start(new Map()));
+    if (types.isSet(value))
+      return [...value].reduce((set: Set<unknown>, item) => set.add(copy(item)), start(new Set()));
+    if (!isPlain(value)) return value;
+    const data = start({});
+    for (const key of Object.keys(value)) put(data, key, copy(memberOf(value, key)));
+    return data;
+  }
+
+  /** Its prototypes, up to the first that is the platform's. */
+  #classesOf(value: object): object[] {
+    const prototype: object | null = Object.getPrototypeOf(value);
+    if (prototype === null || typeof value === "function" || this.#isPlatform(prototype)) return [];
+    return [prototype, ...this.#classesOf(prototype)];
+  }
+
+  #isPlatform(prototype: object): boolean {
+    if (!this.#platform.has(prototype)) {
+      const owner: unknown = Object.getOwnPropertyDescriptor(prototype, "constructor")?.value;
+      const name = nameOf(prototype);
+      const isNative =
+        typeof owner === "function" && Function.prototype.toString.call(owner).endsWith("[native code] }");
+      const isTagged = !owner && /(Iterator|Generator)/.test(String(Reflect.get(prototype, Symbol.toStringTag)));
+      this.#platform.set(
+        prototype,
+        isNative || isTagged || PLATFORM.some((home) => owner && Reflect.get(home, name) === owner),
+      );
+    }
+    return this.#platform.get(prototype) === true;
+  }
+}
+
+function firstItemsOf(iterable: Iterable<unknown>): unknown[] {
+  const items: unknown[] = [];
+  for (const item of iterable) if (items.push(item) === MOST_ITEMS) break;
+  return items;
+}
+
+function nameOf(prototype: object): string {
+  return String(Object.getOwnPropertyDescriptor(prototype, "constructor")?.value?.name ?? "");
+}
+
+function isPlain(value: object): boolean {
+  return [null, Object.prototype].includes(Object.getPrototypeOf(value));
+}
+
+function memberOf(owner: object, key: string): unknown {
+  return attempted(() => Reflect.get(owner, key));
+}
+
+function attempted(read: () => unknown): unknown {
+  try {
+    return read();
+  } catch {
+    return "<reading it throws>";
+  }
+}
+
+/** An assignment to `__proto__` would set the prototype. */
+function put(target: object, key: string, value: unknown): void {
+  Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+}

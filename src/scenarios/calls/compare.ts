@@ -1,0 +1,40 @@
+// Whether two results of one call count as different. A false alarm costs the user's trust.
+
+import { withoutEngineWords } from "../../languages/javascript/calls/engine-errors.js";
+import type { CallResult } from "../../languages/javascript/calls/protocol.js";
+
+/** `kind` tells the ways to differ apart, such as a new error from a new value. */
+export type Comparison =
+  { verdict: "same" | "cut-off" } | { verdict: "old-fails" | "unknown" } | { verdict: "differs"; kind: string };
+
+/** Each takes out of a side's text what only tells the checkouts apart, and applies the probe's rules. */
+export type Cleaners = readonly [old: (text: string) => string, now: (text: string) => string];
+
+const SAME: Comparison = { verdict: "same" };
+const STACK_LINE = /^ *" +at .*\n/gm;
+/** Bundlers make names unique as `_Parser` or `Parser$1`. The name opens a value, after its key if it has one. */
+const BUNDLED_CLASS = /^((?: *"(?:[^"\\]|\\.)*": |[^"\n]*?)class )_*(\w+)(?:\$\d+)?/gm;
+
+export function compareResults(old: CallResult, now: CallResult, [cleanOld, cleanNow]: Cleaners): Comparison {
+  if (old.problem?.kind === "cut-off" || now.problem?.kind === "cut-off") return { verdict: "cut-off" };
+  if (old.problem)
+    return { verdict: old.problem.kind === "hangs" || old.problem.kind === "crashes" ? "old-fails" : "unknown" };
+  if (now.problem?.kind === "reads-outside" || now.problem?.kind === "unserializable") return { verdict: "unknown" };
+  if (now.problem) return { verdict: "differs", kind: now.problem.kind };
+  if (old.text === now.text) return SAME;
+  const [before, after] = [essenceOf(cleanOld(old.text)), essenceOf(cleanNow(now.text))];
+  return before === after ? SAME : { verdict: "differs", kind: `${kindOf(before)} to ${kindOf(after)}` };
+}
+
+export function textOf({ text, problem }: CallResult): string {
+  return text ?? `${problem.kind === "hangs" ? "it hangs" : problem.cause}\n`;
+}
+
+function essenceOf(text: string): string {
+  return withoutEngineWords(text.replace(STACK_LINE, "").replace(BUNDLED_CLASS, "$1$2"));
+}
+
+/** An error's class and first word. The rest of its message may quote the input. */
+function kindOf(text: string): string {
+  return text.startsWith("throws") ? (/^.*(\n *"message": "\p{L}*)?/u.exec(text)?.[0] ?? "") : "a value";
+}

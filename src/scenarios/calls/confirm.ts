@@ -1,0 +1,29 @@
+// Whether a call that differed in the search really does.
+
+import { printExpression } from "../../languages/javascript/calls/expression.js";
+import type { CallResult, CallScope } from "../../languages/javascript/calls/protocol.js";
+import type { CallsSpec } from "../../manifest/schema.js";
+import type { SearchTree } from "../search-tree.js";
+import type { Finding, Sides } from "../target.js";
+import { type Cleaners, compareResults, textOf } from "./compare.js";
+import type { Suspect } from "./suspects.js";
+
+/** Each side runs it twice, in fresh processes and without instruments. */
+export async function confirm(
+  { call, isInContract }: Suspect,
+  sides: Sides,
+  { scope, spec }: { scope: CallScope; spec: CallsSpec | undefined },
+  cleaners: Cleaners,
+): Promise<Finding | undefined> {
+  const afresh = async (side: SearchTree): Promise<CallResult> => {
+    const host = side.host(scope, spec);
+    return (await host.run([call]).finally(() => host.close()))[0] as CallResult;
+  };
+  const twice = (side: SearchTree): Promise<[CallResult, CallResult]> => Promise.all([afresh(side), afresh(side)]);
+  const [[old, oldAgain], [now, nowAgain]] = await Promise.all([twice(sides.old), twice(sides.now)]);
+  const [cleanOld, cleanNow] = cleaners;
+  const [before, after] = [cleanOld(textOf(old)), cleanNow(textOf(now))];
+  const isSteady = before === cleanOld(textOf(oldAgain)) && after === cleanNow(textOf(nowAgain));
+  if (!isSteady || compareResults(old, now, cleaners).verdict !== "differs") return undefined;
+  return { probe: spec?.id, input: printExpression(call), old: before, new: after, isInContract };
+}

@@ -1,0 +1,93 @@
+// Which modules are searched, and what builds them.
+
+import { existsSync, realpathSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { builtAmong, ownFilesOf, publicSpecifiers } from "../../languages/javascript/calls/entry-points.js";
+import { LoadFailure } from "../../languages/javascript/calls/host.js";
+import type { CallScope } from "../../languages/javascript/calls/protocol.js";
+import { type Subject, subjectOf, surveyScope } from "../../languages/javascript/calls/subject.js";
+import { packagesRoot } from "../../languages/javascript/packages/install.js";
+import { managerOf } from "../../languages/javascript/packages/manager.js";
+import type { Manifest } from "../../manifest/manifest.js";
+import type { CallsSpec, CommandSpec } from "../../manifest/schema.js";
+import { forOperator, misuse, Refusal } from "../../model/failure.js";
+import type { SearchOptions } from "../../search/budget.js";
+import { realPathOf } from "../../util/files.js";
+import { readPackage } from "../../util/package-json.js";
+import type { SearchTree } from "../search-tree.js";
+
+const BUILD_SECONDS = 300;
+
+/** The absolute paths of the files that --module names. */
+export function modulePaths({ modules = [], cwd = "." }: SearchOptions & { cwd?: string | undefined }): string[] {
+  return modules.map((path) => realPathOf(resolve(realpathSync.native(cwd), path)));
+}
+
+/** How the calls file at `file` imports each of `modules`, which are absolute, or else the package's entry points. */
+export function specifiersFor(command: string, root: string, file: string, modules: readonly string[]): string[] {
+  for (const path of modules) {
+    if (relative(root, path).startsWith("../"))
+      throw misuse(command, `${path} is outside the project`, "give --module one of its files");
+    if (!existsSync(path) && !readPackage(root)?.scripts?.build)
+      throw misuse(command, `there is no file ${relative(root, path)}`, "give --module a source file");
+  }
+  return modules.length === 0 ? publicSpecifiers(root) : modules.map((path) => relativeSpecifier(root, file, path));
+}
+
+export function relativeSpecifier(root: string, file: string, path: string): string {
+  return relative(dirname(join(root, file)), path).replace(/^(?!\.\.\/)/, "./");
+}
+
+/** What the modules export. One after the first that does not load, such as a package's CLI, is left out with a note. */
+export async function surveySubject(
+  tree: SearchTree,
+  earlier: CallScope,
+  specifiers: readonly string[],
+  spec?: CallsSpec,
+  { needsFirst = true } = {},
+): Promise<{ subject: Subject; notes: string[] }> {
+  const scope = surveyScope(earlier.file, specifiers);
+  const host = tree.host(scope, spec, { listsValues: true });
+  try {
+    return { subject: subjectOf(earlier, await host.load(), ownFilesOf(tree.root, scope)), notes: [] };
+  } catch (error) {
+    if (!(error instanceof LoadFailure) || error.from === undefined || (needsFirst && error.from === specifiers[0]))
+      throw error;
+    const { subject, notes } = await surveySubject(
+      tree,
+      earlier,
+      specifiers.filter((from) => from !== error.from),
+      spec,
+      { needsFirst },
+    );
+    return { subject, notes: [`${error.message}, so it is left out`, ...notes] };
+  } finally {
+    host.close();
+  }
+}
+
+export function buildScriptOf(checkout: { root: string; top: string }): CommandSpec | undefined {
+  const { scripts } = readPackage(checkout.root) ?? {};
+  const name = ["build", "compile", "prepare", "prepack"].find((each) => typeof scripts?.[each] === "string");
+  const run = `${managerOf(packagesRoot(checkout))} run ${name}`;
+  return name === undefined ? undefined : { run, timeout: BUILD_SECONDS, env: {} };
+}
+
+/** `[setup]`, or the package's own script where the scope imports a file that git ignores. */
+export async function buildFor(
+  checkout: { root: string; top: string },
+  { setup }: Pick<Manifest, "setup">,
+  scope: CallScope,
+): Promise<CommandSpec | undefined> {
+  const { root } = checkout;
+  if (setup) return setup;
+  const [built] = await builtAmong(root, ownFilesOf(root, scope).values());
+  if (built === undefined) return undefined;
+  const script = buildScriptOf(checkout);
+  if (script) return script;
+  const remedy = "add a build script or a [setup], or name the source with --module FILE";
+  throw new Refusal(
+    "@setup",
+    forOperator(`git ignores ${built}, and package.json has no script that builds it`, remedy),
+  );
+}

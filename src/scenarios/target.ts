@@ -1,0 +1,48 @@
+// What `vise fuzz` needs of a thing whose inputs it varies: a module's functions, or a command.
+
+import type { Witness } from "../compare/change/place.js";
+import type { SideName } from "../compare/side.js";
+import type { FileChange } from "../git/changes.js";
+import type { WatchedFile } from "../languages/javascript/protocol.js";
+import type { SearchTree } from "./search-tree.js";
+
+/** The two programs, both built. */
+export interface Sides {
+  old: SearchTree;
+  now: SearchTree;
+  /** Paths are from git's top level. */
+  changes: readonly FileChange[];
+}
+
+/** The smallest input for one way in which the sides differ. It has come again in fresh processes. */
+export interface Finding {
+  probe?: string | undefined;
+  /** As a person would write it. It is also what is kept for the next run. */
+  input: string;
+  /** What each side did, as text. */
+  old: string;
+  new: string;
+  isInContract: boolean;
+}
+
+export interface Target {
+  /** The key under which its findings are kept. */
+  readonly name: string;
+  /** How many inputs one step of the search should take. */
+  readonly batchSize: number;
+  /** How many inputs both sides have answered. */
+  readonly compared: number;
+  /** Loads the program on both sides, where that is a step of its own. */
+  load?(): Promise<unknown>;
+  /** Tries the findings of earlier runs, then the examples. False means that there is nothing to vary. */
+  start(remembered: readonly string[]): Promise<boolean>;
+  search(count: number): Promise<void>;
+  /** Waits for the inputs that are still on their way. */
+  pause?(): Promise<void>;
+  /** Shrinks and confirms what differed. While `isLate` says so, it shrinks no further. */
+  finish(isLate: () => boolean): Promise<{ findings: Finding[]; notes: string[] }>;
+  /** Repeats inputs that were compared, on a side whose changed source now has counters. */
+  witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]>;
+  /** Adds these inputs to the probe's calls or cases in the user's project, and gives the files that it wrote. */
+  save(inputs: readonly string[], root: string): string[];
+}
