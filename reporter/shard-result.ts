@@ -10,7 +10,7 @@ import { isAmong, LOCAL_STATE } from "../src/model/paths.js";
 import type { Run } from "../src/model/run.js";
 import { VITEST } from "../src/probes/vitest/suite-results.js";
 import { MOST_DIFFS } from "../src/reply/outcome.js";
-import type { Probe } from "../src/run/probe-kind.js";
+import type { Probe } from "../src/run/probe.js";
 import { hexOf } from "../src/util/hash.js";
 import { type Provenance, type Shard, shardsFault } from "../src/verdict/shards.js";
 

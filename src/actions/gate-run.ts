@@ -10,7 +10,7 @@ import { type Outcome, outcomeWithDiffs } from "../reply/outcome.js";
 import { declare, runMetrics, runProbes, setUp } from "../run/engine.js";
 import { checkEnvironment } from "../run/environment.js";
 import { notYetRun, type Plan } from "../run/plan.js";
-import type { Probe } from "../run/probe-kind.js";
+import type { Probe } from "../run/probe.js";
 import { type Additions, extend, NO_RESULTS, type Results } from "../run/results.js";
 import type { Session } from "../run/session.js";
 import { PLATFORM } from "../util/platform.js";

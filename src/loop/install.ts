@@ -2,7 +2,7 @@ import type { DisposableCheckout } from "../git/checkouts/disposable.js";
 import { installSteps } from "../languages/javascript/packages/install.js";
 import { withOutsidePackages } from "../languages/javascript/packages/outside-packages.js";
 import { type Finished, howItEnded, succeeded } from "./shell/runner.js";
-import type { LoopWiring } from "./wiring.js";
+import type { WiringParts } from "./wiring-parts.js";
 
 const INSTALL_TIMEOUT = 1800;
 
@@ -11,7 +11,7 @@ export interface FailedInstall extends Finished {
 }
 
 /** Installs submodules and dependencies, unless the operator said not to. Gives the step that failed, if one did. */
-export async function install(checkout: DisposableCheckout, wiring: LoopWiring): Promise<FailedInstall | undefined> {
+export async function install(checkout: DisposableCheckout, wiring: WiringParts): Promise<FailedInstall | undefined> {
   const { runner, options, resources } = wiring;
   const env = wiring.environmentOf(checkout).keyless;
   for (const step of options.install ? installSteps(checkout) : []) {

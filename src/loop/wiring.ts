@@ -10,20 +10,12 @@ import type { Agent, Ports, WorkFiles } from "./ports.js";
 import { LoopEnvironment } from "./shell/environment.js";
 import type { Runner } from "./shell/runner.js";
 import type { InitialTree, LoopRun, PreparedRun } from "./state/schema.js";
-import type { Store } from "./state/store.js";
+import type { Resources, WiringParts } from "./wiring-parts.js";
 import { Work } from "./work/agent-changes.js";
 import { commitMessageOf } from "./work/commit-message.js";
 
-interface Resources {
-  /** git's top level in the user's checkout. */
-  checkout: string;
-  store: Store;
-  runner: Runner;
-  signal: AbortSignal;
-}
-
 /** Gives the state machine's ports their real counterparts, for one run. */
-export class LoopWiring {
+export class LoopWiring implements WiringParts {
   readonly worktree: LinkedCheckout;
   readonly runner: Runner;
 

@@ -4,7 +4,7 @@ import { forOperator, Refusal, repairable } from "../model/failure.js";
 import { canonical, MANIFEST } from "../model/paths.js";
 import { CURRENT_RULES, type RulesVersion } from "../model/rules.js";
 import type { Fallible } from "../model/run.js";
-import type { Probe } from "../run/probe-kind.js";
+import type { Probe } from "../run/probe.js";
 import { messageOf } from "../util/files.js";
 import {
   type CommandCase,

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Stubs } from "../model/baseline.js";
-import type { Manifest } from "./manifest.js";
 
 const FIXED = {
   VISE: "1",
@@ -28,7 +27,7 @@ export const RESERVED_VARIABLES: readonly string[] = [
 /** All that a command of this project learns from its surroundings, but for its scratch folder and its own `env`. */
 export function projectEnvironment(
   root: string,
-  { stubs, env }: Pick<Manifest, "stubs" | "env">,
+  { stubs, env }: { stubs: Stubs; env: { pass: readonly string[] } },
 ): Record<string, string> {
   const variables: Record<string, string> = {};
   for (const name of ["HOME", "PATH", ...env.pass]) {

@@ -125,8 +125,7 @@ function remedyFor(open: readonly FuzzPlace[], { wasStopped, asWritten }: Search
   if (asWritten.isUnsettled)
     return "a test differed, but could not be run again; name its file in a test command after --";
   const places = listOf(open.map(({ place }) => place));
-  const where =
-    asWritten.tests > 0 ? "it needs no assertion" : 'it needs no assertion, only a "test" script that runs it';
+  const where = `it needs no assertion, but ${asWritten.tests > 0 ? "" : 'the "test" script must run it, and '}it must run on the old code too, so it may call only what both sides have`;
   const flags = open.length > MOST_FLAGS ? "--accept ID" : open.map(({ id }) => `--accept ${id}`).join(" ");
   return `write a test that reaches ${places} (${where}) and run again; where none can, a person reads the change and passes ${flags}`;
 }

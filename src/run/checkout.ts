@@ -4,31 +4,21 @@ import type { BytesOf } from "../diff/edits.js";
 import { TreeGuard } from "../git/guard.js";
 import type { Project } from "../git/project.js";
 import { takeSnapshot } from "../git/snapshot.js";
-import { artifactsOf, type Manifest, requireManifest } from "../manifest/manifest.js";
+import { artifactsOf, requireManifest } from "../manifest/manifest.js";
 import { OperatorFiles } from "../manifest/operator-files.js";
 import { kindsOf } from "../probes/kinds.js";
 import { CommandRunner } from "../process/command-runner.js";
 import type { Orphans } from "../process/orphans.js";
 import { Secrets } from "../secrets/secrets.js";
-import type { ProgressEvent, RunOptions } from "./options.js";
+import type { RunOptions } from "./options.js";
 import { OutputStore } from "./output-store.js";
+import type { ProbeCheckout } from "./probe-checkout.js";
 import type { ProbeKind } from "./probe-kind.js";
 
 /** Where probes run: the user's working tree, or a disposable copy. It must be closed. */
-export interface Checkout {
-  project: Project;
-  manifest: Manifest;
+export interface Checkout extends ProbeCheckout {
   /** In the order in which they run. */
   kinds: readonly ProbeKind[];
-  runner: CommandRunner;
-  outputs: OutputStore;
-  guard: TreeGuard;
-  jobs: number;
-  secrets: Secrets;
-  /** Finds bytes in the baseline, or among what the probes have printed. Secrets in them are masked. */
-  bytesOf: BytesOf;
-  unmaskedBytesOf: BytesOf;
-  emit(event: ProgressEvent): void;
   close(): void;
 }
 

@@ -5,7 +5,8 @@ import type { Run } from "../model/run.js";
 import type { Reading } from "../verdict/metrics.js";
 import type { Checkout } from "./checkout.js";
 import type { Pass, Plan } from "./plan.js";
-import type { PassResults, Probe, ProbeKind } from "./probe-kind.js";
+import type { Probe } from "./probe.js";
+import type { PassResults, ProbeKind } from "./probe-kind.js";
 import { extend, NO_RESULTS, type Results, withFault } from "./results.js";
 import { measure, runSetup } from "./support-commands.js";
 

@@ -2,7 +2,7 @@ import type { Collector } from "../coverage/collector.js";
 import type { Baseline } from "../model/baseline.js";
 import type { Run } from "../model/run.js";
 import type { Stream } from "../process/launcher.js";
-import type { Probe } from "./probe-kind.js";
+import type { Probe } from "./probe.js";
 import type { Results } from "./results.js";
 
 /** Which probes to run, how often, and with what around each. */

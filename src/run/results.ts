@@ -2,7 +2,7 @@ import type { Failure } from "../model/failure.js";
 import type { Run } from "../model/run.js";
 import type { Reading } from "../verdict/metrics.js";
 import { byPrecedence } from "../verdict/precedence.js";
-import type { Probe } from "./probe-kind.js";
+import type { Probe } from "./probe.js";
 
 /** What has been declared and run so far. It decides nothing: that is the judge's work. */
 export interface Results {

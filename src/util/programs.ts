@@ -15,3 +15,7 @@ export function allows(path: string, mode: number): boolean {
     return false;
   }
 }
+
+export function installedBubblewrap(): string | undefined {
+  return process.platform === "linux" ? findProgram("bwrap") : undefined;
+}

@@ -92,7 +92,10 @@ test("a result that holds the checkout's path is no mismatch", async () => {
   const repo = await freeze(library({ ...withTables(probe), "lines.txt": "a\n" }));
   plant(repo);
   const { verdict, notes } = await repo.json("fuzz --probe where --runs 0 --no-sandbox");
-  expect([verdict, notes[0]]).toEqual(["clear", expect.stringMatching(/not checked.*where:a.*path of the checkout/)]);
+  expect([verdict, notes[0]]).toEqual([
+    "indeterminate",
+    expect.stringMatching(/not checked.*where:a.*path of the checkout/),
+  ]);
 });
 
 test("with another fingerprint the baseline decides nothing, and a note says so", async () => {

@@ -13,7 +13,7 @@ import { LOCKFILE } from "../../model/paths.js";
 import { type Checkout, openCheckout } from "../../run/checkout.js";
 import { declare, runProbes } from "../../run/engine.js";
 import { notYetRun, type Plan } from "../../run/plan.js";
-import type { Probe } from "../../run/probe-kind.js";
+import type { Probe } from "../../run/probe.js";
 import { takeFingerprint } from "../../run/support-commands.js";
 import type { SearchTree } from "../../scenarios/search-tree.js";
 import { clip, listOf } from "../../text/phrases.js";

@@ -43,6 +43,8 @@ export interface Search extends Omit<Comparison, "fromTests"> {
 const SHARES = { finding: 0.35, trying: 0.8, fuzzing: 1 };
 const SHRINKING_MS = 5000;
 const LOOK_MS = 100;
+const LEAST_PHASE_MS = 4000;
+const NO_INPUTS = "no call or command could be compared, so only tests were; on a slow machine, give a longer --time";
 
 export const NOTHING_SEARCHED: SearchResult = { found: new Map(), unloaded: [], inputs: 0, witnessed: [], notes: [] };
 
@@ -103,9 +105,12 @@ async function varyInputs(
   const inputs = (): number => targets.reduce((sum, { compared }) => sum + compared, 0);
   /** A call may hang for seconds, and a phase may have hundreds of those. */
   const until = async <Result>(share: number, stage: string, work: () => Promise<Result>): Promise<Result> => {
+    const began = performance.now();
+    // On a slow machine the phase before may have used up the time, and a search without examples would find nothing.
+    const isDue = (): boolean => budget.isPast(share) && (share === 1 || performance.now() - began > LEAST_PHASE_MS);
     const look = (): void => {
       onProgress(stage, budget.share, inputs());
-      if (stop?.aborted || budget.isPast(share)) for (const tree of [trees.old, trees.now]) tree.isCutOff = true;
+      if (stop?.aborted || isDue()) for (const tree of [trees.old, trees.now]) tree.isCutOff = true;
     };
     look();
     const timer = setInterval(look, LOOK_MS);
@@ -125,7 +130,8 @@ async function varyInputs(
       if (await target.start(remembered.get(target.name) ?? [])) targets.push(target);
   });
   const result = { found: new Map<Target, Finding[]>(), inputs: 0, notes: prepared.notes };
-  if (targets.length === 0) return result;
+  if (targets.length === 0)
+    return prepared.targets.length > 0 && result.notes.length === 0 ? { ...result, notes: [NO_INPUTS] } : result;
 
   budget.beginVarying();
   await until(SHARES.fuzzing, "fuzzing", async () => {
@@ -135,7 +141,7 @@ async function varyInputs(
   });
   // With --runs, nothing may depend on the clock.
   const deadline = search.runs === undefined || stop?.aborted ? performance.now() + SHRINKING_MS : Infinity;
-  onProgress("shrinking", 1, inputs());
+  onProgress("checking what was compared", 1, inputs());
   for (const target of targets) {
     const { findings, notes } = await target.finish(() => performance.now() > deadline);
     result.found.set(target, findings);

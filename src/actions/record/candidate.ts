@@ -10,7 +10,7 @@ import { BASELINE_FILES, isAmong, LOCKFILE } from "../../model/paths.js";
 import type { Checkout } from "../../run/checkout.js";
 import { explainFlakes, run, runMetrics } from "../../run/engine.js";
 import { notYetRun, type Pass, type Plan } from "../../run/plan.js";
-import type { Probe } from "../../run/probe-kind.js";
+import type { Probe } from "../../run/probe.js";
 import { extend, NO_RESULTS, type Results, withFault } from "../../run/results.js";
 import type { Session } from "../../run/session.js";
 import { takeFingerprint } from "../../run/support-commands.js";

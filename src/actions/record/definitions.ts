@@ -10,7 +10,7 @@ import { artifactsOf, type Manifest } from "../../manifest/manifest.js";
 import { protectedFiles } from "../../manifest/operator-files.js";
 import { type Failure, forOperator } from "../../model/failure.js";
 import { canonical, fromTop, isAmong, MANIFEST } from "../../model/paths.js";
-import type { Probe } from "../../run/probe-kind.js";
+import type { Probe } from "../../run/probe.js";
 import type { Results } from "../../run/results.js";
 import type { Session } from "../../run/session.js";
 import { changedKeys } from "../../text/order.js";

@@ -2,7 +2,7 @@ import type { BytesOf } from "../../diff/edits.js";
 import type { Failure } from "../../model/failure.js";
 import { differences } from "../../model/observation.js";
 import type { Run } from "../../model/run.js";
-import type { Probe } from "../../run/probe-kind.js";
+import type { Probe } from "../../run/probe.js";
 import type { Results } from "../../run/results.js";
 import type { Noise } from "../../scrub/rules.js";
 import { formatNoise, type Sample, suggestNoise } from "../../scrub/suggest-rules.js";

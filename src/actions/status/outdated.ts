@@ -1,6 +1,6 @@
 import type { Baseline, FrozenProbe } from "../../model/baseline.js";
 import { CURRENT_RULES } from "../../model/rules.js";
-import type { Probe } from "../../run/probe-kind.js";
+import type { Probe } from "../../run/probe.js";
 import type { Results } from "../../run/results.js";
 import { changedKeys } from "../../text/order.js";
 

@@ -4,8 +4,8 @@
 import { execFile } from "node:child_process";
 import { existsSync, lstatSync, mkdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { installedBubblewrap } from "../../languages/javascript/calls/confinement.js";
 import { isAmong } from "../../model/paths.js";
+import { installedBubblewrap } from "../../util/programs.js";
 import type { Overlay, Sandbox, View } from "./sandbox.js";
 import { SYSTEM_FOLDERS } from "./toolchains.js";
 

@@ -23,11 +23,23 @@ export function isRunner(program: string, nodeFlags: readonly string[]): boolean
   return RUNNERS.includes(program) || nodeFlags.includes("--test");
 }
 
-/** A runner's arguments, such that it measures no coverage, which takes longer than many suites do. */
-export function withoutCoverage(program: string, args: readonly string[]): string[] {
-  const others = args.filter((word) => !/^--(coverage(\.enabled)?|collectCoverage)(=true)?$/.test(word));
-  if (program === "vitest") return [...others, "--coverage.enabled=false"];
-  return program.startsWith("jest") ? ["--coverage=false", ...others] : [...args];
+/** A runner's arguments, such that it goes on after a failure and measures no coverage, which takes longer than many suites do. */
+export function argumentsFor(program: string, args: readonly string[]): string[] {
+  const without = (flags: RegExp): string[] => args.filter((word) => !flags.test(word));
+  const others = without(/^--(coverage(\.enabled)?|collectCoverage)(=true)?$|^--bail=/);
+  if (program === "vitest")
+    return [...others, "--coverage.enabled=false", ...(args.includes("--bail") ? [] : ["--bail=0"])];
+  if (program.startsWith("jest"))
+    return [
+      "--coverage=false",
+      "--bail=0",
+      ...others.filter((word, at) => !isBail(word) && !(isBail(others[at - 1]) && /^\d+$/.test(word))),
+    ];
+  return program === "mocha" || program === "ava" ? without(/^(--bail|-b|--fail-fast)$/) : [...args];
+}
+
+function isBail(word: string | undefined): boolean {
+  return word === "--bail" || word === "-b";
 }
 
 export function needsTestsInEveryFile(script: string): boolean {

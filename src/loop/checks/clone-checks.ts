@@ -8,7 +8,7 @@ import { hashFile, ifPresent } from "../../util/files.js";
 import { type FailedInstall, install } from "../install.js";
 import type { Round } from "../ports.js";
 import type { InitialTree, LoopRun } from "../state/schema.js";
-import type { LoopWiring } from "../wiring.js";
+import type { WiringParts } from "../wiring-parts.js";
 import { Work } from "../work/agent-changes.js";
 import { commitMessageOf } from "../work/commit-message.js";
 import { linksAmong } from "../work/project-facts.js";
@@ -28,7 +28,7 @@ interface Clone {
  */
 export class CloneChecks {
   constructor(
-    readonly wiring: LoopWiring,
+    readonly wiring: WiringParts,
     readonly ground: InitialTree,
     /** The worktree's. */
     readonly work: Work,

@@ -10,7 +10,7 @@ import type { Baseline } from "../../model/baseline.js";
 import { forOperator, Refusal } from "../../model/failure.js";
 import { canonical, MANIFEST } from "../../model/paths.js";
 import { CURRENT_RULES, type RulesVersion } from "../../model/rules.js";
-import type { Probe } from "../../run/probe-kind.js";
+import type { Probe } from "../../run/probe.js";
 import { decodeDocument } from "../../text/document-text.js";
 import { MIB, messageOf, readBounded } from "../../util/files.js";
 

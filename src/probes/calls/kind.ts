@@ -2,8 +2,8 @@ import { builtAmong, ownFilesOf, unbuilt } from "../../languages/javascript/call
 import type { Binding } from "../../languages/javascript/calls/protocol.js";
 import { type Failure, forOperator } from "../../model/failure.js";
 import type { Run } from "../../model/run.js";
-import type { Checkout } from "../../run/checkout.js";
 import type { Plan } from "../../run/plan.js";
+import type { ProbeCheckout } from "../../run/probe-checkout.js";
 import type { PassContext, ProbeKind } from "../../run/probe-kind.js";
 import { listOf } from "../../text/phrases.js";
 import { append } from "../../util/lists.js";
@@ -67,7 +67,7 @@ function sequenceFor(file: CallsProbe, picked: readonly CallProbe[], { plan, res
 }
 
 /** With no [setup], an ignored entry point is whatever was built last. */
-async function unlessBuilt({ scope }: CallsProbe, { project, manifest }: Checkout): Promise<Failure | undefined> {
+async function unlessBuilt({ scope }: CallsProbe, { project, manifest }: ProbeCheckout): Promise<Failure | undefined> {
   if (manifest.setup) return undefined;
   const [built] = await builtAmong(project.root, ownFilesOf(project.root, scope).values());
   return built === undefined ? undefined : unbuilt(scope.file, built);

@@ -5,9 +5,9 @@ import { repairable } from "../../model/failure.js";
 import { type Content, callForm, NOTHING_OBSERVED } from "../../model/observation.js";
 import type { Fallible, Run } from "../../model/run.js";
 import { Capture } from "../../process/capture.js";
-import type { Checkout } from "../../run/checkout.js";
 import { captureLimit, OutputScrubber } from "../../run/output-scrubber.js";
 import type { CoverageRequest } from "../../run/plan.js";
+import type { ProbeCheckout } from "../../run/probe-checkout.js";
 import type { OwnValues } from "../../scrub/rules.js";
 import type { CallProbe, CallsProbe } from "./declare.js";
 
@@ -34,7 +34,7 @@ interface Watched {
 export async function observeCalls(
   file: CallsProbe,
   calls: readonly CallProbe[],
-  checkout: Checkout,
+  checkout: ProbeCheckout,
   watched: Watched = {},
 ): Promise<Fallible<Observed>> {
   const whole: Observed = { runs: new Map(), missing: [] };
@@ -51,7 +51,7 @@ export async function observeCalls(
 async function observeInWorker(
   file: CallsProbe,
   calls: readonly CallProbe[],
-  checkout: Checkout,
+  checkout: ProbeCheckout,
   { stage, coverage, rules }: Watched & Pick<CallProbe, "rules">,
 ): Promise<Fallible<Observed>> {
   const credits = coverage && new (await import("./coverage.js")).CallCredits(coverage.collector, calls);
@@ -86,7 +86,7 @@ async function observeInWorker(
 
 export function hostFor(
   { spec, scope }: Pick<CallsProbe, "spec" | "scope">,
-  { project, manifest, runner }: Checkout,
+  { project, manifest, runner }: ProbeCheckout,
   { onCounted, ...more }: Pick<HostOptions, "onCounted" | "rules"> = {},
 ): CallHost {
   return new CallHost({
@@ -108,7 +108,12 @@ export function hostFor(
   });
 }
 
-function runOf({ file, rules }: CallProbe, result: CallResult, own: OwnValues, { manifest, outputs }: Checkout): Run {
+function runOf(
+  { file, rules }: CallProbe,
+  result: CallResult,
+  own: OwnValues,
+  { manifest, outputs }: ProbeCheckout,
+): Run {
   if (result.problem) return { failure: repairable(result.problem.cause, result.problem.remedy) };
   const { keep } = manifest.vise;
   const noise = { scrub: file.spec.scrub, sort: false, timeout: file.spec.timeout, rules };

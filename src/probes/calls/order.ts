@@ -2,7 +2,7 @@
 
 import type { Failure } from "../../model/failure.js";
 import type { Run } from "../../model/run.js";
-import type { Checkout } from "../../run/checkout.js";
+import type { ProbeCheckout } from "../../run/probe-checkout.js";
 import { sortedEntries } from "../../text/order.js";
 import { flakeOf, judgePasses } from "../../verdict/flake-rule.js";
 import type { CallProbe, CallsProbe } from "./declare.js";
@@ -17,7 +17,7 @@ export function byId(calls: readonly CallProbe[]): CallProbe[] {
 }
 
 /** Faults for the calls that give one result forwards and another backwards, each time. */
-export async function orderDependent(file: CallsProbe, checkout: Checkout): Promise<[string, Failure][]> {
+export async function orderDependent(file: CallsProbe, checkout: ProbeCheckout): Promise<[string, Failure][]> {
   const calls = byId(file.calls);
   const bothWays = async (): Promise<(id: string) => Run[]> => {
     const forwards = await observeCalls(file, calls, checkout);

@@ -3,14 +3,14 @@ import type { CommandProbe } from "../../manifest/expand.js";
 import type { ServiceSpec } from "../../manifest/schema.js";
 import type { Run } from "../../model/run.js";
 import { outlivingStop } from "../../process/services.js";
-import type { Checkout } from "../../run/checkout.js";
 import type { CoverageRequest } from "../../run/plan.js";
+import type { ProbeCheckout } from "../../run/probe-checkout.js";
 import { type ObserveOptions, observeAll } from "./observe.js";
 
 /** Each command writes its coverage into a folder of its own. A service's counts for every probe that used it. */
 export async function observeWithCoverage(
   probes: readonly CommandProbe[],
-  checkout: Checkout,
+  checkout: ProbeCheckout,
   options: ObserveOptions,
   { collector }: CoverageRequest,
 ): Promise<Map<string, Run>> {

@@ -6,16 +6,16 @@ import type { Run } from "../../model/run.js";
 import { Capture, Tail } from "../../process/capture.js";
 import { endingFailure, NOT_FOUND } from "../../process/endings.js";
 import type { Services } from "../../process/services.js";
-import type { Checkout } from "../../run/checkout.js";
 import { captureLimit, OutputScrubber } from "../../run/output-scrubber.js";
 import { observeTree } from "../../run/output-tree.js";
 import type { Plan } from "../../run/plan.js";
+import type { ProbeCheckout } from "../../run/probe-checkout.js";
 import type { OwnValues } from "../../scrub/rules.js";
 import { clearArtifacts, observeArtifacts } from "./artifacts.js";
 
 /** As much of a checkout as one command needs. */
-export interface CommandContext extends Pick<Checkout, "runner" | "outputs"> {
-  guard: Pick<Checkout["guard"], "isTracked">;
+export interface CommandContext extends Pick<ProbeCheckout, "runner" | "outputs"> {
+  guard: Pick<ProbeCheckout["guard"], "isTracked">;
 }
 
 /** Runs one command, and observes its exit code, streams, artifacts and VISE_OUT. */

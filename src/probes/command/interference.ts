@@ -1,7 +1,7 @@
 import type { CommandProbe } from "../../manifest/expand.js";
 import type { Failure } from "../../model/failure.js";
 import type { Run } from "../../model/run.js";
-import type { Checkout } from "../../run/checkout.js";
+import type { ProbeCheckout } from "../../run/probe-checkout.js";
 import type { Results } from "../../run/results.js";
 import { flakeOf, judgePasses } from "../../verdict/flake-rule.js";
 import { observeAll } from "./observe.js";
@@ -12,7 +12,7 @@ const MOST_TRIED = 20;
 export async function explainInterference(
   probes: readonly CommandProbe[],
   { runs, faults }: Results,
-  checkout: Checkout,
+  checkout: ProbeCheckout,
 ): Promise<[string, Failure][]> {
   const flakeOfProbe = ({ id }: CommandProbe): Failure | undefined => flakeOf(runs.get(id) ?? []);
   const doubted = probes

@@ -3,8 +3,8 @@ import { canonical } from "../../model/paths.js";
 import type { Run } from "../../model/run.js";
 import { type Job, runJobs } from "../../process/pool.js";
 import { Services } from "../../process/services.js";
-import type { Checkout } from "../../run/checkout.js";
 import type { Pass, Plan } from "../../run/plan.js";
+import type { ProbeCheckout } from "../../run/probe-checkout.js";
 import { type CommandContext, execute } from "./execute.js";
 
 export interface ObserveOptions extends Pick<Pass, "stage" | "stopAfter">, Pick<Plan, "onOutput"> {
@@ -15,7 +15,7 @@ export interface ObserveOptions extends Pick<Pass, "stage" | "stopAfter">, Pick<
 /** Runs commands side by side, with the services that they need. */
 export async function observeAll(
   probes: readonly CommandProbe[],
-  checkout: Checkout,
+  checkout: ProbeCheckout,
   { stage, stopAfter, onOutput, around }: ObserveOptions,
 ): Promise<Map<string, Run>> {
   const runs = new Map<string, Run>();

@@ -2,7 +2,7 @@ import { withCase } from "../../manifest/cases.js";
 import { expandProbes } from "../../manifest/expand.js";
 import { forOperator, repairable } from "../../model/failure.js";
 import type { Run } from "../../model/run.js";
-import type { Checkout } from "../../run/checkout.js";
+import type { ProbeCheckout } from "../../run/probe-checkout.js";
 import type { PassContext, PassResults, ProbeKind } from "../../run/probe-kind.js";
 import type { Additions } from "../../run/results.js";
 import { fileKey } from "./protocol.js";
@@ -53,7 +53,10 @@ export const vitestKind: ProbeKind = {
 };
 
 /** All that a first run of the test files has found. The reporter brings its own run here too. */
-export function foundIn(suite: SuiteResults, { project, manifest }: Pick<Checkout, "project" | "manifest">): Additions {
+export function foundIn(
+  suite: SuiteResults,
+  { project, manifest }: Pick<ProbeCheckout, "project" | "manifest">,
+): Additions {
   const sources = new Map(suite.commands.map(({ spec, source }) => [spec.id, source]));
   const commands = expandProbes(
     project.root,

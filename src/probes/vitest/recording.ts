@@ -2,7 +2,7 @@
 
 import { type Failure, repairable } from "../../model/failure.js";
 import type { Plan } from "../../run/plan.js";
-import type { Probe } from "../../run/probe-kind.js";
+import type { Probe } from "../../run/probe.js";
 import type { Results } from "../../run/results.js";
 import { listOf } from "../../text/phrases.js";
 import { flake } from "../../verdict/flake-rule.js";

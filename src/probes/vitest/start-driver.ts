@@ -4,8 +4,8 @@ import { repairable } from "../../model/failure.js";
 import type { Fallible } from "../../model/run.js";
 import { Tail } from "../../process/capture.js";
 import { quoting, unlessSuccessful } from "../../process/endings.js";
-import type { Checkout } from "../../run/checkout.js";
 import type { Plan } from "../../run/plan.js";
+import type { ProbeCheckout } from "../../run/probe-checkout.js";
 import { shellWord } from "../../text/shell-words.js";
 import { builtFile } from "../../util/build-info.js";
 import { ifPresent } from "../../util/files.js";
@@ -15,7 +15,10 @@ import { SuiteResults } from "./suite-results.js";
 /** The driver ends a run that has stalled. This only bounds one that never stops making progress. */
 const A_DAY = 86_400;
 
-export function workerConfigFor({ project, manifest, outputs }: Checkout, mode: WorkerConfig["mode"]): WorkerConfig {
+export function workerConfigFor(
+  { project, manifest, outputs }: ProbeCheckout,
+  mode: WorkerConfig["mode"],
+): WorkerConfig {
   const { stubs, vise, vitest, values } = manifest;
   return {
     root: project.root,
@@ -30,7 +33,7 @@ export function workerConfigFor({ project, manifest, outputs }: Checkout, mode: 
 
 /** Runs test files in a fresh Vitest, in the manifest's environment. Without `files`, all that hold probes run. */
 export async function driveVitest(
-  checkout: Checkout,
+  checkout: ProbeCheckout,
   { purpose, recorded }: Pick<Plan, "purpose" | "recorded">,
   { files, only, traces }: Pick<DriverRequest, "files"> & Pick<WorkerConfig, "only" | "traces">,
 ): Promise<Fallible<SuiteResults>> {

@@ -3,7 +3,7 @@ import { namesOf } from "../../manifest/select.js";
 import type { Baseline, FrozenProbe, Source } from "../../model/baseline.js";
 import { type Failure, repairable } from "../../model/failure.js";
 import type { Run } from "../../model/run.js";
-import type { Probe } from "../../run/probe-kind.js";
+import type { Probe } from "../../run/probe.js";
 import { append } from "../../util/lists.js";
 import { judgeAttempts } from "../../verdict/flake-rule.js";
 import {

@@ -8,12 +8,14 @@ import type { CallScope } from "../../languages/javascript/calls/protocol.js";
 import { type Subject, subjectOf, surveyScope } from "../../languages/javascript/calls/subject.js";
 import { packagesRoot } from "../../languages/javascript/packages/install.js";
 import { managerOf } from "../../languages/javascript/packages/manager.js";
+import { usesPnp } from "../../languages/javascript/packages/plug-and-play.js";
 import type { Manifest } from "../../manifest/manifest.js";
 import type { CallsSpec, CommandSpec } from "../../manifest/schema.js";
 import { forOperator, misuse, Refusal } from "../../model/failure.js";
 import type { SearchOptions } from "../../search/budget.js";
 import { realPathOf } from "../../util/files.js";
 import { readPackage } from "../../util/package-json.js";
+import { findProgram } from "../../util/programs.js";
 import type { SearchTree } from "../search-tree.js";
 
 const BUILD_SECONDS = 300;
@@ -69,8 +71,14 @@ export async function surveySubject(
 export function buildScriptOf(checkout: { root: string; top: string }): CommandSpec | undefined {
   const { scripts } = readPackage(checkout.root) ?? {};
   const name = ["build", "compile", "prepare", "prepack"].find((each) => typeof scripts?.[each] === "string");
-  const run = `${managerOf(packagesRoot(checkout))} run ${name}`;
+  const run = `${runnerOfBuild(packagesRoot(checkout))} run ${name}`;
   return name === undefined ? undefined : { run, timeout: BUILD_SECONDS, env: {} };
+}
+
+/** npm runs any manager's scripts, unless the packages are where only that manager finds them. */
+function runnerOfBuild(home: string): string {
+  const manager = managerOf(home);
+  return findProgram(manager) || usesPnp(home) ? manager : "npm";
 }
 
 /** `[setup]`, or the package's own script where the scope imports a file that git ignores. */

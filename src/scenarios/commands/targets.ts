@@ -1,4 +1,4 @@
-import { installedBubblewrap, sandboxWords } from "../../languages/javascript/calls/confinement.js";
+import { sandboxWords } from "../../languages/javascript/calls/confinement.js";
 import { type CommandProbe, expandProbes } from "../../manifest/expand.js";
 import { Inputs } from "../../manifest/inputs.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
@@ -7,6 +7,7 @@ import { Random } from "../../search/random.js";
 import { LEAVE_SANDBOX } from "../../util/agent-sandbox.js";
 import { KIB } from "../../util/files.js";
 import { evenSample } from "../../util/lists.js";
+import { installedBubblewrap } from "../../util/programs.js";
 import type { Sides, Target } from "../target.js";
 import { Aim } from "./aim.js";
 import { ChangeCoverage } from "./change-coverage.js";

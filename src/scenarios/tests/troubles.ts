@@ -14,7 +14,8 @@ const SUMMARY = /^(npm (error|ERR!)|[#ℹ] \w+ [\d.]+$|1\.\.\d+$)/;
 const NETWORK_REMEDY =
   "tests reach only the servers that they start and the services of vise.toml, so mock that server or declare it as a [[service]]";
 const SURROUNDINGS_REMEDY =
-  "tests get no variable of yours and no ignored file, so pass a variable with --env NAME, or have [setup] make the file";
+  "if it passes in your own tree, it may need a variable, which --env NAME passes, or an ignored file, which a [setup] in vise.toml can make";
+const NO_PACKAGE = /Cannot find (package|module) '[\w@]/;
 
 /** The line of a runner's output that says best what went wrong. */
 export function causeIn(output: string): string {
@@ -71,8 +72,12 @@ export function troubleOf(
   if (isVisesFault)
     return `${told}; it passes without vise, so vise's own instrumentation is the cause, and its code is compared only as far as other tests reach it`;
   const needsNetwork = NO_NETWORK.test(cause) || NO_NETWORK.test(output);
-  const remedy = needsNetwork ? NETWORK_REMEDY : `if it passes for you, ${SURROUNDINGS_REMEDY}`;
-  return `${told}; ${isVisesFault === false ? "it fails without vise too: " : ""}${remedy}`;
+  const remedy = needsNetwork
+    ? NETWORK_REMEDY
+    : NO_PACKAGE.test(cause)
+      ? "install the project's packages"
+      : SURROUNDINGS_REMEDY;
+  return `${told}; ${isVisesFault === false ? "it fails without vise too, in the same checkout; " : ""}${remedy}`;
 }
 
 function placeOf({ scenario: { file, line, title, role }, failure }: Trace): string {

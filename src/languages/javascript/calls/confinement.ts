@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import Module from "node:module";
 import { builtFile } from "../../../util/build-info.js";
-import { findProgram } from "../../../util/programs.js";
+import { installedBubblewrap } from "../../../util/programs.js";
 import type { WorkerSetup } from "./protocol.js";
 
 export const HEAP_MIB = 1024;
@@ -31,10 +31,6 @@ export function sandboxWords(writable: readonly string[], mounts: readonly strin
 export function mountingWords(mounts: readonly string[] = []): string[] {
   const program = mounts.length > 0 && installedBubblewrap();
   return program ? [program, "--dev-bind", "/", "/", ...mounts, "--"] : [];
-}
-
-export function installedBubblewrap(): string | undefined {
-  return process.platform === "linux" ? findProgram("bwrap") : undefined;
 }
 
 function startingBubblewrap(): string | false {

@@ -12,7 +12,6 @@ import { literalsOf } from "../calls/trace/literals.js";
 import { nameOf } from "../source/declarations.js";
 import type { SourceFile, Token } from "../source/source-file.js";
 import { keyNameOf } from "../source/tokens.js";
-import { wordsOf } from "../tests/vary/literal-edits.js";
 import type { JavaScriptChange } from "./index.js";
 
 const FORGOTTEN_NUMBERS = [0, 0, 1, 2, -1, 0.5];
@@ -117,6 +116,10 @@ export class ChangeHints {
     this.#vocabularies.set(random, vocabulary);
     return vocabulary;
   }
+}
+
+export function wordsOf(name: string): string[] {
+  return (name.match(/[A-Z]?[a-z]{2,}|[A-Z]{2,}/g) ?? []).map((word) => word.toLowerCase());
 }
 
 function isAround({ group, line = 0 }: Place, { within, line: own, visit }: Token): boolean {

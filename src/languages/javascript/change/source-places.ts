@@ -12,7 +12,7 @@ import { Unused } from "./unused.js";
 import { Uses } from "./uses.js";
 
 const WHY = {
-  ran: { new: "no scenario ran it", old: "no scenario ran the code that was removed here" },
+  ran: { new: "no scenario ran it", old: "no scenario ran the old statement, branch or default that was removed here" },
   used: { new: "no scenario ran code that uses it", old: "no scenario ran code that used what was removed here" },
   read: { new: "no scenario read this entry", old: "no scenario read the entry that was removed here" },
   unseen: "vise cannot see whether this runs",

@@ -3,7 +3,7 @@
 import { realpathSync } from "node:fs";
 import { isMainThread } from "node:worker_threads";
 import { PARENT_VARIABLE } from "../protocol.js";
-import { isCheck, isRunner, programAt, withoutCoverage } from "../tools.js";
+import { argumentsFor, isCheck, isRunner, programAt } from "../tools.js";
 import { log } from "./log-file.js";
 import { attempt } from "./patch.js";
 
@@ -17,7 +17,7 @@ export function adjustTool(): void {
   if (!isRunner(name, process.execArgv)) return;
 
   process.env[INSIDE_RUNNER] = name || "node";
-  process.argv.splice(2, args.length, ...withoutCoverage(name, args));
+  process.argv.splice(2, args.length, ...argumentsFor(name, args));
   // What the script runs next may be more tests, so a failing one must not end it. Each test's outcome is in its trace.
   const owner = process as unknown as { reallyExit(code: number): never };
   const { reallyExit } = owner;

@@ -40,7 +40,10 @@ function watchEntry(owner: unknown, [key = "", ...rest]: WatchedEntry[0], onRead
   const field = Object.getOwnPropertyDescriptor(owner, key);
   if (!field) return;
   const { value, set, get } = { ...field, ...(field.get && unwatched(field)) };
-  if (rest.length > 0) return watchEntry(value, rest, onRead);
+  if (rest.length > 0) {
+    watchEntry(value, rest, onRead);
+    return;
+  }
   let held: unknown = value;
   const read = (): unknown => (get ? get.call(owner) : held);
   const getter = (): unknown => {

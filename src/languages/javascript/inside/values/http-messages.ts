@@ -2,7 +2,7 @@
 
 import { sortedEntries } from "../../../../text/order.js";
 import { contentTypeWithoutBoundary } from "../../../../values/readers/bodies.js";
-import type { Field, Inspected } from "./public-state.js";
+import type { Field, Inspected } from "./inspected.js";
 
 /** Node sets the date by the system's clock, and the others follow from the body or the connection. */
 const DERIVED = /^(date|content-length|transfer-encoding|connection|keep-alive)$/;

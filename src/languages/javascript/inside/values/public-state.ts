@@ -18,20 +18,7 @@ import { integrity, type Place, type Shape, shapeOf } from "../../../../values/s
 import { plan } from "../plan.js";
 import { unwatched } from "../witnesses.js";
 import { inspectMessage } from "./http-messages.js";
-
-export type Field = [name: string, value: unknown];
-
-export interface Inspected {
-  kind: string;
-  /** What a list or a collection holds. */
-  contents?: Shape;
-  fields: Field[];
-  methods: string[];
-  isUnordered: boolean;
-  /** Its class is another package's, whose objects lead to all of that package's bookkeeping. */
-  isForeign: boolean;
-  body?: unknown;
-}
+import type { Field, Inspected } from "./inspected.js";
 
 interface Depth {
   runsGetters: boolean;

@@ -13,7 +13,8 @@ import { Opaque } from "../../../../values/refusal.js";
 import { type Place, type Shape, Verbatim } from "../../../../values/shape.js";
 import { isGivenPort, withAliases } from "../pins/names.js";
 import { current, state } from "../recording.js";
-import { type Inspected, inspectObject } from "./public-state.js";
+import type { Inspected } from "./inspected.js";
+import { inspectObject } from "./public-state.js";
 
 const MOST_PARTS = 100_000;
 const DEEPEST = 60;

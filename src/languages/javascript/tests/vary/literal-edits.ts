@@ -5,7 +5,7 @@ import { isFunction, type Visit } from "../../../../coverage/outline/syntax.js";
 import type { Edit } from "../../../../scenarios/tests/variation.js";
 import type { Random } from "../../../../search/random.js";
 import { clip } from "../../../../text/phrases.js";
-import type { ChangeHints } from "../../change/hints.js";
+import { type ChangeHints, wordsOf } from "../../change/hints.js";
 import { nameOf } from "../../source/declarations.js";
 import { keyNameOf } from "../../source/tokens.js";
 import { isCall, namesIn } from "../instrument/vocabulary.js";
@@ -57,10 +57,6 @@ function labelsOf(file: TestFile, visit: Visit): string[] {
   return [nameOf(visit), attribute, ...inCall, ...keys].flatMap((label) =>
     typeof label === "string" ? wordsOf(label) : [],
   );
-}
-
-export function wordsOf(name: string): string[] {
-  return (name.match(/[A-Z]?[a-z]{2,}|[A-Z]{2,}/g) ?? []).map((word) => word.toLowerCase());
 }
 
 function drawFor(file: TestFile, { node, parent }: Visit, hints: ChangeHints): WeightedEdits["draw"] | undefined {

@@ -3,9 +3,9 @@
 import { type Visit, variableOf } from "../../../../coverage/outline/syntax.js";
 import { type Edit, edited } from "../../../../scenarios/tests/variation.js";
 import { clip } from "../../../../text/phrases.js";
-import type { ChangeHints } from "../../change/hints.js";
+import { type ChangeHints, wordsOf } from "../../change/hints.js";
 import { namesBoundBy } from "../../source/scopes.js";
-import { shown, wordsOf } from "./literal-edits.js";
+import { shown } from "./literal-edits.js";
 import type { TestBody, TestFile } from "./test-body.js";
 import { WEIGHTS, type WeightedEdits } from "./weights.js";
 
