@@ -69,6 +69,7 @@ test.for([
   ["a test", { "a.test.js": 'test("a", () => {});' }, { "a.test.js": ['"a"', '"b"'] }],
   ["a description", { "package.json": '{ "description": "a" }' }, { "package.json": ['"a"', '"b"'] }],
   ["the layout of JSON", { "rates.json": '{"a":1}' }, { "rates.json": '{\n  "a": 1\n}\n' }],
+  ["an option of the type checker", { "tsconfig.json": '{\n"a": 1\n}' }, { "tsconfig.json": ["1", '1,\n"strict": true'] }],
   ["a style sheet", { "a.css": "a {}" }, { "a.css": "b {}" }],
   ["a comment in Python", { "a.py": "x = 1\n" }, { "a.py": "# one\nx = 1\n" }],
 ])("%s need no comparing", ([, files, edits]) => {
@@ -93,6 +94,8 @@ test.for([
   ],
   ["source in a folder named tests", { "src/tests/a.js": F }, { "src/tests/a.js": ["+=", "-="] }, "src/tests/a.js:3"],
   ["a prompt that the program reads", { "a.js": 'read("ask.md");', "ask.md": "a" }, { "ask.md": "b" }, "ask.md:1"],
+  ["source with the name of a doc", { "history.js": F }, { "history.js": ["+=", "-="] }, "history.js:3"],
+  ["data with the name of a test", { "a.js": 'read("api-spec.txt");', "api-spec.txt": "a" }, { "api-spec.txt": "b" }, "api-spec.txt:1"],
   ["a row of YAML", { "a.yml": "a: 1\nb: 2\n" }, { "a.yml": ["2", "3"] }, "a.yml:2"],
   ["another language", { "a.go": "a\nb\n" }, { "a.go": "a\nc\n" }, "a.go:2"],
   [

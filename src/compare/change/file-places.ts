@@ -7,7 +7,7 @@ import { changedEntries, jsonOf } from "./json-entries.js";
 import { type ChangedFile, type Place, wholeFile, witnessOf } from "./place.js";
 
 const DOCS =
-  /\.(md|markdown|rst|adoc)$|(^|\/)(LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CODEOWNERS|CHANGE(LOG|S)|HISTORY|README)([-.][\w-]+)?$/i;
+  /\.(md|markdown|rst|adoc)$|(^|\/)(LICEN[CS]E|COPYING|NOTICE|AUTHORS|CONTRIBUTORS|CODEOWNERS|CHANGE(LOG|S)|HISTORY|README)(-[\w-]+)?(\.txt)?$/i;
 const CI = /(^|\/)\.(github|gitlab|circleci|buildkite|ci|husky|changeset|vscode|idea|devcontainer|claude|cursor)\//;
 const TOOLS = [
   ...[
@@ -70,7 +70,7 @@ export function filePlaces(file: ChangedFile, isNamed: boolean): Place[] {
   if (isAsset(paths.new)) return [wholeFile(file, { kind: "asset", witnesses: read })];
   if (kindOf(paths.new, texts.new ?? texts.old ?? "") !== "data") return linePlaces(file);
   // Tools find a hidden file or a configuration by its name alone.
-  const isAdded = texts.old === undefined && !isNamed && !/(^|\/)\.|config/.test(paths.new);
+  const isAdded = texts.old === undefined && texts.new !== undefined && !isNamed && !/(^|\/)\.|config/.test(paths.new);
   const whole = wholeFile(file, { kind: isAdded ? "new" : "code", witnesses: read, why: UNREAD });
   if (texts.old === undefined || texts.new === undefined || texts.old === texts.new) return [whole];
   return TABLE.test(paths.new) ? tablePlaces(file, whole) : [whole];

@@ -21,6 +21,10 @@ import { sourcePlaces } from "./source-places.js";
 import { watch } from "./tables.js";
 
 const MOST_IMPORTERS = 8;
+/** What Yarn makes of a lockfile, where that is committed. */
+const INSTALLED = /(^|\/)\.yarn\/(cache|install-state)/;
+const CHECKING_OPTION =
+  /^\s*("(strict\w*|no(Implicit(Any|This|Returns|Override)|Unused|Unchecked|Fallthrough|Property)\w*|exactOptional\w+|skip\w*LibCheck|allow(Unreachable|Unused)\w+|declaration\w*|types|lib|checkJs|forceConsistent\w+)":.*|\/[/*].*|)$/;
 /** Each side's build makes these again, from source that is accounted for. */
 const BUILT = /(^|\/)dist\//;
 
@@ -41,7 +45,10 @@ export class JavaScriptChange {
     const sources = onBoth((side) => new SideSources(side, tests[side]));
     const isNamed = (path: string): boolean => SIDE_NAMES.some((side) => sources[side].names(path));
     const isOfTests = ({ paths, texts }: ChangedFile): boolean =>
-      SIDE_NAMES.every((side) => texts[side] === undefined || tests[side].isOfTests(paths[side]));
+      Object.values(texts).some((text) => text !== undefined) &&
+      SIDE_NAMES.every((side) => texts[side] === undefined || tests[side].isOfTests(paths[side])) &&
+      // Imports show which source the program uses, but not which data it reads.
+      (isSource(paths.new) || !isNamed(paths.new));
     const isHarmless = ({ paths }: ChangedFile): boolean =>
       Object.values(paths).every(
         (path) => isTypeDeclaration(path) || (isForPeople(path) && !isNamed(path)) || (isBuilt && BUILT.test(path)),
@@ -54,11 +61,11 @@ export class JavaScriptChange {
       })
       .filter(
         (file) =>
-          !(Object.values(file.texts).some((text) => text !== undefined) && isOfTests(file)) && !isHarmless(file),
+          !isOfTests(file) && !isHarmless(file) && !onlyChecksTypes(file),
       );
     this.modules = this.files.filter(({ paths, texts }) => isSource(paths.new, texts.new ?? texts.old));
     const manifests = this.files.filter(({ paths }) => posix.basename(paths.new) === "package.json");
-    const locks = this.files.filter(({ paths }) => isInstallInput(paths.new));
+    const locks = this.files.filter(({ paths }) => isInstallInput(paths.new) || INSTALLED.test(paths.new));
     const others = this.files.filter((file) => ![this.modules, manifests, locks].some((some) => some.includes(file)));
     this.places = [
       ...sourcePlaces(this.modules, sources),
@@ -144,6 +151,12 @@ export class JavaScriptChange {
     }
     return [...new Set(Object.values(paths))].map((path) => ({ path, entries }));
   }
+}
+
+function onlyChecksTypes({ paths, texts }: ChangedFile): boolean {
+  if (!/(^|\/)[jt]sconfig[\w.-]*\.json$/.test(paths.new) || texts.old === undefined || texts.new === undefined) return false;
+  const [old = "", now = ""] = [texts.old, texts.new].map((text) => text.replace(/,?\s*$/gm, ""));
+  return changedLinesOf(old, now).every((line) => CHECKING_OPTION.test(line));
 }
 
 /** No scenario can show who else starts a file. */
