@@ -24,7 +24,7 @@ function changeOf(files, edits) {
   });
   const changes = Object.keys(edits).map((path) => ({ path }));
   const sides = { old, new: now };
-  return { sides, change: new JavaScriptChange(sides, { old: old.tests, new: now.tests }, changes, false) };
+  return { sides, change: new JavaScriptChange({ old: old.tests, new: now.tests }, changes, false) };
 }
 
 /** The places that are not compared once `script` has run on both sides, with the exports of a.js as `a`. */
@@ -69,7 +69,11 @@ test.for([
   ["a test", { "a.test.js": 'test("a", () => {});' }, { "a.test.js": ['"a"', '"b"'] }],
   ["a description", { "package.json": '{ "description": "a" }' }, { "package.json": ['"a"', '"b"'] }],
   ["the layout of JSON", { "rates.json": '{"a":1}' }, { "rates.json": '{\n  "a": 1\n}\n' }],
-  ["an option of the type checker", { "tsconfig.json": '{\n"a": 1\n}' }, { "tsconfig.json": ["1", '1,\n"strict": true'] }],
+  [
+    "an option of the type checker",
+    { "tsconfig.json": '{\n"a": 1\n}' },
+    { "tsconfig.json": ["1", '1,\n"strict": true'] },
+  ],
   ["a style sheet", { "a.css": "a {}" }, { "a.css": "b {}" }],
   ["a comment in Python", { "a.py": "x = 1\n" }, { "a.py": "# one\nx = 1\n" }],
 ])("%s need no comparing", ([, files, edits]) => {
@@ -95,7 +99,18 @@ test.for([
   ["source in a folder named tests", { "src/tests/a.js": F }, { "src/tests/a.js": ["+=", "-="] }, "src/tests/a.js:3"],
   ["a prompt that the program reads", { "a.js": 'read("ask.md");', "ask.md": "a" }, { "ask.md": "b" }, "ask.md:1"],
   ["source with the name of a doc", { "history.js": F }, { "history.js": ["+=", "-="] }, "history.js:3"],
-  ["data with the name of a test", { "a.js": 'read("api-spec.txt");', "api-spec.txt": "a" }, { "api-spec.txt": "b" }, "api-spec.txt:1"],
+  [
+    "data with the name of a test",
+    { "a.js": 'read("api-spec.txt");', "api-spec.txt": "a" },
+    { "api-spec.txt": "b" },
+    "api-spec.txt:1",
+  ],
+  [
+    "a dependency of another package in the repository",
+    { "tax/a.js": 'import "x";', "tax/package.json": '{ "dependencies": { "x": "1" } }' },
+    { "tax/package.json": ['"1"', '"2"'] },
+    "tax/package.json:1",
+  ],
   ["a row of YAML", { "a.yml": "a: 1\nb: 2\n" }, { "a.yml": ["2", "3"] }, "a.yml:2"],
   ["another language", { "a.go": "a\nb\n" }, { "a.go": "a\nc\n" }, "a.go:2"],
   [

@@ -42,6 +42,12 @@ export const witnessOf = {
   entryPoint: (specifier: string): Witness => `loads:${specifier}`,
 };
 
+/** The keys of an entry of this file, if that is what the witness is of. */
+export function entryKeysIn(witness: Witness, path: string): (string | number)[] | undefined {
+  const start = `entry:${path}:`;
+  return witness.startsWith(start) ? JSON.parse(witness.slice(start.length)) : undefined;
+}
+
 /** What a process reports: a number is one of its side's counters. */
 export function reported(side: SideName, report: number | string): Witness {
   return typeof report === "number" ? witnessOf.counter(side, report) : report;

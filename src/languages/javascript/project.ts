@@ -45,7 +45,7 @@ export async function readProject(
     return new TestText(name, files, moves, changed);
   });
   const tests = onBoth((side) => texts[side].files);
-  return { scripts, texts, change: new JavaScriptChange(sides, tests, changes, isBuilt) };
+  return { scripts, texts, change: new JavaScriptChange(tests, changes, isBuilt) };
 }
 
 async function filesIn(top: string): Promise<string[]> {

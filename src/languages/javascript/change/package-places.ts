@@ -1,4 +1,4 @@
-// The places of a changed package.json, and of the dependencies that have changed.
+// The places of a changed package.json.
 
 import { posix } from "node:path";
 import { isForPeople } from "../../../compare/change/file-places.js";
@@ -6,10 +6,9 @@ import { type ChangedEntry, changedEntries, jsonOf } from "../../../compare/chan
 import { type ChangedFile, type Place, wholeFile, witnessOf } from "../../../compare/change/place.js";
 import type { Both } from "../../../compare/side.js";
 import { RUNTIME_LISTS } from "../packages/package-graph.js";
-import { EVERYTHING } from "../source/outline.js";
 import { LOADED } from "../source/source-file.js";
 import type { SideSources } from "./side-sources.js";
-import { Uses } from "./uses.js";
+import { importersOfPackage } from "./dependency-places.js";
 
 /** The fields that decide what runs, or what is published. The others are for people and for tools. */
 const ENTRY_POINTS = /^(name|type|main|exports)$/;
@@ -17,7 +16,6 @@ const DECISIVE =
   /^(bin|module|browser|imports|files|sideEffects|engines|os|cpu|babel|browserslist|config|publishConfig)$/;
 const RUN_FOR_USERS = /^(pre|post)?(start|serve|install|build|compile|prepare|pack|publish(Only)?|deploy|migrate)$/;
 const FOR_OTHER_LOADERS = /^(browser|module|worker|deno|bun|react-native|development|production)$/;
-const MOST_IMPORTERS = 25;
 
 export function manifestPlaces(file: ChangedFile, sides: Both<SideSources>, isBuilt: boolean): Place[] {
   const [old, now] = [jsonOf(file.texts.old ?? "{}"), jsonOf(file.texts.new ?? "{}")];
@@ -85,43 +83,4 @@ function undeclaredPlaces(
         .map((path) => ({ name, path })),
     )
     .map(({ name, path }) => place(`${path} still imports ${name}, which users will no longer get`));
-}
-
-/** A dependency is compared through the code that uses it. One that no source imports is a tool, unless it is for users. */
-export function dependencyPlaces(
-  changed: ReadonlyMap<string, { text: string; isForUsers: boolean }>,
-  path: string,
-  side: SideSources,
-): Place[] {
-  const uses = new Uses(side);
-  return [...changed].map(([name, { text, isForUsers }]) => {
-    const importers = importersOfPackage(side, name).slice(0, MOST_IMPORTERS);
-    const witnesses = importers
-      .flatMap((importer) => uses.ofImport(importer, (specifier) => isPackage(specifier, name), EVERYTHING))
-      .flatMap((use) => uses.witnessesOf(use));
-    // A package that only passes another on is used by whatever uses it.
-    const passedOn = importers.flatMap((importer) => {
-      const file = side.fileAt(importer);
-      const isPassing = file?.imports.some(
-        (each) => isPackage(each.specifier, name) && each.token.unit?.exports.length,
-      );
-      return file && isPassing ? side.witness(file, LOADED) : [];
-    });
-    const line = (side.graph.textOf(path) ?? "").split("\n").findIndex((each) => each.includes(`"${name}"`)) + 1;
-    return {
-      ...{ path, line: line || undefined, group: name, text, witnesses: [...new Set([...witnesses, ...passedOn])] },
-      kind: importers.length > 0 || isForUsers ? "code" : "harmless",
-      why: `no scenario ran code that uses ${name}`,
-    };
-  });
-}
-
-function importersOfPackage({ program, graph }: SideSources, name: string): string[] {
-  return program.filter(
-    (path) => !/\.config\.\w+$/.test(path) && graph.linksOf(path).specifiers.some((each) => isPackage(each, name)),
-  );
-}
-
-function isPackage(specifier: string, name: string): boolean {
-  return `${specifier}/`.startsWith(`${name}/`);
 }

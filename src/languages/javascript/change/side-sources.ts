@@ -13,6 +13,9 @@ import type { TestFiles } from "../tests/test-files.js";
 
 type Addition = (insertions: Insertions) => void;
 
+/** A string, or a part of a path in one. */
+const NAME_IN_STRING = /(?<=["'`/])[\w.-]+(?=["'`/?])/g;
+
 export class SideSources {
   readonly graph: ModuleGraph;
   /** The source files that are no part of the tests. */
@@ -20,6 +23,7 @@ export class SideSources {
   readonly #files = new Map<string, SourceFile | undefined>();
   readonly #counted = new Map<SourceFile, { first: number; additions: Addition[] }>();
   #importers: Map<string, string[]> | undefined;
+  #names: Set<string> | undefined;
   #counters = 0;
 
   constructor(
@@ -55,10 +59,8 @@ export class SideSources {
   names(path: string): boolean {
     const folder = posix.dirname(path);
     const isOfData = !/^(\.|docs?)$|^\./.test(folder) && !this.program.some((each) => each.startsWith(`${folder}/`));
-    const words = [posix.basename(path), ...(isOfData ? [posix.basename(folder)] : [])];
-    const escaped = words.map((word) => word.replace(/\W/g, "\\$&"));
-    const pattern = new RegExp(`["'\`]([\\w./{}$-]*/)?(${escaped.join("|")})["'\`/?]`);
-    return this.program.some((each) => pattern.test(this.graph.textOf(each) ?? ""));
+    this.#names ??= new Set(this.program.flatMap((each) => this.graph.textOf(each)?.match(NAME_IN_STRING) ?? []));
+    return this.#names.has(posix.basename(path)) || (isOfData && this.#names.has(posix.basename(folder)));
   }
 
   /** From now on the file is among those that get counters. */
