@@ -20,6 +20,7 @@ exports.Queue = class {
 const RUNNERS = {
   "node --test":
     'const test = require("node:test"); const assert = require("node:assert");\ntest("raises", () => {BODY assert.equal(queue.size(), 1);\n});',
+  "vitest run --globals": '\ntest("raises", () => {BODY expect(queue.size()).toBe(1);\n});',
   jest: '\ntest("raises", () => {BODY expect(queue.size()).toBe(1);\n});',
   "mocha queue.test.js":
     'const assert = require("node:assert");\nit("raises", (done) => {BODY assert.equal(queue.size(), 1); done();\n});',
@@ -49,20 +50,20 @@ export const createApp = () => express().post("/files", (request, response) => {
   if (name.length > 40) return response.sendStatus(422);
   response.json({ name, at: Date.now() });
 });`,
-  "app.test.js": `import request from "supertest"; import { expect, test } from "vitest"; import { createApp } from "./app.js";
+  "app.test.js": `import request from "supertest"; import test from "node:test"; import assert from "node:assert"; import { createApp } from "./app.js";
 const NAME = "notes";
 test("uploads", async () => {
   const { body } = await request(createApp()).post("/files").set("x-name", NAME).expect(200);
-  expect(body.name).toBe("notes");
+  assert.equal(body.name, "notes");
 });`,
 };
 
 test("values come from the changed code, a fixture is varied too, and a variation can earn a CLEAR", async () => {
-  const { after } = application("vitest run", SERVER, { type: "module" });
+  const { after } = application("node --test", SERVER, { type: "module" });
   const variationsOf = async (from, to) =>
     (await after([["app.js", from, to]], VARY)).differences.flatMap(({ test }) => test?.variation ?? []);
   expect(await variationsOf("decodeURIComponent(", "(")).toContainEqual(expect.stringMatching(/%.* for "notes"$/));
-  expect(await variationsOf("> 40", ">= 40")).toEqual([expect.stringMatching(/^"x{30,}.* for "notes"$/)]);
+  expect(await variationsOf("> 40", ">= 40")).toEqual(['"x".repeat(40) for "notes"']);
   expect(
     await after([["app.js", "40) return response.sendStatus(422)", "40) return response.sendStatus(400 + 22)"]], VARY),
   ).toMatchObject({

@@ -192,7 +192,9 @@ class TestSearch {
       },
     });
     this.#result.isUnsettled = unsettled.length > 0;
-    this.#result.differences = differences.flatMap((difference) => {
+    // The later differences of one variation mostly follow from its first.
+    const firsts = differences.filter(({ scenario }, at) => differences.findIndex((each) => each.scenario.id === scenario.id) === at);
+    this.#result.differences = firsts.flatMap((difference) => {
       const { test, edits } = titled.find(({ title }) => title === ownTitleOf(difference)) ?? {};
       if (!test || !edits) return [];
       const step = {

@@ -117,7 +117,7 @@ function scenarioFor(
       return isOver ? Promise.race([result, isOver]) : result;
     }
     isOver?.then(() => controller.end?.());
-    return untilEnded(recording, run, controller);
+    return untilEnded(recording, isOver ? () => survivingErrors(recording, run, controller) : run, controller);
   });
 }
 
@@ -203,6 +203,22 @@ function untilEnded(recording: Recording, run: () => unknown, controller: Contro
   });
   controller.on?.("end", () => end(recording, failure));
   return orEnd(recording, run);
+}
+
+/** tape ends its process on an error, and would take the other variations with it. */
+function survivingErrors(recording: Recording, run: () => unknown, controller: Controller): unknown {
+  const giveUp = (error: unknown): void => {
+    if (!state.running.includes(recording)) return;
+    end(recording, { error });
+    controller.end?.();
+  };
+  process.removeAllListeners("uncaughtException").on("uncaughtException", giveUp);
+  try {
+    const result = run();
+    return types.isPromise(result) ? result.catch(giveUp) : result;
+  } catch (error) {
+    return giveUp(error);
+  }
 }
 
 function orEnd(recording: Recording, run: () => unknown): unknown {

@@ -80,7 +80,7 @@ function drawFor(file: TestFile, { node, parent }: Visit, hints: ChangeHints): W
     parent.type === "TaggedTemplateExpression"
   )
     return undefined;
-  return (random) => put(JSON.stringify(hints.textFor(text, random)), ['""']);
+  return (random) => put(stringOf(hints.textFor(text, random)), ['""']);
 }
 
 function listEdits(file: TestFile, list: ArrayExpression): WeightedEdits["draw"] | undefined {
@@ -128,6 +128,10 @@ function valuesGivenTo(file: TestFile, name: string): string[] {
       ? file.textOf(node.value)
       : [],
   );
+}
+
+function stringOf(text: string): string {
+  return /^(.)\1{9,}$/.test(text) ? `${JSON.stringify(text[0])}.repeat(${text.length})` : JSON.stringify(text);
 }
 
 function codeOf(number: number): string {
