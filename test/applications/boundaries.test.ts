@@ -41,7 +41,7 @@ test("callbacks, mocks, changed arguments, the order of events, and state", asyn
   expect(
     await after([
       ["app.js", /_seen/g, "_items"],
-      ["app.js", "#sealed = 1;", "#closed = 2; helper() {}"],
+      ["app.js", "#sealed = 1;", "#closed = 2; #helper() {}"],
     ]),
   ).toMatchObject(CLEAR);
 });

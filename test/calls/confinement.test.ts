@@ -194,7 +194,7 @@ test.each([false, true])("a spinning worker ends with its killed host, with bubb
   folder.write({
     "host.mjs": `
       import { createJiti } from ${JSON.stringify(import.meta.resolve("jiti"))};
-      const { CallHost } = await createJiti(import.meta.url).import(${JSON.stringify(`${import.meta.dirname}/../../src/calls/host.ts`)});
+      const { CallHost } = await createJiti(import.meta.url).import(${JSON.stringify(`${import.meta.dirname}/../../src/languages/javascript/calls/host.ts`)});
       const helpers = 'const fs = await __import("node:fs"); fs.writeFileSync(process.env.TMPDIR + "/spinning", ""); for (;;);';
       const root = process.cwd();
       await new CallHost({

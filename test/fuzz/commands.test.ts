@@ -74,7 +74,7 @@ test("paths, stack traces and scrubbed noise are no difference, and only scratch
     `${common}python3 -B -c '(lambda: int("x"))()'`,
     `each = "*.txt"\nrun = "sh tool.sh"\nscrub = [{ pattern = 'took \\d+', with = "took" }]`,
   );
-  expect(await repo.json("fuzz --runs 8")).toMatchObject({ verdict: "clear", inputs: 9 });
+  expect(await repo.json("fuzz --runs 8")).toMatchObject({ differences: [], inputs: 9 });
   expect(repo.list()).not.toContain("stray");
 });
 
@@ -84,8 +84,8 @@ test("a hang is a difference on the new side, and a note on the old", async () =
   const { differences } = await edited(quick, stuck, probe).json("fuzz --runs 0");
   expect(differences).toMatchObject([{ input: '"pay 5" like cases.txt', new: "hangs\n" }]);
   const crashing = '[ "$VISE_LINE" = "pay 5" ] || kill -s ABRT $$';
-  const { verdict, notes } = await edited(crashing, ":").json("fuzz --runs 8");
-  expect(verdict).toBe("clear");
+  const { differences: none, notes } = await edited(crashing, ":").json("fuzz --runs 8");
+  expect(none).toEqual([]);
   expect(notes).toContainEqual(expect.stringContaining("the old side hung or crashed on 8 inputs"));
 });
 

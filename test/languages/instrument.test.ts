@@ -4,11 +4,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { parseProgram } from "../../src/coverage/outline/syntax.js";
-import { countSource } from "../../src/languages/javascript/source/counters.js";
+import { SourceFile } from "../../src/languages/javascript/source/source-file.js";
 import { instrumentTest } from "../../src/languages/javascript/tests/instrument/index.js";
 
 const instrumented = (text, path = "a.js") =>
   instrumentTest({ path, text, key: "k", isTest: true, fileOf: () => undefined, respell: () => undefined });
+
+const counted = (text, path = "a.js") => SourceFile.of(path, text).counted(0, []);
 
 const second = (_, value) => value;
 const IDLE = {
@@ -39,7 +41,7 @@ test.for([
     return JSON.stringify(await context.result);
   };
   expect(await resultOf(instrumented(plain).code)).toBe(await resultOf(plain));
-  expect(await resultOf(countSource("a.js", plain).code(0))).toBe(await resultOf(plain));
+  expect(await resultOf(counted(plain))).toBe(await resultOf(plain));
 });
 
 test("all of vise's own source and tests still parse, with their lines", () => {
@@ -48,7 +50,7 @@ test("all of vise's own source and tests still parse, with their lines", () => {
   );
   for (const path of paths) {
     const text = readFileSync(path, "utf8");
-    for (const code of [instrumented(text, path).code, countSource(path, text).code(0)]) {
+    for (const code of [instrumented(text, path).code, counted(text, path)]) {
       expect(() => parseProgram(path, code), path).not.toThrow();
       expect(code.split("\n").length - text.split("\n").length, path).toBeLessThanOrEqual(3);
     }

@@ -47,7 +47,8 @@ export function unitAt(visit: Visit): Unit | undefined {
   }
   if (parent.type === "ObjectExpression" && above?.above && exportAssignedBy(above.parent) === "default")
     return unit([], [keyNameOf(node) ?? EVERYTHING], Object(node).value ?? node);
-  if (/^Class(Private)?Method$/.test(node.type) && !Object(above?.parent).superClass) {
+  // A base class may call a public method without naming it here.
+  if (node.type === "ClassPrivateMethod" || (node.type === "ClassMethod" && !Object(above?.parent).superClass)) {
     const member = keyNameOf(node);
     return member === undefined || CALLED_UNNAMED.test(member) ? undefined : { ...unit([], [], node), member };
   }
