@@ -7,6 +7,11 @@ export class Random {
     this.#next = seeded(String(seed));
   }
 
+  /** From 0 up to 1. */
+  share(): number {
+    return this.#next();
+  }
+
   below(limit: number): number {
     return Math.floor(this.#next() * limit);
   }

@@ -5,10 +5,7 @@ import { printExpression } from "../../src/languages/javascript/calls/expression
 import { Contract } from "../../src/languages/javascript/inputs/contract.js";
 import { Explorer } from "../../src/languages/javascript/inputs/explorer.js";
 import { smallerCalls } from "../../src/languages/javascript/inputs/smaller-calls.js";
-import { edited, smallerVariations } from "../../src/scenarios/tests/variation.js";
-import { Variations } from "../../src/scenarios/tests/variations.js";
-import { Random } from "../../src/search/random.js";
-import { shrink } from "../../src/search/shrink.js";
+import { shrink } from "../../src/search/shrink-inputs.js";
 
 const SEEDS = Array.from({ length: 100 }, (_, seed) => seed);
 const call = (name, ...args) => ({ call: { name }, args });
@@ -67,31 +64,3 @@ test.for([
     expect(results.filter((result) => result !== smallest).slice(10)).toEqual([]);
   },
 );
-
-test("a variation that reaches more is varied further, none comes twice, and a finding shrinks to its edits", async () => {
-  const test = { file: "a", line: 1 };
-  const draw = (random) => {
-    const start = random.below(6);
-    return { start, end: start + 1, text: String(random.below(4)), told: "" };
-  };
-  const textOf = ({ edits }) => edited("......", 0, 6, edits);
-  const differs = (variation) => /^1.2.3/.test(textOf(variation));
-  const results = [];
-  for (const seed of SEEDS) {
-    const variations = new Variations(
-      [{ test, reached: ["entered"], milliseconds: 1, edits: { promise: 1, draw } }],
-      new Random(seed),
-    );
-    const tried = [];
-    for (let next = variations.next(); next && tried.length < 1500 && !tried.some(differs); next = variations.next()) {
-      tried.push(next);
-      variations.learn(next, /^1(.2)?/.exec(textOf(next))?.[0].replace(/^(1)./, "$1").split("") ?? []);
-    }
-    expect(new Set(tried.map(textOf)).size).toBe(tried.length);
-    const found = await shrink(tried.filter(differs), smallerVariations, { rounds: 5 }, async (all) =>
-      all.map(({ input }) => differs(input)),
-    );
-    results.push(found.map(textOf).join());
-  }
-  expect(results.filter((result) => result !== "1.2.3.").slice(10)).toEqual([]);
-});

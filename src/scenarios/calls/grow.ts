@@ -9,7 +9,7 @@ import { Contract } from "../../languages/javascript/inputs/contract.js";
 import { Explorer } from "../../languages/javascript/inputs/explorer.js";
 import { smallerCalls } from "../../languages/javascript/inputs/smaller-calls.js";
 import type { Budget } from "../../search/budget.js";
-import { type Candidate, shrink } from "../../search/shrink.js";
+import { type Candidate, shrink } from "../../search/shrink-inputs.js";
 import { Canary } from "./canary.js";
 import { LONGEST_RESULT, STEPS_FOR_EXAMPLES, stepsAfter } from "./step-limits.js";
 

@@ -25,7 +25,7 @@ import type { WatchedFile } from "../../languages/javascript/protocol.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { CURRENT_RULES } from "../../model/rules.js";
 import { Scrubber } from "../../scrub/scrubber.js";
-import { type Candidate, shrink } from "../../search/shrink.js";
+import { type Candidate, shrink } from "../../search/shrink-inputs.js";
 import { countOf } from "../../text/phrases.js";
 import { digestOf } from "../../util/hash.js";
 import type { SearchTree } from "../search-tree.js";

@@ -12,8 +12,7 @@ import { type Batch, PairedRuns, type RunSettings } from "./paired-runs.js";
 import type { Run } from "./runner.js";
 import type { Suite } from "./suite.js";
 import { failuresIn, troubleOf } from "./troubles.js";
-import type { Original } from "./variations.js";
-import { varyTests } from "./vary-tests.js";
+import { type Original, varyTests } from "./vary-tests.js";
 
 export interface TestsProgress {
   phase: "running the tests" | "varying the tests" | "confirming";

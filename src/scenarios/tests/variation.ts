@@ -2,6 +2,7 @@
 
 import type { Scenario } from "../../compare/trace.js";
 import type { Random } from "../../search/random.js";
+import { EDIT_COUNTS } from "../../search/weights.js";
 
 /** Offsets are those of the test's file. */
 export interface Edit {
@@ -33,7 +34,16 @@ export interface EditSource {
   draw(random: Random): Edit;
 }
 
-export function overlaps(one: Edit, other: Edit): boolean {
+export function withMoreEdits({ test, edits: inherited }: Variation, source: EditSource, random: Random): Variation {
+  const edits = [...inherited];
+  for (let count = random.pick(EDIT_COUNTS.test); count > 0; count--) {
+    const edit = source.draw(random);
+    if (!edits.some((other) => overlaps(edit, other))) edits.push(edit);
+  }
+  return { test, edits };
+}
+
+function overlaps(one: Edit, other: Edit): boolean {
   const [outer, inner] = one.end - one.start >= other.end - other.start ? [one, other] : [other, one];
   const isInsertion = inner.start === inner.end;
   return isInsertion
@@ -61,6 +71,6 @@ export function* smallerVariations({ test, edits }: Variation): Generator<Variat
     for (const edit of simpler) yield { test, edits: edits.with(at, edit) };
 }
 
-export function keyOf({ test, edits }: Variation): string {
-  return JSON.stringify([test.file, test.line, edits.map(({ start, end, text }) => [start, end, text]).sort()]);
+export function partsOfVariation({ test, edits }: Variation): string[] {
+  return [`${test.file}:${test.line}`, ...edits.map(({ start, end, text }) => `${start}-${end} ${text}`).sort()];
 }

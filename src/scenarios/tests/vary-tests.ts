@@ -1,4 +1,4 @@
-// Varies the tests that reached the change, and shrinks and confirms the variations on which the sides differ.
+// Tests as a scenario of the search: how their variations are run on both sides, and confirmed.
 
 import type { Witness } from "../../compare/change/place.js";
 import { confirmDifferences } from "../../compare/confirm.js";
@@ -7,14 +7,29 @@ import { changesOf } from "../../compare/findings.js";
 import { looksLikeNoise } from "../../compare/noisy-text.js";
 import { printValue } from "../../compare/print-value.js";
 import { type Both, onBoth, type SideName } from "../../compare/side.js";
-import type { Trace, Traces } from "../../compare/trace.js";
+import type { Scenario, Trace, Traces } from "../../compare/trace.js";
 import type { Budget } from "../../search/budget.js";
 import { Random } from "../../search/random.js";
-import { shrink } from "../../search/shrink.js";
+import { explore, Search, type Searchable } from "../../search/search.js";
+import type { Candidate } from "../../search/shrink.js";
+import type { Reach, Trial } from "../../search/trial.js";
 import type { Batch, PairedRuns } from "./paired-runs.js";
-import type { Suite } from "./suite.js";
-import { smallerVariations, type TitledVariation, type Variation } from "./variation.js";
-import { type Original, Variations } from "./variations.js";
+import {
+  type EditSource,
+  partsOfVariation,
+  smallerVariations,
+  type TitledVariation,
+  type Variation,
+  withMoreEdits,
+} from "./variation.js";
+
+/** A test that reached the change, and that passes on both sides. */
+export interface Original {
+  test: Scenario;
+  reached: readonly Witness[];
+  milliseconds: number;
+  edits: EditSource;
+}
 
 export interface Varying {
   budget: Budget;
@@ -35,9 +50,14 @@ export interface Varied {
   isUnsettled: boolean;
 }
 
-interface Trial {
-  variation: TitledVariation;
-  traces: Both<Trace>;
+interface TestTrial extends Trial<Variation> {
+  differences: Difference[];
+}
+
+/** A variation that both sides ended, and that makes sense to the old code. */
+interface Ran {
+  old: Trace;
+  reached: Witness[];
   differences: Difference[];
 }
 
@@ -46,73 +66,150 @@ const [FEWEST_AT_ONCE, MOST_AT_ONCE] = [12, 400];
 const OVERHEAD_MILLISECONDS = 25;
 /** A variation may take this many times what its test did, and this much more. A hang is confirmed with more patience. */
 const TIME_LIMIT = { times: 3, milliseconds: 250, whenConfirming: 4 };
+/** A runner spends about this long on any test, so quicker ones are not preferred further. */
+const LEAST_MILLISECONDS = 20;
 const MOST_SUSPECTS = 8;
-const SHRINKING_RUNS = 2;
+/** Each round costs a start of the runner. */
+const SHRINKING = { rounds: 2, atOnce: 16 };
 const CONFIRMING_MILLISECONDS = 120_000;
 
 /** `batch` says which text runs, and `originals` are of that text. */
-export function varyTests(
+export async function varyTests(
   runs: PairedRuns,
   batch: Batch,
   originals: readonly Original[],
   varying: Varying,
 ): Promise<Varied> {
-  return new TestSearch(runs, runs.suite, batch, new Variations(originals, new Random(varying.seed)), varying).run();
+  const { budget, seed, stop, onProgress } = varying;
+  const tests = new VariedTests(runs, batch, originals, varying, new Random(seed));
+  const search = new Search(tests, tests.random);
+  const asWritten = originals.map((original) => ({
+    ...{ input: { test: original.test, edits: [] }, symptoms: [], differences: [] },
+    reach: reachOf(original, original.reached),
+  }));
+  search.learn(asWritten, { areExamples: true });
+  await explore([search], budget, stop);
+  if (search.suspects.isEmpty || stop?.aborted) return { ...tests.tally, differences: [] };
+  onProgress("confirming", tests.tally.compared);
+  const { findings } = await search.conclude();
+  return { ...tests.tally, differences: findings.flatMap(({ differences }) => differences) };
 }
 
-class TestSearch {
-  readonly #result: Varied = { differences: [], compared: 0, reached: new Set(), isUnsettled: false };
-  /** The smallest trial for each way in which a value changed. */
-  readonly #suspects = new Map<string, Trial>();
+class VariedTests implements Searchable<TestTrial> {
+  readonly tally: Omit<Varied, "differences"> = { compared: 0, reached: new Set(), isUnsettled: false };
+  readonly partsOf = partsOfVariation;
+  readonly simpler = smallerVariations;
+  readonly #originals: Map<Scenario, Original>;
   /** How much longer than estimated a variation has taken so far. */
   #slowness = 1;
 
   constructor(
     readonly runs: PairedRuns,
-    readonly suite: Suite,
     readonly batch: Batch,
-    readonly variations: Variations,
+    originals: readonly Original[],
     readonly varying: Varying,
-  ) {}
+    readonly random: Random,
+  ) {
+    this.#originals = new Map(originals.map((original) => [original.test, original]));
+  }
 
-  async run(): Promise<Varied> {
-    const { budget, stop, onProgress } = this.varying;
-    for (let some = this.#next(); some.length > 0 && !stop?.aborted; some = this.#next()) {
-      onProgress("varying the tests", this.#result.compared);
-      const began = performance.now();
-      const trials = await this.#try(some, { stop: budget.signal() });
-      const spent = performance.now() - began - this.varying.startMilliseconds;
-      if (trials.length > 0) this.#slowness = Math.max(0.2, spent / this.#estimateOf(some));
-      for (const trial of trials) this.#take(trial);
-    }
-    if (this.#suspects.size > 0 && !stop?.aborted) {
-      onProgress("confirming", this.#result.compared);
-      await this.#confirm(await this.#shrunk(this.#chosenSuspects()));
-    }
-    return this.#result;
+  edit({ input }: TestTrial): Variation {
+    return withMoreEdits(input, this.#originalOf(input).edits, this.random);
   }
 
   /** As many as fit into the time that is left, since each run costs a start of the runner. */
-  #next(): Variation[] {
+  hasRoom(some: readonly Variation[]): boolean {
     const { budget, startMilliseconds } = this.varying;
+    if (this.tally.compared === 0 && some.length < FEWEST_AT_ONCE) return true;
     const room = (budget.millisecondsLeft - startMilliseconds) / this.#slowness;
-    const isFirst = this.#result.compared === 0 && budget.share < 1;
-    const some: Variation[] = [];
-    while (some.length < MOST_AT_ONCE && (this.#estimateOf(some) < room || (isFirst && some.length < FEWEST_AT_ONCE))) {
-      const variation = budget.take(1) > 0 ? this.variations.next() : undefined;
-      if (!variation) break;
-      some.push(variation);
-    }
-    return some;
+    return some.length < MOST_AT_ONCE && this.#estimateOf(some) < room;
+  }
+
+  async run(some: readonly Variation[]): Promise<TestTrial[]> {
+    if (some.length === 0) return [];
+    const { budget, startMilliseconds, onProgress } = this.varying;
+    onProgress("varying the tests", this.tally.compared);
+    const began = performance.now();
+    const all = await this.#try(some, budget.signal());
+    const spent = performance.now() - began - startMilliseconds;
+    if (all.some(Boolean)) this.#slowness = Math.max(0.2, spent / this.#estimateOf(some));
+    return all.flatMap((ran, at) => (ran ? this.#trialOf(some[at] as Variation, ran) : []));
+  }
+
+  effortFor(): typeof SHRINKING {
+    return SHRINKING;
+  }
+
+  /** Any one of the suspect's changes stands for its symptom, since fewer edits may change less. */
+  async retry(candidates: readonly Candidate<TestTrial>[]): Promise<(TestTrial | undefined)[]> {
+    const all = await this.#try(candidates.map(({ input }) => input));
+    return candidates.map(({ input, suspect }, at) => {
+      const differences = all[at]?.differences ?? [];
+      const wanted = new Set(this.#newChangesIn(suspect.differences));
+      const isAlike = differences.flatMap(changesOf).some((change) => wanted.has(change));
+      return isAlike ? { input, differences, symptoms: suspect.symptoms } : undefined;
+    });
+  }
+
+  shortlist(suspects: TestTrial[]): TestTrial[][] {
+    const isNoisy = ({ differences }: TestTrial): boolean =>
+      differences.every(({ parts }) =>
+        parts.every((part) => looksLikeNoise(printValue(part.old ?? null), printValue(part.new ?? null))),
+      );
+    return [suspects.sort((a, b) => Number(isNoisy(a)) - Number(isNoisy(b))).slice(0, MOST_SUSPECTS)];
+  }
+
+  async confirm(suspects: readonly TestTrial[]): Promise<(TestTrial | undefined)[]> {
+    const { stop, startMilliseconds } = this.varying;
+    const titled = this.#titled(
+      suspects.map(({ input }) => input),
+      TIME_LIMIT.whenConfirming,
+    );
+    const due = performance.now() + Math.max(CONFIRMING_MILLISECONDS, 12 * startMilliseconds);
+    const first = await this.#runOnBoth(titled, {});
+    const isSensible = (old: Trace | undefined): boolean => old !== undefined && !this.runs.suite.isSenseless(old);
+    const sensible = onBoth((side: SideName) => [
+      new Map([...first[side]].filter(([id]) => isSensible(first.old.get(id)))),
+    ]);
+    const { differences, unsettled } = await confirmDifferences(sensible, {
+      rerun: async (_, { scenarios, isAlone, seed }) => {
+        if (stop?.aborted || performance.now() > due) return undefined;
+        const wanted = new Set(scenarios.map(ownTitleOf));
+        return this.#runOnBoth(isAlone ? titled.filter(({ title }) => wanted.has(title)) : titled, { seed });
+      },
+    });
+    this.tally.isUnsettled ||= unsettled.length > 0;
+    return suspects.map((suspect, at) => {
+      // The later differences of one variation mostly follow from its first.
+      const difference = differences.find(({ scenario }) => ownTitleOf(scenario) === titled[at]?.title);
+      return difference && { ...suspect, differences: [inOriginal(difference, suspect.input)] };
+    });
+  }
+
+  #trialOf(input: Variation, { old, reached, differences }: Ran): TestTrial {
+    this.tally.compared++;
+    const isSound = differences.length === 0 && old.outcome === "passes" && !this.runs.suite.isSenseless(old);
+    for (const witness of isSound ? reached : []) this.tally.reached.add(witness);
+    // What an earlier variation left behind may differ, and that one has been noted.
+    const symptoms = reached.length > 0 ? this.#newChangesIn(differences).slice(0, 1) : [];
+    return { input, differences, symptoms, reach: isSound ? reachOf(this.#originalOf(input), reached) : undefined };
+  }
+
+  #newChangesIn(differences: readonly Difference[]): string[] {
+    return differences.flatMap(changesOf).filter((change) => !this.varying.known.has(change));
+  }
+
+  #originalOf({ test }: Variation): Original {
+    return this.#originals.get(test) as Original;
   }
 
   #estimateOf(some: readonly Variation[]): number {
-    return some.reduce((sum, each) => sum + this.variations.originalOf(each).milliseconds + OVERHEAD_MILLISECONDS, 0);
+    return some.reduce((sum, each) => sum + this.#originalOf(each).milliseconds + OVERHEAD_MILLISECONDS, 0);
   }
 
   #titled(some: readonly Variation[], patience = 1): TitledVariation[] {
     return some.map((variation, at) => {
-      const limit = TIME_LIMIT.times * this.variations.originalOf(variation).milliseconds + TIME_LIMIT.milliseconds;
+      const limit = TIME_LIMIT.times * this.#originalOf(variation).milliseconds + TIME_LIMIT.milliseconds;
       return { ...variation, title: `vise variation ${at}.`, milliseconds: Math.ceil(patience * limit) };
     });
   }
@@ -126,91 +223,35 @@ class TestSearch {
     return onBoth((side) => new Map([...runs[side].traces].filter(([, { scenario }]) => scenario.role === "test")));
   }
 
-  /** Only the variations that both sides ended, and that make sense to the old code. */
-  async #try(some: readonly Variation[], more: { stop?: AbortSignal | undefined } = {}): Promise<Trial[]> {
-    const titled = new Map(this.#titled(some).map((each) => [each.title, each]));
-    const traces = await this.#runOnBoth([...titled.values()], more);
-    return [...traces.old].flatMap(([id, old]) => {
-      const [variation, now] = [titled.get(ownTitleOf(old)), traces.new.get(id)];
-      const isCutOff = now?.outcome === "does not end" && more.stop?.aborted;
-      if (!variation || !now || isCutOff || old.outcome === "does not end" || old.failure?.isTimeout) return [];
+  /** One answer for each variation. */
+  async #try(some: readonly Variation[], stop?: AbortSignal): Promise<(Ran | undefined)[]> {
+    const titled = this.#titled(some);
+    const traces = await this.#runOnBoth(titled, { stop });
+    const ids = new Map([...traces.old].map(([id, { scenario }]) => [ownTitleOf(scenario), id]));
+    return titled.map(({ title }) => {
+      const id = ids.get(title) ?? "";
+      const [old, now] = [traces.old.get(id), traces.new.get(id)];
+      const isCutOff = now?.outcome === "does not end" && stop?.aborted;
+      if (!old || !now || isCutOff || old.outcome === "does not end" || old.failure?.isTimeout) return undefined;
       const { differences } = compareTraces({ old: [old], new: [now] });
-      const isSenseless = differences.length > 0 && this.suite.isSenseless(old);
-      return isSenseless ? [] : { variation, traces: { old, new: now }, differences };
+      const isSenseless = differences.length > 0 && this.runs.suite.isSenseless(old);
+      return isSenseless ? undefined : { old, differences, reached: [...old.reached, ...now.reached] };
     });
   }
+}
 
-  #take(trial: Trial): void {
-    const { variation, traces, differences } = trial;
-    const reached = [...traces.old.reached, ...traces.new.reached];
-    this.#result.compared++;
-    if (differences.length === 0 && traces.old.outcome === "passes" && !this.suite.isSenseless(traces.old)) {
-      this.variations.learn(variation, reached);
-      for (const witness of reached) this.#result.reached.add(witness);
-    }
-    // What an earlier variation left behind may differ, and that one has been noted.
-    const [change] = differences.flatMap(changesOf).filter((each) => !this.varying.known.has(each));
-    if (change === undefined || reached.length === 0) return;
-    const rival = this.#suspects.get(change);
-    if (!rival || sizeOf(variation) < sizeOf(rival.variation)) this.#suspects.set(change, trial);
-  }
+function reachOf({ test, edits, milliseconds }: Original, reached: readonly Witness[]): Reach {
+  const cost = Math.max(LEAST_MILLISECONDS, milliseconds);
+  return { features: reached, changed: reached, family: test.id, promise: edits.promise, cost };
+}
 
-  #chosenSuspects(): Trial[] {
-    const isNoisy = ({ differences }: Trial): boolean =>
-      differences.every(({ parts }) =>
-        parts.every((part) => looksLikeNoise(printValue(part.old ?? null), printValue(part.new ?? null))),
-      );
-    return [...this.#suspects.values()].sort((a, b) => Number(isNoisy(a)) - Number(isNoisy(b))).slice(0, MOST_SUSPECTS);
-  }
-
-  #shrunk(suspects: readonly Trial[]): Promise<Variation[]> {
-    const starts = suspects.map(({ variation }): Variation => variation);
-    return shrink(starts, smallerVariations, { rounds: SHRINKING_RUNS }, async (candidates) => {
-      const trials = await this.#try(candidates.map(({ input }) => input));
-      return candidates.map(({ input, of }) => {
-        const wanted = new Set(suspects[of]?.differences.flatMap(changesOf));
-        const own = trials.filter(({ variation }) => variation.edits === input.edits);
-        return own.some(({ differences }) => differences.flatMap(changesOf).some((change) => wanted.has(change)));
-      });
-    });
-  }
-
-  async #confirm(suspects: readonly Variation[]): Promise<void> {
-    const titled = this.#titled(suspects, TIME_LIMIT.whenConfirming);
-    const due = performance.now() + Math.max(CONFIRMING_MILLISECONDS, 12 * this.varying.startMilliseconds);
-    const first = await this.#runOnBoth(titled, {});
-    const sensible = onBoth((side: SideName) => [
-      new Map(
-        [...first[side]].filter(([id]) => first.old.has(id) && !this.suite.isSenseless(first.old.get(id) as Trace)),
-      ),
-    ]);
-    const { differences, unsettled } = await confirmDifferences(sensible, {
-      rerun: async (_, { scenarios, isAlone, seed }) => {
-        if (this.varying.stop?.aborted || performance.now() > due) return undefined;
-        const wanted = new Set(scenarios.map(({ title }) => ownTitleOf({ scenario: { title } })));
-        return this.#runOnBoth(isAlone ? titled.filter(({ title }) => wanted.has(title)) : titled, { seed });
-      },
-    });
-    this.#result.isUnsettled = unsettled.length > 0;
-    // The later differences of one variation mostly follow from its first.
-    const firsts = differences.filter(({ scenario }, at) => differences.findIndex((each) => each.scenario.id === scenario.id) === at);
-    this.#result.differences = firsts.flatMap((difference) => {
-      const { test, edits } = titled.find(({ title }) => title === ownTitleOf(difference)) ?? {};
-      if (!test || !edits) return [];
-      const step = {
-        ...difference.step,
-        line: test.line + Math.max(0, difference.step.line - difference.scenario.line),
-      };
-      return { ...difference, scenario: test, step, variation: edits.map(({ told }) => told).join(" and ") };
-    });
-  }
+/** The difference, told by the lines of the test as it is written. */
+function inOriginal(difference: Difference, { test, edits }: Variation): Difference {
+  const step = { ...difference.step, line: test.line + Math.max(0, difference.step.line - difference.scenario.line) };
+  return { ...difference, scenario: test, step, variation: edits.map(({ told }) => told).join(" and ") };
 }
 
 /** Without those of the groups around it. */
-function ownTitleOf({ scenario }: { scenario: { title: string } }): string {
-  return scenario.title.replace(/^.* > /s, "");
-}
-
-function sizeOf({ edits }: Variation): number {
-  return edits.reduce((sum, { text }) => sum + 1000 + text.length, 0);
+function ownTitleOf({ title }: Scenario): string {
+  return title.replace(/^.* > /s, "");
 }

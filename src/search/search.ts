@@ -1,0 +1,134 @@
+// The one loop: pick a parent, edit it, run it, and keep what reached further or met the goal. It is pure.
+
+import type { Budget } from "./budget.js";
+import { Pool } from "./pool.js";
+import type { Random } from "./random.js";
+import { Recent } from "./recent.js";
+import { type Shrinkable, shrink } from "./shrink.js";
+import { bySimplicity, keyOf } from "./simplicity.js";
+import { Suspects, unexplained } from "./suspects.js";
+import type { Trial } from "./trial.js";
+
+/** How the inputs of one kind are edited, simplified and run. */
+export interface Searchable<Tried extends Trial> extends Shrinkable<Tried> {
+  /** Undefined means that these edits came to nothing. */
+  edit(parent: Tried): Tried["input"] | undefined;
+  /** Whether one more input may join these in a run. */
+  hasRoom(batch: readonly Tried["input"][]): boolean;
+  /** It may leave out the trials that tell nothing, and answer one batch late. After an empty batch, none is owed. */
+  run(batch: readonly Tried["input"][]): Promise<Tried[]>;
+  /** Hears of each trial that has become a parent. */
+  onKept?(parent: Tried): void;
+  /** The suspects that are worth their cost, in groups that are shrunk and confirmed together. */
+  shortlist(suspects: Tried[]): Tried[][];
+  /** Runs them afresh. One answer for each, which is undefined if its symptom did not come again. */
+  confirm(suspects: readonly Tried[]): Promise<(Tried | undefined)[]>;
+}
+
+export interface Conclusion<Tried> {
+  /** The simplest first. */
+  findings: Tried[];
+  /** How many suspects did not come again. */
+  unconfirmed: number;
+}
+
+/** After so many edits in a row that gave nothing new, few inputs or none are left. */
+const MOST_REPEATS = 1000;
+
+export class Search<Tried extends Trial> {
+  readonly pool = new Pool<Tried>();
+  readonly suspects: Suspects<Tried>;
+  readonly #recent = new Recent();
+
+  constructor(
+    readonly scenario: Searchable<Tried>,
+    readonly random: Random,
+  ) {
+    this.suspects = new Suspects<Tried>(bySimplicity((input) => scenario.partsOf(input)));
+  }
+
+  /** Examples are varied whatever they reach. */
+  learn(trials: readonly Tried[], { areExamples = false } = {}): void {
+    for (const trial of trials) {
+      this.#isNew(trial.input);
+      if (this.pool.offer(trial, areExamples)) this.scenario.onKept?.(trial);
+      this.suspects.add(trial);
+    }
+  }
+
+  /** Runs one batch of inputs that have not run before. False means that the budget or the inputs are used up. */
+  async step(budget: Budget): Promise<boolean> {
+    const batch: Tried["input"][] = [];
+    while (budget.share < 1 && this.scenario.hasRoom(batch)) {
+      const input = this.#newInput();
+      if (input === undefined) break;
+      batch.push(input);
+      budget.spent++;
+    }
+    const trials = await this.scenario.run(batch);
+    this.learn(trials);
+    return batch.length > 0 || trials.length > 0;
+  }
+
+  /** Shrinks and confirms the suspects. Once it is late, it shrinks no further, and takes each symptom only once. */
+  async conclude(isLate: () => boolean = () => false): Promise<Conclusion<Tried>> {
+    const findings: Tried[] = [];
+    const taken: Trial[] = [];
+    let unconfirmed = 0;
+    for (const group of this.scenario.shortlist(this.suspects.ordered())) {
+      // A large input goes many ways, so a path explains it only once it has been shrunk.
+      const known = isLate() ? taken : findings;
+      const open = group
+        .map((suspect) => ({ ...suspect, symptoms: unexplained({ ...suspect, path: [] }, known) }))
+        .filter(({ symptoms }) => symptoms.length > 0);
+      taken.push(...open.map((suspect) => ({ ...suspect, path: [] })));
+      const shrunk = await shrink(open, this.scenario, isLate);
+      const pairs = shrunk
+        .map((simplest, at) => ({ simplest, first: open[at] as Tried }))
+        .filter(({ simplest }) => unexplained(simplest, findings).length > 0);
+      const confirmed = await this.#confirmed(pairs);
+      findings.push(...confirmed);
+      unconfirmed += pairs.length - confirmed.length;
+    }
+    return { findings: this.#withoutExplained(findings), unconfirmed };
+  }
+
+  #newInput(): Tried["input"] | undefined {
+    for (let tries = 0; tries < MOST_REPEATS && !this.pool.isEmpty; tries++) {
+      const input = this.scenario.edit(this.pool.pick(this.random));
+      if (input !== undefined && this.#isNew(input)) return input;
+    }
+    return undefined;
+  }
+
+  #isNew(input: Tried["input"]): boolean {
+    return this.#recent.add(keyOf(this.scenario.partsOf(input)));
+  }
+
+  /** Noise can lead the shrinking astray, so the input as it was first found gets a chance too. */
+  async #confirmed(pairs: readonly { simplest: Tried; first: Tried }[]): Promise<Tried[]> {
+    const confirm = async (suspects: Tried[]): Promise<(Tried | undefined)[]> =>
+      suspects.length > 0 ? this.scenario.confirm(suspects) : [];
+    const answers = await confirm(pairs.map(({ simplest }) => simplest));
+    const astray = pairs.filter(({ simplest, first }, at) => !answers[at] && simplest !== first);
+    return [...answers, ...(await confirm(astray.map(({ first }) => first)))].filter((each) => each !== undefined);
+  }
+
+  #withoutExplained(findings: readonly Tried[]): Tried[] {
+    const kept: Tried[] = [];
+    for (const finding of findings.toSorted(this.suspects.bySimplicity))
+      if (unexplained(finding, kept).length > 0) kept.push(finding);
+    return kept;
+  }
+}
+
+/** The searches take turns until the budget, or all of their inputs, are used up. */
+export async function explore(
+  searches: readonly { step(budget: Budget): Promise<boolean> }[],
+  budget: Budget,
+  stop?: AbortSignal,
+): Promise<void> {
+  const active = new Set(searches);
+  while (active.size > 0 && !stop?.aborted)
+    for (const search of active) if (!(await search.step(budget))) active.delete(search);
+}

@@ -1,0 +1,24 @@
+// The one order of simplicity.
+
+import type { Trial } from "./trial.js";
+
+/** An input's steps or edits, each as text. Two inputs are the same if these are. */
+export type PartsOf<Input> = (input: Input) => readonly string[];
+
+/** First come those in contract, then those with fewer parts, then the shorter. The alphabet settles the rest. */
+export function bySimplicity<Input>(partsOf: PartsOf<Input>): (a: Trial<Input>, b: Trial<Input>) => number {
+  return (a, b) => {
+    const [partsA, partsB] = [partsOf(a.input), partsOf(b.input)];
+    const [textA, textB] = [keyOf(partsA), keyOf(partsB)];
+    return (
+      Number(a.isOutOfContract ?? false) - Number(b.isOutOfContract ?? false) ||
+      partsA.length - partsB.length ||
+      textA.length - textB.length ||
+      Number(textA > textB) - Number(textA < textB)
+    );
+  };
+}
+
+export function keyOf(parts: readonly string[]): string {
+  return parts.length === 1 ? (parts[0] as string) : parts.join("\0");
+}

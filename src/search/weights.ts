@@ -1,0 +1,26 @@
+// How the search divides its inputs. The weights of the single edits lie beside those edits.
+
+/** Where the next input's parent comes from. A source with no parent passes its turn. */
+export const PARENT_SOURCES = [
+  // Only changed code can differ. Each changed place gets an equal share, so a rare one is not crowded out.
+  { source: "changed", weight: 5 },
+  // New ground tends to lie next to more of it.
+  { source: "latest", weight: 1 },
+  // A change to data, such as a pattern or a table, shows in code that has not changed.
+  { source: "any", weight: 2 },
+  // A function with one example would otherwise vanish beside one with hundreds.
+  { source: "family", weight: 2 },
+] as const;
+
+/** A cheap parent gives more inputs in the same time, but a costly one often reaches further. */
+export function weightOfParent({ promise, cost }: { promise: number; cost: number }): number {
+  return promise / Math.sqrt(cost);
+}
+
+/** How many edits make one input. Most mistakes are one edit away, and each further edit is likelier to make no sense. */
+export const EDIT_COUNTS = {
+  test: [1, 1, 1, 1, 2, 2, 3],
+  // A call costs so little that a wasted one hardly matters.
+  call: [1, 1, 1, 2, 2, 3, 5],
+  command: [1, 1, 1, 1, 2, 2, 3],
+};
