@@ -112,7 +112,7 @@ test.each([
   ["indeterminate", "human", "halt"],
   ["indeterminate", "fix_invocation", "halt"],
 ])("fuzzing that is %s, with the action %s, is a %s", (verdict, action, kind) => {
-  const reply = { verdict, next: { action, detail: "why" }, differences: [], notes: [] };
+  const reply = { verdict, next: { action, detail: "why" }, differences: [], notes: [], not_compared: [] };
   expect(resultOfFuzz(reply).kind).toBe(kind);
 });
 

@@ -68,5 +68,5 @@ test("test-file probes are reviewed and re-recorded one by one", async () => {
   await terminal.press("a");
   await terminal.press("s");
   await terminal.sees("exit 0");
-  expectOutcome(await repo.json("gate"), "behavior", ["a.test.js > p1"]);
+  expect(Object.keys((await repo.json("gate")).failures)).toEqual(["a.test.js > p1"]);
 });

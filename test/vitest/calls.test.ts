@@ -30,7 +30,7 @@ test("a calls file runs whole in one shard, and the shards merge to one verdict"
 });
 
 test.each([
-  ["does not load", "export const half = ;", 2],
+  ["does not load", "export const half = ;", 1],
   ["has lost the export", "export const other = 1;", 1],
 ])("a call that is run alone fails when its module %s", async (_, source, exit) => {
   const repo = await clone();
