@@ -1,6 +1,6 @@
 // What the language's own functions treat apart. Code that calls one, or has stopped calling it, is tried on these.
 
-type Edge = (text: string) => string;
+export type Edge = (text: string) => string;
 
 const EDGES: readonly [names: RegExp, edges: Edge[]][] = [
   [/^(de|en)codeURI|^URL|^(un)?escape/, [(text) => `${text}%20a`, (text) => `${text} é&+`, (text) => `${text}%`]],
@@ -25,7 +25,8 @@ const EDGES: readonly [names: RegExp, edges: Edge[]][] = [
     /^(basename|dirname|extname|resolve|relative|normalize)$/,
     [(text) => `${text}/`, (text) => `./${text}`, (text) => `${text}.a.b`],
   ],
-  [/^(\|\||\?\?|!|Boolean)$/, [() => "", () => "0"]],
+  [/^(RegExp|test|exec)$/, [(text) => `${text}|a`, (text) => text.replace(/[a-z](?=[^a-z]*$)/i, ".")]],
+  [/^(\|\||\?\?|&&|!|Boolean)$/, [() => "", () => "0"]],
   [/^(hasOwn(Property)?|in|Map)$/, [() => "constructor", () => "__proto__"]],
 ];
 

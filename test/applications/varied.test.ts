@@ -87,3 +87,42 @@ test("a varied test stays in its side, and one that waits for ever does not hold
   expect(differences[0].test.variation).toBe("false for true");
   expect(existsSync(outside.path("canary"))).toBe(false);
 });
+
+const SHOP = {
+  "shop.js": `exports.label = ({ title, terms }) => (terms.installments > 0 ? title + " in parts" : title);
+exports.Cart = class { constructor({ limit }) { this.fits = (count) => count <= (limit ?? 9); } };
+exports.report = (flags) => {
+  const saved = flags.includes("--output") ? flags[flags.indexOf("--output") + 1] : undefined;
+  return { saved, printed: !flags.includes("--quiet") };
+};`,
+  "test/products.json": '[{ "title": "tea", "terms": { "installments": 3 } }]',
+  "shop.test.js": `const { test, beforeEach } = require("node:test");
+const shop = require("./shop.js");
+const products = require("./test/products.json");
+let cart;
+beforeEach(() => {
+  cart = new shop.Cart({ limit: 5 });
+});
+test("labels", () => {
+  shop.label(products[0]);
+});
+test("fits", () => {
+  cart.fits(2);
+});
+test("is quiet", () => {
+  shop.report(["--quiet"]);
+});
+test("saves", () => {
+  shop.report(["--output", "a.txt"]);
+});`,
+};
+
+test.for([
+  ["a file of fixtures", "installments > 0", "installments >= 0", /^0 for products\[0\]\.terms\.installments$/],
+  ["a hook", "limit ?? 9", "limit || 9", /^0 for 5$/],
+  ["another test's flags", "const saved = ", 'const saved = !flags.includes("--quiet") && ', /as well$/],
+])("values are varied that come from %s", async ([, from, to, variation]) => {
+  const { after } = application("node --test shop.test.js", SHOP);
+  const { differences } = await after([["shop.js", from, to]], VARY);
+  expect(differences.map(({ test }) => test?.variation)).toContainEqual(expect.stringMatching(variation));
+});

@@ -14,7 +14,7 @@ const counted = (text, path = "a.js") => SourceFile.of(path, text).counted(0, []
 
 const second = (_, value) => value;
 const IDLE = {
-  ...Object.fromEntries(["enter", "leave", "step", "called", "ran"].map((name) => [name, () => {}])),
+  ...Object.fromEntries(["enter", "leave", "step", "called", "ran", "named"].map((name) => [name, () => {}])),
   ...Object.fromEntries(
     ["group", "test", "hook", "callee", "args", "returned", "awaited", "value"].map((name) => [name, second]),
   ),

@@ -11,6 +11,12 @@ export const PARENT_VARIABLE = "VISE_SCENARIO";
 
 export const EXAMPLES_SUFFIX = ".calls";
 
+/** Each line of such a log is a place in a test and the `PlainData` that was there. */
+export const NAMED_VALUES_SUFFIX = ".values";
+
+/** A value as far as it can be varied. Null stands for the rest. */
+export type PlainData = string | number | boolean | null | PlainData[] | { [key: string]: PlainData };
+
 /** The length of one call as JSON. A longer one is no example. */
 export const LONGEST_EXAMPLE = 10_000;
 
@@ -60,6 +66,8 @@ export interface JavaScriptPlan extends RunPlan {
   watched: readonly WatchedFile[];
   /** Whether to write down the calls that the tests make. */
   wantsExamples: boolean;
+  /** Whether to write down the values that they pass on by name. */
+  wantsValues: boolean;
 }
 
 /** The keys that lead to an entry of a table, and what to report when it is read. */

@@ -136,12 +136,13 @@ class TestComparison {
       ),
     );
     const differing = new Set(this.result.differences.map(({ scenario }) => scenario.id));
+    const editsOf = this.suite.editsIn(batch.texts.new, runs.new.folder);
     const originals = compared.flatMap((test) => {
       const traces = SIDE_NAMES.flatMap((side) => runs[side].traces.get(test.id) ?? []);
       const isSound =
         test.role === "test" && !differing.has(test.id) && traces.every(({ outcome }) => outcome === "passes");
       const reached = traces.flatMap((trace) => trace.reached).filter((witness) => changed.has(witness));
-      const edits = isSound && reached.length > 0 && this.suite.editsOf(batch.texts.new, test);
+      const edits = isSound && reached.length > 0 && editsOf(test);
       return edits ? { test, reached, edits, milliseconds: traces[1]?.milliseconds ?? 0 } : [];
     });
     const inTests = [...runs.new.traces.values()].reduce(

@@ -39,8 +39,8 @@ export interface Suite {
   select(staging: Staging, files: readonly string[]): Files;
   /** `plan.logs` is a new folder, and more may be written beside it. */
   command(staging: Staging, plan: RunPlan): Omit<SideCommand, "seconds">;
-  /** Undefined where this test cannot be varied. */
-  editsOf(text: SideName, test: Scenario): EditSource | undefined;
+  /** For the tests that ran in this folder. It gives undefined for one that cannot be varied. */
+  editsIn(text: SideName, run: string): (test: Scenario) => EditSource | undefined;
   /** Whether the old code met a value that it was never written for, as its trace shows. */
   isSenseless(trace: Trace): boolean;
   /** Whatever else decides what the old side's tests do. */

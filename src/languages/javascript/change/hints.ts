@@ -4,26 +4,25 @@ import type { Node } from "@babel/types";
 import type { Place } from "../../../compare/change/place.js";
 import { SIDE_NAMES } from "../../../compare/side.js";
 import { isFunction, type Visit } from "../../../coverage/outline/syntax.js";
-import { edgesOfCalls } from "../../../search/edge-values.js";
+import { type Edge, edgesOfCalls } from "../../../search/edge-values.js";
 import type { Random } from "../../../search/random.js";
 import { varyText } from "../../../search/vary-text.js";
 import { Vocabulary } from "../../../search/vocabulary.js";
-import { literalsOf } from "../calls/trace/literals.js";
+import { literalsOf, OPTIONS } from "../calls/trace/literals.js";
 import { nameOf } from "../source/declarations.js";
 import type { SourceFile, Token } from "../source/source-file.js";
 import { keyNameOf } from "../source/tokens.js";
 import type { JavaScriptChange } from "./index.js";
 
-const FORGOTTEN_NUMBERS = [0, 0, 1, 2, -1, 0.5];
+/** 10 sorts before 2 as text. */
+const FORGOTTEN_NUMBERS = [0, 0, 0, 1, 2, -1, 0.5, 10];
 /** The shares of new texts that come from each source. The rest are varied at random. */
-const TEXTS = { empty: 0.12, edge: 0.4, literal: 0.15 };
+const TEXTS = { changedEdge: 0.6, empty: 0.15, edge: 0.4, literal: 0.15 };
 /** Lines this near to a changed one count as changed, where no function is around them. */
 const NEAR_LINES = 3;
 
 export class ChangeHints {
-  /** The words in the names and strings of the changed lines. */
-  readonly words = new Set<string>();
-  /** Those in the names of the changed functions. */
+  /** The words in the names of the changed functions. */
   readonly names = new Set<string>();
   /** The options that the changed functions read. */
   readonly options: string[];
@@ -31,7 +30,11 @@ export class ChangeHints {
   readonly #files: SourceFile[];
   readonly #numbers: number[];
   readonly #strings: string[];
-  readonly #edges: ((text: string) => string)[];
+  /** The names and strings of the changed lines and of the functions around them, and the words in those of the lines. */
+  readonly #labels = { line: new Set<string>(), function: new Set<string>(), words: new Set<string>() };
+  /** Of what the changed functions call, and of what only one side calls. */
+  readonly #edges: Edge[];
+  readonly #changedEdges: Edge[];
   readonly #vocabularies = new WeakMap<Random, Vocabulary>();
 
   constructor({ modules, sources, places }: JavaScriptChange) {
@@ -47,14 +50,42 @@ export class ChangeHints {
     );
     this.#files = changed.map(({ file }) => file);
     this.#visits = [...new Set(tokens.flatMap(({ visit }) => visit ?? []))];
-    for (const { visit, text } of nearest)
-      for (const word of wordsOf(visit ? labelOf(visit.node) : text)) this.words.add(word);
+    const labelsIn = (some: readonly Token[]): string[] =>
+      some.flatMap(({ visit, text }) => (visit ? labelOf(visit.node) : (text.match(/[\w$]+/g) ?? [])));
+    const differing = modules.flatMap(({ paths }) =>
+      onOneSide(...SIDE_NAMES.map((side) => labelsIn(sources[side].fileAt(paths[side])?.tokens ?? []))),
+    );
+    for (const label of [...labelsIn(nearest), ...differing]) {
+      this.#labels.line.add(plainOf(label));
+      for (const word of wordsOf(label)) this.#labels.words.add(word);
+    }
+    for (const label of labelsIn(tokens)) this.#labels.function.add(plainOf(label));
     for (const word of changed.flatMap(({ own }) => own.flatMap(({ group }) => wordsOf(group)))) this.names.add(word);
     const literals = literalsOf(this.#visits);
     this.options = [...new Set(literals.options.map(([name]) => name))];
     this.#numbers = literals.numbers.map(([number]) => number);
     this.#strings = literals.strings.map(([text]) => text);
-    this.#edges = edgesOfCalls(this.#visits.map(({ node }) => Object(node).name ?? Object(node).operator ?? ""));
+    this.#edges = edgesOfCalls(labelsIn(tokens));
+    this.#changedEdges = edgesOfCalls(differing);
+  }
+
+  /** How near to the change the code names one of these. */
+  relevanceOf(labels: readonly string[]): "line" | "function" | "none" {
+    const plain = labels.map(plainOf).filter((label) => label !== "");
+    if (plain.some((label) => this.#labels.line.has(label))) return "line";
+    const isNear =
+      plain.some((label) => this.#labels.function.has(label)) ||
+      labels.flatMap(wordsOf).some((word) => this.#labels.words.has(word));
+    return isNear ? "function" : "none";
+  }
+
+  /** Whether a changed function of this name has options as its parameter at this index. */
+  takesOptions(name: string, index: number): boolean {
+    return this.#visits.some((visit) => {
+      const parameter = isFunction(visit.node) && nameOf(visit) === name ? visit.node.params[index] : undefined;
+      const pattern = parameter?.type === "AssignmentPattern" ? parameter.left : parameter;
+      return pattern?.type === "ObjectPattern" || OPTIONS.test(Object(pattern).name ?? "");
+    });
   }
 
   numberFor(number: number, random: Random): number {
@@ -67,6 +98,8 @@ export class ChangeHints {
     // Another path mostly finds no route, so only what follows it is varied.
     const [, path = "", rest = text] = /^((?:https?:\/)?\/.*[/=])([^/=]*)$/.exec(text) ?? [];
     const number = /^-?\d+(\.\d+)?$/.test(rest) ? Number(rest) : undefined;
+    if (this.#changedEdges.length > 0 && random.chance(TEXTS.changedEdge))
+      return path + random.pick(this.#changedEdges)(rest);
     if (random.chance(TEXTS.empty)) return path;
     if (this.#edges.length > 0 && random.chance(TEXTS.edge)) return path + random.pick(this.#edges)(rest);
     if (number !== undefined) return path + this.numberFor(number, random);
@@ -133,6 +166,19 @@ function isAround({ group, line = 0 }: Place, { within, line: own, visit }: Toke
 }
 
 function labelOf(node: Node): string {
-  const { name, value } = Object(node);
-  return typeof (name ?? value) === "string" ? (name ?? value) : "";
+  const { name, value, operator } = Object(node);
+  return [name, value, operator].find((each) => typeof each === "string") ?? "";
+}
+
+/** So that `--max-processes` and `maxProcesses` are one name. */
+function plainOf(label: string): string {
+  return label.toLowerCase().replace(/[^a-z\d]/g, "");
+}
+
+/** The labels that one side has more often than the other. */
+function onOneSide(old: readonly string[] = [], now: readonly string[] = []): string[] {
+  const surplus = new Map<string, number>();
+  for (const label of old) surplus.set(label, (surplus.get(label) ?? 0) + 1);
+  for (const label of now) surplus.set(label, (surplus.get(label) ?? 0) - 1);
+  return [...surplus].flatMap(([label, count]) => (count === 0 ? [] : label));
 }

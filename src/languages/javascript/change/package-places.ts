@@ -7,8 +7,8 @@ import { type ChangedFile, type Place, wholeFile, witnessOf } from "../../../com
 import type { Both } from "../../../compare/side.js";
 import { RUNTIME_LISTS } from "../packages/package-graph.js";
 import { LOADED } from "../source/source-file.js";
-import type { SideSources } from "./side-sources.js";
 import { importersOfPackage } from "./dependency-places.js";
+import type { SideSources } from "./side-sources.js";
 
 /** The fields that decide what runs, or what is published. The others are for people and for tools. */
 const ENTRY_POINTS = /^(name|type|main|exports)$/;

@@ -5,6 +5,7 @@ import { type Call, observeCallback, observeResult, startCall, withArguments, wi
 import { declare } from "./declarations.js";
 import { noteImports } from "./examples.js";
 import { beginLoading, endLoading, step } from "./lifecycle.js";
+import { noteNamedValue } from "./named-values.js";
 import { tick } from "./pins/clock.js";
 import { plan, siteAt } from "./plan.js";
 import { ran, read } from "./reach.js";
@@ -38,6 +39,10 @@ export const api = {
   step(id: string): void {
     const recording = current();
     if (recording) step(recording, siteAt(id));
+  },
+
+  named(place: string, read: () => unknown): void {
+    if (plan.wantsValues) noteNamedValue(place, read);
   },
 
   /** What a module of the project's exports, or as much of it as the test imports. */

@@ -16,6 +16,7 @@ import { needsTestsInEveryFile } from "../tools.js";
 import { buildForTests } from "./build.js";
 import { type TestScript, testCommand } from "./command.js";
 import { isMisfit } from "./misfit.js";
+import { namedValuesIn } from "./named-values.js";
 import type { TestText } from "./test-text.js";
 import { editsOf } from "./vary/index.js";
 
@@ -121,6 +122,7 @@ export class JavaScriptSuite implements Suite {
       ...plan,
       isObserved,
       wantsExamples,
+      wantsValues: side.name === "new" && !plan.only && !plan.variations,
       secrets: this.options.secrets,
       classes: this.#classes[side.name],
       watched: this.change.watched,
@@ -128,10 +130,13 @@ export class JavaScriptSuite implements Suite {
     return testCommand(side, this.scripts[side.name], full, this.texts[text].tables);
   }
 
-  editsOf(text: SideName, { file, line }: Scenario): EditSource | undefined {
-    this.#hints ??= new ChangeHints(this.change);
-    const parsed = this.texts[text].parsed(file);
-    return parsed && editsOf(parsed, line, this.#hints);
+  editsIn(text: SideName, run: string): (test: Scenario) => EditSource | undefined {
+    const values = namedValuesIn(run);
+    return ({ file, line }) => {
+      this.#hints ??= new ChangeHints(this.change);
+      const parsed = this.texts[text].parsed(file, values);
+      return parsed && editsOf(parsed, line, this.#hints);
+    };
   }
 
   isSenseless(trace: Trace): boolean {

@@ -8,9 +8,10 @@ import type { Files } from "../../../scenarios/tests/suite.js";
 import type { TitledVariation } from "../../../scenarios/tests/variation.js";
 import { ifPresent } from "../../../util/files.js";
 import { digestOf } from "../../../util/hash.js";
-import type { SiteTable } from "../protocol.js";
+import type { PlainData, SiteTable } from "../protocol.js";
 import { instrumentTest } from "./instrument/index.js";
 import type { Moves } from "./moves.js";
+import { placeOfValue } from "./named-values.js";
 import type { TestFiles } from "./test-files.js";
 import { TestFile } from "./vary/test-body.js";
 import { withVariations } from "./vary/write-variations.js";
@@ -77,19 +78,21 @@ export class TestText {
     );
   }
 
-  /** Undefined where it does not parse. */
-  parsed(name: string): TestFile | undefined {
+  /** Undefined where it does not parse. `values` are what a run saw at each place. */
+  parsed(name: string, values: ReadonlyMap<string, PlainData>): TestFile | undefined {
     const { graph } = this.files;
     const path = this.pathOf(name);
     const isProjects = (specifier: string): boolean => graph.moduleOf(specifier, path) !== undefined;
-    if (!this.#parsed.has(name)) this.#parsed.set(name, TestFile.of(path, graph.textOf(path) ?? "", isProjects));
+    const valueAt: TestFile["valueAt"] = (node) => values.get(placeOfValue(keyOf(path), node));
+    if (!this.#parsed.has(name))
+      this.#parsed.set(name, TestFile.of(path, graph.textOf(path) ?? "", isProjects, valueAt));
     return this.#parsed.get(name);
   }
 
   /** The files of these variations, instrumented for a side. */
   varied(side: SideName, variations: readonly TitledVariation[]): Files {
     const staged = [...new Set(variations.map(({ test }) => test.file))].flatMap((name) => {
-      const [path, file] = [this.pathOf(name), this.parsed(name)];
+      const [path, file] = [this.pathOf(name), this.#parsed.get(name)];
       const text =
         file &&
         withVariations(

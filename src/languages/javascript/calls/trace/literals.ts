@@ -3,7 +3,7 @@ import { isFunction, type Visit } from "../../../../coverage/outline/syntax.js";
 import type { Literals } from "../../../../search/vocabulary.js";
 
 const LONGEST_STRING = 40;
-const OPTIONS = /opt|conf|setting|param|flag|default|prop/i;
+export const OPTIONS = /opt|conf|setting|param|flag|default|prop/i;
 
 export function literalsOf(visits: readonly Visit[]): Literals {
   const found: Literals = { strings: [], numbers: [], patterns: [], names: [], options: [] };

@@ -1,9 +1,12 @@
 // Makes a test file tell vise what it does. Every runner loads the file, so none needs a hook.
 
-import type { Function as FunctionNode, ImportDeclaration } from "@babel/types";
+import type { Function as FunctionNode, ImportDeclaration, Node } from "@babel/types";
 import { isTypeScript } from "../../../../coverage/file-kinds.js";
 import { isFunction, programIfValid, type Visit, variableOf } from "../../../../coverage/outline/syntax.js";
+import { append } from "../../../../util/lists.js";
 import { GLOBAL, type Site } from "../../protocol.js";
+import { Scopes } from "../../source/scopes.js";
+import { isNamedValue, placeOfValue } from "../named-values.js";
 import { CallRewriter } from "./calls.js";
 import { FunctionRewriter } from "./functions.js";
 import { Rewriting, type TestSource } from "./rewriting.js";
@@ -26,12 +29,13 @@ export function instrumentTest(source: TestSource): InstrumentedTest | undefined
   if (!program) return undefined;
   const file = new Rewriting(source, program);
   const [calls, functions] = [new CallRewriter(file), new FunctionRewriter(file)];
+  const named = namedValuesByStatement(file);
   markFile(file);
   for (const visit of file.visits) {
     const { node, parent } = visit;
     if (node.type === "ImportDeclaration") reportImports(file, node);
     if (node.type === "StringLiteral") followMove(file, visit, node.value);
-    if (STEP.test(node.type) && LIST.test(parent.type)) markStatement(file, visit);
+    if (isStep(visit)) markStatement(file, visit, named.get(node) ?? []);
     if (isCall(parent) && parent.arguments.some((each) => each === node)) calls.argument(visit, parent);
     if (node.type === "AwaitExpression") calls.await(visit, node);
     if (isCall(node)) calls.call(visit, node);
@@ -53,10 +57,36 @@ function markFile({ program, source, insertions, sites }: Rewriting): void {
 }
 
 /** Where there are no semicolons, a parenthesis put at the start of a statement would continue the one before. */
-function markStatement(file: Rewriting, visit: Visit): void {
+function markStatement(file: Rewriting, visit: Visit, named: readonly Node[]): void {
+  const { key, text } = file.source;
   const role = file.bodies.get(visit.owner);
-  const isStep = (role === "test" || role === "hook") && visit.parent.type === "BlockStatement";
-  file.insertions.insert(visit.node.start, isStep ? `;${GLOBAL}.step(${file.site(visit)});` : ";");
+  const isOwnStep = (role === "test" || role === "hook") && visit.parent.type === "BlockStatement";
+  const notes = named.map((node) => {
+    const code = text.slice(node.start ?? 0, node.end ?? 0);
+    return code.includes("\n") ? "" : `${GLOBAL}.named("${placeOfValue(key, node)}",()=>${code});`;
+  });
+  file.insertions.insert(
+    visit.node.start,
+    `;${isOwnStep ? `${GLOBAL}.step(${file.site(visit)});` : ""}${notes.join("")}`,
+  );
+}
+
+function isStep({ node, parent }: Visit): boolean {
+  return STEP.test(node.type) && LIST.test(parent.type);
+}
+
+/** A variable that the statement itself declares has no value before it, and a mock's factory may not name it there. */
+function namedValuesByStatement({ source, visits }: Rewriting): Map<Node, Node[]> {
+  const named = new Map<Node, Node[]>();
+  const scopes = new Scopes(source.isTest ? visits : []);
+  for (const visit of source.isTest ? visits.filter(isNamedValue) : []) {
+    let statement: Visit | undefined = visit;
+    while (statement && !isStep(statement)) statement = statement.above;
+    const [root = ""] = namesIn(visit.node);
+    if (statement?.owner && scopes.variableAt(visit, root) === scopes.variableAt(statement, root))
+      append(named, statement.node, visit.node);
+  }
+  return named;
 }
 
 function reportImports({ source, visits, insertions }: Rewriting, statement: ImportDeclaration): void {

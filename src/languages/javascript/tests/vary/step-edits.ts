@@ -5,7 +5,7 @@ import { type Edit, edited } from "../../../../scenarios/tests/variation.js";
 import { clip } from "../../../../text/phrases.js";
 import { type ChangeHints, wordsOf } from "../../change/hints.js";
 import { namesBoundBy } from "../../source/scopes.js";
-import { shown } from "./literal-edits.js";
+import { shown } from "./inputs.js";
 import type { TestBody, TestFile } from "./test-body.js";
 import { WEIGHTS, type WeightedEdits } from "./weights.js";
 
@@ -23,7 +23,7 @@ export function stepEdits(
 ): WeightedEdits[] {
   const actions = body.steps.filter((step) => isAction(file, step));
   const weightOf = (weight: number, code: string): number =>
-    weight * (wordsOf(code).some((word) => hints.names.has(word)) ? WEIGHTS.namedByChange : 1);
+    weight * (wordsOf(code).some((word) => hints.names.has(word)) ? WEIGHTS.callOfChanged : 1);
   const before = (step: Visit, code: string, told: string): Edit => {
     const at = step.node.start ?? 0;
     return { start: at, end: at, text: `;${code};`, told: `${told} before line ${step.node.loc?.start.line}` };

@@ -2,8 +2,11 @@
 
 import type { CallExpression, Function as FunctionNode, Node, Program } from "@babel/types";
 import { isFunction, programIfValid, type Visit, variableOf, visitsOf } from "../../../../coverage/outline/syntax.js";
+import { append } from "../../../../util/lists.js";
+import type { PlainData } from "../../protocol.js";
 import { loadedBy } from "../../source/outline.js";
 import { namesBoundBy, Scopes, type Variable } from "../../source/scopes.js";
+import { keyNameOf } from "../../source/tokens.js";
 import { isCall, namesIn, Vocabulary } from "../instrument/vocabulary.js";
 
 export interface TestBody {
@@ -15,6 +18,8 @@ export interface TestBody {
   steps: Visit[];
   /** The constants and functions outside it that it uses, in the order of the file. A variation has copies of them. */
   fixtures: Visit[];
+  /** The statements by which the hooks before it set its variables. A variation that edits one runs it again. */
+  setUp: Visit[];
 }
 
 export class TestFile {
@@ -26,16 +31,26 @@ export class TestFile {
   /** The statement of each constant and function that is declared outside the tests. */
   readonly #fixtures = new Map<Variable | undefined, Visit>();
   readonly #indexes: Map<Visit, number>;
+  readonly #byRole = new Map<string, Node[]>();
+  /** The statements of the hooks that run before each test, with the group or file that they serve. */
+  readonly #setUp: { group: Node | undefined; step: Visit }[] = [];
 
-  static of(path: string, text: string, isProjects: (specifier: string) => boolean): TestFile | undefined {
+  static of(
+    path: string,
+    text: string,
+    isProjects: (specifier: string) => boolean,
+    valueAt: TestFile["valueAt"],
+  ): TestFile | undefined {
     const program = programIfValid(path, text);
-    return program && new TestFile(text, program, isProjects);
+    return program && new TestFile(text, program, isProjects, valueAt);
   }
 
   private constructor(
     readonly text: string,
     program: Program,
     isProjects: (specifier: string) => boolean,
+    /** What a run saw of a named value. */
+    readonly valueAt: (node: Node) => PlainData | undefined,
   ) {
     this.visits = visitsOf(program);
     this.#indexes = new Map(this.visits.map((visit, at) => [visit, at]));
@@ -43,7 +58,27 @@ export class TestFile {
     this.scopes = new Scopes(this.visits);
     const outside = this.visits.filter((visit) => !this.#isInTest(visit));
     for (const visit of outside) this.#noteFixture(visit);
+    for (const visit of outside) this.#noteHook(visit);
     for (const visit of outside) this.#noteTest(visit);
+    for (const visit of this.visits) append(this.#byRole, this.roleOf(visit) ?? "", visit.node);
+  }
+
+  /** Such as `.title` for a property's value, and `add 0` for the first argument of `add`. */
+  roleOf({ node, parent, above }: Visit): string | undefined {
+    if (parent.type === "ObjectProperty") return parent.value === node ? `.${keyNameOf(parent)}` : undefined;
+    if (parent.type === "JSXAttribute") return `<${this.textOf(parent.name)}`;
+    if (parent.type === "VariableDeclarator") return `${this.textOf(parent.id)} =`;
+    if (parent.type === "ArrayExpression") {
+      const before = parent.elements[parent.elements.indexOf(node as never) - 1];
+      return above && `${this.roleOf(above)} after ${before?.type === "StringLiteral" ? before.value : ""}`;
+    }
+    const at = isCall(parent) ? parent.arguments.indexOf(node as never) : -1;
+    const [first] = at > 0 ? Object(parent).arguments : [];
+    return at < 0 ? undefined : `${namesIn(parent).at(-1)} ${first?.value ?? ""} ${at}`;
+  }
+
+  withRole(role: string): readonly Node[] {
+    return this.#byRole.get(role) ?? [];
   }
 
   textOf({ start, end }: Pick<Node, "start" | "end">): string {
@@ -84,6 +119,22 @@ export class TestFile {
     for (const name of names) this.#fixtures.set(this.scopes.variableAt(visit, name), visit);
   }
 
+  #noteHook({ node: call, above: statement, owner: group }: Visit): void {
+    const [code] = isCall(call) && namesIn(call).at(-1) === "beforeEach" ? call.arguments : [];
+    if (!statement || !code || !isFunction(code)) return;
+    for (const step of this.inside(statement)) {
+      const { expression } = Object(step.node);
+      if (step.parent !== code.body || expression?.type !== "AssignmentExpression") continue;
+      // What the hook declares for itself cannot be seen from a test.
+      const isShared = (visit: Visit): boolean => {
+        const name = variableOf(visit) ?? "";
+        const variable = this.scopes.variableAt(step, name);
+        return variable === this.scopes.variableAt(statement, name);
+      };
+      if (this.inside(step).every(isShared)) this.#setUp.push({ group, step });
+    }
+  }
+
   #noteTest({ node: call, above: statement }: Visit): void {
     if (call.type !== "CallExpression" || statement?.node.type !== "ExpressionStatement") return;
     const code = call.arguments.find((each) => isFunction(each));
@@ -100,6 +151,10 @@ export class TestFile {
       }
     }
     const ordered = [...fixtures].slice(1).sort((a, b) => (a.node.start ?? 0) - (b.node.start ?? 0));
-    this.tests.set(call.loc?.start.line ?? 0, { statement, call, code, steps, fixtures: ordered });
+    const setUp = this.#setUp
+      .filter(({ group }) => !group || ((group.start ?? 0) < (call.start ?? 0) && (call.end ?? 0) < (group.end ?? 0)))
+      .map(({ step }) => step)
+      .filter((step) => steps.length > 0 && (code.async || !/\bawait\b/.test(this.textOf(step.node))));
+    this.tests.set(call.loc?.start.line ?? 0, { statement, call, code, steps, fixtures: ordered, setUp });
   }
 }

@@ -14,8 +14,12 @@ export const WEIGHTS = {
   collection: 1.5,
   /** Tests share their fixtures, so each gets its turns through the others too. */
   inFixture: 0.4,
-  /** What the changed code names, or a call of a changed function, is far likelier to reach the mistake. */
-  namedByChange: 5,
+  /** A value is far likelier to reach the mistake if the changed lines name it, or at least their functions do. */
+  relevance: { line: 10, function: 3, none: 1 },
+  /** A named value may have hundreds of parts that the changed code never names. */
+  unreadPart: 0.05,
+  /** So is a step that calls a changed function. */
+  callOfChanged: 5,
   /** Another delay mostly makes a test slow. */
   delay: 0.2,
   /** Without a step, a test mostly does less. */
@@ -28,6 +32,10 @@ export const WEIGHTS = {
 
   // These are shares, from 0 to 1.
   addedOption: 0.5,
+  /** What another test gives makes sense to the program, such as the name of a file that exists. */
+  borrowedLiteral: 0.2,
+  /** Two flags that are each tested alone are the usual gap. */
+  borrowedItems: 0.6,
   /** The others stay, as `undefined`, which spreading and defaults treat apart. */
   droppedOption: 0.6,
   repeatedWithOtherValue: 0.5,

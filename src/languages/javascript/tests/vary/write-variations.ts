@@ -1,5 +1,6 @@
 // A test file with its variations, each as one more test beside the one that it was made from.
 
+import type { Visit } from "../../../../coverage/outline/syntax.js";
 import { type Edit, edited, type TitledVariation } from "../../../../scenarios/tests/variation.js";
 import { isCall, isPoll, namesIn } from "../instrument/vocabulary.js";
 import type { TestBody, TestFile } from "./test-body.js";
@@ -15,13 +16,19 @@ export function withVariations(file: TestFile, variations: readonly TitledVariat
 
 /** An edited fixture that throws must not take the other tests with it. */
 function copyOf(file: TestFile, body: TestBody, edits: readonly Edit[], title: string): string {
-  const { statement, call, fixtures } = body;
+  const { statement, call, code, fixtures } = body;
   const [name] = call.arguments;
-  const all = [...edits, ...withoutAssertions(file, body), editAt(name?.start, name?.end, JSON.stringify(title))];
-  const isFixtureEdited = edits.some(
-    ({ start }) => start < (statement.node.start ?? 0) || start > (statement.node.end ?? 0),
-  );
-  const parts = [...(isFixtureEdited ? fixtures : []), statement];
+  const isEdited = ({ node }: Visit): boolean =>
+    edits.some(({ start }) => start >= (node.start ?? 0) && start < (node.end ?? 0));
+  // The later statements of a hook may use what an earlier one made.
+  const again = body.setUp.some(isEdited) ? body.setUp.slice(body.setUp.findIndex(isEdited)) : [];
+  const setUp = again.map(({ node }) => `${edited(file.text, node.start ?? 0, node.end ?? 0, edits)};`);
+  const top = (code.body.start ?? 0) + 1;
+  const all = [
+    ...(setUp.length > 0 ? [editAt(top, top, setUp.join(""))] : []),
+    ...[...edits, ...withoutAssertions(file, body), editAt(name?.start, name?.end, JSON.stringify(title))],
+  ];
+  const parts = [...(fixtures.some(isEdited) ? fixtures : []), statement];
   return `try{${parts.map(({ node }) => edited(file.text, node.start ?? 0, node.end ?? 0, all)).join(";\n")}}catch{}`;
 }
 

@@ -1,0 +1,83 @@
+// Which parts of a test's text are what it gives the code, and what the test calls them.
+
+import type { Node } from "@babel/types";
+import { isFunction, type Visit } from "../../../../coverage/outline/syntax.js";
+import type { Random } from "../../../../search/random.js";
+import { clip } from "../../../../text/phrases.js";
+import type { ChangeHints } from "../../change/hints.js";
+import { nameOf } from "../../source/declarations.js";
+import { keyNameOf } from "../../source/tokens.js";
+import { isCall, namesIn } from "../instrument/vocabulary.js";
+import type { TestBody, TestFile } from "./test-body.js";
+import { WEIGHTS } from "./weights.js";
+
+/** Their first argument finds something, and another would only find nothing. */
+const SELECTS =
+  /^((get|find|query)(All)?By\w+|querySelector\w*|find\w*|on|once|off|addEventListener|spyOn|stub|trigger|emitted|require|import|set)$/;
+const WAITS = /^(setTimeout|delay|sleep|wait|timeout)$/;
+
+/** How much of a piece of code a finding shows. */
+export const SHOWN = 40;
+
+/** Each with the weight that its place gives it. */
+export function inputsOf(file: TestFile, body: TestBody): { visit: Visit; weight: number }[] {
+  const [title] = body.call.arguments;
+  return [body.statement, ...body.fixtures, ...body.setUp].flatMap((holder) =>
+    file.inside(holder).flatMap((visit) => {
+      if (visit.node === title || !isInput(file, visit)) return [];
+      const isDelay = isCall(visit.parent) && WAITS.test(namesIn(visit.parent).at(-1) ?? "");
+      return { visit, weight: (holder === body.statement ? 1 : WEIGHTS.inFixture) * (isDelay ? WEIGHTS.delay : 1) };
+    }),
+  );
+}
+
+/** Not what an assertion expects, nor what selects, nor a setting of the runner's. */
+function isInput(file: TestFile, visit: Visit): boolean {
+  const { key, value, property } = Object(visit.parent);
+  if ((key === visit.node && value !== key) || property === visit.node) return false;
+  for (let at: Visit | undefined = visit; at && !isFunction(at.node); at = at.above) {
+    const { node, parent } = at;
+    if (!isCall(parent) || parent.callee === node) continue;
+    const [kind, name = ""] = [file.words.kindOf(parent), namesIn(parent).at(-1)];
+    if (kind === "assertion" || kind === "test" || name === "expect") return false;
+    return /^(each|for)$/.test(name) || !(SELECTS.test(name) && (parent.arguments[0] === node || /By/.test(name)));
+  }
+  return true;
+}
+
+/** The names by which the test calls a value: its key or variable, and what stands before it in a call. */
+export function labelsOf(file: TestFile, visit: Visit): string[] {
+  const { node, parent } = visit;
+  const inCall = isCall(parent)
+    ? [namesIn(parent).at(-1), ...parent.arguments.map((each) => each !== node && Object(each).value)]
+    : [];
+  const keys = node.type === "ObjectExpression" ? node.properties.map(keyNameOf) : [];
+  const attribute = parent.type === "JSXAttribute" ? file.textOf(parent.name) : undefined;
+  return [nameOf(visit), attribute, ...inCall, ...keys].filter((label) => typeof label === "string");
+}
+
+/** What the file's other code has in the same role: under the same key, or as the same argument of the same function. */
+export function peersOf(file: TestFile, visit: Visit): Node[] {
+  const role = file.roleOf(visit);
+  const others = role === undefined ? [] : file.withRole(role);
+  return others.filter((node) => node.type === visit.node.type && file.textOf(node) !== file.textOf(visit.node));
+}
+
+/** As source. */
+export function otherLiteralFor(value: string | number | boolean, hints: ChangeHints, random: Random): string {
+  if (typeof value === "boolean") return String(!value);
+  if (typeof value === "number") {
+    const number = hints.numberFor(value, random);
+    return number < 0 || Object.is(number, -0) ? `(-${-number})` : String(number);
+  }
+  const text = hints.textFor(value, random);
+  return /^(.)\1{9,}$/.test(text) ? `${JSON.stringify(text[0])}.repeat(${text.length})` : JSON.stringify(text);
+}
+
+export function shown(file: TestFile, node: Node): string {
+  return clip(oneLine(file.textOf(node)).replace(/;$/, ""), SHOWN);
+}
+
+export function oneLine(code: string): string {
+  return code.replace(/\s*\n\s*/g, " ");
+}

@@ -1,0 +1,67 @@
+// Edits to one part of a named value, wherever that was made: in a hook, by a factory, or in a file of fixtures.
+
+import type { Visit } from "../../../../coverage/outline/syntax.js";
+import type { Edit } from "../../../../scenarios/tests/variation.js";
+import type { Random } from "../../../../search/random.js";
+import { clip } from "../../../../text/phrases.js";
+import { printExpression } from "../../calls/expression.js";
+import type { ChangeHints } from "../../change/hints.js";
+import type { PlainData } from "../../protocol.js";
+import { isNamedValue } from "../named-values.js";
+import { inputsOf, labelsOf, otherLiteralFor, SHOWN } from "./inputs.js";
+import type { TestBody, TestFile } from "./test-body.js";
+import { WEIGHTS, type WeightedEdits } from "./weights.js";
+
+type Path = readonly (string | number)[];
+
+export function valueEdits(file: TestFile, body: TestBody, hints: ChangeHints): WeightedEdits[] {
+  return inputsOf(file, body).flatMap(({ visit, weight }) => {
+    const data = isNamedValue(visit) ? (file.valueAt(visit.node) ?? null) : null;
+    const name = file.textOf(visit.node);
+    return [...partsOf(data, [])].map(([path, part]) => {
+      const key = path.findLast((step) => typeof step === "string");
+      const relevance = hints.relevanceOf(key === undefined ? [name, ...labelsOf(file, visit)] : [key]);
+      return {
+        weight: weight * (relevance === "none" ? WEIGHTS.unreadPart : WEIGHTS.relevance[relevance]),
+        draw: (random) => editOf(visit, name, path, codeFor(part, pathFrom(name, path), hints, random)),
+      };
+    });
+  });
+}
+
+/** The parts that can be varied: lists that have items, and whatever has no parts. */
+function* partsOf(data: PlainData, path: Path): Generator<[Path, NonNullable<PlainData>]> {
+  if (data === null) return;
+  if (typeof data !== "object" || (Array.isArray(data) && data.length > 0)) yield [path, data];
+  if (typeof data !== "object") return;
+  for (const [key, part] of Array.isArray(data) ? data.entries() : Object.entries(data))
+    yield* partsOf(part, [...path, key]);
+}
+
+function codeFor(part: NonNullable<PlainData>, name: string, hints: ChangeHints, random: Random): string {
+  if (typeof part !== "object") return otherLiteralFor(part, hints, random);
+  return random.pick(["[]", `${name}.slice(0, 1)`, `[...${name}, ${name}[0]]`, `[...${name}].reverse()`]);
+}
+
+function editOf({ node, parent }: Visit, name: string, path: Path, code: string): Edit {
+  const shorthand = Object(parent).shorthand ? `${name}: ` : "";
+  return {
+    ...{ start: node.start ?? 0, end: node.end ?? 0, text: shorthand + copyWith(name, path, code) },
+    told: `${clip(code, SHOWN)} for ${clip(pathFrom(name, path), 2 * SHOWN)}`,
+  };
+}
+
+/** Other tests use the same value, so it is copied along the path. */
+function copyWith(name: string, [step, ...rest]: Path, code: string): string {
+  if (step === undefined) return code;
+  const part = `${JSON.stringify(step)}: ${copyWith(pathFrom(name, [step]), rest, code)}`;
+  return typeof step === "number" ? `Object.assign([...${name}], { ${part} })` : `({ ...${name}, ${part} })`;
+}
+
+function pathFrom(name: string, path: Path): string {
+  return path.reduce<string>(
+    (code, step) =>
+      typeof step === "number" ? `${code}[${step}]` : printExpression({ get: step, of: { name: code } }),
+    name,
+  );
+}
