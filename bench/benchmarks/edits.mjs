@@ -24,7 +24,7 @@ const SUBJECTS = [
     call: 'it.sprintf("%d", 1)',
   },
   {
-    ...{ name: "es-errors", count: 25, test: "tape test/index.js", probed: "es-errors/type" },
+    ...{ name: "es-errors", count: 33, test: "tape test/index.js", probed: "es-errors/type" },
     sources: ["index.js", "range.js", "type.js"],
     call: 'new it.default("a")',
   },
@@ -39,7 +39,7 @@ const SUBJECTS = [
   { name: "statuses", count: 20, sources: ["index.js", "codes.json"], call: "it.default(404)" },
   { name: "color-string", count: 25, sources: ["index.js"], call: 'it.default.get("red")' },
   {
-    ...{ name: "notes-server", count: 35, folder: "examples", test: "node --test", probed: "../src/app.js" },
+    ...{ name: "notes-server", count: 27, folder: "examples", test: "node --test", probed: "../src/app.js" },
     sources: ["src/app.js", "src/store.js"],
     call: "typeof it.createApp",
   },

@@ -96,6 +96,12 @@ test("a subpath that is gone from exports is not taken for a file", async () => 
   await expect(host.load()).rejects.toMatchObject({ from: "shop/b", reason: "broken" });
 });
 
+test("a subpath that only exports gave its extension to does not load without them", async () => {
+  const load = (from) => shop({ type: "module" }, { "b.js": "export const f = () => 1;" }, {}, from).host.load();
+  await expect(load("shop/b")).rejects.toMatchObject({ from: "shop/b", reason: "broken" });
+  await expect(load("shop/b.js")).resolves.toMatchObject({ missing: [] });
+});
+
 test.for([ESM, BUNDLED])("a package that is listed but not installed is no fault of the code", async (manifest) => {
   const { host } = shop({ ...manifest, dependencies: { "@a/dep": "1" } }, { "index.js": importing("@a/dep/b") });
   await expect(host.load()).rejects.toMatchObject({ from: "shop", reason: "uninstalled" });

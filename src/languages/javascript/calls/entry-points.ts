@@ -8,6 +8,7 @@ import { type Failure, forOperator } from "../../../model/failure.js";
 import { ifPresent } from "../../../util/files.js";
 import { readPackage } from "../../../util/package-json.js";
 import type { CallScope, WorkerSetup } from "./protocol.js";
+import { hasBundler } from "./worker/modules/toolchain.js";
 
 const EXTENSIONS = [".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".tsx", ".jsx"];
 const RELATIVE_IMPORT = /(?:from|require\(|import\(?)\s*["'](\.\.?(?:\/[^"'\n]*)?)["']/g;
@@ -81,7 +82,11 @@ function ownEntry(folder: string, specifier: string, condition?: Condition): Ent
   }
   const legacy = subpath === "." ? [main, module].find((path) => typeof path === "string" && path !== "") : undefined;
   if (legacy) return declaredFile(folder, String(legacy), [".js", ".json", "/index.js"]);
-  return likeliestFile(join(folder, subpath === "." ? "index" : subpath));
+  const path = join(folder, subpath === "." ? "index" : subpath);
+  // Node's `import` adds no extension to a subpath.
+  const isExact = subpath !== "." && condition !== "require" && !hasBundler(path, folder);
+  const likeliest = likeliestFile(path);
+  return isExact && !isCompiledSource(likeliest) ? path : likeliest;
 }
 
 function exported(manifest: { name: string; exports: unknown }, subpath: string, only: Condition): string | undefined {
