@@ -126,3 +126,15 @@ test.for([
   const { differences } = await after([["shop.js", from, to]], VARY);
   expect(differences.map(({ test }) => test?.variation)).toContainEqual(expect.stringMatching(variation));
 });
+
+test("a changed function that only the runner can load is called directly, with what reached it", async () => {
+  const { after } = application("vitest run --globals", {
+    "vitest.config.mjs": 'export default { define: { FREE_FROM: "50" } };',
+    "postage.js":
+      "const least = FREE_FROM;\nexport const postage = (order) => (order.total > 0 && order.total < least ? 4 : 0);",
+    "order.js": 'import { postage } from "./postage.js";\nexport const sample = () => postage({ total: 20 });',
+    "order.test.js": 'import { sample } from "./order.js";\ntest("posts", () => {\n  expect(sample()).toBe(4);\n});',
+  });
+  const { differences } = await after([["postage.js", "total > 0", "total >= 0"]], VARY);
+  expect(differences).toMatchObject([{ test: { variation: "`postage({ total: 0 })` in its place" } }]);
+});

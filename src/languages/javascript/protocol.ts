@@ -2,6 +2,7 @@
 
 import type { Step } from "../../compare/trace.js";
 import type { RunPlan } from "../../scenarios/tests/log.js";
+import type { Expression } from "./calls/expression.js";
 
 /** The global through which instrumented code reaches vise. */
 export const GLOBAL = "__vise";
@@ -13,6 +14,16 @@ export const EXAMPLES_SUFFIX = ".calls";
 
 /** Each line of such a log is a place in a test and the `PlainData` that was there. */
 export const NAMED_VALUES_SUFFIX = ".values";
+
+export const ENTERED_SUFFIX = ".entered";
+
+/** A call of a changed file's export, to which a test has led. */
+export interface Entered {
+  test: string;
+  module: string;
+  name: string;
+  args: Expression[];
+}
 
 /** A value as far as it can be varied. Null stands for the rest. */
 export type PlainData = string | number | boolean | null | PlainData[] | { [key: string]: PlainData };
@@ -66,7 +77,7 @@ export interface JavaScriptPlan extends RunPlan {
   watched: readonly WatchedFile[];
   /** Whether to write down the calls that the tests make. */
   wantsExamples: boolean;
-  /** Whether to write down the values that they pass on by name. */
+  /** Whether to write down the values that they pass on by name, and those that reach a changed file's exports. */
   wantsValues: boolean;
 }
 

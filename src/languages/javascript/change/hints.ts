@@ -12,6 +12,7 @@ import { literalsOf, OPTIONS } from "../calls/trace/literals.js";
 import { nameOf } from "../source/declarations.js";
 import type { SourceFile, Token } from "../source/source-file.js";
 import { keyNameOf } from "../source/tokens.js";
+import { isCallableChange } from "./changed-callers.js";
 import type { JavaScriptChange } from "./index.js";
 
 /** 10 sorts before 2 as text. */
@@ -37,7 +38,10 @@ export class ChangeHints {
   readonly #changedEdges: Edge[];
   readonly #vocabularies = new WeakMap<Random, Vocabulary>();
 
-  constructor({ modules, sources, places }: JavaScriptChange) {
+  readonly #callable = new Map<string, boolean>();
+
+  constructor(readonly change: JavaScriptChange) {
+    const { modules, sources, places } = change;
     const changed = modules.flatMap(({ paths }) => {
       const own = places.filter(({ path, kind, line }) => path === paths.new && kind === "code" && line !== undefined);
       return SIDE_NAMES.flatMap((side) => sources[side].fileAt(paths[side]) ?? []).map((file) => ({ file, own }));
@@ -77,6 +81,13 @@ export class ChangeHints {
       plain.some((label) => this.#labels.function.has(label)) ||
       labels.flatMap(wordsOf).some((word) => this.#labels.words.has(word));
     return isNear ? "function" : "none";
+  }
+
+  /** Whether this export has changed, and a direct call of it means the same to both sides. */
+  isCallable(path: string, name: string): boolean {
+    const key = `${path} ${name}`;
+    if (!this.#callable.has(key)) this.#callable.set(key, isCallableChange(this.change, path, name));
+    return this.#callable.get(key) === true;
   }
 
   /** Whether a changed function of this name has options as its parameter at this index. */

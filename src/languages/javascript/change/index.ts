@@ -12,6 +12,7 @@ import type { WatchedFile } from "../protocol.js";
 import { isSource } from "../source/scripts.js";
 import type { TestFiles } from "../tests/test-files.js";
 import { dependencyPlaces } from "./dependency-places.js";
+import { reportArguments } from "./exported-functions.js";
 import { manifestPlaces } from "./package-places.js";
 import { programFiles } from "./program-files.js";
 import { SideSources } from "./side-sources.js";
@@ -51,6 +52,9 @@ export class JavaScriptChange {
       ...this.files.flatMap((file) => modePlaces(file, sources)),
     ];
     this.watched = [...others, ...manifests].flatMap((file) => watchData(file, this.places, sources));
+    for (const side of SIDE_NAMES)
+      for (const file of this.modules.flatMap(({ paths }) => sources[side].fileAt(paths[side]) ?? []))
+        reportArguments(sources[side], file);
     this.counted = onBoth((side) => sources[side].counted());
   }
 

@@ -3,6 +3,7 @@
 import type { WatchedEntry } from "../protocol.js";
 import { type Call, observeCallback, observeResult, startCall, withArguments, withOutcome } from "./calls.js";
 import { declare } from "./declarations.js";
+import { noteEntered } from "./entered.js";
 import { noteImports } from "./examples.js";
 import { beginLoading, endLoading, step } from "./lifecycle.js";
 import { noteNamedValue } from "./named-values.js";
@@ -23,6 +24,7 @@ export function readEntry(witness: string): void {
 
 export const api = {
   ran,
+  entered: noteEntered,
   watch: (table: unknown, entries: WatchedEntry[]): unknown => watchTable(table, entries, readEntry),
 
   enter(id: string, realm: Realm): void {

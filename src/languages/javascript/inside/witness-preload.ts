@@ -21,6 +21,7 @@ function report(witness: number | string): void {
 
 offer(globalThis, {
   ran: report,
+  entered: () => {},
   watch: (table: unknown, entries: WatchedEntry[]) => watchTable(table, entries, report),
 });
 watchReads(top, watched, report);

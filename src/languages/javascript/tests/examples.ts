@@ -1,6 +1,5 @@
 // The calls that the tests made, as calls of the subject's functions.
 
-import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Node } from "@babel/types";
 import { sortedEntries } from "../../../text/order.js";
@@ -9,6 +8,7 @@ import type { SubjectFunction } from "../calls/subject.js";
 import type { ExampleSite, Examples } from "../inputs/examples/example-source.js";
 import { EXAMPLES_SUFFIX, GLOBAL } from "../protocol.js";
 import { closedCode } from "./callbacks.js";
+import { loggedLines } from "./seen-values.js";
 import type { TestText } from "./test-text.js";
 
 const MOST_CALLS = 5000;
@@ -25,9 +25,6 @@ export function examplesIn(
   text: TestText,
   site: Pick<ExampleSite, "root" | "top" | "subject">,
 ): Examples {
-  const logs = runs.flatMap((run) =>
-    readdirSync(join(run, "logs")).flatMap((name) => (name.endsWith(EXAMPLES_SUFFIX) ? join(run, "logs", name) : [])),
-  );
   const calleeAt = exportFinder(text, site);
   const rewritten = (part: Expression): Expression => {
     if (isCode(part)) return callbackOf(part.code, text);
@@ -41,8 +38,7 @@ export function examplesIn(
 
   const calls = new Map<string, Expression>();
   let unwritable = 0;
-  // A test that is killed may leave half a line at the end.
-  for (const line of logs.flatMap((log) => readFileSync(log, "utf8").split("\n").slice(0, -1))) {
+  for (const line of runs.flatMap((run) => loggedLines(run, EXAMPLES_SUFFIX))) {
     try {
       const call: Expression = JSON.parse(line);
       if (call === null) unwritable++;

@@ -16,7 +16,7 @@ import { needsTestsInEveryFile } from "../tools.js";
 import { buildForTests } from "./build.js";
 import { type TestScript, testCommand } from "./command.js";
 import { isMisfit } from "./misfit.js";
-import { namedValuesIn } from "./named-values.js";
+import { seenValuesIn } from "./seen-values.js";
 import type { TestText } from "./test-text.js";
 import { editsOf } from "./vary/index.js";
 
@@ -131,11 +131,11 @@ export class JavaScriptSuite implements Suite {
   }
 
   editsIn(text: SideName, run: string): (test: Scenario) => EditSource | undefined {
-    const values = namedValuesIn(run);
-    return ({ file, line }) => {
+    const { named, entered } = seenValuesIn(run);
+    return ({ id, file, line }) => {
       this.#hints ??= new ChangeHints(this.change);
-      const parsed = this.texts[text].parsed(file, values);
-      return parsed && editsOf(parsed, line, this.#hints);
+      const parsed = this.texts[text].parsed(file, named);
+      return parsed && editsOf(parsed, line, this.#hints, entered.get(id) ?? []);
     };
   }
 

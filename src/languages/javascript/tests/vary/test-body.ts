@@ -42,10 +42,11 @@ export class TestFile {
     valueAt: TestFile["valueAt"],
   ): TestFile | undefined {
     const program = programIfValid(path, text);
-    return program && new TestFile(text, program, isProjects, valueAt);
+    return program && new TestFile(path, text, program, isProjects, valueAt);
   }
 
   private constructor(
+    readonly path: string,
     readonly text: string,
     program: Program,
     isProjects: (specifier: string) => boolean,

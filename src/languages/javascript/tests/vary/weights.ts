@@ -30,6 +30,9 @@ export const WEIGHTS = {
   /** For all added steps together, however many a file offers. */
   addedSteps: 3,
 
+  /** For all direct calls of changed functions together. Every one of them reaches the change. */
+  directCalls: 12,
+
   // These are shares, from 0 to 1.
   addedOption: 0.5,
   /** What another test gives makes sense to the program, such as the name of a file that exists. */

@@ -1,0 +1,56 @@
+// The functions that a changed file exports. Each reports its arguments, so that it can be called directly.
+
+import type { Function as FunctionNode, Node } from "@babel/types";
+import { isFunction, type Visit } from "../../../coverage/outline/syntax.js";
+import { apiIn, counting } from "../source/counters.js";
+import { EVERYTHING } from "../source/outline.js";
+import type { SourceFile, Token } from "../source/source-file.js";
+import type { SideSources } from "./side-sources.js";
+
+export interface ExportedFunction {
+  /** That of the export. */
+  name: string;
+  token: Token;
+  node: FunctionNode;
+}
+
+/** A component or a hook needs its framework, and a constructor needs `new`. */
+const NEEDS_CALLER = /^(use)?[A-Z]/;
+
+export function exportedFunctions(file: SourceFile): ExportedFunction[] {
+  return file.tokens.flatMap((token) => {
+    const { visit, unit } = token;
+    if (!visit || !unit || !isFunction(visit.node) || !isWholeValue(visit, unit.node)) return [];
+    const passedOn = unit.locals
+      .flatMap((local) => file.usesOf(file.topLevel.get(local)))
+      .flatMap((use) => (use.visit && use.unit && isWholeValue(use.visit, use.unit.node) ? use.unit.exports : []));
+    const [name = EVERYTHING] = [...unit.exports, ...passedOn];
+    return name === EVERYTHING || NEEDS_CALLER.test(token.within) ? [] : { name, token, node: visit.node };
+  });
+}
+
+/** All of them do, whichever have changed, so that the old side's runs can be kept. */
+export function reportArguments(sources: SideSources, file: SourceFile): void {
+  const api = apiIn(file.isTypeScript);
+  for (const { name, token, node } of exportedFunctions(file)) {
+    const given = argumentsOf(node);
+    const report = `${api}&&${api}.entered(${JSON.stringify(file.path)},${JSON.stringify(name)},${given})`;
+    if (given) sources.add(file, (insertions) => counting(token.visit as Visit)?.(insertions, report));
+  }
+}
+
+/** Not a part of the value, as the function in `export const all = list.map(() => …)` is. */
+function isWholeValue({ node, parent, above }: Visit, unit: Node): boolean {
+  const isAssigned = parent.type === "AssignmentExpression" && parent.right === node && above?.parent === unit;
+  return node === unit || parent === unit || isAssigned;
+}
+
+/** Undefined for an arrow function that takes its arguments apart, and so has no name for them. */
+function argumentsOf({ type, params }: FunctionNode): string | undefined {
+  if (type !== "ArrowFunctionExpression") return "arguments";
+  const names = params.map((each) => {
+    const inner = each.type === "AssignmentPattern" ? each.left : each.type === "RestElement" ? each.argument : each;
+    return inner.type === "Identifier" ? `${each.type === "RestElement" ? "..." : ""}${inner.name}` : undefined;
+  });
+  return names.includes(undefined) ? undefined : `[${names}]`;
+}
