@@ -17,6 +17,7 @@ import {
 const ROUNDS = 3;
 const SERVER = ["src/app.js", "row.pinned === 1", "row.pinned > 0"];
 const PAGE = ["src/notes.jsx", 'title === ""', "title.length === 0"];
+const VARIED = { tests: 40, runs: [4000, 24_000] };
 /** It does not reach the change, so vise must not wait for it. */
 const UNRELATED =
   'import { test } from "RUNNER";\ntest("slow", () => new Promise((done) => setTimeout(done, 20_000)));\n';
@@ -29,6 +30,8 @@ export default async function* applications() {
     const root = await changed(name, edit, { "src/slow.test.js": UNRELATED.replace("RUNNER", runner) });
     yield* budgetRows(name, root, file);
   }
+
+  yield await variationsRow();
 
   const sizes = [];
   for (const count of [300, 3000]) {
@@ -57,6 +60,21 @@ function* budgetRows(name, root, file) {
       holds: time <= limit,
     };
   }
+}
+
+/** What more variations add to a run, against what as many more plain tests add to the runner's. */
+async function variationsRow() {
+  const root = await changed("notes-server", SERVER, { "src/app.test.js": serverTests(VARIED.tests) });
+  const [few, many] = VARIED.runs.map((runs) => {
+    const { time, stdout } = measuredRun(root, "fuzz", "--seed", "1", "--runs", String(runs), "--json");
+    return { time, count: JSON.parse(stdout).variations };
+  });
+  const plain = [few, many].map(({ count }) => {
+    writeFileSync(join(root, "src/app.test.js"), serverTests(count));
+    return medianTimes([() => run(root, ["sh", "-c", "npm test & npm test; wait"])], ROUNDS)[0];
+  });
+  const name = `${many.count - few.count} varied tests, against plain ones on each side`;
+  return ratioRow(name, { time: many.time - few.time, floor: plain[1] - plain[0], atMost: 2 });
 }
 
 /** The old side is cached in the temporary folder. */
