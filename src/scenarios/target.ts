@@ -4,6 +4,8 @@ import type { Witness } from "../compare/change/place.js";
 import type { SideName } from "../compare/side.js";
 import type { FileChange } from "../git/changes.js";
 import type { WatchedFile } from "../languages/javascript/protocol.js";
+import type { Search } from "../search/search.js";
+import type { Trial } from "../search/trial.js";
 import type { SearchTree } from "./search-tree.js";
 
 /** The two programs, both built. */
@@ -28,17 +30,13 @@ export interface Finding {
 export interface Target {
   /** The key under which its findings are kept. */
   readonly name: string;
-  /** How many inputs one step of the search should take. */
-  readonly batchSize: number;
+  readonly search: Pick<Search<Trial>, "step">;
   /** How many inputs both sides have answered. */
   readonly compared: number;
   /** Loads the program on both sides, where that is a step of its own. */
   load?(): Promise<unknown>;
   /** Tries the findings of earlier runs, then the examples. False means that there is nothing to vary. */
   start(remembered: readonly string[]): Promise<boolean>;
-  search(count: number): Promise<void>;
-  /** Waits for the inputs that are still on their way. */
-  pause?(): Promise<void>;
   /** Shrinks and confirms what differed. While `isLate` says so, it shrinks no further. */
   finish(isLate: () => boolean): Promise<{ findings: Finding[]; notes: string[] }>;
   /** Repeats inputs that were compared, on a side whose changed source now has counters. */

@@ -92,11 +92,4 @@ export class Budget {
     const { time = DEFAULT_SECONDS } = this.options;
     this.#start = Math.max(this.#start, performance.now() - 1000 * Math.max(0, time - LEAST_VARYING_SECONDS));
   }
-
-  /** Spends up to this many inputs, and says how many. It is 0 at the end. */
-  take(most: number): number {
-    const count = this.share === 1 ? 0 : Math.min(most, (this.options.runs ?? Infinity) - this.spent);
-    this.spent += count;
-    return count;
-  }
 }

@@ -11,6 +11,7 @@ type Parent<Tried> = Tried & { reach: Reach };
 
 export class Pool<Tried extends Trial> {
   readonly #seen = new Set<Feature>();
+  readonly #dropped = new Set<string>();
   #all = new Weighted<Parent<Tried>>();
   #byChange = new Groups<Parent<Tried>>();
   #byFamily = new Groups<Parent<Tried>>();
@@ -23,7 +24,7 @@ export class Pool<Tried extends Trial> {
 
   /** Says whether it was kept. */
   offer(trial: Tried, isExample: boolean): boolean {
-    if (!isParent(trial)) return false;
+    if (!isParent(trial) || this.isDropped(trial.reach.family)) return false;
     const before = this.#seen.size;
     for (const feature of trial.reach.features) this.#seen.add(feature);
     if ((!isExample && this.#seen.size === before) || this.#all.items.length >= MOST_PARENTS) return false;
@@ -43,7 +44,12 @@ export class Pool<Tried extends Trial> {
     }
   }
 
+  isDropped(family: string): boolean {
+    return this.#dropped.has(family);
+  }
+
   dropFamily(family: string): void {
+    this.#dropped.add(family);
     const isOther = ({ reach }: Parent<Tried>): boolean => reach.family !== family;
     const others = this.#all.items.filter(isOther);
     [this.#all, this.#byChange, this.#byFamily] = [new Weighted(), new Groups(), new Groups()];

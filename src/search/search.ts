@@ -1,6 +1,6 @@
 // The one loop: pick a parent, edit it, run it, and keep what reached further or met the goal. It is pure.
 
-import type { Budget } from "./budget.js";
+import { Budget } from "./budget.js";
 import { Pool } from "./pool.js";
 import type { Random } from "./random.js";
 import { Recent } from "./recent.js";
@@ -19,8 +19,9 @@ export interface Searchable<Tried extends Trial> extends Shrinkable<Tried> {
   run(batch: readonly Tried["input"][]): Promise<Tried[]>;
   /** Hears of each trial that has become a parent. */
   onKept?(parent: Tried): void;
-  /** The suspects that are worth their cost, in groups that are shrunk and confirmed together. */
-  shortlist(suspects: Tried[]): Tried[][];
+  onDropped?(family: string): void;
+  /** The suspects that are worth their cost, in groups that are shrunk and confirmed together. Otherwise each is alone. */
+  shortlist?(suspects: Tried[]): Tried[][];
   /** Runs them afresh. One answer for each, which is undefined if its symptom did not come again. */
   confirm(suspects: readonly Tried[]): Promise<(Tried | undefined)[]>;
 }
@@ -56,6 +57,12 @@ export class Search<Tried extends Trial> {
     }
   }
 
+  /** None of its inputs is varied any more. */
+  dropFamily(family: string): void {
+    this.pool.dropFamily(family);
+    this.scenario.onDropped?.(family);
+  }
+
   /** Runs one batch of inputs that have not run before. False means that the budget or the inputs are used up. */
   async step(budget: Budget): Promise<boolean> {
     const batch: Tried["input"][] = [];
@@ -75,7 +82,8 @@ export class Search<Tried extends Trial> {
     const findings: Tried[] = [];
     const taken: Trial[] = [];
     let unconfirmed = 0;
-    for (const group of this.scenario.shortlist(this.suspects.ordered())) {
+    const suspects = this.suspects.ordered();
+    for (const group of this.scenario.shortlist?.(suspects) ?? suspects.map((suspect) => [suspect])) {
       // A large input goes many ways, so a path explains it only once it has been shrunk.
       const known = isLate() ? taken : findings;
       const open = group
@@ -129,6 +137,8 @@ export async function explore(
   stop?: AbortSignal,
 ): Promise<void> {
   const active = new Set(searches);
-  while (active.size > 0 && !stop?.aborted)
-    for (const search of active) if (!(await search.step(budget))) active.delete(search);
+  // A search that is stopped still takes in the answers that it is owed.
+  const spent = new Budget({ runs: 0 });
+  while (active.size > 0)
+    for (const search of active) if (!(await search.step(stop?.aborted ? spent : budget))) active.delete(search);
 }

@@ -7,12 +7,19 @@ export type PartsOf<Input> = (input: Input) => readonly string[];
 
 /** First come those in contract, then those with fewer parts, then the shorter. The alphabet settles the rest. */
 export function bySimplicity<Input>(partsOf: PartsOf<Input>): (a: Trial<Input>, b: Trial<Input>) => number {
+  const measures = new WeakMap<Trial<Input>, [count: number, text: string]>();
+  const measure = (trial: Trial<Input>): [number, string] => {
+    if (!measures.has(trial)) {
+      const parts = partsOf(trial.input);
+      measures.set(trial, [parts.length, keyOf(parts)]);
+    }
+    return measures.get(trial) as [number, string];
+  };
   return (a, b) => {
-    const [partsA, partsB] = [partsOf(a.input), partsOf(b.input)];
-    const [textA, textB] = [keyOf(partsA), keyOf(partsB)];
+    const [[countA, textA], [countB, textB]] = [measure(a), measure(b)];
     return (
       Number(a.isOutOfContract ?? false) - Number(b.isOutOfContract ?? false) ||
-      partsA.length - partsB.length ||
+      countA - countB ||
       textA.length - textB.length ||
       Number(textA > textB) - Number(textA < textB)
     );

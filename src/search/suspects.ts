@@ -1,5 +1,6 @@
 // The inputs that met the goal. One fault should make one finding, and a common fault must not hide a rare one.
 
+import { append } from "../util/lists.js";
 import { byTurns } from "./by-turns.js";
 import type { Trial } from "./trial.js";
 
@@ -30,11 +31,17 @@ export class Suspects<Tried extends Trial> {
     }
   }
 
+  /** Of these trials, at most so many for each symptom. */
+  simplestOf(trials: readonly Tried[], most: number): Tried[] {
+    const groups = new Map<string, Tried[]>();
+    for (const trial of trials) append(groups, groupOf(trial, trial.symptoms.join()), trial);
+    return [...groups.values()].flatMap((group) => group.sort(this.bySimplicity).slice(0, most));
+  }
+
   /** Each has only the symptoms for which it is the simplest. Every symptom comes once before any comes twice. */
   ordered(): Tried[] {
     const symptoms = new Map<Tried, string[]>();
-    for (const { trial, symptom } of this.#simplest.values())
-      symptoms.set(trial, [...(symptoms.get(trial) ?? []), symptom]);
+    for (const { trial, symptom } of this.#simplest.values()) append(symptoms, trial, symptom);
     const suspects = [...symptoms].map(([trial, own]) => ({ ...trial, symptoms: own })).sort(this.bySimplicity);
     return byTurns(suspects, (suspect) => groupOf(suspect, suspect.symptoms.join()));
   }

@@ -24,3 +24,17 @@ export const EDIT_COUNTS = {
   call: [1, 1, 1, 2, 2, 3, 5],
   command: [1, 1, 1, 1, 2, 2, 3],
 };
+
+/** The share of inputs, from 0 to 1, that each way of editing takes while it applies. */
+export const SHARES = {
+  // Of calls. The empty values that people forget most are tried in every place, and not left to chance.
+  emptied: 0.15,
+  // An object's faults lie as much in its methods as in making it.
+  sequence: 0.5,
+  // Capture waits with values of other types, since a branch is better shown by an input that the examples allow.
+  otherTypeInCapture: 0.04,
+  // Of commands. A slow one gets few inputs, so the likeliest come early: a limit that is off by one.
+  wordOfChangedLength: 0.5,
+  // A command reports no comparisons, so the numbers in its source stand in for them.
+  towardNumber: 0.4,
+};

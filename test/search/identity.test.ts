@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { parseCallsFile } from "../../src/languages/javascript/calls/calls-file.js";
 import { printExpression } from "../../src/languages/javascript/calls/expression.js";
 import { Contract } from "../../src/languages/javascript/inputs/contract.js";
-import { Explorer } from "../../src/languages/javascript/inputs/explorer.js";
 import { writeValues } from "../../src/languages/javascript/inside/values/write-expression.js";
+import { searchCallsInMemory } from "../support/in-memory.js";
 
 const written = (value) => writeValues([value], new WeakMap())?.[0];
 const read = (source) => parseCallsFile("api.calls.js", source).calls[0].expression;
@@ -51,11 +51,10 @@ test.each([
   expect(new Contract([read(example)]).allows(read(input))).toBe(isAllowed);
 });
 
-test("a cycle is also tried below the top of the value", () => {
+test("a cycle is also tried below the top of the value", async () => {
   const example = read(CYCLIC);
-  const explorer = new Explorer(new Contract([example]), 1);
-  explorer.keep(example, { text: "" });
-  const inputs = explorer.next(200).filter((call) => explorer.contract.allows(call));
+  const { ran } = await searchCallsInMemory(example, { runs: 200 });
+  const inputs = ran.filter((call) => new Contract([example]).allows(call));
   const values = inputs.map((call) => new Function("copy", `return ${printExpression(call)}`)((value) => value));
   expect(values.some((value) => value.a !== value && value.a?.a === value.a && value.a !== undefined)).toBe(true);
 });

@@ -1,27 +1,15 @@
-// The search's own parts over many seeds, with a function in place of a program.
+// The search of calls over many seeds, with a function in place of a program.
 
 import { expect, test } from "vitest";
 import { printExpression } from "../../src/languages/javascript/calls/expression.js";
-import { Contract } from "../../src/languages/javascript/inputs/contract.js";
-import { Explorer } from "../../src/languages/javascript/inputs/explorer.js";
-import { smallerCalls } from "../../src/languages/javascript/inputs/smaller-calls.js";
-import { shrink } from "../../src/search/shrink-inputs.js";
+import { missesOf, searchCallsInMemory } from "../support/in-memory.js";
 
-const SEEDS = Array.from({ length: 100 }, (_, seed) => seed);
 const call = (name, ...args) => ({ call: { name }, args });
 
-/** The first input that `differs`, shrunk and printed. */
-async function smallestFound(example, differs, seed, methods = []) {
-  const explorer = new Explorer(new Contract([example]), seed);
-  explorer.keep(example, { text: "", methods });
-  const found = Array.from({ length: 10 }, () => explorer.next(200))
-    .flat()
-    .find(differs);
-  if (!found) return "nothing";
-  const [smallest] = await shrink([found], smallerCalls, { rounds: 100 }, async (all) =>
-    all.map(({ input }) => differs(input)),
-  );
-  return printExpression(smallest).replace(/\n */g, " ");
+/** What `differs`, shrunk and printed. */
+async function smallestFound(example, differs, seed, methods) {
+  const { found } = await searchCallsInMemory(example, { seed, runs: 1000, differs, methods });
+  return found.map((input) => printExpression(input).replace(/\n */g, " ")).join();
 }
 
 const stepsOf = ({ steps = [] }) => steps.slice(1).map(({ value }) => value.call?.get);
@@ -60,7 +48,6 @@ test.for([
   "%s is found, and shrinks to the smallest input for at least 90 of 100 seeds",
   async ([, example, differs, smallest]) => {
     const methods = example.args.length > 0 ? [] : ["open", "close", "size"].map((name) => ({ name, parameters: [] }));
-    const results = await Promise.all(SEEDS.map((seed) => smallestFound(example, differs, seed, methods)));
-    expect(results.filter((result) => result !== smallest).slice(10)).toEqual([]);
+    expect(await missesOf(smallest, (seed) => smallestFound(example, differs, seed, methods))).toEqual([]);
   },
 );

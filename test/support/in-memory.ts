@@ -1,10 +1,12 @@
 // Runs the search with a function in place of a program.
 
+import { CallEditor, reachOfCall } from "../../src/languages/javascript/inputs/call-editor.js";
+import { Contract } from "../../src/languages/javascript/inputs/contract.js";
 import { Budget } from "../../src/search/budget.js";
 import { Random } from "../../src/search/random.js";
 import { explore, Search } from "../../src/search/search.js";
 
-export const SEEDS = Array.from({ length: 100 }, (_, seed) => seed);
+const SEEDS = Array.from({ length: 100 }, (_, seed) => seed);
 
 /** `edits` makes the part of a scenario that edits and simplifies inputs, and `program` gives an input's trial. */
 export async function searchInMemory({ seed = 0, runs, examples, edits, program, isLate = undefined, ...more }) {
@@ -20,7 +22,6 @@ export async function searchInMemory({ seed = 0, runs, examples, edits, program,
       },
       effortFor: () => ({ rounds: 100, atOnce: 16 }),
       retry: async (candidates) => candidates.map(({ input }) => trialOf(input)),
-      shortlist: (suspects) => suspects.map((suspect) => [suspect]),
       confirm: async (suspects) => suspects,
       ...more,
     }),
@@ -30,6 +31,16 @@ export async function searchInMemory({ seed = 0, runs, examples, edits, program,
   await explore([search], new Budget({ runs }));
   const { findings, unconfirmed } = await search.conclude(isLate);
   return { ran, found: findings.map(({ input }) => input), unconfirmed };
+}
+
+/** Only the example is a parent. */
+export function searchCallsInMemory(example, { differs = () => false, methods = [], ...more }) {
+  const result = { text: "", methods };
+  return searchInMemory({
+    ...{ examples: [example], edits: (random) => new CallEditor(new Contract([example]), random) },
+    program: (call) => ({ result, reach: reachOfCall(call, result), symptoms: differs(call) ? ["differs"] : [] }),
+    ...more,
+  });
 }
 
 export function reaching(features, more = {}) {

@@ -9,6 +9,7 @@ import { keepFindings, keptFindings } from "../../scenarios/kept-findings.js";
 import { SearchTree } from "../../scenarios/search-tree.js";
 import type { Finding, Sides, Target } from "../../scenarios/target.js";
 import { Budget } from "../../search/budget.js";
+import { explore } from "../../search/search.js";
 import { compareLoading } from "./loading.js";
 import { type Comparison, prepareTargets } from "./prepare.js";
 import type { BuiltSides } from "./sides.js";
@@ -134,11 +135,8 @@ async function varyInputs(
     return prepared.targets.length > 0 && result.notes.length === 0 ? { ...result, notes: [NO_INPUTS] } : result;
 
   budget.beginVarying();
-  await until(SHARES.fuzzing, "fuzzing", async () => {
-    while (budget.share < 1 && !stop?.aborted)
-      for (const target of targets) await target.search(budget.take(target.batchSize));
-    for (const target of targets) await target.pause?.();
-  });
+  const searches = targets.map((target) => target.search);
+  await until(SHARES.fuzzing, "fuzzing", () => explore(searches, budget, stop));
   // With --runs, nothing may depend on the clock.
   const deadline = search.runs === undefined || stop?.aborted ? performance.now() + SHRINKING_MS : Infinity;
   onProgress("checking what was compared", 1, inputs());

@@ -3,9 +3,9 @@
 import { withoutEngineWords } from "../../languages/javascript/calls/engine-errors.js";
 import type { CallResult } from "../../languages/javascript/calls/protocol.js";
 
-/** `kind` tells the ways to differ apart, such as a new error from a new value. */
+/** `kinds` tell the ways to differ apart, such as a new error from a new value. */
 export type Comparison =
-  { verdict: "same" | "cut-off" } | { verdict: "old-fails" | "unknown" } | { verdict: "differs"; kind: string };
+  { verdict: "same" | "cut-off" } | { verdict: "old-fails" | "unknown" } | { verdict: "differs"; kinds: string[] };
 
 /** Each takes out of a side's text what only tells the checkouts apart, and applies the probe's rules. */
 export type Cleaners = readonly [old: (text: string) => string, now: (text: string) => string];
@@ -20,10 +20,10 @@ export function compareResults(old: CallResult, now: CallResult, [cleanOld, clea
   if (old.problem)
     return { verdict: old.problem.kind === "hangs" || old.problem.kind === "crashes" ? "old-fails" : "unknown" };
   if (now.problem?.kind === "reads-outside" || now.problem?.kind === "unserializable") return { verdict: "unknown" };
-  if (now.problem) return { verdict: "differs", kind: now.problem.kind };
+  if (now.problem) return { verdict: "differs", kinds: [now.problem.kind] };
   if (old.text === now.text) return SAME;
   const [before, after] = [essenceOf(cleanOld(old.text)), essenceOf(cleanNow(now.text))];
-  return before === after ? SAME : { verdict: "differs", kind: `${kindOf(before)} to ${kindOf(after)}` };
+  return before === after ? SAME : { verdict: "differs", kinds: [`${kindOf(before)} to ${kindOf(after)}`] };
 }
 
 export function textOf({ text, problem }: CallResult): string {

@@ -1,16 +1,16 @@
 // Whether a call that differed in the search really does.
 
-import { printExpression } from "../../languages/javascript/calls/expression.js";
+import { type Expression, printExpression } from "../../languages/javascript/calls/expression.js";
 import type { CallResult, CallScope } from "../../languages/javascript/calls/protocol.js";
 import type { CallsSpec } from "../../manifest/schema.js";
+import type { Trial } from "../../search/trial.js";
 import type { SearchTree } from "../search-tree.js";
 import type { Finding, Sides } from "../target.js";
 import { type Cleaners, compareResults, textOf } from "./compare.js";
-import type { Suspect } from "./suspects.js";
 
 /** Each side runs it twice, in fresh processes and without instruments. */
 export async function confirm(
-  { call, isInContract }: Suspect,
+  { input: call, isOutOfContract }: Trial<Expression>,
   sides: Sides,
   { scope, spec }: { scope: CallScope; spec: CallsSpec | undefined },
   cleaners: Cleaners,
@@ -25,5 +25,5 @@ export async function confirm(
   const [before, after] = [cleanOld(textOf(old)), cleanNow(textOf(now))];
   const isSteady = before === cleanOld(textOf(oldAgain)) && after === cleanNow(textOf(nowAgain));
   if (!isSteady || compareResults(old, now, cleaners).verdict !== "differs") return undefined;
-  return { probe: spec?.id, input: printExpression(call), old: before, new: after, isInContract };
+  return { probe: spec?.id, input: printExpression(call), old: before, new: after, isInContract: !isOutOfContract };
 }

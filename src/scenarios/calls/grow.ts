@@ -1,22 +1,24 @@
-// Grows calls from examples, for `vise capture`.
+// The search of `vise capture`: calls run on one side, and the goal is whatever no kept call shows yet.
 
 import { isWordedByEngine } from "../../languages/javascript/calls/engine-errors.js";
 import type { Expression } from "../../languages/javascript/calls/expression.js";
 import type { CallHost } from "../../languages/javascript/calls/host.js";
 import type { CallResult, Tracing } from "../../languages/javascript/calls/protocol.js";
 import { branchesOf, JUST_ABOVE, JUST_BELOW, placeOf, RAN } from "../../languages/javascript/calls/trace/sites.js";
+import { CallEditor, type CallTrial, reachOfCall } from "../../languages/javascript/inputs/call-editor.js";
 import { Contract } from "../../languages/javascript/inputs/contract.js";
-import { Explorer } from "../../languages/javascript/inputs/explorer.js";
-import { smallerCalls } from "../../languages/javascript/inputs/smaller-calls.js";
 import type { Budget } from "../../search/budget.js";
-import { type Candidate, shrink } from "../../search/shrink-inputs.js";
-import { Canary } from "./canary.js";
+import { Random } from "../../search/random.js";
+import { explore, Search, type Searchable } from "../../search/search.js";
+import type { Candidate } from "../../search/shrink.js";
+import { SHARES } from "../../search/weights.js";
+import { Controls } from "./controls.js";
 import { LONGEST_RESULT, STEPS_FOR_EXAMPLES, stepsAfter } from "./step-limits.js";
 
-/** A call, and the features for whose sake it is kept. */
-interface Find {
-  call: Expression;
-  goals: number[];
+/** Its symptoms are the features for whose sake it is kept. */
+interface Find extends CallTrial {
+  /** How many goals had been reached before it. */
+  order?: number;
 }
 
 export interface Growth {
@@ -32,61 +34,17 @@ export interface Growth {
 }
 
 const BATCH = 150;
-const SHRINKING_ROUNDS = 20;
+const SHRINKING = { rounds: 20, atOnce: 16 };
+/** The share of the budget in which every value keeps its type. */
+const IN_CONTRACT_ONLY = 0.25;
 
 /** The calls to add, each as short as it can be. */
-export async function growCalls({
-  host,
-  given,
-  seeds,
-  seed,
-  budget: startBudget,
-  onProgress,
-}: Growth): Promise<Expression[]> {
-  const examples = [...given, ...seeds];
-  const explorer = new Explorer(new Contract(examples), seed);
-  const reached = new Set<number>();
-  const finds: Find[] = [];
-  const read = new Set<number>();
-  const take = (call: Expression, result: CallResult): Find => {
-    for (const file of read.size < host.traced.size ? host.traced.values() : []) {
-      if (!read.has(file.key) && read.add(file.key)) explorer.vocabulary.add(file.literals);
-    }
-    const goals = isWorthFreezing(result)
-      ? (result.features ?? []).filter((feature) => !reached.has(feature) && isGoal(host, feature))
-      : [];
-    for (const goal of goals) reached.add(goal);
-    return { call, goals };
-  };
-
-  const first = await host.run(examples, { tracing: { report: "new", inverts: true, steps: STEPS_FOR_EXAMPLES } });
-  const known = examples.map((call, at) => [call, first[at] as CallResult] as const);
-  for (const [at, [call, result]] of known.entries()) {
-    if (!explorer.learn(call, result) && at < given.length && !result.problem) explorer.keep(call, result);
-    const find = take(call, result);
-    if (at >= given.length && find.goals.length > 0) finds.push(find);
-  }
-
-  const steps = stepsAfter(first);
-  const canary = new Canary(host, known.slice(0, given.length || undefined), steps);
-  const budget = startBudget();
-  for (let count = budget.take(BATCH); count > 0 && !explorer.isEmpty; count = budget.take(BATCH)) {
-    // A branch is better shown by an input that the examples allow, so those get their chance first.
-    explorer.variator.otherTypeShare = budget.share < 0.25 ? 0 : 0.04;
-    const batch = explorer.next(count);
-    const results = await host.run(batch, { isHurried: true, tracing: { report: "new", inverts: true, steps } });
-    if (await canary.isPoisoned()) await canary.recover(batch, explorer);
-    else {
-      for (const [at, result] of results.entries()) {
-        if (!result.features) continue;
-        explorer.learn(batch[at] as Expression, result);
-        const find = take(batch[at] as Expression, result);
-        if (find.goals.length > 0) finds.push(find);
-      }
-    }
-    onProgress("searching", budget.share);
-  }
-  return fewestAndShortest(host, finds, { steps, allows: (call) => explorer.contract.allows(call), onProgress });
+export async function growCalls(growth: Growth): Promise<Expression[]> {
+  const examples = [...growth.given, ...growth.seeds];
+  const tracing: Tracing = { report: "new", inverts: true, steps: STEPS_FOR_EXAMPLES };
+  const calls = new GrownCalls(growth, examples, await growth.host.run(examples, { tracing }));
+  await explore([calls.search], calls.budget);
+  return (await calls.search.conclude()).findings.map(({ input }) => input);
 }
 
 /** How many of the traced files' branches these calls take. */
@@ -101,38 +59,108 @@ export async function branchesReached(
   return { reached: branches.filter((branch) => features.has(branch)).length, total: branches.length };
 }
 
-/** Later finds tend to do what earlier ones did, so they are taken first. */
-async function fewestAndShortest(
-  host: CallHost,
-  finds: readonly Find[],
-  { steps, allows, onProgress }: { steps: number; allows(call: Expression): boolean } & Pick<Growth, "onProgress">,
-): Promise<Expression[]> {
-  const open = new Set(finds.flatMap(({ goals }) => goals));
-  const tracingOf = (report: number[]): Tracing => ({ report, inverts: true, steps });
-  const kept: Expression[] = [];
-  const ordered = finds.toReversed().sort((a, b) => Number(allows(b.call)) - Number(allows(a.call)));
-  for (const [done, find] of ordered.entries()) {
-    const goals = find.goals.filter((goal) => open.has(goal));
-    if (goals.length === 0) continue;
-    const wasAllowed = allows(find.call);
-    const holds = async (smaller: Candidate<Expression>[]): Promise<boolean[]> => {
-      const candidates = smaller.map(({ input }) => input);
-      const results = await host.run(candidates, { isHurried: true, tracing: { ...tracingOf(goals), needsAll: true } });
-      const isAsAllowed = (call: Expression): boolean => !wasAllowed || allows(call);
-      return results.map(
-        (result, at) =>
-          isWorthFreezing(result) &&
-          result.features?.length === goals.length &&
-          isAsAllowed(candidates[at] as Expression),
-      );
-    };
-    const [call = find.call] = await shrink([find.call], smallerCalls, { rounds: SHRINKING_ROUNDS }, holds);
-    const [result] = await host.run([call], { tracing: tracingOf([...open]) });
-    for (const goal of result?.features ?? []) open.delete(goal);
-    if (result?.features) kept.push(call);
-    onProgress("shrinking", done / finds.length);
+class GrownCalls extends CallEditor implements Searchable<Find> {
+  readonly search: Search<Find> = new Search(this, this.random);
+  readonly budget: Budget;
+  readonly #steps: number;
+  readonly #controls: Controls;
+  readonly #reached = new Set<number>();
+  /** The goals that the search has reached, and that no confirmed call shows yet. */
+  readonly #open = new Set<number>();
+  /** The files whose literals are in the vocabulary. */
+  readonly #read = new Set<number>();
+
+  constructor(
+    readonly growth: Growth,
+    examples: readonly Expression[],
+    results: readonly CallResult[],
+  ) {
+    super(new Contract(examples), new Random(growth.seed));
+    const { host, given } = growth;
+    this.variator.otherTypeShare = 0;
+    this.#steps = stepsAfter(results);
+    this.#controls = new Controls(host, given.length > 0 ? given : examples, results, {
+      report: [],
+      steps: this.#steps,
+    });
+    const finds = examples.map((call, at) => this.#findOf(call, results[at] as CallResult, at < given.length));
+    this.search.learn(finds.slice(0, given.length), { areExamples: true });
+    this.search.learn(finds.slice(given.length));
+    this.budget = growth.budget();
   }
-  return kept;
+
+  hasRoom({ length }: readonly Expression[]): boolean {
+    return length < BATCH;
+  }
+
+  async run(batch: readonly Expression[]): Promise<Find[]> {
+    if (batch.length === 0) return [];
+    const { host, onProgress } = this.growth;
+    const controls = this.#controls;
+    const results = await host.run(batch, { isHurried: true, tracing: this.#tracing("new") });
+    const victim = controls.victimIn(await host.run(controls.calls, { isHurried: true, tracing: controls.tracing }));
+    onProgress("searching", this.budget.share);
+    if (this.budget.share >= IN_CONTRACT_ONLY) this.variator.otherTypeShare = SHARES.otherTypeInCapture;
+    if (victim === undefined)
+      return results.flatMap((result, at) => (result.features ? this.#findOf(batch[at] as Expression, result) : []));
+    for (const name of await controls.culpritsIn(batch)) this.search.dropFamily(name);
+    return [];
+  }
+
+  /** Later finds tend to do what earlier ones did, so they are taken first. */
+  shortlist(finds: Find[]): Find[][] {
+    return finds
+      .sort((a, b) => Number(a.isOutOfContract) - Number(b.isOutOfContract) || (b.order ?? 0) - (a.order ?? 0))
+      .map((find) => [find]);
+  }
+
+  effortFor(): typeof SHRINKING {
+    return SHRINKING;
+  }
+
+  /** All are of one find. */
+  retry(candidates: readonly Candidate<Find>[]): Promise<Find[]> {
+    const goals = candidates[0]?.suspect.symptoms.map(Number) ?? [];
+    const calls = candidates.map(({ input }) => input);
+    return this.#showing(calls, { ...this.#tracing(goals), needsAll: true });
+  }
+
+  /** A call may show the goals of other finds too, which are then not needed. */
+  async confirm(finds: readonly Find[]): Promise<(Find | undefined)[]> {
+    const calls = finds.map(({ input }) => input);
+    const shown = await this.#showing(calls, this.#tracing([...this.#open]));
+    for (const goal of shown.flatMap(({ symptoms }) => symptoms)) this.#open.delete(Number(goal));
+    this.growth.onProgress("shrinking", 1 - this.#open.size / this.#reached.size);
+    return shown.map((find) => (find.symptoms.length > 0 ? find : undefined));
+  }
+
+  #tracing(report: Tracing["report"]): Tracing {
+    return { report, inverts: true, steps: this.#steps };
+  }
+
+  async #showing(calls: readonly Expression[], tracing: Tracing): Promise<Find[]> {
+    const results = await this.growth.host.run(calls, { isHurried: true, tracing });
+    return results.map((result, at) => {
+      const input = calls[at] as Expression;
+      const goals = isWorthFreezing(result) ? (result.features ?? []) : [];
+      return { input, symptoms: goals.map(String), isOutOfContract: !this.contract.allows(input) };
+    });
+  }
+
+  /** What a given call shows needs no other. */
+  #findOf(input: Expression, result: CallResult, isGiven = false): Find {
+    const { host } = this.growth;
+    for (const file of this.#read.size < host.traced.size ? host.traced.values() : [])
+      if (!this.#read.has(file.key) && this.#read.add(file.key)) this.vocabulary.add(file.literals);
+    const order = this.#reached.size;
+    const features = isWorthFreezing(result) ? (result.features ?? []) : [];
+    const goals = features.filter((feature) => !this.#reached.has(feature) && isGoal(host, feature));
+    for (const goal of goals) this.#reached.add(goal);
+    const wanted = isGiven ? [] : goals;
+    for (const goal of wanted) this.#open.add(goal);
+    const reach = reachOfCall(input, result, { isExample: isGiven });
+    return { input, result, reach, order, symptoms: wanted.map(String), isOutOfContract: !this.contract.allows(input) };
+  }
 }
 
 function isWorthFreezing({ text }: CallResult): boolean {

@@ -17,7 +17,7 @@ export function stepsAfter(examples: readonly CallResult[]): number {
   );
 }
 
-/** Those of some guessed calls that end with a result that a person could read, tried on a traced host. It is restarted, since a guess may have poisoned it. */
+/** Those of some guessed calls that end with a result that a person could read, tried on a traced host. It is restarted, since a guess may have changed its state. */
 export async function endingGuesses(host: CallHost, guesses: readonly Expression[]): Promise<Expression[]> {
   const results = await host.run(guesses, { tracing: { report: [], steps: STEPS_FOR_GUESSES } });
   host.restart();

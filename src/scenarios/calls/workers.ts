@@ -3,8 +3,7 @@
 import type { Expression } from "../../languages/javascript/calls/expression.js";
 import type { CallHost } from "../../languages/javascript/calls/host.js";
 import type { CallResult, Tracing } from "../../languages/javascript/calls/protocol.js";
-import type { Explorer } from "../../languages/javascript/inputs/explorer.js";
-import { Canary } from "./canary.js";
+import { Controls } from "./controls.js";
 import { STEPS_FOR_EXAMPLES, STEPS_FOR_GUESSES } from "./step-limits.js";
 
 export type Pair<Item> = [old: Item, now: Item];
@@ -13,8 +12,8 @@ export interface Answered {
   /** Those that both sides have answered. */
   calls: Expression[];
   results: Pair<CallResult[]>;
-  /** That of a side which the calls have poisoned. */
-  canary?: Canary | undefined;
+  /** Those of a side on which the calls have changed what others return. */
+  disturbed?: Controls | undefined;
 }
 
 const STEPS_GROWTH = 10;
@@ -24,7 +23,7 @@ const MOST_SLOW_SHARE = 0.1;
 
 export class Workers {
   #steps = STEPS_FOR_GUESSES;
-  #canaries: Canary[] = [];
+  #controls: Controls[] = [];
 
   constructor(readonly hosts: Pair<CallHost>) {}
 
@@ -37,29 +36,30 @@ export class Workers {
       this.restart();
       return this.start(examples);
     }
-    this.#canaries = results.map((own, side) => {
-      const known = examples.map((call, at) => [call, own[at] as CallResult] as const);
-      return new Canary(this.hosts[side] as CallHost, known, this.#stepsOf(side));
-    });
+    this.#controls = this.hosts.map(
+      (host, side) => new Controls(host, examples, results[side] ?? [], { report: [], steps: this.#stepsOf(side) }),
+    );
     return { calls: examples, results };
   }
 
-  /** Each side's known calls follow the batch, and show whether it has poisoned that side. */
-  async search(calls: Expression[], { isDispensable = false } = {}): Promise<Answered> {
-    const known = (side: number): Expression[] => this.#canaries[side]?.calls ?? [];
-    const results = await this.#onBoth((side) => this.#run(side, [...calls, ...known(side)], "new", isDispensable));
-    const canary = this.#canaries.find((each, side) => each.showsPoison(results[side]?.slice(calls.length) ?? []));
-    return { ...answered(calls, results), canary };
+  /** Each side's controls follow the batch. */
+  async search(calls: readonly Expression[], { isDispensable = false } = {}): Promise<Answered> {
+    const results = await this.#onBoth((side) =>
+      this.#run(side, [...calls, ...(this.#controls[side]?.calls ?? [])], "new", isDispensable),
+    );
+    const disturbed = this.#controls.find((each, side) => each.victimIn(results[side]?.slice(calls.length) ?? []));
+    return { ...answered(calls, results), disturbed };
   }
 
-  async recover({ calls, canary }: Answered, explorer: Explorer): Promise<void> {
-    if (!canary) return;
-    await canary.recover(calls, explorer);
+  /** The functions of this batch that change what others return. Both workers start afresh. */
+  async culpritsIn(calls: readonly Expression[], disturbed: Controls): Promise<string[]> {
     this.restart();
+    return disturbed.culpritsIn(calls);
   }
 
-  async compare(calls: Expression[]): Promise<Answered> {
-    return answered(calls, await this.#onBoth((side) => this.#run(side, calls, [], true)));
+  /** The new side's results say which of these features they have. */
+  async compare(calls: Expression[], among: number[] = []): Promise<Answered> {
+    return answered(calls, await this.#onBoth((side) => this.#run(side, calls, side === 0 ? [] : among, true)));
   }
 
   /** For each call, which of these features it has on the new side. */
@@ -88,6 +88,6 @@ export class Workers {
   }
 }
 
-function answered(calls: Expression[], results: Pair<CallResult[]>): Answered {
+function answered(calls: readonly Expression[], results: Pair<CallResult[]>): Answered {
   return { calls: calls.slice(0, Math.min(results[0].length, results[1].length)), results };
 }

@@ -1,7 +1,5 @@
 // Finds the inputs of one probe that reach the change. Each measurement costs another start of the program, a slow one.
 
-import type { Random } from "../../search/random.js";
-import { append } from "../../util/lists.js";
 import type { ChangeCoverage } from "./change-coverage.js";
 import type { Input } from "./inputs.js";
 import type { Pair } from "./pair.js";
@@ -12,8 +10,8 @@ const MOST_PUT_OFF = 1000;
 const AT_ONCE = 8;
 
 export class Aim {
-  /** For each changed line, the measured inputs that ran it. */
-  readonly #reaching = new Map<string, Input[]>();
+  /** For each changed line, the first input that ran it. */
+  readonly #reaching = new Map<string, Input>();
   readonly #putOff: Input[] = [];
   #measured = 0;
   #plain = 0;
@@ -35,32 +33,31 @@ export class Aim {
 
   /** For each changed line, an input that ran it. */
   get representatives(): Input[] {
-    return [...this.#reaching.values()].flatMap((inputs) => inputs.slice(0, 1));
+    return [...this.#reaching.values()];
   }
 
-  /** An input that runs a changed line which others miss. A rare line gets as many turns as a common one. */
-  pick(random: Random): Input | undefined {
-    const telling = [...this.#reaching.values()].filter(({ length }) => length < this.#measured);
-    return telling.length > 0 && random.chance(0.75) ? random.pick(random.pick(telling)) : undefined;
-  }
-
-  async measure(inputs: readonly Input[]): Promise<void> {
+  /** Gives the changed lines that each input ran. */
+  async measure(inputs: readonly Input[]): Promise<Map<Input, string[]>> {
+    const measured = new Map<Input, string[]>();
     await this.pair.cover(inputs, async (input, folder) => {
       const lines = await this.coverage.add(folder);
-      if (lines) this.#measured++;
-      for (const line of lines ?? []) append(this.#reaching, line, input);
+      if (!lines) return;
+      this.#measured++;
+      measured.set(input, [...lines]);
+      for (const line of lines) if (!this.#reaching.has(line)) this.#reaching.set(line, input);
     });
+    return measured;
   }
 
   /** Measures all that are `promising`, and some of the rest. */
-  async sample(promising: readonly Input[], rest: readonly Input[]): Promise<void> {
-    if (!this.isOpen) return;
+  async sample(promising: readonly Input[], rest: readonly Input[]): Promise<Map<Input, string[]>> {
+    if (!this.isOpen) return new Map();
     const chosen = [...promising];
     for (const input of rest) {
       if (++this.#plain % SAMPLING === 0) chosen.push(input);
       else if (this.#putOff.length < MOST_PUT_OFF) this.#putOff.push(input);
     }
-    await this.measure(chosen);
+    return this.measure(chosen);
   }
 
   /** While no changed line is reached, measures the inputs that the sample left out. */

@@ -42,7 +42,7 @@ export function agree(one: Answer, other: Answer): boolean {
 }
 
 /** What stays the same while an input that shows a fault is shrunk. */
-export function faultOf(old: Answer, now: Answer): string {
+export function symptomOf(old: Answer, now: Answer): string {
   if (now.isBroken) return now.ending;
   if (old.ending !== now.ending || errorOf(old) !== errorOf(now))
     return [old.ending, errorOf(old), now.ending, errorOf(now)].join();
@@ -50,10 +50,9 @@ export function faultOf(old: Answer, now: Answer): string {
   return [now.ending, ...new Set(kinds)].join();
 }
 
-/** The fault, and whether the new side says more, less or something else. Once inputs are shrunk, it tells faults apart. */
-export function symptomOf(old: Answer, now: Answer): string {
-  const growth = old.ending === now.ending ? Math.sign(linesIn(now) - linesIn(old)) : 0;
-  return `${faultOf(old, now)} ${growth}`;
+/** Whether the new side says more, less or something else. Once inputs are shrunk, it tells faults apart. */
+export function growthOf(old: Answer, now: Answer): number {
+  return old.ending === now.ending ? Math.sign(linesIn(now) - linesIn(old)) : 0;
 }
 
 /** Inputs whose answers have a new shape have probably taken a new path. */

@@ -15,7 +15,7 @@ import type { Input } from "./inputs.js";
 import { linesIn } from "./lcov-lines.js";
 import { answerOf, type CommandSide, type Invocation } from "./side.js";
 
-export interface Trial {
+export interface Answers {
   input: Input;
   old: Answer;
   now: Answer;
@@ -44,17 +44,17 @@ export class Pair {
     this.#masks = trees.sort(([one], [other]) => other.length - one.length);
   }
 
-  async try(inputs: readonly Input[], timeout = this.timeout): Promise<Trial[]> {
-    const trials = inputs.map((input): Partial<Trial> => ({ input }));
+  async try(inputs: readonly Input[], timeout = this.timeout): Promise<Answers[]> {
+    const all = inputs.map((input): Partial<Answers> => ({ input }));
     await this.#runAll(
       inputs.flatMap((input, at) => {
         const invocation = { ...this.#place(input, at), timeout };
         return (["old", "now"] as const).map((side) => async () => {
-          Object.assign(trials[at] ?? {}, { [side]: await answerOf(this.runners[side], invocation) });
+          Object.assign(all[at] ?? {}, { [side]: await answerOf(this.runners[side], invocation) });
         });
       }),
     );
-    return trials as Trial[];
+    return all as Answers[];
   }
 
   /** Runs the new side with coverage on. `read` gets, in order, the folder of each input that ended and left data. */

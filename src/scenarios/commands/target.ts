@@ -1,15 +1,25 @@
+// A probe's command as a scenario of the search. Its file or its line is varied.
+
 import type { Witness } from "../../compare/change/place.js";
 import type { SideName } from "../../compare/side.js";
 import type { WatchedFile } from "../../languages/javascript/protocol.js";
+import { Search, type Searchable } from "../../search/search.js";
+import type { Candidate } from "../../search/shrink.js";
+import { simplerTexts } from "../../search/simpler.js";
+import type { Reach, Trial } from "../../search/trial.js";
 import { clip, countOf } from "../../text/phrases.js";
 import { evenSample } from "../../util/lists.js";
 import type { Finding, Target } from "../target.js";
 import type { Aim } from "./aim.js";
-import { agree, faultOf, shapeOf, symptomOf, writeAnswer } from "./answer.js";
+import { agree, growthOf, shapeOf, symptomOf, writeAnswer } from "./answer.js";
 import { type Input, isUsable, readInput, saveInput, writeInput } from "./inputs.js";
-import type { Pair, Trial } from "./pair.js";
-import { shrinkText } from "./shrink-text.js";
+import type { Answers, Pair } from "./pair.js";
 import type { CaseVarier } from "./vary-case.js";
+
+interface CommandTrial extends Trial<Input> {
+  /** A suspect has them. */
+  answers?: Answers;
+}
 
 const FIRST_EXAMPLES = 16;
 /** The same for any number of jobs, or the result would depend on the machine. */
@@ -22,19 +32,16 @@ const MOST_REPEATED = 32;
 const LEAST_SECONDS = 2;
 const CANNOT_WRITE = /read-only file system/i;
 
-/** One probe of vise.toml, whose file or line is varied. */
-export class CommandTarget implements Target {
+export class CommandTarget implements Target, Searchable<CommandTrial> {
   readonly name: string;
+  readonly search: Search<CommandTrial>;
   compared = 0;
-  readonly #corpus: Input[];
   /** The examples that have not run yet. */
   #untried: Input[] = [];
   /** Some of the compared inputs, those that did something new first. */
   readonly #compared: Input[] = [];
   readonly #shapes = new Set<string>();
-  /** The shortest input for each symptom. */
-  readonly #suspects = new Map<string, Trial>();
-  readonly #brokeOld: Trial[] = [];
+  readonly #brokeOld: Input[] = [];
   #unsteady = 0;
 
   /** `skip` hears why the probe cannot be fuzzed, if `start` finds that out. */
@@ -46,20 +53,15 @@ export class CommandTarget implements Target {
     readonly skip: (reason: string) => void,
   ) {
     this.name = `command:${pair.spec.id}`;
-    this.#corpus = [...examples];
-  }
-
-  /** A probe that misses the change leaves most of the time to those that reach it. */
-  get batchSize(): number {
-    return this.aim.isAstray && this.aim.coverage.isAnyReached ? BATCH / 4 : BATCH;
+    this.search = new Search(this, varier.random);
   }
 
   async start(remembered: readonly string[]): Promise<boolean> {
     const { pair, examples } = this;
     const began = performance.now();
     const first = evenSample(examples, FIRST_EXAMPLES);
-    const trials = await pair.try(first);
-    const obstacle = await this.#obstacle(trials);
+    const answers = await pair.try(first);
+    const obstacle = await this.#obstacle(answers);
     if (obstacle) {
       this.skip(obstacle);
       return false;
@@ -67,44 +69,64 @@ export class CommandTarget implements Target {
     const seconds = (performance.now() - began) / 1000 / first.length;
     pair.timeout = Math.min(pair.spec.timeout, Math.max(LEAST_SECONDS, 10 * seconds));
     const kept = remembered.flatMap((written) => readInput(written, pair.spec, examples) ?? []).filter(isUsable);
-    const { promising, rest } = await this.#judge([...(await pair.try(kept)), ...trials]);
-    await this.aim.measure([...promising, ...rest]);
+    const unmeasured = examples.map((input) => ({ input, symptoms: [], reach: reachOf(input, [], []) }));
+    this.search.learn(unmeasured, { areExamples: true });
+    const { trials, promising, rest } = await this.#judge([...(await pair.try(kept)), ...answers]);
+    this.search.learn(withLines(trials, await this.aim.measure([...promising, ...rest])));
     this.#untried = examples.filter((example) => !first.includes(example));
     return true;
   }
 
-  async search(count: number): Promise<void> {
+  partsOf(input: Input): string[] {
+    return [writeInput(input)];
+  }
+
+  edit({ input }: CommandTrial): Input | undefined {
+    const otherText = (): string => this.search.pool.pick(this.varier.random).input.text;
+    const edited = { ...input, text: this.varier.vary(input.text, otherText) };
+    return isUsable(edited) ? edited : undefined;
+  }
+
+  /** A probe that misses the change leaves most of the time to those that reach it. */
+  hasRoom({ length }: readonly Input[]): boolean {
+    return length < (this.aim.isAstray && this.aim.coverage.isAnyReached ? BATCH / 4 : BATCH);
+  }
+
+  async run(batch: readonly Input[]): Promise<CommandTrial[]> {
     const { aim } = this;
     // One of the other examples may reach what the first ones did not.
-    const share = aim.isOpen ? Math.ceil(count / (aim.coverage.isAnyReached ? BATCH : 2)) : 0;
+    const share = aim.isOpen ? Math.ceil(batch.length / (aim.coverage.isAnyReached ? BATCH : 1)) : 0;
     const examples = this.#untried.splice(0, share);
-    const varied = Array.from({ length: count - examples.length }, () => this.#next());
-    const { promising, rest } = await this.#judge(await this.pair.try([...examples, ...varied]), examples);
-    await aim.sample(promising, rest);
+    const { trials, promising, rest } = await this.#judge(await this.pair.try([...examples, ...batch]), examples);
+    return withLines(trials, await aim.sample(promising, rest));
+  }
+
+  *simpler(input: Input): Generator<Input> {
+    for (const text of simplerTexts(input.text)) if (isUsable({ ...input, text })) yield { ...input, text };
+  }
+
+  /** One at a time, since each answer costs two processes. */
+  effortFor({ answers }: CommandTrial): { rounds: number; atOnce: number } {
+    return { rounds: answers?.now.ending === "hangs" ? TRIES_ON_A_HANG : SHRINKING_TRIES, atOnce: 1 };
+  }
+
+  async retry(candidates: readonly Candidate<CommandTrial>[]): Promise<CommandTrial[]> {
+    return (await this.pair.try(candidates.map(({ input }) => input))).map(trialOf);
+  }
+
+  async confirm(suspects: readonly CommandTrial[]): Promise<(CommandTrial | undefined)[]> {
+    const confirmed = [];
+    for (const suspect of suspects)
+      confirmed.push((await this.#comesAgain(suspect.answers as Answers, CONFIRMATIONS)) ? suspect : undefined);
+    return confirmed;
   }
 
   async finish(isLate: () => boolean): ReturnType<Target["finish"]> {
-    const confirmed = new Map<string, Trial>();
-    for (const suspect of [...this.#suspects.values()].sort((a, b) => a.input.text.length - b.input.text.length)) {
-      const shrunk = await this.#shrink(suspect, isLate);
-      if (confirmed.has(symptomOf(shrunk.old, shrunk.now))) continue;
-      let trial: Trial | undefined;
-      for (const each of new Set([shrunk, suspect]))
-        trial ??= (await this.#comesAgain(each, CONFIRMATIONS)) ? each : undefined;
-      if (trial) confirmed.set(symptomOf(trial.old, trial.now), trial);
-      else this.#drop();
-    }
-    const findings = [...confirmed.values()].map(
-      ({ input, old, now }): Finding => ({
-        probe: this.pair.spec.id,
-        input: writeInput(input),
-        old: writeAnswer(old),
-        new: writeAnswer(now),
-        isInContract: true,
-      }),
-    );
+    const { findings, unconfirmed } = await this.search.conclude(isLate);
+    this.compared -= unconfirmed;
+    this.#unsteady += unconfirmed;
     if (findings.length === 0) await this.aim.catchUp(isLate);
-    return { findings, notes: this.#notes() };
+    return { findings: findings.map(({ answers }) => this.#findingOf(answers as Answers)), notes: this.#notes() };
   }
 
   witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]> {
@@ -122,12 +144,12 @@ export class CommandTarget implements Target {
   }
 
   /** Two sides that fail alike for want of something would seem to agree. */
-  async #obstacle(trials: readonly Trial[]): Promise<string | undefined> {
-    if (trials.every(({ old }) => old.isBroken || /^exit 12[67]$/.test(old.ending)))
+  async #obstacle(answers: readonly Answers[]): Promise<string | undefined> {
+    if (answers.every(({ old }) => old.isBroken || /^exit 12[67]$/.test(old.ending)))
       return "its command does not run on the old side; name a commit where it does with --since REF";
-    if (trials.every(({ old }) => CANNOT_WRITE.test(old.outputs.get("stderr") ?? "")))
+    if (answers.every(({ old }) => CANNOT_WRITE.test(old.outputs.get("stderr") ?? "")))
       return "its command writes outside its scratch folders; make it write in VISE_TMP or VISE_OUT";
-    const [first] = trials;
+    const [first] = answers;
     if (
       first &&
       this.pair.spec.each !== undefined &&
@@ -137,64 +159,40 @@ export class CommandTarget implements Target {
     return undefined;
   }
 
-  #next(): Input {
-    const { random } = this.varier;
-    const known = (): Input => random.pickAmong(this.examples, this.#corpus);
-    for (;;) {
-      const parent = this.aim.pick(random) ?? known();
-      const input = { ...parent, text: this.varier.vary(parent.text, () => known().text) };
-      if (input.text !== parent.text && isUsable(input)) return input;
-    }
-  }
-
-  /** Gives the inputs that can be measured. Promising are the `examples`, and those that did something new. */
+  /** Also gives the inputs that can be measured. Promising are the `examples`, and those that did something new. */
   async #judge(
-    trials: readonly Trial[],
+    all: readonly Answers[],
     examples: readonly Input[] = [],
-  ): Promise<{ promising: Input[]; rest: Input[] }> {
-    const [promising, rest]: [Input[], Input[]] = [[], []];
-    for (const trial of trials) {
-      const { input, old, now } = trial;
+  ): Promise<{ trials: CommandTrial[]; promising: Input[]; rest: Input[] }> {
+    const [trials, promising, rest]: [CommandTrial[], Input[], Input[]] = [[], [], []];
+    for (const answers of all) {
+      const { input, old, now } = answers;
       if (old.isBroken) {
-        this.#brokeOld.push(trial);
+        this.#brokeOld.push(input);
+        continue;
+      }
+      const trial = trialOf(answers);
+      const isSuspect = this.search.suspects.wants(trial);
+      if (isSuspect && !(await this.#comesAgain(answers, 1))) {
+        this.#unsteady++;
         continue;
       }
       this.compared++;
-      const unsteady = this.#unsteady;
-      const isNew = agree(old, now) ? this.#learn(trial) : await this.#suspect(trial);
-      if (this.#unsteady > unsteady) continue;
-      if (!now.isBroken && isNew) this.#compared.unshift(input);
-      else if (!now.isBroken && this.#compared.length < FIRST_EXAMPLES) this.#compared.push(input);
-      if (!now.isBroken) (isNew || examples.includes(input) ? promising : rest).push(input);
+      // At once, so that the rest of the batch need not be run again for the same symptom.
+      this.search.suspects.add(trial);
+      if (now.isBroken) continue;
+      const shapes = agree(old, now) && !this.#shapes.has(shapeOf(now)) ? [shapeOf(now)] : [];
+      for (const shape of shapes) this.#shapes.add(shape);
+      const isNew = isSuspect || shapes.length > 0;
+      if (isNew) this.#compared.unshift(input);
+      else if (this.#compared.length < FIRST_EXAMPLES) this.#compared.push(input);
+      (isNew || examples.includes(input) ? promising : rest).push(input);
+      trials.push({ input, symptoms: [], reach: reachOf(input, shapes, []) });
     }
-    return { promising, rest };
+    return { trials, promising, rest };
   }
 
-  /** Keeps an input whose answer has a new shape, and says whether it did. */
-  #learn({ input, now }: Trial): boolean {
-    if (this.#shapes.has(shapeOf(now))) return false;
-    this.#shapes.add(shapeOf(now));
-    this.#corpus.push(input);
-    return true;
-  }
-
-  /** Keeps an input that is the shortest for its symptom, and says whether it did. */
-  async #suspect(trial: Trial): Promise<boolean> {
-    const symptom = symptomOf(trial.old, trial.now);
-    const rival = this.#suspects.get(symptom);
-    if (rival && rival.input.text.length <= trial.input.text.length) return false;
-    const isSteady = await this.#comesAgain(trial, 1);
-    if (isSteady) this.#suspects.set(symptom, trial);
-    else this.#drop();
-    return isSteady;
-  }
-
-  #drop(): void {
-    this.compared--;
-    this.#unsteady++;
-  }
-
-  async #comesAgain({ input, old, now }: Trial, times: number): Promise<boolean> {
+  async #comesAgain({ input, old, now }: Answers, times: number): Promise<boolean> {
     const { pair } = this;
     // What seemed to hang may only have been slow.
     const again = await (now.ending === "hangs"
@@ -203,20 +201,9 @@ export class CommandTarget implements Target {
     return again.every((each) => agree(each.old, old) && agree(each.now, now));
   }
 
-  async #shrink(suspect: Trial, isLate: () => boolean): Promise<Trial> {
-    const fault = faultOf(suspect.old, suspect.now);
-    let best = suspect;
-    let tries = suspect.now.ending === "hangs" ? TRIES_ON_A_HANG : SHRINKING_TRIES;
-    const holds = async (text: string): Promise<boolean> => {
-      tries--;
-      const [trial] = await this.pair.try([{ ...suspect.input, text }].filter(isUsable));
-      if (!trial || trial.old.isBroken || agree(trial.old, trial.now) || faultOf(trial.old, trial.now) !== fault)
-        return false;
-      best = trial;
-      return true;
-    };
-    await shrinkText(suspect.input.text, holds, () => tries <= 0 || isLate());
-    return best;
+  #findingOf({ input, old, now }: Answers): Finding {
+    const texts = { input: writeInput(input), old: writeAnswer(old), new: writeAnswer(now) };
+    return { probe: this.pair.spec.id, ...texts, isInContract: true };
   }
 
   #notes(): string[] {
@@ -226,8 +213,26 @@ export class CommandTarget implements Target {
       this.#unsteady > 0 &&
         `dropped ${countOf(this.#unsteady, "input")} on which a side disagreed with itself; a scrub rule may help`,
       broken &&
-        `the old side hung or crashed on ${countOf(this.#brokeOld.length, "input")}, such as ${clip(writeInput(broken.input), 200)}`,
+        `the old side hung or crashed on ${countOf(this.#brokeOld.length, "input")}, such as ${clip(writeInput(broken), 200)}`,
     ];
     return notes.flatMap((note) => (note ? `${id}: ${note}` : []));
   }
+}
+
+function trialOf(answers: Answers): CommandTrial {
+  const { input, old, now } = answers;
+  if (old.isBroken || agree(old, now)) return { input, symptoms: [] };
+  return { input, answers, symptoms: [symptomOf(old, now)], path: [growthOf(old, now)] };
+}
+
+/** Starting the program costs more than any input does. */
+function reachOf({ file = "" }: Input, shapes: Reach["features"], lines: readonly string[]): Reach {
+  return { features: [...shapes, ...lines], changed: lines, family: file, promise: 1, cost: 1 };
+}
+
+function withLines(trials: readonly CommandTrial[], lines: ReadonlyMap<Input, string[]>): CommandTrial[] {
+  return trials.map(({ input, symptoms, reach }) => ({
+    ...{ input, symptoms },
+    reach: reachOf(input, reach?.features ?? [], lines.get(input) ?? []),
+  }));
 }

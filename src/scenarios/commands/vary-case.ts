@@ -1,6 +1,7 @@
 import type { Random } from "../../search/random.js";
 import { varyText } from "../../search/vary-text.js";
 import { Vocabulary } from "../../search/vocabulary.js";
+import { EDIT_COUNTS, SHARES } from "../../search/weights.js";
 import { type ChangedSource, literalsIn, numbersIn } from "./changed-words.js";
 
 const LONGEST = 70_000;
@@ -10,7 +11,7 @@ const PARTS = [/[\p{L}\d]+/gu, /[\p{L}\d]+/gu, /[^\s,;]+/gu, /(?<=")[^"\n]+(?=")
 /** Makes new texts from known ones, aimed at a change. */
 export class CaseVarier {
   readonly #vocabulary: Vocabulary;
-  /** Words as long as the numbers of the change. They come early, since a slow command gets few inputs. */
+  /** Words as long as the numbers of the change. */
   readonly #openers: string[];
   readonly #numbers: [changed: number[], all: number[]];
 
@@ -28,14 +29,14 @@ export class CaseVarier {
 
   vary(text: string, otherText: () => string): string {
     const { random } = this;
-    const opener = random.chance(0.5) && this.#openers.shift();
+    const opener = random.chance(SHARES.wordOfChangedLength) && this.#openers.shift();
     if (opener) return opener;
     const [changed, all] = this.#numbers;
-    if (all.length > 0 && random.chance(0.4))
+    if (all.length > 0 && random.chance(SHARES.towardNumber))
       return this.#toward(text, random.pickAmong(changed, changed, changed, all) + random.pick([0, 0, 1, -1]));
     const around = { vocabulary: this.#vocabulary, operands: [], otherText };
-    let varied = varyText(text, around);
-    while (random.chance(0.4)) varied = varyText(varied, around);
+    let varied = text;
+    for (let count = random.pick(EDIT_COUNTS.command); count > 0; count--) varied = varyText(varied, around);
     return varied;
   }
 

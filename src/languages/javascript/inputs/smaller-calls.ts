@@ -1,5 +1,6 @@
 // The simpler forms of a call, for shrinking it.
 
+import { simplerTexts, withoutRanges } from "../../../search/simpler.js";
 import { withItemVaried } from "../../../util/lists.js";
 import {
   type Call,
@@ -43,14 +44,6 @@ function* smallerSteps({ steps: [first, ...rest] }: Steps): Generator<Expression
   for (const steps of withItemVaried([first, ...rest], smallerStep)) yield { steps };
 }
 
-function* smallerTexts(text: string): Generator<string> {
-  for (const characters of withoutRanges([...text])) yield characters.join("");
-  for (const { 0: word, index } of text.matchAll(/\p{L}{2,}/gu))
-    yield `${text.slice(0, index)}a${text.slice(index + word.length)}`;
-  for (const { 0: odd, index } of text.matchAll(/["\\]|[^ -~\n]/gu))
-    yield `${text.slice(0, index)}a${text.slice(index + odd.length)}`;
-}
-
 function* smallerArguments(call: Call): Generator<Call> {
   const { args } = call;
   if (args.length > 0) yield { ...call, args: args.slice(0, -1) };
@@ -60,7 +53,7 @@ function* smallerArguments(call: Call): Generator<Call> {
 function* smallerValues(value: Expression): Generator<Expression> {
   const tied = unlinked(value);
   if (tied) yield tied.literal;
-  if (typeof value === "string") yield* smallerTexts(value);
+  if (typeof value === "string") yield* simplerTexts(value);
   else if (typeof value === "number") {
     const rounder = [0, 1, -1, Number(value.toPrecision(1)), Math.trunc(value), Math.trunc(value / 10)];
     yield* rounder.filter((number) => !Object.is(number, -0) && String(number).length < String(value).length);
@@ -77,11 +70,5 @@ function* smallerValues(value: Expression): Generator<Expression> {
       const isFree = key.length > 1 && value.entries.every(([other]) => other !== "a");
       if (isFree) yield { entries: value.entries.with(at, ["a", member]) };
     }
-  }
-}
-
-function* withoutRanges<Item>(items: readonly Item[]): Generator<Item[]> {
-  for (let size = items.length; size > 0; size = size > 4 ? Math.ceil(size / 2) : size - 1) {
-    for (let start = 0; start < items.length; start += size > 3 ? size : 1) yield items.toSpliced(start, size);
   }
 }

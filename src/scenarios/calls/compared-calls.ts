@@ -1,0 +1,207 @@
+// Calls as a scenario of the search: each runs on both sides, and the goal is a difference.
+
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { isWordedByEngine } from "../../languages/javascript/calls/engine-errors.js";
+import { type Expression, isName, partsOf } from "../../languages/javascript/calls/expression.js";
+import type { CallResult } from "../../languages/javascript/calls/protocol.js";
+import { placeOf, RAN, TRUE } from "../../languages/javascript/calls/trace/sites.js";
+import { CallEditor, type CallTrial, reachOfCall } from "../../languages/javascript/inputs/call-editor.js";
+import { Contract, functionOf, isValue } from "../../languages/javascript/inputs/contract.js";
+import { Random } from "../../search/random.js";
+import { Search, type Searchable } from "../../search/search.js";
+import type { Candidate } from "../../search/shrink.js";
+import type { Finding, Sides } from "../target.js";
+import { aimAt } from "./aim.js";
+import { cleanersOf } from "./cleaners.js";
+import { type Cleaners, type Comparison, compareResults } from "./compare.js";
+import { confirm } from "./confirm.js";
+import { LONGEST_RESULT } from "./step-limits.js";
+import type { CallsSubject } from "./subject.js";
+import { Tally } from "./tally.js";
+import { type Answered, Workers } from "./workers.js";
+
+export interface ComparedTrial extends CallTrial {
+  /** A confirmed one has it. */
+  finding?: Finding;
+}
+
+const BATCH = 400;
+/** Of each symptom. Learning a suspect's path costs another run. */
+const SUSPECTS_PER_BATCH = 12;
+const MOST_SHRUNK = 40;
+const SHRINKING = { rounds: 100, atOnce: 16 };
+
+export class ComparedCalls extends CallEditor implements Searchable<ComparedTrial> {
+  readonly search: Search<ComparedTrial> = new Search(this, this.random);
+  readonly tally = new Tally();
+  readonly workers: Workers;
+  readonly #cleaners: Cleaners;
+  /** The functions that have an example. */
+  readonly #exemplified: Set<string>;
+  /** The features of the new side's changed code. */
+  #aimed = new Set<number>();
+  /** The batch that the workers have. */
+  #running: Promise<Answered> | undefined;
+
+  constructor(
+    readonly sides: Sides,
+    readonly subject: CallsSubject,
+    seed: number,
+  ) {
+    super(contractOf(subject), new Random(seed));
+    const { scope, spec, packages, examples } = subject;
+    this.workers = new Workers([
+      sides.old.host(scope, spec, { trace: { packages: packages.old } }),
+      sides.now.host(scope, spec, { trace: { packages: packages.now } }),
+    ]);
+    this.#cleaners = cleanersOf(sides, spec);
+    this.#exemplified = new Set(examples.filter((call) => !isValue(call)).map(functionOf));
+  }
+
+  async start(calls: Record<"examples" | "remembered" | "guesses" | "alone", Expression[]>): Promise<void> {
+    const { search, workers } = this;
+    const examples = await workers.start(calls.examples);
+    this.#aim();
+    search.learn(await this.#trialsOf(examples, { areExamples: true }), { areExamples: true });
+    search.learn(await this.#trialsOf(await workers.search(calls.remembered), { mostSuspects: Infinity }));
+    search.learn(await this.#trialsOf(await workers.search(calls.guesses, { isDispensable: true })));
+    for (const call of calls.alone) {
+      const alone = await workers.compare([call]);
+      workers.restart();
+      search.learn(await this.#trialsOf(alone));
+    }
+  }
+
+  hasRoom({ length }: readonly Expression[]): boolean {
+    return length < BATCH;
+  }
+
+  /** The workers run this batch while the search reads the last one and makes the next. */
+  async run(batch: readonly Expression[]): Promise<ComparedTrial[]> {
+    const last = await this.#running;
+    const trials = last ? await this.#trialsOf(last) : [];
+    const calls = last?.disturbed ? batch.filter((call) => !this.search.pool.isDropped(functionOf(call))) : batch;
+    this.#running = calls.length > 0 ? this.workers.search(calls, { isDispensable: true }) : undefined;
+    // Its failure is met when it is waited for, unless the run has ended for another reason.
+    this.#running?.catch(() => {});
+    // The batch must be on its way before the search takes the thread.
+    await nextTurn();
+    return trials;
+  }
+
+  shortlist(suspects: ComparedTrial[]): ComparedTrial[][] {
+    return suspects.slice(0, MOST_SHRUNK).map((suspect) => [suspect]);
+  }
+
+  effortFor(): typeof SHRINKING {
+    return SHRINKING;
+  }
+
+  async retry(candidates: readonly Candidate<ComparedTrial>[]): Promise<(ComparedTrial | undefined)[]> {
+    const { calls, results } = await this.workers.compare(
+      candidates.map(({ input }) => input),
+      [...this.#aimed],
+    );
+    return calls.map((call, at) => {
+      const [old, now] = [results[0][at] as CallResult, results[1][at] as CallResult];
+      const suspects = this.#suspectsOf(call, this.#compare(call, old, now));
+      const same = suspects.find(({ symptoms }) => symptoms[0] === candidates[at]?.suspect.symptoms[0]);
+      return same && withPath(same, now.features ?? []);
+    });
+  }
+
+  async confirm(suspects: readonly ComparedTrial[]): Promise<(ComparedTrial | undefined)[]> {
+    const confirmed = [];
+    for (const suspect of suspects) {
+      const finding = await confirm(suspect, this.sides, this.subject, this.#cleaners);
+      confirmed.push(finding && { ...suspect, finding });
+    }
+    return confirmed;
+  }
+
+  #aim(): void {
+    const [oldHost, newHost] = this.workers.hosts;
+    const [old, now] = [[...oldHost.traced.values()], [...newHost.traced.values()]];
+    const aimed = aimAt(now, old);
+    for (const { file, isChangedAt } of [...aimed, ...aimAt(old, now)]) this.vocabulary.add(file.literals, isChangedAt);
+    // How often a statement ran tells no two faults apart.
+    const isTelling = ({ fileKey, site, outcome }: ReturnType<typeof placeOf>): boolean =>
+      outcome === RAN || (outcome === TRUE && newHost.traced.get(fileKey)?.sites[site]?.[0] === "condition");
+    this.#aimed = new Set(aimed.flatMap(({ features }) => features).filter((feature) => isTelling(placeOf(feature))));
+  }
+
+  /** The workers must be free. */
+  async #trialsOf(
+    { calls, results: [olds, nows], disturbed }: Answered,
+    { areExamples = false, mostSuspects = SUSPECTS_PER_BATCH } = {},
+  ): Promise<ComparedTrial[]> {
+    const [parents, suspects]: [ComparedTrial[], ComparedTrial[]] = [[], []];
+    for (const name of disturbed ? await this.workers.culpritsIn(calls, disturbed) : []) this.search.dropFamily(name);
+    for (const [at, call] of calls.entries()) {
+      const [old, now] = [olds[at] as CallResult, nows[at] as CallResult];
+      const comparison = this.#compare(call, old, now);
+      if (comparison.verdict === "cut-off") continue;
+      const isTelling = areExamples || Boolean(old.features ?? now.features);
+      this.tally.count(call, comparison, [old, now], isTelling);
+      if (comparison.verdict === "differs") suspects.push(...this.#suspectsOf(call, comparison));
+      if (isTelling) parents.push(this.#parentOf(call, old, now, areExamples));
+    }
+    const chosen = this.search.suspects.simplestOf(suspects, mostSuspects);
+    const paths = await this.workers.featuresOf(
+      chosen.map(({ input }) => input),
+      [...this.#aimed],
+    );
+    return [...parents, ...chosen.map((suspect, at) => withPath(suspect, paths[at] ?? []))];
+  }
+
+  /** A guess on which the old code fails in the engine's words was of the wrong type, and is as good as not made. */
+  #compare(call: Expression, old: CallResult, now: CallResult): Comparison {
+    const isWrongGuess = isWordedByEngine(old.text ?? "") && this.contract.isGuessed(call);
+    const comparison: Comparison = isWrongGuess ? { verdict: "cut-off" } : compareResults(old, now, this.#cleaners);
+    const isLeftToCallers =
+      comparison.verdict === "differs" && this.subject.withCallers.includes(partsOf(call).find(isName)?.name ?? "");
+    return isLeftToCallers ? { verdict: "cut-off" } : comparison;
+  }
+
+  /** One for each symptom, since each is shrunk on its own. */
+  #suspectsOf(input: Expression, comparison: Comparison): ComparedTrial[] {
+    if (comparison.verdict !== "differs") return [];
+    const isOutOfContract = !this.contract.allows(input);
+    return comparison.kinds.map((kind) => ({ input, symptoms: [kind], isOutOfContract }));
+  }
+
+  #parentOf(input: Expression, old: CallResult, now: CallResult, isExample: boolean): ComparedTrial {
+    // The sides number their sites alike, so the old one's features are set apart.
+    const features = [...(now.features ?? []), ...(old.features ?? []).map((feature) => -feature)];
+    const result = {
+      ...(now.problem ? now : old),
+      features,
+      // A method that has gone, or has other parameters now, may have changed along with its callers.
+      methods: (old.methods ?? []).filter(({ name, parameters }) =>
+        now.methods?.some((other) => other.name === name && other.parameters.length === parameters.length),
+      ),
+      operands: [...(now.operands ?? []), ...(old.operands ?? [])],
+    };
+    const changed = features.filter((feature) => this.#aimed.has(feature));
+    // Guesses at a package's inner classes would otherwise crowd out the functions that people call.
+    const isCalled = changed.length > 0 || this.#exemplified.size === 0 || this.#exemplified.has(functionOf(input));
+    const isWorthVarying = isExample || (isCalled && (result.text?.length ?? 0) <= LONGEST_RESULT);
+    const reach = isWorthVarying ? reachOfCall(input, result, { changed, isExample }) : undefined;
+    return { input, symptoms: [], result, reach };
+  }
+}
+
+function contractOf({ examples, alone, guesses, untyped }: CallsSubject): Contract {
+  const isTyped = (call: Expression): boolean => !untyped.includes(functionOf(call));
+  return new Contract(
+    [...examples, ...alone, ...guesses.filter(isTyped)],
+    guesses.filter((call) => !isTyped(call)),
+  );
+}
+
+/** `features` are those of the changed code. Where a call ran none of it, its function stands for its way. */
+function withPath(suspect: ComparedTrial, features: readonly number[]): ComparedTrial {
+  // Where a call was stopped says little, and each hang takes seconds to confirm.
+  if (suspect.symptoms.includes("hangs")) return suspect;
+  return { ...suspect, path: features.length > 0 ? features : [functionOf(suspect.input)] };
+}

@@ -1,0 +1,19 @@
+import type { Expression } from "../../languages/javascript/calls/expression.js";
+import type { CallScope } from "../../languages/javascript/calls/protocol.js";
+import type { CallsSpec } from "../../manifest/schema.js";
+
+/** The functions of one scope, and the calls from which their search starts. */
+export interface CallsSubject {
+  scope: CallScope;
+  spec: CallsSpec | undefined;
+  /** Calls that people wrote or that were captured, and calls that were made up from declarations. */
+  examples: Expression[];
+  guesses: Expression[];
+  alone: Expression[];
+  /** The imports that may have changed along with their callers, by their local names. */
+  withCallers: string[];
+  /** The functions whose declarations have no types. */
+  untyped: string[];
+  /** On each side, the folders of the dependencies whose versions differ. */
+  packages: { old: string[]; now: string[] };
+}
