@@ -43,7 +43,11 @@ export class SearchTree {
   }
 
   /** Confined in every way, whatever the probe says. `spec` gives the variables and the way to write values. */
-  host(scope: CallScope, spec: CallsSpec | undefined, more: Partial<HostOptions> = {}): CallHost {
+  host(
+    scope: CallScope,
+    spec: CallsSpec | undefined,
+    { isPublicOnly = this.isPublicOnly, ...more }: Partial<HostOptions> & { isPublicOnly?: boolean } = {},
+  ): CallHost {
     const { root, top, signal } = this;
     const host = new CallHost({
       ...{ root, top, scope, signal, timeout: CALL_SECONDS, loadTimeout: LOAD_SECONDS },
@@ -55,7 +59,7 @@ export class SearchTree {
         sortKeys: spec?.sortKeys,
         scrub: spec?.scrub,
         serializers: this.manifest.values.serializers,
-        isPublicOnly: this.isPublicOnly,
+        isPublicOnly,
       },
       ...more,
     });

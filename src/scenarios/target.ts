@@ -41,6 +41,8 @@ export interface Target {
   finish(isLate: () => boolean): Promise<{ findings: Finding[]; notes: string[] }>;
   /** Repeats inputs that were compared, on a side whose changed source now has counters. */
   witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]>;
+  /** Those of the inputs that could be recorded beside the probe's own. Without it, all could. */
+  recordable?(inputs: readonly string[], root: string): Promise<string[]>;
   /** Adds these inputs to the probe's calls or cases in the user's project, and gives the files that it wrote. */
   save(inputs: readonly string[], root: string): string[];
 }

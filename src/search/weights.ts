@@ -38,3 +38,6 @@ export const SHARES = {
   // A command reports no comparisons, so the numbers in its source stand in for them.
   towardNumber: 0.4,
 };
+
+/** A result of this many characters costs about as much to write down as the rest of a call does. */
+export const RESULT_SIZES = { ordinary: 500, leastShare: 0.01 };

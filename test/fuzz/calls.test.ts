@@ -46,6 +46,22 @@ test("a finding is shrunk, tried first the next time, reported and saved", async
   expect(repo.read("vise.toml")).toContain('calls = "probes/api.calls.js"');
 });
 
+test("a finding that the file's own calls would disturb is not saved", async () => {
+  const repo = project({
+    "vise.toml": '[vise]\nversion = 1\n\n[[probe]]\nid = "api"\ncalls = "api.calls.js"\n',
+    "api.calls.js": 'import { fee } from "./shop.mjs";\n\nfee(20);\n',
+    "shop.mjs": `let last = 0;
+      export function fee(total) { last = total; return total > 99 ? 0 : 5; }
+      export function status() { return { last, version: 1 }; }`,
+  });
+  repo.replace("shop.mjs", "> 99", ">= 99");
+  repo.replace("shop.mjs", "version: 1", "version: 2");
+  const { differences, next } = await fuzzer(repo)("--runs 500 --save");
+  expect(inputsOf(differences).sort()).toEqual(["fee(99)", "status()"]);
+  expect(next.detail).toContain("left out 1 call");
+  expect(repo.read("api.calls.js")).toMatch(/fee\(20\);\s*fee\(99\);\n$/);
+});
+
 test("the clock, random numbers, a cache, a setter and renamed variables raise no alarm", async () => {
   const source = `const cache = new Map(); let unit = "kg";
     export const setUnit = (name) => { unit = name; };

@@ -45,7 +45,7 @@ export class Screen {
     const { leftOut } = this;
     const writable = candidates.filter((call) => printExpression(call).length <= LONGEST_CALL);
     leftOut.unwritable += candidates.length - writable.length;
-    const { kept, unsteady } = await siftIndependent(this.host, [...writable, ...settled]);
+    const { kept, unsteady } = await siftIndependent(this.host, writable, settled);
     leftOut.unsteady += unsteady;
     return writable.filter((call) => {
       const result = kept.get(call);

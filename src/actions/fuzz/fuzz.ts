@@ -156,7 +156,7 @@ async function fuzzIn(
     [...searched.found].map(([target, all]) => [target, all.filter(({ isInContract }) => isInContract || strict)]),
   );
   if (!options.save || [...red.values()].every(({ length }) => length === 0)) return reply;
-  return { ...reply, next: saveFindings(project.root, manifest, red, { commit, setup: sides.setups.new }) };
+  return { ...reply, next: await saveFindings(project.root, manifest, red, { commit, setup: sides.setups.new }) };
 }
 
 /** Calls and commands try far more inputs in a second, but reach less of an application than its tests do. */

@@ -8,42 +8,44 @@ import { MANIFEST } from "../../model/paths.js";
 import type { Next } from "../../reply/envelope.js";
 import { probeForSaved } from "../../scenarios/commands/stdin-probe.js";
 import type { Finding, Target } from "../../scenarios/target.js";
-import { listOf } from "../../text/phrases.js";
+import { countOf, listOf } from "../../text/phrases.js";
 import { writeWithFolders } from "../../util/files.js";
 import { appendTable, callsTable, entryText, setupTable, tomlString } from "../add/draft.js";
 
 export const BARE_MANIFEST = "[vise]\nversion = 1\n";
 
 /** Adds findings to their probes, and declares one for those that no probe can take. */
-export function saveFindings(
+export async function saveFindings(
   root: string,
   manifest: Manifest,
   found: ReadonlyMap<Target, readonly Finding[]>,
   { commit, setup }: { commit: string; setup: CommandSpec | undefined },
-): Next {
+): Promise<Next> {
   const files: string[] = [];
+  let leftOut = 0;
   for (const [target, findings] of found) {
-    if (findings.length === 0) continue;
+    const all = findings.map(({ input }) => input);
+    const inputs = all.length > 0 && target.recordable ? await target.recordable(all, root) : all;
+    leftOut += all.length - inputs.length;
+    if (inputs.length === 0) continue;
     const isUndeclared = findings.some(({ probe }) => probe === undefined);
     if (isUndeclared && [...manifest.probe, ...manifest.metric].some(({ id }) => id === DEFAULT_CALLS_ID))
       throw taken(DEFAULT_CALLS_ID, "make a calls file with `vise capture ID`, then save again");
     const command = missingCommand(manifest, findings[0]?.probe);
-    files.push(
-      ...target.save(
-        findings.map(({ input }) => input),
-        root,
-      ),
-    );
+    files.push(...target.save(inputs, root));
     if (command) appendTable(root, MANIFEST, commandTable(command));
     if (!isUndeclared) continue;
     if (!existsSync(join(root, MANIFEST))) writeWithFolders(join(root, MANIFEST), BARE_MANIFEST);
     if (setup && !manifest.setup) appendTable(root, MANIFEST, setupTable(setup));
     appendTable(root, MANIFEST, callsTable(DEFAULT_CALLS_ID, target.name));
   }
-  return {
-    action: "revert",
-    detail: `saved in ${listOf(files)}; the operator freezes the old results with \`vise record --new --at ${commit.slice(0, 12)}\``,
-  };
+  const details = [
+    leftOut > 0 && `left out ${countOf(leftOut, "call")} whose result depends on the order of calls`,
+    files.length > 0
+      ? `saved in ${listOf(files)}; the operator freezes the old results with \`vise record --new --at ${commit.slice(0, 12)}\``
+      : "nothing was saved, so undo the change or write a test for it",
+  ];
+  return { action: "revert", detail: details.filter(Boolean).join("; ") };
 }
 
 /** The probe that must be declared before the findings of this one can be recorded. */

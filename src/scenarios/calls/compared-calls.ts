@@ -15,6 +15,7 @@ import { aimAt } from "./aim.js";
 import { cleanersOf } from "./cleaners.js";
 import { type Cleaners, type Comparison, compareResults } from "./compare.js";
 import { confirm } from "./confirm.js";
+import { ResultSizes } from "./result-sizes.js";
 import { LONGEST_RESULT } from "./step-limits.js";
 import type { CallsSubject } from "./subject.js";
 import { Tally } from "./tally.js";
@@ -36,6 +37,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   readonly tally = new Tally();
   readonly workers: Workers;
   readonly #cleaners: Cleaners;
+  readonly #sizes = new ResultSizes();
   /** The functions that have an example. */
   readonly #exemplified: Set<string>;
   /** The features of the new side's changed code. */
@@ -70,6 +72,11 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
       workers.restart();
       search.learn(await this.#trialsOf(alone));
     }
+  }
+
+  override edit(parent: ComparedTrial): Expression | undefined {
+    const call = super.edit(parent);
+    return call !== undefined && this.random.chance(this.#sizes.shareFor(call)) ? call : undefined;
   }
 
   hasRoom({ length }: readonly Expression[]): boolean {
@@ -139,6 +146,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     for (const name of disturbed ? await this.workers.culpritsIn(calls, disturbed) : []) this.search.dropFamily(name);
     for (const [at, call] of calls.entries()) {
       const [old, now] = [olds[at] as CallResult, nows[at] as CallResult];
+      this.#sizes.note(call, old.text?.length ?? 0);
       const comparison = this.#compare(call, old, now);
       if (comparison.verdict === "cut-off") continue;
       const isTelling = areExamples || Boolean(old.features ?? now.features);

@@ -17,8 +17,14 @@ export interface Sifted {
 
 const MOST_SEARCHES = 6;
 
-/** It runs them as a recording will. A call with a problem is kept, with that as its result. */
-export async function siftIndependent(host: CallHost, all: readonly Expression[]): Promise<Sifted> {
+/** It runs them as a recording will, beside those that are `settled`. A call with a problem is kept, with that as its result. */
+export async function siftIndependent(
+  host: CallHost,
+  candidates: readonly Expression[],
+  settled: readonly Expression[],
+): Promise<Sifted> {
+  const all = [...candidates, ...settled];
+  const staying = new Set(settled);
   const afresh = (calls: readonly Expression[]): Promise<CallResult[]> => {
     host.restart();
     return host.run(calls);
@@ -44,10 +50,13 @@ export async function siftIndependent(host: CallHost, all: readonly Expression[]
     const controls = await Controls.from(host, round < MOST_SEARCHES ? [victim] : []);
     const order = controls.victimIn([results.get(victim) as CallResult]) === undefined ? reversed : calls;
     const [found] = await controls.interferenceIn(order.slice(0, order.indexOf(victim)));
-    const interfering = found?.culprit === found?.victim ? undefined : found?.culprit;
+    const culprits = found?.culprit === found?.victim ? [] : calls.filter((call) => functionOf(call) === found?.culprit);
+    // Settled calls are recorded whatever is left out here, so a new call that they disturb has to go itself.
+    const isVictimDropped = !staying.has(victim) && culprits.some((call) => staying.has(call));
+    const blamed = new Set(isVictimDropped ? [] : culprits.filter((call) => !staying.has(call)));
     const isUnsteady = (call: Expression): boolean =>
       differing.has(call) && (round >= MOST_SEARCHES || functionOf(call) === functionOf(victim));
-    calls = calls.filter((call) => (interfering === undefined ? !isUnsteady(call) : functionOf(call) !== interfering));
+    calls = calls.filter((call) => (blamed.size > 0 ? !blamed.has(call) : !isUnsteady(call)));
   }
 }
 

@@ -18,6 +18,7 @@ import type { WatchedFile } from "../../languages/javascript/protocol.js";
 import { digestOf } from "../../util/hash.js";
 import type { Sides, Target } from "../target.js";
 import { ComparedCalls } from "./compared-calls.js";
+import { siftIndependent } from "./independent.js";
 import type { CallsSubject } from "./subject.js";
 
 export class CallsTarget implements Target {
@@ -91,12 +92,20 @@ export class CallsTarget implements Target {
     }
   }
 
+  /** A finding was confirmed alone, but a recording runs it among the other calls of its file. */
+  async recordable(inputs: readonly string[], root: string): Promise<string[]> {
+    const { scope, spec } = this.subject;
+    const settled = this.#read(readCallsText(root, scope.file) ?? "");
+    const known = new Set(settled.map((call) => printExpression(call)));
+    const calls = new Map(inputs.map((input) => [input, known.has(input) ? [] : this.#read(input)]));
+    const host = this.sides.old.host(scope, spec, { isPublicOnly: false });
+    const { kept } = await siftIndependent(host, [...calls.values()].flat(), settled).finally(() => host.close());
+    return inputs.filter((input) => calls.get(input)?.every((call) => kept.has(call)));
+  }
+
   save(inputs: readonly string[], root: string): string[] {
     const { scope } = this.subject;
-    const text = readCallsText(root, scope.file);
-    const known = new Set(
-      parseCallsFile(scope.file, text ?? "").calls.map(({ expression }) => printExpression(expression)),
-    );
+    const known = new Set(this.#read(readCallsText(root, scope.file) ?? "").map((call) => printExpression(call)));
     const calls = inputs.filter((input) => !known.has(input)).flatMap((input) => this.#read(input));
     if (calls.length > 0) appendCalls(root, scope, [calls]);
     return [scope.file];

@@ -48,10 +48,10 @@ export class CallEditor {
     if (forms.length > 1) this.#emptied.push(...forms);
   }
 
-  edit({ input, result }: CallTrial): Expression {
+  edit({ input, result }: CallTrial): Expression | undefined {
     const { random } = this;
     const operands = result?.operands ?? [];
-    if (this.#emptied.length > 0 && random.chance(SHARES.emptied)) return this.#emptied.shift() as Expression;
+    if (this.#emptied.length > 0 && random.chance(SHARES.emptied)) return this.#emptied.shift();
     if (isSteps(input) || (this.#sequences.continues(input) && random.chance(SHARES.sequence)))
       return this.#sequences.vary(input, operands);
     // A function that was returned does its work when it is called.
