@@ -50,7 +50,8 @@ export async function siftIndependent(
     const controls = await Controls.from(host, round < MOST_SEARCHES ? [victim] : []);
     const order = controls.victimIn([results.get(victim) as CallResult]) === undefined ? reversed : calls;
     const [found] = await controls.interferenceIn(order.slice(0, order.indexOf(victim)));
-    const culprits = found?.culprit === found?.victim ? [] : calls.filter((call) => functionOf(call) === found?.culprit);
+    const culprits =
+      found?.culprit === found?.victim ? [] : calls.filter((call) => functionOf(call) === found?.culprit);
     // Settled calls are recorded whatever is left out here, so a new call that they disturb has to go itself.
     const isVictimDropped = !staying.has(victim) && culprits.some((call) => staying.has(call));
     const blamed = new Set(isVictimDropped ? [] : culprits.filter((call) => !staying.has(call)));
