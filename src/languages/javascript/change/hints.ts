@@ -59,12 +59,13 @@ export class ChangeHints {
     const differing = modules.flatMap(({ paths }) =>
       onOneSide(...SIDE_NAMES.map((side) => labelsIn(sources[side].fileAt(paths[side])?.tokens ?? []))),
     );
-    for (const label of [...labelsIn(nearest), ...differing]) {
+    const functions = changed.flatMap(({ own }) => own.map(({ group }) => group));
+    for (const label of [...labelsIn(nearest), ...differing, ...functions]) {
       this.#labels.line.add(plainOf(label));
       for (const word of wordsOf(label)) this.#labels.words.add(word);
     }
     for (const label of labelsIn(tokens)) this.#labels.function.add(plainOf(label));
-    for (const word of changed.flatMap(({ own }) => own.flatMap(({ group }) => wordsOf(group)))) this.names.add(word);
+    for (const word of functions.flatMap(wordsOf)) this.names.add(word);
     const literals = literalsOf(this.#visits);
     this.options = [...new Set(literals.options.map(([name]) => name))];
     this.#numbers = literals.numbers.map(([number]) => number);

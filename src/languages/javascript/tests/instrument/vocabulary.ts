@@ -98,6 +98,12 @@ export class Vocabulary {
     return (node.type === "Identifier" && this.#namespaces.has(node.name)) || specifierOf(node) !== undefined;
   }
 
+  /** Whether this is the runner's own `test`, and not the project's function of that name. */
+  isRunners(name: string): boolean {
+    const module = this.#modules.get(name);
+    return /^(test|it)$/.test(name) && !this.#declared.has(name) && !(module && this.isProjects(module));
+  }
+
   kindOf(call: CallNode): CallKind {
     const names = namesIn(call);
     const [root = ""] = names;

@@ -8,6 +8,7 @@ import { literalEdits } from "./literal-edits.js";
 import { stepEdits } from "./step-edits.js";
 import type { TestFile } from "./test-body.js";
 import { valueEdits } from "./value-edits.js";
+import { WEIGHTS } from "./weights.js";
 
 /** `entered` are the calls of changed files' exports that the test on this line led to. */
 export function editsOf(
@@ -22,5 +23,10 @@ export function editsOf(
   const all = [...values, ...stepEdits(file, body, hints, values), ...directCalls(file, body, hints, entered)];
   // A long test should not crowd out the short ones, whose edits say more.
   const promise = Math.sqrt(all.reduce((sum, { weight }) => sum + weight, 0));
-  return all.length > 0 ? { promise, draw: (random) => random.weighted(all).draw(random) } : undefined;
+  const draw: EditSource["draw"] = (random) => {
+    const place = random.weighted(all);
+    place.weight *= WEIGHTS.keptAfterDraw;
+    return place.draw(random);
+  };
+  return all.length > 0 ? { promise, draw } : undefined;
 }

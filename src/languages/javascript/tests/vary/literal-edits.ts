@@ -70,18 +70,28 @@ class LiteralEditor {
       borrowable ??= this.#borrowableItems(visit, items);
       const at = random.below(items.length);
       const item = clip(oneLine(items[at] ?? ""), SHOWN);
-      const more = borrowable.length > 0 && random.chance(WEIGHTS.borrowedItems) && random.weighted(borrowable).code;
-      const [changed, told] = more
-        ? [random.pick([items.toSpliced(0, 0, more), [...items, more]]), `${clip(oneLine(more), 2 * SHOWN)} as well`]
-        : random.pick<[string[], string]>([
-            [[], `[] for ${shown(file, list)}`],
-            [items.toSpliced(at, 1), `${item} left out`],
-            [[...items, items[at] ?? ""], `${item} twice`],
-            items.length > 1
-              ? [items.toReversed(), `${shown(file, list)} reversed`]
-              : [[...items, ...items, ...items], `${item} three times`],
-          ]);
-      return { start: list.start ?? 0, end: list.end ?? 0, text: `[${changed.join(", ")}]`, told };
+      const edit = (changed: string[], told: string): Edit => ({
+        ...{ start: list.start ?? 0, end: list.end ?? 0, text: `[${changed.join(", ")}]` },
+        told,
+      });
+      const asWell = (more: string): Edit =>
+        edit(
+          random.pick([
+            [more, ...items],
+            [...items, more],
+          ]),
+          `${clip(oneLine(more), 2 * SHOWN)} as well`,
+        );
+      if (borrowable.length > 0 && random.chance(WEIGHTS.borrowedItems))
+        return asWell(random.weighted(borrowable).code);
+      if (random.chance(WEIGHTS.emptiedList)) return edit([], `[] for ${shown(file, list)}`);
+      const { type, value } = Object(list.elements[at]);
+      return random.pick([
+        edit(items.toSpliced(at, 1), `${item} left out`),
+        edit([...items, items[at] ?? ""], `${item} twice`),
+        ...(items.length > 1 ? [edit(items.toReversed(), `${shown(file, list)} reversed`)] : []),
+        ...(PLAIN_LITERAL.test(type) ? [asWell(otherLiteralFor(value, this.hints, random))] : []),
+      ]);
     };
   }
 

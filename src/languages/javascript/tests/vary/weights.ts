@@ -34,11 +34,15 @@ export const WEIGHTS = {
   directCalls: 12,
 
   // These are shares, from 0 to 1.
+  /** Of a place's weight. A test gets few runs, so the likeliest places must not take them all. */
+  keptAfterDraw: 0.8,
+  /** Code that is right for any number of items but none is a common slip. */
+  emptiedList: 0.4,
   addedOption: 0.5,
   /** What another test gives makes sense to the program, such as the name of a file that exists. */
   borrowedLiteral: 0.2,
   /** Two flags that are each tested alone are the usual gap. */
-  borrowedItems: 0.6,
+  borrowedItems: 0.5,
   /** The others stay, as `undefined`, which spreading and defaults treat apart. */
   droppedOption: 0.6,
   repeatedWithOtherValue: 0.5,

@@ -11,7 +11,14 @@ export function withVariations(file: TestFile, variations: readonly TitledVariat
     const at = body?.statement.node.end ?? 0;
     return body ? editAt(at, at, `;\n${copyOf(file, body, edits, title)}\n`) : [];
   });
-  return edited(file.text, 0, file.text.length, copies);
+  const skipped = [...file.tests.values()].flatMap((body) => skipping(file, body));
+  return edited(file.text, 0, file.text.length, [...skipped, ...copies]);
+}
+
+/** A test that only vise skips would still be compiled, and its hooks would run. */
+function skipping(file: TestFile, { call: { callee }, code }: TestBody): Edit[] {
+  if (callee.type !== "Identifier" || !file.words.isRunners(callee.name)) return [];
+  return [editAt(callee.end, callee.end, ".skip"), editAt(code.start, code.end, "() => {}")];
 }
 
 /** An edited fixture that throws must not take the other tests with it. */
