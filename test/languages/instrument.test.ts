@@ -4,17 +4,33 @@ import { readdirSync, readFileSync } from "node:fs";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { parseProgram } from "../../src/coverage/outline/syntax.js";
-import { SourceFile } from "../../src/languages/javascript/source/source-file.js";
+import { reportArguments } from "../../src/languages/javascript/change/exported-functions.js";
+import { reportOperands } from "../../src/languages/javascript/change/operands.js";
+import { SideSources } from "../../src/languages/javascript/change/side-sources.js";
 import { instrumentTest } from "../../src/languages/javascript/tests/instrument/index.js";
 
 const instrumented = (text, path = "a.js") =>
   instrumentTest({ path, text, key: "k", isTest: true, fileOf: () => undefined, respell: () => undefined });
 
-const counted = (text, path = "a.js") => SourceFile.of(path, text).counted(0, []);
+/** As if every line had changed. */
+function counted(text, path = "a.js") {
+  const sources = new SideSources("new", { graph: { files: [], textOf: () => text } });
+  const file = sources.fileAt(path);
+  sources.witness(file, 0);
+  reportArguments(sources, file);
+  reportOperands(
+    sources,
+    file,
+    text.split("\n").map((_, at) => ({ path, kind: "code", line: at + 1 })),
+  );
+  return sources.counted().get(path);
+}
 
 const second = (_, value) => value;
 const IDLE = {
-  ...Object.fromEntries(["enter", "leave", "step", "called", "ran", "named"].map((name) => [name, () => {}])),
+  ...Object.fromEntries(
+    ["enter", "leave", "step", "called", "ran", "named", "entered", "operand"].map((name) => [name, () => {}]),
+  ),
   ...Object.fromEntries(
     ["group", "test", "hook", "callee", "args", "returned", "awaited", "value"].map((name) => [name, second]),
   ),
@@ -33,6 +49,11 @@ test.for([
   "function g() {\nconst f = () => 1\nf()\nf()\nreturn 2 }\nreturn g()",
   "let n = 0\nconst f = () => n++\nf()\nf()\nif (n) f()\nelse f()\nouter: for (;;) { for (const a of [1]) break outer }\nreturn n",
   "return (function () { 'use strict'; return [this, [...arguments].map(() => arguments.length)]; })(1, 2);",
+  "const a = 0\nconst b = a || 2, c = b\nif (b) return [c, a ? b : c && b]\nreturn a",
+  "let sum = 0; for (const { n = sum } of [{}, { n: 2 }]) sum += n; for (let i = 0; i < 2; i++) sum += i; return sum;",
+  "const o = { late: 1, early: 2 }; const x = o.late; const late = x; class K { late = late; } return new K().late;",
+  "let n; do { n = (n ?? 0) + 1; } while (n < 3); switch (n) { case n: { const m = n; return m; } }",
+  "let reads = 0; const o = { get a() { return ++reads; } }; const f = (p, q = p) => p.a + q.a; return [f(o), reads];",
 ])("%s", async (body) => {
   const plain = `globalThis.result = test("a", async () => {\n${body}\n});`;
   const resultOf = async (code) => {

@@ -15,6 +15,9 @@ export const EXAMPLES_SUFFIX = ".calls";
 /** Each line of such a log is a place in a test and the `PlainData` that was there. */
 export const NAMED_VALUES_SUFFIX = ".values";
 
+/** Each line of such a log is a test's id and, as text, a value that a changed line worked on. */
+export const OPERANDS_SUFFIX = ".operands";
+
 export const ENTERED_SUFFIX = ".entered";
 
 /** A call of a changed file's export, to which a test has led. */
@@ -77,7 +80,7 @@ export interface JavaScriptPlan extends RunPlan {
   watched: readonly WatchedFile[];
   /** Whether to write down the calls that the tests make. */
   wantsExamples: boolean;
-  /** Whether to write down the values that they pass on by name, and those that reach a changed file's exports. */
+  /** Whether to write down the values that they pass on by name, and those that reach the changed code. */
   wantsValues: boolean;
 }
 

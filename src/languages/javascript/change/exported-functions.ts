@@ -2,7 +2,7 @@
 
 import type { Function as FunctionNode, Node } from "@babel/types";
 import { isFunction, type Visit } from "../../../coverage/outline/syntax.js";
-import { apiIn, counting } from "../source/counters.js";
+import { apiIn } from "../source/counters.js";
 import { EVERYTHING } from "../source/outline.js";
 import type { SourceFile, Token } from "../source/source-file.js";
 import type { SideSources } from "./side-sources.js";
@@ -35,7 +35,7 @@ export function reportArguments(sources: SideSources, file: SourceFile): void {
   for (const { name, token, node } of exportedFunctions(file)) {
     const given = argumentsOf(node);
     const report = `${api}&&${api}.entered(${JSON.stringify(file.path)},${JSON.stringify(name)},${given})`;
-    if (given) sources.add(file, (insertions) => counting(token.visit as Visit)?.(insertions, report));
+    if (given && token.counter !== undefined) sources.report(file, token.counter, report);
   }
 }
 

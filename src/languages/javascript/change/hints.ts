@@ -18,7 +18,7 @@ import type { JavaScriptChange } from "./index.js";
 /** 10 sorts before 2 as text. */
 const FORGOTTEN_NUMBERS = [0, 0, 0, 1, 2, -1, 0.5, 10];
 /** The shares of new texts that come from each source. The rest are varied at random. */
-const TEXTS = { changedEdge: 0.6, empty: 0.15, edge: 0.4, literal: 0.15 };
+const TEXTS = { empty: 0.15, changedEdge: 0.65, edge: 0.4, literal: 0.15 };
 /** Lines this near to a changed one count as changed, where no function is around them. */
 const NEAR_LINES = 3;
 
@@ -33,7 +33,7 @@ export class ChangeHints {
   readonly #strings: string[];
   /** The names and strings of the changed lines and of the functions around them, and the words in those of the lines. */
   readonly #labels = { line: new Set<string>(), function: new Set<string>(), words: new Set<string>() };
-  /** Of what the changed functions call, and of what only one side calls. */
+  /** Of what the changed functions call, and of what the changed lines do. What only one side calls counts most. */
   readonly #edges: Edge[];
   readonly #changedEdges: Edge[];
   readonly #vocabularies = new WeakMap<Random, Vocabulary>();
@@ -71,7 +71,7 @@ export class ChangeHints {
     this.#numbers = literals.numbers.map(([number]) => number);
     this.#strings = literals.strings.map(([text]) => text);
     this.#edges = edgesOfCalls(labelsIn(tokens));
-    this.#changedEdges = edgesOfCalls(differing);
+    this.#changedEdges = [differing, differing, labelsIn(nearest)].flatMap(edgesOfCalls);
   }
 
   /** How near to the change the code names one of these. */
@@ -110,9 +110,10 @@ export class ChangeHints {
     // Another path mostly finds no route, so only what follows it is varied.
     const [, path = "", rest = text] = /^((?:https?:\/)?\/.*[/=])([^/=]*)$/.exec(text) ?? [];
     const number = /^-?\d+(\.\d+)?$/.test(rest) ? Number(rest) : undefined;
+    if (random.chance(TEXTS.empty)) return path;
     if (this.#changedEdges.length > 0 && random.chance(TEXTS.changedEdge))
       return path + random.pick(this.#changedEdges)(rest);
-    if (random.chance(TEXTS.empty)) return path;
+
     if (this.#edges.length > 0 && random.chance(TEXTS.edge)) return path + random.pick(this.#edges)(rest);
     if (number !== undefined) return path + this.numberFor(number, random);
     const lengths = this.#numbers.filter((each) => Number.isInteger(each) && each > 1 && each < 10_000);

@@ -13,6 +13,7 @@ import { isSource } from "../source/scripts.js";
 import type { TestFiles } from "../tests/test-files.js";
 import { dependencyPlaces } from "./dependency-places.js";
 import { reportArguments } from "./exported-functions.js";
+import { reportOperands } from "./operands.js";
 import { manifestPlaces } from "./package-places.js";
 import { programFiles } from "./program-files.js";
 import { SideSources } from "./side-sources.js";
@@ -55,6 +56,9 @@ export class JavaScriptChange {
     for (const side of SIDE_NAMES)
       for (const file of this.modules.flatMap(({ paths }) => sources[side].fileAt(paths[side]) ?? []))
         reportArguments(sources[side], file);
+    // The old side's runs are kept, so its text must not depend on which lines have changed.
+    for (const file of this.modules.flatMap(({ paths }) => sources.new.fileAt(paths.new) ?? []))
+      reportOperands(sources.new, file, this.places);
     this.counted = onBoth((side) => sources[side].counted());
   }
 

@@ -13,6 +13,12 @@ import type { TestFiles } from "../tests/test-files.js";
 
 type Addition = (insertions: Insertions) => void;
 
+interface Counted {
+  first: number;
+  additions: Addition[];
+  reports: Map<number, string[]>;
+}
+
 /** A string, or a part of a path in one. */
 const NAME_IN_STRING = /(?<=["'`/])[\w.-]+(?=["'`/?])/g;
 
@@ -21,7 +27,7 @@ export class SideSources {
   /** The source files that are no part of the tests. */
   readonly program: string[];
   readonly #files = new Map<string, SourceFile | undefined>();
-  readonly #counted = new Map<SourceFile, { first: number; additions: Addition[] }>();
+  readonly #counted = new Map<SourceFile, Counted>();
   #importers: Map<string, string[]> | undefined;
   #names: Set<string> | undefined;
   #counters = 0;
@@ -72,15 +78,24 @@ export class SideSources {
     this.#entryOf(file).additions.push(addition);
   }
 
+  /** The expression runs whenever this counter does. */
+  report(file: SourceFile, counter: number, expression: string): void {
+    const { reports } = this.#entryOf(file);
+    if (!reports.get(counter)?.includes(expression)) append(reports, counter, expression);
+  }
+
   /** The text of each file that has a witness, by its path. */
   counted(): Map<string, string> {
     return new Map(
-      [...this.#counted].map(([file, { first, additions }]) => [file.path, file.counted(first, additions)]),
+      [...this.#counted].map(([file, { first, additions, reports }]) => [
+        file.path,
+        file.counted(first, additions, reports),
+      ]),
     );
   }
 
-  #entryOf(file: SourceFile): { first: number; additions: Addition[] } {
-    const entry = this.#counted.get(file) ?? { first: this.#counters, additions: [] };
+  #entryOf(file: SourceFile): Counted {
+    const entry = this.#counted.get(file) ?? { first: this.#counters, additions: [], reports: new Map() };
     if (!this.#counted.has(file)) this.#counters += file.counters;
     this.#counted.set(file, entry);
     return entry;

@@ -7,6 +7,7 @@ import { noteEntered } from "./entered.js";
 import { noteImports } from "./examples.js";
 import { beginLoading, endLoading, step } from "./lifecycle.js";
 import { noteNamedValue } from "./named-values.js";
+import { noteOperand } from "./operands.js";
 import { tick } from "./pins/clock.js";
 import { plan, siteAt } from "./plan.js";
 import { ran, read } from "./reach.js";
@@ -25,6 +26,7 @@ export function readEntry(witness: string): void {
 export const api = {
   ran,
   entered: noteEntered,
+  operand: noteOperand,
   watch: (table: unknown, entries: WatchedEntry[]): unknown => watchTable(table, entries, readEntry),
 
   enter(id: string, realm: Realm): void {

@@ -22,6 +22,7 @@ function report(witness: number | string): void {
 offer(globalThis, {
   ran: report,
   entered: () => {},
+  operand: () => {},
   watch: (table: unknown, entries: WatchedEntry[]) => watchTable(table, entries, report),
 });
 watchReads(top, watched, report);

@@ -46,7 +46,7 @@ export class SourceFile {
   /** The variables of the top level, by their names. */
   readonly topLevel = new Map<string, Variable>();
   readonly #uses = new Map<Variable, Token[]>();
-  readonly #counters: ((insertions: Insertions, number: number) => void)[] = [];
+  readonly #counters: ((insertions: Insertions, number: number, reports: readonly string[]) => void)[] = [];
 
   /** Undefined where it does not parse. */
   static of(path: string, text: string): SourceFile | undefined {
@@ -87,10 +87,14 @@ export class SourceFile {
     return this.tokens.slice(at + 1, at + 1 + token.parts);
   }
 
-  /** The source with its counters, which are numbered from `first`. */
-  counted(first: number, additions: readonly ((insertions: Insertions) => void)[]): string {
+  /** The source with its counters, which are numbered from `first`. `reports` are expressions that run with a counter. */
+  counted(
+    first: number,
+    additions: readonly ((insertions: Insertions) => void)[],
+    reports: ReadonlyMap<number, readonly string[]>,
+  ): string {
     const insertions = new Insertions();
-    for (const [at, put] of this.#counters.entries()) put(insertions, first + at);
+    for (const [at, put] of this.#counters.entries()) put(insertions, first + at, reports.get(at) ?? []);
     for (const addition of additions) addition(insertions);
     return insertions.applyTo(this.text);
   }
@@ -158,7 +162,8 @@ export class SourceFile {
   }
 
   #add(put: PutCounter, hit: (number: number) => string): number {
-    return this.#counters.push((insertions, number) => put(insertions, hit(number))) - 1;
+    this.#counters.push((insertions, number, reports) => put(insertions, [hit(number), ...reports].join()));
+    return this.#counters.length - 1;
   }
 }
 

@@ -3,22 +3,29 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { append } from "../../../util/lists.js";
-import { ENTERED_SUFFIX, type Entered, NAMED_VALUES_SUFFIX, type PlainData } from "../protocol.js";
+import { ENTERED_SUFFIX, type Entered, NAMED_VALUES_SUFFIX, OPERANDS_SUFFIX, type PlainData } from "../protocol.js";
+
+/** What arrived at the changed code in one test. */
+export interface Arrivals {
+  entered: readonly Entered[];
+  operands: readonly string[];
+}
 
 export interface SeenValues {
   /** By their places. */
   named: ReadonlyMap<string, PlainData>;
-  /** By their tests' ids. */
-  entered: ReadonlyMap<string, Entered[]>;
+  arrivalsIn(test: string): Arrivals;
 }
 
 export function seenValuesIn(run: string): SeenValues {
-  const entered = new Map<string, Entered[]>();
-  for (const line of loggedLines(run, ENTERED_SUFFIX)) {
-    const call: Entered = JSON.parse(line);
-    append(entered, call.test, call);
-  }
-  return { named: new Map(loggedLines(run, NAMED_VALUES_SUFFIX).map((line) => JSON.parse(line))), entered };
+  const read = <Line>(suffix: string): Line[] => loggedLines(run, suffix).map((line) => JSON.parse(line));
+  const [entered, operands] = [new Map<string, Entered[]>(), new Map<string, string[]>()];
+  for (const call of read<Entered>(ENTERED_SUFFIX)) append(entered, call.test, call);
+  for (const [test, text] of read<[string, string]>(OPERANDS_SUFFIX)) append(operands, test, text);
+  return {
+    named: new Map(read<[string, PlainData]>(NAMED_VALUES_SUFFIX)),
+    arrivalsIn: (test) => ({ entered: entered.get(test) ?? [], operands: operands.get(test) ?? [] }),
+  };
 }
 
 /** They are sorted, since the order of the processes is chance. One that is killed may leave half a line. */

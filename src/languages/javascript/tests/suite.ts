@@ -131,11 +131,11 @@ export class JavaScriptSuite implements Suite {
   }
 
   editsIn(text: SideName, run: string): (test: Scenario) => EditSource | undefined {
-    const { named, entered } = seenValuesIn(run);
+    const { named, arrivalsIn } = seenValuesIn(run);
     return ({ id, file, line }) => {
       this.#hints ??= new ChangeHints(this.change);
       const parsed = this.texts[text].parsed(file, named);
-      return parsed && editsOf(parsed, line, this.#hints, entered.get(id) ?? []);
+      return parsed && editsOf(parsed, line, this.#hints, arrivalsIn(id));
     };
   }
 

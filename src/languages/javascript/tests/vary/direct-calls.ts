@@ -4,10 +4,10 @@ import { posix } from "node:path";
 import type { Edit } from "../../../../scenarios/tests/variation.js";
 import { clip } from "../../../../text/phrases.js";
 import { type Expression, isCode, isEntries, partsOf, printExpression } from "../../calls/expression.js";
-import type { ChangeHints } from "../../change/hints.js";
+
 import type { Entered } from "../../protocol.js";
 import { namesIn } from "../instrument/vocabulary.js";
-import { oneLine, otherLiteralFor, SHOWN } from "./inputs.js";
+import { oneLine, otherLiteralFor, SHOWN, type VariedTest } from "./inputs.js";
 import type { TestBody, TestFile } from "./test-body.js";
 import { WEIGHTS, type WeightedEdits } from "./weights.js";
 
@@ -21,9 +21,7 @@ interface Leaf {
 
 /** `entered` are the calls that this test led to. */
 export function directCalls(
-  file: TestFile,
-  body: TestBody,
-  hints: ChangeHints,
+  { file, body, hints, relevanceOf }: VariedTest,
   entered: readonly Entered[],
 ): WeightedEdits[] {
   const isTable = namesIn(body.call).some((name) => /^(each|for)$/.test(name));
@@ -34,13 +32,14 @@ export function directCalls(
   return usable.flatMap((call) => {
     const leaves = leavesOf(call.args, "", (whole) => whole).map((leaf) => ({
       ...leaf,
-      weight: WEIGHTS.relevance[hints.relevanceOf([leaf.key])],
+      weight: relevanceOf([leaf.key], leaf.value),
     }));
     const draw: WeightedEdits["draw"] = (random) => {
       const { value, withValue } = random.weighted(leaves);
       return editOf(file, body, call, withValue({ code: otherLiteralFor(value, hints, random) }) as Expression[]);
     };
-    return leaves.length > 0 ? { weight: WEIGHTS.directCalls / usable.length, draw } : [];
+    const best = Math.max(...leaves.map(({ weight }) => weight));
+    return leaves.length > 0 ? { weight: (WEIGHTS.directCalls * best) / usable.length, draw } : [];
   });
 }
 

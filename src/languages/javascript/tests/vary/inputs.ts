@@ -16,8 +16,30 @@ const SELECTS =
   /^((get|find|query)(All)?By\w+|querySelector\w*|find\w*|on|once|off|addEventListener|spyOn|stub|trigger|emitted|require|import|set)$/;
 const WAITS = /^(setTimeout|delay|sleep|wait|timeout)$/;
 
+/** A shorter text is a part of another by chance. */
+const SHORTEST_PART = 4;
+
 /** How much of a piece of code a finding shows. */
 export const SHOWN = 40;
+
+/** A test that is to be varied. */
+export interface VariedTest {
+  file: TestFile;
+  body: TestBody;
+  hints: ChangeHints;
+  /** The weight of a value that the test calls by these names. */
+  relevanceOf(labels: readonly string[], value?: unknown): number;
+}
+
+/** `operands` are the values that the changed lines worked on in this test. */
+export function relevanceIn(hints: ChangeHints, operands: readonly string[]): VariedTest["relevanceOf"] {
+  const holds = (whole: string, part: string): boolean => part.length >= SHORTEST_PART && whole.includes(part);
+  return (labels, value) => {
+    const text = typeof value === "string" || typeof value === "number" ? String(value) : undefined;
+    const arrives = text && operands.some((each) => each === text || holds(each, text) || holds(text, each));
+    return WEIGHTS.relevance[hints.relevanceOf(labels)] + (arrives ? WEIGHTS.arrivesAtChange : 0);
+  };
+}
 
 /** Each with the weight that its place gives it. */
 export function inputsOf(file: TestFile, body: TestBody): { visit: Visit; weight: number }[] {

@@ -8,15 +8,15 @@ import { clip } from "../../../../text/phrases.js";
 import type { ChangeHints } from "../../change/hints.js";
 import { keyNameOf } from "../../source/tokens.js";
 import { type CallNode, isCall, namesIn } from "../instrument/vocabulary.js";
-import { inputsOf, labelsOf, oneLine, otherLiteralFor, peersOf, SHOWN, shown } from "./inputs.js";
-import type { TestBody, TestFile } from "./test-body.js";
+import { inputsOf, labelsOf, oneLine, otherLiteralFor, peersOf, SHOWN, shown, type VariedTest } from "./inputs.js";
+import type { TestFile } from "./test-body.js";
 import { WEIGHTS, type WeightedEdits } from "./weights.js";
 
 type Draw = WeightedEdits["draw"];
 
 const PLAIN_LITERAL = /^(String|Numeric|Boolean)Literal$/;
 
-export function literalEdits(file: TestFile, body: TestBody, hints: ChangeHints): WeightedEdits[] {
+export function literalEdits({ file, body, hints, relevanceOf }: VariedTest): WeightedEdits[] {
   const editor = new LiteralEditor(file, hints);
   return inputsOf(file, body).flatMap(({ visit, weight }) => {
     const { node } = visit;
@@ -24,7 +24,7 @@ export function literalEdits(file: TestFile, body: TestBody, hints: ChangeHints)
     if (!draw) return [];
     const kind = /^(Object|Array)Expression$/.test(node.type) ? WEIGHTS.collection : WEIGHTS.literal;
     const labels = isCall(node) ? namesIn(node).slice(-1) : labelsOf(file, visit);
-    return { draw, weight: weight * kind * WEIGHTS.relevance[hints.relevanceOf(labels)] };
+    return { draw, weight: weight * kind * relevanceOf(labels, Object(node).value) };
   });
 }
 

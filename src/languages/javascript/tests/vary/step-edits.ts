@@ -5,7 +5,7 @@ import { type Edit, edited } from "../../../../scenarios/tests/variation.js";
 import { clip } from "../../../../text/phrases.js";
 import { type ChangeHints, wordsOf } from "../../change/hints.js";
 import { namesBoundBy } from "../../source/scopes.js";
-import { shown } from "./inputs.js";
+import { shown, type VariedTest } from "./inputs.js";
 import type { TestBody, TestFile } from "./test-body.js";
 import { WEIGHTS, type WeightedEdits } from "./weights.js";
 
@@ -15,12 +15,7 @@ const MOST_BORROWED = 60;
 const PAUSE_MILLISECONDS = 100;
 
 /** `literals` are the test's own, so that a repeated step can be given another value. */
-export function stepEdits(
-  file: TestFile,
-  body: TestBody,
-  hints: ChangeHints,
-  literals: readonly WeightedEdits[],
-): WeightedEdits[] {
+export function stepEdits({ file, body, hints }: VariedTest, literals: readonly WeightedEdits[]): WeightedEdits[] {
   const actions = body.steps.filter((step) => isAction(file, step));
   const weightOf = (weight: number, code: string): number =>
     weight * (wordsOf(code).some((word) => hints.names.has(word)) ? WEIGHTS.callOfChanged : 1);

@@ -8,21 +8,20 @@ import { printExpression } from "../../calls/expression.js";
 import type { ChangeHints } from "../../change/hints.js";
 import type { PlainData } from "../../protocol.js";
 import { isNamedValue } from "../named-values.js";
-import { inputsOf, labelsOf, otherLiteralFor, SHOWN } from "./inputs.js";
-import type { TestBody, TestFile } from "./test-body.js";
+import { inputsOf, labelsOf, otherLiteralFor, SHOWN, type VariedTest } from "./inputs.js";
 import { WEIGHTS, type WeightedEdits } from "./weights.js";
 
 type Path = readonly (string | number)[];
 
-export function valueEdits(file: TestFile, body: TestBody, hints: ChangeHints): WeightedEdits[] {
+export function valueEdits({ file, body, hints, relevanceOf }: VariedTest): WeightedEdits[] {
   return inputsOf(file, body).flatMap(({ visit, weight }) => {
     const data = isNamedValue(visit) ? (file.valueAt(visit.node) ?? null) : null;
     const name = file.textOf(visit.node);
     return [...partsOf(data, [])].map(([path, part]) => {
       const key = path.findLast((step) => typeof step === "string");
-      const relevance = hints.relevanceOf(key === undefined ? [name, ...labelsOf(file, visit)] : [key]);
+      const relevance = relevanceOf(key === undefined ? [name, ...labelsOf(file, visit)] : [key], part);
       return {
-        weight: weight * (relevance === "none" ? WEIGHTS.unreadPart : WEIGHTS.relevance[relevance]),
+        weight: weight * (relevance === WEIGHTS.relevance.none ? WEIGHTS.unreadPart : relevance),
         draw: (random) => editOf(visit, name, path, codeFor(part, pathFrom(name, path), hints, random)),
       };
     });

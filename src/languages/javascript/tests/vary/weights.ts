@@ -16,6 +16,8 @@ export const WEIGHTS = {
   inFixture: 0.4,
   /** A value is far likelier to reach the mistake if the changed lines name it, or at least their functions do. */
   relevance: { line: 10, function: 3, none: 1 },
+  /** Added for a value that the changed lines were seen to work on, which is the best sign of all. */
+  arrivesAtChange: 30,
   /** A named value may have hundreds of parts that the changed code never names. */
   unreadPart: 0.05,
   /** So is a step that calls a changed function. */
@@ -30,8 +32,8 @@ export const WEIGHTS = {
   /** For all added steps together, however many a file offers. */
   addedSteps: 3,
 
-  /** For all direct calls of changed functions together. Every one of them reaches the change. */
-  directCalls: 12,
+  /** For all direct calls together, against their best value. They cost less than the test, and need less of it to make sense. */
+  directCalls: 1.5,
 
   // These are shares, from 0 to 1.
   /** Of a place's weight. A test gets few runs, so the likeliest places must not take them all. */
