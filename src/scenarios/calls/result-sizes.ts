@@ -1,27 +1,44 @@
-// Writing a result down costs more than most calls do. A function with huge results would take all of the time.
+// Writing a result down costs more than most calls do. The few calls with huge results would take most of the time.
 
-import { type Expression, isSteps } from "../../languages/javascript/calls/expression.js";
+import { type Expression, isCall, isEntries, isSteps } from "../../languages/javascript/calls/expression.js";
 import { functionOf } from "../../languages/javascript/inputs/contract.js";
+import { unlinked } from "../../languages/javascript/inputs/identity.js";
 import { RESULT_SIZES } from "../../search/weights.js";
 
+const MOST_TRAITS = 1000;
+
 export class ResultSizes {
+  /** For each function or trait, from its first large result on. */
   readonly #totals = new Map<string, { calls: number; characters: number }>();
 
   note(call: Expression, characters: number): void {
-    const key = keyOf(call);
-    const total = this.#totals.get(key);
-    if (!total) return void this.#totals.set(key, { calls: 1, characters });
-    total.calls++;
-    total.characters += characters;
+    const name = functionOf(call);
+    const traits = traitsOf(call, name);
+    for (const trait of traits.length > 0 ? traits : [name]) {
+      const total = this.#totals.get(trait);
+      if (total) {
+        total.calls++;
+        total.characters += characters;
+      } else if (characters > RESULT_SIZES.ordinary && this.#totals.size < MOST_TRAITS)
+        this.#totals.set(trait, { calls: 1, characters });
+    }
   }
 
   /** The share of such calls that should run, so that they take no more time than as many ordinary ones. */
   shareFor(call: Expression): number {
-    const { calls = 1, characters = 0 } = this.#totals.get(keyOf(call)) ?? {};
-    return Math.max(RESULT_SIZES.leastShare, RESULT_SIZES.ordinary / (characters / calls));
+    const name = functionOf(call);
+    let largest = 0;
+    for (const trait of [name, ...traitsOf(call, name)]) {
+      const { calls = 1, characters = 0 } = this.#totals.get(trait) ?? {};
+      largest = Math.max(largest, characters / calls);
+    }
+    return Math.max(RESULT_SIZES.leastShare, RESULT_SIZES.ordinary / largest);
   }
 }
 
-function keyOf(call: Expression): string {
-  return isSteps(call) ? `steps on ${functionOf(call)}` : functionOf(call);
+/** What may make a result large where the function's plain calls have small ones. */
+function traitsOf(call: Expression, name: string): string[] {
+  if (isSteps(call)) return [`steps on ${name}`];
+  const options = isCall(call) ? call.args.slice(1).map((value) => unlinked(value)?.literal ?? value) : [];
+  return options.filter(isEntries).flatMap(({ entries }) => entries.map(([key]) => `${name} with ${key}`));
 }

@@ -6,13 +6,15 @@ import { EMPTY_STRING, EQUAL, FALSE, JUST_ABOVE, JUST_BELOW, OUTCOMES, PLAIN_FAL
 
 const MOST_OPERANDS = 48;
 const NONE = -1;
+const ENDLESS = { kind: "hangs", cause: "it did not end", remedy: "make it end" } as const;
 
 /** By slot, which is a site's number times `OUTCOMES`, plus an outcome. */
 export const counts = new Uint32Array(2 * SITES_PER_THREAD * OUTCOMES);
+/** The slots whose count is not zero, as far as `run.touched` says. An array that grows would be made anew for each call. */
+export const touched = new Uint32Array(counts.length);
 
 export const run = {
-  /** The slots whose count is not zero. */
-  touched: [] as number[],
+  touched: 0,
   steps: 0,
   mostSteps: Infinity,
   /** The slot at which the code is made to go the other way. */
@@ -25,8 +27,8 @@ let [leftSite, leftValue]: [number, unknown] = [NONE, undefined];
 let edge = NONE;
 
 export function startRun(mostSteps: number, inverted = NONE, collectsOperands = false): void {
-  for (const slot of run.touched) counts[slot] = 0;
-  run.touched.length = 0;
+  for (let at = 0; at < run.touched; at++) counts[touched[at] as number] = 0;
+  run.touched = 0;
   run.steps = 0;
   run.mostSteps = mostSteps;
   run.inverted = inverted;
@@ -37,8 +39,8 @@ export function startRun(mostSteps: number, inverted = NONE, collectsOperands = 
 function count(slot: number): number {
   const before = counts[slot] as number;
   counts[slot] = before + 1;
-  if (before === 0) run.touched.push(slot);
-  if (++run.steps > run.mostSteps) stop({ kind: "hangs", cause: "it did not end", remedy: "make it end" });
+  if (before === 0) touched[run.touched++] = slot;
+  if (++run.steps > run.mostSteps) stop(ENDLESS);
   return slot;
 }
 

@@ -2,7 +2,8 @@
 
 import type { Literals } from "../../../../search/vocabulary.js";
 
-export type SiteKind = "statement" | "effect" | "replacement" | "branch" | "condition";
+export const SITE_KINDS = ["statement", "effect", "replacement", "branch", "condition"] as const;
+export type SiteKind = (typeof SITE_KINDS)[number];
 
 /**
  * Offsets in the file's text. An `effect` is a statement that can be left out, and a `branch` a `case`, `catch` or default.

@@ -6,10 +6,10 @@ import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { builtFile } from "../../../../util/build-info.js";
 import { isWordedByEngine } from "../engine-errors.js";
 import type { CallResult, Tracing, WorkerSetup } from "../protocol.js";
-import { counters, counts, run, startRun } from "./counters.js";
+import { counters, counts, run, startRun, touched } from "./counters.js";
 import { COUNTERS } from "./instrument.js";
 import { type Registration, rewriter, SITES_PER_THREAD } from "./rewriter.js";
-import { featureOf, OUTCOMES, type SiteKind, type TracedFile } from "./sites.js";
+import { featureOf, OUTCOMES, SITE_KINDS, type TracedFile } from "./sites.js";
 
 type Observe = () => Promise<CallResult>;
 type Load = (url: string, context: unknown) => { format?: string; source?: unknown };
@@ -19,6 +19,7 @@ type LoadHook = (url: string, context: unknown, nextLoad: Load) => ReturnType<Lo
 const EAGER_TRIES = 40;
 const LATER_ONE_IN = 24;
 const MOST_INVERSIONS = 300;
+const CONDITION = SITE_KINDS.indexOf("condition");
 
 /** A slot that only failing calls have reached is new again for a sound one. */
 const markOf = (isSound: boolean): number => (isSound ? 2 : 1);
@@ -26,14 +27,15 @@ const markOf = (isSound: boolean): number => (isSound ? 2 : 1);
 export class Tracer {
   readonly rewrite: (source: string, path: string) => string;
   readonly #channel = new MessageChannel();
-  /** By site: its first feature, and its kind. */
+  /** By site: its first feature, and its kind's place in `SITE_KINDS`. */
   readonly #features = new Float64Array(2 * SITES_PER_THREAD);
-  readonly #kinds: SiteKind[] = [];
+  readonly #kinds = new Uint8Array(2 * SITES_PER_THREAD);
   /** By slot: whether it has been reported, whether its negative has, and how often that could have been tried. */
   readonly #reached = new Uint8Array(counts.length);
   readonly #decisive = new Uint8Array(counts.length);
   readonly #chances = new Uint32Array(counts.length);
   #newFiles: TracedFile[] = [];
+  #wanted: { list: readonly number[]; set: ReadonlySet<number> } = { list: [], set: new Set() };
 
   constructor({ top, trace }: WorkerSetup) {
     const reach = { top, packages: trace?.packages ?? [] };
@@ -75,11 +77,12 @@ export class Tracer {
     const result = await observe();
     if (!tracing) return result;
     const { report, inverts, needsAll } = tracing;
+    if (Array.isArray(report) && report.length === 0) return result;
     const isSound = result.text !== undefined && !isWordedByEngine(result.text);
     // Nearly every call of a search ends here.
     if (report === "new" && !inverts && !this.#hasNewSlot(isSound)) return result;
     const [slots, steps] = [this.#slotsOfRun(), run.steps];
-    const wanted = Array.isArray(report) ? new Set(report) : undefined;
+    const wanted = Array.isArray(report) ? this.#setOf(report) : undefined;
     const isNovel = report === "new" && this.#markReached(slots, isSound);
     const all = report !== "new" || isNovel ? slots.map((slot) => this.#featureAt(slot)) : [];
     const features = wanted ? all.filter((feature) => wanted.has(feature)) : all;
@@ -102,10 +105,17 @@ export class Tracer {
     return { ...result, features, steps, operands: [...(run.operands?.values() ?? [])] };
   }
 
+  /** The calls of a batch share one list, which may be long. */
+  #setOf(report: readonly number[]): ReadonlySet<number> {
+    if (this.#wanted.list !== report) this.#wanted = { list: report, set: new Set(report) };
+    return this.#wanted.set;
+  }
+
   #hasNewSlot(isSound: boolean): boolean {
     const mark = markOf(isSound);
     const reached = this.#reached;
-    for (const slot of run.touched) {
+    for (let at = 0; at < run.touched; at++) {
+      const slot = touched[at] as number;
       if ((reached[slot] as number) < mark || (reached[this.#repeatSlot(slot)] as number) < mark) return true;
     }
     return false;
@@ -119,8 +129,9 @@ export class Tracer {
   }
 
   #slotsOfRun(): number[] {
-    const slots = [...run.touched];
-    for (const slot of run.touched) {
+    const own = touched.subarray(0, run.touched);
+    const slots = [...own];
+    for (const slot of own) {
       if (this.#features[slot >> 3] === 0) this.#hearFromThread();
       if (this.#repeatSlot(slot) !== slot) slots.push(this.#repeatSlot(slot));
     }
@@ -130,12 +141,12 @@ export class Tracer {
   /** For a statement that ran several times, the slot that says about how often. Any other slot is its own. */
   #repeatSlot(slot: number): number {
     const times = counts[slot] as number;
-    if (times < 2 || this.#kinds[slot >> 3] === "condition") return slot;
+    if (times < 2 || this.#kinds[slot >> 3] === CONDITION) return slot;
     return slot + (times < 4 ? times - 1 : times < 16 ? 3 : 4);
   }
 
   #isInvertible(slot: number): boolean {
-    const kind = this.#kinds[slot >> 3];
+    const kind = SITE_KINDS[this.#kinds[slot >> 3] as number];
     return kind === "condition" || ((kind === "effect" || kind === "replacement") && slot % OUTCOMES === 0);
   }
 
@@ -163,7 +174,7 @@ export class Tracer {
   #add([file, first]: Registration): void {
     file.sites.forEach(([kind], site) => {
       this.#features[first + site] = featureOf(file.key, site, 0);
-      this.#kinds[first + site] = kind;
+      this.#kinds[first + site] = SITE_KINDS.indexOf(kind);
     });
     this.#newFiles.push(file);
   }

@@ -21,7 +21,7 @@ import { latest, observeCall } from "./observe.js";
 import { runToEnd } from "./pending-work.js";
 import { pinGlobals, realNow } from "./pins.js";
 import { PublicState } from "./public-state.js";
-import { Surroundings } from "./surroundings.js";
+import { Surroundings, watchVariables } from "./surroundings.js";
 
 /** Even in a hurry the worker answers this often, so that its host can tell a long batch from a hang. */
 const ANSWER_MS = 50;
@@ -35,6 +35,8 @@ const loader = new Loader(setup, importer);
 const state = new PublicState(setup.root);
 watchProcess();
 pinGlobals();
+// A program could tell the stand-in, so what is recorded or confirmed runs without it.
+if (tracer) watchVariables();
 if (setup.isConfined) confine(setup.folder);
 syncBuiltinESMExports();
 

@@ -16,6 +16,22 @@ export type Change = [words: string, value: unknown];
 const { env } = process;
 const { stringify } = JSON;
 
+const writes = { areWatched: false, hasAny: false };
+
+/** Reading all of `process.env` costs more than most calls do. After this, it is read only once something has written to it. */
+export function watchVariables(): void {
+  const noted = (isDone: boolean): boolean => {
+    writes.hasAny = true;
+    return isDone;
+  };
+  writes.areWatched = true;
+  process.env = new Proxy(env, {
+    set: (target, name, value) => noted(Reflect.set(target, name, value)),
+    defineProperty: (target, name, field) => noted(Reflect.defineProperty(target, name, field)),
+    deleteProperty: (target, name) => noted(Reflect.deleteProperty(target, name)),
+  });
+}
+
 /** It is made once the imports and helpers have run. */
 export class Surroundings {
   readonly #variables = { ...env };
@@ -46,6 +62,8 @@ export class Surroundings {
   }
 
   #changedVariables(): Change[] {
+    if (writes.areWatched && !writes.hasAny) return [];
+    writes.hasAny = false;
     if (stringify(env) === this.#variablesText) return [];
     const names = sorted(Object.keys({ ...env, ...this.#variables })).filter(
       (name) => env[name] !== this.#variables[name],
