@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parseProgram, visitsOf } from "../../src/coverage/outline/syntax.js";
-import { counters, run, startRun } from "../../src/languages/javascript/calls/trace/counters.js";
+import { counters, run, startRun, touched } from "../../src/languages/javascript/calls/trace/counters.js";
 import { COUNTERS, instrument } from "../../src/languages/javascript/calls/trace/instrument.js";
 
 /** Runs an instrumented expression of `text`, and gives its value and the slots that it touched. */
@@ -9,7 +9,7 @@ function traced(expression: string, text: unknown, inverted?: number) {
   const { code } = instrument(source, visitsOf(parseProgram("subject.js", source)), 0);
   startRun(Infinity, inverted);
   const value = new Function(COUNTERS, "text", `${code} return value;`)(counters, text);
-  return { value, slots: [...run.touched] };
+  return { value, slots: [...touched.subarray(0, run.touched)] };
 }
 
 test.each([

@@ -46,6 +46,7 @@ const SHRINKING_MS = 5000;
 const LOOK_MS = 100;
 const LEAST_PHASE_MS = 4000;
 const NO_INPUTS = "no call or command could be compared, so only tests were; on a slow machine, give a longer --time";
+const NONE_LEFT = "the search of calls and commands ended early, since it could make no input that it had not tried";
 
 export const NOTHING_SEARCHED: SearchResult = { found: new Map(), unloaded: [], inputs: 0, witnessed: [], notes: [] };
 
@@ -137,6 +138,7 @@ async function varyInputs(
   budget.beginVarying();
   const searches = targets.map((target) => target.search);
   await until(SHARES.fuzzing, "fuzzing", () => explore(searches, budget, stop));
+  if (search.runs === undefined && budget.share < 1 && !stop?.aborted) result.notes.push(NONE_LEFT);
   // With --runs, nothing may depend on the clock.
   const deadline = search.runs === undefined || stop?.aborted ? performance.now() + SHRINKING_MS : Infinity;
   onProgress("checking what was compared", 1, inputs());

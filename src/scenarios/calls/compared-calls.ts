@@ -68,9 +68,8 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     search.learn(await this.#trialsOf(await workers.search(calls.remembered), { mostSuspects: Infinity }));
     search.learn(await this.#trialsOf(await workers.search(calls.guesses, { isDispensable: true })));
     for (const call of calls.alone) {
-      const alone = await workers.compare([call]);
+      search.learn(await this.#trialsOf(await workers.compare([call])));
       workers.restart();
-      search.learn(await this.#trialsOf(alone));
     }
   }
 
@@ -143,7 +142,6 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     { areExamples = false, mostSuspects = SUSPECTS_PER_BATCH } = {},
   ): Promise<ComparedTrial[]> {
     const [parents, suspects]: [ComparedTrial[], ComparedTrial[]] = [[], []];
-    for (const name of disturbed ? await this.workers.culpritsIn(calls, disturbed) : []) this.search.dropFamily(name);
     for (const [at, call] of calls.entries()) {
       const [old, now] = [olds[at] as CallResult, nows[at] as CallResult];
       this.#sizes.note(call, old.text?.length ?? 0);
@@ -159,6 +157,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
       chosen.map(({ input }) => input),
       [...this.#aimed],
     );
+    for (const name of disturbed ? await this.workers.culpritsIn(calls, disturbed) : []) this.search.dropFamily(name);
     return [...parents, ...chosen.map((suspect, at) => withPath(suspect, paths[at] ?? []))];
   }
 
