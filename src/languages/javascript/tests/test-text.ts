@@ -14,7 +14,7 @@ import type { Moves } from "./moves.js";
 import { placeOfValue } from "./named-values.js";
 import type { TestFiles } from "./test-files.js";
 import { TestFile } from "./vary/test-body.js";
-import { withVariations } from "./vary/write-variations.js";
+import { withAssertionsOn, withVariations } from "./vary/write-variations.js";
 
 /** A test file goes by its path in the working tree, in either text. */
 export class TestText {
@@ -151,7 +151,8 @@ export class TestText {
     };
     const result = instrumentTest({ path, text, key, isTest: files.tests.includes(path), fileOf, respell });
     if (result) {
-      this.tables.set(key, { file: this.nameOf(path), sites: result.sites });
+      const sites = result.sites.map((site) => ({ ...site, code: withAssertionsOn(site.code) }));
+      this.tables.set(key, { file: this.nameOf(path), sites });
       this.#functions.set(key, { text, nodes: result.functions });
     }
     this.#latest.set(key, { text, code: result?.code });

@@ -5,6 +5,14 @@ import { type Edit, edited, type TitledVariation } from "../../../../scenarios/t
 import { isCall, isPoll, namesIn } from "../instrument/vocabulary.js";
 import type { TestBody, TestFile } from "./test-body.js";
 
+/** What stands around an assertion to turn it off. */
+const OFF = ["try{", "}catch{}"] as const;
+
+/** A step as a person would write it. */
+export function withAssertionsOn(code: string): string {
+  return OFF.reduce((rest, mark) => rest.replaceAll(mark, ""), code);
+}
+
 export function withVariations(file: TestFile, variations: readonly TitledVariation[]): string {
   const copies = variations.flatMap(({ test, edits, title }) => {
     const body = file.tests.get(test.line);
@@ -54,7 +62,7 @@ function withoutAssertions(file: TestFile, { statement, fixtures }: TestBody): E
         );
       if (node.type !== "ExpressionStatement" || !file.isAssertion(node)) return [];
       for (let at = visit.above; at; at = at.above) if (isCall(at.node) && isPoll(at.node)) return [];
-      return [editAt(node.start, node.start, "try{"), editAt(node.end, node.end, "}catch{}")];
+      return [editAt(node.start, node.start, OFF[0]), editAt(node.end, node.end, OFF[1])];
     });
 }
 
