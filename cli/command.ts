@@ -1,7 +1,7 @@
 import type { GateOptions } from "../src/actions/gate.js";
 import type { Envelope } from "../src/reply/envelope.js";
 import type { CommonOptions } from "../src/run/options.js";
-import type { SearchOptions } from "../src/search/budget.js";
+import type { SearchOptions } from "../src/run/search-options.js";
 
 export interface Option {
   /** The placeholder for its value. A switch has none. */

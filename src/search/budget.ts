@@ -1,17 +1,8 @@
-import { misuse } from "../model/failure.js";
-
-export interface SearchOptions {
+export interface Allowance {
   /** How many seconds to search. The default is 10. */
   time?: number | undefined;
   /** How many inputs to try, in place of a time. */
   runs?: number | undefined;
-  seed?: number | undefined;
-  /** The modules whose exports are called, in place of the package's entry points. */
-  modules?: readonly string[] | undefined;
-  /** False leaves the project's tests out. */
-  tests?: boolean | undefined;
-  /** The command that runs the tests, in place of the package's `test` script. */
-  testCommand?: readonly string[] | undefined;
 }
 
 const DEFAULT_SECONDS = 10;
@@ -19,34 +10,12 @@ const DEFAULT_SECONDS = 10;
 const GRACE_MS = 2000;
 const LEAST_VARYING_SECONDS = 2;
 
-export function checkSearchOptions(
-  command: string,
-  { time, runs, seed, tests, testCommand = [] }: SearchOptions,
-): void {
-  const isWhole = (number: number): boolean => Number.isSafeInteger(number) && number >= 0;
-  if (time !== undefined && runs !== undefined)
-    throw misuse(command, "--time and --runs exclude each other", "give one of them");
-  if (time !== undefined && !(time > 0 && time <= 86_400))
-    throw misuse(command, "--time is not valid", "give a number of seconds, up to 86400");
-  if (runs !== undefined && !isWhole(runs)) throw misuse(command, "--runs is not valid", "give a whole number");
-  if (seed !== undefined && !isWhole(seed)) throw misuse(command, "--seed is not valid", "give a whole number");
-  if (tests === false && testCommand.length > 0)
-    throw misuse(command, "--no-tests and a test command exclude each other", "give one of them");
-}
-
 /** A part of a search. A run of a test costs as much as many calls, so `cost` of the runs count as one. */
-export function partOf(
-  { time = DEFAULT_SECONDS, runs }: SearchOptions,
-  share: number,
-  cost = 1,
-): Pick<SearchOptions, "time" | "runs"> {
+export function partOf({ time = DEFAULT_SECONDS, runs }: Allowance, share: number, cost = 1): Allowance {
   return runs === undefined ? { time: share * time } : { runs: Math.ceil(runs / cost) };
 }
 
-export function timeLeftAfter(
-  seconds: number,
-  { time = DEFAULT_SECONDS, runs }: SearchOptions,
-): Pick<SearchOptions, "time"> {
+export function timeLeftAfter(seconds: number, { time = DEFAULT_SECONDS, runs }: Allowance): Allowance {
   return runs === undefined ? { time: time - seconds } : {};
 }
 
@@ -55,7 +24,7 @@ export class Budget {
   spent = 0;
   #start = performance.now();
 
-  constructor(readonly options: Pick<SearchOptions, "time" | "runs">) {}
+  constructor(readonly options: Allowance) {}
 
   /** From 0 to 1. */
   get share(): number {

@@ -8,12 +8,13 @@ import { gatherExamples } from "../../languages/javascript/inputs/examples/gathe
 import type { CallsSpec } from "../../manifest/schema.js";
 import { forOperator, Refusal } from "../../model/failure.js";
 import type { ProgressEvent } from "../../run/options.js";
+import type { SearchOptions } from "../../run/search-options.js";
 import { surveySubject } from "../../scenarios/calls/find-subject.js";
 import { branchesReached, growCalls } from "../../scenarios/calls/grow.js";
 import { constantValues, withoutInterfering } from "../../scenarios/calls/independent.js";
 import { endingGuesses } from "../../scenarios/calls/step-limits.js";
 import type { SearchTree } from "../../scenarios/search-tree.js";
-import { Budget, type SearchOptions } from "../../search/budget.js";
+import { Budget } from "../../search/budget.js";
 import type { Secrets } from "../../secrets/secrets.js";
 import { listOf } from "../../text/phrases.js";
 import { evenSample } from "../../util/lists.js";

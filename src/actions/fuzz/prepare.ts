@@ -11,18 +11,18 @@ import type { TestExamples } from "../../languages/javascript/inputs/examples/ex
 import { upgradedPackages } from "../../languages/javascript/packages/installed-versions.js";
 import { extendedSignatures } from "../../languages/javascript/source/declarations.js";
 import type { Manifest } from "../../manifest/manifest.js";
+import type { SearchOptions } from "../../run/search-options.js";
 import { type Found, findExamples, type Plan, sharedWith } from "../../scenarios/calls/subjects.js";
 import { CallsTarget } from "../../scenarios/calls/target.js";
 import { commandTargets, declaredObstacleTo } from "../../scenarios/commands/targets.js";
 import type { SearchTree } from "../../scenarios/search-tree.js";
 import type { Sides, Target } from "../../scenarios/target.js";
-import type { SearchOptions } from "../../search/budget.js";
 import { ifPresent } from "../../util/files.js";
 import { digestOf } from "../../util/hash.js";
 import { matchOldBaseline } from "./old-baseline.js";
 import { blamedOnOldSide } from "./sides.js";
 
-export interface Comparison extends SearchOptions {
+export interface TargetsRequest extends SearchOptions {
   manifest: Manifest;
   commit: string;
   change: JavaScriptChange;
@@ -45,7 +45,7 @@ interface Learnt {
 /** The sides must be as their builds left them. */
 export async function prepareTargets(
   sides: Sides,
-  comparison: Comparison,
+  comparison: TargetsRequest,
 ): Promise<{ targets: Target[]; notes: string[] }> {
   const { manifest, commit, plans, seed } = comparison;
   const learnt = await learn(sides.old, comparison).catch((error) => {
@@ -81,7 +81,7 @@ function changedWithCallers({ root, top }: SearchTree, scope: CallScope, change:
   );
 }
 
-async function learn(old: SearchTree, comparison: Comparison): Promise<Learnt> {
+async function learn(old: SearchTree, comparison: TargetsRequest): Promise<Learnt> {
   const { manifest, commit, plans, fromTests, testCommand, env = [], signal } = comparison;
   const fuzzed = fuzzedProbes(comparison);
   const passed = [...manifest.env.pass, ...env].map((name) => [name, process.env[name]]);
@@ -102,7 +102,7 @@ async function learn(old: SearchTree, comparison: Comparison): Promise<Learnt> {
 }
 
 /** The ids of the [[probe]] tables whose inputs are varied. */
-function fuzzedProbes({ manifest, plans, probes = [], modules = [] }: Comparison): string[] {
+function fuzzedProbes({ manifest, plans, probes = [], modules = [] }: TargetsRequest): string[] {
   const commands = manifest.probe
     .filter(({ id }) => (probes.length > 0 ? probes.includes(id) : modules.length === 0))
     .filter((spec) => declaredObstacleTo(spec) === undefined);

@@ -11,7 +11,7 @@ import type { Finding, Sides, Target } from "../../scenarios/target.js";
 import { Budget } from "../../search/budget.js";
 import { explore } from "../../search/search.js";
 import { compareLoading } from "./loading.js";
-import { type Comparison, prepareTargets } from "./prepare.js";
+import { prepareTargets, type TargetsRequest } from "./prepare.js";
 import type { BuiltSides } from "./sides.js";
 import type { TestsResult } from "./tests.js";
 import { witnessesOfInputs } from "./witness.js";
@@ -29,7 +29,7 @@ export interface Closable {
   close(): void;
 }
 
-export interface Search extends Omit<Comparison, "fromTests"> {
+export interface InputsRequest extends Omit<TargetsRequest, "fromTests"> {
   project: Project;
   changes: readonly FileChange[];
   asWritten: TestsResult;
@@ -41,7 +41,7 @@ export interface Search extends Omit<Comparison, "fromTests"> {
 }
 
 /** The share of the time by which each phase is cut off. */
-const SHARES = { finding: 0.35, trying: 0.8, fuzzing: 1 };
+const CUT_OFF_AT = { finding: 0.35, trying: 0.8, fuzzing: 1 };
 const SHRINKING_MS = 5000;
 const LOOK_MS = 100;
 const LEAST_PHASE_MS = 4000;
@@ -50,7 +50,7 @@ const NONE_LEFT = "the search of calls and commands ended early, since it could 
 
 export const NOTHING_SEARCHED: SearchResult = { found: new Map(), unloaded: [], inputs: 0, witnessed: [], notes: [] };
 
-export async function searchInputs(sides: BuiltSides, search: Search): Promise<SearchResult> {
+export async function searchInputs(sides: BuiltSides, search: InputsRequest): Promise<SearchResult> {
   const { project, manifest, changes, change, plans, scratch, signal, asWritten } = search;
   const trees = {
     old: new SearchTree(sides.old, manifest, scratch, signal),
@@ -99,7 +99,7 @@ export async function searchInputs(sides: BuiltSides, search: Search): Promise<S
 
 async function varyInputs(
   trees: Sides,
-  search: Search & Comparison,
+  search: InputsRequest & TargetsRequest,
 ): Promise<Pick<SearchResult, "found" | "inputs" | "notes">> {
   const { project, stop, onProgress } = search;
   const budget = new Budget(search);
@@ -124,10 +124,10 @@ async function varyInputs(
     }
   };
 
-  const prepared = await until(SHARES.finding, "finding examples", () => prepareTargets(trees, search));
+  const prepared = await until(CUT_OFF_AT.finding, "finding examples", () => prepareTargets(trees, search));
   const remembered = keptFindings(project.root);
   await Promise.all(prepared.targets.map((target) => target.load?.()));
-  await until(SHARES.trying, "trying the examples", async () => {
+  await until(CUT_OFF_AT.trying, "trying the examples", async () => {
     for (const target of prepared.targets)
       if (await target.start(remembered.get(target.name) ?? [])) targets.push(target);
   });
@@ -137,7 +137,7 @@ async function varyInputs(
 
   budget.beginVarying();
   const searches = targets.map((target) => target.search);
-  await until(SHARES.fuzzing, "fuzzing", () => explore(searches, budget, stop));
+  await until(CUT_OFF_AT.fuzzing, "fuzzing", () => explore(searches, budget, stop));
   if (search.runs === undefined && budget.share < 1 && !stop?.aborted) result.notes.push(NONE_LEFT);
   // With --runs, nothing may depend on the clock.
   const deadline = search.runs === undefined || stop?.aborted ? performance.now() + SHRINKING_MS : Infinity;

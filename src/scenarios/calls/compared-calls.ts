@@ -18,7 +18,7 @@ import { confirm } from "./confirm.js";
 import { ResultSizes } from "./result-sizes.js";
 import { LONGEST_RESULT } from "./step-limits.js";
 import type { CallsSubject } from "./subject.js";
-import { Tally } from "./tally.js";
+import { CallTally } from "./tally.js";
 import { type Answered, Workers } from "./workers.js";
 
 export interface ComparedTrial extends CallTrial {
@@ -34,7 +34,7 @@ const SHRINKING = { rounds: 100, atOnce: 16 };
 
 export class ComparedCalls extends CallEditor implements Searchable<ComparedTrial> {
   readonly search: Search<ComparedTrial> = new Search(this, this.random);
-  readonly tally = new Tally();
+  readonly tally = new CallTally();
   readonly workers: Workers;
   readonly #cleaners: Cleaners;
   readonly #sizes = new ResultSizes();

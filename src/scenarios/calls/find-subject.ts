@@ -12,7 +12,7 @@ import { usesPnp } from "../../languages/javascript/packages/plug-and-play.js";
 import type { Manifest } from "../../manifest/manifest.js";
 import type { CallsSpec, CommandSpec } from "../../manifest/schema.js";
 import { forOperator, misuse, Refusal } from "../../model/failure.js";
-import type { SearchOptions } from "../../search/budget.js";
+import type { SearchOptions } from "../../run/search-options.js";
 import { realPathOf } from "../../util/files.js";
 import { readPackage } from "../../util/package-json.js";
 import { findProgram } from "../../util/programs.js";

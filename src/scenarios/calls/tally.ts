@@ -10,7 +10,7 @@ import type { Pair } from "./workers.js";
 /** Of the compared calls, so many are repeated to learn what they have met. */
 const [MOST_TELLING, MOST_OTHERS] = [5000, 1000];
 
-export class Tally {
+export class CallTally {
   compared = 0;
   readonly #dropped = { "old-fails": 0, unknown: 0 };
   /** The examples and the calls that ran something new, and others, which may have read a table's entry. */

@@ -15,7 +15,7 @@ import type { Input } from "./inputs.js";
 import { linesIn } from "./lcov-lines.js";
 import { answerOf, type CommandSide, type Invocation } from "./side.js";
 
-export interface Answers {
+export interface BothAnswers {
   input: Input;
   old: Answer;
   now: Answer;
@@ -44,8 +44,8 @@ export class Pair {
     this.#masks = trees.sort(([one], [other]) => other.length - one.length);
   }
 
-  async try(inputs: readonly Input[], timeout = this.timeout): Promise<Answers[]> {
-    const all = inputs.map((input): Partial<Answers> => ({ input }));
+  async try(inputs: readonly Input[], timeout = this.timeout): Promise<BothAnswers[]> {
+    const all = inputs.map((input): Partial<BothAnswers> => ({ input }));
     await this.#runAll(
       inputs.flatMap((input, at) => {
         const invocation = { ...this.#place(input, at), timeout };
@@ -54,7 +54,7 @@ export class Pair {
         });
       }),
     );
-    return all as Answers[];
+    return all as BothAnswers[];
   }
 
   /** Runs the new side with coverage on. `read` gets, in order, the folder of each input that ended and left data. */

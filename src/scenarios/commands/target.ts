@@ -13,12 +13,12 @@ import type { Finding, Target } from "../target.js";
 import type { Aim } from "./aim.js";
 import { agree, growthOf, shapeOf, symptomOf, writeAnswer } from "./answer.js";
 import { type Input, isUsable, readInput, saveInput, writeInput } from "./inputs.js";
-import type { Answers, Pair } from "./pair.js";
+import type { BothAnswers, Pair } from "./pair.js";
 import type { CaseVarier } from "./vary-case.js";
 
 interface CommandTrial extends Trial<Input> {
   /** A suspect has them. */
-  answers?: Answers;
+  answers?: BothAnswers;
 }
 
 const FIRST_EXAMPLES = 16;
@@ -117,7 +117,7 @@ export class CommandTarget implements Target, Searchable<CommandTrial> {
   async confirm(suspects: readonly CommandTrial[]): Promise<(CommandTrial | undefined)[]> {
     const confirmed = [];
     for (const suspect of suspects)
-      confirmed.push((await this.#comesAgain(suspect.answers as Answers, CONFIRMATIONS)) ? suspect : undefined);
+      confirmed.push((await this.#comesAgain(suspect.answers as BothAnswers, CONFIRMATIONS)) ? suspect : undefined);
     return confirmed;
   }
 
@@ -126,7 +126,7 @@ export class CommandTarget implements Target, Searchable<CommandTrial> {
     this.compared -= unconfirmed;
     this.#unsteady += unconfirmed;
     if (findings.length === 0) await this.aim.catchUp(isLate);
-    return { findings: findings.map(({ answers }) => this.#findingOf(answers as Answers)), notes: this.#notes() };
+    return { findings: findings.map(({ answers }) => this.#findingOf(answers as BothAnswers)), notes: this.#notes() };
   }
 
   witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]> {
@@ -144,7 +144,7 @@ export class CommandTarget implements Target, Searchable<CommandTrial> {
   }
 
   /** Two sides that fail alike for want of something would seem to agree. */
-  async #obstacle(answers: readonly Answers[]): Promise<string | undefined> {
+  async #obstacle(answers: readonly BothAnswers[]): Promise<string | undefined> {
     if (answers.every(({ old }) => old.isBroken || /^exit 12[67]$/.test(old.ending)))
       return "its command does not run on the old side; name a commit where it does with --since REF";
     if (answers.every(({ old }) => CANNOT_WRITE.test(old.outputs.get("stderr") ?? "")))
@@ -161,7 +161,7 @@ export class CommandTarget implements Target, Searchable<CommandTrial> {
 
   /** Also gives the inputs that can be measured. Promising are the `examples`, and those that did something new. */
   async #judge(
-    all: readonly Answers[],
+    all: readonly BothAnswers[],
     examples: readonly Input[] = [],
   ): Promise<{ trials: CommandTrial[]; promising: Input[]; rest: Input[] }> {
     const [trials, promising, rest]: [CommandTrial[], Input[], Input[]] = [[], [], []];
@@ -192,7 +192,7 @@ export class CommandTarget implements Target, Searchable<CommandTrial> {
     return { trials, promising, rest };
   }
 
-  async #comesAgain({ input, old, now }: Answers, times: number): Promise<boolean> {
+  async #comesAgain({ input, old, now }: BothAnswers, times: number): Promise<boolean> {
     const { pair } = this;
     // What seemed to hang may only have been slow.
     const again = await (now.ending === "hangs"
@@ -201,7 +201,7 @@ export class CommandTarget implements Target, Searchable<CommandTrial> {
     return again.every((each) => agree(each.old, old) && agree(each.now, now));
   }
 
-  #findingOf({ input, old, now }: Answers): Finding {
+  #findingOf({ input, old, now }: BothAnswers): Finding {
     const texts = { input: writeInput(input), old: writeAnswer(old), new: writeAnswer(now) };
     return { probe: this.pair.spec.id, ...texts, isInContract: true };
   }
@@ -219,7 +219,7 @@ export class CommandTarget implements Target, Searchable<CommandTrial> {
   }
 }
 
-function trialOf(answers: Answers): CommandTrial {
+function trialOf(answers: BothAnswers): CommandTrial {
   const { input, old, now } = answers;
   if (old.isBroken || agree(old, now)) return { input, symptoms: [] };
   return { input, answers, symptoms: [symptomOf(old, now)], path: [growthOf(old, now)] };

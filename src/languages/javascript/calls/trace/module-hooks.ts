@@ -3,11 +3,11 @@
 import type { InitializeHook, LoadHook } from "node:module";
 import { fileURLToPath } from "node:url";
 import type { MessagePort } from "node:worker_threads";
-import { type Reach, rewriter } from "./rewriter.js";
+import { rewriter, type TracedFolders } from "./rewriter.js";
 
 let rewrite: ReturnType<typeof rewriter>;
 
-export const initialize: InitializeHook<{ reach: Reach; port: MessagePort }> = ({ reach, port }) => {
+export const initialize: InitializeHook<{ reach: TracedFolders; port: MessagePort }> = ({ reach, port }) => {
   rewrite = rewriter(reach, 1, (registration) => port.postMessage(registration));
 };
 

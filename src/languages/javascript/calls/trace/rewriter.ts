@@ -10,7 +10,7 @@ import type { TracedFile } from "./sites.js";
 export const SITES_PER_THREAD = 2 ** 18;
 const LARGEST_FILE = 2_000_000;
 
-export interface Reach {
+export interface TracedFolders {
   top: string;
   packages: string[];
 }
@@ -20,7 +20,7 @@ export type Registration = [file: TracedFile, first: number];
 
 /** Gives a function that instruments the files within reach. Others, and those that it cannot take, stay as they are. */
 export function rewriter(
-  { top, packages }: Reach,
+  { top, packages }: TracedFolders,
   thread: 0 | 1,
   register: (registration: Registration) => void,
 ): (source: string, path: string) => string {

@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { shrink } from "../../src/search/shrink.js";
+import { simplerTexts } from "../../src/search/simpler.js";
+
+const LINES = Array.from({ length: 300 }, (_, at) => `line ${at}, with some words`).join("\n");
+
+test.for([
+  ["one character among many lines", `${LINES}\n50% off\n${LINES}`, (text) => text.includes("%"), "%"],
+  ["two distant parts", `<${LINES}>`, (text) => /<.*>/s.test(text), "<>"],
+  ["a word of some length", "Some words. ".repeat(400), (text) => /\w{4}/.test(text), "Some"],
+  ["a long word", "word".repeat(5000), (text) => text.length >= 1000, "a".repeat(1000)],
+])("a text shrinks within the 200 tries that a command gets: %s", async ([, input, differs, smallest]) => {
+  const scenario = {
+    ...{ partsOf: (text) => [text], simpler: simplerTexts, effortFor: () => ({ rounds: 200, atOnce: 1 }) },
+    retry: async (all) => all.map(({ input }) => ({ input, symptoms: differs(input) ? ["differs"] : [] })),
+  };
+  const [shrunk] = await shrink([{ input, symptoms: ["differs"] }], scenario, () => false);
+  expect(shrunk.input).toBe(smallest);
+});
