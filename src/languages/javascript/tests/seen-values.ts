@@ -8,6 +8,8 @@ import { ENTERED_SUFFIX, type Entered, NAMED_VALUES_SUFFIX, OPERANDS_SUFFIX, typ
 /** What arrived at the changed code in one test. */
 export interface Arrivals {
   entered: readonly Entered[];
+  /** Those of all tests. */
+  allEntered: readonly Entered[];
   operands: readonly string[];
 }
 
@@ -20,11 +22,12 @@ export interface SeenValues {
 export function seenValuesIn(run: string): SeenValues {
   const read = <Line>(suffix: string): Line[] => loggedLines(run, suffix).map((line) => JSON.parse(line));
   const [entered, operands] = [new Map<string, Entered[]>(), new Map<string, string[]>()];
-  for (const call of read<Entered>(ENTERED_SUFFIX)) append(entered, call.test, call);
+  const allEntered = read<Entered>(ENTERED_SUFFIX);
+  for (const call of allEntered) append(entered, call.test, call);
   for (const [test, text] of read<[string, string]>(OPERANDS_SUFFIX)) append(operands, test, text);
   return {
     named: new Map(read<[string, PlainData]>(NAMED_VALUES_SUFFIX)),
-    arrivalsIn: (test) => ({ entered: entered.get(test) ?? [], operands: operands.get(test) ?? [] }),
+    arrivalsIn: (test) => ({ allEntered, entered: entered.get(test) ?? [], operands: operands.get(test) ?? [] }),
   };
 }
 

@@ -7,9 +7,13 @@ import { type Expression, isCode, isEntries, partsOf, printExpression } from "..
 
 import type { Entered } from "../../protocol.js";
 import { namesIn } from "../instrument/vocabulary.js";
+import type { Arrivals } from "../seen-values.js";
 import { oneLine, otherLiteralFor, SHOWN, type VariedTest } from "./inputs.js";
 import type { TestBody, TestFile } from "./test-body.js";
 import { WEIGHTS, type WeightedEdits } from "./weights.js";
+
+/** From so many other calls, the arguments take the fields that they lack. */
+const DONORS = 4;
 
 /** One string, number or boolean in a call's arguments. */
 interface Leaf {
@@ -19,16 +23,14 @@ interface Leaf {
   withValue(value: Expression): Expression;
 }
 
-/** `entered` are the calls that this test led to. */
 export function directCalls(
   { file, body, hints, relevanceOf }: VariedTest,
-  entered: readonly Entered[],
+  { entered, allEntered }: Arrivals,
 ): WeightedEdits[] {
   const isTable = namesIn(body.call).some((name) => /^(each|for)$/.test(name));
-  const usable = entered.filter(
-    // A function among the arguments may need the variables around it.
-    ({ module, name, args }) => !isTable && hints.isCallable(module, name) && !partsOf(args).some(isCode),
-  );
+  // A function among the arguments may need the variables around it.
+  const isData = ({ args }: Entered): boolean => !partsOf(args).some(isCode);
+  const usable = entered.filter((call) => !isTable && hints.isCallable(call.module, call.name) && isData(call));
   return usable.flatMap((call) => {
     const leaves = leavesOf(call.args, "", (whole) => whole).map((leaf) => ({
       ...leaf,
@@ -36,11 +38,25 @@ export function directCalls(
     }));
     const draw: WeightedEdits["draw"] = (random) => {
       const { value, withValue } = random.weighted(leaves);
-      return editOf(file, body, call, withValue({ code: otherLiteralFor(value, hints, random) }) as Expression[]);
+      const args = withValue({ code: otherLiteralFor(value, hints, random) }) as Expression[];
+      const others = random.chance(WEIGHTS.filledArguments)
+        ? allEntered.filter(({ module, name }) => module === call.module && name === call.name)
+        : [];
+      const donors = Array.from({ length: Math.min(others.length, DONORS) }, () => random.pick(others)).filter(isData);
+      const filled = donors.reduce((all, donor) => all.map((arg, at) => withEntriesOf(donor.args[at], arg)), args);
+      const simpler = donors.length > 0 ? [editOf(file, body, call, args)] : [];
+      return { ...editOf(file, body, call, filled), simpler };
     };
     const best = Math.max(...leaves.map(({ weight }) => weight));
     return leaves.length > 0 ? { weight: (WEIGHTS.directCalls * best) / usable.length, draw } : [];
   });
+}
+
+/** An object gains the fields that it lacks. */
+function withEntriesOf(donor: Expression | undefined, own: Expression): Expression {
+  if (donor === undefined || !isEntries(donor) || !isEntries(own)) return own;
+  const lacking = donor.entries.filter(([key]) => own.entries.every(([other]) => other !== key));
+  return { entries: [...own.entries, ...lacking] };
 }
 
 function leavesOf(value: Expression, key: string, withValue: Leaf["withValue"]): Leaf[] {
@@ -70,6 +86,6 @@ function editOf(file: TestFile, { code }: TestBody, { module, name }: Entered, a
   return {
     ...{ start: code.start ?? 0, end: code.end ?? 0 },
     text: `async () => { const exported = ${exports}; const ${local} = ${callee}; await ${call}; }`,
-    told: `\`${clip(call, 5 * SHOWN)}\` in its place`,
+    told: `\`${clip(call, 20 * SHOWN)}\` in its place`,
   };
 }

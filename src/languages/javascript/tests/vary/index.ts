@@ -11,17 +11,12 @@ import type { TestFile } from "./test-body.js";
 import { valueEdits } from "./value-edits.js";
 import { WEIGHTS } from "./weights.js";
 
-export function editsOf(
-  file: TestFile,
-  line: number,
-  hints: ChangeHints,
-  { entered, operands }: Arrivals,
-): EditSource | undefined {
+export function editsOf(file: TestFile, line: number, hints: ChangeHints, arrivals: Arrivals): EditSource | undefined {
   const body = file.tests.get(line);
   if (!body) return undefined;
-  const test = { file, body, hints, relevanceOf: relevanceIn(hints, operands) };
+  const test = { file, body, hints, relevanceOf: relevanceIn(hints, arrivals.operands) };
   const values = [...literalEdits(test), ...valueEdits(test)];
-  const all = [...values, ...stepEdits(test, values), ...directCalls(test, entered)];
+  const all = [...values, ...stepEdits(test, values), ...directCalls(test, arrivals)];
   // One place that matters is worth more than many that may not.
   const promise = Math.hypot(...all.map(({ weight }) => weight));
   const draw: EditSource["draw"] = (random) => {

@@ -17,7 +17,7 @@ const SELECTS =
 const WAITS = /^(setTimeout|delay|sleep|wait|timeout)$/;
 
 /** A shorter text is a part of another by chance. */
-const SHORTEST_PART = 4;
+const SHORTEST_PART = 3;
 
 /** How much of a piece of code a finding shows. */
 export const SHOWN = 40;

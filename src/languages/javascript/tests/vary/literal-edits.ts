@@ -23,8 +23,10 @@ export function literalEdits({ file, body, hints, relevanceOf }: VariedTest): We
     const draw = editor.drawFor(visit);
     if (!draw) return [];
     const kind = /^(Object|Array)Expression$/.test(node.type) ? WEIGHTS.collection : WEIGHTS.literal;
-    const labels = isCall(node) ? namesIn(node).slice(-1) : labelsOf(file, visit);
-    return { draw, weight: weight * kind * relevanceOf(labels, Object(node).value) };
+    const [whole, value] =
+      node.type === "TemplateElement" ? [visit.above ?? visit, node.value.cooked] : [visit, Object(node).value];
+    const labels = isCall(node) ? namesIn(node).slice(-1) : labelsOf(file, whole);
+    return { draw, weight: weight * kind * relevanceOf(labels, value) };
   });
 }
 
@@ -35,19 +37,30 @@ class LiteralEditor {
   ) {}
 
   drawFor(visit: Visit): Draw | undefined {
-    const { node, parent } = visit;
+    const { node } = visit;
     if (node.type === "NullLiteral") return () => this.#replaced(visit, "undefined");
     if (node.type === "ArrayExpression") return this.#listEdits(visit, node);
     if (node.type === "ObjectExpression") return this.#optionEdits(visit, node);
     if (isCall(node)) return this.#argumentEdits(node);
-    const isTemplate = node.type === "TemplateLiteral" && node.expressions.length === 0;
-    if (parent.type === "TaggedTemplateExpression" || !(isTemplate || PLAIN_LITERAL.test(node.type))) return undefined;
-    const value = isTemplate ? (node.quasis[0]?.value.cooked ?? "") : Object(node).value;
+    if (node.type === "TemplateElement") return this.#templateEdits(visit, node.value.cooked ?? "");
+    if (!PLAIN_LITERAL.test(node.type)) return undefined;
+    const { value } = Object(node);
     const simplest = { string: ['""'], number: ["0", "1"] }[typeof value as string];
     return (random) => {
       const peers = random.chance(WEIGHTS.borrowedLiteral) ? peersOf(this.file, visit) : [];
       const code = peers.length > 0 ? this.file.textOf(random.pick(peers)) : otherLiteralFor(value, this.hints, random);
       return this.#replaced(visit, code, simplest);
+    };
+  }
+
+  /** For the text between a template's expressions. */
+  #templateEdits({ node, above }: Visit, text: string): Draw | undefined {
+    if (text.trim() === "" || above?.parent.type === "TaggedTemplateExpression") return undefined;
+    return (random) => {
+      const other = this.hints.textFor(text, random);
+      const [now, before] = [other, text].map((each) => clip(JSON.stringify(each), SHOWN));
+      const escaped = JSON.stringify(other).slice(1, -1).replace(/[`$]/g, "\\$&");
+      return { start: node.start ?? 0, end: node.end ?? 0, text: escaped, told: `${now} for ${before}` };
     };
   }
 

@@ -40,6 +40,8 @@ export const WEIGHTS = {
   keptAfterDraw: 0.8,
   /** Code that is right for any number of items but none is a common slip. */
   emptiedList: 0.4,
+  /** Two branches that read different fields give the same result until both fields are there. */
+  filledArguments: 0.6,
   addedOption: 0.5,
   /** What another test gives makes sense to the program, such as the name of a file that exists. */
   borrowedLiteral: 0.2,
