@@ -23,7 +23,7 @@ export function noteEntered(module: string, name: string, given: ArrayLike<unkno
     const text = JSON.stringify(args ?? null);
     // A secret must not be written down, and a port or a temporary name means nothing in another run.
     if (!args || text.length > LONGEST_EXAMPLE || withAliases(text) !== text) return;
-    const entered: Entered = { test: recording.scenario.id, module, name, args };
+    const entered: Entered = { test: recording.owner, module, name, args };
     if (plan.wantsValues) appendLine(ENTERED_SUFFIX, JSON.stringify(entered));
     if (plan.wantsExamples)
       appendLine(EXAMPLES_SUFFIX, JSON.stringify({ call: { get: name, of: { name: module } }, args }));

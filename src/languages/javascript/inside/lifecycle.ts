@@ -161,7 +161,7 @@ export function continueParent(): void {
     const observations = recording.observations.splice(0).filter(({ boundary }) => boundary !== "order");
     logWith(observations, (digest) => ({ partOf: scenario.id, child, digest, ran }));
   };
-  Object.assign(recording, { step, onObserved: flush });
+  Object.assign(recording, { step, owner: scenario.id, onObserved: flush });
   state.running.push(recording);
   context.enterWith(recording);
   setClock(elapsed);

@@ -22,7 +22,7 @@ export function noteOperand(variable: unknown, keys: readonly (string | number)[
     const { texts } = seenIn(recording);
     if (text === undefined || text.length > LONGEST_TEXT || texts.has(text)) return;
     texts.add(text);
-    appendLine(OPERANDS_SUFFIX, JSON.stringify([recording.scenario.id, text]));
+    appendLine(OPERANDS_SUFFIX, JSON.stringify([recording.owner, text]));
   });
 }
 

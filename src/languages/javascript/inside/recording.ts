@@ -39,6 +39,8 @@ export class Recording {
   readonly unread = new Set<Promise<unknown>>();
   readonly beganAt = real.milliseconds();
   step: Step;
+  /** The scenario's id, or in a process that a scenario started, that one's. */
+  owner: string;
   isTimed = false;
   /** Its own code has ended. A timer that fired now would do so in some runs and not in others. */
   isEnding = false;
@@ -50,6 +52,7 @@ export class Recording {
 
   constructor(readonly scenario: Scenario) {
     this.step = { line: scenario.line, code: "" };
+    this.owner = scenario.id;
   }
 
   hasRoomFor(boundary: Boundary, name: string): boolean {
