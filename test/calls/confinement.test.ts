@@ -54,6 +54,9 @@ const HARMS = [
   'fs.readFileSync(FILE, { flag: "w+", encoding: "utf8" })',
   'fs.promises.readFile(FILE, { flag: "w+" })',
   'fs.renameSync(FILE, TMPDIR + "/taken")',
+  'fs.linkSync(FILE, TMPDIR + "/link")',
+  'fs.symlinkSync(FILE, TMPDIR + "/link")',
+  'fs.promises.symlink("../".repeat(20) + FOLDER + "/new", TMPDIR + "/link")',
   'fs.promises.copyFile("package.json", FILE)',
   'fs.mkdirSync(FOLDER + "/a/b", { recursive: true })',
   "fs.chmodSync(FILE, 0)",
@@ -155,6 +158,8 @@ describe.each(MODES)("$name, with bubblewrap: $bubblewrap", ({ name: _, ...mode 
       projectOf([
         '(fs.mkdirSync(TMPDIR + "/a/b", { recursive: true }), fs.writeFileSync(TMPDIR + "/a/b/c", "x"), fs.readFileSync(TMPDIR + "/a/b/c", "utf8"))',
         'fs.promises.mkdtemp(os.tmpdir() + "/x").then((made) => rm(made, { recursive: true })).then(() => "gone")',
+        '(fs.writeFileSync(TMPDIR + "/a", "x"), fs.fsyncSync(fs.openSync(TMPDIR + "/a")), fs.linkSync(TMPDIR + "/a", TMPDIR + "/b"))',
+        'fs.promises.open(TMPDIR + "/a", "w").then((file) => file.sync().then(() => file.datasync()).then(() => file.close()))',
         "fs.readdirSync(TMPDIR)",
       ]),
       mode,
@@ -162,6 +167,8 @@ describe.each(MODES)("$name, with bubblewrap: $bubblewrap", ({ name: _, ...mode 
     expect((await texts()).filter((_, at) => at % 2 === 0)).toEqual([
       '"x" leaves "$TMPDIR/a/b/c" with "x"',
       '"gone" in a promise',
+      'undefined leaves "$TMPDIR/a" with "x" leaves "$TMPDIR/b" with "x"',
+      'undefined in a promise leaves "$TMPDIR/a" with ""',
       "[]",
     ]);
   });
@@ -175,6 +182,16 @@ test.runIf(process.versions.sqlite)("SQLite may copy and attach inside TMPDIR", 
     ]),
   );
   for (const { text, problem } of await host.run(expressions)) expect(problem ?? text).toMatch(/^(undefined|"fine")/);
+});
+
+test.runIf(process.versions.sqlite)("SQLite may open a database outside TMPDIR to read it, and no more", async () => {
+  const folder = temporaryFolder();
+  new (process.getBuiltinModule("node:sqlite").DatabaseSync)(folder.path("db")).exec("CREATE TABLE t AS SELECT 7 AS a");
+  const before = folder.snapshot(".");
+  const open = 'new (process.getBuiltinModule("node:sqlite").DatabaseSync)(FILE, { readOnly: true })';
+  const files = projectOf([`${open}.prepare("SELECT a FROM t").get().a`, `${open}.exec("DELETE FROM t")`]);
+  const [read, , written] = await hostFor(files, { env: { FILE: folder.path("db") } }).texts();
+  expect([read, written, folder.snapshot(".")]).toEqual(["7", expect.stringContaining("readonly database"), before]);
 });
 
 test("made-up calls may read the checkout and nothing else", async () => {

@@ -60,11 +60,102 @@ test.for([
     ["isBusy = false; }", "isBusy = true; }"],
     /it\.take\(\); await .*setTimeout.*it\.take\(\); \}$/,
   ],
+  [
+    "a queue that is used again once it has drained",
+    `export function limited(ms) {
+      const tasks = [];
+      let isRunning = false;
+      const next = () => { tasks.shift()(); if (tasks.length > 0) setTimeout(next, ms); else isRunning = false; };
+      return (task) => { tasks.push(task); if (!isRunning) setTimeout(next, ms); isRunning = true; };
+    }`,
+    "const add = limited(50);\nadd(() => { send(letter); })",
+    [" else isRunning = false;", ""],
+    /^steps: \{ const it = limited\(\d\); it\(.*\); await .*; it\(.*\); \}$/,
+  ],
+  [
+    "a router's middleware under a prefix with a parameter",
+    `export class Router {
+      #prefix; #before = []; #routes = [];
+      constructor(prefix) { this.#prefix = prefix; }
+      #pattern(path) { return path.replace(/:\\w+/g, "[^/]+").replace(/[^\\w/^[\\]+]/g, "."); }
+      use(...middleware) { this.#before.push(...middleware); return this; }
+      get(path, handler) { this.#routes.push([path, handler]); return this; }
+      handler() {
+        return (request) => {
+          const route = this.#routes.find(([path]) => RegExp("^" + this.#pattern(this.#prefix + path) + "$").test(request.path));
+          if (!route || request.method !== "GET") return;
+          if (RegExp("^" + this.#pattern(this.#prefix)).test(request.path)) for (const each of this.#before) each(request.path);
+          route[1](request.path);
+        };
+      }
+    }`,
+    'const router = new Router("/:shop");\nrouter.get("/cart", () => {})',
+    ['RegExp("^" + this.#pattern(this.#prefix)).test(request.path)', "request.path.includes(this.#prefix)"],
+    /\.use\(.*\.handler\(\)\(\{.*method: "GET"/,
+  ],
+  [
+    "a built schema that is given null",
+    `class Schema {
+      #rules;
+      constructor(rules) { this.#rules = rules; }
+      optional() { return new Schema({ ...this.#rules, isOptional: true }); }
+      strict() { return new Schema({ ...this.#rules, isStrict: true }); }
+      named(name) { return new Schema({ ...this.#rules, name }); }
+      accepts(value) {
+        if (!value && !this.#rules.isOptional) return false;
+        return !this.#rules.isStrict || Object.keys(value ?? {}).length < 2;
+      }
+    }
+    export const schema = () => new Schema({});`,
+    'schema().accepts({ a: 1 });\nschema().accepts("a");\nschema().accepts(1);\nschema().accepts([1])',
+    ["value ?? {}", "value"],
+    /^schema\(\)(\.optional\(\)|\.strict\(\)){2}\.accepts\((null|undefined|)\)$/,
+  ],
 ])("a search finds a change in %s", async ([, source, example, edit, input]) => {
   expect(await fuzzed(source, example, [edit])).toMatchObject({
     verdict: "red",
     inputs: expect.arrayContaining([expect.stringMatching(input)]),
   });
+});
+
+test("a change that every sequence shows does not hide one that takes a long sequence", async () => {
+  const { inputs } = await fuzzed(
+    CACHE,
+    'const cache = new Cache(500);\ncache.set("key", "value");\ncache.get("key")',
+    [
+      ["value);\n  }", "value);\n    return true;\n  }"],
+      ["#most;", "#most; #evicted = 0;"],
+      ["this.#most) this", "this.#most && ++this.#evicted) this"],
+      [
+        "return this.#items.get(key);",
+        "return this.#evicted > 3 && this.#items.has(key) ? [...this.#items.values()][0] : this.#items.get(key);",
+      ],
+    ],
+  );
+  expect(inputs).toEqual(
+    expect.arrayContaining([
+      expect.stringMatching(/^new Cache\(\d\)\.set\(/),
+      expect.stringMatching(/(it\.set\(.*){6}it\.get\(/),
+    ]),
+  );
+});
+
+test("capture calls no private method, even one that the docs call", async () => {
+  const repo = project({
+    "package.json": PACKAGE.replace("index.js", "index.ts"),
+    "index.ts": `export class Till {
+      add(n: number) { return this.round(n) + Till.fee(n) + this._tax(n); }
+      private round(n: number) { return n > 5 ? 10 : 0; }
+      private static fee(n: number) { return n > 7 ? 1 : 0; }
+      _tax(n: number) { return n > 9 ? 2 : 0; }
+    }`,
+    "README.md": "```js\nconst till = new Till();\ntill.add(1);\ntill.round(2);\ntill._tax(3);\ntill.add(4);\n```\n",
+  });
+  await repo.vise("init");
+  await repo.vise("capture --runs 300 --no-tests");
+  const calls = repo.read("probes/api.calls.js");
+  expect(calls).toContain("steps: {\n  const it = new Till();\n  it.add(1);\n  it.add(4);\n}");
+  expect(calls).not.toMatch(/round|fee|_tax/);
 });
 
 const STACK =

@@ -47,7 +47,8 @@ test.for([
 ])(
   "%s is found, and shrinks to the smallest input for at least 90 of 100 seeds",
   async ([, example, differs, smallest]) => {
-    const methods = example.args.length > 0 ? [] : ["open", "close", "size"].map((name) => ({ name, parameters: [] }));
+    const own = ["open", "close", "size"].map((name) => ({ name, parameters: [], required: 0, digest: name }));
+    const methods = example.args.length > 0 ? [] : [{ at: 0, isPromised: false, methods: own }];
     expect(await missesOf(smallest, (seed) => smallestFound(example, differs, seed, methods))).toEqual([]);
   },
 );

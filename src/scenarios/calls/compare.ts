@@ -2,6 +2,7 @@
 
 import { withoutEngineWords } from "../../languages/javascript/calls/engine-errors.js";
 import type { CallResult } from "../../languages/javascript/calls/protocol.js";
+import { symptomsOf } from "../../languages/javascript/calls/symptoms.js";
 
 /** `kinds` tell the ways to differ apart, such as a new error from a new value. */
 export type Comparison =
@@ -23,7 +24,7 @@ export function compareResults(old: CallResult, now: CallResult, [cleanOld, clea
   if (now.problem) return { verdict: "differs", kinds: [now.problem.kind] };
   if (old.text === now.text) return SAME;
   const [before, after] = [essenceOf(cleanOld(old.text)), essenceOf(cleanNow(now.text))];
-  return before === after ? SAME : { verdict: "differs", kinds: [`${kindOf(before)} to ${kindOf(after)}`] };
+  return before === after ? SAME : { verdict: "differs", kinds: symptomsOf(before, after) };
 }
 
 export function textOf({ text, problem }: CallResult): string {
@@ -32,9 +33,4 @@ export function textOf({ text, problem }: CallResult): string {
 
 function essenceOf(text: string): string {
   return withoutEngineWords(text.replace(STACK_LINE, "").replace(BUNDLED_CLASS, "$1$2"));
-}
-
-/** An error's class and first word. The rest of its message may quote the input. */
-function kindOf(text: string): string {
-  return text.startsWith("throws") ? (/^.*(\n *"message": "\p{L}*)?/u.exec(text)?.[0] ?? "") : "a value";
 }

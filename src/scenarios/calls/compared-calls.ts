@@ -6,7 +6,8 @@ import { type Expression, isName, partsOf } from "../../languages/javascript/cal
 import type { CallResult } from "../../languages/javascript/calls/protocol.js";
 import { placeOf, RAN, TRUE } from "../../languages/javascript/calls/trace/sites.js";
 import { CallEditor, type CallTrial, reachOfCall } from "../../languages/javascript/inputs/call-editor.js";
-import { Contract, functionOf, isValue } from "../../languages/javascript/inputs/contract.js";
+import { Contract, callsInChain, functionOf, isValue } from "../../languages/javascript/inputs/contract.js";
+import { sharedOffers } from "../../languages/javascript/inputs/result-kinds.js";
 import { Random } from "../../search/random.js";
 import { Search, type Searchable } from "../../search/search.js";
 import type { Candidate } from "../../search/shrink.js";
@@ -15,13 +16,14 @@ import { aimAt } from "./aim.js";
 import { cleanersOf } from "./cleaners.js";
 import { type Cleaners, type Comparison, compareResults } from "./compare.js";
 import { confirm } from "./confirm.js";
+import { type Echoing, gravestFirst } from "./echoes.js";
 import { ResultSizes } from "./result-sizes.js";
 import { LONGEST_RESULT } from "./step-limits.js";
 import type { CallsSubject } from "./subject.js";
 import { CallTally } from "./tally.js";
 import { type Answered, Workers } from "./workers.js";
 
-export interface ComparedTrial extends CallTrial {
+export interface ComparedTrial extends CallTrial, Echoing {
   /** A confirmed one has it. */
   finding?: Finding;
 }
@@ -38,7 +40,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   readonly workers: Workers;
   readonly #cleaners: Cleaners;
   readonly #sizes = new ResultSizes();
-  /** The functions that have an example. */
+  /** The functions with which an example starts. */
   readonly #exemplified: Set<string>;
   /** The features of the new side's changed code. */
   #aimed = new Set<number>();
@@ -57,7 +59,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
       sides.now.host(scope, spec, { trace: { packages: packages.now } }),
     ]);
     this.#cleaners = cleanersOf(sides, spec);
-    this.#exemplified = new Set(examples.filter((call) => !isValue(call)).map(functionOf));
+    this.#exemplified = new Set(examples.filter((call) => !isValue(call)).map(startOf));
   }
 
   async start(calls: Record<"examples" | "remembered" | "guesses" | "alone", Expression[]>): Promise<void> {
@@ -96,7 +98,9 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   }
 
   shortlist(suspects: ComparedTrial[]): ComparedTrial[][] {
-    return suspects.slice(0, MOST_SHRUNK).map((suspect) => [suspect]);
+    return gravestFirst(suspects)
+      .slice(0, MOST_SHRUNK)
+      .map((suspect) => [suspect]);
   }
 
   effortFor(): typeof SHRINKING {
@@ -174,28 +178,30 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   #suspectsOf(input: Expression, comparison: Comparison): ComparedTrial[] {
     if (comparison.verdict !== "differs") return [];
     const isOutOfContract = !this.contract.allows(input);
-    return comparison.kinds.map((kind) => ({ input, symptoms: [kind], isOutOfContract }));
+    const { kinds } = comparison;
+    return kinds.map((kind) => ({ input, symptoms: [kind], isOutOfContract, hasOtherSymptoms: kinds.length > 1 }));
   }
 
   #parentOf(input: Expression, old: CallResult, now: CallResult, isExample: boolean): ComparedTrial {
     // The sides number their sites alike, so the old one's features are set apart.
     const features = [...(now.features ?? []), ...(old.features ?? []).map((feature) => -feature)];
     const result = {
-      ...(now.problem ? now : old),
+      ...(now.problem || (old.text && now.text.length > old.text.length + LONGEST_RESULT) ? now : old),
       features,
-      // A method that has gone, or has other parameters now, may have changed along with its callers.
-      methods: (old.methods ?? []).filter(({ name, parameters }) =>
-        now.methods?.some((other) => other.name === name && other.parameters.length === parameters.length),
-      ),
+      methods: sharedOffers(old.methods, now.methods),
       operands: [...(now.operands ?? []), ...(old.operands ?? [])],
     };
     const changed = features.filter((feature) => this.#aimed.has(feature));
     // Guesses at a package's inner classes would otherwise crowd out the functions that people call.
-    const isCalled = changed.length > 0 || this.#exemplified.size === 0 || this.#exemplified.has(functionOf(input));
+    const isCalled = changed.length > 0 || this.#exemplified.size === 0 || this.#exemplified.has(startOf(input));
     const isWorthVarying = isExample || (isCalled && (result.text?.length ?? 0) <= LONGEST_RESULT);
     const reach = isWorthVarying ? reachOfCall(input, result, { changed, isExample }) : undefined;
     return { input, symptoms: [], result, reach };
   }
+}
+
+function startOf(call: Expression): string {
+  return functionOf(callsInChain(call).at(-1) ?? call);
 }
 
 function contractOf({ examples, alone, guesses, untyped }: CallsSubject): Contract {

@@ -2,6 +2,7 @@
 
 import { type Expression, printExpression } from "../../languages/javascript/calls/expression.js";
 import type { CallResult, CallScope } from "../../languages/javascript/calls/protocol.js";
+import { narrowedTo } from "../../languages/javascript/calls/symptoms.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import type { Trial } from "../../search/trial.js";
 import type { SearchTree } from "../search-tree.js";
@@ -10,7 +11,7 @@ import { type Cleaners, compareResults, textOf } from "./compare.js";
 
 /** Each side runs it twice, in fresh processes and without instruments. */
 export async function confirm(
-  { input: call, isOutOfContract }: Trial<Expression>,
+  { input: call, symptoms, isOutOfContract }: Trial<Expression>,
   sides: Sides,
   { scope, spec }: { scope: CallScope; spec: CallsSpec | undefined },
   cleaners: Cleaners,
@@ -25,5 +26,6 @@ export async function confirm(
   const [before, after] = [cleanOld(textOf(old)), cleanNow(textOf(now))];
   const isSteady = before === cleanOld(textOf(oldAgain)) && after === cleanNow(textOf(nowAgain));
   if (!isSteady || compareResults(old, now, cleaners).verdict !== "differs") return undefined;
-  return { probe: spec?.id, input: printExpression(call), old: before, new: after, isInContract: !isOutOfContract };
+  const [oldPart, newPart] = narrowedTo(symptoms, before, after);
+  return { probe: spec?.id, input: printExpression(call), old: oldPart, new: newPart, isInContract: !isOutOfContract };
 }

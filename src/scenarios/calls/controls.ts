@@ -16,7 +16,8 @@ export interface Interference {
 
 export class Controls {
   readonly calls: Expression[];
-  readonly #texts: (string | undefined)[];
+  /** Undefined for a control that has turned out to be unsteady. */
+  #texts: (string | undefined)[];
 
   /** The results are from a process in which nothing has interfered. */
   constructor(
@@ -49,7 +50,7 @@ export class Controls {
   /** `results` are those of `calls`, or of the first of them. */
   victimIn(results: readonly CallResult[]): Expression | undefined {
     const isOther = ({ text, problem }: CallResult, at: number): boolean =>
-      text !== this.#texts[at] && problem?.kind !== "cut-off";
+      this.#texts[at] !== undefined && text !== this.#texts[at] && problem?.kind !== "cut-off";
     return this.calls[results.findIndex(isOther)];
   }
 
@@ -71,9 +72,15 @@ export class Controls {
 
   /** For a batch after which a control has failed: the functions that disturb others. It leaves the host restarted. */
   async culpritsIn(batch: readonly Expression[]): Promise<string[]> {
-    this.host.restart();
-    const found = await this.interferenceIn(batch);
-    this.host.restart();
+    const { host, calls, tracing } = this;
+    host.restart();
+    const results = await host.run([...calls, ...calls], { isHurried: true, tracing });
+    const [first, second] = [results.slice(0, calls.length), results.slice(calls.length)];
+    // If an example had disturbed the expected results themselves, every function would seem a culprit.
+    const wasMistaken = [first, second].some((fresh) => this.victimIn(fresh) !== undefined);
+    if (wasMistaken) this.#texts = first.map(({ text }, at) => (text === second[at]?.text ? text : undefined));
+    const found = wasMistaken ? [] : await this.interferenceIn(batch);
+    host.restart();
     return found.flatMap(({ culprit, victim }) => (culprit === victim ? [] : culprit));
   }
 }

@@ -5,6 +5,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { builtAmong, ownFilesOf, publicSpecifiers } from "../../languages/javascript/calls/entry-points.js";
 import { LoadFailure } from "../../languages/javascript/calls/host.js";
 import type { CallScope } from "../../languages/javascript/calls/protocol.js";
+import { withoutPrivateMembers } from "../../languages/javascript/calls/public-calls.js";
 import { type Subject, subjectOf, surveyScope } from "../../languages/javascript/calls/subject.js";
 import { packagesRoot } from "../../languages/javascript/packages/install.js";
 import { managerOf } from "../../languages/javascript/packages/manager.js";
@@ -51,7 +52,8 @@ export async function surveySubject(
   const scope = surveyScope(earlier.file, specifiers);
   const host = tree.host(scope, spec, { listsValues: true });
   try {
-    return { subject: subjectOf(earlier, await host.load(), ownFilesOf(tree.root, scope)), notes: [] };
+    const subject = subjectOf(earlier, await host.load(), ownFilesOf(tree.root, scope));
+    return { subject: withoutPrivateMembers(subject, tree.root), notes: [] };
   } catch (error) {
     if (!(error instanceof LoadFailure) || error.from === undefined || (needsFirst && error.from === specifiers[0]))
       throw error;

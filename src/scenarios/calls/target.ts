@@ -18,6 +18,7 @@ import type { WatchedFile } from "../../languages/javascript/protocol.js";
 import { digestOf } from "../../util/hash.js";
 import type { Sides, Target } from "../target.js";
 import { ComparedCalls } from "./compared-calls.js";
+import { gravestFirst, withoutEchoes } from "./echoes.js";
 import { siftIndependent } from "./independent.js";
 import type { CallsSubject } from "./subject.js";
 
@@ -64,7 +65,8 @@ export class CallsTarget implements Target {
     const { search, workers, tally } = this.#calls;
     workers.restart();
     const { findings, unconfirmed } = await search.conclude(isLate);
-    return { findings: findings.flatMap(({ finding }) => finding ?? []), notes: tally.notes(unconfirmed) };
+    const distinct = gravestFirst(withoutEchoes(findings));
+    return { findings: distinct.flatMap(({ finding }) => finding ?? []), notes: tally.notes(unconfirmed) };
   }
 
   async witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]> {

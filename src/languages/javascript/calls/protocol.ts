@@ -121,15 +121,36 @@ export interface Problem {
   remedy: string;
 }
 
-/** A public method of a result, with the names of the parameters that it needs. */
+/** What can be called on the result of one of an input's calls. */
+export interface Offer {
+  /** That call's index among the input's parts. */
+  at: number;
+  isPromised: boolean;
+  /** Whether an earlier call gave it too, as when a method returns `this`. */
+  isRepeated?: boolean;
+  methods: Method[];
+}
+
 export interface Method {
+  /** Empty where the result is itself a function. */
   name: string;
-  parameters: string[];
+  parameters: Parameter[];
+  required: number;
+  /** Of its source. */
+  digest: string;
+  isChanged?: boolean;
+}
+
+export interface Parameter {
+  /** That of a rest parameter starts with its dots. */
+  name: string;
+  /** What the method does with it, as in `()`, `.path`, `.headers.get()`, or `-` for any arithmetic. */
+  uses: string[];
 }
 
 export interface Trace {
   /** They come with new features. */
-  methods?: Method[];
+  methods?: Offer[];
   features?: number[];
   /** Pairs of unequal values that the call compared. They come with new features. */
   operands?: [string | number, string | number][];

@@ -6,7 +6,7 @@ import { Vocabulary } from "../../../search/vocabulary.js";
 import { EDIT_COUNTS, SHARES } from "../../../search/weights.js";
 import { type Expression, isSteps } from "../calls/expression.js";
 import type { CallResult } from "../calls/protocol.js";
-import { type Contract, callsInChain, functionOf, isValue } from "./contract.js";
+import { type Contract, functionOf, isValue } from "./contract.js";
 import { emptied } from "./emptied.js";
 import { Sequences } from "./sequences.js";
 import { smallerCalls } from "./smaller-calls.js";
@@ -19,6 +19,8 @@ export interface CallTrial extends Trial<Expression> {
 
 /** In characters. A larger call is varied only if it is an example, and then hardly while there are others. */
 const LARGE_CALL = { size: 6000, promise: 0.001 };
+/** In characters. Writing a longer result takes more time than the call does. */
+const CHEAP_RESULT = 1000;
 
 export class CallEditor {
   readonly vocabulary: Vocabulary;
@@ -41,7 +43,7 @@ export class CallEditor {
   }
 
   onKept({ input: call, reach, result }: CallTrial): void {
-    this.#sequences.learn(call, result?.methods ?? []);
+    this.#sequences.learn(call, result?.methods ?? [], result?.text);
     this.contract.hear(call, result?.text);
     const forms = reach?.changed.length ? [...emptied(call)] : [];
     // A call with one value has only one such form, which chance soon finds.
@@ -54,9 +56,7 @@ export class CallEditor {
     if (this.#emptied.length > 0 && random.chance(SHARES.emptied)) return this.#emptied.shift();
     if (isSteps(input) || (this.#sequences.continues(input) && random.chance(SHARES.sequence)))
       return this.#sequences.vary(input, operands);
-    // A function that was returned does its work when it is called.
-    const isCallable = result?.text?.startsWith("<function>") && callsInChain(input).length === 1;
-    let call: Expression = isCallable && random.chance(SHARES.sequence) ? { call: input, args: ["a"] } : input;
+    let call: Expression = input;
     for (let count = random.pick(EDIT_COUNTS.call); count > 0; count--) call = this.variator.vary(call, operands);
     return call;
   }
@@ -69,11 +69,12 @@ export class CallEditor {
 /** Short calls run faster, and an edit to one is likelier to matter. An exported value cannot be edited. */
 export function reachOfCall(
   call: Expression,
-  { problem, features = [] }: CallResult,
+  { problem, features = [], text = "" }: CallResult,
   { changed = [], isExample = false }: { changed?: readonly number[]; isExample?: boolean } = {},
 ): Reach | undefined {
   const size = JSON.stringify(call).length;
   const isLarge = size > LARGE_CALL.size;
   if (problem || isValue(call) || (isLarge && !isExample)) return undefined;
-  return { features, changed, family: functionOf(call), promise: isLarge ? LARGE_CALL.promise : 1, cost: size };
+  const cost = Math.max(size, text.length - CHEAP_RESULT);
+  return { features, changed, family: functionOf(call), promise: isLarge ? LARGE_CALL.promise : 1, cost };
 }

@@ -1,5 +1,6 @@
 // What the examples and declarations say may stand in each place of a call.
 
+import { append } from "../../../util/lists.js";
 import {
   baseOf,
   type Call,
@@ -31,6 +32,7 @@ interface Seen {
 }
 
 const MOST_VALUES = 700;
+const NONE: ReadonlySet<string> = new Set();
 
 export class Contract {
   /** The strings of all examples. A function with few of its own often takes what the others do. */
@@ -39,6 +41,9 @@ export class Contract {
   /** For each function, the fewest arguments that an example gives it. */
   readonly #fewest = new Map<string, number>();
   readonly #guessed = new Set<string>();
+  readonly #lists = new Map<string, Expression[][]>();
+  readonly #admitted = new Map<string, Expression[][]>();
+  readonly #results = new Map<string, string>();
 
   /** `guesses` rest on no type, so they count only in the places where no example has a value. */
   constructor(examples: readonly Expression[], guesses: readonly Expression[] = []) {
@@ -47,21 +52,43 @@ export class Contract {
       const settled = new Set([...this.#places.keys(), ...this.#fewest.keys()]);
       for (const call of calls.flatMap(chainsOf).flatMap(callsInChain)) {
         const name = functionOf(call);
-        if (!settled.has(name)) this.#fewest.set(name, Math.min(call.args.length, this.#fewest.get(name) ?? Infinity));
-        for (const [index, value] of call.args.entries()) this.#learn(value, argumentPlace(name, index), settled);
+        if (calls === examples) append(this.#lists, name, call.args);
+        this.#take(name, call.args, settled);
       }
     }
   }
 
-  /** For a method that only a result has shown. The calls count only if nothing else says what it takes. */
-  guess(calls: readonly Call[]): void {
-    const name = functionOf(calls[0] ?? null);
-    if (this.#fewest.has(name)) return;
+  knows(name: string): boolean {
+    return this.#fewest.has(name);
+  }
+
+  /** The lists of arguments that examples and declarations give it. */
+  listsOf(name: string): readonly Expression[][] {
+    return this.#lists.get(name) ?? [];
+  }
+
+  /** Allows a function these lists of arguments, which are guesses. */
+  admit(name: string, lists: readonly Expression[][]): void {
     this.#guessed.add(name);
-    for (const { args } of calls) {
-      this.#fewest.set(name, args.length);
-      for (const [index, value] of args.entries()) this.#learn(value, argumentPlace(name, index), new Set());
+    for (const args of lists) {
+      append(this.#admitted, name, args);
+      this.#take(name, args, NONE);
     }
+  }
+
+  admittedFor(name: string): readonly Expression[][] {
+    return this.#admitted.get(name) ?? [];
+  }
+
+  /** The two are one function, so each takes what the other does. */
+  share(one: string, other: string): void {
+    for (const args of this.listsOf(one)) this.#take(other, args, NONE);
+    for (const args of this.listsOf(other)) this.#take(one, args, NONE);
+  }
+
+  /** Functions whose results have the same name may stand in each other's places. */
+  nameResult(name: string, result: string): void {
+    this.#results.set(name, result);
   }
 
   /** Whether any of its arguments rests on no more than a parameter's name. */
@@ -107,12 +134,20 @@ export class Contract {
     return this.#seenAt(place)?.keys ?? [];
   }
 
+  #take(name: string, args: readonly Expression[], settled: ReadonlySet<string>): void {
+    if (!settled.has(name)) this.#fewest.set(name, Math.min(args.length, this.#fewest.get(name) ?? Infinity));
+    for (const [index, value] of args.entries()) this.#learn(value, argumentPlace(name, index), settled);
+  }
+
   #seenAt({ exact, loose }: Place): Seen | undefined {
     return this.#places.get(exact) ?? this.#places.get(loose);
   }
 
   #allowsAt(value: Expression, place: Place): boolean {
-    if (!this.#seenAt(place)?.types.has(typeOf(value))) return false;
+    const types = this.#seenAt(place)?.types ?? NONE;
+    const result = this.#results.get(typeOf(value));
+    const isLike = (type: string): boolean => result !== undefined && this.#results.get(type) === result;
+    if (!types.has(typeOf(value)) && ![...types].some(isLike)) return false;
     return membersOf(value, place).every(([member, inner]) => this.#allowsAt(member, inner));
   }
 
@@ -162,6 +197,7 @@ export function functionOf(expression: Expression): string {
   const [last, first] = [calls[0], calls.at(-1)];
   if (!last || !first) return printExpression(expression);
   if (last === first) return isName(first.call) ? first.call.name : printExpression(first.call);
+  if (isCall(last.call)) return `${functionOf(last.call)}()`;
   return `${functionOf(first)}()${Object(last.call).get ?? ""}`;
 }
 

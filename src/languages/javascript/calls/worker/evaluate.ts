@@ -28,6 +28,7 @@ export interface ArgumentWatcher {
   callback(original: () => unknown, place: string): unknown;
   /** A method was called on this object. It is shared unless the call's own chain made it. */
   calledOn(receiver: object, isShared: boolean): void;
+  gave(call: Call, value: unknown, isPromised: boolean): void;
   /** The whole expression has this value, which nothing has awaited yet. */
   ended(value: unknown): void;
 }
@@ -50,6 +51,7 @@ export function evaluate(expression: Expression, scope: Scope, watcher: Argument
       if (awaited.has(part)) continue;
       await settle(partsOf(part.await).filter(isAwait));
       awaited.set(part, await chainValue(part.await));
+      if (isCall(part.await)) watcher.gave(part.await, awaited.get(part), true);
     }
   }
 
@@ -65,12 +67,14 @@ export function evaluate(expression: Expression, scope: Scope, watcher: Argument
       if (start && !scope.isPlatform(start.name) && (isLast || !isShared)) watcher.calledOn(value as object, isShared);
       return value;
     };
-    return invoke(part, baseValue, (argument, index) => {
+    const result = invoke(part, baseValue, (argument, index) => {
       const place = `argument ${index + 1}${isLast ? "" : ` of ${calleeName(part)}`}`;
       const value = argumentValue(argument, place);
       if (typeof value === "object" && value !== null) watcher.given(value, place);
       return value;
     });
+    watcher.gave(part, result, false);
+    return result;
   }
 
   function argumentValue(part: Expression, place: string | undefined): unknown {
@@ -80,7 +84,9 @@ export function evaluate(expression: Expression, scope: Scope, watcher: Argument
     if (isGet(part)) return memberOf(argumentValue(part.of, undefined), part.get);
     if (isCall(part)) {
       const plain = (inner: Expression): unknown => argumentValue(inner, undefined);
-      return invoke(part, plain, plain);
+      const result = invoke(part, plain, plain);
+      watcher.gave(part, result, false);
+      return result;
     }
     if (isSteps(part)) throw new TypeError("steps cannot be an argument");
     if (!isName(part) && !isCode(part)) {

@@ -1,5 +1,4 @@
-import { EventEmitter } from "node:events";
-import type { Export, Method } from "../protocol.js";
+import type { Export } from "../protocol.js";
 import type { PublicState } from "./public-state.js";
 
 type Callable = (...args: never[]) => unknown;
@@ -60,23 +59,6 @@ export function valuesOf(exports: object, state: PublicState): string[][] {
   return [...named, ...members.filter(([key]) => key === "default")].flatMap(([key, value]) => pathsIn([[key], value]));
 }
 
-/** What can be called on a result. Those of an EventEmitter are Node's own, and lead to none of the program's code. */
-export function methodsOfResult(result: unknown, state: PublicState): Method[] {
-  if (typeof result !== "object" || result === null || Array.isArray(result) || result instanceof Error) return [];
-  return offersOf(result).flatMap(([name, code]) => {
-    if (
-      typeof code !== "function" ||
-      !state.isPublic(result, name) ||
-      code === Reflect.get(EventEmitter.prototype, name)
-    )
-      return [];
-    const [, list, only] =
-      /^[^(=]*\(([^)]*)|^(?:async )?([\w$]+)\s*=>/.exec(Function.prototype.toString.call(code)) ?? [];
-    const names = (list ?? only ?? "").replace(/\{[^}]*\}/g, "options").split(",");
-    return { name, parameters: Array.from({ length: code.length }, (_, at) => names[at]?.trim() ?? "") };
-  });
-}
-
 function isFunction([, value]: [string, unknown]): boolean {
   return typeof value === "function";
 }
@@ -87,7 +69,7 @@ function isNamespace(value: unknown, depth: number): boolean {
   return depth === 1 || typeof value === "function" || [null, Object.prototype].includes(Object.getPrototypeOf(value));
 }
 
-function offersOf(owner: object): [string, unknown][] {
+export function offersOf(owner: object): [string, unknown][] {
   const prototype = typeof owner === "object" ? Object.getPrototypeOf(owner) : null;
   return [...membersOf(owner), ...methodsOf(prototype)];
 }

@@ -80,6 +80,11 @@ function guardWrites(folder: string): void {
     incidents.hasWritten = true;
   };
   for (const [names, positions] of WRITERS) precedeInFs(names, (args) => positions.map((at) => check(args[at])));
+  precedeInFs("symlink", ([target]) => {
+    // A link that leads upwards could be moved until it leads outside.
+    if (String(target).split("/").includes("..")) stop(forbidden(`link to ${clip(String(target), 200)}`));
+    if (target instanceof URL || isAbsolute(String(target))) check(target);
+  });
   precedeInFs("open", ([target, flags]) => isWriting(flags) && check(target));
   precedeInFs("readFile", ([target, options]) => isWriting(Object(options).flag) && check(target));
   precedeInFs("mkdtemp mkdtempDisposable", ([prefix]) => incidents.randomNames.push(pathOf(prefix) ?? ""));
@@ -131,7 +136,7 @@ function guardAttributes(): void {
   fs.promises.open = async (path, flags, mode) => {
     const handle = await open(path, flags, mode);
     if (!isWriting(flags)) precede(handle, "chmod chown utimes", refuse);
-    return handle;
+    return Object.assign(handle, { sync: async () => {}, datasync: async () => {} });
   };
 }
 

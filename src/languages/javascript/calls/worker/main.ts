@@ -11,13 +11,14 @@ import { loadSerializers } from "../../../../values/serializer-module.js";
 import type { Batch, CallResult, LoadReason, Problem, WorkerSetup } from "../protocol.js";
 import { receive, send } from "./channel.js";
 import type { Scope } from "./evaluate.js";
-import { functionsOf, methodsOfResult, valuesOf } from "./exports.js";
+import { functionsOf, valuesOf } from "./exports.js";
 import { confine, forbidReading } from "./guards.js";
 import { incidents, watchProcess } from "./incidents.js";
 import { Loader } from "./load.js";
 import { Importer, NeedsCompiler } from "./modules/importer.js";
 import { lacksInstall } from "./modules/toolchain.js";
-import { latest, observeCall } from "./observe.js";
+import { observeCall } from "./observe.js";
+import { offersIn } from "./offers.js";
 import { runToEnd } from "./pending-work.js";
 import { pinGlobals, realNow } from "./pins.js";
 import { PublicState } from "./public-state.js";
@@ -74,7 +75,7 @@ async function answer({ calls, isCareful, tracing }: Batch): Promise<void> {
   for (const [index, call] of calls.entries()) {
     const observe = (): Promise<CallResult> => observeCall(call, scope, options, effects);
     const result = await (tracer ? tracer.trace(observe, tracing) : observe());
-    const methods = result.features && tracing?.report === "new" ? methodsOfResult(latest.value, state) : [];
+    const methods = result.features && tracing?.report === "new" ? offersIn(call, state) : [];
     results.push(methods.length > 0 ? { ...result, methods } : result);
     if (counter) send({ counted: await counter.take(), isLoading: false });
     if (!isCareful && index < calls.length - 1 && realNow() - answeredAt < ANSWER_MS) continue;

@@ -4,11 +4,12 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { types } from "node:util";
 import { type SerializeOptions, serializeAfter, Unserializable } from "../../../../values/serialize.js";
-import { type Expression, isSteps, type Steps } from "../expression.js";
+import { type Call, type Expression, isCall, isSteps, type Steps } from "../expression.js";
 import type { CallResult, Problem } from "../protocol.js";
 import { type ArgumentWatcher, evaluate, type Scope } from "./evaluate.js";
 import { forbidden } from "./guards.js";
 import { forgetIncidents, incidents } from "./incidents.js";
+import { latestResults } from "./offers.js";
 import { runToEnd, type Settled } from "./pending-work.js";
 import { elapsed, resetPins } from "./pins.js";
 import type { PublicState } from "./public-state.js";
@@ -24,9 +25,6 @@ interface Effects {
   surroundings: Surroundings;
   isPublicOnly: boolean;
 }
-
-/** What the latest call gave. */
-export const latest: { value: unknown } = { value: undefined };
 
 /** For each object that calls share, the text of its public members before the first of them. */
 const firstStates = new WeakMap<object, Map<string, string>>();
@@ -45,11 +43,12 @@ export async function observeCall(
 ): Promise<CallResult> {
   forgetIncidents();
   resetPins();
+  latestResults.clear();
   const log = new CallLog(options, effects);
   const settled = await runToEnd(() =>
     isSteps(expression) ? log.runSteps(expression, scope) : evaluate(expression, scope, log),
   );
-  latest.value = Object(settled).returned;
+  if (isCall(expression) && settled?.after !== undefined) log.gave(expression, Object(settled).returned, true);
   // Reading the result may run the program's code, and a body or an iterator has to be waited for.
   const written = settled && (await runToEnd(() => log.textOf(settled)));
   const problem = incidents.problem ?? deniedAccess(settled) ?? (written ? problemOf(written) : NEVER_SETTLES);
@@ -79,7 +78,7 @@ class CallLog implements ArgumentWatcher {
   ) {}
 
   runSteps(steps: Steps, scope: Scope): Promise<void> {
-    this.#steps = new StepsRun(scope, this, (value) => this.#aside(this.effects?.state.viewOf(value) ?? value));
+    this.#steps = new StepsRun(scope, this, (value) => this.#written(this.#viewOf(value)));
     return this.#steps.run(steps);
   }
 
@@ -89,6 +88,10 @@ class CallLog implements ArgumentWatcher {
     if (!isShared || firstStates.has(receiver)) return;
     const members = Object.entries(this.effects.state.of(receiver) ?? {});
     firstStates.set(receiver, new Map(members.map(([key, value]) => [key, this.#aside(value)])));
+  }
+
+  gave(call: Call, value: unknown, isPromised: boolean): void {
+    if (Object(value) === value) latestResults.set(call, { value: value as object, isPromised });
   }
 
   ended(value: unknown): void {
@@ -180,7 +183,14 @@ class CallLog implements ArgumentWatcher {
   }
 
   #seen(value: unknown): unknown {
-    return this.effects?.isPublicOnly ? this.effects.state.viewOf(value) : value;
+    return this.effects?.isPublicOnly ? this.#viewOf(value) : value;
+  }
+
+  /** The object of some steps is written once, at their end, however often it is handed around. */
+  #viewOf(value: unknown): unknown {
+    const object = this.#steps?.object;
+    const seen = new Map<unknown, unknown>(Object(object) === object ? [[object, "<its object>"]] : []);
+    return this.effects ? this.effects.state.viewOf(value, seen) : value;
   }
 
   #rest(): string {
@@ -203,8 +213,12 @@ class CallLog implements ArgumentWatcher {
 
   /** A value beside the result. It is never used up or waited for, and what cannot be seen of it is no reason to fail. */
   #aside(value: unknown): string {
+    return this.#written(this.#seen(value));
+  }
+
+  #written(value: unknown): string {
     try {
-      const written = serializeAfter("", this.#seen(value), this.options);
+      const written = serializeAfter("", value, this.options);
       if (!(written instanceof Promise)) return written.text;
       written.catch(() => {});
     } catch (error) {

@@ -11,7 +11,8 @@ const TIMERS_AFTER = 100;
 
 const { setImmediate } = globalThis;
 let started = 0;
-createHook({ init: () => void started++ }).enable();
+let resolved = 0;
+createHook({ init: () => void started++, promiseResolve: () => void resolved++ }).enable();
 
 /** Runs `work`, then all that it leaves pending. Undefined means that its promise will never settle. */
 export async function runToEnd(work: () => unknown): Promise<Settled | undefined> {
@@ -34,12 +35,14 @@ export async function runToEnd(work: () => unknown): Promise<Settled | undefined
   await idle();
   for (let [fired, firedAfter] = [0, 0]; hasTimers() && !incidents.problem; fired++) {
     if (settled ? firedAfter++ === TIMERS_AFTER : fired === TIMERS_BEFORE) break;
+    const work = started + resolved;
     try {
       fireNextTimer();
     } catch (error) {
       incidents.strays.push(error);
     }
-    await idle();
+    // Most ticks of an interval start nothing, and a turn of the event loop costs far more than they do.
+    if (started + resolved !== work) await idle();
   }
   return settled;
 }

@@ -14,6 +14,8 @@ export class StepsRun {
   object: unknown;
   readonly #texts: string[] = [];
   readonly #variables = new Map<string, unknown>();
+  /** The variables that hold code of the steps' own, such as a listener. */
+  readonly #written = new Set<string>();
 
   constructor(
     readonly scope: Scope,
@@ -33,6 +35,7 @@ export class StepsRun {
         const pending = evaluate(expression, scope, this.#watcherOf(at));
         const value = partsOf(expression).some(isAwait) ? await pending : pending;
         if (name !== undefined) this.#variables.set(name, value);
+        if (name !== undefined && isCode(expression)) this.#written.add(name);
         if (at === 0 && name !== undefined) this.object = value;
         const isPause = isAwait(expression) && isCode(expression.await);
         this.#texts[at] =
@@ -65,7 +68,7 @@ export class StepsRun {
     const { scope } = this;
     const variables = this.#variables;
     return {
-      isHelper: (name) => !variables.has(name) && scope.isHelper(name),
+      isHelper: (name) => (variables.has(name) ? this.#written.has(name) : scope.isHelper(name)),
       isPlatform: (name) => !variables.has(name) && scope.isPlatform(name),
       run(source) {
         if (variables.has(source)) return variables.get(source);
@@ -82,6 +85,7 @@ export class StepsRun {
       given: (value, place) =>
         [...this.#variables.values()].includes(value) || watcher.given(value, `${place} of step ${at + 1}`),
       callback: (original, place) => watcher.callback(original, `${place} of step ${at + 1}`),
+      gave: (call, value, isPromised) => watcher.gave(call, value, isPromised),
       calledOn: () => {},
       ended: () => {},
     };

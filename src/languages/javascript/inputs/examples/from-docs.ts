@@ -4,7 +4,9 @@ import { join, relative, resolve } from "node:path";
 import { glob } from "tinyglobby";
 import { shellWords } from "../../../../text/shell-words.js";
 import { type Expression, isCall, isGet, printExpression, withParts } from "../../calls/expression.js";
-import { isClosed } from "./closed-code.js";
+import { privateUseIn } from "../../calls/public-calls.js";
+import { isClosed, withClosedListeners } from "./closed-code.js";
+import { asSteps } from "./docs/as-steps.js";
 import { pageReader } from "./docs/page-reader.js";
 import { codeInComments, codeInMarkdown, snippetsOf } from "./docs/snippets.js";
 import type { ExampleSite, Examples } from "./example-source.js";
@@ -19,6 +21,8 @@ export async function examplesFromDocs({ root, subject, signal }: ExampleSite): 
   const entries = subject.functions.map(({ file }) => relative(root, resolve(root, file)));
   const paths = await documentsIn(root, entries);
   const seen = new Map<string, Expression>();
+  const isPrivate = privateUseIn(subject, root);
+  const sequences = new Map<string, Expression>();
   const notes: string[] = [];
   if (paths.length > MOST_FILES)
     notes.push(`Examples were read from the first ${MOST_FILES} of ${paths.length} files.`);
@@ -28,7 +32,9 @@ export async function examplesFromDocs({ root, subject, signal }: ExampleSite): 
     const text = readSource(join(root, path)).replaceAll("\r\n", "\n");
     const blocks = MARKDOWN.test(path) ? codeInMarkdown(text) : codeInComments(text);
     const commandLines = commandLinesIn(text);
-    const calls = blocks.flatMap(snippetsOf).flatMap(pageReader(subject)).map(withoutHandlers);
+    const calls = blocks.flatMap(snippetsOf).flatMap(pageReader(subject)).map(withoutHandlers).map(withClosedListeners);
+    for (const steps of asSteps(calls.filter((call) => isClosed(call, imports) && !isPrivate(call))))
+      sequences.set(printExpression(steps), steps);
     for (const call of calls) {
       const takesWords = commandLines.length > 0 && printExpression(call).includes(ARGUMENTS);
       const variants = takesWords ? commandLines.map((words) => withWords(call, words)) : [call];
@@ -36,7 +42,7 @@ export async function examplesFromDocs({ root, subject, signal }: ExampleSite): 
     }
   }
   const calls = [...seen.values()].filter((call) => isClosed(call, imports));
-  return { calls, unwritable: seen.size - calls.length, notes };
+  return { calls: [...calls, ...sequences.values()], unwritable: seen.size - calls.length, notes };
 }
 
 /** Markdown, the entry points and then other source, each with the nearest first. */

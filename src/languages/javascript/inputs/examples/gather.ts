@@ -1,6 +1,7 @@
 import { byTurns } from "../../../../search/by-turns.js";
 import { nameOfCall } from "../../calls/calls-file.js";
 import type { Expression } from "../../calls/expression.js";
+import { privateUseIn } from "../../calls/public-calls.js";
 import { functionOf } from "../contract.js";
 import type { ExampleSite, Examples, TestExamples } from "./example-source.js";
 import { examplesFromDocs } from "./from-docs.js";
@@ -18,8 +19,9 @@ const MOST_DECLARED = 500;
 export async function gatherExamples(site: ExampleSite, fromTests: TestExamples | undefined): Promise<Gathered> {
   const [docs, types] = [await examplesFromDocs(site), await examplesFromTypes(site)];
   const written = fromTests ? [docs, fromTests.of(site)] : [docs];
+  const isPrivate = privateUseIn(site.subject, site.root);
   return {
-    calls: withoutRepeats(written.flatMap(({ calls }) => calls)),
+    calls: withoutRepeats(written.flatMap(({ calls }) => calls)).filter((call) => !isPrivate(call)),
     declared: evenlyThinned(withoutRepeats(types.calls)),
     untyped: types.untyped,
     unwritable: written.reduce((sum, { unwritable }) => sum + unwritable, 0),

@@ -22,6 +22,8 @@ export const BY_TYPEOF = new Map<unknown, Expression>([
 
 const BY_NAME: [RegExp, Expression[]][] = [
   [/^(fn|cb|func|callback|predicate|iteratee|cmp|compare\w*|on[A-Z]\w*)$|(Fn|Callback|[hH]andler)$/, [CALLBACK]],
+  [/^(listeners?|middlewares?|fns|handlers|next|done|task|worker)$/, [CALLBACK]],
+  [/^(method|verb)$/, ["GET", "POST"]],
   [/^(opts?|options|config|settings)$/, [{ entries: [] }]],
   [/^(is|has|should|allow|use|no)[A-Z]|^(strict|loose|enabled|force|deep)$/, [true, false]],
   [/^(n|i|x|y|num|number|start|end|min|max|ms)$|(count|index|size|length|width|depth|limit|offset|digits)$/i, [1]],
@@ -32,6 +34,13 @@ const BY_NAME: [RegExp, Expression[]][] = [
 
 export function guessByName(name: string): Expression[] {
   return BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? [TEXT, 1];
+}
+
+/** What has this member. Undefined for any that is not a text's or a list's. */
+export function guessByMember(member: string): Expression[] | undefined {
+  if (STRING_MEMBER.test(member)) return [TEXT];
+  if (ARRAY_MEMBER.test(member)) return [["a", "b"]];
+  return SHARED_MEMBER.test(member) ? [] : undefined;
 }
 
 /** What the function's body does with the parameter. It may show nothing. */
@@ -55,9 +64,8 @@ function valuesForUse({ node, parent, above }: Visit): Expression[] {
   }
   if (parent.type !== "MemberExpression" || parent.computed || parent.property.type !== "Identifier") return [];
   const member = parent.property.name;
-  if (STRING_MEMBER.test(member)) return [TEXT];
-  if (ARRAY_MEMBER.test(member)) return [["a", "b"]];
-  if (SHARED_MEMBER.test(member) || !above) return [];
+  const implied = guessByMember(member);
+  if (implied || !above) return implied ?? [];
   const used = valuesForUse(above);
   const isTested = /^(IfStatement|ConditionalExpression|UnaryExpression)$/.test(above.parent.type);
   const values = used.length > 0 ? used : isTested ? [true] : guessByName(member);

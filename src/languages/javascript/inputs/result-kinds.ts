@@ -1,0 +1,84 @@
+// What each function's results offer, as running them has shown.
+
+import { append } from "../../../util/lists.js";
+import { type Call, type Expression, isCall, isSteps, partsOf, type Step } from "../calls/expression.js";
+import type { Method, Offer } from "../calls/protocol.js";
+import { type Contract, functionOf, onStart } from "./contract.js";
+import { guessArguments } from "./guessed-arguments.js";
+
+export interface Kind {
+  /** Results with the same methods have the same name. */
+  name: string;
+  isPromised: boolean;
+  isRepeated: boolean;
+  methods: readonly Method[];
+  /** Calls in contract that have given one, on both sides. */
+  makers: Call[];
+}
+
+const MOST_MAKERS = 50;
+
+/** The methods that both sides have. One that has gone, or takes other arguments now, may have changed along with its callers. */
+export function sharedOffers(olds: readonly Offer[] = [], nows: readonly Offer[] = []): Offer[] {
+  return olds.map((offer) => {
+    const others = nows.find(({ at }) => at === offer.at)?.methods ?? [];
+    const methods = offer.methods.flatMap((old) => {
+      const now = others.find(({ name }) => name === old.name);
+      const fits = now && now.required <= old.parameters.length && old.required <= now.parameters.length;
+      return fits ? { ...old, isChanged: old.digest !== now.digest } : [];
+    });
+    return { ...offer, methods };
+  });
+}
+
+export function methodCall(receiver: Expression, { name }: Pick<Method, "name">, args: Expression[] = []): Call {
+  return { call: name === "" ? receiver : { get: name, of: receiver }, args };
+}
+
+export class ResultKinds {
+  readonly #byFunction = new Map<string, Kind>();
+  /** For each method, by its name and its code, the functions by which the contract knows it. */
+  readonly #namesakes = new Map<string, string[]>();
+
+  constructor(readonly contract: Contract) {}
+
+  of(expression: Expression): Kind | undefined {
+    return this.#byFunction.get(functionOf(expression));
+  }
+
+  /** Whether this method gives another object like its own, as a builder's do. */
+  isBuilder(start: Expression, method: Method): boolean {
+    return this.of(methodCall(start, method))?.name === this.of(start)?.name;
+  }
+
+  learn(input: Expression, offers: readonly Offer[]): void {
+    const parts = offers.length > 0 ? partsOf(input) : [];
+    for (const { at, isPromised, isRepeated = false, methods } of offers) {
+      const part = parts[at] ?? null;
+      const call = isSteps(input) ? onStart(part, input.steps[0] as Step) : part;
+      if (!isCall(call) || methods.length === 0) continue;
+      const { makers } = this.of(call) ?? this.#add(call, { isPromised, isRepeated, methods });
+      const isSelfContained = call === part && !isSteps(input);
+      if (isSelfContained && makers.length < MOST_MAKERS && this.contract.allows(call)) makers.push(call);
+    }
+  }
+
+  #add(call: Call, offer: Omit<Kind, "name" | "makers">): Kind {
+    const kind = { ...offer, name: offer.methods.map((method) => method.name).join(), makers: [] };
+    this.#byFunction.set(functionOf(call), kind);
+    this.contract.nameResult(functionOf(call), kind.name);
+    for (const method of offer.methods) this.#introduce(call, method);
+    return kind;
+  }
+
+  /** An inherited method takes the same arguments on every object that has it. */
+  #introduce(start: Call, method: Method): void {
+    const name = functionOf(methodCall(start, method));
+    const key = `${method.name} ${method.digest}`;
+    const namesakes = this.#namesakes.get(key) ?? [];
+    if (namesakes.includes(name)) return;
+    for (const other of namesakes) this.contract.share(name, other);
+    append(this.#namesakes, key, name);
+    guessArguments(this.contract, name, method);
+  }
+}
