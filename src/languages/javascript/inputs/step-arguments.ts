@@ -13,6 +13,7 @@ const PLACEHOLDER = /:\w+|\{\w+\}|\*+\w*/g;
 const SHARES = {
   /** The arguments of one example fit each other. */
   wholeExample: 0.8,
+  /** Most calls leave their optional arguments out. */
   optional: 0.3,
   /** A guessed member may be one that hides another, as in `a.url || a.path`. */
   guessedMember: 0.7,
@@ -20,6 +21,7 @@ const SHARES = {
   relatedText: 0.2,
   /** A guessed text has nothing else in its favour. */
   relatedGuess: 0.8,
+  /** A request matches a route once its prefix stands before it and its parameters have values. */
   joinedTexts: 0.5,
   filledPlaceholders: 0.7,
 };

@@ -10,7 +10,7 @@ import {
   type Steps,
   withParts,
 } from "../../../calls/expression.js";
-import { OBJECT } from "../../sequences.js";
+import { OBJECT } from "../../steps-editor.js";
 
 /** A page of reference calls every method in turn, and is no story. */
 const MOST_STEPS = 12;
