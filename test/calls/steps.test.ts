@@ -30,3 +30,15 @@ test("a promise settles at its own timer, though idle ticks come before and afte
     "throws 7 in a promise after 25 ms",
   ]);
 });
+
+test("a search sees an emitter without its private members, and a class by the name that it is exported as", async () => {
+  const files = {
+    "lib.mjs": `import { EventEmitter } from "node:events";
+      class e extends EventEmitter { _items = []; size = 0; }
+      export { e as Queue };`,
+    "api.calls.js": 'import { Queue } from "./lib.mjs";\nnew Queue();',
+  };
+  expect(await hostFor(files, { values: { isPublicOnly: true } }).texts()).toEqual([
+    '{ "instanceof": "Queue", "size": 0, }',
+  ]);
+});

@@ -63,8 +63,10 @@ const effects =
     ? { state, surroundings: new Surroundings(), isPublicOnly: setup.values.isPublicOnly ?? false }
     : undefined;
 for (const exports of loader.modules.values())
-  for (const { path } of functionsOf(exports))
-    state.exported.add(path.reduce<unknown>((owner, key) => Object(owner)[key], exports));
+  for (const { path, name } of functionsOf(exports)) {
+    const code = path.reduce<unknown>((owner, key) => Object(owner)[key], exports);
+    state.exported.set(code, path.findLast((key) => key !== "default") ?? name);
+  }
 
 for (let batch = receive<Batch>(); batch; batch = receive()) await answer(batch);
 exit();

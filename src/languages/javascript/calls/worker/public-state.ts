@@ -13,12 +13,14 @@ const DEEPEST_GETTER = 2;
 const DEEPEST = 200;
 
 const PLATFORM = [globalThis, stream, events];
+/** Unlike a Map or an Error, these hold no data of their own that a view would lose. */
+const PLAIN_BASES: readonly unknown[] = [Object.prototype, events.prototype];
 
 const [MOST_VIEWED, MOST_WITH_GETTERS, MOST_ITEMS] = [10_000, 50, 1000];
 
 export class PublicState {
-  /** The classes that a caller can name. */
-  readonly exported = new Set<unknown>();
+  /** The classes that a caller can name, each with that name. A minifier may have given it another of its own. */
+  readonly exported = new Map<unknown, string>();
   readonly #isPrivate: (className: string, member: string) => boolean;
   readonly #platform = new Map<object, boolean>();
 
@@ -66,7 +68,7 @@ export class PublicState {
     if (
       hasMethods ||
       (classes.length > 0 &&
-        Object.getPrototypeOf(classes.at(-1)) === Object.prototype &&
+        PLAIN_BASES.includes(Object.getPrototypeOf(classes.at(-1))) &&
         !(Symbol.toStringTag in value))
     )
       return this.#instanceView(value, classes, seen);
@@ -84,7 +86,7 @@ export class PublicState {
     const view = {};
     seen.set(owner, view);
     const add = (key: string, read: () => unknown): void => put(view, key, this.viewOf(attempted(read), seen));
-    const named = classes.filter(({ constructor: owner }) => this.exported.has(owner)).map(nameOf);
+    const named = classes.flatMap(({ constructor: owner }) => this.exported.get(owner) ?? []);
     if (named.length > 0) put(view, "instanceof", named.join(", "));
     // A getter may make a new instance each time.
     for (const key of this.keysOf(owner, seen.size < MOST_WITH_GETTERS))
