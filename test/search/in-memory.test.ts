@@ -22,6 +22,12 @@ test.for([
     'f("\\t")',
   ],
   [
+    "a separator that is escaped",
+    call("f", "a%20b|c"),
+    ({ args: [text] }) => typeof text === "string" && text.includes("%7C"),
+    'f("%7C")',
+  ],
+  [
     "an item that is there twice",
     call("f", [1, 2, 3]),
     ({ args: [list] }) => Array.isArray(list) && list.filter((n) => n === 2).length > 1,

@@ -28,6 +28,8 @@ import {
 import { belowTop, linked, unlinked } from "./identity.js";
 
 const MOST_ITEMS = 12;
+/** Where examples have percent escapes, an escaped separator shows whether a text is split before it is decoded. */
+const ESCAPED_SHARE = 0.08;
 const OTHER_TYPES: readonly Expression[] = [
   null,
   UNDEFINED,
@@ -49,6 +51,7 @@ export class Variator {
   /** The share of changes that put a value of another type in a place. */
   otherTypeShare = 0.03;
   readonly #random: Random;
+  readonly #hasEscapes: boolean;
   #whole: Expression = null;
   #operands: Operands = [];
 
@@ -57,6 +60,7 @@ export class Variator {
     readonly vocabulary: Vocabulary,
   ) {
     this.#random = vocabulary.random;
+    this.#hasEscapes = contract.texts.some((text) => /%[\dA-F]{2}/.test(text));
   }
 
   vary(expression: Expression, operands: Operands): Expression {
@@ -136,12 +140,20 @@ export class Variator {
   #text(text: string, place: Place): string {
     const { texts } = this.contract;
     if (texts.length > 0 && this.#random.chance(0.04)) return this.#random.pick(texts);
+    if (this.#hasEscapes && this.#random.chance(ESCAPED_SHARE)) return this.#withEscape(text);
     const otherText = (): string => {
       const known = this.contract.valuesAt(place);
       const other = known.length > 0 && this.#random.chance(0.6) ? this.#random.pick(known) : undefined;
       return typeof other === "string" ? other : this.#textBeside();
     };
     return varyText(text, { vocabulary: this.vocabulary, operands: this.#operands, otherText });
+  }
+
+  #withEscape(text: string): string {
+    const signs = [...text.matchAll(/(?![\w%])[ -~]/g)];
+    if (signs.length === 0) return `${text}%20`;
+    const { 0: sign, index } = this.#random.pick(signs);
+    return `${text.slice(0, index)}%${sign.charCodeAt(0).toString(16).toUpperCase()}${text.slice(index + 1)}`;
   }
 
   /** A string or a key of the same call. An option often has to name what another argument holds. */
