@@ -28,7 +28,8 @@ export interface ComparedTrial extends CallTrial, Echoing {
   finding?: Finding;
 }
 
-const BATCH = 400;
+/** Batches start small and grow, so that what is costly shows before much of it has been sent. */
+const BATCH = { first: 20, growth: 1.1, most: 400 };
 /** Of each symptom. Learning a suspect's path costs another run. */
 const SUSPECTS_PER_BATCH = 12;
 const MOST_SHRUNK = 40;
@@ -44,6 +45,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   readonly #exemplified: Set<string>;
   /** The features of the new side's changed code. */
   #aimed = new Set<number>();
+  #batchSize = BATCH.first;
   /** The batch that the workers have. */
   #running: Promise<Answered> | undefined;
 
@@ -81,11 +83,12 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   }
 
   hasRoom({ length }: readonly Expression[]): boolean {
-    return length < BATCH;
+    return length < this.#batchSize;
   }
 
   /** The workers run this batch while the search reads the last one and makes the next. */
   async run(batch: readonly Expression[]): Promise<ComparedTrial[]> {
+    this.#batchSize = Math.min(BATCH.most, BATCH.growth * this.#batchSize);
     const last = await this.#running;
     const trials = last ? await this.#trialsOf(last) : [];
     const calls = last?.disturbed ? batch.filter((call) => !this.search.pool.isDropped(functionOf(call))) : batch;
