@@ -11,7 +11,9 @@ export class ResultSizes {
   /** For each function or trait, from its first large result on. */
   readonly #totals = new Map<string, { calls: number; characters: number }>();
 
-  note(call: Expression, characters: number): void {
+  note(call: Expression, length: number): void {
+    // A sequence does the work of all its steps, and may take their time.
+    const characters = isSteps(call) ? length / call.steps.length : length;
     const name = functionOf(call);
     const traits = traitsOf(call, name);
     for (const trait of traits.length > 0 ? traits : [name]) {
