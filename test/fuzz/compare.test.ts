@@ -11,6 +11,7 @@ const asIs = (text) => text;
 test.for([
   [{ text: "1\n" }, { text: "2\n" }, "differs"],
   [thrown("x is not a function"), thrown("y.z is not a function"), "same"],
+  [thrown("Class constructor A cannot be invoked without 'new'"), thrown("_A is not a constructor"), "same"],
   [thrown("x is not a function"), thrown("Cannot read properties of null (reading 'a')"), "same"],
   [thrown("x is not a function"), { text: "1\n" }, "differs"],
   [thrown("Cannot convert function to JSON"), thrown("Cannot convert function to text"), "differs"],

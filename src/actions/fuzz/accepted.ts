@@ -2,7 +2,7 @@
 
 import { git } from "../../git/git.js";
 
-export const TRAILER = "Vise-Accept";
+const TRAILER = "Vise-Accept";
 
 export interface Accepting {
   /** The ids of causes, and of places that were not compared. */

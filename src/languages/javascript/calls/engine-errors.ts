@@ -1,7 +1,19 @@
 // Errors that V8 worded. Their messages quote the program's own variable names, so a rename changes them.
 
-const ENGINE_ERROR =
-  /^(?:throws|then throws|leaves unhandled) (?:Type|Reference|Range)Error \{\n {2}"message": "(?:.* is not (?:a function|a constructor|defined|(?:async )?iterable)(?: or its return value is not iterable| \(cannot read property .*\))?|Cannot (?:read|set) propert(?:y|ies) .*|Cannot (?:destructure|convert undefined or null|convert object to primitive|use 'in' operator|create property|assign to read only property|add property|access '.*' before) ?.*|Right-hand side of 'instanceof' .*|Maximum call stack size exceeded)",\n\}$/gm;
+/** Each matches a whole message. */
+const MESSAGES = [
+  /.* is not (?:a function|a constructor|defined|(?:async )?iterable)(?: or its return value is not iterable| \(cannot read property .*\))?/,
+  /Cannot (?:read|set|create|add|delete|assign to read only) propert(?:y|ies) .*/,
+  /Cannot (?:destructure|convert undefined or null|convert object to primitive|use 'in' operator|access '.*' before) ?.*/,
+  /Cannot (?:read|write) private member .*|Receiver must be .*|.* called on incompatible receiver .*/,
+  /Class constructor .* cannot be invoked without 'new'|Constructor .* requires 'new'/,
+  /Right-hand side of 'instanceof' .*|Maximum call stack size exceeded/,
+].map(({ source }) => source);
+
+const ENGINE_ERROR = new RegExp(
+  String.raw`^(?:throws|then throws|leaves unhandled) (?:Type|Reference|Range)Error \{\n {2}"message": "(?:${MESSAGES.join("|")})",\n\}$`,
+  "gm",
+);
 
 /** A built-in that is given a function in place of a text quotes that function's source. */
 const QUOTES_SOURCE =

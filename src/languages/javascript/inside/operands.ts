@@ -29,5 +29,7 @@ export function noteOperand(variable: unknown, keys: readonly (string | number)[
 /** Only one side reports, so it must run no getter and no trap. The keys after a string's are those of its methods. */
 function partOf(owner: unknown, key: string | number): unknown {
   if (Object(owner) !== owner) return owner;
-  return types.isProxy(owner) ? undefined : Object.getOwnPropertyDescriptor(owner, key)?.value;
+  if (types.isProxy(owner)) return undefined;
+  // A getter, such as that of a Vue ref, mostly gives a field of nearly its name.
+  return (Object.getOwnPropertyDescriptor(owner, key) ?? Object.getOwnPropertyDescriptor(owner, `_${key}`))?.value;
 }

@@ -22,7 +22,7 @@ import { editsOf } from "./vary/index.js";
 
 /** V8's words for a value that is missing or of another type. They quote the program's own names. */
 const ENGINE_WORDS =
-  / is not (a function|a constructor|defined|iterable)|Cannot (read|set) propert|Cannot (destructure|convert undefined|use 'in')|ERR_INVALID_ARG_TYPE/;
+  / is not (a function|a constructor|defined|iterable)|Cannot (read|set) propert|Cannot (destructure|convert undefined|use 'in')|without 'new'|ERR_INVALID_ARG_TYPE/;
 
 export interface SuiteOptions {
   /** The manifest's. */
