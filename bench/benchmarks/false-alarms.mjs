@@ -1,4 +1,4 @@
-// Whether fuzz stays clear on changes that alter no behavior.
+// Whether fuzz finds no difference in changes that alter no behavior. Three seconds do not reach all of a rewritten library.
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { minifySync } from "rolldown/utils";
@@ -34,15 +34,15 @@ export default async function* falseAlarms() {
     const counts = [];
     for (let seed = 1; seed <= SEEDS; seed++) {
       const reply = await fuzzAfresh(root, ["--no-tests", "--seed", seed, "--time", SECONDS]);
-      const isRight = reply.verdict === "clear" && reply.inputs > 0;
+      const isRight = reply.differences.length === 0 && reply.inputs > 0;
       if (isRight) counts.push(reply.inputs);
       if (!isRight || reply.out_of_contract.length > 0)
-        console.log(`  ${name}, seed ${seed}: ${JSON.stringify({ ...reply, lines: undefined }, null, 2)}`);
+        console.log(`  ${name}, seed ${seed}: ${JSON.stringify({ ...reply, lines: undefined, not_compared: undefined }, null, 2)}`);
     }
     const inputs = counts.reduce((sum, count) => sum + count, 0).toLocaleString("en-US");
     yield {
       name,
-      measured: `${counts.length} of ${SEEDS} clear, ${inputs} inputs`,
+      measured: `${counts.length} of ${SEEDS} with no difference, ${inputs} inputs`,
       target: `all ${SEEDS}`,
       holds: counts.length === SEEDS,
     };

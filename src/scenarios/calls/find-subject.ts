@@ -64,7 +64,10 @@ export async function surveySubject(
       spec,
       { needsFirst },
     );
-    return { subject, notes: [`${error.message}, so it is left out`, ...notes] };
+    // The calls file that the message names may not exist.
+    const cause = error.message.replace(/^.*? cannot import ".*?": /, "");
+    const name = error.from.startsWith(".") ? join(dirname(earlier.file), error.from) : error.from;
+    return { subject, notes: [`${name} does not load on its own, so it is left out of the calls: ${cause}`, ...notes] };
   } finally {
     host.close();
   }
