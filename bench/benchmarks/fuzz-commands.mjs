@@ -52,8 +52,8 @@ async function searchRate(cwd, runs) {
   const onEvent = ({ stage, done, total }) => {
     if (stage === "fuzzing") marks.push({ inputs: (runs * done) / total, time: performance.now() });
   };
-  const { verdict, inputs, next } = await fuzz({ cwd, runs, seed: 1, onEvent });
-  if (verdict !== "clear" || inputs < runs) throw new Error(`${verdict} after ${inputs} inputs: ${next.detail}`);
+  const { verdict, differences, inputs, next } = await fuzz({ cwd, runs, seed: 1, onEvent });
+  if (differences.length > 0 || inputs < runs) throw new Error(`${verdict} after ${inputs} inputs: ${next.detail}`);
   const [first, last] = [marks[0], marks.at(-1)];
   return (2000 * (last.inputs - first.inputs)) / (last.time - first.time);
 }

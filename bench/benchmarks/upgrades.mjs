@@ -4,7 +4,7 @@ import { fuzz, upgraded } from "../upgrade.mjs";
 const SEEDS = Number(process.env.VISE_SEEDS ?? 10);
 const ONLY = process.env.VISE_UPGRADE ?? "";
 
-/** Each needs a finding of its own for each pattern, with an input of at most `longest` characters. One without any must be clear. */
+/** Each needs a finding of its own for each pattern, with an input of at most `longest` characters. One without any must show none. */
 const UPGRADES = [
   { from: "marked-15.0.6", to: "marked-15.0.7", wanted: [/<h[12]>/], longest: 20 },
   { from: "cookie-0.7.0", to: "cookie-0.7.1", wanted: [/hasOwnProperty is not a function/, /"": /], longest: 35 },
@@ -26,7 +26,7 @@ export default async function* upgrades() {
     }
     const atLeast = wanted.length === 0 ? SEEDS : Math.ceil(0.9 * SEEDS);
     yield {
-      name: `${from} to ${to}, ${wanted.length === 0 ? "clear" : "found"}`,
+      name: `${from} to ${to}, ${wanted.length === 0 ? "no difference" : "found"}`,
       measured: `${right} of ${SEEDS} seeds`,
       target: `at least ${atLeast}`,
       holds: right >= atLeast,
@@ -34,8 +34,8 @@ export default async function* upgrades() {
   }
 }
 
-function isRight({ verdict, differences }, { wanted, longest }) {
-  if (wanted.length === 0) return verdict === "clear";
+function isRight({ differences }, { wanted, longest }) {
+  if (wanted.length === 0) return differences.length === 0;
   const texts = differences
     .filter(({ input }) => input.length <= longest)
     .map((each) => Object.values(each).join("\n"));
