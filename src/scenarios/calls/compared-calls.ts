@@ -3,6 +3,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isWordedByEngine } from "../../languages/javascript/calls/engine-errors.js";
 import { type Expression, isName, partsOf } from "../../languages/javascript/calls/expression.js";
+import type { CallHost } from "../../languages/javascript/calls/host.js";
 import type { CallResult } from "../../languages/javascript/calls/protocol.js";
 import { placeOf, RAN, TRUE } from "../../languages/javascript/calls/trace/sites.js";
 import { CallEditor, type CallTrial, reachOfCall } from "../../languages/javascript/inputs/call-editor.js";
@@ -21,7 +22,7 @@ import { ResultSizes } from "./result-sizes.js";
 import { LONGEST_RESULT } from "./step-limits.js";
 import type { CallsSubject } from "./subject.js";
 import { CallTally } from "./tally.js";
-import { type Answered, Workers } from "./workers.js";
+import { type Answered, type Pair, Workers } from "./workers.js";
 
 export interface ComparedTrial extends CallTrial, Echoing {
   /** A confirmed one has it. */
@@ -71,9 +72,12 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     search.learn(await this.#trialsOf(examples, { areExamples: true }), { areExamples: true });
     search.learn(await this.#trialsOf(await workers.search(calls.remembered), { mostSuspects: Infinity }));
     search.learn(await this.#trialsOf(await workers.search(calls.guesses, { isDispensable: true })));
+    // A traced worker takes long to start, and each of these needs a fresh one.
+    const { sides, subject } = this;
     for (const call of calls.alone) {
-      search.learn(await this.#trialsOf(await workers.compare([call])));
-      workers.restart();
+      const hosts: Pair<CallHost> = [sides.old.host(subject.scope, subject.spec), sides.now.host(subject.scope, subject.spec)];
+      const results = await Promise.all(hosts.map((host) => host.run([call]).finally(() => host.close())));
+      search.learn(await this.#trialsOf({ calls: [call], results: results as Pair<CallResult[]> }));
     }
   }
 

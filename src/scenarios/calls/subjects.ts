@@ -115,17 +115,14 @@ export async function findExamples(old: SearchTree, plan: Plan, fromTests: TestE
   const written = await withoutInterfering(plain, [...gathered.calls, ...implied.examples], known);
   // Values come first, so that they are read before a call can change them.
   const examples = [...subject.values, ...settled, ...written];
-  const guesses = await withoutInterfering(
-    plain,
-    await endingGuesses(traced, [...gathered.declared, ...implied.guesses]),
-    examples,
-  );
+  const ending = await endingGuesses(traced, [...gathered.declared, ...implied.guesses]);
+  const guesses = await withoutInterfering(plain, ending, examples);
   for (const host of [plain, traced]) host.close();
   return {
     scope: subject.scope,
     examples,
     guesses,
-    alone: firstOfEach([...gathered.calls, ...gathered.declared], [...examples, ...guesses]),
+    alone: firstOfEach([...gathered.calls, ...ending.filter((call) => gathered.declared.includes(call))], [...examples, ...guesses]),
     untyped: gathered.untyped,
     lengths: lengthsOf(subject),
     notes: [...notes, ...gathered.notes],

@@ -14,10 +14,14 @@ export function privateMembersIn(root: string): (className: string, member: stri
   return (className, member) => {
     byClass ??= readClasses(root);
     // Bundlers make names unique as `_Parser` or `Parser$1`, and a minifier leaves nothing of them.
-    const declared = byClass.get(className) ?? byClass.get(className.replace(/^_+|\$?\d+$/g, ""));
+    const declared = byClass.get(className) ?? [...byClass].find(([name]) => stemOf(name) === stemOf(className))?.[1];
     if (declared) return declared.has(member);
     return /^(.{0,2}|_?default.*)$/.test(className) && [...byClass.values()].some((members) => members.has(member));
   };
+}
+
+function stemOf(className: string): string {
+  return className.replace(/^_+|\$?\d+$/g, "");
 }
 
 function readClasses(root: string): Map<string, Set<string>> {

@@ -12,6 +12,9 @@ const DEEPEST_GETTER = 2;
 /** Below this, an object is written as any value is. */
 const DEEPEST = 200;
 
+/** In characters. A larger member is mostly a helper with its tables, and would be written again after every call. */
+const [LARGEST_MEMBER, PART_LENGTH] = [5000, 10];
+
 const PLATFORM = [globalThis, stream, events];
 /** Unlike a Map or an Error, these hold no data of their own that a view would lose. */
 const PLAIN_BASES: readonly unknown[] = [Object.prototype, events.prototype];
@@ -34,6 +37,8 @@ export class PublicState {
     if (isEsModule(owner)) return undefined;
     if (typeof owner !== "function" && !isPlain(owner) && this.#classesOf(owner).length === 0) return undefined;
     const state = this.#copyMembers(owner, new Map(), 0);
+    for (const [key, member] of Object.entries(state))
+      if (isLarger(member, { room: LARGEST_MEMBER, seen: new Set([state]) })) put(state, key, "<too large to show>");
     return Object.keys(state).length > 0 ? state : undefined;
   }
 
@@ -72,13 +77,13 @@ export class PublicState {
         !(Symbol.toStringTag in value))
     )
       return this.#instanceView(value, classes, seen);
-    seen.set(value, value);
-    const views = entries.map(([key, field]) => [key, field, this.viewOf(field.value, seen)] as const);
-    if (views.every(([, field, view]) => Object.is(view, field.value))) return value;
+    // A cycle must lead back to the copy, or it would show all that the copy hides.
     const copy = Array.isArray(value) ? [] : Object.create(Object.getPrototypeOf(value));
+    seen.set(value, copy);
+    const views = entries.map(([key, field]) => [key, field, this.viewOf(field.value, seen)] as const);
+    if (views.every(([, field, view]) => Object.is(view, field.value))) return seen.set(value, value).get(value);
     for (const [key, field, view] of views)
       Object.defineProperty(copy, key, "value" in field ? { ...field, value: view } : field);
-    seen.set(value, copy);
     return copy;
   }
 
@@ -153,6 +158,18 @@ export class PublicState {
     }
     return this.#platform.get(prototype) === true;
   }
+}
+
+/** Roughly, in the characters that it takes to write. */
+function isLarger(value: unknown, left: { room: number; seen: Set<unknown> }): boolean {
+  left.room -= typeof value === "string" ? value.length : types.isRegExp(value) ? value.source.length : 0;
+  left.room -= PART_LENGTH;
+  if (left.room < 0) return true;
+  if (typeof value !== "object" || value === null || left.seen.has(value)) return false;
+  left.seen.add(value);
+  const isCopied = Array.isArray(value) || isPlain(value);
+  const parts = types.isMap(value) || types.isSet(value) ? [...value] : isCopied ? Object.values(value) : [];
+  return parts.some((part) => isLarger(part, left));
 }
 
 function firstItemsOf(iterable: Iterable<unknown>): unknown[] {
