@@ -39,5 +39,8 @@ export const SHARES = {
   towardNumber: 0.4,
 };
 
+/** Calls on objects cost several plain ones each. They get their full turns once this share of the examples are such calls. */
+export const ON_OBJECTS = { ofExamples: 0.2, leastShare: 0.1 };
+
 /** A result of this many characters costs about as much to write down as the rest of a call does. */
 export const RESULT_SIZES = { ordinary: 500, leastShare: 0.01 };

@@ -2,7 +2,7 @@
 
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { isWordedByEngine } from "../../languages/javascript/calls/engine-errors.js";
-import { type Expression, isName, partsOf } from "../../languages/javascript/calls/expression.js";
+import { type Expression, isCall, isName, isSteps, partsOf } from "../../languages/javascript/calls/expression.js";
 import type { CallHost } from "../../languages/javascript/calls/host.js";
 import type { CallResult } from "../../languages/javascript/calls/protocol.js";
 import { placeOf, RAN, TRUE } from "../../languages/javascript/calls/trace/sites.js";
@@ -12,6 +12,7 @@ import { sharedOffers } from "../../languages/javascript/inputs/result-kinds.js"
 import { Random } from "../../search/random.js";
 import { Search, type Searchable } from "../../search/search.js";
 import type { Candidate } from "../../search/shrink.js";
+import { ON_OBJECTS } from "../../search/weights.js";
 import type { Finding, Sides } from "../target.js";
 import { aimAt } from "./aim.js";
 import { cleanersOf } from "./cleaners.js";
@@ -44,6 +45,8 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   readonly #sizes = new ResultSizes();
   /** The functions with which an example starts. */
   readonly #exemplified: Set<string>;
+  /** Of the turns that calls on objects would get, where they are not known to reach the change. */
+  readonly #objectsShare: number;
   /** The features of the new side's changed code. */
   #aimed = new Set<number>();
   #batchSize = BATCH.first;
@@ -62,7 +65,10 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
       sides.now.host(scope, spec, { trace: { packages: packages.now } }),
     ]);
     this.#cleaners = cleanersOf(sides, spec);
-    this.#exemplified = new Set(examples.filter((call) => !isValue(call)).map(startOf));
+    const calls = examples.filter((call) => !isValue(call));
+    this.#exemplified = new Set(calls.map(startOf));
+    const onObjects = calls.length > 0 ? calls.filter(isOnObject).length / calls.length : 1;
+    this.#objectsShare = Math.max(ON_OBJECTS.leastShare, onObjects / ON_OBJECTS.ofExamples);
   }
 
   async start(calls: Record<"examples" | "remembered" | "guesses" | "alone", Expression[]>): Promise<void> {
@@ -75,14 +81,18 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     // A traced worker takes long to start, and each of these needs a fresh one.
     const { sides, subject } = this;
     for (const call of calls.alone) {
-      const hosts: Pair<CallHost> = [sides.old.host(subject.scope, subject.spec), sides.now.host(subject.scope, subject.spec)];
+      const hosts: Pair<CallHost> = [
+        sides.old.host(subject.scope, subject.spec),
+        sides.now.host(subject.scope, subject.spec),
+      ];
       const results = await Promise.all(hosts.map((host) => host.run([call]).finally(() => host.close())));
       search.learn(await this.#trialsOf({ calls: [call], results: results as Pair<CallResult[]> }));
     }
   }
 
   override edit(parent: ComparedTrial): Expression | undefined {
-    const call = super.edit(parent);
+    const isAside = isOnObject(parent.input) && !parent.reach?.changed.length;
+    const call = !isAside || this.random.chance(this.#objectsShare) ? super.edit(parent) : undefined;
     return call !== undefined && this.random.chance(this.#sizes.shareFor(call)) ? call : undefined;
   }
 
@@ -205,6 +215,10 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     const reach = isWorthVarying ? reachOfCall(input, result, { changed, isExample }) : undefined;
     return { input, symptoms: [], result, reach };
   }
+}
+
+function isOnObject(call: Expression): boolean {
+  return isSteps(call) || callsInChain(call).length > 1 || (isCall(call) && call.isNew === true);
 }
 
 function startOf(call: Expression): string {

@@ -122,7 +122,10 @@ export async function findExamples(old: SearchTree, plan: Plan, fromTests: TestE
     scope: subject.scope,
     examples,
     guesses,
-    alone: firstOfEach([...gathered.calls, ...ending.filter((call) => gathered.declared.includes(call))], [...examples, ...guesses]),
+    alone: firstOfEach(
+      [...gathered.calls, ...ending.filter((call) => gathered.declared.includes(call))],
+      [...examples, ...guesses],
+    ),
     untyped: gathered.untyped,
     lengths: lengthsOf(subject),
     notes: [...notes, ...gathered.notes],
