@@ -37,7 +37,9 @@ export default async function* falseAlarms() {
       const isRight = reply.differences.length === 0 && reply.inputs > 0;
       if (isRight) counts.push(reply.inputs);
       if (!isRight || reply.out_of_contract.length > 0)
-        console.log(`  ${name}, seed ${seed}: ${JSON.stringify({ ...reply, lines: undefined, not_compared: undefined }, null, 2)}`);
+        console.log(
+          `  ${name}, seed ${seed}: ${JSON.stringify({ ...reply, lines: undefined, not_compared: undefined }, null, 2)}`,
+        );
     }
     const inputs = counts.reduce((sum, count) => sum + count, 0).toLocaleString("en-US");
     yield {
