@@ -180,6 +180,13 @@ test.for([
     ],
     "index.js",
   ],
+  [
+    "a function inside a result differs only for what its types forbid",
+    'export const lamp = (name: string) => ({ show: (v: boolean) => name + (v === true ? "on" : "off") });',
+    'lamp("a")',
+    ["v === true", "v"],
+    "index.ts",
+  ],
 ])("it is clear when %s", async ([, source, example, edit, file]) => {
   expect(await fuzzed(source, example, [edit], file)).toEqual({ verdict: "clear", inputs: [] });
 });

@@ -9,6 +9,7 @@ import { placeOf, RAN, TRUE } from "../../languages/javascript/calls/trace/sites
 import { CallEditor, type CallTrial, reachOfCall } from "../../languages/javascript/inputs/call-editor.js";
 import { Contract, callsInChain, functionOf, isValue } from "../../languages/javascript/inputs/contract.js";
 import { sharedOffers } from "../../languages/javascript/inputs/result-kinds.js";
+import { typesOfVariables } from "../../languages/javascript/inputs/step-results.js";
 import { Random } from "../../search/random.js";
 import { Search, type Searchable } from "../../search/search.js";
 import type { Candidate } from "../../search/shrink.js";
@@ -131,7 +132,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     );
     return calls.map((call, at) => {
       const [old, now] = [results[0][at] as CallResult, results[1][at] as CallResult];
-      const suspects = this.#suspectsOf(call, this.#compare(call, old, now));
+      const suspects = this.#suspectsOf(call, old, this.#compare(call, old, now));
       const same = suspects.find(({ symptoms }) => symptoms[0] === candidates[at]?.suspect.symptoms[0]);
       return same && withPath(same, now.features ?? []);
     });
@@ -170,7 +171,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
       if (comparison.verdict === "cut-off") continue;
       const isTelling = areExamples || Boolean(old.features ?? now.features);
       this.tally.count(call, comparison, [old, now], isTelling);
-      if (comparison.verdict === "differs") suspects.push(...this.#suspectsOf(call, comparison));
+      if (comparison.verdict === "differs") suspects.push(...this.#suspectsOf(call, old, comparison));
       if (isTelling) parents.push(this.#parentOf(call, old, now, areExamples));
     }
     const chosen = this.search.suspects.simplestOf(suspects, mostSuspects);
@@ -192,9 +193,9 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   }
 
   /** One for each symptom, since each is shrunk on its own. */
-  #suspectsOf(input: Expression, comparison: Comparison): ComparedTrial[] {
+  #suspectsOf(input: Expression, old: CallResult, comparison: Comparison): ComparedTrial[] {
     if (comparison.verdict !== "differs") return [];
-    const isOutOfContract = !this.contract.allows(input);
+    const isOutOfContract = !this.contract.allows(input, typesOfVariables(input, old.text ?? ""));
     const { kinds } = comparison;
     return kinds.map((kind) => ({ input, symptoms: [kind], isOutOfContract, hasOtherSymptoms: kinds.length > 1 }));
   }
@@ -225,11 +226,12 @@ function startOf(call: Expression): string {
   return functionOf(callsInChain(call).at(-1) ?? call);
 }
 
-function contractOf({ examples, alone, guesses, untyped }: CallsSubject): Contract {
+function contractOf({ examples, alone, guesses, untyped, signatures }: CallsSubject): Contract {
   const isTyped = (call: Expression): boolean => !untyped.includes(functionOf(call));
   return new Contract(
     [...examples, ...alone, ...guesses.filter(isTyped)],
     guesses.filter((call) => !isTyped(call)),
+    signatures,
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Expression } from "../../languages/javascript/calls/expression.js";
 import type { CallScope } from "../../languages/javascript/calls/protocol.js";
+import type { Signatures } from "../../languages/javascript/inputs/examples/types/inner-signatures.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 
 /** The functions of one scope, and the calls from which their search starts. */
@@ -14,6 +15,7 @@ export interface CallsSubject {
   withCallers: string[];
   /** The functions whose declarations have no types. */
   untyped: string[];
+  signatures: Signatures;
   /** On each side, the folders of the dependencies whose versions differ. */
   packages: { old: string[]; now: string[] };
 }

@@ -18,6 +18,7 @@ import { callsInChain, functionOf } from "../../languages/javascript/inputs/cont
 import type { TestExamples } from "../../languages/javascript/inputs/examples/example-source.js";
 import { gatherExamples } from "../../languages/javascript/inputs/examples/gather.js";
 import { impliedCalls } from "../../languages/javascript/inputs/examples/implied.js";
+import type { Signatures } from "../../languages/javascript/inputs/examples/types/inner-signatures.js";
 import type { Manifest } from "../../manifest/manifest.js";
 import type { CallsSpec } from "../../manifest/schema.js";
 import { canonical } from "../../model/paths.js";
@@ -48,6 +49,7 @@ export interface Found {
   /** A call of each function that changes what others return, and so is made only in a process of its own. */
   alone: Expression[];
   untyped: string[];
+  signatures: Signatures;
   /** Each function's number of parameters, and -1 for each other value. */
   lengths: Record<string, number>;
   notes: string[];
@@ -127,6 +129,7 @@ export async function findExamples(old: SearchTree, plan: Plan, fromTests: TestE
       [...examples, ...guesses],
     ),
     untyped: gathered.untyped,
+    signatures: gathered.signatures,
     lengths: lengthsOf(subject),
     notes: [...notes, ...gathered.notes],
   };

@@ -21,6 +21,7 @@ const FORGOTTEN_NUMBERS = [0, 0, 0, 1, 2, -1, 0.5, 10];
 const TEXTS = { empty: 0.15, changedEdge: 0.65, edge: 0.4, literal: 0.15 };
 /** Lines this near to a changed one count as changed, where no function is around them. */
 const NEAR_LINES = 3;
+const LONGEST_TEXT = 10_000;
 
 export class ChangeHints {
   /** The words in the names of the changed functions. */
@@ -70,8 +71,11 @@ export class ChangeHints {
     this.options = [...new Set(literals.options.map(([name]) => name))];
     this.#numbers = literals.numbers.map(([number]) => number);
     this.#strings = literals.strings.map(([text]) => text);
-    this.#edges = edgesOfCalls(labelsIn(tokens));
-    this.#changedEdges = [differing, differing, labelsIn(nearest)].flatMap(edgesOfCalls);
+    this.#edges = [...edgesOfCalls(labelsIn(tokens)), ...edgesOfLengths(tokens)];
+    this.#changedEdges = [
+      ...[differing, differing, labelsIn(nearest)].flatMap(edgesOfCalls),
+      ...edgesOfLengths(nearest),
+    ];
   }
 
   /** How near to the change the code names one of these. */
@@ -116,7 +120,7 @@ export class ChangeHints {
 
     if (this.#edges.length > 0 && random.chance(TEXTS.edge)) return path + random.pick(this.#edges)(rest);
     if (number !== undefined) return path + this.numberFor(number, random);
-    const lengths = this.#numbers.filter((each) => Number.isInteger(each) && each > 1 && each < 10_000);
+    const lengths = this.#numbers.filter((each) => Number.isInteger(each) && each > 1 && each < LONGEST_TEXT);
     const literals = [...this.#strings, ...lengths.map((length) => "x".repeat(length + random.pick([0, 0, 1, -1])))];
     if (literals.length > 0 && random.chance(TEXTS.literal)) return path + random.pick(literals);
     return path + varyText(rest, { vocabulary: this.#vocabularyOf(random), operands: [], otherText: () => text });
@@ -166,6 +170,18 @@ export class ChangeHints {
 
 export function wordsOf(name: string): string[] {
   return (name.match(/[A-Z]?[a-z]{2,}|[A-Z]{2,}/g) ?? []).map((word) => word.toLowerCase());
+}
+
+/** Texts on both sides of each number that these tokens compare a length with. */
+function edgesOfLengths(tokens: readonly Token[]): Edge[] {
+  const limits = tokens.flatMap(({ visit }) => {
+    if (visit?.node.type !== "NumericLiteral" || visit.parent.type !== "BinaryExpression") return [];
+    const isLength = [visit.parent.left, visit.parent.right].some((each) => Object(each).property?.name === "length");
+    return isLength && visit.node.value > 1 && visit.node.value < LONGEST_TEXT ? visit.node.value : [];
+  });
+  return [...new Set(limits)].flatMap((limit) =>
+    [limit - 1, limit, limit + 1].map((length) => () => "x".repeat(length)),
+  );
 }
 
 function isAround({ group, line = 0 }: Place, { within, line: own, visit }: Token): boolean {

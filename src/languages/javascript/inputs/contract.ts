@@ -32,6 +32,7 @@ interface Seen {
 }
 
 const MOST_VALUES = 700;
+const SIMPLE_TYPE = /^(string|number|boolean|null|undefined|array)$/;
 const NONE: ReadonlySet<string> = new Set();
 
 export class Contract {
@@ -41,12 +42,20 @@ export class Contract {
   /** For each function, the fewest arguments that an example gives it. */
   readonly #fewest = new Map<string, number>();
   readonly #guessed = new Set<string>();
+  readonly #declared = new Set<string>();
   readonly #lists = new Map<string, Expression[][]>();
   readonly #admitted = new Map<string, Expression[][]>();
   readonly #results = new Map<string, string>();
 
-  /** `guesses` rest on no type, so they count only in the places where no example has a value. */
-  constructor(examples: readonly Expression[], guesses: readonly Expression[] = []) {
+  /**
+   * `guesses` rest on no type, so they count only in the places where no example has a value. `signatures` are the
+   * declared lists of arguments of the functions that only a result leads to.
+   */
+  constructor(
+    examples: readonly Expression[],
+    guesses: readonly Expression[] = [],
+    readonly signatures: Readonly<Record<string, Expression[][]>> = {},
+  ) {
     this.texts = [...new Set(examples.flatMap((call) => partsOf(call).filter((part) => typeof part === "string")))];
     for (const calls of [examples, guesses]) {
       const settled = new Set([...this.#places.keys(), ...this.#fewest.keys()]);
@@ -67,8 +76,9 @@ export class Contract {
     return this.#lists.get(name) ?? [];
   }
 
-  /** Allows a function these lists of arguments, which are guesses. */
-  admit(name: string, lists: readonly Expression[][]): void {
+  /** Allows a function these lists of arguments, which are guesses unless they come from its declared types. */
+  admit(name: string, lists: readonly Expression[][], { areDeclared = false } = {}): void {
+    if (areDeclared) this.#declared.add(name);
     this.#guessed.add(name);
     for (const args of lists) {
       append(this.#admitted, name, args);
@@ -105,7 +115,8 @@ export class Contract {
     return this.#fewest.get(name) ?? 0;
   }
 
-  allows(expression: Expression): boolean {
+  /** `results` has the type that each variable of some steps turned out to hold. */
+  allows(expression: Expression, results: ReadonlyMap<string, string> = new Map()): boolean {
     const variables = isSteps(expression) ? expression.steps.map(({ name }) => name) : [];
     return chainsOf(expression)
       .flatMap(callsInChain)
@@ -114,7 +125,9 @@ export class Contract {
         const fewest = this.#fewest.get(name) ?? Infinity;
         const isAllowed = (value: Expression, index: number): boolean =>
           (index >= fewest && typeOf(value) === "undefined") ||
-          (isName(value) && variables.includes(value.name)) ||
+          (isName(value) &&
+            variables.includes(value.name) &&
+            this.#allowsResult(name, index, results.get(value.name))) ||
           this.#allowsAt(value, argumentPlace(name, index));
         return call.args.length >= fewest && call.args.every(isAllowed);
       });
@@ -141,6 +154,13 @@ export class Contract {
 
   #seenAt({ exact, loose }: Place): Seen | undefined {
     return this.#places.get(exact) ?? this.#places.get(loose);
+  }
+
+  /** Where the arguments are only guessed, what the program itself has made is as likely as any. */
+  #allowsResult(name: string, index: number, type: string | undefined): boolean {
+    if (type === undefined || !(this.#lists.has(name) || this.#declared.has(name))) return true;
+    const types = [...(this.#seenAt(argumentPlace(name, index))?.types ?? NONE)];
+    return types.some((each) => each === type || (type === "object" && !SIMPLE_TYPE.test(each)));
   }
 
   #allowsAt(value: Expression, place: Place): boolean {

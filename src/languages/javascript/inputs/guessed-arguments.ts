@@ -5,15 +5,24 @@ import type { Method, Parameter } from "../calls/protocol.js";
 import { argumentPlace, type Contract, typeOf } from "./contract.js";
 import { CALLBACK, guessByMember, guessByName } from "./examples/types/guesses.js";
 
+import { signatureKeys } from "./examples/types/inner-signatures.js";
+
 /** A place in which examples have this many of these types takes any value, as a validator's does. */
 const ANY_VALUE = { types: ["string", "number", "boolean", "object", "array"], fewest: 4 };
 
-export function guessArguments(contract: Contract, name: string, { parameters, required }: Method): void {
+export function guessArguments(contract: Contract, name: string, method: Method): void {
+  const { parameters, required } = method;
+  const keys = signatureKeys(
+    method.name,
+    parameters.map((each) => each.name),
+  );
+  const declared = keys.map((key) => contract.signatures[key]).find((lists) => lists !== undefined);
   const guesses = parameters.map(valuesFor);
   const rest = parameters.findIndex((parameter) => parameter.name.startsWith("..."));
   const fewest = rest >= 0 ? rest + 1 : required;
   const [firsts, lasts] = [guesses.map((values) => values[0] ?? null), guesses.map((values) => values.at(-1) ?? null)];
-  if (!contract.knows(name)) contract.admit(name, [firsts.slice(0, fewest), firsts, lasts]);
+  if (!contract.knows(name) && declared) contract.admit(name, declared, { areDeclared: true });
+  else if (!contract.knows(name)) contract.admit(name, [firsts.slice(0, fewest), firsts, lasts]);
   // The examples of a method that takes any number of functions seldom give it only one.
   else if (rest === 0 && firsts[0] === CALLBACK) contract.admit(name, [[CALLBACK]]);
   const types = new Set(contract.valuesAt(argumentPlace(name, 0)).map(typeOf));

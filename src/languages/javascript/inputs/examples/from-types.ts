@@ -5,8 +5,9 @@ import type { Expression } from "../../calls/expression.js";
 import type { SubjectFunction } from "../../calls/subject.js";
 import { functionOf } from "../contract.js";
 import type { ExampleSite, Examples } from "./example-source.js";
-import { type Declaration, type Declarations, declarationsOf } from "./types/declarations.js";
+import { type Declaration, type Declarations, declarationsOf, filesReachedFrom } from "./types/declarations.js";
 import { TEXT } from "./types/guesses.js";
+import { innerSignatures, type Signatures } from "./types/inner-signatures.js";
 import { argumentListsOf, isTyped, signaturesOf } from "./types/signatures.js";
 import { distinct } from "./types/type-values.js";
 
@@ -17,16 +18,19 @@ export async function examplesFromTypes({
   root,
   subject,
   signal,
-}: ExampleSite): Promise<Examples & { untyped: string[] }> {
+}: ExampleSite): Promise<Examples & { untyped: string[]; signatures: Signatures }> {
   const untyped = new Set<string>();
   const byModule = new Map<string, Declarations>();
+  const signatures: Signatures = {};
   const calls = subject.functions.flatMap((each) => {
     signal?.throwIfAborted();
     const declarations = byModule.get(each.from) ?? declarationsOf(root, each.from, resolve(root, each.file));
+    if (!byModule.has(each.from))
+      Object.assign(signatures, innerSignatures(filesReachedFrom(resolve(root, each.file)), declarations));
     byModule.set(each.from, declarations);
     return callsOf(each, declarations, untyped);
   });
-  return { calls, unwritable: 0, notes: [], untyped: [...untyped] };
+  return { calls, unwritable: 0, notes: [], untyped: [...untyped], signatures };
 }
 
 /** The declarations of a function or constructor, or of one method of its instances. */

@@ -7,11 +7,14 @@ import type { ExampleSite, Examples, TestExamples } from "./example-source.js";
 import { examplesFromDocs } from "./from-docs.js";
 import { examplesFromTypes } from "./from-types.js";
 
+import type { Signatures } from "./types/inner-signatures.js";
+
 export interface Gathered extends Examples {
   /** Made up from declarations. `calls` are those that people wrote. */
   declared: Expression[];
   /** The functions whose declarations have no types, so that their arguments are only guessed. */
   untyped: string[];
+  signatures: Signatures;
 }
 
 const MOST_DECLARED = 500;
@@ -24,6 +27,7 @@ export async function gatherExamples(site: ExampleSite, fromTests: TestExamples 
     calls: withoutRepeats(written.flatMap(({ calls }) => calls)).filter((call) => !isPrivate(call)),
     declared: evenlyThinned(withoutRepeats(types.calls)),
     untyped: types.untyped,
+    signatures: types.signatures,
     unwritable: written.reduce((sum, { unwritable }) => sum + unwritable, 0),
     notes: [...written, types].flatMap(({ notes }) => notes),
   };

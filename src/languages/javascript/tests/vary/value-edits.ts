@@ -20,9 +20,11 @@ export function valueEdits({ file, body, hints, relevanceOf }: VariedTest): Weig
     return [...partsOf(data, [])].map(([path, part]) => {
       const key = path.findLast((step) => typeof step === "string");
       const relevance = relevanceOf(key === undefined ? [name, ...labelsOf(file, visit)] : [key], part);
+      // A constant's name would hide what the value was.
+      const replaced = path.length === 0 && typeof part !== "object" ? JSON.stringify(part) : pathFrom(name, path);
       return {
         weight: weight * (relevance === WEIGHTS.relevance.none ? WEIGHTS.unreadPart : relevance),
-        draw: (random) => editOf(visit, name, path, codeFor(part, pathFrom(name, path), hints, random)),
+        draw: (random) => editOf(visit, name, path, codeFor(part, pathFrom(name, path), hints, random), replaced),
       };
     });
   });
@@ -43,11 +45,11 @@ function codeFor(part: NonNullable<PlainData>, name: string, hints: ChangeHints,
   return random.pick([`${name}.slice(0, 1)`, `[...${name}, ${name}[0]]`, `[...${name}].reverse()`]);
 }
 
-function editOf({ node, parent }: Visit, name: string, path: Path, code: string): Edit {
+function editOf({ node, parent }: Visit, name: string, path: Path, code: string, replaced: string): Edit {
   const shorthand = Object(parent).shorthand ? `${name}: ` : "";
   return {
     ...{ start: node.start ?? 0, end: node.end ?? 0, text: shorthand + copyWith(name, path, code) },
-    told: `${clip(code, SHOWN)} for ${clip(pathFrom(name, path), 2 * SHOWN)}`,
+    told: `${clip(code, SHOWN)} for ${clip(replaced, 2 * SHOWN)}`,
   };
 }
 

@@ -35,20 +35,26 @@ export function declarationsOf(root: string, specifier: string, file: string): D
 }
 
 function reachedFrom(entry: string): Map<string, Declaration[]> {
-  const paths = new Set([entry]);
   const byName = new Map<string, Declaration[]>();
-  // A Set's iteration reaches what is added to it.
-  for (const path of paths) {
-    const text = readSource(path);
-    for (const [name, found] of declaredIn(path, text)) {
+  for (const path of filesReachedFrom(entry)) {
+    for (const [name, found] of declaredIn(path, readSource(path))) {
       if (!byName.has(name) && (path === entry || !/^default\b/.test(name))) byName.set(name, found);
     }
-    for (const target of relativeImportsIn(path, text)) {
+  }
+  return byName;
+}
+
+/** The nearest first. */
+export function filesReachedFrom(entry: string): string[] {
+  const paths = new Set([entry]);
+  // A Set's iteration reaches what is added to it.
+  for (const path of paths) {
+    for (const target of relativeImportsIn(path, readSource(path))) {
       const next = (/\.d\.[cm]?ts$/.test(path) ? typeFileAt(target) : undefined) ?? existingFile(target);
       if (next && paths.size < MOST_FILES) paths.add(next);
     }
   }
-  return byName;
+  return [...paths];
 }
 
 function typeFilesOf(root: string, specifier: string, file: string): string[] {
