@@ -1,6 +1,6 @@
 // `vise/api`. Each function resolves to the reply that the CLI prints with --json, and never prints, throws or exits.
 
-import type { FuzzOptions } from "./actions/fuzz/fuzz.js";
+import type { FuzzOptions } from "./actions/fuzz/options.js";
 import { type GateOptions, gate as gateAction } from "./actions/gate.js";
 import { type RecordOptions, type RecordReply, record as recordAction } from "./actions/record/record.js";
 import { misuse } from "./model/failure.js";

@@ -1,13 +1,18 @@
 import { fuzz } from "../../src/actions/fuzz/fuzz.js";
-import { type FuzzDifference, type FuzzPlace, fuzzHeadline, titleOf } from "../../src/reply/fuzz.js";
+import { byCause, type FuzzDifference, type FuzzPlace, fuzzHeadline } from "../../src/reply/fuzz.js";
 import type { ProgressEvent } from "../../src/run/options.js";
 import { inert } from "../../src/text/inert.js";
-import { clip, countOf, listOf } from "../../src/text/phrases.js";
+import { clip, listOf } from "../../src/text/phrases.js";
 import { type Answer, type Invocation, searchOptionsOf } from "../command.js";
-import { diffLines, nextLine } from "../render/outcome.js";
+import { remark } from "../output.js";
+import { annotationsOf } from "../render/annotations.js";
+import { causeLines, differenceLines } from "../render/causes.js";
+import { nextLine } from "../render/outcome.js";
 import { bold, dim, yellow } from "../render/paint.js";
 import { announcePhase } from "../render/progress.js";
 
+const OUT_OF_CONTRACT = `${yellow("out of contract:")} `;
+const MOST_CAUSES = 20;
 const MOST_OUT_OF_CONTRACT = 3;
 const MOST_ROWS = 4;
 const MOST_PLACES = 20;
@@ -35,15 +40,22 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
     ...{ accept: values("accept"), trailers: !has("no-trailers") },
   });
   const { differences, out_of_contract: others, notes } = reply;
-  const shown = has("strict") ? others : others.slice(0, MOST_OUT_OF_CONTRACT);
+  const causes = byCause(has("strict") ? [...differences, ...others] : differences);
+  const aside = has("strict") ? [] : others.slice(0, MOST_OUT_OF_CONTRACT);
+  if (process.env.GITHUB_ACTIONS === "true")
+    remark(
+      annotationsOf(
+        causes.map(([first]) => first),
+        reply.not_compared,
+      ),
+    );
   const stdout = (): string[] => [
-    ...differences.flatMap((difference) => linesOf(difference, "")),
-    ...shown.flatMap((difference) =>
-      linesOf(has("strict") ? difference : shortened(difference), `${yellow("out of contract:")} `),
-    ),
-    ...(shown.length < others.length
-      ? [dim(`… and ${others.length - shown.length} more out of contract; --json lists them`)]
-      : []),
+    ...causes
+      .slice(0, MOST_CAUSES)
+      .flatMap((cause) => causeLines(cause, (each) => (others.includes(each) ? OUT_OF_CONTRACT : ""))),
+    ...leftOut(causes.length - MOST_CAUSES, causes.length === MOST_CAUSES + 1 ? "cause" : "causes"),
+    ...aside.flatMap((difference) => [...differenceLines(shortened(difference), OUT_OF_CONTRACT), ""]),
+    ...leftOut(has("strict") ? 0 : others.length - aside.length, "out of contract"),
     ...notes.map((note) => `${dim("note:")} ${inert(clip(note, 1000))}`),
     ...placeLines("accepted", reply.accepted),
     ...(reply.assets.length > 0 ? [`${dim("assets:")} ${inert(listOf(reply.assets, 10))}`] : []),
@@ -54,17 +66,8 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
   return { reply, stdout };
 }
 
-function linesOf(difference: FuzzDifference, label: string): string[] {
-  const { observed, other_tests: others = 0, diff } = difference;
-  // A callback may take several lines.
-  const rows = clip(titleOf(difference), 2000).replaceAll("\t", "  ").split("\n");
-  return [
-    label + rows.map((row) => bold(inert(row))).join("\n  "),
-    ...(observed ? [dim(`in ${inert(clip(observed, 300))}`)] : []),
-    ...diffLines(diff),
-    ...(others > 0 ? [dim(`and in ${countOf(others, "other test")}`)] : []),
-    "",
-  ];
+function leftOut(count: number, what: string): string[] {
+  return count > 0 ? [dim(`… and ${count} more ${what}; --json lists them`)] : [];
 }
 
 function placeLines(label: string, places: readonly FuzzPlace[]): string[] {
@@ -74,8 +77,7 @@ function placeLines(label: string, places: readonly FuzzPlace[]): string[] {
       ({ id, place, why }) =>
         `${yellow(`${label}:`)} ${inert(`${clip(place, 200)}: ${clip(why, 300)}`)} ${dim(`[${id}]`)}`,
     );
-  const more = places.length - lines.length;
-  return more > 0 ? [...lines, dim(`… and ${more} more ${label}; --json lists them`)] : lines;
+  return [...lines, ...leftOut(places.length - lines.length, label)];
 }
 
 function shortened(difference: FuzzDifference): FuzzDifference {

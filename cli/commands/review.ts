@@ -1,9 +1,9 @@
 import { isatty } from "node:tty";
-import type { ReviewItem } from "../../src/actions/review/items.js";
-import { type Decision, type ReviewReply, review } from "../../src/actions/review/review.js";
+import type { Decision, ReviewItem } from "../../src/actions/review/items.js";
+import { type ReviewReply, review } from "../../src/actions/review/review.js";
 import { forOperator, Refusal } from "../../src/model/failure.js";
 import { inert } from "../../src/text/inert.js";
-import { listOf } from "../../src/text/phrases.js";
+import { countOf, listOf } from "../../src/text/phrases.js";
 import { type Answer, type Invocation, jobsOf } from "../command.js";
 import { failureLines, nextLine, summaryLines } from "../render/outcome.js";
 import { bold, dim, green, red, yellow } from "../render/paint.js";
@@ -37,8 +37,12 @@ function linesOf(reply: ReviewReply): string[] {
       reply[state].length > 0 ? `${paint(state)}: ${inert(listOf(reply[state], 10))}` : [],
     ),
     ...(reply.notes ?? []).map((note) => `${yellow("note:")} ${inert(note)}`),
-    bold(`REVIEWED — ${reply.written ? "the baseline was written" : "nothing written"}`),
-    dim(`lock: ${reply.lock}`),
+    ...(reply.lock === undefined
+      ? [bold(`REVIEWED — ${countOf(reply.accepted.length, "cause")} accepted`)]
+      : [
+          bold(`REVIEWED — ${reply.written ? "the baseline was written" : "nothing written"}`),
+          dim(`lock: ${reply.lock}`),
+        ]),
     nextLine(reply),
   ];
 }

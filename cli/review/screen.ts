@@ -1,5 +1,4 @@
-import type { ReviewItem } from "../../src/actions/review/items.js";
-import type { Decision } from "../../src/actions/review/review.js";
+import type { Decision, ReviewItem } from "../../src/actions/review/items.js";
 import { inert } from "../../src/text/inert.js";
 import { countOf, listOf } from "../../src/text/phrases.js";
 import { diffLines } from "../render/outcome.js";

@@ -1,6 +1,5 @@
 import { emitKeypressEvents, type Key } from "node:readline";
-import type { ReviewItem } from "../../src/actions/review/items.js";
-import type { Decision } from "../../src/actions/review/review.js";
+import type { Decision, ReviewItem } from "../../src/actions/review/items.js";
 import { remark } from "../output.js";
 import { bodyHeight, bodyOf, type Size, screenLines } from "./screen.js";
 

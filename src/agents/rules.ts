@@ -34,8 +34,9 @@ Never make the code detect vise. Never skip, rename or delete a \`probe()\` or a
 \`.vise/proposals.toml\`. In JavaScript or TypeScript, \`vise capture --propose\` drafts calls from the tests and docs.
 
 If your work should preserve behavior, run \`vise fuzz\` before you report. It compares the old code with yours on inputs
-that no probe has. Fix each difference that it shows. For each place that it lists as not compared, write a test that
-reaches it. Run it again until it is clear. Never pass \`--save\` or \`--accept\`, and never write a \`Vise-Accept\` trailer.
+that no probe has, and names the line behind each difference. Fix that line. If the task asks for the difference, report
+its id. For each place that it lists as not compared, write a test that reaches it. Run it again until nothing else is
+left. Never pass \`--save\` or \`--accept\`, and never write a \`Vise-Accept\` trailer.
 
 Before you report, run \`vise coverage\`: a green gate says nothing of a line that no probe runs. Draft a proposal for each
 range that it lists as not executed. Then report:

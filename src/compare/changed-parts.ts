@@ -12,6 +12,8 @@ export interface ChangedPart {
   new: Value | undefined;
 }
 
+export const KEY_ORDER = "keys in the order";
+
 type Held = Value | undefined;
 
 interface MaskedId {
@@ -102,7 +104,7 @@ export class ValueComparer {
     const everywhere = (name: string): boolean => [...fields.old, ...fields.new].every((each) => each.has(name));
     const orders = mapSamples(names, (each) => each.filter(everywhere).join(" "));
     if (isSteady(orders.old) && isSteady(orders.new) && orders.old[0] !== orders.new[0]) {
-      const [old, now] = [orders.old[0], orders.new[0]].map((order) => ({ literal: `keys in the order ${order}` }));
+      const [old, now] = [orders.old[0], orders.new[0]].map((order) => ({ literal: `${KEY_ORDER} ${order}` }));
       parts.push({ path, old, new: now });
     }
   }

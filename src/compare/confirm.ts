@@ -19,11 +19,18 @@ export interface Subject extends CompareOptions {
   /** Runs these sides again. Undefined means that there is no time left. */
   rerun(sides: readonly SideName[], request: Rerun): Promise<Partial<Both<Traces>> | undefined>;
   /** Hears of the differences of each scenario, as they are confirmed. */
-  onConfirmed?(differences: readonly Difference[]): void;
+  onConfirmed?(differences: readonly ConfirmedDifference[]): void;
+}
+
+export interface ConfirmedDifference extends Difference {
+  /** The runs that show it. */
+  traces: Both<Trace[]>;
+  /** Undefined where it did not have to, since another scenario had shown the same change. */
+  cameAgain: "alone" | "among the others" | undefined;
 }
 
 export interface Confirmed {
-  differences: Difference[];
+  differences: ConfirmedDifference[];
   /** The scenarios that both sides ran, and that agree or whose difference came again. */
   compared: Scenario[];
   /** Those whose difference could be neither confirmed nor shown to be noise. */
@@ -73,9 +80,14 @@ class Suspect {
 /** `first` has the runs so far, of which the old side may have several. */
 export async function confirmDifferences(first: Both<readonly Traces[]>, subject: Subject): Promise<Confirmed> {
   const result: Confirmed = { differences: [], compared: [], unsettled: [], masked: 0 };
-  const settle = (scenario: Scenario, { differences, masked }: Compared): void => {
+  const settle = (
+    { scenario, compared, alone, together }: Suspect,
+    cameAgain?: ConfirmedDifference["cameAgain"],
+  ): void => {
+    const traces = cameAgain === "alone" ? alone : together;
+    const differences = compared.differences.map((each) => ({ ...each, traces, cameAgain }));
     result.compared.push(scenario);
-    result.masked += masked;
+    result.masked += compared.masked;
     result.differences.push(...differences);
     if (differences.length > 0) subject.onConfirmed?.(differences);
   };
@@ -91,7 +103,7 @@ export async function confirmDifferences(first: Both<readonly Traces[]>, subject
     const isExposed = old.isExposed || now.isExposed;
     const compared = isExposed ? compareTraces(traces, subject) : { differences: [], masked: 0 };
     if (compared.differences.length > 0) suspects.push(new Suspect(traces, compared));
-    else settle(old.scenario, compared);
+    else settle(new Suspect(traces, compared));
   }
 
   /** Gives those that still differ, and those that no longer do. Any that did not run again is unsettled. */
@@ -129,7 +141,7 @@ export async function confirmDifferences(first: Both<readonly Traces[]>, subject
       const { differing, agreeing } = await runAgain(open, SIDE_NAMES, isAlone, round);
       stopped.push(...agreeing);
       open = differing.filter(({ rounds }) => round < rounds);
-      for (const { scenario, compared } of differing.filter((each) => !open.includes(each))) settle(scenario, compared);
+      for (const each of differing) if (!open.includes(each)) settle(each, isAlone ? "alone" : "among the others");
     }
     return stopped;
   };
@@ -137,12 +149,12 @@ export async function confirmDifferences(first: Both<readonly Traces[]>, subject
   // One more run of the old side shows most noise, and costs half a round.
   if (suspects.some(({ looksNoisy }) => looksNoisy)) {
     const { differing, agreeing } = await runAgain(suspects, ["old"], false, ROUNDS.racy + 1);
-    for (const { scenario, compared } of agreeing) settle(scenario, compared);
+    for (const each of agreeing) settle(each);
     suspects = differing;
   }
   const confirmAll = async (some: Suspect[]): Promise<void> => {
     const needingOthers = await confirm(some, true);
-    for (const { scenario, compared } of await confirm(needingOthers, false)) settle(scenario, compared);
+    for (const each of await confirm(needingOthers, false)) settle(each);
   };
   // One mistake shows in many scenarios, and has to come again in only one of them.
   const witnesses = withNewChange(suspects);
@@ -151,7 +163,7 @@ export async function confirmDifferences(first: Both<readonly Traces[]>, subject
   const confirmed = new Set(result.differences.flatMap(changesOf));
   const isExplained = ({ compared }: Suspect): boolean =>
     compared.differences.flatMap(changesOf).every((change) => confirmed.has(change));
-  for (const { scenario, compared } of others.filter(isExplained)) settle(scenario, compared);
+  for (const each of others.filter(isExplained)) settle(each);
   await confirmAll(others.filter((suspect) => !isExplained(suspect)));
   return result;
 }

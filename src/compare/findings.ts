@@ -2,10 +2,11 @@
 
 import { A_SCREENFUL, textDiff } from "../diff/contents.js";
 import { clip, countOf } from "../text/phrases.js";
-import type { ChangedPart } from "./changed-parts.js";
+import type { Gravity } from "./causes/cause.js";
+import { type ChangedPart, KEY_ORDER } from "./changed-parts.js";
 import type { Difference } from "./differences.js";
 import { printValue } from "./print-value.js";
-import { isLiteral, type Value } from "./trace.js";
+import { isComposite, isLiteral, type Value } from "./trace.js";
 
 export interface TestFinding {
   test: { file: string; line: number; title: string; variation?: string };
@@ -18,6 +19,7 @@ export interface TestFinding {
   diff: string;
   /** How many other tests show the same. */
   others: number;
+  gravity: Gravity;
 }
 
 const MOST_PARTS = 6;
@@ -100,7 +102,16 @@ function findingOf(difference: Difference, others: number): TestFinding {
     new: lines("new"),
     diff: [...shown.flatMap(rowsOf), ...more].join("\n"),
     others,
+    gravity: gravityOf(difference),
   };
+}
+
+function gravityOf({ boundary, parts }: Difference): Gravity {
+  const throws = (value: Value | undefined): boolean => isComposite(value) && /throws|rejects/.test(value.kind ?? "");
+  const isOrder = ({ old }: ChangedPart): boolean => isLiteral(old) && old.literal.startsWith(KEY_ORDER);
+  if (boundary === "outcome" || parts.some((part) => throws(part.new) && !throws(part.old))) return "crash";
+  if (boundary === "order" || parts.every(isOrder)) return "order";
+  return parts.every(({ path }) => path.endsWith(".message")) ? "message" : "value";
 }
 
 function rowsOf({ path, old, new: now }: ChangedPart): string[] {

@@ -38,7 +38,7 @@ export interface Verdict {
   lines: { changed: number; reached: number; unreached: string[] };
 }
 
-const ID_LENGTH = 10;
+export const ID_LENGTH = 10;
 
 export function verdictOf({ places, witnessed, accepted, differences, isComplete }: Evidence): Verdict {
   const isOpen = ({ witnesses }: Place): boolean => !witnesses.some((witness) => witnessed.has(witness));

@@ -1,12 +1,19 @@
+import { type Cause, GRAVITIES } from "../compare/causes/cause.js";
 import type { TestFinding } from "../compare/findings.js";
 import { type Evidence, type Uncompared, verdictOf } from "../compare/verdict.js";
 import { A_SCREENFUL, textDiff } from "../diff/contents.js";
 import type { Refusal } from "../model/failure.js";
 import type { Finding } from "../scenarios/target.js";
+import { byTurns } from "../search/by-turns.js";
 import { clip, countOf, listOf } from "../text/phrases.js";
+import { append } from "../util/lists.js";
 import { type Envelope, envelope } from "./envelope.js";
 
 export interface FuzzDifference {
+  /** Of its cause: what `--accept` takes, the lines as FILE:LINE, and the edit to the source as rows of a diff. */
+  id?: string;
+  at?: string[];
+  edit?: string;
   probe?: string;
   /** For a difference that a test shows. `line` is that of the statement which is the `input`. */
   test?: { file: string; line: number; title: string; variation?: string };
@@ -20,7 +27,7 @@ export interface FuzzDifference {
   diff: string;
 }
 
-/** Changed code that nothing compared. */
+/** Changed code that nothing compared, or a cause that was accepted. */
 export interface FuzzPlace extends Uncompared {
   /** Such as `src/tax.js:4-6,9`. */
   place: string;
@@ -51,81 +58,108 @@ export interface FuzzReply extends Envelope {
   unchanged?: true;
 }
 
-export interface Searched extends Pick<Evidence, "places" | "witnessed" | "accepted"> {
+type Compared = Pick<Evidence, "places" | "witnessed">;
+
+export interface Searched extends Pick<FuzzReply, "tests" | "variations" | "masked" | "inputs" | "notes"> {
   since: string;
   seed: number;
-  inputs: number;
-  asWritten: {
-    findings: readonly TestFinding[];
-    tests: number;
-    variations: number;
-    masked: number;
-    isUnsettled: boolean;
-  };
-  findings: readonly Finding[];
-  notes: string[];
-  strict: boolean;
+  /** The first comparison, and the last, in which the old side had the causes that were found before. */
+  first: Compared;
+  last: Compared;
+  causes: readonly (Cause & { tests: readonly TestFinding[]; findings: readonly Finding[] })[];
+  outOfContract: readonly Finding[];
+  /** The ids that a person gave, and the causes that were accepted. */
+  accepted: ReadonlySet<string>;
+  intended: readonly Cause[];
+  isUnsettled: boolean;
   wasStopped: boolean;
 }
 
 /** The key of the refusal to fuzz where no code has changed. */
 export const UNCHANGED = "@unchanged";
 
+/** Every cause has one difference, however many causes there are. */
 const MOST_DIFFERENCES = 20;
 const MOST_FLAGS = 4;
 const LONGEST_TEXT = 20_000;
+const LEAD = 200;
 
 export function fuzzReply(searched: Searched): FuzzReply {
-  const { since, seed, inputs, asWritten, findings, strict, wasStopped } = searched;
-  const listed = (isInContract: boolean): FuzzDifference[] =>
-    findings
-      .filter((finding) => finding.isInContract === isInContract)
-      .slice(0, MOST_DIFFERENCES)
-      .map(differenceOf);
-  const found = [...asWritten.findings.map(differenceOfTest), ...listed(true)];
-  const counted = [...found, ...(strict ? listed(false) : [])];
-  const isComplete = !wasStopped && !asWritten.isUnsettled;
-  const judged = verdictOf({ ...searched, differences: counted.length, isComplete });
-  const unlisted = found.length - MOST_DIFFERENCES;
-  const unknown = [...searched.accepted].filter((id) => !judged.ids.has(id));
+  const { since, seed, tests, masked, variations, inputs, accepted, intended } = searched;
+  const found = differencesOf(searched.causes);
+  const evidence = { accepted, differences: found.length, isComplete: !searched.wasStopped && !searched.isUnsettled };
+  const [whole, judged] = [verdictOf({ ...searched.first, ...evidence }), verdictOf({ ...searched.last, ...evidence })];
+  const isKnown = (id: string): boolean =>
+    whole.ids.has(id) || judged.ids.has(id) || intended.some((each) => each.id === id);
   const facts = {
-    ...{ verdict: judged.verdict, since, seed, tests: asWritten.tests, masked: asWritten.masked, inputs },
-    variations: asWritten.variations,
-    differences: found.slice(0, MOST_DIFFERENCES),
-    out_of_contract: listed(false),
+    ...{ verdict: judged.verdict, since, seed, tests, masked, inputs, variations },
+    differences: found.flatMap(({ isInContract, difference }) => (isInContract ? difference : [])),
+    out_of_contract: [
+      ...found.flatMap(({ isInContract, difference }) => (isInContract ? [] : difference)),
+      ...searched.outOfContract.slice(0, MOST_DIFFERENCES).map(differenceOf),
+    ],
     not_compared: judged.notCompared.map(placeOf),
-    accepted: judged.accepted.map(placeOf),
-    assets: judged.assets,
-    lines: judged.lines,
+    accepted: [...intended.map(placeOfCause), ...judged.accepted.map(placeOf)],
+    assets: whole.assets,
+    lines: whole.lines,
     notes: [
       ...searched.notes,
-      ...(unlisted > 0
-        ? [`this list leaves out ${countOf(unlisted, "more difference")}; fix these, and run again`]
-        : []),
-      ...unknown.map((id) => `${clip(id, 40)} accepts nothing: it is unknown, or its code has been edited since`),
+      ...[...accepted]
+        .filter((id) => !isKnown(id))
+        .map((id) => `${clip(id, 40)} accepts nothing: it is unknown, or its code has been edited since`),
     ],
   };
-  const [first] = counted;
-  if (first) {
-    const what = first.test
-      ? `${first.test.file}:${first.test.line}`
-      : clip(first.input.replace(/\s*\n\s*/g, " "), 200);
-    const detail = `${what} differs; undo that, or if it is intended, commit it and fuzz later changes with --since that commit`;
+  const { id, at = [] } = found[0]?.difference ?? {};
+  if (id) {
+    const detail = `the edit at ${listOf(at)} changes what the program does; undo it, or if it is intended, a person passes --accept ${id}`;
     return { ...envelope("fuzz", "revert", detail, 1), ...facts };
   }
   if (judged.verdict === "indeterminate")
     return { ...envelope("fuzz", "fix_probe", remedyFor(facts.not_compared, searched), 2), ...facts };
-  const detail =
-    judged.lines.changed > 0 ? "no difference was found" : "nothing that has changed can alter what the program did";
+  const harmless = intended.length > 0 ? "nothing but the accepted edits" : "nothing that has changed";
+  const detail = judged.lines.changed > 0 ? "no difference was found" : `${harmless} can alter what the program did`;
   return { ...envelope("fuzz", "proceed", detail), ...facts };
 }
 
-function remedyFor(open: readonly FuzzPlace[], { wasStopped, asWritten }: Searched): string {
+/** Those of one cause stand together, and the gravest come first. */
+function differencesOf(causes: Searched["causes"]): { difference: FuzzDifference; isInContract: boolean }[] {
+  const lists = causes.map(({ id, at, edit, tests, findings }) =>
+    [
+      ...tests.map(({ gravity, ...test }) => ({ gravity, isInContract: true, shown: differenceOfTest(test) })),
+      ...findings.map((finding) => ({ ...finding, shown: differenceOf(finding) })),
+    ]
+      .map(({ gravity, isInContract, shown }) => ({
+        ...{ rank: GRAVITIES.indexOf(gravity), isInContract },
+        difference: { id, at: at.map(({ file, line }) => `${file}:${line}`), edit, ...shown },
+      }))
+      .sort((a, b) => a.rank - b.rank),
+  );
+  const listed = new Set(
+    byTurns(lists.flat(), ({ difference }) => difference.id).slice(0, Math.max(MOST_DIFFERENCES, lists.length)),
+  );
+  return lists
+    .sort((a, b) => (a[0]?.rank ?? 0) - (b[0]?.rank ?? 0))
+    .flatMap((list) => list.filter((each) => listed.has(each)));
+}
+
+function placeOfCause({ id, at }: Cause): FuzzPlace {
+  const file = at[0]?.file ?? "";
+  const lines = at.flatMap((place) => (place.file === file ? place.line : [])).sort((a, b) => a - b);
+  return placeOf({ id, file, lines, why: "an intended change" });
+}
+
+/** The differences of each cause. One that is out of contract has none, unless it counts. */
+export function byCause<Shown extends FuzzDifference>(differences: readonly Shown[]): [Shown, ...Shown[]][] {
+  const causes = new Map<unknown, Shown[]>();
+  for (const difference of differences) append(causes, difference.id ?? difference, difference);
+  return [...causes.values()] as [Shown, ...Shown[]][];
+}
+
+function remedyFor(open: readonly FuzzPlace[], { wasStopped, isUnsettled, tests }: Searched): string {
   if (wasStopped) return "the search was interrupted; run it again";
-  if (asWritten.isUnsettled)
-    return "a test differed, but could not be run again; name its file in a test command after --";
+  if (isUnsettled) return "a test differed, but could not be run again; name its file in a test command after --";
   const places = listOf(open.map(({ place }) => place));
-  const where = `it needs no assertion, but ${asWritten.tests > 0 ? "" : 'the "test" script must run it, and '}it must run on the old code too, so it may call only what both sides have`;
+  const where = `it needs no assertion, but ${tests > 0 ? "" : 'the "test" script must run it, and '}it must run on the old code too, so it may call only what both sides have`;
   const flags = open.length > MOST_FLAGS ? "--accept ID" : open.map(({ id }) => `--accept ${id}`).join(" ");
   return `write a test that reaches ${places} (${where}) and run again; where none can, a person reads the change and passes ${flags}`;
 }
@@ -197,12 +231,20 @@ function differenceOf({ probe, input, old, new: now }: Finding): FuzzDifference 
   return {
     ...(probe !== undefined && { probe }),
     input,
-    old: clip(old, LONGEST_TEXT),
-    new: clip(now, LONGEST_TEXT),
+    ...excerptsOf(old, now),
     diff: diff.join("\n"),
   };
 }
 
-function differenceOfTest({ others, old, new: now, ...rest }: TestFinding): FuzzDifference {
-  return { ...rest, other_tests: others, old: clip(old, LONGEST_TEXT), new: clip(now, LONGEST_TEXT) };
+function differenceOfTest({ others, ...rest }: Omit<TestFinding, "gravity">): FuzzDifference {
+  return { ...rest, other_tests: others, ...excerptsOf(rest.old, rest.new) };
+}
+
+/** Long results are cut around the first place in which they differ. */
+function excerptsOf(old: string, now: string): { old: string; new: string } {
+  let same = 0;
+  while (same < old.length && old[same] === now[same]) same++;
+  const start = Math.max(old.length, now.length) > LONGEST_TEXT && same > LONGEST_TEXT / 2 ? same - LEAD : 0;
+  const cut = (text: string): string => clip((start > 0 ? "…" : "") + text.slice(start), LONGEST_TEXT);
+  return { old: cut(old), new: cut(now) };
 }

@@ -6,28 +6,41 @@ import * as v from "valibot";
 import { STATE } from "../model/paths.js";
 import { writeWithFolders } from "../util/files.js";
 
-const FOLDER = `${STATE}/fuzz`;
+export const FUZZ_STATE = `${STATE}/fuzz`;
+const FINDINGS = "findings.json";
 const MOST = 100;
 
-const schema = v.object({ v: v.literal(1), inputs: v.record(v.string(), v.array(v.string())) });
-
-/** By the target's name. A file that is damaged holds none. */
+/** By the target's name. */
 export function keptFindings(root: string): Map<string, string[]> {
-  try {
-    return new Map(
-      Object.entries(v.parse(schema, JSON.parse(readFileSync(join(root, FOLDER, "findings.json"), "utf8"))).inputs),
-    );
-  } catch {
-    return new Map();
-  }
+  return new Map(
+    Object.entries(keptState(root, FINDINGS, { inputs: v.record(v.string(), v.array(v.string())) })?.inputs ?? {}),
+  );
 }
 
 export function keepFindings(root: string, found: ReadonlyMap<string, readonly string[]>): void {
   const all = keptFindings(root);
   for (const [name, inputs] of found) all.set(name, [...new Set([...inputs, ...(all.get(name) ?? [])])].slice(0, MOST));
-  const path = join(root, FOLDER, "findings.json");
+  keepState(root, FINDINGS, { inputs: Object.fromEntries(all) });
+}
+
+/** A file that is damaged holds nothing. */
+export function keptState<Entries extends v.ObjectEntries>(
+  root: string,
+  name: string,
+  entries: Entries,
+): v.InferOutput<v.ObjectSchema<Entries, undefined>> | undefined {
+  try {
+    const state = JSON.parse(readFileSync(join(root, FUZZ_STATE, name), "utf8"));
+    return state.v === 1 ? v.parse(v.object(entries), state) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function keepState(root: string, name: string, state: object): void {
+  const path = join(root, FUZZ_STATE, name);
   // The folder ignores itself, since the project may have no line for it.
-  writeWithFolders(join(root, FOLDER, ".gitignore"), "*\n");
-  writeWithFolders(`${path}.${process.pid}`, `${JSON.stringify({ v: 1, inputs: Object.fromEntries(all) }, null, 2)}\n`);
+  writeWithFolders(join(root, FUZZ_STATE, ".gitignore"), "*\n");
+  writeWithFolders(`${path}.${process.pid}`, `${JSON.stringify({ v: 1, ...state }, null, 2)}\n`);
   renameSync(`${path}.${process.pid}`, path);
 }

@@ -1,7 +1,8 @@
 // What `vise fuzz` needs of a thing whose inputs it varies: a module's functions, or a command.
 
+import type { Gravity } from "../compare/causes/cause.js";
 import type { Witness } from "../compare/change/place.js";
-import type { SideName } from "../compare/side.js";
+import type { Both, SideName } from "../compare/side.js";
 import type { FileChange } from "../git/changes.js";
 import type { WatchedFile } from "../languages/javascript/protocol.js";
 import type { Search } from "../search/search.js";
@@ -25,6 +26,15 @@ export interface Finding {
   old: string;
   new: string;
   isInContract: boolean;
+  gravity: Gravity;
+  /** All that each side did, where `old` and `new` have only a part, or have what does not count. */
+  whole?: Both<string>;
+}
+
+export interface Found {
+  findings: Finding[];
+  /** What the new side gives for each of these, as its files are now. Undefined means that it is broken in another way. */
+  repeat(findings: readonly Finding[]): Promise<(string | undefined)[]>;
 }
 
 export interface Target {
@@ -38,7 +48,7 @@ export interface Target {
   /** Tries the findings of earlier runs, then the examples. False means that there is nothing to vary. */
   start(remembered: readonly string[]): Promise<boolean>;
   /** Shrinks and confirms what differed. While `isLate` says so, it shrinks no further. */
-  finish(isLate: () => boolean): Promise<{ findings: Finding[]; notes: string[] }>;
+  finish(isLate: () => boolean): Promise<Found & { notes: string[] }>;
   /** Repeats inputs that were compared, on a side whose changed source now has counters. */
   witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]>;
   /** Those of the inputs that could be recorded beside the probe's own. Without it, all could. */

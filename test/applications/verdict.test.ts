@@ -16,7 +16,8 @@ export function tax(net, land) {
     'import test from "node:test";\nimport { tax } from "../src/tax.js";\ntest("taxes", () => void tax(100, "de"));\n',
 };
 const HARMLESS = ["src/tax.js", "(net * rates[land])", "(rates[land] * net)"];
-const shop = (script = "node --test test/", more = {}) => application(script, { ...SHOP, ...more }, { type: "module" });
+const shop = (script = "node --test test/*.js", more = {}) =>
+  application(script, { ...SHOP, ...more }, { type: "module" });
 const placesOf = ({ not_compared }) => not_compared.map(({ place }) => place);
 
 test("beside a harmless edit, each change that no test compares is named", async () => {

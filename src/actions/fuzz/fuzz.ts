@@ -1,13 +1,12 @@
 import { randomInt } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { causeOf } from "../../compare/causes/cause.js";
 import { findingsOf } from "../../compare/findings.js";
 import { defaultSince } from "../../coverage/default-since.js";
 import { changesSince } from "../../git/changes.js";
 import { findProject, type Project, requireCommit } from "../../git/project.js";
 import { resolveRef } from "../../git/refs.js";
-import { brokenImports } from "../../languages/javascript/change/broken-imports.js";
-import { readProject } from "../../languages/javascript/project.js";
 import { TomlDocument } from "../../manifest/document.js";
 import { type Manifest, parseManifest, readManifest } from "../../manifest/manifest.js";
 import { misuse } from "../../model/failure.js";
@@ -15,49 +14,27 @@ import { LOCKFILE, MANIFEST } from "../../model/paths.js";
 import { atExit } from "../../process/at-exit.js";
 import { Scratch } from "../../process/scratch.js";
 import { refusalOf } from "../../reply/errors.js";
-import { type FuzzReply, fuzzReply, refusedReply } from "../../reply/fuzz.js";
-import type { CommonOptions } from "../../run/options.js";
-import { checkSearchOptions, type SearchOptions } from "../../run/search-options.js";
+import { type FuzzReply, fuzzReply, refusedReply, type Searched } from "../../reply/fuzz.js";
+import { checkSearchOptions } from "../../run/search-options.js";
 import { modulePaths } from "../../scenarios/calls/find-subject.js";
-import { type Plan, plansFor } from "../../scenarios/calls/subjects.js";
-import { partOf, timeLeftAfter } from "../../search/budget.js";
+import { plansFor } from "../../scenarios/calls/subjects.js";
 import { Secrets } from "../../secrets/secrets.js";
 import { listOf } from "../../text/phrases.js";
 import { checkOutputPaths } from "../output-paths.js";
 import { saveReport } from "../report.js";
-import { type Accepting, acceptedIds } from "./accepted.js";
+import { acceptedIds } from "./accepted.js";
 import { programChanges } from "./changes.js";
-import { findingOfImport } from "./loading.js";
-
+import { type Comparison, readChange, type Setting } from "./compare-once.js";
+import { acceptedInReview, keepCauses } from "./kept-causes.js";
+import type { FuzzOptions } from "./options.js";
 import { Progress } from "./progress.js";
 import { fuzzReport } from "./report.js";
+import { Change, compareInRounds, type Rounds } from "./rounds.js";
 import { BARE_MANIFEST, saveFindings } from "./save.js";
-import { type Closable, NOTHING_SEARCHED, searchInputs } from "./search.js";
+import type { Closable } from "./search.js";
 import { withoutValues } from "./secrets.js";
 import { openBuiltSides } from "./sides.js";
-import { compareAsWritten, NO_TESTS } from "./tests.js";
 import { packageAround } from "./workspace.js";
-
-export interface FuzzOptions extends CommonOptions, SearchOptions, Accepting {
-  /** The old side. The default is the baseline's last change, or HEAD where there is no baseline. */
-  since?: string | undefined;
-  probes?: readonly string[] | undefined;
-  /** Differences on inputs that are out of contract are red too. */
-  strict?: boolean | undefined;
-  /** Adds the findings to the probes' calls or cases. */
-  save?: boolean | undefined;
-  /** False lets commands run where bubblewrap does not start. */
-  sandbox?: boolean | undefined;
-  /** The names of the variables that both sides get from the caller. */
-  env?: readonly string[] | undefined;
-  /** Where to write a report, from `cwd`: Markdown or HTML, by its extension. */
-  report?: string | undefined;
-  /** Aborting ends the search early, and the reply has what was found. */
-  stop?: AbortSignal | undefined;
-}
-
-/** Under --runs, one test is varied for every so many inputs. */
-const RUNS_PER_VARIATION = 20;
 
 /** Runs the code at a commit and the working tree on the same new inputs, and shows where they differ. */
 export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
@@ -77,6 +54,7 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
     const reply = new Secrets(project.root).masked(
       withoutValues(await fuzzIn(project, options, scratch, opened), options.env),
     );
+    keepCauses(project.root, reply);
     await saveReport(options, () => fuzzReport(reply));
     return reply;
   } catch (error) {
@@ -106,63 +84,52 @@ async function fuzzIn(
   const allChanges = await changesSince(project, commit, scratch.freshPath(), { lineEndings: true });
   const changes = programChanges(project, allChanges, commit, manifest);
   const accepted = await acceptedIds(project.root, commit, options);
+  const reviewed = options.trailers === false ? [] : acceptedInReview(project.root);
+  const ids = new Set([...accepted, ...reviewed]);
   const wanted = { probes, modules: modulePaths(options) };
   const changedPaths = changes.map(({ path }) => path);
-  const sides = await openBuiltSides(
-    { project, manifest, commit, changes: allChanges, passed, sandbox, signal },
-    plansFor(project, manifest, changedPaths, wanted),
-  );
-  opened.push(sides);
-  const command = options.testCommand ?? [];
-  const javascript = await readProject(sides, { changes, command, isBuilt: sides.setups.new !== undefined });
-  const { change } = javascript;
-  const plans = plansFor(project, manifest, change.modulesToCall, wanted);
-  const broken = brokenImports(change.files, change.sources);
-  const isVaried = options.runs !== 0 && (sides.new.isConfined || sandbox === false);
+  const open = async (adopted?: string[]): Promise<Setting> => {
+    const request = { project, manifest, commit, changes: allChanges, passed, sandbox, signal, adopted };
+    const sides = await openBuiltSides(request, plansFor(project, manifest, changedPaths, wanted));
+    opened.push(sides);
+    return { project, manifest, commit, sides, options: { ...options, seed }, variables, scratch, progress, opened };
+  };
+  let setting = await open();
+  const change = new Change(changes, await readChange(setting, changes));
+  const intended = ids.size > 0 ? change.list.named(ids) : [];
+  const { installInputs } = change.javascript.change;
+  if (installInputs.length > 0 && intended.flat().some(({ role }) => role === "fixed")) {
+    opened.pop()?.close();
+    setting = await open(installInputs.map(({ paths }) => paths.new));
+  }
 
-  const asWritten =
-    options.tests === false || (probes.length > 0 && plans.length === 0) || change.files.length === 0
-      ? NO_TESTS
-      : await compareAsWritten(sides, javascript, {
-          ...{ scratch, stop, setup: manifest.setup, wantsExamples: plans.length > 0, secrets: passed },
-          varying: isVaried
-            ? { limits: partOf(options, testsShareOf(plans, manifest), RUNS_PER_VARIATION), seed }
-            : undefined,
-          surroundings: [manifest.setup, manifest.stubs, manifest.service, variables, process.version, sandbox],
-          onProgress: ({ phase, tests, variations, differences }) =>
-            progress.tell(phase, { tests, variations, differences: findingsOf(differences).length }),
-        });
-
-  const counts = { tests: asWritten.tests, differences: asWritten.findings.length };
-  const searched =
-    stop?.aborted || change.files.length === 0
-      ? NOTHING_SEARCHED
-      : await searchInputs(sides, {
-          ...{ ...options, project, manifest, commit, changes, change, plans, seed, scratch, signal, stop, opened },
-          ...timeLeftAfter(asWritten.varyingSeconds, options),
-          asWritten,
-          onProgress: (stage, share, inputs) => progress.tell(stage, { ...counts, inputs }, share),
-        });
-
+  const rounds = await compareInRounds(setting, change, intended.flat());
   const reply = fuzzReply({
-    ...{ since: commit, seed, strict, wasStopped: stop?.aborted ?? false, asWritten, inputs: searched.inputs },
-    ...{ places: change.places, accepted, witnessed: new Set([...asWritten.witnessed, ...searched.witnessed]) },
-    findings: [
-      ...(broken.length > 0 ? broken.map(findingOfImport) : searched.unloaded),
-      ...[...searched.found.values()].flat(),
-    ],
-    notes: [...sides.notes, ...asWritten.notes, ...searched.notes],
+    ...{ ...summaryOf(rounds, strict), since: commit, seed, accepted, wasStopped: stop?.aborted ?? false },
+    intended: intended.map(causeOf),
+    notes: [...new Set([...setting.sides.notes, ...rounds.notes, ...rounds.comparisons.flatMap(({ notes }) => notes)])],
   });
-  const red = new Map(
-    [...searched.found].map(([target, all]) => [target, all.filter(({ isInContract }) => isInContract || strict)]),
-  );
-  if (!options.save || [...red.values()].every(({ length }) => length === 0)) return reply;
-  return { ...reply, next: await saveFindings(project.root, manifest, red, { commit, setup: sides.setups.new }) };
+  return options.save && reply.verdict === "red" ? { ...reply, next: await saveFindings(setting, rounds) } : reply;
 }
 
-/** Calls and commands try far more inputs in a second, but reach less of an application than its tests do. */
-function testsShareOf(plans: readonly Plan[], { probe }: Manifest): number {
-  return plans.every(({ isInternal }) => isInternal) && probe.length === 0 ? 0.8 : 0.5;
+/** Counts and lines are those of the first round. What is left uncompared is known best from the last. */
+function summaryOf(
+  { comparisons, causes }: Rounds,
+  strict: boolean,
+): Omit<Searched, "since" | "seed" | "accepted" | "wasStopped" | "intended" | "notes"> {
+  const [first] = comparisons;
+  const total = (count: (comparison: Comparison) => number): number =>
+    comparisons.reduce((sum, each) => sum + count(each), 0);
+  const others = [...(comparisons.findLast(({ isSearched }) => isSearched)?.found.values() ?? [])].flatMap(
+    ({ findings }) => findings,
+  );
+  return {
+    ...{ first, last: comparisons.at(-1) ?? first, tests: first.tests.tests, masked: first.tests.masked },
+    ...{ variations: total(({ tests }) => tests.variations), inputs: total(({ inputs }) => inputs) },
+    isUnsettled: first.tests.isUnsettled,
+    causes: causes.map(({ edits, tests, findings }) => ({ ...causeOf(edits), tests: findingsOf(tests), findings })),
+    outOfContract: strict ? [] : others.filter(({ isInContract }) => !isInContract),
+  };
 }
 
 /** The caller's variables that both sides get, with their values. */

@@ -6,13 +6,13 @@ import { isCompiledSource, ownFilesOf, publicSpecifiers } from "../../languages/
 import { type HostOptions, LoadFailure } from "../../languages/javascript/calls/host.js";
 import type { LoadReason } from "../../languages/javascript/calls/protocol.js";
 import { surveyScope } from "../../languages/javascript/calls/subject.js";
-import type { BrokenImport } from "../../languages/javascript/change/broken-imports.js";
+import { brokenImports } from "../../languages/javascript/change/broken-imports.js";
+import type { JavaScriptChange } from "../../languages/javascript/change/index.js";
 import type { Plan } from "../../scenarios/calls/subjects.js";
 import type { SearchTree } from "../../scenarios/search-tree.js";
-import type { Finding, Sides } from "../../scenarios/target.js";
+import type { Finding, Found, Sides } from "../../scenarios/target.js";
 
-export interface Loading {
-  findings: Finding[];
+export interface Loading extends Found {
   /** The specifiers that the new side alone does not load. */
   broken: Set<string>;
   witnessed: Witness[];
@@ -40,12 +40,23 @@ export async function compareLoading(sides: Sides, plan: Plan | undefined, compi
       compareAttempt(sides, { file, specifiers: entries, nativeOnly: true, loadsBy }),
     ),
   ]);
-  const findings = [asUsed, ...byNode].find((each) => each.findings.length > 0)?.findings ?? [];
-  return { ...asUsed, findings };
+  const { findings, repeat } = [asUsed, ...byNode].find((each) => each.findings.length > 0) ?? asUsed;
+  return { ...asUsed, findings, repeat };
 }
 
-export function findingOfImport({ file, line, code, cause }: BrokenImport): Finding {
-  return { input: `${file}:${line} ${code}`, old: LOADS, new: `it does not load: ${cause}\n`, isInContract: true };
+/** `readAgain` reads the change anew, from the files that the sides have then. */
+export function compareImports(change: JavaScriptChange, readAgain: () => Promise<JavaScriptChange>): Found {
+  const findingsIn = ({ files, sources }: JavaScriptChange): Finding[] =>
+    brokenImports(files, sources).map(({ file, line, code, cause }) => findingOf(`${file}:${line} ${code}`, cause));
+  const repeat: Found["repeat"] = async (findings) => {
+    const still = new Set(findingsIn(await readAgain()).map((each) => each.new));
+    return findings.map((each) => (still.has(each.new) ? each.new : LOADS));
+  };
+  return { findings: findingsIn(change), repeat };
+}
+
+function findingOf(input: string, cause: string): Finding {
+  return { input, old: LOADS, new: `it does not load: ${cause}\n`, isInContract: true, gravity: "crash" };
 }
 
 async function compareAttempt({ old, now }: Sides, attempt: Attempt): Promise<Loading> {
@@ -54,7 +65,7 @@ async function compareAttempt({ old, now }: Sides, attempt: Attempt): Promise<Lo
     ownFilesOf(root, surveyScope(file, [from])).get(from) ?? from;
   const specifiers = attempt.specifiers.filter((from) => !(nativeOnly && isCompiledSource(pathOn(old, from))));
   const failures = await failuresOn(now, { ...attempt, specifiers });
-  const findings = new Map<string, Finding>();
+  const findings = new Map<string, [Finding, Attempt]>();
   const broken = new Set<string>();
   for (const [from, { reason }] of failures) {
     if (reason === "needs-compiler" && !loadsBy) continue;
@@ -68,11 +79,20 @@ async function compareAttempt({ old, now }: Sides, attempt: Attempt): Promise<Lo
     const name = JSON.stringify(from.startsWith(".") ? `./${relative(now.root, pathOn(now, from))}` : from);
     const input = loadsBy === "require" ? `require(${name})` : `import ${name}`;
     // Whatever imports a broken module fails in the same words.
-    if (!findings.has(cause))
-      findings.set(cause, { input, old: LOADS, new: `it does not load: ${cause}\n`, isInContract: true });
+    if (!findings.has(cause)) findings.set(cause, [findingOf(input, cause), alone]);
   }
   const witnessed = specifiers.filter((from) => !failures.has(from)).map(witnessOf.entryPoint);
-  return { findings: [...findings.values()], broken, witnessed };
+  const attempts = new Map(findings.values());
+  const repeat: Found["repeat"] = async (some) => {
+    const results = [];
+    for (const finding of some) {
+      const [failure] = (await failuresOn(now, attempts.get(finding) as Attempt)).values();
+      const isSame = failure && findingOf("", failure.cause).new === finding.new;
+      results.push(isSame ? finding.new : failure && failure.reason !== "denied" ? undefined : LOADS);
+    }
+    return results;
+  };
+  return { findings: [...attempts.keys()], repeat, broken, witnessed };
 }
 
 async function failuresOn(tree: SearchTree, attempt: Attempt): Promise<Failures> {

@@ -32,6 +32,8 @@ export interface TargetsRequest extends SearchOptions {
   probes?: readonly string[] | undefined;
   env?: readonly string[] | undefined;
   sandbox?: boolean | undefined;
+  /** Stands for the edits of the change that the old side has been given. It is empty where it has none. */
+  given: string;
 
   signal: AbortSignal | undefined;
 }
@@ -82,17 +84,17 @@ function changedWithCallers({ root, top }: SearchTree, scope: CallScope, change:
 }
 
 async function learn(old: SearchTree, comparison: TargetsRequest): Promise<Learnt> {
-  const { manifest, commit, plans, fromTests, testCommand, env = [], signal } = comparison;
+  const { manifest, commit, plans, fromTests, testCommand, env = [], signal, given } = comparison;
   const fuzzed = fuzzedProbes(comparison);
   const passed = [...manifest.env.pass, ...env].map((name) => [name, process.env[name]]);
-  const key = digestOf([manifest.setup, manifest.stubs, plans, fuzzed, fromTests?.key, testCommand, passed]);
+  const key = digestOf([manifest.setup, manifest.stubs, plans, fuzzed, fromTests?.key, testCommand, passed, given]);
   const file = join(old.side.memory, `examples-${key}.json`);
   const kept = ifPresent(() => readFileSync(file, "utf8"));
   if (kept) return JSON.parse(kept);
 
   // Probes may leave files that the new side would lack.
   const restore = await old.side.checkpoint();
-  const learnt: Learnt = { found: [], notes: await matchOldBaseline(old, { commit, fuzzed, signal }) };
+  const learnt: Learnt = { found: [], notes: given ? [] : await matchOldBaseline(old, { commit, fuzzed, signal }) };
   for (const plan of plans) learnt.found.push(await findExamples(old, plan, fromTests));
   await restore();
   if (old.isCutOff) return learnt;

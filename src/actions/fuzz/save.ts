@@ -1,30 +1,77 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { idOf } from "../../compare/causes/cause.js";
 import { DEFAULT_CALLS_ID } from "../../languages/javascript/calls/calls-file.js";
 import type { Manifest } from "../../manifest/manifest.js";
-import type { CommandSpec, ProbeSpec } from "../../manifest/schema.js";
+import type { ProbeSpec } from "../../manifest/schema.js";
 import { misuse } from "../../model/failure.js";
 import { MANIFEST } from "../../model/paths.js";
 import type { Next } from "../../reply/envelope.js";
 import { probeForSaved } from "../../scenarios/commands/stdin-probe.js";
 import type { Finding, Target } from "../../scenarios/target.js";
+import { withTests } from "../../scenarios/tests/save.js";
+import type { SavedTest } from "../../scenarios/tests/suite.js";
 import { countOf, listOf } from "../../text/phrases.js";
-import { writeWithFolders } from "../../util/files.js";
+import { ifPresent, writeWithFolders } from "../../util/files.js";
+import { append } from "../../util/lists.js";
 import { appendTable, callsTable, entryText, setupTable, tomlString } from "../add/draft.js";
+import type { Setting } from "./compare-once.js";
+import type { Rounds } from "./rounds.js";
 
 export const BARE_MANIFEST = "[vise]\nversion = 1\n";
 
-/** Adds findings to their probes, and declares one for those that no probe can take. */
-export async function saveFindings(
-  root: string,
-  manifest: Manifest,
+/** Writes a test for each cause that one can show, and adds the other findings to their probes. */
+export async function saveFindings(setting: Setting, { causes, comparisons }: Rounds): Promise<Next> {
+  const tests = causes.flatMap(({ saved }) => saved ?? []);
+  const byFile = new Map<string, SavedTest[]>();
+  for (const test of tests) append(byFile, test.file, test);
+  const written = [...byFile].flatMap(([file, some]) =>
+    writeTests(join(setting.project.top, file), some) ? file : [],
+  );
+  const unsaved = causes.filter(({ saved, findings }) => findings.length === 0 && !written.includes(saved?.file ?? ""));
+  const byName = new Map<string, [Target, Finding[]]>();
+  for (const [target, { findings }] of comparisons.flatMap(({ found }) => [...found])) {
+    const [first, earlier] = byName.get(target.name) ?? [target, []];
+    byName.set(target.name, [
+      first,
+      [...earlier, ...findings.filter(({ isInContract }) => isInContract || setting.options.strict)],
+    ]);
+  }
+  const details = [
+    ...(written.length > 0 ? [`saved a failing test in ${listOf(written)}; undo the change that it shows`] : []),
+    ...(await addToProbes(setting, new Map(byName.values()))),
+    ...(unsaved.length > 0
+      ? [
+          `no ordinary test could be written for ${listOf(unsaved.map(({ edits }) => idOf(edits)))}, so undo that change or write one by hand`,
+        ]
+      : []),
+  ];
+  return {
+    action: "revert",
+    detail: details.join("; ") || "nothing was saved, so undo the change or write a test for it",
+  };
+}
+
+/** False where the user has edited the file since the run began. */
+function writeTests(path: string, tests: readonly SavedTest[]): boolean {
+  const before = tests[0]?.before ?? "";
+  const current = ifPresent(() => readFileSync(path, "utf8"));
+  if (current?.replaceAll("\r\n", "\n") !== before.replaceAll("\r\n", "\n")) return false;
+  const text = withTests(before, tests);
+  writeFileSync(path, current === before ? text : text.replace(/\r?\n/g, current.includes("\r\n") ? "\r\n" : "\n"));
+  return true;
+}
+
+/** It declares a probe for the findings that none can take. */
+async function addToProbes(
+  { project: { root }, manifest, commit, sides }: Setting,
   found: ReadonlyMap<Target, readonly Finding[]>,
-  { commit, setup }: { commit: string; setup: CommandSpec | undefined },
-): Promise<Next> {
+): Promise<string[]> {
+  const setup = sides.setups.new;
   const files: string[] = [];
   let leftOut = 0;
   for (const [target, findings] of found) {
-    const all = findings.map(({ input }) => input);
+    const all = [...new Set(findings.map(({ input }) => input))];
     const inputs = all.length > 0 && target.recordable ? await target.recordable(all, root) : all;
     leftOut += all.length - inputs.length;
     if (inputs.length === 0) continue;
@@ -39,13 +86,11 @@ export async function saveFindings(
     if (setup && !manifest.setup) appendTable(root, MANIFEST, setupTable(setup));
     appendTable(root, MANIFEST, callsTable(DEFAULT_CALLS_ID, target.name));
   }
-  const details = [
-    leftOut > 0 && `left out ${countOf(leftOut, "call")} whose result depends on the order of calls`,
-    files.length > 0
-      ? `saved in ${listOf(files)}; the operator freezes the old results with \`vise record --new --at ${commit.slice(0, 12)}\``
-      : "nothing was saved, so undo the change or write a test for it",
+  const record = `vise record --new --at ${commit.slice(0, 12)}`;
+  return [
+    ...(leftOut > 0 ? [`left out ${countOf(leftOut, "call")} whose result depends on the order of calls`] : []),
+    ...(files.length > 0 ? [`saved in ${listOf(files)}; the operator freezes the old results with \`${record}\``] : []),
   ];
-  return { action: "revert", detail: details.filter(Boolean).join("; ") };
 }
 
 /** The probe that must be declared before the findings of this one can be recorded. */

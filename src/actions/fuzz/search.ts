@@ -7,7 +7,7 @@ import { Refusal } from "../../model/failure.js";
 import type { Scratch } from "../../process/scratch.js";
 import { keepFindings, keptFindings } from "../../scenarios/kept-findings.js";
 import { SearchTree } from "../../scenarios/search-tree.js";
-import type { Finding, Sides, Target } from "../../scenarios/target.js";
+import type { Found, Sides, Target } from "../../scenarios/target.js";
 import { Budget } from "../../search/budget.js";
 import { explore } from "../../search/search.js";
 import { compareLoading } from "./loading.js";
@@ -17,9 +17,9 @@ import type { TestsResult } from "./tests.js";
 import { witnessesOfInputs } from "./witness.js";
 
 export interface SearchResult {
-  found: Map<Target, Finding[]>;
+  found: Map<Target, Found>;
   /** What no longer loads. */
-  unloaded: Finding[];
+  unloaded?: Found;
   inputs: number;
   witnessed: Witness[];
   notes: string[];
@@ -48,7 +48,7 @@ const LEAST_PHASE_MS = 4000;
 const NO_INPUTS = "no call or command could be compared, so only tests were; on a slow machine, give a longer --time";
 const NONE_LEFT = "the search of calls and commands ended early, since it could make no input that it had not tried";
 
-export const NOTHING_SEARCHED: SearchResult = { found: new Map(), unloaded: [], inputs: 0, witnessed: [], notes: [] };
+export const NOTHING_SEARCHED: SearchResult = { found: new Map(), inputs: 0, witnessed: [], notes: [] };
 
 export async function searchInputs(sides: BuiltSides, search: InputsRequest): Promise<SearchResult> {
   const { project, manifest, changes, change, plans, scratch, signal, asWritten } = search;
@@ -67,7 +67,7 @@ export async function searchInputs(sides: BuiltSides, search: InputsRequest): Pr
   const isSearched = !(isAsWrittenOnly && isAllVaried);
 
   const loading = await compareLoading(trees, plans[0], isSearched);
-  const loaded = { ...NOTHING_SEARCHED, unloaded: loading.findings, witnessed: loading.witnessed };
+  const loaded = { ...NOTHING_SEARCHED, unloaded: loading, witnessed: loading.witnessed };
   if (!isSearched) return loaded;
   const loadable = plans.flatMap((plan) => {
     const rest = plan.specifiers.filter((from) => !loading.broken.has(from));
@@ -89,7 +89,7 @@ export async function searchInputs(sides: BuiltSides, search: InputsRequest): Pr
     return { ...loaded, ...varied, witnessed, notes: [...varied.notes, ...met.notes] };
   } catch (error) {
     // Much of an application loads only under its test runner, which is no fault.
-    const isOtherwiseTold = asWritten.tests + asWritten.findings.length + loading.findings.length > 0;
+    const isOtherwiseTold = asWritten.tests + asWritten.differences.length + loading.findings.length > 0;
     if (!(error instanceof Refusal)) throw error;
     if (error.key === "@calls" && (isOtherwiseTold || change.places.every(({ kind }) => kind !== "code")))
       return { ...loaded, notes: [`no function was called with varied inputs, since ${error.failure.cause}`] };
@@ -131,7 +131,7 @@ async function varyInputs(
     for (const target of prepared.targets)
       if (await target.start(remembered.get(target.name) ?? [])) targets.push(target);
   });
-  const result = { found: new Map<Target, Finding[]>(), inputs: 0, notes: prepared.notes };
+  const result = { found: new Map<Target, Found>(), inputs: 0, notes: prepared.notes };
   if (targets.length === 0)
     return prepared.targets.length > 0 && result.notes.length === 0 ? { ...result, notes: [NO_INPUTS] } : result;
 
@@ -143,14 +143,14 @@ async function varyInputs(
   const deadline = search.runs === undefined || stop?.aborted ? performance.now() + SHRINKING_MS : Infinity;
   onProgress("checking what was compared", 1, inputs());
   for (const target of targets) {
-    const { findings, notes } = await target.finish(() => performance.now() > deadline);
-    result.found.set(target, findings);
+    const { notes, ...found } = await target.finish(() => performance.now() > deadline);
+    result.found.set(target, found);
     result.notes.push(...notes);
   }
-  if ([...result.found.values()].some(({ length }) => length > 0))
+  if ([...result.found.values()].some(({ findings }) => findings.length > 0))
     keepFindings(
       project.root,
-      new Map([...result.found].map(([{ name }, all]) => [name, all.map(({ input }) => input)])),
+      new Map([...result.found].map(([{ name }, { findings }]) => [name, findings.map(({ input }) => input)])),
     );
 
   return { ...result, inputs: inputs() };

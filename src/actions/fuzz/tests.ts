@@ -1,17 +1,20 @@
 // The first step of a comparison: the project's tests, as they are written.
 
 import type { Witness } from "../../compare/change/place.js";
-import { findingsOf, type TestFinding } from "../../compare/findings.js";
 import type { Both, Side } from "../../compare/side.js";
 import type { TestExamples } from "../../languages/javascript/inputs/examples/example-source.js";
 import type { JavaScriptProject } from "../../languages/javascript/project.js";
 import { examplesIn } from "../../languages/javascript/tests/examples.js";
 import { javascriptSuite, type SuiteOptions } from "../../languages/javascript/tests/suite.js";
 import { compareTests, type TestsOptions } from "../../scenarios/tests/compare-tests.js";
+import type { PairedRuns } from "../../scenarios/tests/paired-runs.js";
+import type { TestDifference } from "../../scenarios/tests/repeat.js";
 import { countOf, listOf } from "../../text/phrases.js";
 
 export interface TestsResult {
-  findings: TestFinding[];
+  differences: TestDifference[];
+  /** For running them again. */
+  runs?: PairedRuns;
   tests: number;
   variations: number;
   varyingSeconds: number;
@@ -25,7 +28,7 @@ export interface TestsResult {
 }
 
 export const NO_TESTS: TestsResult = {
-  findings: [],
+  differences: [],
   tests: 0,
   variations: 0,
   varyingSeconds: 0,
@@ -48,7 +51,7 @@ export async function compareAsWritten(
   const places = unsettled.map(({ file, line, title }) => `${file}:${line} ${JSON.stringify(title)}`);
   const unsettledNote = `${countOf(places.length, "test")} differed, but could not be run again to confirm that: ${listOf(places)}`;
   return {
-    ...{ findings: findingsOf(differences), tests: tests.size, masked, variations, varyingSeconds },
+    ...{ differences, runs: compared.runs, tests: tests.size, masked, variations, varyingSeconds },
     isUnsettled: places.length > 0 || compared.isVariationUnsettled,
     witnessed: tests.size > 0 ? reached : new Set(),
     notes: places.length > 0 ? [...notes, unsettledNote] : notes,

@@ -20,6 +20,11 @@ export interface ReviewItem {
   whole(): string;
 }
 
+export type Decision = "accepted" | "rejected" | "skipped";
+
+/** Has a person decide each item. Undefined means that they quit. */
+export type Decide = (items: readonly ReviewItem[]) => Promise<Decision[] | undefined>;
+
 export function itemsOf({ general, groups, remarks, moved, moves }: Changeset, bytesOf: BytesOf): ReviewItem[] {
   const listed = (scope: ReviewItem["scope"], ids: string[], summary: string, lines: string[]): ReviewItem[] => {
     const text = (): string => lines.map(inert).join("\n");

@@ -1,35 +1,63 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { compareBaselines } from "../../diff/baselines.js";
 import { changesetOf } from "../../diff/changeset.js";
-import { LOCKFILE } from "../../model/paths.js";
+import { findProject } from "../../git/project.js";
+import { misuse } from "../../model/failure.js";
+import { LOCKFILE, MANIFEST } from "../../model/paths.js";
 import { type Envelope, envelope } from "../../reply/envelope.js";
 import { replying } from "../../reply/errors.js";
 import { type Outcome, outcomeWithDiffs } from "../../reply/outcome.js";
 import type { RunOptions } from "../../run/options.js";
 import { type Session, withSession } from "../../run/session.js";
+import { packageAround } from "../fuzz/workspace.js";
 import { repoStateOf, writeJournal } from "../journal.js";
 import { dirtOf, recordCandidate } from "../record/candidate.js";
 import { amend } from "../record/freeze.js";
 import { notesOnCommitting } from "../record/notes.js";
 import { findPrevious, requireWhole } from "../record/previous.js";
 import { writeBaseline } from "../record/write.js";
-import { itemsOf, type ReviewItem } from "./items.js";
-
-export type Decision = "accepted" | "rejected" | "skipped";
+import { type ReviewedCauses, reviewCauses } from "./causes.js";
+import { type Decide, type Decision, itemsOf } from "./items.js";
 
 interface ReviewOptions extends RunOptions {
-  /** Has a person decide each item. Undefined means that they quit. */
-  decide(items: readonly ReviewItem[]): Promise<Decision[] | undefined>;
+  decide: Decide;
 }
 
 export interface ReviewReply extends Envelope, Record<Decision, string[]> {
   written: boolean;
-  lock: string;
+  /** Missing where there is no baseline, and only causes were reviewed. */
+  lock?: string;
   notes?: string[];
 }
 
-/** Records once, has each change decided, and then writes the accepted ones: the very bytes that were shown. */
+/**
+ * First come the causes that `vise fuzz` last found. Then it records once, has each change decided, and writes the
+ * accepted ones: the very bytes that were shown.
+ */
 export function review(options: ReviewOptions): Promise<ReviewReply | Outcome> {
-  return replying("review", () => withSession("review", options, (session) => reviewIn(session, options)));
+  return replying("review", async () => {
+    const { root } = packageAround(await findProject("review", options.cwd), options.cwd);
+    const causes = await reviewCauses(root, options.decide);
+    const hasBaseline = existsSync(join(root, LOCKFILE));
+    if (!causes && !existsSync(join(root, MANIFEST)))
+      throw misuse(
+        "review",
+        "there is no baseline, and no run of `vise fuzz` has left a cause to review",
+        "run `vise fuzz` first",
+      );
+    if (causes && (!hasBaseline || causes.accepted.length + causes.rejected.length > 0))
+      return replyOn(causes, hasBaseline);
+    return withSession("review", options, (session) => reviewIn(session, options));
+  });
+}
+
+function replyOn({ detail, ...decided }: ReviewedCauses, hasBaseline: boolean): ReviewReply {
+  const action = decided.rejected.length > 0 ? "revert" : decided.skipped.length > 0 ? "human" : "proceed";
+  const notes = hasBaseline
+    ? { notes: ["to review the changes to the baseline, run `vise review` again, and skip any cause that is left"] }
+    : {};
+  return { ...envelope("review", action, detail), ...decided, ...notes, written: false };
 }
 
 async function reviewIn(session: Session, { decide }: ReviewOptions): Promise<ReviewReply | Outcome> {

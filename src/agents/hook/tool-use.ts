@@ -23,9 +23,9 @@ const REASONS = {
   merge: "`vise merge` writes the baseline, so only the operator runs it. Report that the merge needs it.",
   add: `Only the operator adds probes to vise.toml. ${PROPOSE}`,
   capture: "Only the operator writes calls files. To suggest calls, run `vise capture --propose`.",
-  fuzz: "Only the operator saves findings as probes. Run `vise fuzz` without --save, and report what it finds.",
+  fuzz: "Only the operator saves findings as probes or tests. Run `vise fuzz` without --save, and report what it finds.",
   accept:
-    "Only the operator accepts what `vise fuzz` reports. Write a test that reaches the place, or report its id and why it is safe.",
+    "Only the operator accepts what `vise fuzz` reports. Fix the line that it names, write a test that reaches a place that was not compared, or report the id and why the change is right.",
 };
 
 /** Why this call must not run, and what to do instead. */

@@ -23,6 +23,8 @@ export interface SidesOptions extends SideOptions {
   commit: string;
   /** All that differs from the commit. The new side has only what is listed. */
   changes: readonly FileChange[];
+  /** The changed files that decide the packages, where the old side is to have the new side's. */
+  adopted?: readonly string[] | undefined;
 }
 
 export interface Opened {
@@ -32,13 +34,13 @@ export interface Opened {
 }
 
 export function openSides(options: SidesOptions): Promise<Both<Side> & Opened> {
-  const { project, commit, changes, packages } = options;
+  const { project, commit, changes, packages, adopted } = options;
   return opening(options, async (around, slotFor, notes) => {
     const locks = await packages.locks(options);
     const lent = locks ? undefined : await lentPackages(around);
     const names = { old: commit.slice(0, 7), new: "the working tree" };
-    const changed = { old: [], new: pathsOf(changes) };
-    const slots = { old: slotFor("old", commit), new: slotFor("new", commit) };
+    const changed = { old: adopted ?? [], new: pathsOf(changes) };
+    const slots = { old: slotFor("old", commit, ...(adopted ? [locks?.new ?? ""] : [])), new: slotFor("new", commit) };
     const open = (side: SideName, given: Recipe["packages"]): Promise<Side> =>
       slots[side]({
         change: { project, commit, changes },
@@ -48,7 +50,7 @@ export function openSides(options: SidesOptions): Promise<Both<Side> & Opened> {
         name: names[side],
       });
 
-    const old = open("old", lent ?? { lock: locks?.old ?? "" });
+    const old = open("old", lent ?? { lock: locks?.[adopted ? "new" : "old"] ?? "" });
     const now = open("new", lent ?? { lock: locks?.new ?? "" }).catch(async (error) => {
       // A tarball that git ignores does not install in a checkout, which is no fault. But the user's packages stand
       // in only if they have the change, or it would be compared with itself.

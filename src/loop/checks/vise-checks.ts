@@ -3,7 +3,7 @@
 import { nameOf, rangesOf } from "../../coverage/line-states.js";
 import { type CoverageReply, coverageHeadline } from "../../coverage/reply.js";
 import { failureDigest } from "../../reply/digest.js";
-import { type FuzzReply, fuzzHeadline, titleOf } from "../../reply/fuzz.js";
+import { byCause, type FuzzReply, fuzzHeadline, titleOf } from "../../reply/fuzz.js";
 import type { Outcome } from "../../reply/outcome.js";
 import { verdictLine } from "../../reply/text.js";
 import { clip, listOf } from "../../text/phrases.js";
@@ -52,9 +52,14 @@ export function resultOfFuzz(reply: FuzzReply): CheckResult {
   const { action, detail } = reply.next;
   if (reply.verdict === "clear") return { kind: "pass", summary };
   if (reply.verdict === "red") {
-    const findings = reply.differences
-      .slice(0, MOST_FINDINGS)
-      .map((each) => [clip(titleOf(each), 1000), each.observed, clip(each.diff, 1000)].filter(Boolean).join("\n"));
+    const causes = byCause(reply.differences);
+    const findings = causes.slice(0, MOST_FINDINGS).map(([first]) => {
+      const { at, edit = "", observed, diff } = first;
+      const cause = at ? [`Your edit at ${listOf(at, 5)}:`, clip(edit, 1000), "It changes this:"] : [];
+      return [...cause, clip(titleOf(first), 1000), observed, clip(diff, 1000)].filter(Boolean).join("\n");
+    });
+    const others = causes.slice(MOST_FINDINGS).flatMap(([{ at = [] }]) => at.slice(0, 1));
+    if (others.length > 0) findings.push(`More differences come from ${listOf(others, MOST_PLACES)}.`);
     const advice = "Make each of these inputs give what it gave before (-), and not what it gives now (+).";
     return { kind: "fail", summary, errors: [...findings, advice].join("\n\n") };
   }

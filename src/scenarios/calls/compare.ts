@@ -31,6 +31,6 @@ export function textOf({ text, problem }: CallResult): string {
   return text ?? `${problem.kind === "hangs" ? "it hangs" : problem.cause}\n`;
 }
 
-function essenceOf(text: string): string {
+export function essenceOf(text: string): string {
   return withoutEngineWords(text.replace(STACK_LINE, "").replace(BUNDLED_CLASS, "$1$2"));
 }

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { type Witness, witnessOf } from "../../compare/change/place.js";
 import type { SideName } from "../../compare/side.js";
 import { parseCallsFile, readCallsText } from "../../languages/javascript/calls/calls-file.js";
+import { ANY_ENGINE_ERROR } from "../../languages/javascript/calls/engine-errors.js";
 import {
   type Expression,
   isGet,
@@ -16,8 +17,10 @@ import { appendCalls } from "../../languages/javascript/calls/write-calls.js";
 import { WitnessLog } from "../../languages/javascript/change/witness-log.js";
 import type { WatchedFile } from "../../languages/javascript/protocol.js";
 import { digestOf } from "../../util/hash.js";
-import type { Sides, Target } from "../target.js";
+import type { Finding, Found, Sides, Target } from "../target.js";
+import { cleanersOf } from "./cleaners.js";
 import { ComparedCalls } from "./compared-calls.js";
+import { repeatCalls } from "./confirm.js";
 import { gravestFirst, withoutEchoes } from "./echoes.js";
 import { siftIndependent } from "./independent.js";
 import type { CallsSubject } from "./subject.js";
@@ -66,7 +69,35 @@ export class CallsTarget implements Target {
     workers.restart();
     const { findings, unconfirmed } = await search.conclude(isLate);
     const distinct = gravestFirst(withoutEchoes(findings));
-    return { findings: distinct.flatMap(({ finding }) => finding ?? []), notes: tally.notes(unconfirmed) };
+    const calls = new Map(distinct.flatMap(({ finding, input }) => (finding ? [[finding, input] as const] : [])));
+    return {
+      findings: [...calls.keys()],
+      notes: tally.notes(unconfirmed),
+      repeat: (some) => this.#repeat(some, calls),
+    };
+  }
+
+  async #repeat(findings: readonly Finding[], calls: ReadonlyMap<Finding, Expression>): ReturnType<Found["repeat"]> {
+    const [, clean] = cleanersOf(this.sides, this.subject.spec);
+    const run = (some: readonly Finding[]): ReturnType<Found["repeat"]> =>
+      repeatCalls(
+        some.map((each) => calls.get(each) as Expression),
+        this.sides.now,
+        this.subject,
+        clean,
+      );
+    const results = await run(findings);
+    for (const [at, finding] of findings.entries()) {
+      const known = Object.values(finding.whole ?? {});
+      const isThird = (text: string | undefined): text is string => text !== undefined && !known.includes(text);
+      const isBroken = (text: string): boolean =>
+        text.includes(ANY_ENGINE_ERROR) && !known.join().includes(ANY_ENGINE_ERROR);
+      let result = results[at];
+      // A third result may come from the calls before it.
+      if (isThird(result) && !isBroken(result) && at > 0) [result] = await run([finding]);
+      results[at] = isThird(result) && isBroken(result) ? undefined : result;
+    }
+    return results;
   }
 
   async witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]> {

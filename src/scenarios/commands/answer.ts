@@ -1,5 +1,7 @@
 // What one side did with an input, and how two of those differ.
 
+import type { Gravity } from "../../compare/causes/cause.js";
+
 export interface Answer {
   /** Such as "exit 0", "hangs" or "crashes with SIGSEGV". */
   ending: string;
@@ -48,6 +50,11 @@ export function symptomOf(old: Answer, now: Answer): string {
     return [old.ending, errorOf(old), now.ending, errorOf(now)].join();
   const kinds = differingOutputs(old, now).map((name) => name.replace(/\/.*/s, ""));
   return [now.ending, ...new Set(kinds)].join();
+}
+
+export function gravityOf(old: Answer, now: Answer): Gravity {
+  if (now.isBroken || (errorOf(now) !== "" && errorOf(old) === "")) return "crash";
+  return old.ending === now.ending && differingOutputs(old, now).join() === "stderr" ? "message" : "value";
 }
 
 /** Whether the new side says more, less or something else. Once inputs are shrunk, it tells faults apart. */

@@ -57,6 +57,16 @@ export class Pair {
     return all as BothAnswers[];
   }
 
+  async onNewSide(inputs: readonly Input[]): Promise<Answer[]> {
+    const answers: Answer[] = [];
+    await this.#runAll(
+      inputs.map((input, at) => async () => {
+        answers[at] = await answerOf(this.runners.now, { ...this.#place(input, at), timeout: this.timeout });
+      }),
+    );
+    return answers;
+  }
+
   /** Runs the new side with coverage on. `read` gets, in order, the folder of each input that ended and left data. */
   async cover(inputs: readonly Input[], read: (input: Input, folder: string) => Promise<void>): Promise<void> {
     const { now } = this.runners;

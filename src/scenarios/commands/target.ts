@@ -9,9 +9,9 @@ import { simplerTexts } from "../../search/simpler.js";
 import type { Reach, Trial } from "../../search/trial.js";
 import { clip, countOf } from "../../text/phrases.js";
 import { evenSample } from "../../util/lists.js";
-import type { Finding, Target } from "../target.js";
+import type { Finding, Found, Target } from "../target.js";
 import type { Aim } from "./aim.js";
-import { agree, growthOf, shapeOf, symptomOf, writeAnswer } from "./answer.js";
+import { agree, gravityOf, growthOf, shapeOf, symptomOf, writeAnswer } from "./answer.js";
 import { type Input, isUsable, readInput, saveInput, writeInput } from "./inputs.js";
 import type { BothAnswers, Pair } from "./pair.js";
 import type { CaseVarier } from "./vary-case.js";
@@ -126,7 +126,10 @@ export class CommandTarget implements Target, Searchable<CommandTrial> {
     this.compared -= unconfirmed;
     this.#unsteady += unconfirmed;
     if (findings.length === 0) await this.aim.catchUp(isLate);
-    return { findings: findings.map(({ answers }) => this.#findingOf(answers as BothAnswers)), notes: this.#notes() };
+    const inputs = new Map(findings.map(({ input, answers }) => [this.#findingOf(answers as BothAnswers), input]));
+    const repeat: Found["repeat"] = async (some) =>
+      (await this.pair.onNewSide(some.map((each) => inputs.get(each) as Input))).map(writeAnswer);
+    return { findings: [...inputs.keys()], notes: this.#notes(), repeat };
   }
 
   witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]> {
@@ -203,7 +206,7 @@ export class CommandTarget implements Target, Searchable<CommandTrial> {
 
   #findingOf({ input, old, now }: BothAnswers): Finding {
     const texts = { input: writeInput(input), old: writeAnswer(old), new: writeAnswer(now) };
-    return { probe: this.pair.spec.id, ...texts, isInContract: true };
+    return { probe: this.pair.spec.id, ...texts, isInContract: true, gravity: gravityOf(old, now) };
   }
 
   #notes(): string[] {

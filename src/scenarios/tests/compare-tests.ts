@@ -9,6 +9,7 @@ import type { Scenario, Traces } from "../../compare/trace.js";
 import { Budget, partOf } from "../../search/budget.js";
 import { misfitsOf } from "./misfits.js";
 import { type Batch, PairedRuns, type RunSettings } from "./paired-runs.js";
+import type { TestDifference } from "./repeat.js";
 import type { Run } from "./runner.js";
 import type { Suite } from "./suite.js";
 import { failuresIn, troubleOf } from "./troubles.js";
@@ -24,11 +25,15 @@ export interface TestsProgress {
 export interface TestsOptions extends Omit<RunSettings, "onTests"> {
   /** Without it, the tests run only as they are written. */
   varying?: { limits: Budget["options"]; seed: number } | undefined;
+  /** Asked once the tests have differed as they are written. True leaves them unvaried. */
+  isEnough?(): boolean;
+  /** The old side has some of the change, so the old text of an edited test may rightly fail on both sides. */
+  isOldEdited?: boolean;
   onProgress?(progress: TestsProgress): void;
 }
 
 export interface TestsCompared {
-  differences: Difference[];
+  differences: TestDifference[];
   /** The ids of the tests that both sides ran. A script that declares none is one. */
   tests: Set<string>;
   /** What the scenarios reported that pass, and that were compared. */
@@ -49,11 +54,16 @@ export interface TestsCompared {
 /** Confirming stops after so long, or after so many times what the tests took, whichever is later. */
 const CONFIRMING = { seconds: 180, times: 12 };
 
-export async function compareTests(sides: Both<Side>, suite: Suite, options: TestsOptions): Promise<TestsCompared> {
+/** It leaves the sides as they were. */
+export async function compareTests(
+  sides: Both<Side>,
+  suite: Suite,
+  options: TestsOptions,
+): Promise<TestsCompared & { runs: PairedRuns }> {
   const comparison = new TestComparison(sides, suite, options);
   try {
     await comparison.run();
-    return comparison.result;
+    return { ...comparison.result, runs: comparison.runs };
   } finally {
     await comparison.runs.close();
   }
@@ -102,7 +112,7 @@ class TestComparison {
     );
     if (isMissed && (this.result.tests.size > 0 || reaching.old.length === 0))
       await this.#compareUnedited(tests.old.filter((file) => !reaching.old.includes(file) && !edited.old.has(file)));
-    await this.#vary();
+    if (this.result.differences.length === 0 || !this.options.isEnough?.()) await this.#vary();
   }
 
   /** The batches share the time, by their numbers of tests. */
@@ -180,8 +190,8 @@ class TestComparison {
         { old: own.old.traces, new: own.new.traces },
         runs[otherSide]?.[otherSide].traces ?? new Map(),
       );
-      const unpinned =
-        text === "old" ? await this.#diagnose(batches.old, own) : this.#noteTrouble(own.new, batches.new.files);
+      if (text === "new") this.#noteTrouble(own.new, batches.new.files);
+      const unpinned = text === "old" && !this.options.isOldEdited ? await this.#diagnose(batches.old, own) : [];
       await this.#confirm(batches[text], own, ({ id, file }) => !misfits[text].has(id) && !unpinned.includes(file));
     }
     if (!runs.old || !runs.new) return;
@@ -259,17 +269,23 @@ class TestComparison {
 
   #subject(batch: Batch, first: Both<Run>): Subject {
     const due = performance.now() + Math.max(1000 * CONFIRMING.seconds, CONFIRMING.times * this.#firstRunsMs);
+    const sharedWith = (scenarios: readonly Scenario[]): string[] => {
+      const needed = new Set(scenarios.flatMap(({ id, file }) => [file, ...(first.old.sharing.get(id) ?? [])]));
+      return batch.files.filter((file) => needed.has(file));
+    };
     return {
       isOwnText: batch.texts.old !== batch.texts.new,
-      onConfirmed: (differences) => this.result.differences.push(...differences),
+      onConfirmed: (differences) =>
+        this.result.differences.push(
+          ...differences.map((each) => ({ ...each, batch, files: sharedWith([each.scenario]) })),
+        ),
       rerun: async (sides, { scenarios, isAlone, seed }) => {
         if (this.options.stop?.aborted || performance.now() > due) return undefined;
         this.#phase = "confirming";
         this.#tell(0);
-        const needed = new Set(
-          scenarios.flatMap(({ id, file }) => (isAlone ? file : [file, ...(first.old.sharing.get(id) ?? [])])),
-        );
-        const files = batch.files.filter((file) => needed.has(file));
+        const files = isAlone
+          ? batch.files.filter((file) => scenarios.some((each) => each.file === file))
+          : sharedWith(scenarios);
         const only = isAlone ? scenarios.map(({ id }) => id) : undefined;
         const runs: Partial<Both<Run>> = sides.includes("new")
           ? await this.runs.again(batch, { files, only, seed })

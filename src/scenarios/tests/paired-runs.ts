@@ -32,6 +32,10 @@ const STARTING_FACTOR = 5;
 /** Once the old side has shown what the tests take, the new side is given this much more. */
 const [LEAST_SECONDS, SLOWDOWN] = [10, 5];
 
+function hasPassed({ hasRunnerFailed, ending }: Run): boolean {
+  return hasRunnerFailed === undefined ? ending.kind === "exited" && ending.code === 0 : !hasRunnerFailed;
+}
+
 export class PairedRuns {
   readonly #runners: Both<TestRunner>;
   readonly #kept: KeptRuns;
@@ -56,9 +60,9 @@ export class PairedRuns {
     return withMissingTraces(runs);
   }
 
-  /** For a caller that has only the working tree. */
-  alone(batch: Batch): Promise<Run> {
-    return this.#run("new", this.#request(batch, "new"));
+  /** On the new side only. */
+  alone(batch: Batch, more: Partial<RunRequest> = {}): Promise<Run> {
+    return this.#run("new", { ...this.#request(batch, "new"), ...more });
   }
 
   /** A second run of the old side, by which its noise is known. It is kept with the first. */
@@ -84,10 +88,16 @@ export class PairedRuns {
   /** Whether these files pass on the old side with nothing of vise's in them. */
   async passUnobserved(batch: Batch, files: readonly string[]): Promise<boolean> {
     const request = { ...this.#request({ ...batch, files }, "old"), isObserved: false };
-    const { hasRunnerFailed, ending } = await this.#old(request, "unobserved");
-    return hasRunnerFailed === undefined ? ending.kind === "exited" && ending.code === 0 : !hasRunnerFailed;
+    return hasPassed(await this.#old(request, "unobserved"));
   }
 
+  /** Whether a test file of the working tree passes with this text, and with nothing of vise's in it. */
+  async passesWith(side: SideName, file: string, text: string): Promise<boolean> {
+    const request = { files: [file], text: "new", isObserved: false, seed: 0, clock: undefined } as const;
+    return hasPassed(await this.#run(side, { ...request, program: new Map([[file, text]]) }));
+  }
+
+  /** Puts the sides back. More runs may follow. */
   async close(): Promise<void> {
     for (const runner of new Set(Object.values(this.#runners))) await runner.close();
   }

@@ -7,11 +7,13 @@ import type { Side, SideName } from "../../compare/side.js";
 import type { Ending } from "../../process/shell.js";
 import type { Report, RunPlan } from "./log.js";
 import { type Logged, readLogs } from "./read-logs.js";
-import type { Staging, Suite } from "./suite.js";
+import type { Files, Staging, Suite } from "./suite.js";
 import { type Patience, RunWatch } from "./watch-run.js";
 
 export interface RunRequest extends Omit<RunPlan, "logs" | "variations">, Omit<Staging, "side"> {
   files: readonly string[];
+  /** Takes the place of the side's own files, for this run. */
+  program?: Files | undefined;
 }
 
 /** It is plain data, and can be kept beside the logs. */
@@ -50,10 +52,12 @@ export class TestRunner {
 
   async run(request: RunRequest, { folder, patience, stop, onTests }: RunControl): Promise<Run> {
     const { suite, side } = this;
-    const { text, isObserved, files, variations, ...plan } = request;
+    const { text, isObserved, files, variations, program, ...plan } = request;
     const staging = { side, text, isObserved, variations };
     const limits = variations && Object.fromEntries(variations.map(({ title, milliseconds }) => [title, milliseconds]));
     await this.#stage(staging);
+    if (program) side.write(program);
+    if (program && suite.setup) await side.build(suite.setup);
     side.write(suite.select(staging, files));
     const logs = join(folder, "logs");
     mkdirSync(logs, { recursive: true });

@@ -1,11 +1,12 @@
 // What a language tells of a project's tests. All paths are from git's top level.
 
 import type { Place } from "../../compare/change/place.js";
+import type { Difference } from "../../compare/differences.js";
 import type { Both, Side, SideCommand, SideName } from "../../compare/side.js";
 import type { Scenario, Trace } from "../../compare/trace.js";
 import type { CommandSpec } from "../../manifest/schema.js";
 import type { RunPlan } from "./log.js";
-import type { EditSource, TitledVariation } from "./variation.js";
+import type { EditSource, TitledVariation, Variation } from "./variation.js";
 
 /** Files to write on a side. Undefined removes one. */
 export type Files = Map<string, string | Buffer | undefined>;
@@ -18,6 +19,21 @@ export interface Staging {
   isObserved: boolean;
   /** They are written beside their tests. */
   variations?: readonly TitledVariation[] | undefined;
+}
+
+/** A test to put into a file of the working tree. */
+export interface SavedTest {
+  file: string;
+  /** The file's text, and where in it the test goes. */
+  before: string;
+  offset: number;
+  text: string;
+}
+
+/** What a saved test is written from. */
+export interface Shown extends Difference {
+  batch: { texts: Both<SideName> };
+  varied?: Variation;
 }
 
 export interface Suite {
@@ -41,6 +57,8 @@ export interface Suite {
   command(staging: Staging, plan: RunPlan): Omit<SideCommand, "seconds">;
   /** For the tests that ran in this folder. It gives undefined for one that cannot be varied. */
   editsIn(text: SideName, run: string): (test: Scenario) => EditSource | undefined;
+  /** Ways to assert what the old side gave, none of which has run yet. */
+  draftsOf(difference: Shown): SavedTest[];
   /** Whether the old code met a value that it was never written for, as its trace shows. */
   isSenseless(trace: Trace): boolean;
   /** Whatever else decides what the old side's tests do. */

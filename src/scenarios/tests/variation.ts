@@ -71,6 +71,15 @@ export function* smallerVariations({ test, edits }: Variation): Generator<Variat
     for (const edit of simpler) yield { test, edits: edits.with(at, edit) };
 }
 
+export function titleAt(position: number): string {
+  return `vise variation ${position}.`;
+}
+
+/** Without those of the groups around it. */
+export function ownTitleOf({ title }: Scenario): string {
+  return title.replace(/^.* > /s, "");
+}
+
 export function partsOfVariation({ test, edits }: Variation): string[] {
   return [`${test.file}:${test.line}`, ...edits.map(({ start, end, text }) => `${start}-${end} ${text}`).sort()];
 }

@@ -1,7 +1,7 @@
 // Tests as a scenario of the search: how their variations are run on both sides, and confirmed.
 
 import type { Witness } from "../../compare/change/place.js";
-import { confirmDifferences } from "../../compare/confirm.js";
+import { type ConfirmedDifference, confirmDifferences } from "../../compare/confirm.js";
 import { compareTraces, type Difference } from "../../compare/differences.js";
 import { changesOf } from "../../compare/findings.js";
 import { looksLikeNoise } from "../../compare/noisy-text.js";
@@ -14,11 +14,14 @@ import { explore, Search, type Searchable } from "../../search/search.js";
 import type { Candidate } from "../../search/shrink.js";
 import type { Reach, Trial } from "../../search/trial.js";
 import type { Batch, PairedRuns } from "./paired-runs.js";
+import type { TestDifference } from "./repeat.js";
 import {
   type EditSource,
+  ownTitleOf,
   partsOfVariation,
   smallerVariations,
   type TitledVariation,
+  titleAt,
   type Variation,
   withMoreEdits,
 } from "./variation.js";
@@ -44,7 +47,7 @@ export interface Varying {
 
 export interface Varied {
   /** Each has its test's own scenario and lines, and says how that was varied. */
-  differences: Difference[];
+  differences: TestDifference[];
   compared: number;
   reached: Set<Witness>;
   isUnsettled: boolean;
@@ -52,6 +55,7 @@ export interface Varied {
 
 interface TestTrial extends Trial<Variation> {
   differences: Difference[];
+  confirmed?: TestDifference;
 }
 
 /** A variation that both sides ended, and that makes sense to the old code. */
@@ -92,7 +96,7 @@ export async function varyTests(
   if (search.suspects.isEmpty || stop?.aborted) return { ...tests.tally, differences: [] };
   onProgress("confirming", tests.tally.compared);
   const { findings } = await search.conclude();
-  return { ...tests.tally, differences: findings.flatMap(({ differences }) => differences) };
+  return { ...tests.tally, differences: findings.flatMap(({ confirmed }) => confirmed ?? []) };
 }
 
 class VariedTests implements Searchable<TestTrial> {
@@ -182,7 +186,8 @@ class VariedTests implements Searchable<TestTrial> {
     return suspects.map((suspect, at) => {
       // The later differences of one variation mostly follow from its first.
       const difference = differences.find(({ scenario }) => ownTitleOf(scenario) === titled[at]?.title);
-      return difference && { ...suspect, differences: [inOriginal(difference, suspect.input)] };
+      const confirmed = difference && inOriginal(difference, titled[at] as TitledVariation, this.batch);
+      return confirmed && { ...suspect, confirmed };
     });
   }
 
@@ -210,7 +215,7 @@ class VariedTests implements Searchable<TestTrial> {
   #titled(some: readonly Variation[], patience = 1): TitledVariation[] {
     return some.map((variation, at) => {
       const limit = TIME_LIMIT.times * this.#originalOf(variation).milliseconds + TIME_LIMIT.milliseconds;
-      return { ...variation, title: `vise variation ${at}.`, milliseconds: Math.ceil(patience * limit) };
+      return { ...variation, title: titleAt(at), milliseconds: Math.ceil(patience * limit) };
     });
   }
 
@@ -246,12 +251,9 @@ function reachOf({ test, edits, milliseconds }: Original, reached: readonly Witn
 }
 
 /** The difference, told by the lines of the test as it is written. */
-function inOriginal(difference: Difference, { test, edits }: Variation): Difference {
+function inOriginal(difference: ConfirmedDifference, varied: TitledVariation, batch: Batch): TestDifference {
+  const { test, edits } = varied;
   const step = { ...difference.step, line: test.line + Math.max(0, difference.step.line - difference.scenario.line) };
-  return { ...difference, scenario: test, step, variation: edits.map(({ told }) => told).join(" and ") };
-}
-
-/** Without those of the groups around it. */
-function ownTitleOf({ title }: Scenario): string {
-  return title.replace(/^.* > /s, "");
+  const variation = edits.map(({ told }) => told).join(" and ");
+  return { ...difference, scenario: test, step, variation, varied, batch, files: [test.file] };
 }

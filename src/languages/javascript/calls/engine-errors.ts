@@ -19,14 +19,13 @@ const ENGINE_ERROR = new RegExp(
 const QUOTES_SOURCE =
   /^(?:throws|then throws|leaves unhandled) (?:Syntax|Type|Range)Error \{\n {2}"message": "(?:Invalid flags supplied to RegExp constructor '|Invalid regular expression: \/|Cannot convert |Invalid count value: )(?:async )?(?:function[\w$* ]*\(|class [\w$ ]*\{|\(?[\w$, ]*\)? ?=>).*(?:\n {4}".*)*\n\}$/gm;
 
+export const ANY_ENGINE_ERROR = "throws an error of the engine's";
+
 export function isWordedByEngine(text: string): boolean {
   return text.includes("Error {") && [ENGINE_ERROR, QUOTES_SOURCE].some((error) => text.search(error) >= 0);
 }
 
 /** A call's text, such that any two such errors read alike. */
 export function withoutEngineWords(text: string): string {
-  return [ENGINE_ERROR, QUOTES_SOURCE].reduce(
-    (rest, error) => rest.replace(error, "throws an error of the engine's"),
-    text,
-  );
+  return [ENGINE_ERROR, QUOTES_SOURCE].reduce((rest, error) => rest.replace(error, ANY_ENGINE_ERROR), text);
 }

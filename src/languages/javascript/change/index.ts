@@ -31,6 +31,8 @@ export class JavaScriptChange {
   readonly files: ChangedFile[];
   /** Those of them that are JavaScript or TypeScript. */
   readonly modules: ChangedFile[];
+  /** Those that decide which packages a side has. */
+  readonly installInputs: ChangedFile[];
   /** The data files whose reading is to be reported. */
   readonly watched: WatchedFile[];
   /** For each side, the files to write there so that the witnesses report. */
@@ -45,10 +47,15 @@ export class JavaScriptChange {
     const manifests = this.files.filter(({ paths }) => posix.basename(paths.new) === "package.json");
     const locks = this.files.filter(({ paths }) => isInstallInput(paths.new) || INSTALLED.test(paths.new));
     const others = this.files.filter((file) => ![this.modules, manifests, locks].some((some) => some.includes(file)));
+    const dependencies = manifests.length + locks.length > 0 ? dependencyPlaces(locks, sources) : [];
+    this.installInputs = [
+      ...locks,
+      ...manifests.filter(({ paths }) => dependencies.some(({ path }) => path === paths.new)),
+    ];
     this.places = [
       ...sourcePlaces(this.modules, sources),
       ...manifests.flatMap((file) => manifestPlaces(file, sources, isBuilt)),
-      ...(manifests.length + locks.length > 0 ? dependencyPlaces(locks, sources) : []),
+      ...dependencies,
       ...others.flatMap((file) => filePlaces(file, sources.new.names(file.paths.new))),
       ...this.files.flatMap((file) => modePlaces(file, sources)),
     ];

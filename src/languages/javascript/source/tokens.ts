@@ -13,11 +13,17 @@ export function saying(visit: Visit, isVariable: boolean): string | undefined {
   const { node, parent } = visit;
   if (isWrapper(visit) || node.type === "JSXEmptyExpression") return undefined;
   if (node.type === "JSXExpressionContainer" && node.expression.type === "JSXEmptyExpression") return undefined;
+  const key = Object(parent).key === node ? keyNameOf(parent) : undefined;
+  if (key !== undefined) return `key ${key}`;
+  const facts = factsOf(node, isVariable);
+  return node.type === "JSXText" || node.type === "TemplateElement" ? facts : `${facts} ${partOf(visit)}`;
+}
+
+/** The same, wherever the node stands. */
+export function factsOf(node: Node, isVariable: boolean): string {
   if (node.type === "JSXText")
     return node.value.replace(/\s*\n\s*/g, " ").trim() && node.value.replace(/\s*\n\s*/g, " ");
   if (node.type === "TemplateElement") return `\`${node.value.raw}`;
-  const key = Object(parent).key === node ? keyNameOf(parent) : undefined;
-  if (key !== undefined) return `key ${key}`;
   const isSaid = (name: string): boolean =>
     !UNSAID.test(name) &&
     !(name === "optional" && !node.type.startsWith("Optional")) &&
@@ -25,7 +31,7 @@ export function saying(visit: Visit, isVariable: boolean): string | undefined {
   const facts = Object.entries(node).filter(
     ([name, value]) => typeof value !== "object" && value !== false && value !== undefined && isSaid(name),
   );
-  return `${JSON.stringify(facts)} ${partOf(visit)}`;
+  return JSON.stringify(facts);
 }
 
 /** Whether its end has to be marked, or `f(a, g(b))` would read as `f(a, g(), b)` does. */

@@ -5,7 +5,7 @@ import { type Both, onBoth, type Side, type SideName } from "../../../compare/si
 import type { Scenario, Trace } from "../../../compare/trace.js";
 import type { CommandSpec } from "../../../manifest/schema.js";
 import type { RunPlan } from "../../../scenarios/tests/log.js";
-import type { Files, Staging, Suite } from "../../../scenarios/tests/suite.js";
+import type { Files, SavedTest, Shown, Staging, Suite } from "../../../scenarios/tests/suite.js";
 import type { EditSource } from "../../../scenarios/tests/variation.js";
 import { ChangeHints } from "../change/hints.js";
 import type { JavaScriptChange } from "../change/index.js";
@@ -16,6 +16,7 @@ import { needsTestsInEveryFile } from "../tools.js";
 import { buildForTests } from "./build.js";
 import { type TestScript, testCommand } from "./command.js";
 import { isMisfit } from "./misfit.js";
+import { draftsOf } from "./save/drafts.js";
 import { seenValuesIn } from "./seen-values.js";
 import type { TestText } from "./test-text.js";
 import { editsOf } from "./vary/index.js";
@@ -137,6 +138,13 @@ export class JavaScriptSuite implements Suite {
       const parsed = this.texts[text].parsed(file, named);
       return parsed && editsOf(parsed, line, this.#hints, arrivalsIn(id));
     };
+  }
+
+  draftsOf(difference: Shown): SavedTest[] {
+    const [source, target] = [difference.batch.texts.new, "new" as const].map((text) =>
+      this.texts[text].parsed(difference.scenario.file, new Map()),
+    );
+    return source && target ? draftsOf(difference, source, source.text === target.text ? source : target) : [];
   }
 
   isSenseless(trace: Trace): boolean {

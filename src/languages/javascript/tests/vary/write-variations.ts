@@ -33,11 +33,10 @@ function skipping(file: TestFile, { call: { callee }, code }: TestBody): Edit[] 
 function copyOf(file: TestFile, body: TestBody, edits: readonly Edit[], title: string): string {
   const { statement, call, code, fixtures } = body;
   const [name] = call.arguments;
-  const isEdited = ({ node }: Visit): boolean =>
-    edits.some(({ start }) => start >= (node.start ?? 0) && start < (node.end ?? 0));
-  // The later statements of a hook may use what an earlier one made.
-  const again = body.setUp.some(isEdited) ? body.setUp.slice(body.setUp.findIndex(isEdited)) : [];
-  const setUp = again.map(({ node }) => `${edited(file.text, node.start ?? 0, node.end ?? 0, edits)};`);
+  const isEdited = isEditedBy(edits);
+  const setUp = setUpToRepeat(body, edits).map(
+    ({ node }) => `${edited(file.text, node.start ?? 0, node.end ?? 0, edits)};`,
+  );
   const top = (code.body.start ?? 0) + 1;
   const all = [
     ...(setUp.length > 0 ? [editAt(top, top, setUp.join(""))] : []),
@@ -47,23 +46,38 @@ function copyOf(file: TestFile, body: TestBody, edits: readonly Edit[], title: s
   return `try{${parts.map(({ node }) => edited(file.text, node.start ?? 0, node.end ?? 0, all)).join(";\n")}}catch{}`;
 }
 
+export function isEditedBy(edits: readonly Edit[]): (visit: Visit) => boolean {
+  return ({ node }) => edits.some(({ start }) => start >= (node.start ?? 0) && start < (node.end ?? 0));
+}
+
+/** The later statements of a hook may use what an earlier one made. */
+export function setUpToRepeat({ setUp }: TestBody, edits: readonly Edit[]): Visit[] {
+  const first = setUp.findIndex(isEditedBy(edits));
+  return first < 0 ? [] : setUp.slice(first);
+}
+
+/** Takes out each assertion such as supertest's `.expect(200)`, and keeps its lines. */
+export function chainedExpectationsIn(file: TestFile, visit: Visit): Edit[] {
+  return file.inside(visit).flatMap(({ node }) => {
+    if (node.type !== "CallExpression" || node.callee.type !== "MemberExpression" || !isChainedExpectation(node))
+      return [];
+    const { end, loc } = node.callee.object;
+    return editAt(end, node.end, "\n".repeat((node.loc?.end.line ?? 0) - (loc?.end.line ?? 0)));
+  });
+}
+
 /** They still run, since what they are about is observed. One in a poll decides how long that waits, and stays on. */
 function withoutAssertions(file: TestFile, { statement, fixtures }: TestBody): Edit[] {
-  return [statement, ...fixtures]
+  const parts = [statement, ...fixtures];
+  const statements = parts
     .flatMap((visit) => file.inside(visit))
     .flatMap((visit) => {
       const { node } = visit;
-      // As in supertest's `.expect(200)`.
-      if (node.type === "CallExpression" && node.callee.type === "MemberExpression" && isChainedExpectation(node))
-        return editAt(
-          node.callee.object.end,
-          node.end,
-          "\n".repeat((node.loc?.end.line ?? 0) - (node.callee.object.loc?.end.line ?? 0)),
-        );
       if (node.type !== "ExpressionStatement" || !file.isAssertion(node)) return [];
       for (let at = visit.above; at; at = at.above) if (isCall(at.node) && isPoll(at.node)) return [];
       return [editAt(node.start, node.start, OFF[0]), editAt(node.end, node.end, OFF[1])];
     });
+  return [...parts.flatMap((visit) => chainedExpectationsIn(file, visit)), ...statements];
 }
 
 function isChainedExpectation(call: TestBody["call"]): boolean {
