@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { type ConversionConfig, toJsonSchema } from "@valibot/to-json-schema";
 import { defineConfig, type Plugin } from "rolldown";
 import { parseSync } from "rolldown/utils";
@@ -45,6 +45,18 @@ const jitiCompiler: Plugin = {
   name: "jiti-compiler",
   generateBundle() {
     this.emitFile({ type: "asset", fileName: "babel.cjs", source: readFileSync("node_modules/jiti/dist/babel.cjs") });
+  },
+};
+
+/** It runs in the project's own interpreter, as it is written. */
+const pythonRuntime: Plugin = {
+  name: "python-runtime",
+  generateBundle() {
+    const folder = "src/languages/python/runtime";
+    for (const name of readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((each) =>
+      each.endsWith(".py"),
+    ))
+      this.emitFile({ type: "asset", fileName: `python/${name}`, source: readFileSync(`${folder}/${name}`) });
   },
 };
 
@@ -94,7 +106,7 @@ export default defineConfig([
       "manifest-tests": "matchers/manifest-tests.ts",
     },
     external: [/^vitest(\/|$)/],
-    plugins: [jsonSchema, browserScripts, bundledLicenses],
+    plugins: [jsonSchema, pythonRuntime, browserScripts, bundledLicenses],
     output: {
       dir: "dist",
       chunkFileNames: "chunks/[name]-[hash].js",

@@ -21,6 +21,7 @@ const SLOW = [
 const NEED_TOOLS = [
   "test/applications/*.test.ts",
   "test/calls/confinement.test.ts",
+  "test/python/*.test.ts",
   "test/compare/{confinement,sides}.test.ts",
   "test/coverage/{c,sandbox}.test.ts",
   "test/examples/python-cli.test.ts",

@@ -56,16 +56,6 @@ jobs:
           path: ${{ runner.temp }}/report.md
           overwrite: true
 
-      # Advice only: a difference may be intended, and each run tries other inputs.
-      - name: Fuzz against the base
-        if: ${{ !cancelled() && steps.gate.outcome != 'skipped' }}
-        continue-on-error: true
-        timeout-minutes: 10
-        run: |
-          report=$RUNNER_TEMP/fuzz.md
-          node_modules/.bin/vise fuzz --since "$BASE" --time 30 --report "$report" || true
-          if [ -f "$report" ]; then cat "$report" >> "$GITHUB_STEP_SUMMARY"; fi
-
   # The only job that may write runs none of the pull request's code.
   # The token of a fork or of Dependabot cannot comment, so those get the job summary alone.
   comment:

@@ -10,14 +10,12 @@ import { nameOfBase, resolveBase } from "../git/refs.js";
 import { forOperator, Refusal } from "../model/failure.js";
 import { LOCKFILE } from "../model/paths.js";
 import { type Envelope, envelope } from "../reply/envelope.js";
-import { replying } from "../reply/errors.js";
 import type { Outcome } from "../reply/outcome.js";
 import { countOf } from "../text/phrases.js";
 import { shellWord } from "../text/shell-words.js";
 import { UNRECORDED } from "../verdict/judge.js";
 import type { Move } from "../verdict/moves.js";
-import { checkOutputPaths } from "./output-paths.js";
-import { changesetReport, type ReportOptions, saveReport } from "./report.js";
+import { changesetReport, type ReportOptions, reporting, saveReport } from "./report.js";
 
 interface DiffOptions extends ReportOptions {
   ref?: string | undefined;
@@ -38,9 +36,9 @@ export interface DiffReply extends Envelope {
 
 /** How the baseline differs from the one at a ref. It runs nothing, and takes no lock. */
 export function diff(options: DiffOptions): Promise<DiffReply | Outcome> {
-  return replying("diff", async () => {
+  return reporting("diff", options, async () => {
     const { ref = "HEAD", all, full } = options;
-    checkOutputPaths("diff", options);
+
     const project = await findProject("diff", options.cwd);
     const { root } = project;
     requireCommit(project);

@@ -1,15 +1,13 @@
 import { IN_FULL } from "../diff/contents.js";
 import { type Group, type GroupReply, groupChanges, groupReplies } from "../diff/groups.js";
 import { diffObservations } from "../diff/observations.js";
-import type { Mismatch } from "../model/failure.js";
-import { replying } from "../reply/errors.js";
+import { type Failure, type Mismatch, sidesOf } from "../model/failure.js";
 import { type FailureReply, failureReplies, type Outcome } from "../reply/outcome.js";
 import { withSession } from "../run/session.js";
 import { RULINGS } from "../verdict/precedence.js";
 import { type GateOptions, runGate } from "./gate.js";
 import type { GateRun } from "./gate-run.js";
-import { checkOutputPaths } from "./output-paths.js";
-import { outcomeReport, type ReportOptions, saveReport } from "./report.js";
+import { outcomeReport, type ReportOptions, reporting, saveReport } from "./report.js";
 
 interface VerifyOptions extends GateOptions, ReportOptions {
   /** Give every group its diff, not only the first twenty. */
@@ -24,31 +22,30 @@ export interface VerifyReply extends Outcome {
 
 /** The gate's judgment, with its mismatches grouped by edit. */
 export function verify(options: VerifyOptions): Promise<VerifyReply> {
-  let reported = false;
-  const judged = (): Promise<VerifyReply> =>
-    withSession("verify", options, async (session) => {
-      const { bytesOf } = session;
-      const gateRun = await runGate(session, options);
-      const [outcome, groups] = [await gateRun.conclude(), groupsOf(gateRun)];
-      reported = true;
-      await saveReport(options, async () => {
-        const report = outcomeReport(outcome, { groups, bytesOf });
-        if (options.against === undefined || !outcome.failures?.["@against"]) return report;
-        return (await import("./against.js")).withRecordedChanges(report, options.against, session);
-      });
-      return {
-        ...outcome,
-        ...(options.full && outcome.failures && { failures: wholeFailures(gateRun) }),
-        groups: groupReplies(groups, bytesOf, options.all),
-      };
-    });
-  return replying("verify", async () => {
-    checkOutputPaths("verify", options);
-    const reply = await replying("verify", judged);
-    // Otherwise an older report would be left to stand for this run.
-    if (!reported) await saveReport(options, () => outcomeReport(reply));
-    return reply;
-  });
+  return reporting(
+    "verify",
+    options,
+    (): Promise<VerifyReply> =>
+      withSession("verify", options, async (session) => {
+        const { bytesOf } = session;
+        const gateRun = await runGate(session, options);
+        const [outcome, groups] = [await gateRun.conclude(), groupsOf(gateRun)];
+        await saveReport(options, async () => {
+          const report = outcomeReport(outcome, { groups, bytesOf });
+          report.groups = [
+            ...groups,
+            ...groupsOf(gateRun, ({ mismatch, ...rest }) => (mismatch ? undefined : sidesOf(rest))),
+          ];
+          if (options.against === undefined || !outcome.failures?.["@against"]) return report;
+          return (await import("./against.js")).withRecordedChanges(report, options.against, session);
+        });
+        return {
+          ...outcome,
+          ...(options.full && outcome.failures && { failures: wholeFailures(gateRun) }),
+          groups: groupReplies(groups, bytesOf, options.all),
+        };
+      }),
+  );
 }
 
 function wholeFailures(gateRun: GateRun): Record<string, FailureReply> {
@@ -56,9 +53,10 @@ function wholeFailures(gateRun: GateRun): Record<string, FailureReply> {
   return Object.fromEntries(failureReplies(gateRun.judge().failures, diffOf, Infinity));
 }
 
-function groupsOf(gateRun: GateRun): Group[] {
-  const changes = [...gateRun.judge().failures].flatMap(([id, { kind, mismatch }]) =>
-    mismatch ? { id, label: RULINGS[kind].class, before: mismatch.expect, after: mismatch.got } : [],
-  );
+function groupsOf(gateRun: GateRun, sidesIn = ({ mismatch }: Failure): Mismatch | undefined => mismatch): Group[] {
+  const changes = [...gateRun.judge().failures].flatMap(([id, failure]) => {
+    const sides = sidesIn(failure);
+    return sides ? { id, label: RULINGS[failure.kind].class, before: sides.expect, after: sides.got } : [];
+  });
   return groupChanges(changes, gateRun.session.bytesOf);
 }

@@ -2,8 +2,8 @@ import { pathToFileURL } from "node:url";
 import { openPage } from "../support/browser.js";
 
 /** A report in a browser, with all that it logged and fetched. */
-export async function openReport(path, width = 1200) {
-  const page = await openPage();
+export async function openReport(path, width = 1200, browser = "chromium") {
+  const page = await openPage(browser);
   await page.setViewportSize({ width, height: 580 });
   const [requests, messages] = [[], []];
   page.on("request", (request) => requests.push(request.url()));

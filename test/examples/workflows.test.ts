@@ -6,10 +6,15 @@ import { freeze, GREETER, manifest, type Project, project } from "../support/ind
 const workflow = (name: string) =>
   parse(readFileSync(new URL(`../../examples/github-actions/${name}`, import.meta.url), "utf8"));
 
-/** Runs one step of gate.yml as GitHub does, stopping at the first error. */
-function step(repo: Project, id: string, BASE = "HEAD^1") {
-  const { run } = workflow("gate.yml").jobs.gate.steps.find((step) => step.id === id);
-  const env = { BASE, RUNNER_TEMP: repo.home.root, GITHUB_STEP_SUMMARY: repo.home.path("summary") };
+/** Runs one step of a workflow as GitHub does, stopping at the first error. */
+function step(repo: Project, id: string, BASE = "HEAD^1", job = "gate") {
+  const { run } = workflow(`${job}.yml`).jobs[job].steps.find((step) => step.id === id);
+  const env = {
+    BASE,
+    GITHUB_ACTIONS: "true",
+    RUNNER_TEMP: repo.home.root,
+    GITHUB_STEP_SUMMARY: repo.home.path("summary"),
+  };
   return repo.shell(`set -e\n${run.replaceAll("node_modules/.bin/", "")}`, { env });
 }
 
@@ -39,9 +44,26 @@ test("gate.yml reports both what a branch recorded and what it broke", async () 
   expect(repo.home.read("summary")).toMatch(/`behavior`.*\+ broken.*`recorded: .*- hello\n\+ intended/s);
 });
 
+test("fuzz.yml fails with a mark on the causing line, until a trailer accepts it", async () => {
+  const repo = project({
+    "package.json": '{ "name": "a", "main": "a.js" }',
+    "a.js": '// A unit.\nexports.unit = () => "usd";\n',
+  });
+  const base = repo.git("rev-parse", "HEAD");
+  repo.commit({ "a.js": '// A unit.\nexports.unit = () => "USD";\n' });
+  const { exit, stderr } = await step(repo, "fuzz", base, "fuzz");
+  const [, trailer] = /^::error file=a\.js,line=2,.*"(Vise-Accept: \w+)"/m.exec(stderr);
+  expect([exit, repo.home.read("summary")]).toEqual([
+    1,
+    expect.stringMatching(/### `a\.js:2`.*- "usd"\n\+ "USD".*--save/s),
+  ]);
+  repo.git("commit", "--quiet", "--amend", "--message", `Capitals\n\n${trailer}`);
+  expect(await step(repo, "fuzz", base, "fuzz")).toMatchObject({ exit: 0 });
+});
+
 const FIRST_ON_NODE_24 = { checkout: 5, "setup-node": 5, "upload-artifact": 6, "download-artifact": 7 };
 
-test.each(["gate.yml", "shards.yml"])("%s uses no action that runs on Node 20", (name) => {
+test.each(["gate.yml", "fuzz.yml", "shards.yml"])("%s uses no action that runs on Node 20", (name) => {
   const actions = Object.values(workflow(name).jobs).flatMap(({ steps }) => steps.flatMap(({ uses }) => uses ?? []));
   expect(actions).not.toEqual([]);
   for (const uses of actions) {

@@ -15,7 +15,7 @@ import { isPage } from "../../report/write.js";
 import { type Session, withSession } from "../../run/session.js";
 import { realPathOf, writeWithFolders } from "../../util/files.js";
 import { checkOutputPaths } from "../output-paths.js";
-import { outcomeReport, saveReport } from "../report.js";
+import { reporting } from "../report.js";
 import { type CoverageOptions, queryOf } from "./query.js";
 import { coverageReply } from "./reply.js";
 import { NO_TRACE, trace } from "./trace.js";
@@ -26,11 +26,10 @@ type Reply = CoverageReply | AnyOutcome;
 export function coverage(options: CoverageOptions): Promise<Reply> {
   return replying("coverage", async () => {
     checkOptions(options);
-    const reply = await replying("coverage", () =>
+    const reply = await reporting("coverage", options, () =>
       withSession("coverage", options, (session) => coverageIn(session, options)),
     );
-    // Otherwise an older report would be left to stand for this run.
-    if ("verdict" in reply) await saveReport(options, () => outcomeReport(reply));
+
     if ("verdict" in reply && options.lcov) rmSync(resolve(options.cwd ?? ".", options.lcov), { force: true });
     return reply;
   });

@@ -36,7 +36,7 @@ export async function explain(
   { list, given, due }: Explaining,
 ): Promise<Explained[]> {
   const { options, progress } = setting;
-  const { runs, differences } = comparison.tests;
+  const { differences } = comparison.tests;
   const others = countedIn(comparison, options.strict);
   const ofTests = differences.flatMap(symptomsOf);
   const findings = others.flatMap((each) => each.findings);
@@ -51,10 +51,7 @@ export async function explain(
       if (options.stop?.aborted || performance.now() > due) return undefined;
       progress.tell("finding the causes");
       const program = list.programWith([...given, ...applied]);
-      const tested =
-        runs && ofTests.length > 0 && isConfined(setting)
-          ? await unlessUnbuilt(repeatTests(runs, ofTests, program))
-          : [];
+      const tested = isConfined(setting) ? await unlessUnbuilt(repeatTests(ofTests, program)) : [];
       const repeated = others.length > 0 ? await unlessUnbuilt(repeatOn(setting, program, others)) : [];
       return options.stop?.aborted ? undefined : [...ofTests.map((_, at) => tested[at]), ...repeated];
     },

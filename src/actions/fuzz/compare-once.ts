@@ -4,7 +4,7 @@ import type { Place, Witness } from "../../compare/change/place.js";
 import { findingsOf } from "../../compare/findings.js";
 import type { FileChange } from "../../git/changes.js";
 import type { Project } from "../../git/project.js";
-import { type JavaScriptProject, readProject } from "../../languages/javascript/project.js";
+import { type Languages, readLanguages } from "../../languages/read-project.js";
 import type { Manifest } from "../../manifest/manifest.js";
 import type { Scratch } from "../../process/scratch.js";
 import { modulePaths } from "../../scenarios/calls/find-subject.js";
@@ -16,7 +16,7 @@ import type { FuzzOptions } from "./options.js";
 import type { Progress } from "./progress.js";
 import { type Closable, NOTHING_SEARCHED, searchInputs } from "./search.js";
 import type { BuiltSides } from "./sides.js";
-import { compareAsWritten, NO_TESTS, type TestsResult } from "./tests.js";
+import { compareSuites, type TestsResult } from "./tests.js";
 
 /** What all comparisons of one run share. */
 export interface Setting {
@@ -35,7 +35,7 @@ export interface Setting {
 
 export interface Request {
   changes: readonly FileChange[];
-  javascript: JavaScriptProject;
+  languages: Languages;
   /** Stands for the edits of the change that the old side has been given. It is empty where it has none. */
   given: string;
   allowance: Allowance;
@@ -60,8 +60,14 @@ export interface Comparison {
 /** Under --runs, one test is varied for every so many inputs. */
 const RUNS_PER_VARIATION = 20;
 
-export function readChange({ sides, options }: Setting, changes: readonly FileChange[]): Promise<JavaScriptProject> {
-  return readProject(sides, { changes, command: options.testCommand ?? [], isBuilt: sides.setups.new !== undefined });
+export function readChange(
+  { project, manifest, sides, options }: Setting,
+  changes: readonly FileChange[],
+): Promise<Languages> {
+  return readLanguages(sides, {
+    ...{ project, changes, command: options.testCommand ?? [], isBuilt: sides.setups.new !== undefined },
+    ...{ hasTests: options.tests !== false, hasOtherScenarios: manifest.probe.length > 0 },
+  });
 }
 
 export function isConfined({ sides, options }: Setting): boolean {
@@ -70,49 +76,54 @@ export function isConfined({ sides, options }: Setting): boolean {
 
 export async function compareOnce(setting: Setting, request: Request): Promise<Comparison> {
   const { project, manifest, commit, sides, scratch, progress, variables, opened } = setting;
-  const { changes, javascript, given, mayTest, isEnough } = request;
+  const { changes, languages, given, mayTest, isEnough } = request;
   const options = { ...setting.options, ...request.allowance };
   const { probes = [], env: passed = [], seed, signal, stop, sandbox } = options;
-  const { change } = javascript;
+  const { change } = languages.javascript;
   const plans = plansFor(project, manifest, change.modulesToCall, { probes, modules: modulePaths(options) });
-  const imports = compareImports(change, async () => (await readChange(setting, changes)).change);
+  const imports = compareImports(change, async () => (await readChange(setting, changes)).javascript.change);
   const isVaried = options.runs !== 0 && isConfined(setting);
 
-  const tests =
-    options.tests === false || !mayTest || (probes.length > 0 && plans.length === 0) || change.files.length === 0
-      ? NO_TESTS
-      : await compareAsWritten(sides, javascript, {
-          ...{ scratch, stop, setup: manifest.setup, wantsExamples: plans.length > 0, secrets: passed },
-          ...{ isEnough, isOldEdited: given !== "" },
-          varying: isVaried
-            ? { limits: partOf(options, testsShareOf(plans, manifest), RUNS_PER_VARIATION), seed }
-            : undefined,
-          surroundings: [manifest.setup, manifest.stubs, manifest.service, variables, process.version, sandbox, given],
-          onProgress: ({ phase, tests, variations, differences }) =>
-            progress.tell(phase, { tests, variations, differences: findingsOf(differences).length }),
+  const surroundings = [manifest.setup, manifest.stubs, manifest.service, variables, process.version, sandbox, given];
+  const suites =
+    options.tests === false || !mayTest || (probes.length > 0 && plans.length === 0)
+      ? []
+      : await languages.suites({
+          setup: manifest.setup,
+          wantsExamples: plans.length > 0,
+          secrets: passed,
+          surroundings,
         });
+  const limits = partOf(options, testsShareOf(plans, manifest) / suites.length, RUNS_PER_VARIATION);
+  const tests = await compareSuites(sides, suites, {
+    ...{ scratch, stop, isEnough, isOldEdited: given !== "", varying: isVaried ? { limits, seed } : undefined },
+    onProgress: ({ phase, tests, variations, differences }) =>
+      progress.tell(phase, { tests, variations, differences: findingsOf(differences).length }),
+  });
 
+  const hasInputs = change.files.length > 0 || (manifest.probe.length > 0 && languages.places.length > 0);
   const isSearched = !(tests.differences.some(({ varied }) => !varied) && isEnough());
   const counts = { tests: tests.tests, differences: findingsOf(tests.differences).length };
   const searched =
-    stop?.aborted || change.files.length === 0 || !isSearched
+    stop?.aborted || !hasInputs || !isSearched
       ? NOTHING_SEARCHED
       : await searchInputs(sides, {
           ...{ ...options, project, manifest, commit, changes, change, plans, scratch, signal, stop, opened, given },
           ...timeLeftAfter(tests.varyingSeconds, options),
-          asWritten: tests,
+          ...{ asWritten: tests, places: languages.places },
           onProgress: (stage, share, inputs) => progress.tell(stage, { ...counts, inputs }, share),
         });
 
   return {
-    ...{ tests, found: searched.found, inputs: searched.inputs, places: change.places, isSearched },
+    ...{ tests, found: searched.found, inputs: searched.inputs, places: languages.places, isSearched },
     unloaded: imports.findings.length > 0 || !searched.unloaded ? [imports] : [searched.unloaded],
     witnessed: new Set([...tests.witnessed, ...searched.witnessed]),
-    notes: [...tests.notes, ...searched.notes],
+    notes: [...languages.notes, ...tests.notes, ...searched.notes],
   };
 }
 
 /** Calls and commands try far more inputs in a second, but reach less of an application than its tests do. */
 function testsShareOf(plans: readonly Plan[], { probe }: Manifest): number {
+  if (plans.length + probe.length === 0) return 1;
   return plans.every(({ isInternal }) => isInternal) && probe.length === 0 ? 0.8 : 0.5;
 }

@@ -20,8 +20,7 @@ import { modulePaths } from "../../scenarios/calls/find-subject.js";
 import { plansFor } from "../../scenarios/calls/subjects.js";
 import { Secrets } from "../../secrets/secrets.js";
 import { listOf } from "../../text/phrases.js";
-import { checkOutputPaths } from "../output-paths.js";
-import { saveReport } from "../report.js";
+import { clearReport, saveReport } from "../report.js";
 import { acceptedIds } from "./accepted.js";
 import { programChanges } from "./changes.js";
 import { type Comparison, readChange, type Setting } from "./compare-once.js";
@@ -45,20 +44,26 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
     scratch?.remove();
   };
   const forget = atExit(close);
-  try {
+  let project: Project | undefined;
+  const compared = async (): Promise<FuzzReply> => {
     checkSearchOptions("fuzz", options);
-    checkOutputPaths("fuzz", options);
-    const project = packageAround(await findProject("fuzz", options.cwd), options.cwd);
+    project = packageAround(await findProject("fuzz", options.cwd), options.cwd);
     requireCommit(project);
     scratch = new Scratch(project.top);
     const reply = new Secrets(project.root).masked(
       withoutValues(await fuzzIn(project, options, scratch, opened), options.env),
     );
     keepCauses(project.root, reply);
-    await saveReport(options, () => fuzzReport(reply));
+    return reply;
+  };
+  const refused = (error: unknown): FuzzReply => withoutValues(refusedReply(refusalOf(error)), options.env);
+  try {
+    clearReport("fuzz", options);
+    const reply = await compared().catch(refused);
+    await saveReport(options, () => withoutValues(fuzzReport(reply, options, project?.top), options.env));
     return reply;
   } catch (error) {
-    return withoutValues(refusedReply(refusalOf(error)), options.env);
+    return refused(error);
   } finally {
     forget();
     close();
@@ -97,7 +102,7 @@ async function fuzzIn(
   let setting = await open();
   const change = new Change(changes, await readChange(setting, changes));
   const intended = ids.size > 0 ? change.list.named(ids) : [];
-  const { installInputs } = change.javascript.change;
+  const { installInputs } = change.languages.javascript.change;
   if (installInputs.length > 0 && intended.flat().some(({ role }) => role === "fixed")) {
     opened.pop()?.close();
     setting = await open(installInputs.map(({ paths }) => paths.new));

@@ -7,8 +7,7 @@ import { idOf } from "../../compare/causes/cause.js";
 import { EditList, withNeeds } from "../../compare/causes/edit-list.js";
 import type { SourceEdit } from "../../compare/causes/source-edits.js";
 import type { FileChange } from "../../git/changes.js";
-import { hunksOf } from "../../languages/javascript/change/hunks/index.js";
-import type { JavaScriptProject } from "../../languages/javascript/project.js";
+import type { Languages } from "../../languages/read-project.js";
 import { Refusal } from "../../model/failure.js";
 import { testShowing } from "../../scenarios/tests/save.js";
 import type { SavedTest } from "../../scenarios/tests/suite.js";
@@ -29,12 +28,12 @@ export class Change {
 
   constructor(
     readonly files: readonly FileChange[],
-    readonly javascript: JavaScriptProject,
+    readonly languages: Languages,
   ) {}
 
   /** A run that is clear, and accepts nothing, has no need of them. */
   get list(): EditList {
-    this.#list ??= new EditList(hunksOf(this.javascript.change));
+    this.#list ??= new EditList(this.languages.hunks());
     return this.#list;
   }
 }
@@ -64,7 +63,10 @@ export async function compareInRounds(
       if (!mayTest && round === 1) notes.push(UNCONFINED);
       // What the tests show as they are written would only get in the way of the search, so the next round does that.
       const isEnough = (): boolean =>
-        round === 1 && isConfined(setting) && change.javascript.change.installInputs.length === 0 && isAnyLeft(2);
+        round === 1 &&
+        isConfined(setting) &&
+        change.languages.javascript.change.installInputs.length === 0 &&
+        isAnyLeft(2);
       const comparison = await withOldSideGiven(setting, change, given)
         .then((request) => compareOnce(setting, { ...request, allowance, mayTest, isEnough }))
         .catch((error) => {
@@ -76,9 +78,9 @@ export async function compareInRounds(
 
       const due = performance.now() + Math.max(EXPLAINING.milliseconds, EXPLAINING.times * (performance.now() - began));
       const found = await explain(setting, comparison, { list: change.list, given, due });
-      const { runs } = comparison.tests;
+
       for (const cause of found)
-        causes.push({ ...cause, saved: options.save && runs ? await testShowing(runs, cause.tests) : undefined });
+        causes.push({ ...cause, saved: options.save ? await testShowing(cause.tests) : undefined });
       const edits = found.flatMap((cause) => cause.edits);
       // The old side keeps its own packages and paths for as long as it is open.
       if (options.stop?.aborted || edits.length === 0 || edits.some(({ role }) => role === "fixed")) break;
@@ -98,8 +100,8 @@ async function withOldSideGiven(
   setting: Setting,
   change: Change,
   edits: ReadonlySet<SourceEdit>,
-): Promise<{ changes: readonly FileChange[]; javascript: JavaScriptProject; given: string }> {
-  if (edits.size === 0) return { changes: change.files, javascript: change.javascript, given: "" };
+): Promise<{ changes: readonly FileChange[]; languages: Languages; given: string }> {
+  if (edits.size === 0) return { changes: change.files, languages: change.languages, given: "" };
   const { sides } = setting;
   const program = change.list.programWith(edits);
   sides.old.write(program);
@@ -113,5 +115,5 @@ async function withOldSideGiven(
   const changes = change.files
     .map((file) => (program.get(file.path) === undefined ? file : { ...file, renamedFrom: undefined }))
     .filter(({ path }) => !(program.has(path) && isEqual(path)));
-  return { changes, javascript: await readChange(setting, changes), given: idOf([...edits]) };
+  return { changes, languages: await readChange(setting, changes), given: idOf([...edits]) };
 }

@@ -1,6 +1,6 @@
 // The second step of a comparison: calls and commands, with their inputs varied.
 
-import type { Witness } from "../../compare/change/place.js";
+import type { Place, Witness } from "../../compare/change/place.js";
 import type { FileChange } from "../../git/changes.js";
 import type { Project } from "../../git/project.js";
 import { Refusal } from "../../model/failure.js";
@@ -33,6 +33,8 @@ export interface InputsRequest extends Omit<TargetsRequest, "fromTests"> {
   project: Project;
   changes: readonly FileChange[];
   asWritten: TestsResult;
+  /** Of the whole change. */
+  places: readonly Place[];
   scratch: Scratch;
   /** Each tree is added as it is opened. The caller closes them. */
   opened: Closable[];
@@ -81,7 +83,7 @@ export async function searchInputs(sides: BuiltSides, search: InputsRequest): Pr
     const fromTests = isAsWrittenOnly ? undefined : asWritten.examples;
     const varied = await varyInputs(trees, { ...search, plans: loadable, fromTests });
     const known = new Set([...asWritten.witnessed, ...loading.witnessed]);
-    const open = change.places.filter(
+    const open = search.places.filter(
       ({ kind, witnesses }) => (kind === "code" || kind === "asset") && !witnesses.some((each) => known.has(each)),
     );
     const met = await witnessesOfInputs(sides, search.stop?.aborted ? [] : [...varied.found.keys()], change, open);

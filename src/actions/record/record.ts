@@ -17,8 +17,7 @@ import { conclude } from "../../verdict/judgment.js";
 import type { Move } from "../../verdict/moves.js";
 import type { PinTally } from "../../verdict/pins.js";
 import { repoStateOf, writeJournal } from "../journal.js";
-import { checkOutputPaths } from "../output-paths.js";
-import { changesetReport, outcomeReport, type ReportOptions, saveReport } from "../report.js";
+import { changesetReport, type ReportOptions, reporting, saveReport } from "../report.js";
 import { dirtOf, recordCandidate } from "./candidate.js";
 import { notesOnCommitting } from "./notes.js";
 import { type OldCode, withOldCode } from "./old-code.js";
@@ -74,11 +73,12 @@ export function record(options: RecordOptions = {}): Promise<RecordReply> {
     if (at !== undefined && !options.new && !options.probes?.length) {
       throw misuse("record", "--at needs --new or --probe", "add the one that names the probes to freeze");
     }
-    checkOutputPaths("record", options);
-    return withSession("record", options, (session) =>
-      at === undefined
-        ? recordIn(session, options)
-        : withOldCode(session, at, options, (both, old) => recordIn(both, { ...options, at: old.commit }, old)),
+    return reporting("record", options, () =>
+      withSession("record", options, (session) =>
+        at === undefined
+          ? recordIn(session, options)
+          : withOldCode(session, at, options, (both, old) => recordIn(both, { ...options, at: old.commit }, old)),
+      ),
     );
   });
 }
@@ -102,10 +102,7 @@ export async function recordIn(session: Session, options: RecordOptions, old?: O
     old,
   });
   const outcome = withPins(await outcomeWithDiffs("record", judgment, bytesOf, details), pins);
-  if (!candidate) {
-    await saveReport(options, () => outcomeReport(outcome));
-    return outcome;
-  }
+  if (!candidate) return outcome;
 
   if (candidate === previous.baseline) {
     return { ...outcome, next: { action: "proceed", detail: "every probe is in the baseline already" } };

@@ -6,20 +6,27 @@ import { type EditedFile, type Hunk, type Span, wholeHunk } from "./hunk.js";
 
 const LINE = /[^\n]*\n|[^\n]+/g;
 const PIECE = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\d[\w.]*|\w+|[-+*/%<>=!&|^~?]+|\s+|./gs;
-const NAME = /[A-Za-z_]\w*/g;
+const TEXT_OR_COMMENT = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|(?:^|\s)(?:#|\/\/).*/gm;
+
+export function keyOfWord(word: string): string {
+  return `word ${word}`;
+}
+
+/** Those of the code itself. */
+export function wordsIn(text: string): Set<string> {
+  return new Set(text.replace(TEXT_OR_COMMENT, " ").match(/\b[A-Za-z_]\w*/g));
+}
 
 export function lineHunks(file: EditedFile): Hunk[] {
   const { texts } = file;
   if (texts.old === "" || texts.new === "") return [wholeHunk(file, "alters")];
-  const everywhere = onBoth((side) => new Set(texts[side].match(NAME)));
+  const everywhere = onBoth((side) => wordsIn(texts[side]));
   const whole = onBoth((side) => ({ start: 0, end: texts[side].length }));
   return changedSpans(texts, whole, LINE).map((spans): Hunk => {
     const cut = onBoth((side) => texts[side].slice(spans[side].start, spans[side].end));
     // Nothing tells a declaration from a use, so a name that only one side has ties together all hunks that have it.
     const names = onBoth((side) =>
-      (cut[side].startsWith('"') ? [] : (cut[side].match(NAME) ?? []))
-        .filter((name) => !everywhere[side === "old" ? "new" : "old"].has(name))
-        .map((name) => `word ${name}`),
+      [...wordsIn(cut[side])].filter((name) => !everywhere[side === "old" ? "new" : "old"].has(name)).map(keyOfWord),
     );
     return { file, spans, text: cut.new, role: "alters", declares: names, uses: names };
   });
@@ -41,7 +48,12 @@ function changedSpans(texts: Both<string>, within: Both<Span>, piece: RegExp): B
   if (piece === PIECE && !changes.every(isLinedUp)) return [within];
   return changes.flatMap((change) => {
     const { oldStart, oldEnd, newStart, newEnd } = change;
-    if (piece === PIECE || !isLinedUp(change))
+    const indentsOf = (lines: string[]): string => lines.map((line) => line.search(/\S/)).join();
+    // Where indentation makes the blocks, lines that move in or out only make sense together.
+    if (
+      piece === PIECE ||
+      indentsOf(words.old.slice(oldStart, oldEnd)) !== indentsOf(words.new.slice(newStart, newEnd))
+    )
       return { old: spanOf("old", oldStart, oldEnd), new: spanOf("new", newStart, newEnd) };
     return Array.from({ length: oldEnd - oldStart }, (_, at) => ({
       old: spanOf("old", oldStart + at, oldStart + at + 1),

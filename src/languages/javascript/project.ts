@@ -32,20 +32,26 @@ export interface ProjectOptions {
 export async function readProject(
   sides: Both<Side>,
   { changes, command, isBuilt }: ProjectOptions,
+  known?: Both<ModuleGraph>,
 ): Promise<JavaScriptProject> {
+  const graphs = known ?? (await readGraphs(sides));
   const [old, now] = [testScriptOf(sides.old, command), testScriptOf(sides.new, command)];
   const scripts = now && { old: old ?? now, new: now };
   const changed = new Set(changes.flatMap(({ path, renamedFrom }) => [path, renamedFrom ?? path]));
   const moves = new Moves(changes);
-  const texts = await bothSettled(async (name) => {
+  const texts = onBoth((name) => {
     const { top, root } = sides[name];
     const prefix = relative(top, root).replace(/.$/, "$&/");
     const programs = programsOf(root, scripts?.[name].text ?? "").map((path) => join(prefix, path));
-    const files = new TestFiles(new ModuleGraph(top, await filesIn(top)), { prefix, programs, changed });
+    const files = new TestFiles(graphs[name], { prefix, programs, changed });
     return new TestText(name, files, moves, changed);
   });
   const tests = onBoth((side) => texts[side].files);
   return { scripts, texts, change: new JavaScriptChange(tests, changes, isBuilt) };
+}
+
+export function readGraphs(sides: Both<Side>): Promise<Both<ModuleGraph>> {
+  return bothSettled(async (name) => new ModuleGraph(sides[name].top, await filesIn(sides[name].top)));
 }
 
 async function filesIn(top: string): Promise<string[]> {

@@ -15,11 +15,13 @@ drawPage(({ entries, metrics }: ChangesPageData) => [
 ]);
 
 function search(entries: readonly ChangeEntry[], query: string): FilterResult {
+  const exactFirst = (a: Member, b: Member): number =>
+    Number(b.id.toLowerCase() === query) - Number(a.id.toLowerCase() === query);
   const found = entries.flatMap((entry): MatchedEntry[] => {
-    const matches = entry.members.filter(({ id }) => id.toLowerCase().includes(query));
-    const shown = matches.find(({ id }) => id.toLowerCase() === query) ?? matches[0];
-    return shown ? [{ ...entry, matches, shown }] : [];
+    const matches = entry.members.filter(({ id }) => id.toLowerCase().includes(query)).sort(exactFirst);
+    return matches[0] ? [{ ...entry, matches, shown: matches[0] }] : [];
   });
+  found.sort((a, b) => exactFirst(a.shown, b.shown));
   if (found.length === 0) return { status: "No id matches" };
   const ids = new Set(found.flatMap(({ matches }) => matches.map(({ id }) => id)));
   const status = `${formatCount(ids.size, "id")} in ${formatCount(found.length, "group")}`;

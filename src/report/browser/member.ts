@@ -3,7 +3,7 @@ import { drawPane } from "./diff-pane.js";
 import { element, moveFocusTo, notice } from "./dom.js";
 
 /** One probe's diff, or a remark. In a group, each pane says whose it is. */
-export function drawMember({ id, text, panes, opened, command }: Member, inGroup: boolean): HTMLElement {
+export function drawMember({ id, text, panes, opened, command, choices = [] }: Member, inGroup: boolean): HTMLElement {
   if (text !== undefined) return element("pre", {}, text);
   if (!panes) return leftOut(`the details of ${id}`, command);
 
@@ -20,7 +20,8 @@ export function drawMember({ id, text, panes, opened, command }: Member, inGroup
     };
     return element("button", { className: "open", onclick }, "Show the whole diff");
   };
-  const node: HTMLElement = element("div", {}, drawPanes(panes, opener));
+  const ways = choices.map((choice) => notice(choice.text, " ", element("code", {}, choice.command)));
+  const node: HTMLElement = element("div", {}, drawPanes(panes, opener), ways);
   return node;
 }
 

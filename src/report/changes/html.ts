@@ -5,6 +5,7 @@ import { shellWord } from "../../text/shell-words.js";
 import script from "../browser/changes-page.ts?script";
 import type { ChangeEntry, ChangesPageData, Member } from "../page/data.js";
 import { pageOf } from "../page/document.js";
+import { memberOfCause } from "./causes.js";
 import { metricRows, type Report } from "./model.js";
 import { OPENED, panesOf } from "./panes.js";
 import { DIFF_STYLES } from "./styles.js";
@@ -20,7 +21,7 @@ export function changesHtml(report: Report): string {
   return pageOf({ banner: report, styles: DIFF_STYLES, script, data: dataOf(report) });
 }
 
-function dataOf({ command, groups, remarks, metrics, bytesOf }: Report): ChangesPageData {
+function dataOf({ command, causes = [], groups, remarks, metrics, bytesOf }: Report): ChangesPageData {
   const room = { firsts: roomOf(ROOM.firsts), others: roomOf(ROOM.others), opened: roomOf(ROOM.opened) };
   const memberOf = ({ id, before, after }: OutputChange, ifRoom: IfRoom): Member => {
     const panes = ifRoom(() => panesOf(before, after, bytesOf));
@@ -31,6 +32,10 @@ function dataOf({ command, groups, remarks, metrics, bytesOf }: Report): Changes
     return { id: visible(id), panes, opened, command: isWhole ? undefined : fullDiffCommand(command, id) };
   };
   const entries = [
+    ...causes.map((cause): ChangeEntry => {
+      const member = room.firsts(() => memberOfCause(cause, OPENED)) ?? { id: visible(cause.name) };
+      return { members: [member], tags: [cause.label] };
+    }),
     ...remarks.map(({ id, label, detail, output }): ChangeEntry => {
       const text = room.firsts(() => paragraph(output ? `${detail}\n\n${output}` : detail));
       return { members: [{ id: visible(id), text }], tags: [visible(label)] };
@@ -58,9 +63,8 @@ function roomOf(characters: number): IfRoom {
   };
 }
 
-/** Only the command that made the report compares the same two sides. What fuzz finds is no probe, and has none. */
-function fullDiffCommand(command: string, id: string): string | undefined {
-  if (command === "vise fuzz") return undefined;
+/** Only the command that made the report compares the same two sides. */
+function fullDiffCommand(command: string, id: string): string {
   return visible(`${command} --full${command === "vise verify" ? ` --probe ${shellWord(id)}` : ""}`);
 }
 

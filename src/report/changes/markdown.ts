@@ -6,6 +6,7 @@ import { metricRows, type Report } from "./model.js";
 /** Characters for each part. With the heading they stay under the 65,536 that GitHub allows a comment. */
 const ROOM = { next: 2000, remarks: 12_000, metrics: 5000, groups: 40_000, oneBlock: 6000 };
 const MOST_IDS = 10;
+const MOST_DIFFERENCES = 3;
 
 export function changesMarkdown(report: Report): string {
   const { tone, headline, next, command, lock } = report;
@@ -13,12 +14,32 @@ export function changesMarkdown(report: Report): string {
     `## ${SIGNS[tone]} ${code(headline)}`,
     `**Next:** ${code(next.action)}`,
     block(next.detail, ROOM.next),
+    ...causesOf(report),
     ...remarksOf(report),
     ...metricsOf(report),
     ...groupsOf(report),
     `From ${code(command)}${lock ? `, lock ${code(lock)}` : ""}`,
   ];
   return `${blocks.join("\n\n")}\n`;
+}
+
+/** A report has causes or groups, so they have the same room. */
+function causesOf({ causes = [] }: Report): string[] {
+  const shown = fitting(causes, ROOM.groups, ({ name, label, edit, differences, choices }) =>
+    [
+      `### ${code(clip(name, 200))} · ${code(label)}`,
+      ...(edit ? [block(edit, ROOM.oneBlock / 2, "diff")] : []),
+      ...differences
+        .slice(0, MOST_DIFFERENCES)
+        .flatMap(({ title, diff }) => [
+          block(title, ROOM.oneBlock / 4),
+          "Old result (-) and new result (+):",
+          block(diff, ROOM.oneBlock / 2, "diff"),
+        ]),
+      ...choices.map(({ text, command }) => `- ${text} ${code(command)}`),
+    ].join("\n\n"),
+  );
+  return [...shown, ...leftOut(causes.length - shown.length, "cause")];
 }
 
 function remarksOf({ remarks }: Report): string[] {

@@ -1,11 +1,17 @@
 import { bare } from "../../diff/contents.js";
 import { DRAWN_WORD, ESCAPE_BODY, withTrailingSpaces } from "../../diff/escapes.js";
 import { excerptOf, excerptsOf, lookAlikesOf, written } from "../../diff/excerpts.js";
-import { diffWords, type Pieces } from "../../diff/pieces.js";
+import { diffWords, type PieceDiff } from "../../diff/pieces.js";
 import type { DiffSpan } from "../page/data.js";
 
 /** No mark begins or ends within an escape, or within the backslashes before one. */
 const WRITTEN_WORD = new RegExp(String.raw`\\+(?:${ESCAPE_BODY})?|${DRAWN_WORD.source}`, "gsu");
+
+const WRITTEN_CHARACTER = new RegExp(String.raw`\\+(?:${ESCAPE_BODY})?|.[\p{M}\u200d]*`, "gsu");
+const UNBROKEN = /[\p{L}\p{N}]{20}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]{2}/u;
+const MOST_CHANGED = 1 / 4;
+
+type SpanPair = [DiffSpan[], DiffSpan[]];
 
 /** A line that is the same on both sides, or that only one side has. */
 export function plainSpans(line: string, changed: boolean, width: number): DiffSpan[] {
@@ -14,31 +20,40 @@ export function plainSpans(line: string, changed: boolean, width: number): DiffS
 }
 
 /** Two unequal lines, with the words that differ marked. */
-export function markedSpans(before: string, after: string, width: number): [DiffSpan[], DiffSpan[]] {
+export function markedSpans(before: string, after: string, width: number): SpanPair {
   const sides = excerptsOf(bare(before), bare(after), width);
   const lookAlikes = lookAlikesOf(sides);
   const [was = "", is = ""] = sides.map((side) => withTrailingSpaces(withCommands(written(side, lookAlikes))));
-  const { old, now, changes } = diffWords(was, is, WRITTEN_WORD);
-  return [
-    spansOf(
-      old,
-      changes.flatMap(({ oldStart, oldEnd }) => [oldStart, oldEnd]),
-    ),
-    spansOf(
-      now,
-      changes.flatMap(({ newStart, newEnd }) => [newStart, newEnd]),
-    ),
-  ];
+  return spansOf(diffWords(was, is, WRITTEN_WORD), narrowed);
 }
 
-/** The words between `bounds` are unchanged and changed by turns. */
-function spansOf(words: Pieces, bounds: readonly number[]): DiffSpan[] {
-  return [...bounds, words.length]
-    .map((end, at): DiffSpan => {
-      const text = words.slice(bounds[at - 1] ?? 0, end);
-      return at % 2 === 0 ? [withBlanks(text)] : [text, true];
-    })
-    .filter(([text]) => text !== "");
+/** Unchanged and changed by turns. `marking` gives the spans of what one change removes and adds. */
+function spansOf({ old, now, changes }: PieceDiff, marking: (was: string, is: string) => SpanPair): SpanPair {
+  const sides: SpanPair = [[], []];
+  let done = 0;
+  const keep = (end: number): void => {
+    for (const side of sides) side.push([withBlanks(old.slice(done, end))]);
+  };
+  for (const { oldStart, oldEnd, newStart, newEnd } of changes) {
+    keep(oldStart);
+    const marked = marking(old.slice(oldStart, oldEnd), now.slice(newStart, newEnd));
+    for (const [at, side] of sides.entries()) side.push(...(marked[at] ?? []));
+    done = oldEnd;
+  }
+  keep(old.length);
+  return sides.map((side) => side.filter(([text]) => text !== "")) as SpanPair;
+}
+
+function whole(was: string, is: string): SpanPair {
+  return [[[was, true]], [[is, true]]];
+}
+
+/** In a long run, or in a script without spaces, only the characters that differ are marked, if those are few. */
+function narrowed(was: string, is: string): SpanPair {
+  if (!UNBROKEN.test(was) || !UNBROKEN.test(is)) return whole(was, is);
+  const diff = diffWords(was, is, WRITTEN_CHARACTER);
+  const changed = diff.changes.reduce((sum, { oldStart, oldEnd }) => sum + oldEnd - oldStart, 0);
+  return changed > diff.old.length * MOST_CHANGED ? whole(was, is) : spansOf(diff, whole);
 }
 
 /** What would be a workflow command in a log is only text in a page. */

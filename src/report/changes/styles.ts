@@ -12,6 +12,11 @@ h2 { display: flex; justify-content: space-between; gap: 16px; margin: 0; paddin
   border-width: 1px 0; background: var(--faint); font: 600 12px/1.6 var(--mono); }
 h2 span { color: var(--muted); font-weight: 400; }
 
+summary b, .ids code, h2, .notice code { white-space: pre-wrap; }
+.card .input { border-top: 0; }
+.sides { display: grid; grid-template-columns: 1fr 1fr; color: var(--muted); font-size: 12px; }
+.sides b { padding: 3px 0 3px 74px; font-weight: 500; }
+
 .diff { width: 100%; table-layout: fixed; border-collapse: collapse; font: 12.5px/1.65 var(--mono); }
 .diff col:nth-child(odd) { width: 56px; }
 .diff td { padding: 0 10px 0 18px; vertical-align: top; white-space: pre-wrap; tab-size: 4; }
@@ -28,6 +33,8 @@ del, ins { border-radius: 3px; background: var(--mark); text-decoration: none; }
 .images { display: grid; grid-template-columns: 1fr 1fr; border-bottom: 1px solid var(--rule); }
 figure { min-width: 0; margin: 0; padding: 8px 16px 14px; text-align: center; }
 figure + figure { border-left: 1px solid var(--rule); }
+figure.changed { grid-column: 1 / -1; border-top: 1px solid var(--rule); border-left: 0; }
+canvas { min-width: 64px; max-width: 100%; max-height: 360px; object-fit: contain; image-rendering: pixelated; }
 figcaption { margin-bottom: 6px; color: var(--muted); font-size: 12px; }
 figure button { max-width: 100%; padding: 0; border: 0; cursor: zoom-in; }
 figure button:focus-visible { outline-offset: 2px; }
@@ -50,7 +57,13 @@ img { vertical-align: top;
   .diff colgroup, .diff .absent, .unchanged td:nth-child(-n + 2) { display: none; }
   .diff .line:nth-child(3), figure + figure { border-left: 0; }
   .images { grid-template-columns: 1fr; }
-  .card .ids { padding-left: 16px; }
+  .sides { display: flex; }
+  .sides b { padding-left: 16px; color: var(--red); }
+  .sides b::before { content: "− "; }
+  .sides b + b { color: var(--green); }
+  .sides b + b::before { content: "+ "; }
+  .card .ids { flex-wrap: nowrap; padding-left: 16px; overflow-x: auto; }
+  .ids > * { flex: none; max-width: 90%; }
   .ids [aria-pressed] { padding: 3px 0; }
 }
 `;

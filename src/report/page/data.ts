@@ -22,11 +22,22 @@ export interface Member {
   opened?: Pane[] | undefined;
   /** Prints what the page leaves out. */
   command?: string | undefined;
+  choices?: Choice[];
+}
+
+/** One thing that the reader can do. */
+export interface Choice {
+  text: string;
+  command: string;
 }
 
 /** How one output changed. */
 export interface Pane {
   title: string;
+  /** What gave this output, to be shown exactly. */
+  input?: string;
+  /** Of the two sides. */
+  headings?: [string, string];
   /** Data URIs, before and after. An empty one stands for a file that is not there. */
   images?: string[];
   rows: DiffRow[];

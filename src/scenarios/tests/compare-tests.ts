@@ -55,15 +55,11 @@ export interface TestsCompared {
 const CONFIRMING = { seconds: 180, times: 12 };
 
 /** It leaves the sides as they were. */
-export async function compareTests(
-  sides: Both<Side>,
-  suite: Suite,
-  options: TestsOptions,
-): Promise<TestsCompared & { runs: PairedRuns }> {
+export async function compareTests(sides: Both<Side>, suite: Suite, options: TestsOptions): Promise<TestsCompared> {
   const comparison = new TestComparison(sides, suite, options);
   try {
     await comparison.run();
-    return { ...comparison.result, runs: comparison.runs };
+    return comparison.result;
   } finally {
     await comparison.runs.close();
   }
@@ -277,7 +273,7 @@ class TestComparison {
       isOwnText: batch.texts.old !== batch.texts.new,
       onConfirmed: (differences) =>
         this.result.differences.push(
-          ...differences.map((each) => ({ ...each, batch, files: sharedWith([each.scenario]) })),
+          ...differences.map((each) => ({ ...each, runs: this.runs, batch, files: sharedWith([each.scenario]) })),
         ),
       rerun: async (sides, { scenarios, isAlone, seed }) => {
         if (this.options.stop?.aborted || performance.now() > due) return undefined;

@@ -9,6 +9,8 @@ export type Report = number | string;
 export interface RunPlan {
   /** The folder for the logs. */
   logs: string;
+  /** The test files to run. */
+  files: readonly string[];
   /** The ids of the tests to run. Without it, all are. */
   only?: readonly string[] | undefined;
   /** The titles of the variations to run in place of the tests, each with its time limit in milliseconds. */

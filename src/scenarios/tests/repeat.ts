@@ -13,6 +13,7 @@ import { ownTitleOf, type TitledVariation, titleAt } from "./variation.js";
 
 /** A difference, with all that it takes to run its test again. */
 export interface TestDifference extends ConfirmedDifference {
+  runs: PairedRuns;
   batch: Batch;
   /** Those that share a process with its test's file, and that file. */
   files: readonly string[];
@@ -36,37 +37,29 @@ export function symptomsOf(difference: TestDifference): TestSymptom[] {
 }
 
 /** One result for each symptom. The new side is put back afterwards. */
-export async function repeatTests(
-  runs: PairedRuns,
-  symptoms: readonly TestSymptom[],
-  program: Program,
-): Promise<(string | undefined)[]> {
+export async function repeatTests(symptoms: readonly TestSymptom[], program: Program): Promise<(string | undefined)[]> {
   const groups = new Map<string, TestDifference[]>();
   for (const difference of new Set(symptoms.map((each) => each.difference))) {
-    const { batch, varied } = difference;
-    append(groups, JSON.stringify([batch.texts.new, batch.isClockPinned, varied !== undefined]), difference);
+    const { runs, batch, varied } = difference;
+    append(
+      groups,
+      JSON.stringify([runs.suite.name, batch.texts.new, batch.isClockPinned, varied !== undefined]),
+      difference,
+    );
   }
   const resultsOf = new Map<TestDifference, (part: ChangedPart) => string | undefined>();
-  try {
-    for (const differences of groups.values()) {
-      const traces = await tracesOf(runs, differences, program);
-      for (const [at, difference] of differences.entries()) {
-        const trace = traces[at];
-        if (trace) resultsOf.set(difference, resultsIn(trace, difference, runs));
-      }
+  for (const differences of groups.values()) {
+    const traces = await tracesOf(differences, program).finally(() => differences[0]?.runs.close());
+    for (const [at, difference] of differences.entries()) {
+      const trace = traces[at];
+      if (trace) resultsOf.set(difference, resultsIn(trace, difference));
     }
-  } finally {
-    await runs.close();
   }
   return symptoms.map(({ difference, parts: [part] }) => part && resultsOf.get(difference)?.(part));
 }
 
-async function tracesOf(
-  runs: PairedRuns,
-  differences: readonly TestDifference[],
-  program: Program,
-): Promise<(Trace | undefined)[]> {
-  const [{ batch, varied }] = differences as [TestDifference];
+async function tracesOf(differences: readonly TestDifference[], program: Program): Promise<(Trace | undefined)[]> {
+  const [{ runs, batch, varied }] = differences as [TestDifference];
   const isAlone = differences.every(({ cameAgain }) => cameAgain !== "among the others");
   const files = [...new Set(differences.flatMap((each) => (isAlone ? each.scenario.file : each.files)))];
   if (varied) {
@@ -84,12 +77,9 @@ async function tracesOf(
 }
 
 /** The runs of each side say what is noise, so a part is first held against those. */
-function resultsIn(
-  trace: Trace,
-  difference: TestDifference,
-  { suite }: PairedRuns,
-): (part: ChangedPart) => string | undefined {
+function resultsIn(trace: Trace, difference: TestDifference): (part: ChangedPart) => string | undefined {
   const { traces, boundary, name, batch, cameAgain } = difference;
+  const { suite } = difference.runs;
   const isBroken = suite.isSenseless(trace) && ![...traces.old, ...traces.new].some((each) => suite.isSenseless(each));
   if (boundary === "outcome") {
     const result =

@@ -11,7 +11,6 @@ import type { Files, Staging, Suite } from "./suite.js";
 import { type Patience, RunWatch } from "./watch-run.js";
 
 export interface RunRequest extends Omit<RunPlan, "logs" | "variations">, Omit<Staging, "side"> {
-  files: readonly string[];
   /** Takes the place of the side's own files, for this run. */
   program?: Files | undefined;
 }
@@ -61,7 +60,7 @@ export class TestRunner {
     side.write(suite.select(staging, files));
     const logs = join(folder, "logs");
     mkdirSync(logs, { recursive: true });
-    const command = suite.command(staging, { ...plan, logs, variations: limits });
+    const command = suite.command(staging, { ...plan, files, logs, variations: limits });
     const watch: RunWatch = new RunWatch(logs, files, patience, () => onTests?.(watch.tests));
     const ended = await side
       .run({

@@ -15,7 +15,7 @@ const NETWORK_REMEDY =
   "tests reach only the servers that they start and the services of vise.toml, so mock that server or declare it as a [[service]]";
 const SURROUNDINGS_REMEDY =
   "if it passes in your own tree, it may need a variable, which --env NAME passes, or an ignored file, which a [setup] in vise.toml can make";
-const NO_PACKAGE = /Cannot find (package|module) '[\w@]/;
+const NO_PACKAGE = /Cannot find (package|module) '[\w@]|No module named/;
 
 /** The line of a runner's output that says best what went wrong. */
 export function causeIn(output: string): string {

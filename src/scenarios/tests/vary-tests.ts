@@ -156,10 +156,7 @@ class VariedTests implements Searchable<TestTrial> {
   }
 
   shortlist(suspects: TestTrial[]): TestTrial[][] {
-    const isNoisy = ({ differences }: TestTrial): boolean =>
-      differences.every(({ parts }) =>
-        parts.every((part) => looksLikeNoise(printValue(part.old ?? null), printValue(part.new ?? null))),
-      );
+    const isNoisy = ({ differences }: TestTrial): boolean => withoutLikelyNoise(differences).length === 0;
     return [suspects.sort((a, b) => Number(isNoisy(a)) - Number(isNoisy(b))).slice(0, MOST_SUSPECTS)];
   }
 
@@ -184,24 +181,30 @@ class VariedTests implements Searchable<TestTrial> {
     });
     this.tally.isUnsettled ||= unsettled.length > 0;
     return suspects.map((suspect, at) => {
-      // The later differences of one variation mostly follow from its first.
-      const difference = differences.find(({ scenario }) => ownTitleOf(scenario) === titled[at]?.title);
-      const confirmed = difference && inOriginal(difference, titled[at] as TitledVariation, this.batch);
+      // The differences of one variation mostly follow from each other. What the test itself gets says it best.
+      const own = differences.filter(({ scenario }) => ownTitleOf(scenario) === titled[at]?.title);
+      const difference = own.find(({ boundary }) => boundary === "result" || boundary === "response") ?? own[0];
+      const confirmed = difference && inOriginal(difference, titled[at] as TitledVariation, this);
       return confirmed && { ...suspect, confirmed };
     });
   }
 
   #trialOf(input: Variation, { old, reached, differences }: Ran): TestTrial {
     this.tally.compared++;
-    const isSound = differences.length === 0 && old.outcome === "passes" && !this.runs.suite.isSenseless(old);
-    for (const witness of isSound ? reached : []) this.tally.reached.add(witness);
+    const isSound = old.outcome === "passes" && !this.runs.suite.isSenseless(old);
+    for (const witness of isSound && differences.length === 0 ? reached : []) this.tally.reached.add(witness);
     // What an earlier variation left behind may differ, and that one has been noted.
     const symptoms = reached.length > 0 ? this.#newChangesIn(differences).slice(0, 1) : [];
-    return { input, differences, symptoms, reach: isSound ? reachOf(this.#originalOf(input), reached) : undefined };
+    const isParent = isSound && withoutLikelyNoise(differences).length === 0;
+    return { input, differences, symptoms, reach: isParent ? reachOf(this.#originalOf(input), reached) : undefined };
   }
 
+  /** A time or an id that differs in every variation must not stand for what else differs in one. */
   #newChangesIn(differences: readonly Difference[]): string[] {
-    return differences.flatMap(changesOf).filter((change) => !this.varying.known.has(change));
+    const [telling = [], all = []] = [withoutLikelyNoise(differences), differences].map((some) =>
+      some.flatMap(changesOf).filter((change) => !this.varying.known.has(change)),
+    );
+    return telling.length > 0 ? telling : all;
   }
 
   #originalOf({ test }: Variation): Original {
@@ -245,15 +248,28 @@ class VariedTests implements Searchable<TestTrial> {
   }
 }
 
+function withoutLikelyNoise(differences: readonly Difference[]): Difference[] {
+  return differences
+    .map((each) => ({
+      ...each,
+      parts: each.parts.filter((part) => !looksLikeNoise(printValue(part.old ?? null), printValue(part.new ?? null))),
+    }))
+    .filter(({ parts }) => parts.length > 0);
+}
+
 function reachOf({ test, edits, milliseconds }: Original, reached: readonly Witness[]): Reach {
   const cost = Math.max(LEAST_MILLISECONDS, milliseconds);
   return { features: reached, changed: reached, family: test.id, promise: edits.promise, cost };
 }
 
 /** The difference, told by the lines of the test as it is written. */
-function inOriginal(difference: ConfirmedDifference, varied: TitledVariation, batch: Batch): TestDifference {
+function inOriginal(
+  difference: ConfirmedDifference,
+  varied: TitledVariation,
+  { runs, batch }: VariedTests,
+): TestDifference {
   const { test, edits } = varied;
   const step = { ...difference.step, line: test.line + Math.max(0, difference.step.line - difference.scenario.line) };
   const variation = edits.map(({ told }) => told).join(" and ");
-  return { ...difference, scenario: test, step, variation, varied, batch, files: [test.file] };
+  return { ...difference, scenario: test, step, variation, varied, runs, batch, files: [test.file] };
 }

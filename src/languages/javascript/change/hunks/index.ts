@@ -1,11 +1,8 @@
 // Cuts the change to a JavaScript project into hunks.
 
-import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
-import { join, posix } from "node:path";
-import { type EditedFile, type Hunk, NO_NAMES, wholeHunk } from "../../../../compare/causes/hunk.js";
-import { lineHunks } from "../../../../compare/causes/line-hunks.js";
-import type { ChangedFile } from "../../../../compare/change/place.js";
+import { posix } from "node:path";
+import { editedFile, fileHunks, fixedHunks, onOneSide } from "../../../../compare/causes/file-hunks.js";
+import { type EditedFile, type Hunk, NO_NAMES } from "../../../../compare/causes/hunk.js";
 import { type Both, onBoth, type SideName } from "../../../../compare/side.js";
 import { isComponent, isTypeScript } from "../../../../coverage/file-kinds.js";
 import type { JavaScriptChange } from "../index.js";
@@ -14,45 +11,18 @@ import { renamesAmong } from "./renames.js";
 import { Tree } from "./tree.js";
 import { type Replacement, TreeDiff } from "./tree-diff.js";
 
-const NOWHERE = { start: 0, end: 0 };
-
 /** Both sides must be as they were when the change was read. */
 export function hunksOf(change: JavaScriptChange): Hunk[] {
   const words = onBoth((side) => new Set(change.files.flatMap(({ texts }) => texts[side]?.match(/[\w$]+/g) ?? [])));
+  const tops = onBoth((side) => change.sources[side].graph.top);
   return change.files.flatMap((changed) => {
-    const file = editedFile(changed, change);
-    if (change.installInputs.includes(changed))
-      return posix.basename(file.paths.new) === "package.json"
-        ? lineHunks(file).map((hunk) => ({ ...hunk, role: "fixed" as const }))
-        : wholeHunk(file, "fixed");
-    const moved: Hunk[] =
-      file.paths.old === file.paths.new ? [] : [{ ...wholeHunk(file, "fixed"), spans: { old: NOWHERE, new: NOWHERE } }];
-    const isSame = file.contents.old && file.contents.new?.equals(file.contents.old);
-    const isParsed = change.modules.includes(changed) && !isComponent(file.paths.new);
-    const own = isSame ? [] : ((isParsed ? sourceHunks(file, change, words) : undefined) ?? otherHunks(file));
-    return [...moved, ...own];
+    const { paths, texts } = changed;
+    const isChecked = isTypeScript(paths.old) && !texts.old?.startsWith("#!");
+    const file = { ...editedFile(changed, tops), header: isChecked ? "// @ts-nocheck\n" : "" };
+    if (change.installInputs.includes(changed)) return fixedHunks(file, posix.basename(paths.new) === "package.json");
+    const isParsed = change.modules.includes(changed) && !isComponent(paths.new);
+    return fileHunks(file, () => (isParsed ? sourceHunks(file, change, words) : undefined));
   });
-}
-
-function editedFile({ paths, texts }: ChangedFile, { sources }: JavaScriptChange): EditedFile {
-  const contents = onBoth((side) =>
-    texts[side] === undefined ? undefined : readFileSync(join(sources[side].graph.top, paths[side])),
-  );
-  const isText = Object.values(contents).every((bytes) => !bytes || (isUtf8(bytes) && !bytes.includes(0)));
-  const isChecked = isTypeScript(paths.old) && !texts.old?.startsWith("#!");
-  return {
-    paths,
-    contents,
-    texts: onBoth((side) => (isText && texts[side]) || ""),
-    header: isChecked ? "// @ts-nocheck\n" : "",
-  };
-}
-
-function otherHunks(file: EditedFile): Hunk[] {
-  const { contents, paths } = file;
-  if (contents.old && contents.new) return lineHunks(file);
-  const names = onBoth((side) => (contents[side] ? [keyOf.file(paths[side])] : []));
-  return [{ ...wholeHunk(file, contents.new ? "adds" : "removes"), declares: names }];
 }
 
 /** Undefined where a version does not parse, or has nothing in common with the other. */
@@ -65,7 +35,7 @@ function sourceHunks(file: EditedFile, change: JavaScriptChange, words: Both<Set
   });
   if (now && !file.contents.old) {
     const uses = { old: [], new: now.usedBy(now.tree.program.body) };
-    return otherHunks(file).map((hunk) => ({ ...hunk, uses }));
+    return [{ ...onOneSide(file), uses }];
   }
   if (!old || !now || file.texts.old === "") return undefined;
   const names = { old, new: now };

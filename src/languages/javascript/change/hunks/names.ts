@@ -1,6 +1,7 @@
 // The names that some nodes of one version of a file declare and use, as the keys that tie hunks together.
 
 import type { Node } from "@babel/types";
+import { keyOfFile } from "../../../../compare/causes/file-hunks.js";
 import type { SideName } from "../../../../compare/side.js";
 import { isFunction, type Visit } from "../../../../coverage/outline/syntax.js";
 import type { ModuleGraph } from "../../source/module-graph.js";
@@ -14,7 +15,7 @@ const PATTERN = /^(ObjectPattern|ArrayPattern|RestElement|TSParameterProperty)$/
 export const keyOf = {
   /** A property, a method or an export. */
   member: (name: string): string => `member ${name}`,
-  file: (path: string): string => `file ${path}`,
+  file: keyOfFile,
 };
 
 export class Names {

@@ -2,6 +2,7 @@
 
 import type { Node } from "@babel/types";
 import { isFunction, type Visit } from "../../../../coverage/outline/syntax.js";
+import { type Expectation, expectationsOf } from "../../../../scenarios/tests/expectations.js";
 import type { SavedTest, Shown } from "../../../../scenarios/tests/suite.js";
 import { type Edit, edited, ownTitleOf } from "../../../../scenarios/tests/variation.js";
 import { clip } from "../../../../text/phrases.js";
@@ -9,7 +10,7 @@ import { SiteList } from "../instrument/sites.js";
 import { isCall, isPoll } from "../instrument/vocabulary.js";
 import { type TestBody, TestFile } from "../vary/test-body.js";
 import { chainedExpectationsIn, isEditedBy, setUpToRepeat } from "../vary/write-variations.js";
-import { assertionIn, type Expectation, expectationsOf, expectationsOfPage } from "./expectations.js";
+import { assertionIn, expectationsOfPage, WRITABLE } from "./expectations.js";
 
 /** The last statements of a draft. They follow the first `steps` of the test. */
 interface Ending {
@@ -78,7 +79,7 @@ function endingsOf({ boundary, name, step, parts }: Shown, file: TestFile, body:
   if (boundary === "outcome") return [{ steps: body.steps.length, lines: [], subject: "", expectations: [] }];
   if (boundary === "page")
     return after([...stepsAt, body.steps.length], "document.body.innerHTML", expectationsOfPage(parts));
-  const expectations = expectationsOf(parts);
+  const expectations = expectationsOf(parts, WRITABLE, "undefined");
   if (boundary === "state") return after([body.steps.length], code, expectations);
   if (boundary === "argument") return after(stepsAt, code, expectations);
   if (boundary === "callback") return after([body.steps.length], `${code}.mock.calls.at(-1)`, expectations);

@@ -2,15 +2,14 @@
 
 import { posix } from "node:path";
 import type { Edit } from "../../../../scenarios/tests/variation.js";
+import { WEIGHTS, type WeightedEdits } from "../../../../scenarios/tests/weights.js";
 import { clip } from "../../../../text/phrases.js";
 import { type Expression, isCode, isEntries, partsOf, printExpression } from "../../calls/expression.js";
-
 import type { Entered } from "../../protocol.js";
 import { namesIn } from "../instrument/vocabulary.js";
 import type { Arrivals } from "../seen-values.js";
 import { oneLine, otherLiteralFor, SHOWN, type VariedTest } from "./inputs.js";
 import type { TestBody, TestFile } from "./test-body.js";
-import { WEIGHTS, type WeightedEdits } from "./weights.js";
 
 /** From so many other calls, the arguments take the fields that they lack. */
 const DONORS = 4;

@@ -1,6 +1,7 @@
 // The edits that a JavaScript test allows.
 
 import type { EditSource } from "../../../../scenarios/tests/variation.js";
+import { editSourceOf } from "../../../../scenarios/tests/weights.js";
 import type { ChangeHints } from "../../change/hints.js";
 import type { Arrivals } from "../seen-values.js";
 import { directCalls } from "./direct-calls.js";
@@ -9,20 +10,11 @@ import { literalEdits } from "./literal-edits.js";
 import { stepEdits } from "./step-edits.js";
 import type { TestFile } from "./test-body.js";
 import { valueEdits } from "./value-edits.js";
-import { WEIGHTS } from "./weights.js";
 
 export function editsOf(file: TestFile, line: number, hints: ChangeHints, arrivals: Arrivals): EditSource | undefined {
   const body = file.tests.get(line);
   if (!body) return undefined;
   const test = { file, body, hints, relevanceOf: relevanceIn(hints, arrivals.operands) };
   const values = [...literalEdits(test), ...valueEdits(test)];
-  const all = [...values, ...stepEdits(test, values), ...directCalls(test, arrivals)];
-  // One place that matters is worth more than many that may not.
-  const promise = Math.hypot(...all.map(({ weight }) => weight));
-  const draw: EditSource["draw"] = (random) => {
-    const place = random.weighted(all);
-    place.weight *= WEIGHTS.keptAfterDraw;
-    return place.draw(random);
-  };
-  return all.length > 0 ? { promise, draw } : undefined;
+  return editSourceOf([...values, ...stepEdits(test, values), ...directCalls(test, arrivals)]);
 }

@@ -2,6 +2,7 @@
 
 import type { Node } from "@babel/types";
 import { isFunction, type Visit } from "../../../../coverage/outline/syntax.js";
+import { WEIGHTS } from "../../../../scenarios/tests/weights.js";
 import type { Random } from "../../../../search/random.js";
 import { clip } from "../../../../text/phrases.js";
 import type { ChangeHints } from "../../change/hints.js";
@@ -9,7 +10,6 @@ import { nameOf } from "../../source/declarations.js";
 import { keyNameOf } from "../../source/tokens.js";
 import { isCall, namesIn } from "../instrument/vocabulary.js";
 import type { TestBody, TestFile } from "./test-body.js";
-import { WEIGHTS } from "./weights.js";
 
 /** Their first argument finds something, and another would only find nothing. */
 const SELECTS =

@@ -3,6 +3,7 @@
 import type { ArrayExpression, Node, ObjectExpression } from "@babel/types";
 import type { Visit } from "../../../../coverage/outline/syntax.js";
 import type { Edit } from "../../../../scenarios/tests/variation.js";
+import { WEIGHTS, type WeightedEdits } from "../../../../scenarios/tests/weights.js";
 import type { Random } from "../../../../search/random.js";
 import { clip } from "../../../../text/phrases.js";
 import type { ChangeHints } from "../../change/hints.js";
@@ -10,7 +11,6 @@ import { keyNameOf } from "../../source/tokens.js";
 import { type CallNode, isCall, namesIn } from "../instrument/vocabulary.js";
 import { inputsOf, labelsOf, oneLine, otherLiteralFor, peersOf, SHOWN, shown, type VariedTest } from "./inputs.js";
 import type { TestFile } from "./test-body.js";
-import { WEIGHTS, type WeightedEdits } from "./weights.js";
 
 type Draw = WeightedEdits["draw"];
 

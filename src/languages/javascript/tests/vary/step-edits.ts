@@ -2,12 +2,13 @@
 
 import { type Visit, variableOf } from "../../../../coverage/outline/syntax.js";
 import { type Edit, edited } from "../../../../scenarios/tests/variation.js";
+import { WEIGHTS, type WeightedEdits } from "../../../../scenarios/tests/weights.js";
+import { wordsOf } from "../../../../search/value-hints.js";
 import { clip } from "../../../../text/phrases.js";
-import { type ChangeHints, wordsOf } from "../../change/hints.js";
+import type { ChangeHints } from "../../change/hints.js";
 import { namesBoundBy } from "../../source/scopes.js";
 import { shown, type VariedTest } from "./inputs.js";
 import type { TestBody, TestFile } from "./test-body.js";
-import { WEIGHTS, type WeightedEdits } from "./weights.js";
 
 /** These end a test, or tell its runner when it will. */
 const ENDS_TEST = /\b(done|t\.(end|plan))\b/;

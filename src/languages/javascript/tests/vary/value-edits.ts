@@ -2,6 +2,7 @@
 
 import type { Visit } from "../../../../coverage/outline/syntax.js";
 import type { Edit } from "../../../../scenarios/tests/variation.js";
+import { WEIGHTS, type WeightedEdits } from "../../../../scenarios/tests/weights.js";
 import type { Random } from "../../../../search/random.js";
 import { clip } from "../../../../text/phrases.js";
 import { printExpression } from "../../calls/expression.js";
@@ -9,7 +10,6 @@ import type { ChangeHints } from "../../change/hints.js";
 import type { PlainData } from "../../protocol.js";
 import { isNamedValue } from "../named-values.js";
 import { inputsOf, labelsOf, otherLiteralFor, SHOWN, type VariedTest } from "./inputs.js";
-import { WEIGHTS, type WeightedEdits } from "./weights.js";
 
 type Path = readonly (string | number)[];
 

@@ -1,10 +1,22 @@
-import type { Edit } from "../../../../scenarios/tests/variation.js";
-import type { Random } from "../../../../search/random.js";
+import type { Random } from "../../search/random.js";
+import type { Edit, EditSource } from "./variation.js";
 
 /** The edits of one kind in one place. */
 export interface WeightedEdits {
   weight: number;
   draw(random: Random): Edit;
+}
+
+/** Undefined where there are none. */
+export function editSourceOf(all: WeightedEdits[]): EditSource | undefined {
+  // One place that matters is worth more than many that may not.
+  const promise = Math.hypot(...all.map(({ weight }) => weight));
+  const draw: EditSource["draw"] = (random) => {
+    const place = random.weighted(all);
+    place.weight *= WEIGHTS.keptAfterDraw;
+    return place.draw(random);
+  };
+  return all.length > 0 ? { promise, draw } : undefined;
 }
 
 /** How often each kind of edit is drawn, against a literal of the test's own. */

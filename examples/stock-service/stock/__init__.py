@@ -1,0 +1,1 @@
+"""A small service that keeps the stock of a shop."""
