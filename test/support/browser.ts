@@ -24,7 +24,7 @@ export async function openPage(name: keyof typeof PROGRAMS = "chromium"): Promis
   return browser.newPage({ viewport: { width: 1200, height: 580 } });
 }
 
-/** This channel drives a Firefox as it is shipped, through WebDriver BiDi. */
+/** This channel drives a Firefox as it is shipped. Playwright 1.66 and later need a newer one than Debian has. */
 function launchFirefox(): Promise<Browser> {
   const firefoxUserPrefs = { "network.dns.disabled": true };
   return firefox.launch({ channel: "moz-firefox", executablePath: find("firefox"), firefoxUserPrefs });
