@@ -1,20 +1,9 @@
 // What a clear comparison of an application's tests costs, against running those tests.
-import { cpSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { commitAll } from "../detection/commands.mjs";
-import {
-  baseEnv,
-  emptyFolder,
-  measuredRun,
-  median,
-  medianTimes,
-  memoryRow,
-  REPOSITORY,
-  ratioRow,
-  run,
-} from "../support.mjs";
+import { budgetRows, changed, clearRun, ROUNDS } from "../applications/support.mjs";
+import { emptyFolder, measuredRun, medianTimes, memoryRow, REPOSITORY, ratioRow, run } from "../support.mjs";
 
-const ROUNDS = 3;
 const SERVER = ["src/app.js", "row.pinned === 1", "row.pinned > 0"];
 const PAGE = ["src/notes.jsx", 'title === ""', "title.length === 0"];
 const VARIED = { tests: 40, runs: [4000, 24_000] };
@@ -28,7 +17,7 @@ export default async function* applications() {
     ["notes-page", PAGE, "vitest", "src/notes.test.jsx"],
   ]) {
     const root = await changed(name, edit, { "src/slow.test.js": UNRELATED.replace("RUNNER", runner) });
-    yield* budgetRows(name, root, file);
+    yield* budgetRows(name, root, ["npm", "test", "--", file]);
   }
 
   yield await variationsRow();
@@ -37,29 +26,12 @@ export default async function* applications() {
   for (const count of [300, 3000]) {
     const root = await changed("notes-server", SERVER, { "src/app.test.js": serverTests(count) });
     sizes.push(clearRun(root, emptyFolder(), count));
-    if (count === 3000) yield* budgetRows("notes-server with 3,000 tests", root, "src/app.test.js");
+    if (count === 3000)
+      yield* budgetRows("notes-server with 3,000 tests", root, ["npm", "test", "--", "src/app.test.js"]);
   }
   const [few, many] = sizes;
   yield ratioRow("3,000 tests, against 300", { time: many.time, floor: few.time, atMost: 11 });
   yield memoryRow(`Peak memory of vise with 3,000 (${few.mebibytes.toFixed(0)} with 300)`, { ...many, under: 250 });
-}
-
-function* budgetRows(name, root, file) {
-  const [tests] = medianTimes([() => run(root, ["npm", "test", "--", file])], ROUNDS);
-  const caches = Array.from({ length: ROUNDS }, emptyFolder);
-  for (const [state, seconds, times] of [
-    ["cold", 5, 3],
-    ["cached", 2, 2],
-  ]) {
-    const time = median(caches.map((cache) => clearRun(root, cache).time));
-    const limit = 1000 * seconds + times * tests;
-    yield {
-      name: `${name}, ${state}`,
-      measured: `${time.toFixed(0)} ms (the tests: ${tests.toFixed(0)} ms)`,
-      target: `at most ${limit.toFixed(0)} ms`,
-      holds: time <= limit,
-    };
-  }
 }
 
 /** What more variations add to a run, against what as many more plain tests add to the runner's. */
@@ -75,27 +47,6 @@ async function variationsRow() {
   });
   const name = `${many.count - few.count} varied tests, against plain ones on each side`;
   return ratioRow(name, { time: many.time - few.time, floor: plain[1] - plain[0], atMost: 2 });
-}
-
-/** The old side is cached in the temporary folder. */
-function clearRun(root, cache, count = "\\d+") {
-  baseEnv.TMPDIR = cache;
-  const measured = measuredRun(root, "fuzz", "--runs", "0");
-  delete baseEnv.TMPDIR;
-  if (!new RegExp(`FUZZ CLEAR — no difference in ${count} tests`).test(measured.stdout))
-    throw new Error(measured.stdout);
-  return measured;
-}
-
-async function changed(example, [file, from, to], more) {
-  const root = emptyFolder();
-  cpSync(join(REPOSITORY, "examples", example), root, { recursive: true });
-  for (const [path, text] of Object.entries({ ...more, ".gitignore": "node_modules\n" }))
-    writeFileSync(join(root, path), text);
-  symlinkSync(join(REPOSITORY, "node_modules"), join(root, "node_modules"));
-  await commitAll(root);
-  writeFileSync(join(root, file), readFileSync(join(root, file), "utf8").replace(from, to));
-  return root;
 }
 
 function serverTests(count) {

@@ -2,7 +2,7 @@ import { AGENT_RULES } from "./rules.js";
 
 export const CORE_SKILL = `---
 name: vise
-description: Check that a change leaves a program's behavior as it was, or have another agent work until the checks pass. Use it in any repository with a vise.toml, or to check a refactor of JavaScript or TypeScript.
+description: Check that a change leaves a program's behavior as it was, or have another agent work until the checks pass. Use it in any repository with a vise.toml, or to check a refactor of JavaScript, TypeScript or Python.
 ---
 
 # vise
@@ -12,7 +12,7 @@ Every command takes \`--json\`, and then prints one object with \`exit\` and \`n
 ${AGENT_RULES}
 ## Without a baseline
 
-In a JavaScript or TypeScript package, \`vise fuzz\` needs no set-up: it compares the working tree with an earlier commit,
+In a JavaScript, TypeScript or Python project, \`vise fuzz\` needs no set-up: it compares the working tree with an earlier commit,
 which \`--since REF\` names. A baseline is the operator's to make, with \`vise init\`, \`vise capture\` and \`vise record\`.
 
 ## The loop

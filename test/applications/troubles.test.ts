@@ -71,7 +71,7 @@ test("each phase has its line, and SIGTERM prints what was found", async () => {
   running.signal("SIGTERM");
   expect(await running.finished).toMatchObject({
     exit: 1,
-    stdout: expect.stringMatching(/^a.test.js:3 "doubles": app.twice\(2\)\n- 4\n\+ 6\n.*FUZZ RED/s),
+    stdout: expect.stringMatching(/^ +a.test.js:3 "doubles": app.twice\(2\)\n +- 4\n +\+ 6\n.*FUZZ RED/ms),
     stderr: expect.stringMatching(
       /building both sides\nvise: running the tests\nvise: confirming.*fuzzing \(2 tests, .*1 difference\)/s,
     ),

@@ -139,7 +139,10 @@ test("an interrupt prints what was found, and leaves no process", async () => {
   await until(() => !execaSync("pgrep", ["-f", "^sleep 0.4321"], { reject: false }).failed);
   const pids = descendantsOf(running.pid);
   running.signal("SIGINT");
-  expect(await running.finished).toMatchObject({ exit: 1, stdout: expect.stringMatching(/- 490\n\+ 491.*FUZZ RED/s) });
+  expect(await running.finished).toMatchObject({
+    exit: 1,
+    stdout: expect.stringMatching(/- 490\n *\+ 491.*FUZZ RED/s),
+  });
   await expectNothingLeft(repo, pids);
 });
 

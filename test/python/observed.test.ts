@@ -167,6 +167,16 @@ test.for(Object.entries(FRAMEWORKS))("%s", async ([name, [source, tests, [from, 
   expect((await after([["app.py", from, to]])).shown).toContain(told);
 });
 
+test("a test that a class inherits from another file is varied too", async () => {
+  const { after } = pythonProject({
+    "box.py": "class Box(dict):\n    def fill(self, key):\n        return self[key] if key in self else 0\n",
+    "tests/__init__.py":
+      'class Shared:\n    def test_fill(self):\n        box = self.Box()\n        box["a"] = 1\n        box.fill("a")\n',
+    "tests/test_box.py": "import box\nfrom . import Shared\nclass TestBox(Shared):\n    Box = box.Box\n",
+  });
+  expect((await after([["box.py", "key in self", "self.get(key) is not None"]], VARY)).shown).toContain("None for 1");
+});
+
 test.for([
   [
     "a case of a table",

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { expectOutcome, freeze, manifest, recorded } from "../support/index.js";
+import { expectOutcome, freeze, manifest, project, recorded } from "../support/index.js";
 import { inTerminal } from "../support/terminal.js";
 import { testFile, vitestProject } from "../support/vitest.js";
 
@@ -27,6 +27,24 @@ test("after one group is accepted and another rejected, the gate is red on exact
   await terminal.press("a");
   expect(await terminal.sees("exit 0")).toMatch(/accepted: ada, bob, eve\s+rejected: east, west/);
   expectOutcome(await repo.json("gate"), "behavior", ["east", "west"]);
+});
+
+test("the causes of a red fuzz run are stepped through with no baseline, and what is accepted stays so", async () => {
+  const source = (unit, fee) => `exports.unit = () => "${unit}";\nexports.fee = () => ${fee};\n`;
+  const repo = project({ "package.json": '{ "name": "a", "main": "a.js" }', "a.js": source("usd", 50) });
+  repo.write({ "a.js": source("USD", 5) });
+  const causes = async (flags = "") =>
+    (await repo.json(`fuzz --runs 0${flags}`)).differences.map(({ at }) => at.join());
+  const [first, second] = await causes();
+  const terminal = await inTerminal(repo, "review");
+  expect(await terminal.sees("Reviewing 1 of 2")).toMatch(
+    new RegExp(`the edit at ${first}.*- exports.*\\+ exports.*\\(\\)`, "s"),
+  );
+  await terminal.press("a");
+  await terminal.sees("Reviewing 2 of 2");
+  await terminal.press("r");
+  expect(await terminal.sees("exit 0")).toContain(`undo the edits at ${second}`);
+  expect([await causes(), await causes(" --no-trailers")]).toEqual([[second], [first, second]]);
 });
 
 test("what is written is what was shown, although the code has changed since", async () => {

@@ -17,6 +17,7 @@ export interface PythonPlan extends RunPlan {
   isObserved: boolean;
   skipped: readonly string[];
   ofTests: readonly string[];
+  owners: Record<string, string>;
 }
 
 /** Each plugin's way to stay out of it. They come after the project's own options, and so win. */

@@ -10,6 +10,9 @@ import type { Leaf, Span, Step, TestOutline, Written } from "./helper.js";
 /** What a run saw of one test. Null is what cannot be written as a literal. */
 export interface Seen {
   id: string;
+  /** Where it is written, which for an inherited test is not where it runs. */
+  file: string | null;
+  /** Which case of its table it is. */
   case: number;
   parameters: Record<string, Written | null>;
   /** By a function's module and name. */
@@ -30,6 +33,8 @@ export interface VariedTest {
 }
 
 const SHOWN = 40;
+/** The share of values that become None, where the changed lines mention it. */
+const AS_NONE = 0.2;
 const OPTION_VALUES = ["None", "True", "False", "0", "1", '""'];
 
 export function editsOf(varied: VariedTest): EditSource | undefined {
@@ -151,7 +156,7 @@ function callEdits({ test, peers, hints, optionsOf }: VariedTest): WeightedEdits
 }
 
 function stepEdits({ text, test, peers, seen, hints }: VariedTest): WeightedEdits[] {
-  const steps = test.steps.filter(({ hasCall }) => hasCall);
+  const steps = test.steps.filter(({ acts }) => acts);
   const nearness = ({ code }: Step): number =>
     wordsOf(code).some((word) => hints.names.has(word)) ? WEIGHTS.callOfChanged : 1;
   const shown = ({ code }: Step): string => `\`${clip(code, 2 * SHOWN)}\``;
@@ -187,8 +192,8 @@ function stepEdits({ text, test, peers, seen, hints }: VariedTest): WeightedEdit
   const held = new Set([...Object.keys(seen.parameters), ...test.steps.flatMap(({ writes }) => writes)]);
   const borrowed = peers.flatMap((peer) => {
     const local = new Set(peer.steps.flatMap(({ writes }) => writes));
-    const fits = ({ hasCall, reads, writes }: Step): boolean =>
-      hasCall &&
+    const fits = ({ acts, reads, writes }: Step): boolean =>
+      acts &&
       writes.length === 0 &&
       reads.some((name) => held.has(name)) &&
       reads.every((name) => held.has(name) || !local.has(name));
@@ -243,6 +248,7 @@ function directCalls({ text, test, seen, hints, isCallable }: VariedTest): Weigh
 
 function otherLiteralFor({ value, isFloat }: Leaf, hints: ValueHints, random: Random): string {
   if (value === null) return random.pick(OPTION_VALUES.slice(3));
+  if (hints.relevanceOf(["None"]) === "line" && random.chance(AS_NONE)) return "None";
   if (typeof value === "boolean") return value ? "False" : "True";
   if (typeof value === "string") {
     const text = hints.textFor(value, random);

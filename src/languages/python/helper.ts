@@ -46,7 +46,8 @@ export interface Step extends Span {
   line: number;
   code: string;
   isAssertion: boolean;
-  hasCall: boolean;
+  /** Whether it calls something, or sets or deletes a part of it. */
+  acts: boolean;
   reads: string[];
   writes: string[];
 }

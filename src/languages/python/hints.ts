@@ -53,7 +53,8 @@ function saidBy(tokens: readonly Token[]): { labels: string[]; lengths: number[]
 }
 
 function labelsIn(tokens: readonly Token[]): string[] {
-  return tokens.flatMap(({ word }) =>
-    typeof word === "string" ? [word, ...KNOWN_AS.flatMap(([names, known]) => (names.test(word) ? known : []))] : [],
-  );
+  return tokens.flatMap(({ word, text }) => {
+    if (typeof word !== "string") return text.endsWith(" None") ? "None" : [];
+    return [word, ...KNOWN_AS.flatMap(([names, known]) => (names.test(word) ? known : []))];
+  });
 }

@@ -85,12 +85,12 @@ export class PythonSuite implements Suite {
 
   /** Each variation stands after its test, as one more function. */
   select({ text, variations = [] }: Staging): Files {
-    const paths = new Set(variations.map(({ test }) => test.file));
+    const paths = new Set(variations.map(({ test }) => this.#homeOf(test)));
     return new Map(
       [...paths].map((path) => {
         const source = this.#files[text].textOf(path);
         const copies = variations.flatMap(({ test, edits, title }): Edit | [] => {
-          const outline = test.file === path && this.#outlineOf(text, test);
+          const outline = this.#homeOf(test) === path && this.#outlineOf(text, test);
           const name = `test_vise_variation_${/\d+/.exec(title)}_${this.#seen.get(test.id)?.case ?? 0}`;
           return outline
             ? { start: outline.end, end: outline.end, text: `\n${copyOf(source, outline, edits, name)}`, told: "" }
@@ -101,11 +101,14 @@ export class PythonSuite implements Suite {
     );
   }
 
-  command({ side, text, isObserved }: Staging, plan: RunPlan): ReturnType<Suite["command"]> {
+  command({ side, text, isObserved, variations = [] }: Staging, plan: RunPlan): ReturnType<Suite["command"]> {
     const files = this.#files[text];
     const skipped = files.tests.filter((test) => !plan.files.includes(test));
     const ofTests = [...files.texts.files].filter((path) => isPython(path) && files.isOfTests(path));
-    return pytestCommand(side, this.python, { ...plan, isObserved, skipped, ofTests });
+    const owners = Object.fromEntries(
+      variations.map(({ title, test }) => [title, test.id.replace(/::[^:[]*(\[.*)?$/s, "")]),
+    );
+    return pytestCommand(side, this.python, { ...plan, isObserved, skipped, ofTests, owners });
   }
 
   editsIn(text: SideName, run: string): (test: Scenario) => EditSource | undefined {
@@ -124,8 +127,8 @@ export class PythonSuite implements Suite {
           test,
           seen,
           hints: this.#hints,
-          text: this.#files[text].textOf(scenario.file),
-          peers: this.#testsIn(text, scenario.file),
+          text: this.#files[text].textOf(this.#homeOf(scenario)),
+          peers: this.#testsIn(text, this.#homeOf(scenario)),
         },
         optionsOf: (name) => this.#optionsOf(name),
         isCallable: (module, name) => this.#isCallable(module, name),
@@ -141,7 +144,7 @@ export class PythonSuite implements Suite {
     const test = this.#outlineOf(batch.texts.new, scenario);
     const beside =
       source === before ? test : this.#testsIn("new", scenario.file).find(({ name }) => name === test?.name);
-    if (!test || !beside) return [];
+    if (!test || !beside || this.#homeOf(scenario) !== scenario.file) return [];
     const expectations = expectationsOf(parts, WRITABLE);
     const title = `${test.name}_${digestOf([observed, expectations, varied?.edits]).slice(0, 6)}`;
     const text =
@@ -197,9 +200,14 @@ export class PythonSuite implements Suite {
     return tests;
   }
 
-  /** Undefined for a test that another file defines, as a base class may. */
-  #outlineOf(text: SideName, { file, line, id }: Scenario): TestOutline | undefined {
-    return this.#testsIn(text, file).find(({ lines, name }) => lines.includes(line) && id.includes(`::${name}`));
+  #homeOf({ id, file }: Scenario): string {
+    return this.#seen.get(id)?.file ?? file;
+  }
+
+  #outlineOf(text: SideName, test: Scenario): TestOutline | undefined {
+    return this.#testsIn(text, this.#homeOf(test)).find(
+      ({ lines, name }) => lines.includes(test.line) && test.id.includes(`::${name}`),
+    );
   }
 
   #optionsOf(called: string): string[] {

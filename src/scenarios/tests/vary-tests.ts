@@ -66,6 +66,8 @@ interface Ran {
 }
 
 const [FEWEST_AT_ONCE, MOST_AT_ONCE] = [12, 400];
+/** Of the time, for the first run. A runner may take far longer than was estimated, and a run that is cut off as it compiles gives nothing. */
+const FIRST_SHARE = 0.2;
 /** What a runner takes to compile and report one more test, until a run has shown it. */
 const OVERHEAD_MILLISECONDS = 25;
 /** A variation may take this many times what its test did, and this much more. A hang is confirmed with more patience. */
@@ -125,7 +127,8 @@ class VariedTests implements Searchable<TestTrial> {
   hasRoom(some: readonly Variation[]): boolean {
     const { budget, startMilliseconds } = this.varying;
     if (this.tally.compared === 0 && some.length < FEWEST_AT_ONCE) return true;
-    const room = (budget.millisecondsLeft - startMilliseconds) / this.#slowness;
+    const share = this.tally.compared === 0 ? FIRST_SHARE : 1;
+    const room = (share * (budget.millisecondsLeft - startMilliseconds)) / this.#slowness;
     return some.length < MOST_AT_ONCE && this.#estimateOf(some) < room;
   }
 

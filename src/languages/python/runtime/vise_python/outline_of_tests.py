@@ -51,7 +51,7 @@ def _outline(source: Source, test: Function, constants: dict[str, ast.expr]) -> 
         "start": source.offset(first_line_of(test), 0),
         "end": source.span(test)["end"],
         "used": sorted(used),
-        "steps": [_step(source, step) for step in steps],
+        "steps": [_step(source, step) for step in _without_contexts(steps)],
         "leaves": list(_leaves(source, inputs, 0)),
         "lists": [
             {**source.span(node), "items": [source.text(item) for item in node.elts], "labels": labels}
@@ -77,6 +77,20 @@ def _outline(source: Source, test: Function, constants: dict[str, ast.expr]) -> 
     }
 
 
+def _without_contexts(steps: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """A test often does all its work inside a `with`."""
+    for step in steps:
+        if isinstance(step, ast.With | ast.AsyncWith) and not expects_error(step) and step.body[0].lineno > step.lineno:
+            yield from _without_contexts(step.body)
+        else:
+            yield step
+
+
+def _acts(node: ast.AST) -> bool:
+    is_item = isinstance(node, ast.Subscript | ast.Attribute) and not isinstance(node.ctx, ast.Load)
+    return is_item or (isinstance(node, ast.Call) and is_observed(node))
+
+
 def _step(source: Source, step: ast.stmt) -> dict[str, object]:
     names = [each for each in ast.walk(step) if isinstance(each, ast.Name)]
     return {
@@ -84,7 +98,7 @@ def _step(source: Source, step: ast.stmt) -> dict[str, object]:
         "line": step.lineno,
         "code": source.code(step),
         "isAssertion": is_assertion(step),
-        "hasCall": any(isinstance(each, ast.Call) and is_observed(each) for each in ast.walk(step)),
+        "acts": any(map(_acts, ast.walk(step))),
         "reads": [each.id for each in names if isinstance(each.ctx, ast.Load)],
         "writes": [each.id for each in names if isinstance(each.ctx, ast.Store)],
     }
@@ -122,7 +136,8 @@ def _inputs_in(node: ast.AST, labels: list[str]) -> Iterator[tuple[ast.AST, list
     elif isinstance(node, ast.Dict):
         children = [(item, [str(getattr(key, "value", ""))]) for key, item in zip(node.keys, node.values, strict=True)]
     elif isinstance(node, ast.Assign):
-        children = [(node.value, names_in(node.targets[0])[-1:])]
+        keys = [(each.slice, labels) for each in node.targets if isinstance(each, ast.Subscript)]
+        children = [*keys, (node.value, names_in(node.targets[0])[-1:])]
     elif isinstance(node, ast.With) and expects_error(node):
         children = [(each, []) for each in node.body]
     elif isinstance(node, ast.Subscript):

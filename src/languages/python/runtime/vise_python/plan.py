@@ -21,6 +21,8 @@ class Plan(TypedDict):
     only: list[str] | None
     #: The time limit of each variation in milliseconds, by its title.
     variations: dict[str, int] | None
+    #: For each, the file and class of its test. Other classes may inherit that test too.
+    owners: dict[str, str]
     seed: int
     counted: list[str]
     ofTests: list[str]

@@ -99,7 +99,12 @@ def pytest_runtest_protocol(item: pytest.Item) -> Iterator[None]:
     if "skipped" in _endings:
         recorder.ran.clear()
         recorder.write({"started": {**scenario, "role": "hook"}})
-    seen = {"id": identity, "case": _cases.get(item, 0), "parameters": api.parameters, "calls": api.calls}
+    home = {
+        "id": identity,
+        "file": in_project(str(item.config.rootpath / item.location[0])),
+        "case": _cases.get(item, 0),
+    }
+    seen = {**home, "parameters": api.parameters, "calls": api.calls}
     if plan["side"] == "new" and plan["only"] is None and plan["variations"] is None:
         recorder.write(seen, suffix=".seen")
     recorder.end(
@@ -154,8 +159,9 @@ def _id_of(item: pytest.Item) -> str:
 
 def _title_of(item: pytest.Item) -> str:
     found = VARIATION.match(item.name.split("[")[0])
-    if found and int(found[2]) == _cases.get(item):
-        return f"vise variation {found[1]}."
+    title = f"vise variation {found[1]}." if found and int(found[2]) == _cases.get(item) else ""
+    if plan["owners"].get(title) == _id_of(item).split("[")[0].rpartition("::")[0]:
+        return title
     return item.nodeid.partition("::")[2].replace("::", " > ")
 
 
