@@ -43,6 +43,14 @@ test.for(Object.entries(RUNNERS))("under %s, a repeated step shows state that wa
   });
 });
 
+test("a test inside a wrapper, or inside a group of the project's own, is varied too", async () => {
+  const inner = `it("raises", function () {${BODY}});`;
+  const text = `(function () {\nfunction when(name, declare) { describe(name, declare); }\nwhen("queued", function () {\n${inner}\n});\n})();\n`;
+  const { after } = application("mocha queue.test.js", { "queue.js": QUEUE, "queue.test.js": text });
+  const { differences } = await after([["queue.js", "[at] = { id, priority }", "[at] = { priority }"]], VARY);
+  expect(differences[0].test.variation).toContain("queue.raise");
+});
+
 const SERVER = {
   "app.js": `import express from "express";
 export const createApp = () => express().post("/files", (request, response) => {

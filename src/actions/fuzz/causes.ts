@@ -1,7 +1,7 @@
 // Finds the cause of each difference, by running the new side with some of its edits undone.
 
 import { bisect, type Step, type Symptom } from "../../compare/causes/bisect.js";
-import { idOf } from "../../compare/causes/cause.js";
+import { GRAVITIES, idOf } from "../../compare/causes/cause.js";
 import type { EditList, Program } from "../../compare/causes/edit-list.js";
 import type { SourceEdit } from "../../compare/causes/source-edits.js";
 import { Refusal } from "../../model/failure.js";
@@ -71,11 +71,15 @@ export async function explain(
     steps: [only, ...more],
   } of own)
     if (only && more.length === 0) causeOf(only).findings.push(finding);
-  // An input that several causes change is shown for each that has no other, with only what that one does to it.
+  // An input that several causes change is shown only where it says something new, and with what that cause does to it.
   for (const { finding, steps: all } of own.toSorted((a, b) => a.finding.input.length - b.finding.input.length))
-    for (const step of all)
-      if (causeOf(step).findings.length === 0)
-        causeOf(step).findings.push({ ...finding, old: step.old, new: step.new });
+    for (const step of all) {
+      const shown = causeOf(step).findings;
+      const isGravest =
+        step === all.at(-1) &&
+        shown.every(({ gravity }) => GRAVITIES.indexOf(gravity) > GRAVITIES.indexOf(finding.gravity));
+      if (shown.length === 0 || isGravest) shown.push({ ...finding, old: step.old, new: step.new });
+    }
   return [...causes.values()];
 }
 

@@ -100,9 +100,10 @@ export class TestFile {
     return inner !== undefined && Object(inner) === inner && this.isAssertion(inner);
   }
 
+  /** Tests are also declared in a wrapper that is called at once, in a loop's callback, and in a project's own groups. */
   #isInTest({ above }: Visit): boolean {
-    for (let at = above; at; at = at.above)
-      if (isFunction(at.node) && !(isCall(at.parent) && this.words.kindOf(at.parent) === "group")) return true;
+    const isGroup = (call: Node): boolean => isCall(call) && !/^(test|hook)$/.test(this.words.kindOf(call));
+    for (let at = above; at; at = at.above) if (isFunction(at.node) && !isGroup(at.parent)) return true;
     return false;
   }
 
