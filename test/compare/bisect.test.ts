@@ -58,6 +58,13 @@ test("edits that only run together are one cause", async () => {
   expect((await causesOf(6, [program])).causes).toEqual([[[2, 3]]]);
 });
 
+test("a difference is kept where no edit is known", async () => {
+  const symptoms = [{ old: "1", new: "2", isConfirmed: true }];
+  expect(await bisect(symptoms, { edits: [], canUndo: () => true, run: async () => [] })).toEqual([
+    [{ edits: [], old: "1", new: "2" }],
+  ]);
+});
+
 test("when time is up, a cause has all the edits that it may be", async () => {
   expect((await causesOf(8, [showing(6)], { mostRuns: 1 })).causes).toEqual([[[4, 5, 6, 7]]]);
 });

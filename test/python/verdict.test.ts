@@ -63,6 +63,21 @@ test("a module that no longer loads is a difference, and a weakened test hides n
   ).toContain("+ 190.0");
 });
 
+test("a template that the program reads is no mere doc, and a secret is never saved in a test", async () => {
+  const { repo, after } = pythonProject({
+    "mail.py":
+      'import os\ndef mail():\n    return open("mail.md").read()\ndef header():\n    return "Bearer " + os.environ.get("API_KEY", "")\n',
+    "mail.md": "Dear customer\n",
+    "test_mail.py": "import mail\ndef test_mail():\n    assert mail.mail()\n    assert mail.header()\n",
+  });
+  expect((await after([["mail.md", "Dear", "Hi"]])).shown).toMatch(/^mail.md:1 .*Hi customer/);
+  const reply = await after([["mail.py", "Bearer", "Token"]], ["--env", "API_KEY", "--save"], {
+    API_KEY: "k3141592653589",
+  });
+  expect(reply.shown).toContain("Token <API_KEY>");
+  expect(JSON.stringify(reply) + repo.read("test_mail.py")).not.toContain("3141592653589");
+});
+
 const LAYOUTS = Object.keys(PYTHONS).flatMap((age) =>
   ["", "src/"].flatMap((folder) => ["editable", "copied"].map((install) => [age, folder, install])),
 );

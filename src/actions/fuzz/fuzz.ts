@@ -132,7 +132,14 @@ function summaryOf(
     ...{ first, last: comparisons.at(-1) ?? first, tests: first.tests.tests, masked: first.tests.masked },
     ...{ variations: total(({ tests }) => tests.variations), inputs: total(({ inputs }) => inputs) },
     isUnsettled: first.tests.isUnsettled,
-    causes: causes.map(({ edits, tests, findings }) => ({ ...causeOf(edits), tests: findingsOf(tests), findings })),
+    causes: causes.map(({ edits, tests, findings }) => ({
+      ...causeOf(edits),
+      // As where only a type or a file's mode has changed.
+      ...(edits.length === 0 && {
+        at: [...new Set(first.places.map(({ path }) => path))].map((file) => ({ file, line: 1 })),
+      }),
+      ...{ tests: findingsOf(tests), findings },
+    })),
     outOfContract: strict ? [] : others.filter(({ isInContract }) => !isInContract),
   };
 }

@@ -11,24 +11,31 @@ import { probeForSaved } from "../../scenarios/commands/stdin-probe.js";
 import type { Finding, Target } from "../../scenarios/target.js";
 import { withTests } from "../../scenarios/tests/save.js";
 import type { SavedTest } from "../../scenarios/tests/suite.js";
+import { Secrets } from "../../secrets/secrets.js";
 import { countOf, listOf } from "../../text/phrases.js";
 import { ifPresent, writeWithFolders } from "../../util/files.js";
 import { append } from "../../util/lists.js";
 import { appendTable, callsTable, entryText, setupTable, tomlString } from "../add/draft.js";
 import type { Setting } from "./compare-once.js";
 import type { Rounds } from "./rounds.js";
+import { withoutValues } from "./secrets.js";
 
 export const BARE_MANIFEST = "[vise]\nversion = 1\n";
 
 /** Writes a test for each cause that one can show, and adds the other findings to their probes. */
 export async function saveFindings(setting: Setting, { causes, comparisons }: Rounds): Promise<Next> {
-  const tests = causes.flatMap(({ saved }) => saved ?? []);
+  const secrets = new Secrets(setting.project.root);
+  const hasNoSecret = ({ text }: SavedTest): boolean =>
+    secrets.masked(withoutValues({ text }, setting.options.env)).text === text;
+  const tests = causes.flatMap(({ saved }) => saved ?? []).filter(hasNoSecret);
   const byFile = new Map<string, SavedTest[]>();
   for (const test of tests) append(byFile, test.file, test);
   const written = [...byFile].flatMap(([file, some]) =>
     writeTests(join(setting.project.top, file), some) ? file : [],
   );
-  const unsaved = causes.filter(({ saved, findings }) => findings.length === 0 && !written.includes(saved?.file ?? ""));
+  const unsaved = causes.filter(
+    ({ saved, findings }) => findings.length === 0 && !(saved && tests.includes(saved) && written.includes(saved.file)),
+  );
   const byName = new Map<string, [Target, Finding[]]>();
   for (const [target, { findings }] of comparisons.flatMap(({ found }) => [...found])) {
     const [first, earlier] = byName.get(target.name) ?? [target, []];

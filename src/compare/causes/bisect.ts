@@ -100,7 +100,8 @@ async function withSoleCauses<Edit>(
   const undone = new Map<Edit, Awaited<ReturnType<typeof run>>>();
   const refined = [];
   for (const [at, { old, new: now, isConfirmed }] of symptoms.entries()) {
-    const own = steps[at] ?? [];
+    // A difference must never be lost for want of a cause, not even where no edit is known.
+    const own = steps[at]?.length ? (steps[at] ?? []) : [{ edits: [...edits], old, new: now }];
     const isSettled = own.every((step) => step.edits.length === 1 && known.has(step.edits[0] as Edit));
     const stepped = editsIn(own);
     const spanned = edits.slice(edits.indexOf(stepped[0] as Edit), edits.indexOf(stepped.at(-1) as Edit) + 1);

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { editedFile, fileHunks } from "../../compare/causes/file-hunks.js";
 import type { Hunk } from "../../compare/causes/hunk.js";
+import { filePlaces } from "../../compare/change/file-places.js";
 import type { ChangedFile, Place } from "../../compare/change/place.js";
 import { type Both, onBoth, SIDE_NAMES, type Side } from "../../compare/side.js";
 import type { FileChange } from "../../git/changes.js";
@@ -58,8 +59,13 @@ export async function readPython(
     const paths = { old: renamedFrom ?? path, new: path };
     return { paths, texts: onBoth((side) => texts[side].textOf(paths[side])) };
   });
-  const isForOthers = ({ paths }: ChangedFile): boolean =>
-    /\.([cm]?[jt]sx?|vue|svelte|md|rst)$|(^|\/)package(-lock)?\.json$/.test(paths.new);
+  const isNamed = ({ paths }: ChangedFile): boolean =>
+    !/^(README|CHANGE|HISTORY)/.test(basename(paths.new)) &&
+    files.new.program.some((path) => files.new.textOf(path).includes(basename(paths.new)));
+  const isProse = ({ paths }: ChangedFile): boolean => /\.(md|rst)$/.test(paths.new);
+  const isForOthers = (file: ChangedFile): boolean =>
+    /\.([cm]?[jt]sx?|vue|svelte)$|(^|\/)package(-lock)?\.json$/.test(file.paths.new) ||
+    (isProse(file) && !isNamed(file));
   if (all.every(isForOthers)) return undefined;
 
   const at = command.findIndex((word) => /^py\.?test$/.test(basename(word)));
@@ -72,13 +78,20 @@ export async function readPython(
     SIDE_NAMES.every((side) => file.texts[side] === undefined || files[side].isOfTests(file.paths[side]));
   const ofTests = rest.filter(isOfTests);
   const program = rest.filter((file) => isPython(file.paths.new) && !ofTests.includes(file));
-  const claimed = new Set(
-    all.flatMap((file) =>
-      settings.get(file) || program.includes(file) || (ofTests.includes(file) && isPython(file.paths.new))
-        ? file.paths.new
-        : [],
-    ),
+  // Nothing else would know that the program reads these.
+  const data = rest.filter(
+    (file) =>
+      !isPython(file.paths.new) &&
+      !ofTests.includes(file) &&
+      (isProse(file) || (file.texts.old === undefined && isNamed(file))),
   );
+  const own = [
+    ...all.filter((file) => settings.get(file)),
+    ...program,
+    ...data,
+    ...ofTests.filter(({ paths }) => isPython(paths.new)),
+  ];
+  const claimed = new Set(own.map(({ paths }) => paths.new));
 
   const modules = onBoth((side) => new Modules(side, files[side], interpreter));
   for (const side of SIDE_NAMES) modules[side].read(program.map(({ paths }) => paths[side]));
@@ -88,8 +101,12 @@ export async function readPython(
     ...{ project, interpreter, modules, claimed, program, ofTests, units, built },
     ...{ options: at < 0 ? [] : command.slice(at + 1), ownsCommand: at >= 0 },
     others: rest.flatMap((file) => (program.includes(file) || ofTests.includes(file) ? [] : file.paths.new)),
-    places: [...sourcePlaces(program, units, modules), ...[...settings.values()].flatMap((places) => places ?? [])],
-    hunks: () => program.flatMap((file) => fileHunks(editedFile(file, tops))),
+    places: [
+      ...sourcePlaces(program, units, modules),
+      ...data.flatMap((file) => filePlaces(file, true)),
+      ...[...settings.values()].flatMap((places) => places ?? []),
+    ],
+    hunks: () => [...program, ...data].flatMap((file) => fileHunks(editedFile(file, tops))),
   };
 }
 
