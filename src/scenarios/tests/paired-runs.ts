@@ -134,7 +134,7 @@ export class PairedRuns {
       folder: scratch.freshPath(),
       patience,
       stop,
-      ...(side === "new" && { onTests }),
+      ...(side === "new" && !request.program && { onTests }),
     });
   }
 }
