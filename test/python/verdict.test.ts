@@ -78,6 +78,15 @@ test("a template that the program reads is no mere doc, and a secret is never sa
   expect(JSON.stringify(reply) + repo.read("test_mail.py")).not.toContain("3141592653589");
 });
 
+test("a module under `tests` that the program imports has to be compared", async () => {
+  const { after } = pythonProject({
+    ...files(),
+    "shop/tests/grade.py": "def grade(points):\n    return points > 50\n",
+    "shop/exam.py": "from .tests.grade import grade\n",
+  });
+  expect((await after([HARMLESS, ["shop/tests/grade.py", "> 50", ">= 50"]])).open).toEqual(["shop/tests/grade.py:2"]);
+});
+
 const LAYOUTS = Object.keys(PYTHONS).flatMap((age) =>
   ["", "src/"].flatMap((folder) => ["editable", "copied"].map((install) => [age, folder, install])),
 );

@@ -28,7 +28,8 @@ export function fileHunks(file: EditedFile, own?: () => Hunk[] | undefined): Hun
   const { paths, contents } = file;
   const moved: Hunk[] =
     paths.old === paths.new ? [] : [{ ...wholeHunk(file, "fixed"), spans: { old: NOWHERE, new: NOWHERE } }];
-  if (contents.old && contents.new?.equals(contents.old)) return moved;
+  // A submodule is no file on either side.
+  if (contents.old ? contents.new?.equals(contents.old) : !contents.new) return moved;
   return [...moved, ...(own?.() ?? (contents.old && contents.new ? lineHunks(file) : [onOneSide(file)]))];
 }
 

@@ -1,6 +1,7 @@
 // The command that runs pytest on a side, with vise loaded into every Python process.
 
 import { writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import type { Side, SideCommand } from "../../compare/side.js";
 import { SYSTEM_FOLDERS } from "../../compare/sides/toolchains.js";
@@ -48,25 +49,10 @@ export function pytestCommand(side: Side, python: PythonProject, given: PythonPl
   };
   writeFileSync(join(folder, "plan.json"), JSON.stringify(plan));
 
-  // They come before any copy of the project that is installed.
-  const inPackages = modules.files.program.filter(
-    (path) => path.startsWith(`${project.prefix}src/`) || python.claimed.has(path),
-  );
-  const roots = inPackages.flatMap((path) => {
-    const root = modules.files.rootOf(path);
-    return path.startsWith(`${project.prefix}src/`)
-      ? root.length <= project.prefix.length
-        ? []
-        : `${project.prefix}src`
-      : root === dirname(path)
-        ? []
-        : root;
-  });
-  const paths = [
-    runtimeFolder(),
-    ...new Set(roots.map((root) => join(top, root))),
-    ...[interpreter.userPackages ?? []].flat(),
-  ];
+  // These come before any copy of the project that is installed.
+  const roots = modules.files.rootsFor(python.program.map(({ paths }) => paths[side.name]));
+  const userPackages = interpreter.userPackages ? [interpreter.userPackages] : [];
+  const paths = [runtimeFolder(), ...roots.map((root) => join(top, root)), ...userPackages];
   const own = [
     "-p vise_python.plugin --assert=plain --maxfail=0 --continue-on-collection-errors --capture=fd --tb=short --color=no",
     `--basetemp=${shellWord(join(tmp, "pytest"))} -o cache_dir=${shellWord(join(tmp, "pytest-cache"))}`,
@@ -81,8 +67,12 @@ export function pytestCommand(side: Side, python: PythonProject, given: PythonPl
       ...{ PYTHONPATH: paths.join(delimiter), PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONUTF8: "1" },
       VISE_PYTHON_PLAN: join(folder, "plan.json"),
     },
-    readable: [folder, runtimeFolder(), ...prefixes, ...[interpreter.userPackages ?? []].flat()].filter(
-      (path) => path !== project.top && !SYSTEM_FOLDERS.includes(path) && path !== "/",
+    // A Python that is installed straight into the home folder must not show all that is there.
+    readable: [folder, runtimeFolder(), ...prefixes, ...userPackages].filter(
+      (path) =>
+        !SYSTEM_FOLDERS.includes(path) &&
+        path !== "/" &&
+        ![project.top, homedir()].some((hidden) => isAmong(hidden, [path])),
     ),
   };
 }

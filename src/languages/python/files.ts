@@ -8,6 +8,7 @@ const OF_TESTS = /(^|\/)(tests?|testing|unit_?tests)\/|(^|\/)conftest\.py$/;
 const IMPORT = /^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(\([^)]*\)|(?:.*\\\n)*.*)/gm;
 /** As in a patch, or in a framework's settings. */
 const DOTTED = /["']([A-Za-z_]\w*(?:\.\w+)+)[:"']/g;
+const IMPORTS_TESTS = /^[ \t]*(from|import)[ \t].*\b(tests?|testing)\b/m;
 const SETTINGS = ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
 
 export interface Texts {
@@ -25,6 +26,8 @@ export class PythonFiles {
   /** The modules that are no part of the tests. */
   readonly program: string[];
   readonly #byName = new Map<string, string[]>();
+  /** Whatever its folder is called, what the program imports is a part of it. */
+  readonly #usedByProgram = new Set<string>();
   readonly #imports = new Map<string, string[]>();
 
   constructor(
@@ -33,6 +36,8 @@ export class PythonFiles {
   ) {
     const modules = [...texts.files].filter(isPython);
     for (const path of modules) append(this.#byName, posix.basename(moduleOf(path)), path);
+    const importing = modules.filter((path) => !this.isOfTests(path) && IMPORTS_TESTS.test(this.textOf(path)));
+    for (const path of importing) for (const target of this.#importsOf(path)) this.#usedByProgram.add(target);
     this.program = modules.filter((path) => !this.isOfTests(path));
     const settings = SETTINGS.map((name) => texts.textOf(prefix + name) ?? "").join("\n");
     const isDoctest = (path: string): boolean =>
@@ -50,11 +55,25 @@ export class PythonFiles {
   isOfTests(path: string): boolean {
     const isForUsers =
       /\/testing\//.test(path) && this.rootOf(path) !== posix.dirname(path.replace(/\/testing\/.*/, "/x"));
-    return (TEST.test(path) && /def test|TestCase/.test(this.textOf(path))) || (OF_TESTS.test(path) && !isForUsers);
+    return (
+      (TEST.test(path) && /def test|TestCase/.test(this.textOf(path))) ||
+      (OF_TESTS.test(path) && !isForUsers && !this.#usedByProgram.has(path))
+    );
   }
 
   textOf(path: string): string {
     return this.texts.textOf(path) ?? "";
+  }
+
+  /** The folders from which the packages of these modules are imported, and the `src` of a project that has one. */
+  rootsFor(paths: readonly string[]): string[] {
+    const source = `${this.prefix}src`;
+    const isLayout =
+      this.program.some((path) => path.startsWith(`${source}/`)) && !this.texts.files.has(`${source}/__init__.py`);
+    const inPackages = paths.filter(
+      (path) => this.rootOf(path) !== posix.dirname(path) && !(isLayout && path.startsWith(`${source}/`)),
+    );
+    return [...new Set([...(isLayout ? [source] : []), ...inPackages.map((path) => this.rootOf(path))])];
   }
 
   /** The folder from which a module is imported. */

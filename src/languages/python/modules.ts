@@ -9,7 +9,7 @@ import type { Interpreter } from "./interpreter.js";
 /** Of the modules that mention a changed constant, so many are looked into. */
 const MOST_USERS = 25;
 
-export function witnessOfName(name: string): Witness {
+function witnessOfName(name: string): Witness {
   return `name:${name}`;
 }
 

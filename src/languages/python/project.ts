@@ -11,6 +11,7 @@ import type { FileChange } from "../../git/changes.js";
 import { git, records } from "../../git/git.js";
 import type { Project } from "../../git/project.js";
 import { findProgram } from "../../util/programs.js";
+import { type Role, roleOf } from "./changed-files.js";
 import { isPython, PythonFiles, type Texts } from "./files.js";
 import { findInterpreter, type Interpreter } from "./interpreter.js";
 import { Modules } from "./modules.js";
@@ -27,7 +28,7 @@ export interface PythonProject {
   modules: Both<Modules>;
   /** The paths of the change that it accounts for. */
   claimed: Set<string>;
-  /** Of those, the program's modules and the files of the tests. */
+  /** The changed modules of the program, and the changed files of the tests. */
   program: ChangedFile[];
   ofTests: ChangedFile[];
   /** The rest of the change, which its code may read. */
@@ -59,32 +60,16 @@ export async function readPython(
     const paths = { old: renamedFrom ?? path, new: path };
     return { paths, texts: onBoth((side) => texts[side].textOf(paths[side])) };
   });
-  const isNamed = ({ paths }: ChangedFile): boolean =>
-    !/^(README|CHANGE|HISTORY)/.test(basename(paths.new)) &&
-    files.new.program.some((path) => files.new.textOf(path).includes(basename(paths.new)));
-  const isProse = ({ paths }: ChangedFile): boolean => /\.(md|rst)$/.test(paths.new);
-  const isForOthers = (file: ChangedFile): boolean =>
-    /\.([cm]?[jt]sx?|vue|svelte)$|(^|\/)package(-lock)?\.json$/.test(file.paths.new) ||
-    (isProse(file) && !isNamed(file));
-  if (all.every(isForOthers)) return undefined;
+  const roles = new Map(all.map((file) => [file, roleOf(file, files)]));
+  if ([...roles.values()].every((role) => role === "unrelated")) return undefined;
 
   const at = command.findIndex((word) => /^py\.?test$/.test(basename(word)));
   const interpreter = findInterpreter(project, at < 0 ? undefined : programIn(command.slice(0, at + 1), project));
   const built = await builtFiles(project, files.new);
   const hasExtension = [...built.keys()].some((path) => path.endsWith(".so"));
   const settings = new Map(all.map((file) => [file, settingsPlaces(file, hasExtension)]));
-  const rest = all.filter((file) => !settings.get(file) && !isForOthers(file));
-  const isOfTests = (file: ChangedFile): boolean =>
-    SIDE_NAMES.every((side) => file.texts[side] === undefined || files[side].isOfTests(file.paths[side]));
-  const ofTests = rest.filter(isOfTests);
-  const program = rest.filter((file) => isPython(file.paths.new) && !ofTests.includes(file));
-  // Nothing else would know that the program reads these.
-  const data = rest.filter(
-    (file) =>
-      !isPython(file.paths.new) &&
-      !ofTests.includes(file) &&
-      (isProse(file) || (file.texts.old === undefined && isNamed(file))),
-  );
+  const withRole = (role: Role): ChangedFile[] => all.filter((file) => roles.get(file) === role && !settings.get(file));
+  const [program, ofTests, data] = [withRole("program"), withRole("tests"), withRole("data")];
   const own = [
     ...all.filter((file) => settings.get(file)),
     ...program,
@@ -100,7 +85,7 @@ export async function readPython(
   return {
     ...{ project, interpreter, modules, claimed, program, ofTests, units, built },
     ...{ options: at < 0 ? [] : command.slice(at + 1), ownsCommand: at >= 0 },
-    others: rest.flatMap((file) => (program.includes(file) || ofTests.includes(file) ? [] : file.paths.new)),
+    others: [...data, ...withRole("other")].map(({ paths }) => paths.new),
     places: [
       ...sourcePlaces(program, units, modules),
       ...data.flatMap((file) => filePlaces(file, true)),

@@ -8,6 +8,7 @@ import { type Both, SIDE_NAMES, type Side, type SideName } from "../../compare/s
 import type { Scenario, Traces } from "../../compare/trace.js";
 import { Budget, partOf } from "../../search/budget.js";
 import { misfitsOf } from "./misfits.js";
+import { originalsIn } from "./originals.js";
 import { type Batch, PairedRuns, type RunSettings } from "./paired-runs.js";
 import type { TestDifference } from "./repeat.js";
 import type { Run } from "./runner.js";
@@ -136,21 +137,13 @@ class TestComparison {
   }
 
   #noteVariable(batch: Batch, runs: Both<Run>, compared: readonly Scenario[]): void {
-    const changed = new Set(
-      this.suite.places.flatMap(({ kind, line, witnesses }) =>
-        (kind === "code" || kind === "near") && line ? witnesses : [],
-      ),
-    );
     const differing = new Set(this.result.differences.map(({ scenario }) => scenario.id));
-    const editsOf = this.suite.editsIn(batch.texts.new, runs.new.folder);
-    const originals = compared.flatMap((test) => {
-      const traces = SIDE_NAMES.flatMap((side) => runs[side].traces.get(test.id) ?? []);
-      const isSound =
-        test.role === "test" && !differing.has(test.id) && traces.every(({ outcome }) => outcome === "passes");
-      const reached = traces.flatMap((trace) => trace.reached).filter((witness) => changed.has(witness));
-      const edits = isSound && reached.length > 0 && editsOf(test);
-      return edits ? { test, reached, edits, milliseconds: traces[1]?.milliseconds ?? 0 } : [];
-    });
+    const originals = originalsIn(
+      this.suite,
+      batch,
+      runs,
+      compared.filter(({ id }) => !differing.has(id)),
+    );
     const inTests = [...runs.new.traces.values()].reduce(
       (sum, { milliseconds = 0, scenario }) => sum + (scenario.role === "loading" ? 0 : milliseconds),
       0,
