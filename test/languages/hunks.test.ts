@@ -64,6 +64,14 @@ test.for([
     ],
   ],
   ["a keyword and a value", "var a = 1; f(a);", "const a = 2; f(a);", ["const a = 1; f(a);", "var a = 2; f(a);"]],
+  [
+    "a new branch before one that has changed",
+    "if (a) f(); else if (b) g(1); else h();",
+    "if (a) f(); else if (c) i(); else if (b) g(2); else h();",
+    ["if (a) f(); else if (c) i(); else if (b) g(1); else h();", "if (a) f(); else if (b) g(2); else h();"],
+  ],
+  ["a call around a call", "x = f(a);", "x = g(f(a));", ["x = g(f(a));"]],
+  ["one more condition", "x = a && b;", "x = a && b && c;", ["x = a && b && c;"]],
   ["parentheses that matter", "x = a * b;", "x = a * (b + 1);", ["x = a * (b + 1);"]],
   ["comments and layout", "f(1, 'a') // one", 'f(\n  1,\n  "a",\n);', []],
 ])("edits stand alone: %s", ([, before, after, programs]) => {

@@ -92,7 +92,13 @@ function rowsOf(hunks: readonly Hunk[]): string[] {
         ? ""
         : text
             .split("\n")
-            .map((line) => `${line.slice(indent).trimEnd()}\n`)
+            .map(
+              (line) =>
+                `${line
+                  .slice(indent)
+                  .trimEnd()
+                  .replace(/^\t+/, (tabs) => "  ".repeat(tabs.length))}\n`,
+            )
             .join(""),
     );
     return old === now ? [] : textDiff("", old, now, A_SCREENFUL).filter((row) => /^[-+…]/.test(row));

@@ -6,6 +6,7 @@ import { type Both, onBoth, type SideName } from "../../../../compare/side.js";
 import { isFunction } from "../../../../coverage/outline/syntax.js";
 import { alignTexts } from "../../../../diff/sequences.js";
 import { keyNameOf } from "../../source/tokens.js";
+import { hoistedNameOf, listStart, subjectOf } from "./lists.js";
 import { likenessOf, type Tree } from "./tree.js";
 
 export interface Replacement {
@@ -46,6 +47,8 @@ export class TreeDiff {
     const inner = onBoth((side) => this.#unwrapped(side, pair[side], pair[side === "old" ? "new" : "old"]));
     if (inner.old !== pair.old || inner.new !== pair.new)
       return [...this.#exportWord(pair, inner), ...this.#between(inner)];
+    const wrapped = this.#wrapped(pair);
+    if (wrapped) return wrapped;
     const outer = this.#owner;
     if (isFunction(pair.old)) this.#owner = pair.old;
     const parts = pair.old.type === pair.new.type ? this.#inParts(pair) : undefined;
@@ -56,6 +59,34 @@ export class TreeDiff {
     if (parts && (parts.filter((part) => !isSimple(part)).length < 2 || this.#likeness(pair) >= LEAST_LIKENESS))
       return parts;
     return [this.#replaced(onBoth((side) => [pair[side]]))];
+  }
+
+  /** Where one holds the other, as `g(f(x))` and a new first branch do, their parts must not be paired by position. */
+  #wrapped(pair: Both<Node>): Replacement[] | undefined {
+    for (const [outer, inner] of [
+      ["new", "old"],
+      ["old", "new"],
+    ] as const) {
+      const tree = this.trees[outer];
+      const [rest] = tree.childrenAt(pair[outer], "alternate");
+      const shorter = rest && { ...pair, [outer]: rest };
+      const testOf = (side: SideName, node: Node): string =>
+        String(this.trees[side].childrenAt(node, "test").map((test) => this.trees[side].digestOf(test)));
+      if (
+        shorter &&
+        rest.type === pair[inner].type &&
+        testOf(outer, rest) === testOf(inner, pair[inner]) &&
+        !rest.extra?.parenthesized
+      ) {
+        const spans = onBoth((side) => ({ start: pair[side].start ?? 0, end: shorter[side].start ?? 0 }));
+        const branch = ["test", "consequent"].flatMap((key) => tree.childrenAt(pair[outer], key));
+        return [{ ...this.#word(spans), nodes: { old: [], new: [], [outer]: branch } }, ...this.#between(shorter)];
+      }
+      const digest = this.trees[inner].digestOf(pair[inner]);
+      if (tree.nodesIn(pair[outer]).some((node) => tree.digestOf(node) === digest))
+        return [this.#replaced(onBoth((side) => [pair[side]]))];
+    }
+    return undefined;
   }
 
   /** Without an `export` or braces that the other lacks. */
@@ -257,38 +288,4 @@ interface ListPlace {
 
 function spanOf(nodes: readonly Node[]): Span {
   return { start: nodes[0]?.start ?? 0, end: nodes.at(-1)?.end ?? 0 };
-}
-
-/** Where an item can be put before all others. Undefined where the list has no brackets to hold one. */
-function listStart(parent: Node, key: string, text: string): number | undefined {
-  const [first]: Node[] = Reflect.get(parent, key) ?? [];
-  const { id, key: name, name: tag, directives, start, end } = Object(parent);
-  if (
-    key === "params" &&
-    parent.type === "ArrowFunctionExpression" &&
-    !/^(async\s*)?[(<]/.test(text.slice(start, start + 20))
-  )
-    return undefined;
-  if (first) return Number(first.extra?.parenStart ?? first.start);
-  if (key === "params") return text.indexOf("(", (id ?? name)?.end ?? start) + 1;
-  if (key === "arguments") return text[end - 1] === ")" ? end - 1 : undefined;
-  if (key === "attributes") return tag?.end;
-  if (parent.type === "Program") return directives.at(-1)?.end ?? 0;
-  return /^[[{]/.test(text[start] ?? "") && !parent.type.startsWith("JSX")
-    ? (directives?.at(-1)?.end ?? start + 1)
-    : undefined;
-}
-
-/** What a declaration or a property is of. */
-function subjectOf(node: Node): string | undefined {
-  const { declaration, declarations } = Object(node);
-  return declaration ? subjectOf(declaration) : (declarations?.[0].id.name ?? keyNameOf(node));
-}
-
-function hoistedNameOf(node: Node): string | undefined {
-  if (node.type === "ExportNamedDeclaration" && node.declaration) return hoistedNameOf(node.declaration);
-  if (node.type === "FunctionDeclaration") return node.id?.name;
-  if (node.type === "ImportDeclaration") return node.specifiers.length > 0 ? `import ${node.source.value}` : undefined;
-  const isMethod = node.type === "ClassMethod" || node.type === "ClassPrivateMethod";
-  return isMethod && keyNameOf(node) !== undefined ? `${node.static} ${node.kind} ${keyNameOf(node)}` : undefined;
 }
