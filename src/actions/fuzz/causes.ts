@@ -78,7 +78,8 @@ export async function explain(
       const isGravest =
         step === all.at(-1) &&
         shown.every(({ gravity }) => GRAVITIES.indexOf(gravity) > GRAVITIES.indexOf(finding.gravity));
-      if (shown.length === 0 || isGravest) shown.push({ ...finding, old: step.old, new: step.new });
+      if (shown.length === 0) shown.push({ ...finding, old: step.old, new: step.new });
+      else if (isGravest) shown.push(finding);
     }
   return [...causes.values()];
 }

@@ -10,6 +10,8 @@ export interface Expectation {
 }
 
 const MOST = 3;
+/** What vise has masked or pinned, and so is another in an ordinary run: a path, a time, or a UUID. */
+const PASSING = /<(top|home|vise|address|port)>|\d{4}-\d\d-\d\d[T ]\d\d:|[\da-f]{8}-[\da-f]{4}-4/;
 
 /**
  * Only the plain values in which the sides differ, since the rest may hold a time or an id. `writable` matches the
@@ -33,7 +35,7 @@ export function expectationsOf(parts: readonly ChangedPart[], writable: RegExp, 
   return parts
     .flatMap(({ path, old, new: now }) => {
       const others = new Map(leavesOf(now, path).map((leaf) => [leaf.path, leaf.value]));
-      return leavesOf(old, path).filter((leaf) => others.get(leaf.path) !== leaf.value);
+      return leavesOf(old, path).filter((leaf) => others.get(leaf.path) !== leaf.value && !PASSING.test(leaf.value));
     })
     .slice(0, MOST);
 }
