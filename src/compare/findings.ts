@@ -84,8 +84,15 @@ function typeOf(value: Value | undefined): string {
   return value === undefined ? "none" : value === null ? "null" : typeof value;
 }
 
+/** An argument is observed only where the call has changed it. */
+function withUnchanged(part: ChangedPart): ChangedPart {
+  const unchanged = { literal: "(as it was given)" };
+  return part.path === "" ? { path: "", old: part.old ?? unchanged, new: part.new ?? unchanged } : part;
+}
+
 function findingOf(difference: Difference, others: number): TestFinding {
-  const { scenario, boundary, name, step, parts, variation } = difference;
+  const { scenario, boundary, name, step, variation } = difference;
+  const parts = boundary === "argument" ? difference.parts.map(withUnchanged) : difference.parts;
   const changes = changesOf(difference);
   // The rows of a list often all change alike.
   const shown = parts

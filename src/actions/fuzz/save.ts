@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { idOf } from "../../compare/causes/cause.js";
+import { causeOf, idOf } from "../../compare/causes/cause.js";
 import { DEFAULT_CALLS_ID } from "../../languages/javascript/calls/calls-file.js";
 import type { Manifest } from "../../manifest/manifest.js";
 import type { ProbeSpec } from "../../manifest/schema.js";
@@ -16,6 +16,7 @@ import { countOf, listOf } from "../../text/phrases.js";
 import { ifPresent, writeWithFolders } from "../../util/files.js";
 import { append } from "../../util/lists.js";
 import { appendTable, callsTable, entryText, setupTable, tomlString } from "../add/draft.js";
+import { addIgnoreLines } from "../init/ignore-lines.js";
 import type { Setting } from "./compare-once.js";
 import type { Rounds } from "./rounds.js";
 import { withoutValues } from "./secrets.js";
@@ -44,19 +45,19 @@ export async function saveFindings(setting: Setting, { causes, comparisons }: Ro
       [...earlier, ...findings.filter(({ isInContract }) => isInContract || setting.options.strict)],
     ]);
   }
+  const [first] = causeOf(causes[0]?.edits ?? []).at;
   const details = [
-    ...(written.length > 0 ? [`saved a failing test in ${listOf(written)}; undo the change that it shows`] : []),
+    ...(written.length > 0 ? [`saved a failing test in ${listOf(written)}`] : []),
     ...(await addToProbes(setting, new Map(byName.values()))),
     ...(unsaved.length > 0
-      ? [
-          `no ordinary test could be written for ${listOf(unsaved.map(({ edits }) => idOf(edits)))}, so undo that change or write one by hand`,
-        ]
+      ? [`no ordinary test could be written for ${listOf(unsaved.map(({ edits }) => idOf(edits)))}`]
       : []),
   ];
-  return {
-    action: "revert",
-    detail: details.join("; ") || "nothing was saved, so undo the change or write a test for it",
-  };
+  const undoing =
+    first && causes.length === 1
+      ? `undo the edit at ${first.file}:${first.line}`
+      : "undo each edit that is not intended";
+  return { action: "revert", detail: `${details.join("; ") || "nothing was saved"}; ${undoing}` };
 }
 
 /** False where the user has edited the file since the run began. */
@@ -71,9 +72,10 @@ function writeTests(path: string, tests: readonly SavedTest[]): boolean {
 
 /** It declares a probe for the findings that none can take. */
 async function addToProbes(
-  { project: { root }, manifest, commit, sides }: Setting,
+  { project, manifest, commit, sides }: Setting,
   found: ReadonlyMap<Target, readonly Finding[]>,
 ): Promise<string[]> {
+  const { root } = project;
   const setup = sides.setups.new;
   const files: string[] = [];
   let leftOut = 0;
@@ -89,7 +91,12 @@ async function addToProbes(
     files.push(...target.save(inputs, root));
     if (command) appendTable(root, MANIFEST, commandTable(command));
     if (!isUndeclared) continue;
-    if (!existsSync(join(root, MANIFEST))) writeWithFolders(join(root, MANIFEST), BARE_MANIFEST);
+    if (!existsSync(join(root, MANIFEST))) {
+      writeWithFolders(join(root, MANIFEST), BARE_MANIFEST);
+      // The recording that comes next leaves files that must not be committed.
+      await addIgnoreLines(project);
+    }
+    files.push(MANIFEST);
     if (setup && !manifest.setup) appendTable(root, MANIFEST, setupTable(setup));
     appendTable(root, MANIFEST, callsTable(DEFAULT_CALLS_ID, target.name));
   }

@@ -131,7 +131,9 @@ function testText({ scenario, varied }: Shown, file: TestFile, body: TestBody, e
         PLANS.test(texts[at] ?? "") || ENDS_TEST.test(texts[at] ?? "") ? [] : withoutAssertion(file, each),
       ),
     ...ending.lines.map((line) => line.replace(/^\t/, unit)),
-    ...ending.expectations.map(({ path, value }) => assertionIn(file, body, ending.subject + path, value)),
+    ...ending.expectations.map(({ path, value }) =>
+      assertionIn(file, body, ending.subject + path, quoted(file, value)),
+    ),
     ...texts
       .flatMap((text) => (PLANS.test(text) ? text.replace(/\.plan\(.*/s, ".end();") : ENDS_TEST.test(text) ? text : []))
       .slice(0, 1),
@@ -143,11 +145,17 @@ function testText({ scenario, varied }: Shown, file: TestFile, body: TestBody, e
     `${ownTitleOf(scenario)}${clip(told, 80)}: ${clip(claim.replaceAll('"', "'"), 80)}`.replaceAll('\\"', "'"),
   );
   const [name] = call.arguments;
-  const block = `{\n${lines.map((line) => `${indent}${unit}${line.replace(/;;$/, ";")}\n`).join("")}${indent}}`;
+  const block = `{\n${lines.map((line) => `${indent}${unit}${line.replace(/;+$/, /;\s*$/m.test(file.textOf(statement.node)) ? ";" : "")}\n`).join("")}${indent}}`;
   return edited(file.text, statement.node.start ?? 0, statement.node.end ?? 0, [
-    { start: name?.start ?? 0, end: name?.end ?? 0, text: title, told: "" },
+    { start: name?.start ?? 0, end: name?.end ?? 0, text: quoted(file, title), told: "" },
     { start: code.body.start ?? 0, end: code.body.end ?? 0, text: block, told: "" },
   ]);
+}
+
+/** A string in the quotes that the file prefers, unless it would need an escape for that. Other code stays as it is. */
+function quoted({ text }: TestFile, code: string): string {
+  const prefersSingle = text.split("'").length > text.split('"').length;
+  return prefersSingle ? code.replace(/^"([^'"\\]*)"$/, "'$1'") : code;
 }
 
 /** What an assertion is about may be a step that the later ones need. One that waits for something stays. */
