@@ -70,6 +70,7 @@ test.for([
     "if (a) f(); else if (c) i(); else if (b) g(2); else h();",
     ["if (a) f(); else if (c) i(); else if (b) g(1); else h();", "if (a) f(); else if (b) g(2); else h();"],
   ],
+  ["a condition around a value", "f(a);", "f(a.length ? a : undefined);", ["f(a.length ? a : undefined);"]],
   ["a call around a call", "x = f(a);", "x = g(f(a));", ["x = g(f(a));"]],
   ["one more condition", "x = a && b;", "x = a && b && c;", ["x = a && b && c;"]],
   ["parentheses that matter", "x = a * b;", "x = a * (b + 1);", ["x = a * (b + 1);"]],

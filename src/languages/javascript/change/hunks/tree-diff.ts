@@ -74,7 +74,7 @@ export class TreeDiff {
         String(this.trees[side].childrenAt(node, "test").map((test) => this.trees[side].digestOf(test)));
       if (
         shorter &&
-        rest.type === pair[inner].type &&
+        pair.old.type === pair.new.type &&
         testOf(outer, rest) === testOf(inner, pair[inner]) &&
         !rest.extra?.parenthesized
       ) {
