@@ -167,6 +167,17 @@ test.for(Object.entries(FRAMEWORKS))("%s", async ([name, [source, tests, [from, 
   expect((await after([["app.py", from, to]])).shown).toContain(told);
 });
 
+test("a variation that never ends does not take the others with it", async () => {
+  const { after } = pythonProject({
+    "down.py": "def down(n):\n    while n != 0:\n        n -= 1\n    return n + 0\n",
+    "test_down.py": "from down import down\ndef test_down():\n    down(2)\n    down(1)\n",
+  });
+  expect(await after([["down.py", "n + 0", "0 + n"]], ["--runs", "600", "--seed", "1"])).toMatchObject({
+    ...CLEAR,
+    variations: expect.toSatisfy((count) => count > 10 && count < 30),
+  });
+});
+
 test("a test that a class inherits from another file is varied too", async () => {
   const { after } = pythonProject({
     "box.py": "class Box(dict):\n    def fill(self, key):\n        return self[key] if key in self else 0\n",

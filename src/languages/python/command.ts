@@ -54,7 +54,9 @@ export function pytestCommand(side: Side, python: PythonProject, given: PythonPl
   const userPackages = interpreter.userPackages ? [interpreter.userPackages] : [];
   const paths = [runtimeFolder(), ...roots.map((root) => join(top, root)), ...userPackages];
   const own = [
-    "-p vise_python.plugin --assert=plain --maxfail=0 --continue-on-collection-errors --capture=fd --tb=short --color=no",
+    "-p vise_python.plugin --assert=plain --maxfail=0 --continue-on-collection-errors --capture=fd --color=no",
+    // A traceback parses its file again, and one with hundreds of variations is long.
+    `--tb=${given.variations ? "no" : "short"}`,
     `--basetemp=${shellWord(join(tmp, "pytest"))} -o cache_dir=${shellWord(join(tmp, "pytest-cache"))}`,
     ...Object.entries(SWITCHED_OFF).flatMap(([name, option]) =>
       versionOf(interpreter, name) === undefined ? [] : option,

@@ -92,9 +92,7 @@ def pytest_runtest_protocol(item: pytest.Item) -> Iterator[None]:
     began, threads = _clock(), threading.active_count()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(TEST_VARIABLE, identity)
-        _limit_time((plan["variations"] or {}).get(title, 0) / 1000)
         yield
-        _limit_time(0)
     seconds = _clock() - began
     if "skipped" in _endings:
         recorder.ran.clear()
@@ -117,6 +115,21 @@ def pytest_runtest_protocol(item: pytest.Item) -> Iterator[None]:
             "draws": pins.draws(),
         }
     )
+
+
+@pytest.hookimpl(hookwrapper=True, trylast=True)
+def pytest_runtest_setup(item: pytest.Item) -> Iterator[None]:
+    yield from _limit_time(item)
+
+
+@pytest.hookimpl(hookwrapper=True, trylast=True)
+def pytest_runtest_call(item: pytest.Item) -> Iterator[None]:
+    yield from _limit_time(item)
+
+
+@pytest.hookimpl(hookwrapper=True, trylast=True)
+def pytest_runtest_teardown(item: pytest.Item) -> Iterator[None]:
+    yield from _limit_time(item)
 
 
 @pytest.hookimpl(hookwrapper=True)
@@ -170,12 +183,19 @@ def _names_used_by(item: pytest.Item) -> set[str]:
     return set(getattr(code, "co_names", ())) & set(plan["names"])
 
 
-def _limit_time(seconds: float) -> None:
-    def interrupt(*_: object) -> None:
-        if recorder.is_on:
-            raise api.OutOfTime
+def _limit_time(item: pytest.Item) -> Iterator[None]:
+    """Only a test's own phases are limited. An interrupt anywhere else would end all of pytest."""
 
-    if plan["variations"] is not None:
+    def interrupt(*_: object) -> None:
+        raise api.OutOfTime
+
+    seconds = (plan["variations"] or {}).get(_title_of(item), 0) / 1000
+    if seconds:
         signal.signal(signal.SIGALRM, interrupt)
         # It comes again, for code that catches everything.
         signal.setitimer(signal.ITIMER_REAL, seconds, seconds)
+    try:
+        yield
+    finally:
+        if seconds:
+            signal.setitimer(signal.ITIMER_REAL, 0)
