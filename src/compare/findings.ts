@@ -1,6 +1,7 @@
 // From differences to what a person reads. One mistake shows in many tests, and is told once.
 
 import { A_SCREENFUL, textDiff } from "../diff/contents.js";
+import { firstDifference } from "../diff/pieces.js";
 import { clip, countOf } from "../text/phrases.js";
 import type { Gravity } from "./causes/cause.js";
 import { type ChangedPart, KEY_ORDER } from "./changed-parts.js";
@@ -136,8 +137,7 @@ function changedRows(before: string, after: string): string[] {
 }
 
 function aroundFirstChange(old: string, now: string): string[] {
-  let same = 0;
-  while (same < old.length && old[same] === now[same]) same++;
+  const same = firstDifference(old, now);
   const start = Math.max(old.length, now.length) > WIDTH ? Math.max(0, same - WIDTH / 4) : 0;
   return [old, now].map((text) => (start > 0 ? "…" : "") + clip(text.slice(start), WIDTH).replace(/\n\s*/g, " "));
 }

@@ -2,6 +2,7 @@ import { type Cause, GRAVITIES } from "../compare/causes/cause.js";
 import type { TestFinding } from "../compare/findings.js";
 import { type Evidence, type Uncompared, verdictOf } from "../compare/verdict.js";
 import { A_SCREENFUL, textDiff } from "../diff/contents.js";
+import { firstDifference } from "../diff/pieces.js";
 import type { Refusal } from "../model/failure.js";
 import type { Finding } from "../scenarios/target.js";
 import { byTurns } from "../search/by-turns.js";
@@ -242,8 +243,7 @@ function differenceOfTest({ others, ...rest }: Omit<TestFinding, "gravity">): Fu
 
 /** Long results are cut around the first place in which they differ. */
 function excerptsOf(old: string, now: string): { old: string; new: string } {
-  let same = 0;
-  while (same < old.length && old[same] === now[same]) same++;
+  const same = firstDifference(old, now);
   const start = Math.max(old.length, now.length) > LONGEST_TEXT && same > LONGEST_TEXT / 2 ? same - LEAD : 0;
   const cut = (text: string): string => clip((start > 0 ? "…" : "") + text.slice(start), LONGEST_TEXT);
   return { old: cut(old), new: cut(now) };
