@@ -39,10 +39,10 @@ export class Budget {
     return runs === undefined ? 1000 * time * (1 - this.share) : Infinity;
   }
 
-  /** Aborts once the time, and a moment more, has gone. */
-  signal(): AbortSignal | undefined {
+  /** Aborts once the time, and a moment more, has gone, but not before `leastMilliseconds`. */
+  signal(leastMilliseconds = 0): AbortSignal | undefined {
     return this.options.runs === undefined
-      ? AbortSignal.timeout(Math.ceil(this.millisecondsLeft + GRACE_MS))
+      ? AbortSignal.timeout(Math.ceil(Math.max(this.millisecondsLeft + GRACE_MS, leastMilliseconds)))
       : undefined;
   }
 

@@ -29,6 +29,8 @@ export const EDIT_COUNTS = {
 export const SHARES = {
   // Of calls. The empty values that people forget most are tried in every place, and not left to chance.
   emptied: 0.15,
+  // Of a call's texts. What the changed code treats apart is soon tried, and the rest of the program needs the others.
+  hintedText: 0.12,
   // An object's faults lie as much in its methods as in making it.
   sequence: 0.5,
   // Capture waits with values of other types, since a branch is better shown by an input that the examples allow.
@@ -38,6 +40,9 @@ export const SHARES = {
   // A command reports no comparisons, so the numbers in its source stand in for them.
   towardNumber: 0.4,
 };
+
+/** A value is far likelier to reach the mistake if the changed lines name it, or at least their functions do. */
+export const NAMED_BY_CHANGE = { line: 10, function: 3, none: 1 };
 
 /** Calls on objects cost several plain ones each. They get their full turns once this share of the examples are such calls. */
 export const ON_OBJECTS = { ofExamples: 0.2, leastShare: 0.1 };

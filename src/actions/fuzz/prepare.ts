@@ -6,6 +6,7 @@ import { join, relative } from "node:path";
 import { ownFilesOf } from "../../languages/javascript/calls/entry-points.js";
 import type { CallScope } from "../../languages/javascript/calls/protocol.js";
 import { hasOnlyChangedCallers } from "../../languages/javascript/change/changed-callers.js";
+import { ChangeHints } from "../../languages/javascript/change/hints.js";
 import type { JavaScriptChange } from "../../languages/javascript/change/index.js";
 import type { TestExamples } from "../../languages/javascript/inputs/examples/example-source.js";
 import { upgradedPackages } from "../../languages/javascript/packages/installed-versions.js";
@@ -56,6 +57,7 @@ export async function prepareTargets(
   const notes = [...learnt.notes];
 
   const packages = upgradedPackages(sides.old.root, sides.now.root);
+  const hints = new ChangeHints(comparison.change);
   const targets: Target[] = [];
   for (const [at, plan] of plans.entries()) {
     const kept = learnt.found[at] as Found;
@@ -65,7 +67,7 @@ export async function prepareTargets(
     notes.push(...found.notes);
     const withCallers = plan.isInternal ? changedWithCallers(sides.now, found.scope, comparison.change) : [];
     if (found.examples.length + found.guesses.length + found.alone.length > 0)
-      targets.push(new CallsTarget(sides, { ...found, spec: plan.spec, packages, withCallers }, seed));
+      targets.push(new CallsTarget(sides, { ...found, spec: plan.spec, packages, withCallers, hints }, seed));
   }
   const { probes = [], modules = [], sandbox = true } = comparison;
   // Inside the sandbox, commands cannot get in each other's way.

@@ -59,7 +59,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     readonly subject: CallsSubject,
     seed: number,
   ) {
-    super(contractOf(subject), new Random(seed));
+    super(contractOf(subject), new Random(seed), subject.hints);
     const { scope, spec, packages, examples } = subject;
     this.workers = new Workers([
       sides.old.host(scope, spec, { trace: { packages: packages.old } }),

@@ -2,9 +2,11 @@ import type { Expression } from "../../languages/javascript/calls/expression.js"
 import type { CallScope } from "../../languages/javascript/calls/protocol.js";
 import type { Signatures } from "../../languages/javascript/inputs/examples/types/inner-signatures.js";
 import type { CallsSpec } from "../../manifest/schema.js";
+import type { ValueHints } from "../../search/value-hints.js";
 
 /** The functions of one scope, and the calls from which their search starts. */
 export interface CallsSubject {
+  hints: ValueHints;
   scope: CallScope;
   spec: CallsSpec | undefined;
   /** Calls that people wrote or that were captured, and calls that were made up from declarations. */

@@ -66,8 +66,12 @@ interface Ran {
 }
 
 const [FEWEST_AT_ONCE, MOST_AT_ONCE] = [12, 400];
-/** Of the time, for the first run. A runner may take far longer than was estimated, and a run that is cut off as it compiles gives nothing. */
-const FIRST_SHARE = 0.2;
+/** A runner compiles and sets up each file on its own, which takes as long as dozens of variations do. */
+const MOST_FILES_AT_ONCE = 4;
+/** Of the time, for the first run. It shows what a variation costs, and what is worth varying further. */
+const FIRST_SHARE = 0.25;
+/** A runner that is slow to start leaves time for only one run, which then gets this share of what its start takes. */
+const LEAST_SHARE_OF_START = 0.5;
 /** What a runner takes to compile and report one more test, until a run has shown it. */
 const OVERHEAD_MILLISECONDS = 25;
 /** A variation may take this many times what its test did, and this much more. A hang is confirmed with more patience. */
@@ -108,6 +112,10 @@ class VariedTests implements Searchable<TestTrial> {
   readonly #originals: Map<Scenario, Original>;
   /** How much longer than estimated a variation has taken so far. */
   #slowness = 1;
+  /** What a run takes besides its variations, in milliseconds. */
+  #start: number;
+  /** Those of the variations that are gathered for the next run. */
+  readonly #files = new Set<string>();
 
   constructor(
     readonly runs: PairedRuns,
@@ -117,29 +125,40 @@ class VariedTests implements Searchable<TestTrial> {
     readonly random: Random,
   ) {
     this.#originals = new Map(originals.map((original) => [original.test, original]));
+    this.#start = varying.startMilliseconds;
   }
 
-  edit({ input }: TestTrial): Variation {
+  edit({ input }: TestTrial): Variation | undefined {
+    if (this.#files.size < MOST_FILES_AT_ONCE) this.#files.add(input.test.file);
+    if (!this.#files.has(input.test.file)) return undefined;
     return withMoreEdits(input, this.#originalOf(input).edits, this.random);
   }
 
   /** As many as fit into the time that is left, since each run costs a start of the runner. */
   hasRoom(some: readonly Variation[]): boolean {
-    const { budget, startMilliseconds } = this.varying;
-    if (this.tally.compared === 0 && some.length < FEWEST_AT_ONCE) return true;
-    const share = this.tally.compared === 0 ? FIRST_SHARE : 1;
-    const room = (share * (budget.millisecondsLeft - startMilliseconds)) / this.#slowness;
+    const isFirst = this.tally.compared === 0;
+    if (isFirst && some.length < FEWEST_AT_ONCE) return true;
+    const [start, left] = [this.#start, this.varying.budget.millisecondsLeft];
+    const room = isFirst
+      ? Math.max(FIRST_SHARE * (left - start), LEAST_SHARE_OF_START * Math.min(start, left))
+      : (left - start) / this.#slowness;
     return some.length < MOST_AT_ONCE && this.#estimateOf(some) < room;
   }
 
   async run(some: readonly Variation[]): Promise<TestTrial[]> {
+    this.#files.clear();
     if (some.length === 0) return [];
-    const { budget, startMilliseconds, onProgress } = this.varying;
+    const { budget, onProgress } = this.varying;
     onProgress("varying the tests", this.tally.compared);
     const began = performance.now();
-    const all = await this.#try(some, budget.signal());
-    const spent = performance.now() - began - startMilliseconds;
-    if (all.some(Boolean)) this.#slowness = Math.max(0.2, spent / this.#estimateOf(some));
+    // A run that is cut off as it compiles gives nothing.
+    const all = await this.#try(some, budget.signal(this.tally.compared === 0 ? 2 * this.#start : 0));
+    const [took, estimate] = [performance.now() - began, this.#estimateOf(some)];
+    if (all.some(Boolean)) {
+      // The tests as written ran with cold caches, and in more files.
+      this.#start = Math.min(this.#start, Math.max(took - estimate, took / 2));
+      this.#slowness = Math.max(0.2, (took - this.#start) / estimate);
+    }
     return all.flatMap((ran, at) => (ran ? this.#trialOf(some[at] as Variation, ran) : []));
   }
 

@@ -1,4 +1,5 @@
 import type { Random } from "../../search/random.js";
+import { NAMED_BY_CHANGE } from "../../search/weights.js";
 import type { Edit, EditSource } from "./variation.js";
 
 /** The edits of one kind in one place. */
@@ -26,13 +27,12 @@ export const WEIGHTS = {
   collection: 1.5,
   /** Tests share their fixtures, so each gets its turns through the others too. */
   inFixture: 0.4,
-  /** A value is far likelier to reach the mistake if the changed lines name it, or at least their functions do. */
-  relevance: { line: 10, function: 3, none: 1 },
+  relevance: NAMED_BY_CHANGE,
   /** Added for a value that the changed lines were seen to work on, which is the best sign of all. */
   arrivesAtChange: 30,
   /** A named value may have hundreds of parts that the changed code never names. */
   unreadPart: 0.05,
-  /** So is a step that calls a changed function. */
+  /** A step that calls a changed function is likelier to reach the mistake. */
   callOfChanged: 5,
   /** Another delay mostly makes a test slow. */
   delay: 0.2,

@@ -2,6 +2,7 @@
 
 import type { Random } from "../../../search/random.js";
 import type { Reach, Trial } from "../../../search/trial.js";
+import type { ValueHints } from "../../../search/value-hints.js";
 import { Vocabulary } from "../../../search/vocabulary.js";
 import { EDIT_COUNTS, SHARES } from "../../../search/weights.js";
 import { type Expression, isSteps } from "../calls/expression.js";
@@ -32,9 +33,10 @@ export class CallEditor {
   constructor(
     readonly contract: Contract,
     readonly random: Random,
+    hints?: ValueHints,
   ) {
     this.vocabulary = new Vocabulary(random);
-    this.variator = new Variator(contract, this.vocabulary);
+    this.variator = new Variator(contract, this.vocabulary, hints);
     this.#sequences = new Sequences(this.variator);
   }
 

@@ -1,8 +1,10 @@
 // Makes a new call from an old one, by one small change.
 
 import type { Random } from "../../../search/random.js";
+import type { ValueHints } from "../../../search/value-hints.js";
 import { type Operands, varyText, wordIn } from "../../../search/vary-text.js";
 import type { Vocabulary } from "../../../search/vocabulary.js";
+import { NAMED_BY_CHANGE, SHARES } from "../../../search/weights.js";
 import {
   type Call,
   type Entries,
@@ -58,6 +60,8 @@ export class Variator {
   constructor(
     readonly contract: Contract,
     readonly vocabulary: Vocabulary,
+    /** Capture has no change to take them from. */
+    readonly hints?: ValueHints,
   ) {
     this.#random = vocabulary.random;
     this.#hasEscapes = contract.texts.some((text) => /%[\dA-F]{2}/.test(text));
@@ -139,6 +143,7 @@ export class Variator {
 
   #text(text: string, place: Place): string {
     const { texts } = this.contract;
+    if (this.hints && this.#random.chance(SHARES.hintedText)) return this.hints.textFor(text, this.#random);
     if (texts.length > 0 && this.#random.chance(0.04)) return this.#random.pick(texts);
     if (this.#hasEscapes && this.#random.chance(ESCAPED_SHARE)) return this.#withEscape(text);
     const otherText = (): string => {
@@ -208,7 +213,7 @@ export class Variator {
   #entries(object: Entries, place: Place): Entries {
     const random = this.#random;
     const { entries } = object;
-    const at = random.below(entries.length);
+    const at = entries.length === 0 ? 0 : this.#indexAmong(entries.map(([key]) => key));
     const [key, value] = entries[at] ?? ["", null];
     const choice = entries.length === 0 ? 0 : random.below(10);
     if (choice < 3 && entries.length < MOST_ITEMS) return this.#withNewKey(object, place);
@@ -222,12 +227,21 @@ export class Variator {
     return entries.some(([other]) => other === renamed) ? object : { entries: entries.with(at, [renamed, value]) };
   }
 
+  #indexAmong(keys: readonly string[]): number {
+    const weightOf = (key: string): number => NAMED_BY_CHANGE[this.hints?.relevanceOf([key]) ?? "none"];
+    return this.#random.weighted(keys.map((key, index) => ({ index, weight: weightOf(key) }))).index;
+  }
+
   #withNewKey({ entries }: Entries, place: Place): Entries {
     const random = this.#random;
     const keys = this.contract.keysAt(place);
     const word = wordIn(this.#textBeside(), this.vocabulary);
     const key =
-      keys.length > 0 && random.chance(0.5) ? random.pick(keys) : random.chance(0.8) ? this.vocabulary.option() : word;
+      keys.length > 0 && random.chance(0.5)
+        ? (keys[this.#indexAmong(keys)] as string)
+        : random.chance(0.8)
+          ? this.vocabulary.option()
+          : word;
     const known = this.contract.valuesAt(keyPlace(place, key));
     const isKnown = known.length > 0 && random.chance(keys.includes(key) ? 0.85 : 0.4);
     const guesses: Expression[] = [
