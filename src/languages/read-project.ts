@@ -51,9 +51,7 @@ export async function readLanguages(sides: Both<Side>, options: LanguagesOptions
     suites: async (wanted) => {
       const suites = [
         javascript.change.files.length > 0 && (await javascriptSuite(sides, javascript, wanted)),
-        python &&
-          python.program.length + python.others.length > 0 &&
-          new PythonSuite(sides, python, places, wanted.surroundings),
+        python && python.program.length + python.others.length > 0 && new PythonSuite(sides, python, places, wanted),
       ];
       return suites.flatMap((suite) => suite || []);
     },

@@ -15,7 +15,13 @@ const EDGES: readonly [names: RegExp, edges: Edge[]][] = [
   ],
   [
     /^(split|replace(All)?|(last)?[iI]ndexOf|match(All)?|join)$/,
-    [(text) => text + text, (text) => text.replace(/[^\w]/, "$&$&"), (text) => `${text} a b`, (text) => `$&${text}`],
+    [
+      (text) => text + text,
+      (text) => text.replace(/\W\w*$/, "$&$&"),
+      (text) => text.replace(/[^\w]/, "$&$&"),
+      (text) => `${text} a b`,
+      (text) => `$&${text}`,
+    ],
   ],
   [
     /^(startsWith|endsWith|includes|slice|substr(ing)?)$/,

@@ -211,6 +211,20 @@ test.for([
     /unit=(""|0|False) added/,
   ],
   [
+    "options in another order",
+    "sorted(parts)",
+    "parts",
+    "def test_it():\n    assert Till().key(a=1, b=2) == 'ab'\n",
+    /the options of key reversed/,
+  ],
+  [
+    "an item of another test's list",
+    "'-q' in flags and '-v' not in flags",
+    "'-q' in flags",
+    "def test_q():\n    Till().is_quiet(['-q'])\ndef test_v():\n    Till().is_quiet(['-v'])\n",
+    /'-[qv]' as well/,
+  ],
+  [
     "a direct call",
     "text.strip()",
     "text",
@@ -231,6 +245,10 @@ class Till:
         return self._sum
     def label(self, unit=None):
         return "usd" if unit is None else unit
+    def key(self, **parts):
+        return "".join(sorted(parts))
+    def is_quiet(self, flags):
+        return '-q' in flags and '-v' not in flags
     def greet(self):
         return clean("ada")\n`;
   const { after } = pythonProject({

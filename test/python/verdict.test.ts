@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "../support/index.js";
@@ -76,6 +77,7 @@ test("a template that the program reads is no mere doc, and a secret is never sa
   });
   expect(reply.shown).toContain("Token <API_KEY>");
   expect(JSON.stringify(reply) + repo.read("test_mail.py")).not.toContain("3141592653589");
+  expect(spawnSync("grep", ["-rl", "3141592653589", repo.env.TMPDIR], { encoding: "utf8" }).stdout).toBe("");
 });
 
 test("a module under `tests` that the program imports has to be compared", async () => {

@@ -7,6 +7,7 @@ import type { Side, SideCommand } from "../../compare/side.js";
 import { SYSTEM_FOLDERS } from "../../compare/sides/toolchains.js";
 import { isAmong } from "../../model/paths.js";
 import type { RunPlan } from "../../scenarios/tests/log.js";
+import { masksOf } from "../../text/masks.js";
 import { shellWord } from "../../text/shell-words.js";
 import { realPathOf } from "../../util/files.js";
 import { runtimeFolder } from "./helper.js";
@@ -30,7 +31,12 @@ const SWITCHED_OFF = {
 };
 
 /** Writes what the run needs beside its logs. */
-export function pytestCommand(side: Side, python: PythonProject, given: PythonPlan): Omit<SideCommand, "seconds"> {
+export function pytestCommand(
+  side: Side,
+  python: PythonProject,
+  given: PythonPlan,
+  secrets: readonly string[],
+): Omit<SideCommand, "seconds"> {
   const { interpreter, project, options, others } = python;
   const { top, tmp } = side.seen;
   const modules = python.modules[side.name];
@@ -68,6 +74,7 @@ export function pytestCommand(side: Side, python: PythonProject, given: PythonPl
     env: {
       ...{ PYTHONPATH: paths.join(delimiter), PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", PYTHONUTF8: "1" },
       VISE_PYTHON_PLAN: join(folder, "plan.json"),
+      VISE_PYTHON_MASKS: JSON.stringify(masksOf(secrets, process.env)),
     },
     // A Python that is installed straight into the home folder must not show all that is there.
     readable: [folder, runtimeFolder(), ...prefixes, ...userPackages].filter(

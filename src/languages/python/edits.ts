@@ -35,6 +35,7 @@ export interface VariedTest {
 const SHOWN = 40;
 /** The share of values that become None, where the changed lines mention it. */
 const AS_NONE = 0.2;
+const LITERAL = /^(["'\d]|None|True|False)/;
 const OPTION_VALUES = ["None", "True", "False", "0", "1", '""'];
 
 export function editsOf(varied: VariedTest): EditSource | undefined {
@@ -82,12 +83,23 @@ function valueEdits({ text, test, seen, hints }: VariedTest): WeightedEdits[] {
   );
 }
 
-function collectionEdits({ text, test, hints }: VariedTest): WeightedEdits[] {
+function collectionEdits({ text, test, peers, hints }: VariedTest): WeightedEdits[] {
   const lists = test.lists.map(
     (list): WeightedEdits => ({
       weight: WEIGHTS.collection * weightOf(list.labels, hints),
       draw: (random) => {
         const { items } = list;
+        const ofPeers = peers
+          .flatMap(({ lists }) => lists)
+          .filter(({ labels }) => labels.join() === list.labels.join());
+        const runs = ofPeers.flatMap((peer) => borrowableRuns(peer.items)).filter(([first]) => !items.includes(first));
+        if (runs.length > 0 && random.chance(WEIGHTS.borrowedItems)) {
+          const more = random.pick(runs).join(", ");
+          return {
+            ...replaced(text, list, `[${[...items, more].join(", ")}]`),
+            told: `${clip(more, 2 * SHOWN)} as well`,
+          };
+        }
         const others = [
           items.slice(0, 1),
           [...items, items[0]],
@@ -117,7 +129,15 @@ function collectionEdits({ text, test, hints }: VariedTest): WeightedEdits[] {
   return [...lists, ...tables];
 }
 
-/** Drops an option, or adds one that the changed code reads. */
+/** Each literal alone and with the next, since a flag may need its value. */
+function borrowableRuns(items: readonly string[]): [string, ...string[]][] {
+  return items.flatMap((item, at): [string, ...string[]][] => {
+    const next = items[at + 1] ?? "";
+    return LITERAL.test(item) ? [[item], ...(LITERAL.test(next) ? [[item, next] as [string, string]] : [])] : [];
+  });
+}
+
+/** Drops an option, adds one that the changed code reads, or gives them in another order. */
 function callEdits({ test, peers, hints, optionsOf }: VariedTest): WeightedEdits[] {
   return test.calls.flatMap((call) => {
     const withOptions = (options: readonly string[], told: string): Edit => ({
@@ -132,7 +152,7 @@ function callEdits({ test, peers, hints, optionsOf }: VariedTest): WeightedEdits
     const borrowed = [
       ...new Set(
         ofPeers
-          .filter(([name, code]) => isUnused(name) && /^\w+=(["'\d]|None|True|False)/.test(code))
+          .filter(([name, code]) => isUnused(name) && LITERAL.test(code.slice(name.length + 1)))
           .map(([, code]) => code),
       ),
     ];
@@ -143,6 +163,14 @@ function callEdits({ test, peers, hints, optionsOf }: VariedTest): WeightedEdits
         weight: WEIGHTS.droppedStep * weightOf([name], hints),
         draw: () => withOptions(own.toSpliced(at, 1), `no ${clip(code, SHOWN)}`),
       })),
+      ...(own.length > 1
+        ? [
+            {
+              weight: WEIGHTS.swappedSteps,
+              draw: () => withOptions(own.toReversed(), `the options of ${call.name} reversed`),
+            },
+          ]
+        : []),
       ...borrowed.map((code) => ({
         weight: (WEIGHTS.addedOption * weightOf([code.replace(/=.*/s, "")], hints)) / Math.sqrt(borrowed.length),
         draw: () => added(code),

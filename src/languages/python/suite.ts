@@ -38,12 +38,13 @@ export class PythonSuite implements Suite {
   readonly #seen = new Map<string, Seen>();
   #hints: ValueHints | undefined;
 
-  /** `places` are those of the whole change. `surroundings` is whatever else a test can see. */
+  /** `places` are those of the whole change. */
   constructor(
     sides: Both<Side>,
     readonly python: PythonProject,
     readonly places: readonly Place[],
-    readonly surroundings: unknown,
+    /** The variables whose values are masked, and whatever else a test can see. */
+    readonly options: { secrets: readonly string[]; surroundings: unknown },
   ) {
     const { program, ofTests, others, units } = python;
     const files = onBoth((side) => python.modules[side].files);
@@ -108,7 +109,7 @@ export class PythonSuite implements Suite {
     const owners = Object.fromEntries(
       variations.map(({ title, test }) => [title, test.id.replace(/::[^:[]*(\[.*)?$/s, "")]),
     );
-    return pytestCommand(side, this.python, { ...plan, isObserved, skipped, ofTests, owners });
+    return pytestCommand(side, this.python, { ...plan, isObserved, skipped, ofTests, owners }, this.options.secrets);
   }
 
   editsIn(text: SideName, run: string): (test: Scenario) => EditSource | undefined {
@@ -179,7 +180,7 @@ export class PythonSuite implements Suite {
       [...modules.old.names],
       others,
       bytes,
-      this.surroundings,
+      this.options.surroundings,
     ];
   }
 

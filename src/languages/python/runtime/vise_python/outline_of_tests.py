@@ -8,6 +8,8 @@ from .source import Function, Source, expects_error, is_assertion, is_docstring,
 
 #: Their first argument finds something, and another would only find nothing.
 SELECTS = {"patch", "object", "setattr", "getattr", "setenv", "delenv", "reverse", "url_for", "open", "sleep", "skip"}
+#: The last argument of these is what the code will find.
+SETS = {"setattr", "setenv"}
 
 
 def tests_in(text: str) -> list[dict[str, object]]:
@@ -131,7 +133,7 @@ def _inputs_in(node: ast.AST, labels: list[str]) -> Iterator[tuple[ast.AST, list
     children: list[tuple[ast.AST, list[str]]]
     if isinstance(node, ast.Call):
         name = names_in(node)[-1]
-        arguments = [] if name in SELECTS else [(each, [name]) for each in node.args]
+        arguments = [(each, [name]) for each in _given_by(name, node.args)]
         children = [(node.func, []), *arguments, *((each.value, [name, each.arg or ""]) for each in node.keywords)]
     elif isinstance(node, ast.Dict):
         children = [(item, [str(getattr(key, "value", ""))]) for key, item in zip(node.keys, node.values, strict=True)]
@@ -148,6 +150,15 @@ def _inputs_in(node: ast.AST, labels: list[str]) -> Iterator[tuple[ast.AST, list
         children = [(each, labels) for each in ast.iter_child_nodes(node)]
     for child, own in children:
         yield from _inputs_in(child, own)
+
+
+def _given_by(name: str, arguments: list[ast.expr]) -> list[ast.expr]:
+    if name in SETS:
+        return arguments[-1:]
+    # The name of a file that the test makes is an input too.
+    if name == "open" and any("w" in str(getattr(each, "value", "")) for each in arguments[1:2]):
+        return arguments[:1]
+    return [] if name in SELECTS else arguments
 
 
 def _inputs_in_assertion(node: ast.AST) -> Iterator[tuple[ast.AST, list[str]]]:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import TypedDict
 
+from .plan import without_secrets
+
 MOST_PARTS = 60
 LONGEST = 2000
 
@@ -26,7 +28,7 @@ PlainData = Written | None
 
 
 def plain_data_of(value: object) -> PlainData:
-    """None for anything else, and for what is too large to read in a test."""
+    """None for anything else, for what is too large to read in a test, and for what holds a secret."""
     written = Written(code="", leaves=[])
     try:
         for count, (text, leaf, label) in enumerate(_pieces(value, "")):
@@ -39,7 +41,7 @@ def plain_data_of(value: object) -> PlainData:
             written["code"] += text
     except ValueError:
         return None
-    return written
+    return written if without_secrets(written["code"]) == written["code"] else None
 
 
 def _pieces(value: object, label: str) -> Iterator[tuple[str, object, str | None]]:

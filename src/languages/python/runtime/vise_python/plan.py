@@ -5,6 +5,8 @@ import os
 from typing import TypedDict
 
 VARIABLE = "VISE_PYTHON_PLAN"
+#: Each form of a secret, with what stands for it. The plan is a file that is kept, so these are not in it.
+_MASKS: list[list[str]] = json.loads(os.environ.get("VISE_PYTHON_MASKS", "[]"))
 
 
 class Plan(TypedDict):
@@ -33,6 +35,12 @@ class Plan(TypedDict):
 
 with open(os.environ[VARIABLE], encoding="utf-8") as _file:
     plan: Plan = json.load(_file)
+
+
+def without_secrets(text: str) -> str:
+    for secret, mask in _MASKS:
+        text = text.replace(secret, mask)
+    return text
 
 
 def in_project(path: str) -> str | None:

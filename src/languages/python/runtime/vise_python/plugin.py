@@ -14,7 +14,7 @@ import pytest
 
 from . import api, effects, pins
 from .instrument_test import VARIATION
-from .plan import in_project, plan
+from .plan import in_project, plan, without_secrets
 from .recording import TEST_VARIABLE, recorder
 from .values import read
 
@@ -144,7 +144,7 @@ def pytest_runtest_makereport(call: "pytest.CallInfo[None]") -> Generator[None, 
         _endings.add("skipped")
     elif report.failed:
         message = f"{type(error).__name__}: {error}".removesuffix(": ") if error else str(report.longrepr)
-        _failures.append({"message": message.split("\n")[0], "step": recorder.step})
+        _failures.append({"message": without_secrets(message).split("\n")[0], "step": recorder.step})
     if error and not _endings and not isinstance(error, AssertionError):
         api.observe_error("the error that ends the test", error)
     if call.when != "call":

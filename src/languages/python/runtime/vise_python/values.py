@@ -14,7 +14,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 
 from .library_values import fields_of
-from .plan import in_project, plan
+from .plan import in_project, plan, without_secrets
 
 Value = str | int | dict[str, object]
 
@@ -49,9 +49,9 @@ def is_opaque(value: object) -> bool:
 
 
 def without_circumstances(text: str) -> str:
-    """Addresses, the present time, and the folders that only tell the sides apart."""
+    """Secrets, addresses, the present time, and the folders that only tell the sides apart."""
     plain = (
-        _MOMENT.sub(_without_present, text)
+        _MOMENT.sub(_without_present, without_secrets(text))
         .replace(plan["top"], "<top>")
         .replace(os.path.dirname(plan["logs"]), "<vise>")
     )
