@@ -27,7 +27,7 @@ const NEED_TOOLS = [
   "test/examples/python-cli.test.ts",
   "test/fuzz/{commands,command-coverage}.test.ts",
   "test/faults/{full-disk,kills,search-kills}.test.ts",
-  "test/scenarios/{agent-sandbox,disks,isolate,unreadable}.test.ts",
+  "test/scenarios/{agent-sandbox,disks,isolate,other-node,unreadable}.test.ts",
 ];
 const LONG = [...SLOW, ...NEED_TOOLS];
 

@@ -1,4 +1,4 @@
-import type { CommandInfo, Option, Syntax } from "./command.js";
+import type { CommandInfo, Listed, Option } from "./command.js";
 import { LOOP_VERBS } from "./loop/syntax.js";
 
 export const GLOBAL_OPTIONS: Readonly<Record<string, Option>> = {
@@ -33,11 +33,13 @@ const search: Readonly<Record<string, Option>> = {
 export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
   Object.entries<CommandInfo>({
     init: {
+      group: "baseline",
       summary: "Write a starting vise.toml, the ignore lines and the agent's rules",
       options: { hooks: { value: "TOOL", help: "Also add vise's hooks to the settings of claude-code" } },
       load: () => import("./commands/init.js"),
     },
     add: {
+      group: "baseline",
       summary: "Try a command, and append it to vise.toml as a probe",
       operands: ["ID", "[COMMAND…]"],
       options: {
@@ -49,6 +51,7 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       load: () => import("./commands/add.js"),
     },
     capture: {
+      group: "baseline",
       summary: "Find calls of the project's functions, and write them as a calls file",
       operands: ["[ID]", "[-- TEST COMMAND…]"],
       options: {
@@ -59,6 +62,7 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       load: () => import("./commands/capture.js"),
     },
     record: {
+      group: "baseline",
       summary: "Freeze what the probes do now as the baseline",
       options: {
         preview: { help: "Show how the baseline would change, and write nothing" },
@@ -77,17 +81,20 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       load: () => import("./commands/record.js"),
     },
     gate: {
+      group: "baseline",
       summary: "Replay the probes, and give one verdict line and one exit code",
       options: { probe, quiet: { help: "Print the verdict line alone" }, against, bail, jobs, isolate },
       load: () => import("./commands/gate.js"),
     },
     verify: {
+      group: "baseline",
       summary: "Judge like gate, and show the diffs and metric deltas",
       options: { probe, all, full, report, against, bail, jobs, isolate },
       load: () => import("./commands/verify.js"),
     },
     fuzz: {
-      summary: "Run the old code and the new on the project's tests and on new inputs, and show where they differ",
+      group: "compare",
+      summary: "Run the old code and the new on your tests and on new inputs, and show where they differ",
       operands: ["[-- TEST COMMAND…]"],
       options: {
         since: { value: "REF", help: "The old code (default: the baseline's last change, or HEAD)" },
@@ -104,27 +111,32 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       load: () => import("./commands/fuzz.js"),
     },
     review: {
-      summary: "Walk through the changes on a terminal, and accept or reject each",
+      group: "compare",
+      summary: "Accept or reject each change that fuzz or the gate found, with one key",
       options: { jobs },
       load: () => import("./commands/review.js"),
     },
     diff: {
+      group: "inspect",
       summary: "Show how the baseline differs from the one at REF (default HEAD)",
       operands: ["[REF]"],
       options: { all, full, report },
       load: () => import("./commands/diff.js"),
     },
     show: {
+      group: "inspect",
       summary: "Print what the baseline froze for one probe, without running it",
       operands: ["ID"],
       options: { only: { value: "NAME", help: "Print only stdout, stderr, value or the file at this path" } },
       load: () => import("./commands/show.js"),
     },
     merge: {
+      group: "baseline",
       summary: "After a git merge or rebase, join both sides' baselines and bring back their blobs",
       load: () => import("./commands/merge.js"),
     },
     coverage: {
+      group: "inspect",
       summary: "Show which of the changed lines the probes execute",
       options: {
         since: { value: "REF", help: "Take the lines changed since REF (default: the last commit of vise.lock)" },
@@ -138,25 +150,30 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       load: () => import("./commands/coverage.js"),
     },
     run: {
+      group: "inspect",
       summary: "Run one probe as the gate would, and stream its output uncompared",
       operands: ["ID"],
       options: { isolate },
       load: () => import("./commands/run.js"),
     },
     status: {
+      group: "inspect",
       summary: "Show the whole situation, without running a probe",
       load: () => import("./commands/status.js"),
     },
     doctor: {
+      group: "inspect",
       summary: "Check that the project is ready for an agent and for another clone",
       load: () => import("./commands/doctor.js"),
     },
     loop: {
+      group: "agents",
       summary: "Run a coding agent in its own worktree until the checks and the gate accept its work",
       verbs: LOOP_VERBS,
       load: () => import("./commands/loop.js"),
     },
     skills: {
+      group: "agents",
       summary: "Print a guide for an agent",
       verbs: new Map([
         ["get", { summary: "Print the guide NAME; core covers the gate and the loop", operands: ["NAME"] }],
@@ -164,11 +181,13 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
       load: () => import("./commands/skills.js"),
     },
     hook: {
+      group: "agents",
       summary: "Answer a coding tool's hook; TOOL is claude-code",
       operands: ["TOOL"],
       load: () => import("./commands/hook.js"),
     },
     version: {
+      group: "other",
       summary: "Print vise's version",
       load: () => import("./commands/version.js"),
     },
@@ -176,7 +195,8 @@ export const COMMANDS: ReadonlyMap<string, CommandInfo> = new Map(
 );
 
 /** Help describes this catalog, so it is answered beside it and not from inside it. */
-export const HELP: Syntax = {
+export const HELP: Listed = {
+  group: "other",
   summary: "List the commands, or explain one",
   operands: ["[COMMAND]", "[SUBCOMMAND]"],
 };

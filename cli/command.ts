@@ -21,7 +21,20 @@ export interface Syntax {
   verbs?: ReadonlyMap<string, Syntax>;
 }
 
-export interface CommandInfo extends Syntax {
+/** The headings of `vise --help`, in the manual's order. */
+export const GROUPS = {
+  compare: "Compare a change",
+  baseline: "Keep a baseline",
+  inspect: "Look into a baseline",
+  agents: "Work with an agent",
+  other: "About vise",
+};
+
+export interface Listed extends Syntax {
+  group: keyof typeof GROUPS;
+}
+
+export interface CommandInfo extends Listed {
   load(): Promise<{ default: CommandHandler }>;
 }
 

@@ -1,13 +1,13 @@
 import { envelope } from "../src/reply/envelope.js";
 import { syntaxOfVerb, unknownCommand } from "./arguments.js";
 import { COMMANDS, GLOBAL_OPTIONS, HELP } from "./catalog.js";
-import type { Answer, Option, Syntax } from "./command.js";
+import { type Answer, GROUPS, type Listed, type Option, type Syntax } from "./command.js";
 
 const EXITS =
   "Exit: 0 green, 1 behavior changed, 2 cannot judge, 3 flaky, 4 no baseline, 5 a metric got worse, 6 a pin is unmet.";
 
 export function help(name: string | undefined, verb?: string): Answer {
-  const commands = new Map<string, Syntax>([...COMMANDS, ["help", HELP]]);
+  const commands = new Map<string, Listed>([...COMMANDS, ["help", HELP]]);
   if (name === undefined) return overview(commands);
   const command = commands.get(name);
   if (!command) throw unknownCommand(name);
@@ -23,7 +23,8 @@ export function help(name: string | undefined, verb?: string): Answer {
   return { reply, stdout: () => [`Usage: ${usage}`, "", `${info.summary}.`, "", ...verbs, ...columns(options)] };
 }
 
-function overview(commands: ReadonlyMap<string, Syntax>): Answer {
+function overview(commands: ReadonlyMap<string, Listed>): Answer {
+  const width = Math.max(...[...commands.keys()].map(({ length }) => length));
   const entries = [...commands].map(([name, info]) => [name, { summary: info.summary, usage: usageOf(name, info) }]);
   const reply = {
     ...envelope("help", "proceed", "run `vise help COMMAND` for a command's options"),
@@ -36,12 +37,19 @@ function overview(commands: ReadonlyMap<string, Syntax>): Answer {
     ),
   };
   const stdout = (): string[] => [
-    "vise freezes what a program does, then judges every change by replaying it.",
+    "vise shows what a change did that no test asserts. Start with `vise fuzz`, which needs no set-up.",
     "",
     "Usage: vise COMMAND [OPTIONS]",
     "",
-    ...columns([...commands].map(([name, { summary }]) => [name, summary])),
-    "",
+    ...Object.entries(GROUPS).flatMap(([group, heading]) => [
+      `${heading}:`,
+      ...columns(
+        [...commands].flatMap(([name, info]) => (info.group === group ? [[name, info.summary] as const] : [])),
+        width,
+      ),
+      "",
+    ]),
+    "Options:",
     ...columns(Object.entries(flagsOf(GLOBAL_OPTIONS))),
     "",
     EXITS,
@@ -75,7 +83,9 @@ function spell(flag: string, { value }: Option): string {
   return value ? `--${flag} ${value}` : `--${flag}`;
 }
 
-function columns(rows: readonly (readonly [string, string])[]): string[] {
-  const width = Math.max(...rows.map(([left]) => left.length));
+function columns(
+  rows: readonly (readonly [string, string])[],
+  width = Math.max(...rows.map(([left]) => left.length)),
+): string[] {
   return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`);
 }

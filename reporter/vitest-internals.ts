@@ -61,6 +61,8 @@ export function injectProjects(
  */
 export function addSetupFile(project: TestProject, file: string): void {
   project.config.setupFiles.unshift(file);
+  // Under a simulated browser, Vite loads nothing from outside its root that is not listed.
+  project.vite.config.server.fs.allow.push(file);
   Reflect.get(project, "_resolver").options.inlineFiles.push(file, pathToFileURL(file).href);
 }
 

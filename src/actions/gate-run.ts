@@ -13,7 +13,7 @@ import { notYetRun, type Plan } from "../run/plan.js";
 import type { Probe } from "../run/probe.js";
 import { type Additions, extend, NO_RESULTS, type Results } from "../run/results.js";
 import type { Session } from "../run/session.js";
-import { PLATFORM } from "../util/platform.js";
+import { NODE_MAJOR, PLATFORM } from "../util/platform.js";
 import { definitionDrift, probeDrift } from "../verdict/drift.js";
 import { judgeRuns, needsConfirming } from "../verdict/flake-rule.js";
 import { judge } from "../verdict/judge.js";
@@ -114,6 +114,7 @@ export class GateRun {
     return judge({
       baseline: this.#stored?.baseline,
       platform: PLATFORM,
+      node: NODE_MAJOR,
       toolChanges: [...this.toolChanges],
       probes: new Map<string, Declaration>([...probes, ...presumed]),
       metrics: this.#metrics,

@@ -53,13 +53,14 @@ function formatCallList(file: string, entries: readonly Entry[]): string {
   return [...sections].flatMap(([heading, calls]) => [`${HEADING}${heading}\n`, ...calls]).join("\n");
 }
 
-function headingOf({ runHash, rules, deps, recordedCommit, observation }: FrozenProbe): string {
+function headingOf({ runHash, rules, deps, recordedCommit, node, observation }: FrozenProbe): string {
   return orderedJson(
     withoutEmpty({
       run_hash: runHash,
       rules,
       deps: sortedMap(deps),
       recorded_commit: recordedCommit,
+      node,
       value_form: observation.value?.form,
     }),
   );
@@ -84,10 +85,10 @@ export function parseCallList(file: string, list: string): Entry[] {
     }
     if (!heading?.deps) throw new Error("it does not start with a heading");
     const [title = "", ...lines] = paragraph.split("\n");
-    const { run_hash: runHash, rules, deps, recorded_commit: recordedCommit, value_form: form } = heading;
+    const { run_hash: runHash, rules, deps, recorded_commit: recordedCommit, node, value_form: form } = heading;
     const observation = { ...NOTHING_OBSERVED, value: resultOf(lines, form) };
     const name = title.startsWith('"') ? JSON.parse(title) : title;
-    entries.push([`${file}:${name}`, { runHash, rules, deps, recordedCommit, observation }]);
+    entries.push([`${file}:${name}`, { runHash, rules, deps, recordedCommit, ...(node && { node }), observation }]);
   }
   return entries;
 }

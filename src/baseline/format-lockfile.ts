@@ -1,4 +1,10 @@
-import type { Baseline, Fingerprint, FrozenMetric, FrozenProbe } from "../model/baseline.js";
+import {
+  type Baseline,
+  type Fingerprint,
+  type FrozenMetric,
+  type FrozenProbe,
+  withoutOrigin,
+} from "../model/baseline.js";
 import { type Content, isCallResult } from "../model/observation.js";
 import { type Json, orderedJson, sortedMap, withoutEmpty } from "../text/json.js";
 import { hashOf } from "../util/hash.js";
@@ -21,7 +27,7 @@ export function formatLockfile(baseline: Baseline): string {
 
 /** Names a baseline by what it freezes and not by when, so a commit may come between a preview and its acceptance. */
 export function candidateDigest(baseline: Baseline): string {
-  const probes = new Map([...baseline.probes].map(([id, probe]) => [id, { ...probe, recordedCommit: "" }]));
+  const probes = new Map([...baseline.probes].map(([id, probe]) => [id, withoutOrigin(probe)]));
   return hashOf(formatLockfile({ ...baseline, probes }));
 }
 

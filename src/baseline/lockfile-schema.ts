@@ -53,6 +53,7 @@ export const callHeadingSchema = v.strictObject({
   rules: v.picklist(ALL_RULES),
   deps: mapOf(hash),
   recorded_commit: v.string(),
+  node: v.optional(v.pipe(v.number(), v.integer())),
   value_form: v.pipe(v.string(), v.startsWith("call/")),
 });
 

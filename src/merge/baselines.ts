@@ -1,7 +1,14 @@
 // Joins the baselines of two branches, entry by entry.
 
 import { isDeepStrictEqual } from "node:util";
-import { type Baseline, DISPUTED, type Fingerprint, type FrozenMetric, type FrozenProbe } from "../model/baseline.js";
+import {
+  type Baseline,
+  DISPUTED,
+  type Fingerprint,
+  type FrozenMetric,
+  type FrozenProbe,
+  withoutOrigin,
+} from "../model/baseline.js";
 import { withResultsMoved } from "./moved-results.js";
 import { CONFLICT, choose, mapSides, type Sides } from "./three-way.js";
 
@@ -86,5 +93,5 @@ function asDisputed<Entry extends { runHash: string }>(entry: Entry): Entry {
 }
 
 function freezeTheSame(a: FrozenProbe, b: FrozenProbe): boolean {
-  return isDeepStrictEqual({ ...a, recordedCommit: "" }, { ...b, recordedCommit: "" });
+  return isDeepStrictEqual(withoutOrigin(a), withoutOrigin(b));
 }

@@ -17,7 +17,11 @@ export function withResultsMoved(sides: Sides<Baseline | undefined>): Sides<Base
     for (const { from, to } of findMoves(base.probes, mover)) {
       const [older, moved, changed] = [base.probes.get(from), mover.get(to), changer.get(from)];
       if (!older || !moved || !changed || changer.has(to)) continue;
-      const unchanged = { ...older, recordedCommit: changed.recordedCommit };
+      const unchanged = {
+        ...older,
+        recordedCommit: changed.recordedCommit,
+        ...(changed.node && { node: changed.node }),
+      };
       if (isDeepStrictEqual(changed, unchanged)) continue;
       const isOnlyResult = isDeepStrictEqual({ ...changed, observation: older.observation }, unchanged);
       const fits =

@@ -64,7 +64,14 @@ export interface Source {
 export interface FrozenProbe extends Declaration {
   rules: RulesVersion;
   recordedCommit: string;
+  /** For a call, the major version of the Node that it was recorded on. */
+  node?: number | undefined;
   observation: Observation;
+}
+
+/** What it freezes, without when and where it was recorded. */
+export function withoutOrigin(probe: FrozenProbe): FrozenProbe {
+  return { ...probe, recordedCommit: "", node: undefined };
 }
 
 export interface MetricDeclaration {

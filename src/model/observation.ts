@@ -1,4 +1,5 @@
 import { everyKey } from "../text/order.js";
+import { withoutNodeWording } from "./node-wording.js";
 import type { RulesVersion } from "./rules.js";
 
 /** Some bytes, known by their hash. The bytes themselves live in a blob or in the run's output store. */
@@ -41,7 +42,8 @@ export const NOTHING_OBSERVED: Observation = { files: new Map() };
 export function differences(before: Observation, after: Observation): Difference[] {
   const found: Difference[] = [];
   const compare = (channel: Exclude<Channel, "exit">, label: string, was?: Content, now?: Content): void => {
-    if (was?.hash !== now?.hash || formOf(was) !== formOf(now)) found.push({ channel, label, before: was, after: now });
+    if (!haveSameBytes(was, now) || formOf(was) !== formOf(now))
+      found.push({ channel, label, before: was, after: now });
   };
   if (before.exit !== after.exit)
     found.push({ channel: "exit", label: "exit", before: before.exit, after: after.exit });
@@ -56,6 +58,13 @@ export function differences(before: Observation, after: Observation): Difference
   }
   compare("stderr", "stderr", before.stderr, after.stderr);
   return found;
+}
+
+/** A call is not judged by how Node words its errors. */
+function haveSameBytes(was: Content | undefined, now: Content | undefined): boolean {
+  if (was?.hash === now?.hash) return true;
+  if (was?.text === undefined || now?.text === undefined) return false;
+  return withoutNodeWording(was.text) === withoutNodeWording(now.text);
 }
 
 /** Without a format's number: the same text is the same value, whichever version wrote it. */

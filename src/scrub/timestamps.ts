@@ -56,11 +56,15 @@ const NAME_FORMS = [
 ];
 
 const anyOf = (forms: readonly string[]): RegExp => new RegExp(raw`(?<!\d)(?:${forms.join("|")})(?!\d)`, "g");
-const TIMESTAMP = {
+const FROM_RULES_2 = [`${notAfter("A-Za-z")}(?:${RULES_2_FORMS.join("|")})`, ...RULES_1_FORMS, ...NAME_FORMS];
+/** Python's logging again, with other separators. A column of CSV does not end in these. */
+const LOGGED = raw`${YEAR}-${MM}-${DD} ${CLOCK},\d{3}(?=:\D|[|\t])`;
+const TIMESTAMP: Record<RulesVersion, RegExp> = {
   1: anyOf(RULES_1_FORMS),
-  2: anyOf([`${notAfter("A-Za-z")}(?:${RULES_2_FORMS.join("|")})`, ...RULES_1_FORMS, ...NAME_FORMS]),
+  2: anyOf(FROM_RULES_2),
+  3: anyOf([LOGGED, ...FROM_RULES_2]),
 };
 
 export function withoutTimestamps(text: ByteText, rules: RulesVersion): ByteText {
-  return text.replace(TIMESTAMP[rules === 1 ? 1 : 2], "<timestamp>");
+  return text.replace(TIMESTAMP[rules], "<timestamp>");
 }

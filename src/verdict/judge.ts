@@ -13,6 +13,8 @@ import { judgeOpenPin } from "./pins.js";
 export interface Evidence {
   baseline: Baseline | undefined;
   platform: Platform;
+  /** The major version of the Node that runs the calls. */
+  node?: number | undefined;
   /** How the fingerprint differs from the recorded one, where the probes were replayed all the same. */
   toolChanges?: readonly string[] | undefined;
   probes: ReadonlyMap<string, Declaration>;
@@ -78,7 +80,9 @@ export function judge(evidence: Evidence): Judgment {
   }
 
   for (const [id, result] of results) {
-    if (baseline && typeof result !== "string") results.set(id, acrossEnvironments(result, baseline, evidence));
+    if (!baseline || typeof result === "string") continue;
+    const failure = acrossNodes(result, baseline.probes.get(id)?.node, evidence.node);
+    results.set(id, acrossEnvironments(failure, baseline, evidence));
   }
   if (!evidence.narrowed) return conclude(results, faults, deltas);
   const declared = everyId(evidence.probes, baseline?.probes).size + everyId(evidence.metrics, baseline?.metrics).size;
@@ -167,6 +171,16 @@ function acrossEnvironments(
     kind: "operator",
     cause: `${acrossPlatforms(failure, baseline, platform).cause}, and the tools differ from the recorded ones: ${listOf(toolChanges)}`,
     remedy: "ask the operator whether the change or the environment is the cause, or gate with the recorded tools",
+  };
+}
+
+/** It stays red, since Node's version is seldom the cause. */
+function acrossNodes(failure: Failure, recordedOn: number | undefined, runningOn: number | undefined): Failure {
+  if (failure.kind !== "behavior" || !recordedOn || !runningOn || recordedOn === runningOn) return failure;
+  return {
+    ...failure,
+    cause: `${failure.cause} (it was recorded on Node ${recordedOn}, and this is Node ${runningOn})`,
+    remedy: `gate on Node ${recordedOn}; if it fails there too, ${failure.remedy}`,
   };
 }
 

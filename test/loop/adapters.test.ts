@@ -41,6 +41,18 @@ test("Claude Code resumes its session, and its running totals are counted once",
   expect(commands[1].input).toContain("output of fail");
 });
 
+test.for([
+  ["codex", "gpt-5.4", "high xhigh xhigh"],
+  ["codex", "gpt-6-luna", "high xhigh max"],
+  ["claude", "claude-opus-4-5", "high high high"],
+])("%s asks %s for no more effort than it takes", async ([agent, model, efforts]) => {
+  const bin = temporaryFolder();
+  bin.write({ [agent]: "#!" });
+  useEnvironment({ PATH: bin.root });
+  const { models } = await chooseAgent(optionsOf({ agent, model }));
+  expect(models.map(({ effort }) => effort).join(" ")).toBe(efforts);
+});
+
 const codexEvents = (turns: number) => [
   { type: "thread.started", thread_id: "t1" },
   { type: "item.completed", item: { type: "file_change", changes: [{ path: "src/greet.sh" }] } },

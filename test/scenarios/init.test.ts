@@ -20,6 +20,13 @@ test("init sets up a repository, and its ignore lines are enough to keep the tre
   expect(repo.git("ls-files", ".vise")).not.toMatch(/journal|run\.lock|tmp/);
 });
 
+test("init takes the package that it is run in for the project, as fuzz does, and says where it wrote", async () => {
+  const repo = project({ "apps/web/package.json": '{ "name": "web" }', "apps/web/src/a.js": "", "docs/a.md": "" });
+  expect((await repo.vise("-C apps/web/src init")).stdout).toMatch(/^wrote vise.toml, .* in apps\/web$/m);
+  expect([repo.exists("apps/web/vise.toml"), repo.exists("vise.toml")]).toEqual([true, false]);
+  expect((await repo.vise("-C docs init")).stdout).toMatch(/^wrote vise.toml, .* in the repository's top folder$/m);
+});
+
 test("a second init changes nothing", async () => {
   const repo = project();
   await repo.json("init");

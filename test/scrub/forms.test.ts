@@ -44,6 +44,15 @@ describe("timestamp", () => {
     ...["20240304090506", "Omar 4 09:05:06"],
   ])("leaves %j alone", (text) => expect(scrub(text, "timestamp")).toBe(text));
 
+  test.each([
+    ["2024-05-06 07:08:09,123:INFO:up", "<timestamp>:INFO:up"],
+    ["2024-05-06 07:08:09,123|app|up", "<timestamp>|app|up"],
+    ["2024-05-06 07:08:09,123,7", "<timestamp>,123,7"],
+  ])("takes the milliseconds of a log, but no column of a table, in %j", (text, result) => {
+    expect(scrub(text, "timestamp", 3)).toBe(result);
+    expect(scrub(text, "timestamp", 2)).toContain(",123");
+  });
+
   test("leaves the next word alone", () => {
     expect(scrub("3/4/2024 9:05:06 AMD", "timestamp")).toBe("<timestamp> AMD");
   });

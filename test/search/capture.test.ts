@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { expectOutcome, explanation, Folder, freeze, IGNORE_LINES, project } from "../support/index.js";
+import { expectOutcome, explanation, Folder, freeze, IGNORE_LINES, project, temporaryFolder } from "../support/index.js";
 import { OWN_MODULES } from "../support/vitest.js";
 
 const START = { "vise.toml": "[vise]\nversion = 1\n", ".gitignore": `${IGNORE_LINES}node_modules\ndist/\n.env\n` };
@@ -121,6 +121,27 @@ test("an entry point that is a build gets its [setup]", async () => {
   expect(await repo.json("capture --no-tests --runs 0")).toMatchObject({ exit: 0, uncalled: [] });
   expect(repo.read("vise.toml")).toContain('[setup]\nrun = "npm run build"');
   expect(repo.exists("dist")).toBe(false);
+  repo.commit();
+  await freeze(repo);
+});
+
+test("in an application it takes the modules that the tests import, and a second capture adds nothing", async () => {
+  const repo = project({
+    ...START,
+    "package.json": '{ "private": true, "type": "module", "scripts": { "test": "node --test" } }',
+    "src/tokens.js": "export const isExpired = (time, id) => time < Date.now() || id.length === 0;",
+    "src/browser.js": "export const width = globalThis.window.innerWidth;",
+    "src/untested.js": "export const other = () => 1;",
+    "test/tokens.test.js": `import { test } from "node:test"; import { isExpired } from "../src/tokens.js";
+      test("fresh", () => { isExpired(Date.now() + 5000, crypto.randomUUID() + Math.random()); });`,
+    "test/browser.test.js": `import { test } from "node:test";
+      test("width", async () => { globalThis.window = {}; await import("../src/browser.js"); });`,
+  });
+  const capture = () => repo.json("capture --runs 0", { env: { TMPDIR: temporaryFolder().root } });
+  expect(await capture()).toMatchObject({ exit: 0, notes: [expect.stringMatching(/^src\/browser.js does not load/)] });
+  expect(repo.read("probes/api.calls.js")).toMatch(/from "..\/src\/tokens.js".*isExpired\(9466848\d+, "/s);
+  expect(repo.read("probes/api.calls.js")).not.toContain("untested");
+  expect(await capture()).toMatchObject({ exit: 0, added: 0 });
   repo.commit();
   await freeze(repo);
 });

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { expectOutcome, Folder, freeze } from "../support/index.js";
@@ -44,4 +45,19 @@ test("a date format that is given no date shows the fixed one, only in a block",
   const repo = await freeze(vitestProject({ "plain.test.js": testFile(body) }));
   expect(repo.read(`.vise/blobs/${repo.lockfile().probes[id("years")].value.slice(7)}`)).toBe("2000,2000,1970,true");
   expectVerdict(await repo.vitest("run --reporter=vise"), 0, "GATE GREEN — 1/1");
+});
+
+test.for(["happy-dom", "jsdom"])("a probe under %s records where vise is installed above Vitest's root", async (environment) => {
+  const repo = vitestProject({
+    "web/package.json": '{ "name": "web", "type": "module" }',
+    "web/vise.toml": "[vise]\nversion = 1\n\n[vitest]\n",
+    "web/vitest.config.js": vitestConfig({ environment }),
+    "web/page.test.js": testFile('probe("now", () => [document.title, Date.now()]);'),
+  });
+  repo.link(environment, join(OWN_MODULES, environment));
+  repo.remove("vise.toml");
+  await repo.vise("-C web init");
+  repo.commit();
+  expectOutcome(await repo.json("-C web record"), "green");
+  expectOutcome(await repo.json("-C web gate"), "green");
 });

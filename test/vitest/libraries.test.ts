@@ -16,10 +16,14 @@ const IMPORTS = {
   "lru-cache": "{ LRUCache }",
   luxon: "{ DateTime }",
   mobx: "{ observable }",
+  moment: "moment",
   neverthrow: "{ ok, err }",
+  "@preact/signals-core": "{ signal, computed as derived }",
+  rxjs: "{ BehaviorSubject }",
+  yup: "* as yup",
   "semver-7.7.2": "semver",
   "temporal-polyfill": "{ Temporal }",
-  vue: "{ reactive, ref }",
+  vue: "{ computed, reactive, ref }",
   yaml: "YAML",
   zod: "{ z }",
   "zustand/vanilla": "{ createStore }",
@@ -66,6 +70,17 @@ const VALUES = {
   "lru-cache": ["cache().set('a', 1)", "cache().set('a', 0).set('a', 1)", "cache().set('a', 2)"],
   mobx: ["observable({ a: [1] })", "after(observable({ a: [] }), (s) => s.a.push(1))", "observable({ a: [2] })"],
   neverthrow: ["ok(2)", "ok(1).map((n) => n + 1)", "err(2)"],
+  moment: ["moment.utc('2024-03-04')", "moment.utc([2024, 2, 1]).add(3, 'day')", "moment.utc('2024-03-05')"],
+  "moment's offset": ["moment(0).utcOffset(60)", "moment.utc(0).utcOffset('+01:00')", "moment(0).utcOffset(120)"],
+  "vue computed": ["computed(() => 2)", "((r) => computed(() => r.value + 1))(ref(1))", "computed(() => 3)"],
+  signal: ["signal(2)", "after(signal(1), (s) => s.value++)", "signal(3)"],
+  "computed signal": ["derived(() => 2)", "((s) => derived(() => s.value + 1))(signal(1))", "derived(() => 3)"],
+  rxjs: ["new BehaviorSubject(2)", "after(new BehaviorSubject(1), (s) => s.next(2))", "new BehaviorSubject(3)"],
+  yup: [
+    "yup.object({ a: yup.string().min(2, 'short').nullable(), b: yup.number() })",
+    "yup.object({ a: yup.string().nullable().min(2, 'short') }).shape({ b: yup.number() })",
+    "yup.object({ a: yup.string().min(2, 'brief').nullable(), b: yup.number() })",
+  ],
   semver: ["semver.parse('1.2.4')", "semver.parse('1.2.3').inc('patch')", "semver.parse('1.2.5')"],
   temporal: [
     "Temporal.PlainDate.from('2024-03-04')",
@@ -102,7 +117,7 @@ test("the values of popular libraries record, are green when built another way, 
     "same.js": "export function f() {} export const a = 1;",
     "other.js": "export const a = 2; export function f() {}",
   });
-  for (const [name] of Object.keys(IMPORTS).map((specifier) => specifier.split("/"))) {
+  for (const name of Object.keys(IMPORTS).map((specifier) => specifier.replace("/vanilla", ""))) {
     repo.link(name, join(OWN_MODULES, name));
   }
   const recording = await repo.json("record");

@@ -1,3 +1,4 @@
+import type { Side } from "../../compare/side.js";
 import { openWorkingSide } from "../../compare/sides/open.js";
 import { DEFAULT_CALLS_ID, parseCallsFile, readCallsText } from "../../languages/javascript/calls/calls-file.js";
 import { type Expression, printExpression } from "../../languages/javascript/calls/expression.js";
@@ -14,14 +15,14 @@ import type { Outcome } from "../../reply/outcome.js";
 import type { CommonOptions } from "../../run/options.js";
 import { checkSearchOptions, type SearchOptions } from "../../run/search-options.js";
 import { type Session, withSession } from "../../run/session.js";
-import { buildFor, modulePaths, specifiersFor } from "../../scenarios/calls/find-subject.js";
+import { buildFor, modulePaths, relativeSpecifier, specifiersFor } from "../../scenarios/calls/find-subject.js";
 import { SearchTree } from "../../scenarios/search-tree.js";
 import { sortedEntries } from "../../text/order.js";
 import { append } from "../../util/lists.js";
 import { recordCommand } from "../add/record-command.js";
 import { declareTarget, targetOf } from "./declare.js";
 import { type FoundCalls, findCalls, type Request } from "./find-calls.js";
-import { examplesOfTests } from "./from-tests.js";
+import { examplesOfTests, modulesOfTests } from "./from-tests.js";
 import type { LeftOut } from "./screen.js";
 
 export interface CaptureOptions extends CommonOptions, SearchOptions {
@@ -61,11 +62,6 @@ async function captureIn(session: Session, options: CaptureOptions): Promise<Cap
     modules.length === 0 ? existing.scope.bindings.map(({ from }) => from).filter((from) => from.startsWith(".")) : [];
   const specifiers =
     imported.length > 0 ? [...new Set(imported)] : specifiersFor("capture", project.root, file, modules);
-  if (specifiers.length === 0) {
-    const remedy = 'give package.json a "name" and "exports" or "main", or name a module with --module FILE';
-    throw new Refusal("@calls", forOperator("package.json names no entry point", remedy));
-  }
-
   const setup = await buildFor(project, manifest, surveyScope(file, specifiers));
   const found = await findInCopy(session, setup, { ...options, specifiers, existing, spec, secrets, emit });
 
@@ -99,7 +95,7 @@ async function captureIn(session: Session, options: CaptureOptions): Promise<Cap
 async function findInCopy(
   { project, manifest, runner }: Session,
   setup: CommandSpec | undefined,
-  request: Omit<Request, "runTests"> & CaptureOptions,
+  request: Omit<Request, "runTests" | "isApplication"> & CaptureOptions,
 ): Promise<FoundCalls> {
   const { signal, sandbox } = request;
   const { side, notes, close } = await openWorkingSide({
@@ -111,14 +107,28 @@ async function findInCopy(
   });
   try {
     if (setup) await side.build(setup);
+    const isApplication = request.specifiers.length === 0;
+    const specifiers = isApplication ? await specifiersOfApplication(side, request) : request.specifiers;
     const tree = new SearchTree(side, manifest, runner.scratch, signal);
     const tests = { command: request.testCommand ?? [], setup: manifest.setup, scratch: runner.scratch };
     const runTests = async () => (request.tests === false ? undefined : examplesOfTests(side, tests));
-    const found = await findCalls(tree, { ...request, runTests }).finally(() => tree.close());
+    const found = await findCalls(tree, { ...request, specifiers, isApplication, runTests }).finally(() =>
+      tree.close(),
+    );
     return { ...found, notes: [...notes, ...found.notes] };
   } finally {
     close();
   }
+}
+
+async function specifiersOfApplication(
+  side: Side,
+  { existing, testCommand = [] }: Pick<Request, "existing" | "testCommand">,
+): Promise<string[]> {
+  const paths = await modulesOfTests(side, testCommand);
+  if (paths.length > 0) return paths.map((path) => relativeSpecifier(side.root, existing.scope.file, path));
+  const remedy = 'give package.json a "name" and "exports" or "main", or name a module with --module FILE';
+  throw new Refusal("@calls", forOperator("package.json names no entry point, and no test imports a module", remedy));
 }
 
 /** By function. The examples keep their order, and what was grown follows them, the shortest first. */

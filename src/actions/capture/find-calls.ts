@@ -22,6 +22,8 @@ import { type LeftOut, Screen } from "./screen.js";
 
 export interface Request extends SearchOptions {
   specifiers: readonly string[];
+  /** Any of an application's modules may load only under its test runner. */
+  isApplication: boolean;
   /** What the calls file holds so far. */
   existing: CallsFile;
   spec: CallsSpec | undefined;
@@ -50,10 +52,18 @@ export async function findCalls(tree: SearchTree, request: Request): Promise<Fou
   const { existing, spec, emit } = request;
   const onProgress = (stage: string, share: number): void =>
     emit({ type: "progress", stage, done: Math.floor(100 * share), total: 100 });
-  const { subject, notes } = await surveySubject(tree, existing.scope, request.specifiers, spec);
+  const { subject, notes } = await surveySubject(tree, existing.scope, request.specifiers, spec, {
+    needsFirst: !request.isApplication,
+  });
   if (subject.functions.length === 0 && subject.values.length === 0) {
     const remedy = "name a module that does with --module FILE, or probe a command with `vise add`";
-    throw new Refusal("@calls", forOperator(`${listOf(request.specifiers)} exports nothing`, remedy));
+    throw new Refusal(
+      "@calls",
+      forOperator(
+        [`${listOf(request.specifiers)} exports nothing`, ...request.secrets.masked(notes)].join("; "),
+        remedy,
+      ),
+    );
   }
   onProgress("finding examples", 0);
   const gathered = await gatherExamples(

@@ -5,6 +5,7 @@ import { causeOf } from "../../compare/causes/cause.js";
 import { findingsOf } from "../../compare/findings.js";
 import { defaultSince } from "../../coverage/default-since.js";
 import { changesSince } from "../../git/changes.js";
+import { packageAround } from "../../git/package-around.js";
 import { findProject, type Project, requireCommit } from "../../git/project.js";
 import { resolveRef } from "../../git/refs.js";
 import { TomlDocument } from "../../manifest/document.js";
@@ -33,7 +34,6 @@ import { BARE_MANIFEST, saveFindings } from "./save.js";
 import type { Closable } from "./search.js";
 import { withoutValues } from "./secrets.js";
 import { openBuiltSides } from "./sides.js";
-import { packageAround } from "./workspace.js";
 
 /** Runs the code at a commit and the working tree on the same new inputs, and shows where they differ. */
 export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {

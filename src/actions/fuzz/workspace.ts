@@ -1,7 +1,7 @@
 // What fuzzing means in a repository of several packages.
 
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { dirname, relative } from "node:path";
+import { packageOf } from "../../git/package-around.js";
 import type { Project } from "../../git/project.js";
 import { ownFilesOf, publicSpecifiers } from "../../languages/javascript/calls/entry-points.js";
 import type { CallScope } from "../../languages/javascript/calls/protocol.js";
@@ -10,19 +10,10 @@ import { workspaceImports } from "../../languages/javascript/packages/workspace-
 import type { Manifest } from "../../manifest/manifest.js";
 import type { CommandSpec } from "../../manifest/schema.js";
 import { Refusal } from "../../model/failure.js";
-import { MANIFEST } from "../../model/paths.js";
 import { buildFor } from "../../scenarios/calls/find-subject.js";
 import { shellWord } from "../../text/shell-words.js";
-import { readPackage } from "../../util/package-json.js";
 
 type Tree = Pick<Project, "root" | "top">;
-
-/** Where no manifest says what the project is, it is the package that the user is in. */
-export function packageAround(project: Project, cwd = "."): Project {
-  if (existsSync(join(project.root, MANIFEST))) return project;
-  const root = packageOf(project.top, realpathSync.native(cwd));
-  return root === project.top ? project : { ...project, root, prefix: `${relative(project.top, root)}/` };
-}
 
 /** `[setup]`, or else the scripts that build the workspace packages which the scope needs, and then its own. */
 export async function buildWithWorkspace(
@@ -43,11 +34,6 @@ export async function buildWithWorkspace(
   if (own) steps.push(own);
   const timeout = steps.reduce((sum, step) => sum + step.timeout, 0);
   return { run: steps.map(({ run }) => run).join(" && "), timeout, env: {} };
-}
-
-/** A package.json with no name, as one that only sets "type", makes no package. */
-function packageOf(top: string, folder: string): string {
-  return folder.length <= top.length || readPackage(folder)?.name ? folder : packageOf(top, dirname(folder));
 }
 
 /** The workspace packages that these need, each after those that it needs itself. */

@@ -5,6 +5,7 @@ import { requireKnownTool } from "../../agents/hook/hook.js";
 import { AGENT_RULES, missingRules } from "../../agents/rules.js";
 import { isLockfileDeleted, RESTORE_LOCKFILE } from "../../baseline/deleted.js";
 import { ignoredBaseline } from "../../baseline/ignored.js";
+import { packageAround } from "../../git/package-around.js";
 import { findProject } from "../../git/project.js";
 import { publicSpecifiers } from "../../languages/javascript/calls/entry-points.js";
 import { LOCKFILE, MANIFEST } from "../../model/paths.js";
@@ -18,6 +19,8 @@ import { addIgnoreLines, GITIGNORE } from "./ignore-lines.js";
 import { manifestTemplate, type Suggestions, suggestionsFor } from "./manifest-template.js";
 
 export interface InitReply extends Envelope {
+  /** The project's folder, from git's top level. It is absent where they are the same. */
+  folder?: string;
   created: string[];
   /** The block to add to an AGENTS.md that lacks it. */
   agent_rules?: string;
@@ -31,7 +34,7 @@ export const AGENTS = "AGENTS.md";
 export function init(options: CommonOptions & { hooks?: string | undefined }): Promise<InitReply | Outcome> {
   return replying("init", async () => {
     if (options.hooks !== undefined) requireKnownTool("init", options.hooks);
-    const project = await findProject("init", options.cwd);
+    const project = packageAround(await findProject("init", options.cwd), options.cwd);
     const { root } = project;
     const settings = options.hooks && settingsWithHooks(project);
     const created: string[] = [];
@@ -54,6 +57,7 @@ export function init(options: CommonOptions & { hooks?: string | undefined }): P
     ];
     return {
       ...envelope("init", "human", steps.join(", ")),
+      ...(project.prefix && { folder: project.prefix.slice(0, -1) }),
       created,
       ...(suggested && created.includes(MANIFEST) && { suggested }),
       ...(missing && { agent_rules: missing.rules }),

@@ -2,10 +2,11 @@ import { compareBaselines } from "../../diff/baselines.js";
 import type { Metric } from "../../manifest/expand.js";
 import type { Baseline, Declaration, FrozenMetric, FrozenProbe } from "../../model/baseline.js";
 import { type Failure, forOperator } from "../../model/failure.js";
-import { alike } from "../../model/observation.js";
+import { alike, isCallResult } from "../../model/observation.js";
 import { CURRENT_RULES } from "../../model/rules.js";
 import type { Results } from "../../run/results.js";
 import { listOf } from "../../text/phrases.js";
+import { NODE_MAJOR } from "../../util/platform.js";
 import { probeDrift } from "../../verdict/drift.js";
 import { judgeOpenPin, type PinTally, tallyPins } from "../../verdict/pins.js";
 
@@ -39,6 +40,7 @@ export function freezeProbes(
       source,
       pin: pin && { specs: pin.specs, accepted },
       recordedCommit,
+      ...(isCallResult(observation.value) && { node: unchanged?.node ?? NODE_MAJOR }),
       observation,
     });
   }

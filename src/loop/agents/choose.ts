@@ -29,14 +29,17 @@ export async function chooseAgent(options: LoopOptions): Promise<AgentSetup> {
     return { models: modelsOf(options, OWN_MODEL), createAgent: (context) => commandAgent(agentCommand, context) };
   }
   if (agent === "builtin") return chooseBuiltin(options);
-  if (agent === "claude") return chooseCli(CLAUDE, options);
+  if (agent === "claude") return chooseCli(CLAUDE, "anthropic", options);
   if (agent !== "codex") throw misuse("loop", `unknown agent "${agent}"`, "name builtin, claude or codex");
   refuseCapUnless(price !== undefined, options, "codex reports no cost", "add --price IN,OUT");
-  return chooseCli(codex(price), options);
+  return chooseCli(codex(price), "openai", options);
 }
 
-function chooseCli(adapter: CliAdapter, options: LoopOptions): AgentSetup {
-  const models = modelsOf(options, OWN_MODEL);
+function chooseCli(adapter: CliAdapter, maker: string, options: LoopOptions): AgentSetup {
+  const models = modelsOf(options, OWN_MODEL).map(({ model, effort }) => ({
+    model,
+    effort: effortFor({ maker, makersId: model }, effort) ?? effort,
+  }));
   const program = findProgram(adapter.name);
   if (program) return { models, createAgent: (context) => cliAgent(program, adapter, context) };
   throw new Refusal("@agent", forOperator(`${adapter.name} is not on PATH`, "install it, or choose another --agent"));

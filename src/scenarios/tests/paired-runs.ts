@@ -24,6 +24,8 @@ export interface RunSettings {
   onTests?(count: number): void;
   /** For how long a test may make no progress. */
   patienceSeconds?: number;
+  /** When a pinned clock starts, in place of the present. */
+  clock?: number;
 }
 
 const PATIENCE_SECONDS = 60;
@@ -103,7 +105,8 @@ export class PairedRuns {
   }
 
   #request({ files, texts, isClockPinned }: Batch, side: SideName): RunRequest {
-    return { files, text: texts[side], isObserved: true, seed: 0, clock: isClockPinned ? this.#kept.clock : undefined };
+    const clock = isClockPinned ? (this.settings.clock ?? this.#kept.clock) : undefined;
+    return { files, text: texts[side], isObserved: true, seed: 0, clock };
   }
 
   async #onBoth(run: (side: SideName) => Promise<Run>): Promise<Both<Run>> {

@@ -37,11 +37,15 @@ export function turnAfter(error: unknown, model: Model, { midway, progressed }: 
   if (status === 413 || (status !== 429 && FULL_CONTEXT.test(words))) {
     return midway ? { kind: "botched", why } : refused("choose a --model with a larger context");
   }
-  if (!isPermanent(status)) {
-    const seconds = Number.parseFloat(responseHeaders?.["retry-after"]);
-    return { kind: "unreachable", why, progressed, retryAfterMs: seconds >= 0 ? seconds * 1000 : undefined };
-  }
+  if (!isPermanent(status)) return { kind: "unreachable", why, progressed, retryAfterMs: waitAskedBy(responseHeaders) };
   if (NO_SUMMARY.test(words)) return refused("leave out --reasoning");
   if (NO_EFFORT.test(words)) return refused("add --no-effort");
   return status === 404 ? refused("correct --model or --base-url") : { kind: "refused", why };
+}
+
+/** In milliseconds. `Retry-After` holds seconds or a date, and the providers' own header is more exact. */
+function waitAskedBy(headers: Record<string, string> | undefined): number | undefined {
+  const { "retry-after-ms": exact = "", "retry-after": usual = "" } = headers ?? {};
+  const seconds = /^[\d.]+$/.test(usual) ? Number(usual) : Math.max(0, Date.parse(usual) - Date.now()) / 1000;
+  return [Number.parseFloat(exact), 1000 * seconds].find((wait) => wait >= 0);
 }

@@ -63,7 +63,7 @@ export function strongerThan(name: string): string | undefined {
 }
 
 /** The highest effort that the model takes, up to the one asked for. Undefined where it takes none. */
-export function effortFor({ maker, makersId }: Model, wanted: Effort): Effort | undefined {
+export function effortFor({ maker, makersId }: Pick<Model, "maker" | "makersId">, wanted: Effort): Effort | undefined {
   const isKnown = maker === "anthropic" || maker === "openai";
   const taken = isKnown ? (TAKEN.find(([ids]) => ids.test(makersId))?.[1] ?? EFFORTS) : EFFORTS.slice(0, 3);
   return taken.findLast((effort) => EFFORTS.indexOf(effort) <= EFFORTS.indexOf(wanted));
