@@ -1,5 +1,7 @@
 // The running Vitest, and everything that a worker needs of it beyond its public API. When a new Vitest breaks vise,
 // look here and in reporter/vitest-internals.ts first.
+//
+// Only types and stateless helpers come from @vitest/runner. It keeps the current test in module state, and Vitest may use another copy.
 
 import { fileURLToPath } from "node:url";
 import type { File, Test, TestArtifact } from "@vitest/runner";
