@@ -42,6 +42,7 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
   const { differences, out_of_contract: others, notes } = reply;
   const causes = byCause(has("strict") ? [...differences, ...others] : differences);
   const aside = has("strict") ? [] : others.slice(0, MOST_OUT_OF_CONTRACT);
+  const isSeedWorthTelling = causes.length > 0 && reply.inputs + reply.variations > 0 && value("seed") === undefined;
   if (process.env.GITHUB_ACTIONS === "true")
     remark(
       annotationsOf(
@@ -61,6 +62,7 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
     ...(reply.assets.length > 0 ? [`${dim("assets:")} ${inert(listOf(reply.assets, 10))}`] : []),
     ...placeLines("not compared", reply.not_compared),
     bold(fuzzHeadline(reply)),
+    ...(isSeedWorthTelling ? [`${dim("seed:")} ${reply.seed}`] : []),
     nextLine(reply),
   ];
   return { reply, stdout };

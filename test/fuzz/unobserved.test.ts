@@ -106,3 +106,14 @@ test.for([
   const { differences } = await fuzzed(source, example, edit);
   expect(differences.filter(({ input }) => input !== "new Sum()")).toEqual([]);
 });
+
+test("a finding of the search comes with the seed that repeats it", async () => {
+  const repo = project({
+    "package.json": '{ "name": "shop", "type": "module", "exports": "./index.js" }',
+    "index.js": "export const isLarge = (count) => count >= 100;",
+    "README.md": "```js\nisLarge(3);\n```\n",
+  });
+  repo.replace("index.js", ">=", ">");
+  const { stdout } = await repo.vise("fuzz --runs 2000", { env: { TMPDIR: temporaryFolder().root } });
+  expect(stdout).toMatch(/^FUZZ RED .*\nseed: \d+\nnext: /m);
+});
