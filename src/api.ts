@@ -52,6 +52,8 @@ export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReply> {
     "probes",
     "strict",
     "save",
+    "accept",
+    "trailers",
     "sandbox",
     "env",
     "report",
