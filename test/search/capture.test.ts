@@ -1,6 +1,14 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { expectOutcome, explanation, Folder, freeze, IGNORE_LINES, project, temporaryFolder } from "../support/index.js";
+import {
+  expectOutcome,
+  explanation,
+  Folder,
+  freeze,
+  IGNORE_LINES,
+  project,
+  temporaryFolder,
+} from "../support/index.js";
 import { OWN_MODULES } from "../support/vitest.js";
 
 const START = { "vise.toml": "[vise]\nversion = 1\n", ".gitignore": `${IGNORE_LINES}node_modules\ndist/\n.env\n` };
@@ -112,10 +120,11 @@ test("a token that a test reads from an untracked file stays out of the calls fi
   expect(repo.read("probes/api.calls.js")).not.toMatch(/9f3a|8e4f/);
 });
 
-test("an entry point that is a build gets its [setup]", async () => {
-  const manifest = { name: "shop", main: "dist/index.js", scripts: { build: "mkdir -p dist && cp index.js dist" } };
+test.for(["dist/index.js", "wrapper.js"])("the entry point %s is a build, and gets its [setup]", async (main) => {
+  const manifest = { name: "shop", main, scripts: { build: "mkdir -p dist && cp index.js dist" } };
   const repo = library("exports.double = (n) => n * 2;", {
     "package.json": JSON.stringify(manifest),
+    "wrapper.js": 'module.exports = require("./dist/index.js");',
     ...readme("double(2)"),
   });
   expect(await repo.json("capture --no-tests --runs 0")).toMatchObject({ exit: 0, uncalled: [] });

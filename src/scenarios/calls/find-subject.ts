@@ -1,8 +1,13 @@
 // Which modules are searched, and what builds them.
 
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { builtAmong, ownFilesOf, publicSpecifiers } from "../../languages/javascript/calls/entry-points.js";
+import {
+  builtAmong,
+  ownFilesOf,
+  publicSpecifiers,
+  relativeImportsIn,
+} from "../../languages/javascript/calls/entry-points.js";
 import { LoadFailure } from "../../languages/javascript/calls/host.js";
 import type { CallScope } from "../../languages/javascript/calls/protocol.js";
 import { withoutPrivateMembers } from "../../languages/javascript/calls/public-calls.js";
@@ -14,12 +19,14 @@ import type { Manifest } from "../../manifest/manifest.js";
 import type { CallsSpec, CommandSpec } from "../../manifest/schema.js";
 import { forOperator, misuse, Refusal } from "../../model/failure.js";
 import type { SearchOptions } from "../../run/search-options.js";
-import { realPathOf } from "../../util/files.js";
+import { ifPresent, realPathOf } from "../../util/files.js";
 import { readPackage } from "../../util/package-json.js";
 import { findProgram } from "../../util/programs.js";
 import type { SearchTree } from "../search-tree.js";
 
 const BUILD_SECONDS = 300;
+/** In characters. A longer file is code of its own, which may try an ignored file and do without it. */
+const LONGEST_WRAPPER = 2000;
 
 /** The absolute paths of the files that --module names. */
 export function modulePaths({ modules = [], cwd = "." }: SearchOptions & { cwd?: string | undefined }): string[] {
@@ -86,6 +93,15 @@ function runnerOfBuild(home: string): string {
   return findProgram(manager) || usesPnp(home) ? manager : "npm";
 }
 
+/** A package's entry point may be a few tracked lines that only load its build. */
+function wrappedBy(files: ReadonlyMap<string, string>): string[] {
+  return [...files].flatMap(([specifier, path]) => {
+    const text = specifier.startsWith(".") ? undefined : ifPresent(() => readFileSync(path, "utf8"));
+    const isWrapper = text !== undefined && text.length < LONGEST_WRAPPER;
+    return isWrapper ? relativeImportsIn(path, text).filter((each) => each.startsWith(`${dirname(path)}/`)) : [];
+  });
+}
+
 /** `[setup]`, or the package's own script where the scope imports a file that git ignores. */
 export async function buildFor(
   checkout: { root: string; top: string },
@@ -94,9 +110,9 @@ export async function buildFor(
 ): Promise<CommandSpec | undefined> {
   const { root } = checkout;
   if (setup) return setup;
-  const [built] = await builtAmong(root, ownFilesOf(root, scope).values());
+  const [files, script] = [ownFilesOf(root, scope), buildScriptOf(checkout)];
+  const [built] = await builtAmong(root, [...files.values(), ...(script ? wrappedBy(files) : [])]);
   if (built === undefined) return undefined;
-  const script = buildScriptOf(checkout);
   if (script) return script;
   const remedy = "add a build script or a [setup], or name the source with --module FILE";
   throw new Refusal(
