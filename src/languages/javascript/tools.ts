@@ -26,7 +26,7 @@ export function isRunner(program: string, nodeFlags: readonly string[]): boolean
 /** A runner's arguments, such that it goes on after a failure and measures no coverage, which takes longer than many suites do. */
 export function argumentsFor(program: string, args: readonly string[]): string[] {
   const without = (flags: RegExp): string[] => args.filter((word) => !flags.test(word));
-  const others = without(/^--(coverage(\.enabled)?|collectCoverage)(=true)?$|^--bail=/);
+  const others = without(/^--(coverage(\.enabled)?|collectCoverage|no-coverage)(=\w+)?$|^--bail=/);
   if (program === "vitest")
     return [...others, "--coverage.enabled=false", ...(args.includes("--bail") ? [] : ["--bail=0"])];
   if (program.startsWith("jest"))
