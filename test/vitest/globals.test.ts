@@ -47,17 +47,20 @@ test("a date format that is given no date shows the fixed one, only in a block",
   expectVerdict(await repo.vitest("run --reporter=vise"), 0, "GATE GREEN — 1/1");
 });
 
-test.for(["happy-dom", "jsdom"])("a probe under %s records where vise is installed above Vitest's root", async (environment) => {
-  const repo = vitestProject({
-    "web/package.json": '{ "name": "web", "type": "module" }',
-    "web/vise.toml": "[vise]\nversion = 1\n\n[vitest]\n",
-    "web/vitest.config.js": vitestConfig({ environment }),
-    "web/page.test.js": testFile('probe("now", () => [document.title, Date.now()]);'),
-  });
-  repo.link(environment, join(OWN_MODULES, environment));
-  repo.remove("vise.toml");
-  await repo.vise("-C web init");
-  repo.commit();
-  expectOutcome(await repo.json("-C web record"), "green");
-  expectOutcome(await repo.json("-C web gate"), "green");
-});
+test.for(["happy-dom", "jsdom"])(
+  "a probe under %s records where vise is installed above Vitest's root",
+  async (environment) => {
+    const repo = vitestProject({
+      "web/package.json": '{ "name": "web", "type": "module" }',
+      "web/vise.toml": "[vise]\nversion = 1\n\n[vitest]\n",
+      "web/vitest.config.js": vitestConfig({ environment }),
+      "web/page.test.js": testFile('probe("now", () => [document.title, Date.now()]);'),
+    });
+    repo.link(environment, join(OWN_MODULES, environment));
+    repo.remove("vise.toml");
+    await repo.vise("-C web init");
+    repo.commit();
+    expectOutcome(await repo.json("-C web record"), "green");
+    expectOutcome(await repo.json("-C web gate"), "green");
+  },
+);
