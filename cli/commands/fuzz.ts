@@ -42,6 +42,7 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
   const { differences, out_of_contract: others, notes } = reply;
   const causes = byCause(has("strict") ? [...differences, ...others] : differences);
   const aside = has("strict") ? [] : others.slice(0, MOST_OUT_OF_CONTRACT);
+  const forThisRun = reply.accepted.map(({ id }) => id).filter((id) => values("accept").includes(id));
   const isSeedWorthTelling = causes.length > 0 && reply.inputs + reply.variations > 0 && value("seed") === undefined;
   if (process.env.GITHUB_ACTIONS === "true")
     remark(
@@ -59,6 +60,11 @@ export default async function fuzzCommand(call: Invocation): Promise<Answer> {
     ...leftOut(has("strict") ? 0 : others.length - aside.length, "out of contract"),
     ...notes.map((note) => `${dim("note:")} ${inert(clip(note, 1000))}`),
     ...placeLines("accepted", reply.accepted),
+    ...(forThisRun.length > 0
+      ? [
+          `${dim("note:")} --accept holds for this run; to keep it, add \`Vise-Accept: ${forThisRun.join(" ")}\` to the commit's message`,
+        ]
+      : []),
     ...(reply.assets.length > 0 ? [`${dim("assets:")} ${inert(listOf(reply.assets, 10))}`] : []),
     ...placeLines("not compared", reply.not_compared),
     bold(fuzzHeadline(reply)),

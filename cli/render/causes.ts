@@ -8,6 +8,8 @@ import { bold, dim } from "./paint.js";
 
 const MOST_DIFFERENCES = 5;
 const MOST_LINES = 5;
+/** A last line of context that only opens the next value would look cut off. */
+const OPENING_AT_END = /\n {2}.*[[{]$/;
 
 export function causeLines(
   differences: readonly [FuzzDifference, ...FuzzDifference[]],
@@ -36,7 +38,7 @@ export function differenceLines(difference: FuzzDifference, label: string): stri
     label + bold(inert(first)),
     ...rest.map((row) => `  ${bold(inert(row))}`),
     ...(observed ? [dim(`in ${inert(clip(observed, 300))}`)] : []),
-    ...diffLines(diff),
+    ...diffLines(diff.replace(OPENING_AT_END, "")),
     ...(others > 0 ? [dim(`and in ${countOf(others, "other test")}`)] : []),
   ];
 }

@@ -118,7 +118,8 @@ export function fuzzReply(searched: Searched): FuzzReply {
   if (judged.verdict === "indeterminate")
     return { ...envelope("fuzz", "fix_probe", remedyFor(facts.not_compared, searched), 2), ...facts };
   const harmless = intended.length > 0 ? "nothing but the accepted edits" : "nothing that has changed";
-  const detail = judged.lines.changed > 0 ? "no difference was found" : `${harmless} can alter what the program did`;
+  const none = intended.length > 0 ? "no other difference was found" : "no difference was found";
+  const detail = judged.lines.changed > 0 ? none : `${harmless} can alter what the program did`;
   return { ...envelope("fuzz", "proceed", detail), ...facts };
 }
 

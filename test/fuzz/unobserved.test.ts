@@ -107,7 +107,7 @@ test.for([
   expect(differences.filter(({ input }) => input !== "new Sum()")).toEqual([]);
 });
 
-test("a finding of the search comes with the seed that repeats it", async () => {
+test("a finding of the search comes with its seed, and accepting it with the way to make that last", async () => {
   const repo = project({
     "package.json": '{ "name": "shop", "type": "module", "exports": "./index.js" }',
     "index.js": "export const isLarge = (count) => count >= 100;",
@@ -116,4 +116,8 @@ test("a finding of the search comes with the seed that repeats it", async () => 
   repo.replace("index.js", ">=", ">");
   const { stdout } = await repo.vise("fuzz --runs 2000", { env: { TMPDIR: temporaryFolder().root } });
   expect(stdout).toMatch(/^FUZZ RED .*\nseed: \d+\nnext: /m);
+  const [, id] = /--accept (\w+)/.exec(stdout);
+  expect((await repo.vise(`fuzz --runs 0 --accept ${id}`)).stdout).toContain(
+    `add \`Vise-Accept: ${id}\` to the commit`,
+  );
 });

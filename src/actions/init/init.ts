@@ -68,6 +68,8 @@ export function init(options: CommonOptions & { hooks?: string | undefined }): P
 async function lastStep(root: string): Promise<string> {
   if (existsSync(join(root, LOCKFILE))) return "commit what was written";
   if (await isLockfileDeleted(root)) return RESTORE_LOCKFILE;
+  if (usesVitest(root))
+    return `write probe() blocks in your tests or declare probes in ${MANIFEST}, commit, then run \`vise record\``;
   const capture = publicSpecifiers(root).length > 0 ? "run `vise capture` or " : "";
   return `${capture}declare probes in ${MANIFEST}, commit, then run \`vise record\``;
 }
