@@ -119,7 +119,12 @@ export class Variator {
     if (typeOf(value) === "number") return numberExpression(this.#number(typeof value === "number" ? value : 0));
     const tied = unlinked(value);
     if (tied?.identity === "cyclic" && !unlinked(tied.literal) && random.chance(0.2)) return belowTop(value);
-    if (tied) return random.chance(0.2) ? tied.literal : { ...tied.call, args: [this.#value(tied.literal, place)] };
+    if (tied) {
+      if (random.chance(0.2)) return tied.literal;
+      const literal = this.#value(tied.literal, place);
+      // A value of another type has no parts to tie.
+      return typeOf(literal) === typeOf(tied.literal) ? { ...tied.call, args: [literal] } : literal;
+    }
     const shared = random.chance(0.03) && this.#withObjectTwice(value);
     if (shared) return shared;
     if (Array.isArray(value)) return this.#list(value, itemPlace(place));
