@@ -35,11 +35,21 @@ export default async function* applications() {
 }
 
 /** What more variations add to a run, against what as many more plain tests add to the runner's. */
+/** Only the varying is timed, since more runs also mean more calls afterwards. */
 async function variationsRow() {
   const root = await changed("notes-server", SERVER, { "src/app.test.js": serverTests(VARIED.tests) });
   const [few, many] = VARIED.runs.map((runs) => {
-    const { time, stdout } = measuredRun(root, "fuzz", "--seed", "1", "--runs", String(runs), "--json");
-    return { time, count: JSON.parse(stdout).variations };
+    const script = `import { fuzz } from ${JSON.stringify(join(REPOSITORY, "dist/api.js"))};
+      const stopping = new AbortController();
+      let began, time;
+      const onEvent = ({ stage }) => {
+        if (stage === "varying the tests") began ??= performance.now();
+        else if (began) time ??= performance.now() - began;
+        if (time) stopping.abort();
+      };
+      const { variations } = await fuzz({ seed: 1, runs: ${runs}, stop: stopping.signal, onEvent });
+      console.log(JSON.stringify({ time, count: variations }));`;
+    return JSON.parse(run(root, [process.execPath, "--input-type=module", "--eval", script]));
   });
   const plain = [few, many].map(({ count }) => {
     writeFileSync(join(root, "src/app.test.js"), serverTests(count));

@@ -39,6 +39,9 @@ export interface TargetsRequest extends SearchOptions {
   signal: AbortSignal | undefined;
 }
 
+/** A larger change names nearly every value, and reading them all would take longer than the search. */
+const MOST_HINTING_PLACES = 40;
+
 /** What is learnt from the old side alone. It is kept in that side's memory. */
 interface Learnt {
   found: Found[];
@@ -57,7 +60,7 @@ export async function prepareTargets(
   const notes = [...learnt.notes];
 
   const packages = upgradedPackages(sides.old.root, sides.now.root);
-  const hints = new ChangeHints(comparison.change);
+  const hints = comparison.change.places.length <= MOST_HINTING_PLACES ? new ChangeHints(comparison.change) : undefined;
   const targets: Target[] = [];
   for (const [at, plan] of plans.entries()) {
     const kept = learnt.found[at] as Found;
