@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { budgetRows, changed, clearRun, ROUNDS } from "../applications/support.mjs";
-import { emptyFolder, measuredRun, medianTimes, memoryRow, REPOSITORY, ratioRow, run } from "../support.mjs";
+import { emptyFolder, medianTimes, memoryRow, REPOSITORY, ratioRow, run } from "../support.mjs";
 
 const SERVER = ["src/app.js", "row.pinned === 1", "row.pinned > 0"];
 const PAGE = ["src/notes.jsx", 'title === ""', "title.length === 0"];
