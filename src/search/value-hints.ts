@@ -1,11 +1,12 @@
 // The values that some changed code cares about: its own literals and options, and what its calls treat apart.
 
-import { type Edge, edgesOfCalls } from "./edge-values.js";
+import { type Edge, edgesOfCalls, edgesOfMatches, edgesOfStrings } from "./edge-values.js";
+import { textsBetween } from "./pattern-differences.js";
 import type { Random } from "./random.js";
 import { varyText } from "./vary-text.js";
 import { type Literals, Vocabulary } from "./vocabulary.js";
 
-/** Some code's names, operators and strings, and the numbers that it compares a length with. */
+/** Some code's names, operators, strings and patterns, and the numbers that it compares a length with. */
 interface Said {
   labels: readonly string[];
   lengths: readonly number[];
@@ -25,23 +26,32 @@ export interface ChangedCode {
 
 /** 10 sorts before 2 as text. */
 const FORGOTTEN_NUMBERS = [0, 0, 0, 1, 2, -1, 0.5, 10];
-/** The shares of new texts that come from each source. The rest are varied at random. */
-const TEXTS = { empty: 0.15, changedEdge: 0.65, edge: 0.4, literal: 0.15 };
+const NUMERAL = /^-?\d+(\.\d+)?$/;
+/**
+ * The shares of new texts that come from each source. The rest are varied at random. A number for a name, or the
+ * reverse, is mostly refused before it reaches the change, so only `otherKind` of those are kept.
+ */
+const TEXTS = { empty: 0.15, changedEdge: 0.65, edge: 0.4, literal: 0.15, otherKind: 0.3 };
 const LONGEST_TEXT = 10_000;
+/** Some edges leave some texts as they are. */
+const MOST_TRIES = 4;
 
 export class ValueHints {
   /** The words in the names of the changed functions. */
   readonly names: ReadonlySet<string>;
   /** The options that the changed functions read. */
   readonly options: string[];
+  /** Whether one side mentions `null` more often than the other. */
+  readonly mindsNull: boolean;
   readonly #literals: Literals;
   readonly #numbers: number[];
   readonly #strings: string[];
   /** Those of the changed lines and of the functions around them, and the words in those of the lines. */
   readonly #labels: Record<"line" | "function" | "words", ReadonlySet<string>>;
-  /** Of what the changed functions call, and of what the changed lines do. What only one side calls counts most. */
+  /** Of what the changed functions call. */
   readonly #edges: Edge[];
-  readonly #changedEdges: Edge[];
+  /** Of what the changed lines say, in groups that are equally likely. What only one side says counts most. */
+  readonly #changedEdges: Edge[][];
   readonly #vocabularies = new WeakMap<Random, Vocabulary>();
 
   constructor({ functions, differing, onLines, inFunctions, literals }: ChangedCode) {
@@ -57,7 +67,18 @@ export class ValueHints {
     this.#numbers = literals.numbers.map(([number]) => number);
     this.#strings = literals.strings.map(([text]) => text);
     this.#edges = edgesOf(inFunctions);
-    this.#changedEdges = [...[differing, differing].flatMap(edgesOfCalls), ...edgesOf(onLines)];
+    this.mindsNull = differing.includes("null");
+    const among = (labels: readonly string[], some: readonly [string, number][]): string[] => {
+      const known = new Set(some.map(([text]) => text));
+      return [...new Set(labels)].filter((label) => known.has(label));
+    };
+    const ofOneSide = [
+      edgesOfCalls(differing),
+      edgesOfStrings(among(differing, literals.strings)),
+      edgesOfMatches(textsBetween(among(differing, literals.patterns))),
+    ];
+    const ofLines = [edgesOf(onLines), edgesOfStrings(among(onLines.labels, literals.strings))];
+    this.#changedEdges = [...ofOneSide, ...ofOneSide, ...ofLines].filter(({ length }) => length > 0);
   }
 
   /** How near to the change the code names one of these. */
@@ -77,12 +98,20 @@ export class ValueHints {
   }
 
   textFor(text: string, random: Random): string {
+    for (let tries = 1; ; tries++) {
+      const other = this.#anyTextFor(text, random);
+      const isAlike = NUMERAL.test(other) === NUMERAL.test(text);
+      if (tries === MOST_TRIES || (other !== text && (isAlike || random.chance(TEXTS.otherKind)))) return other;
+    }
+  }
+
+  #anyTextFor(text: string, random: Random): string {
     // Another path mostly finds no route, so only what follows it is varied.
     const [, path = "", rest = text] = /^((?:https?:\/)?\/.*[/=])([^/=]*)$/.exec(text) ?? [];
-    const number = /^-?\d+(\.\d+)?$/.test(rest) ? Number(rest) : undefined;
+    const number = NUMERAL.test(rest) ? Number(rest) : undefined;
     if (random.chance(TEXTS.empty)) return path;
     if (this.#changedEdges.length > 0 && random.chance(TEXTS.changedEdge))
-      return path + random.pick(this.#changedEdges)(rest);
+      return path + random.pickAmong(...this.#changedEdges)(rest);
 
     if (this.#edges.length > 0 && random.chance(TEXTS.edge)) return path + random.pick(this.#edges)(rest);
     if (number !== undefined) return path + this.numberFor(number, random);

@@ -128,7 +128,12 @@ test("saves", () => {
 test.for([
   ["a file of fixtures", "installments > 0", "installments >= 0", /^0 for products\[0\]\.terms\.installments$/],
   ["a hook", "limit ?? 9", "limit || 9", /^0 for 5$/],
-  ["another test's flags", "const saved = ", 'const saved = !flags.includes("--quiet") && ', /as well$/],
+  [
+    "another test's flags",
+    "const saved = ",
+    'const saved = !(flags.length > 2 && flags.includes("--quiet")) && ',
+    /as well$/,
+  ],
 ])("values are varied that come from %s", async ([, from, to, variation]) => {
   const { after } = application("node --test shop.test.js", SHOP);
   const { differences } = await after([["shop.js", from, to]], VARY);
@@ -145,4 +150,95 @@ test("a changed function that only the runner can load is called directly, with 
   });
   const { differences } = await after([["postage.js", "total > 0", "total >= 0"]], VARY);
   expect(differences).toMatchObject([{ test: { variation: "`postage({ total: 0 })` in its place" } }]);
+});
+
+test("a function that takes its options apart is called without one", async () => {
+  const { after } = application("vitest run --globals", {
+    "vitest.config.mjs": "export default { define: { NAME: \"'notes'\" } };",
+    "key.js": "const name = NAME;\nexport const keyOf = ({ page } = {}) => (page ? [name, page] : [name]);",
+    "list.js": 'import { keyOf } from "./key.js";\nexport const nameOf = () => keyOf({ page: 2 })[0];',
+    "list.test.js": 'import { nameOf } from "./list.js";\ntest("names", () => {\n  nameOf();\n});',
+  });
+  const { differences } = await after([["key.js", "{ page }", "{ page = 1 }"]], VARY);
+  expect(differences).toMatchObject([{ test: { variation: "`keyOf({ page: undefined })` in its place" } }]);
+});
+
+const STORE = {
+  "store.js": `exports.Store = class extends require("events") {
+  #notes = new Map();
+  put(key, { text }) { if (text !== undefined) this.#notes.set(key, text); }
+  get(address) { return this.#notes.get(address.slice("note:".length)); }
+  clear() { this.#notes.clear(); this.emit("empty"); this.emit("idle"); }
+};`,
+  "store.test.js": `const { Store } = require("./store.js");
+describe.each(["tea", "jam"])("of %s", (text) => {
+  test("stores", () => {
+    const store = new Store();
+    store.put("first", { text: "milk" });
+    store.get("note:first");
+    store.clear();
+  });
+});`,
+};
+
+test.for([
+  [
+    "a text is changed wherever the test has it",
+    'slice("note:".length)',
+    'split(":")[1]',
+    /:.*" for "first" throughout$/,
+  ],
+  ["null is tried where one side minds it", "text !== undefined", "text != null", /^null for "milk"$/],
+  ["the change's events are listened for", '"empty"); this.emit("idle"', '"idle"); this.emit("empty"', /^`store\.on\(/],
+])("%s", async ([, from, to, variation]) => {
+  const { after } = application("vitest run --globals", STORE);
+  const { differences } = await after([["store.js", from, to]], ["--runs", "4000", "--seed", "1"]);
+  expect(differences.map(({ test }) => test?.variation)).toContainEqual(expect.stringMatching(variation));
+});
+
+const COUNTER = {
+  "counter.jsx": `import React, { useState } from "react";
+export function Counter() {
+  const [count, setCount] = useState(0);
+  const [name, setName] = useState("");
+  const add = () => setCount(count + 1);
+  const reset = (event) => event.code === "Space" && setCount(9);
+  return <p onKeyUp={reset}>{count} {name}<button onClick={add}>More</button>
+    <input name="name" onChange={(event) => setName(event.target.value.trim())} /></p>;
+}`,
+  "counter.test.jsx": `import React from "react"; import { render } from "@testing-library/react"; import { Counter } from "./counter.jsx";
+test("draws", () => {
+  render(<Counter />);
+});`,
+};
+
+const PAGE_SCRIPT = "vitest run --globals --environment jsdom";
+const VARY_PAGE = ["--runs", "800", "--seed", "1"];
+
+test.for([
+  ["a click", "count + 1", "count + 2", /^a click on the <button> "More" at its end$/],
+  ["a key", "event.code", "event.key", /^the key Space on the <p> /],
+  ["an entry", ".trim()", "", / typed into the <input> "name" at its end$/],
+])("a page gets %s where its test ends", async ([, from, to, variation]) => {
+  const { differences } = await application(PAGE_SCRIPT, COUNTER).after([["counter.jsx", from, to]], VARY_PAGE);
+  expect(differences.map(({ test }) => test?.variation)).toContainEqual(expect.stringMatching(variation));
+});
+
+test("a page is drawn again between two clicks, and clicks that show nothing earn no CLEAR", async () => {
+  const { after } = application(PAGE_SCRIPT, COUNTER);
+  expect(await after([["counter.jsx", "count + 1", "(last) => last + 1"]], VARY_PAGE)).toMatchObject({
+    verdict: "indeterminate",
+    differences: [],
+  });
+});
+
+test.for([
+  ["ava", { ava: { failFast: true, serial: true } }, 'const test = require("ava");', "t.is(queue.size(), 1);"],
+  ["mocha queue.test.js", { mocha: { bail: true } }, "const test = it;", 'require("assert").ok(queue.size());'],
+])("%s goes on after a failure, whatever its settings say", async ([script, settings, head, assertion]) => {
+  const parameter = script === "ava" ? "t" : "";
+  const text = `${head}\ntest("fails", () => { throw new Error("always"); });\ntest("raises", (${parameter}) => {${BODY}${assertion}\n});`;
+  const { after } = application(script, { "queue.js": QUEUE, "queue.test.js": text }, settings);
+  const { differences } = await after([["queue.js", "[at] = { id, priority }", "[at] = { priority }"]], VARY);
+  expect(differences[0].test.variation).toContain("queue.raise");
 });

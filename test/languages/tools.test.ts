@@ -10,3 +10,11 @@ test.for(["--coverage", "--coverage=true", "--coverage.enabled", "--coverage.ena
     ]);
   },
 );
+
+test.for([
+  ["mocha", 10, ["--no-bail", "test"]],
+  ["mocha", 5, ["test"]],
+  ["ava", 6, ["--no-fail-fast", "test"]],
+] as const)("%s %d is told to go on after a failure, in words that it knows", ([program, major, wanted]) => {
+  expect(argumentsFor(program, ["--bail", "test"], major)).toEqual(wanted);
+});

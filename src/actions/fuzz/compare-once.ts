@@ -59,6 +59,7 @@ export interface Comparison {
 
 /** Under --runs, one test is varied for every so many inputs. */
 const RUNS_PER_VARIATION = 20;
+const CALLS_SECONDS = 10;
 
 export function readChange(
   { project, manifest, sides, options }: Setting,
@@ -94,9 +95,16 @@ export async function compareOnce(setting: Setting, request: Request): Promise<C
           secrets: passed,
           surroundings,
         });
-  const limits = partOf(options, testsShareOf(plans, manifest) / suites.length, RUNS_PER_VARIATION);
+  const limits = partOf(options, testsShareOf(plans, manifest, options) / suites.length, RUNS_PER_VARIATION);
+  const fitsSuite = options.time === undefined && options.runs === undefined;
   const tests = await compareSuites(sides, suites, {
-    ...{ scratch, stop, isEnough, isOldEdited: given !== "", varying: isVaried ? { limits, seed } : undefined },
+    ...{
+      scratch,
+      stop,
+      isEnough,
+      isOldEdited: given !== "",
+      varying: isVaried ? { limits, seed, fitsSuite } : undefined,
+    },
     onProgress: ({ phase, tests, variations, differences }) =>
       progress.tell(phase, { tests, variations, differences: findingsOf(differences).length }),
   });
@@ -123,7 +131,9 @@ export async function compareOnce(setting: Setting, request: Request): Promise<C
 }
 
 /** Calls and commands try far more inputs in a second, but reach less of an application than its tests do. */
-function testsShareOf(plans: readonly Plan[], { probe }: Manifest): number {
+function testsShareOf(plans: readonly Plan[], { probe }: Manifest, { time = 0 }: Allowance): number {
   if (plans.length + probe.length === 0) return 1;
-  return plans.every(({ isInternal }) => isInternal) && probe.length === 0 ? 0.8 : 0.5;
+  if (probe.length > 0) return 0.5;
+  // A package's calls have tried most of what they will after a few seconds.
+  return plans.every(({ isInternal }) => isInternal) ? 0.8 : Math.max(0.5, Math.min(0.8, 1 - CALLS_SECONDS / time));
 }

@@ -39,9 +39,6 @@ export interface TargetsRequest extends SearchOptions {
   signal: AbortSignal | undefined;
 }
 
-/** A larger change names nearly every value, and reading them all would take longer than the search. */
-const MOST_HINTING_PLACES = 40;
-
 /** What is learnt from the old side alone. It is kept in that side's memory. */
 interface Learnt {
   found: Found[];
@@ -60,7 +57,7 @@ export async function prepareTargets(
   const notes = [...learnt.notes];
 
   const packages = upgradedPackages(sides.old.root, sides.now.root);
-  const hints = comparison.change.places.length <= MOST_HINTING_PLACES ? new ChangeHints(comparison.change) : undefined;
+  const hints = ChangeHints.of(comparison.change);
   const targets: Target[] = [];
   for (const [at, plan] of plans.entries()) {
     const kept = learnt.found[at] as Found;

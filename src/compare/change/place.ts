@@ -15,7 +15,10 @@ export interface Place {
   /** In the working tree. Removed code stands at the line where it is missing. */
   path: string;
   line: number | undefined;
-  /** Only `code` has to be compared. The others are listed so that a scenario which meets them counts as exposed. What is `near` only leads to changed code, as the start of its function does. */
+  /**
+   * Only `code` has to be compared. The others are listed so that a scenario which meets them counts as exposed. What is
+   * `near` only leads to changed code, as the start of its function does, and has its nearest witness first.
+   */
   kind: "code" | "near" | "harmless" | "new" | "asset";
   /** It is compared once a compared scenario reports any of these. */
   witnesses: readonly Witness[];

@@ -20,6 +20,21 @@ export const OPERANDS_SUFFIX = ".operands";
 
 export const ENTERED_SUFFIX = ".entered";
 
+export const CONTROLS_SUFFIX = ".controls";
+
+/** An element of the page at which a test has ended, and an event that it takes. */
+export interface Control {
+  test: string;
+  /** `index` counts the page's elements of this tag. */
+  tag: string;
+  index: number;
+  event: string;
+  /** The name of the function that handles it, what the page calls the element, and what it holds. Each may be empty. */
+  handler: string;
+  label: string;
+  value: string;
+}
+
 /** A call of a changed file's export, to which a test has led. */
 export interface Entered {
   test: string;
@@ -69,6 +84,8 @@ export interface JavaScriptPlan extends RunPlan {
   /** The module that every process is to load, and the folder with the `node` that sees to it. */
   preload: string;
   programs: string;
+  /** For the title of each variation, the id of the test that it was made from. */
+  originals: Record<string, string>;
   /** The project's own classes, by their names. */
   classes: Record<string, OwnClass>;
   /** Paths that differ between runs or sides, each with what stands for it. */

@@ -24,7 +24,7 @@ export function isRunner(program: string, nodeFlags: readonly string[]): boolean
 }
 
 /** A runner's arguments, such that it goes on after a failure and measures no coverage, which takes longer than many suites do. */
-export function argumentsFor(program: string, args: readonly string[]): string[] {
+export function argumentsFor(program: string, args: readonly string[], major = Infinity): string[] {
   const without = (flags: RegExp): string[] => args.filter((word) => !flags.test(word));
   const others = without(/^--(coverage(\.enabled)?|collectCoverage|no-coverage)(=\w+)?$|^--bail=/);
   if (program === "vitest")
@@ -35,7 +35,10 @@ export function argumentsFor(program: string, args: readonly string[]): string[]
       "--bail=0",
       ...others.filter((word, at) => !isBail(word) && !(isBail(others[at - 1]) && /^\d+$/.test(word))),
     ];
-  return program === "mocha" || program === "ava" ? without(/^(--bail|-b|--fail-fast)$/) : [...args];
+  if (program !== "mocha" && program !== "ava") return [...args];
+  // Their settings may say so too. Mocha refuses this flag before its version 6.
+  const goesOn = program === "ava" ? ["--no-fail-fast"] : major >= 6 ? ["--no-bail"] : [];
+  return [...goesOn, ...without(/^(--bail|-b|--fail-fast)$/)];
 }
 
 function isBail(word: string | undefined): boolean {

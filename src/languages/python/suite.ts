@@ -12,12 +12,13 @@ import { type Edit, type EditSource, edited } from "../../scenarios/tests/variat
 import type { ValueHints } from "../../search/value-hints.js";
 import { digestOf } from "../../util/hash.js";
 import { pytestCommand } from "./command.js";
-import { editsOf, type Seen } from "./edits.js";
 import { isPython, type PythonFiles } from "./files.js";
 import { ask, type TestOutline } from "./helper.js";
 import { hintsOf } from "./hints.js";
 import { ownNameOf } from "./modules.js";
 import type { PythonProject } from "./project.js";
+import { editsOf } from "./vary/index.js";
+import type { Seen } from "./vary/inputs.js";
 
 /** What `values.py` writes in place of Python's words for a value of the wrong kind. */
 const WORDED_BY_PYTHON = "<in Python's own words>";

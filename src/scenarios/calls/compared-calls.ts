@@ -36,6 +36,8 @@ const BATCH = { first: 20, growth: 1.1, most: 400 };
 /** Of each symptom. Learning a suspect's path costs another run. */
 const SUSPECTS_PER_BATCH = 12;
 const MOST_SHRUNK = 40;
+/** Where all results are large, making calls and leaving them out would take all the time. */
+const MOST_DECLINED = 8;
 const SHRINKING = { rounds: 100, atOnce: 16 };
 
 export class ComparedCalls extends CallEditor implements Searchable<ComparedTrial> {
@@ -51,6 +53,8 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   /** The features of the new side's changed code. */
   #aimed = new Set<number>();
   #batchSize = BATCH.first;
+  /** How many calls in a row were made and then left out for their large results. */
+  #declined = 0;
   /** The batch that the workers have. */
   #running: Promise<Answered> | undefined;
 
@@ -94,7 +98,10 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   override edit(parent: ComparedTrial): Expression | undefined {
     const isAside = isOnObject(parent.input) && !parent.reach?.changed.length;
     const call = !isAside || this.random.chance(this.#objectsShare) ? super.edit(parent) : undefined;
-    return call !== undefined && this.random.chance(this.#sizes.shareFor(call)) ? call : undefined;
+    if (call === undefined) return undefined;
+    const isTaken = this.#declined === MOST_DECLINED || this.random.chance(this.#sizes.shareFor(call));
+    this.#declined = isTaken ? 0 : this.#declined + 1;
+    return isTaken ? call : undefined;
   }
 
   hasRoom({ length }: readonly Expression[]): boolean {

@@ -6,7 +6,7 @@ import type { ValueHints } from "../../search/value-hints.js";
 
 /** The functions of one scope, and the calls from which their search starts. */
 export interface CallsSubject {
-  hints: ValueHints | undefined;
+  hints: ValueHints;
   scope: CallScope;
   spec: CallsSpec | undefined;
   /** Calls that people wrote or that were captured, and calls that were made up from declarations. */

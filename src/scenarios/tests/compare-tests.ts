@@ -4,11 +4,13 @@ import { type Witness, witnessOf } from "../../compare/change/place.js";
 import { confirmDifferences, type Subject } from "../../compare/confirm.js";
 import type { Difference } from "../../compare/differences.js";
 import { changesOf } from "../../compare/findings.js";
-import { type Both, SIDE_NAMES, type Side, type SideName } from "../../compare/side.js";
+import { type Both, onBoth, SIDE_NAMES, type Side, type SideName } from "../../compare/side.js";
 import type { Scenario, Traces } from "../../compare/trace.js";
-import { Budget, partOf } from "../../search/budget.js";
+import { type Allowance, Budget, partOf } from "../../search/budget.js";
+import { LikelyNoise } from "./likely-noise.js";
 import { misfitsOf } from "./misfits.js";
 import { originalsIn } from "./originals.js";
+import { fittedTime, type Pace, paceOf } from "./pace.js";
 import { type Batch, PairedRuns, type RunSettings } from "./paired-runs.js";
 import type { TestDifference } from "./repeat.js";
 import type { Run } from "./runner.js";
@@ -24,8 +26,8 @@ export interface TestsProgress {
 }
 
 export interface TestsOptions extends Omit<RunSettings, "onTests"> {
-  /** Without it, the tests run only as they are written. */
-  varying?: { limits: Budget["options"]; seed: number } | undefined;
+  /** Without it, the tests run only as they are written. With `fitsSuite`, a slow suite gets more time than the limits say. */
+  varying?: { limits: Allowance; seed: number; fitsSuite?: boolean } | undefined;
   /** Asked once the tests have differed as they are written. True leaves them unvaried. */
   isEnough?(): boolean;
   /** The old side has some of the change, so the old text of an edited test may rightly fail on both sides. */
@@ -45,7 +47,7 @@ export interface TestsCompared {
   variations: number;
   /** Whether a variation differed, and could not be run again. */
   isVariationUnsettled: boolean;
-  /** The time that went into trying variations. */
+  /** How much of the limits' time went into trying variations. */
   varyingSeconds: number;
   notes: string[];
   /** The folders of the old side's first runs. */
@@ -83,7 +85,7 @@ class TestComparison {
   #phase: TestsProgress["phase"] = "running the tests";
   #firstRunsMs = 0;
   /** For each batch, the tests that reached the change and agreed, and what a run took besides its tests. */
-  readonly #variable = new Map<Batch, { originals: Original[]; startMilliseconds: number }>();
+  readonly #variable = new Map<Batch, { originals: Original[]; pace: Pace; noise: LikelyNoise }>();
   readonly #tookMs = new WeakMap<Both<Run>, number>();
 
   constructor(
@@ -116,20 +118,22 @@ class TestComparison {
   async #vary(): Promise<void> {
     const { result, options } = this;
     const total = [...this.#variable.values()].reduce((sum, { originals }) => sum + originals.length, 0);
-    for (const [batch, { originals, startMilliseconds }] of this.#variable) {
+    for (const [batch, { originals, pace, noise }] of this.#variable) {
       if (!options.varying || originals.length === 0 || options.stop?.aborted) continue;
-      const { limits, seed } = options.varying;
-      const budget = new Budget(partOf(limits, originals.length / total, total / originals.length));
+      const { limits, seed, fitsSuite } = options.varying;
+      const time = fitsSuite ? fittedTime(limits.time ?? 0, this.#firstRunsMs / 1000) : limits.time;
+      const share = originals.length / total;
+      const budget = new Budget(partOf({ ...limits, time }, share, 1 / share));
       const [before, known] = [result.variations, new Set(result.differences.flatMap(changesOf))];
       const varied = await varyTests(this.runs, batch, originals, {
-        ...{ budget, seed, known, startMilliseconds, stop: options.stop },
+        ...{ budget, seed, known, pace, noise, stop: options.stop },
         onProgress: (phase, compared) => {
           [this.#phase, result.variations] = [phase, before + compared];
           this.#tell(0);
         },
       });
       result.variations = before + varied.compared;
-      result.varyingSeconds += (budget.options.time ?? 0) * budget.share;
+      result.varyingSeconds += (limits.time ?? 0) * share * budget.share;
       result.isVariationUnsettled ||= varied.isUnsettled;
       result.differences.push(...varied.differences);
       for (const witness of varied.reached) result.reached.add(witness);
@@ -144,13 +148,9 @@ class TestComparison {
       runs,
       compared.filter(({ id }) => !differing.has(id)),
     );
-    const inTests = [...runs.new.traces.values()].reduce(
-      (sum, { milliseconds = 0, scenario }) => sum + (scenario.role === "loading" ? 0 : milliseconds),
-      0,
-    );
-    const took = this.#tookMs.get(runs) ?? 0;
-    // Tests in parallel add up to more than the run took.
-    this.#variable.set(batch, { originals, startMilliseconds: Math.max(took - inTests, took / 10) });
+    const pace = paceOf(runs.new, batch.files, this.#tookMs.get(runs) ?? 0);
+    const traces = originals.map(({ test }) => onBoth((side) => runs[side].traces.get(test.id)));
+    this.#variable.set(batch, { originals, pace, noise: new LikelyNoise(traces) });
   }
 
   async #compareUnedited(files: readonly string[]): Promise<void> {

@@ -9,10 +9,17 @@ import type { Original } from "./vary-tests.js";
 
 /** Of the `agreeing` scenarios, the tests that pass and that reach the change. */
 export function originalsIn(suite: Suite, batch: Batch, runs: Both<Run>, agreeing: readonly Scenario[]): Original[] {
-  const changed = new Set(
-    suite.places.flatMap(({ kind, line, witnesses }) =>
-      (kind === "code" || kind === "near") && line ? witnesses : [],
+  const isReached = new Set(
+    agreeing.flatMap(({ id, role }) =>
+      role === "test" ? SIDE_NAMES.flatMap((side) => runs[side].traces.get(id)?.reached ?? []) : [],
     ),
+  );
+  // A handler that no test has run is best approached from the tests that made it.
+  const changed = new Set(
+    suite.places.flatMap(({ kind, line, witnesses }) => {
+      if (!line || (kind !== "code" && kind !== "near")) return [];
+      return kind === "code" ? witnesses : (witnesses.find((witness) => isReached.has(witness)) ?? []);
+    }),
   );
   const editsOf = suite.editsIn(batch.texts.new, runs.new.folder);
   return agreeing.flatMap((test) => {

@@ -23,6 +23,7 @@ export interface RunEnding {
   output: string;
   stalledSeconds: number | undefined;
   longestSeconds: number;
+  startSeconds?: number | undefined;
   wasStopped?: boolean | undefined;
 }
 
@@ -61,7 +62,8 @@ export class TestRunner {
     const logs = join(folder, "logs");
     mkdirSync(logs, { recursive: true });
     const command = suite.command(staging, { ...plan, files, logs, variations: limits });
-    const watch: RunWatch = new RunWatch(logs, files, patience, () => onTests?.(watch.tests));
+    const titles = variations?.map(({ title }) => title);
+    const watch: RunWatch = new RunWatch(logs, { files, titles }, patience, () => onTests?.(watch.tests));
     const ended = await side
       .run({
         ...command,
@@ -74,6 +76,7 @@ export class TestRunner {
       ...ended,
       stalledSeconds: watch.stalledSeconds,
       longestSeconds: watch.longestSeconds,
+      startSeconds: watch.startSeconds,
       wasStopped: stop?.aborted,
     });
   }

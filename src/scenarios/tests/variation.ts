@@ -13,6 +13,12 @@ export interface Edit {
   told: string;
   /** Edits in the same place that are nearer to the test as written, the nearest first. */
   simpler?: readonly Edit[];
+  /** It takes the place of the whole test, and of nearly all of the time that the test takes. */
+  isWhole?: true;
+  /** The test may show nothing of what this sets off, so the code that it reaches does not count as compared. */
+  earnsNothing?: true;
+  /** What has to change elsewhere with it. Several edits may ask for the same. */
+  along?: readonly Edit[];
 }
 
 export interface Variation {
@@ -38,9 +44,18 @@ export function withMoreEdits({ test, edits: inherited }: Variation, source: Edi
   const edits = [...inherited];
   for (let count = random.pick(EDIT_COUNTS.test); count > 0; count--) {
     const edit = source.draw(random);
-    if (!edits.some((other) => overlaps(edit, other))) edits.push(edit);
+    const taken = withAlong(edits);
+    if (!withAlong([edit]).some((one) => taken.some((other) => overlaps(one, other)))) edits.push(edit);
   }
   return { test, edits };
+}
+
+export function withAlong(edits: readonly Edit[]): Edit[] {
+  return [...edits, ...new Map(edits.flatMap(({ along = [] }) => along).map((edit) => [keyOf(edit), edit])).values()];
+}
+
+function keyOf({ start, end, text }: Edit): string {
+  return `${start}-${end} ${text}`;
 }
 
 function overlaps(one: Edit, other: Edit): boolean {
@@ -53,7 +68,7 @@ function overlaps(one: Edit, other: Edit): boolean {
 
 /** The part of a text from `start` to `end`, with those of the edits that lie in it. */
 export function edited(text: string, start: number, end: number, edits: readonly Edit[]): string {
-  const inside = edits.filter((edit) => edit.start >= start && edit.end <= end);
+  const inside = withAlong(edits).filter((edit) => edit.start >= start && edit.end <= end);
   let [result, done] = ["", start];
   for (const edit of inside.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
     if (edit.start < done) continue;
@@ -81,5 +96,5 @@ export function ownTitleOf({ title }: Scenario): string {
 }
 
 export function partsOfVariation({ test, edits }: Variation): string[] {
-  return [`${test.file}:${test.line}`, ...edits.map(({ start, end, text }) => `${start}-${end} ${text}`).sort()];
+  return [`${test.file}:${test.line}`, ...edits.map((edit) => withAlong([edit]).map(keyOf).join()).sort()];
 }

@@ -4,15 +4,17 @@ import type { Witness } from "../../compare/change/place.js";
 import { type ConfirmedDifference, confirmDifferences } from "../../compare/confirm.js";
 import { compareTraces, type Difference } from "../../compare/differences.js";
 import { changesOf } from "../../compare/findings.js";
-import { looksLikeNoise } from "../../compare/noisy-text.js";
-import { printValue } from "../../compare/print-value.js";
+
 import { type Both, onBoth, type SideName } from "../../compare/side.js";
 import type { Scenario, Trace, Traces } from "../../compare/trace.js";
 import type { Budget } from "../../search/budget.js";
+import { byTurns } from "../../search/by-turns.js";
 import { Random } from "../../search/random.js";
 import { explore, Search, type Searchable } from "../../search/search.js";
 import type { Candidate } from "../../search/shrink.js";
 import type { Reach, Trial } from "../../search/trial.js";
+import { type LikelyNoise, placesIn } from "./likely-noise.js";
+import { type Pace, RunPlanner } from "./pace.js";
 import type { Batch, PairedRuns } from "./paired-runs.js";
 import type { TestDifference } from "./repeat.js";
 import {
@@ -39,8 +41,8 @@ export interface Varying {
   seed: number;
   /** The changes that the tests as written have shown already. */
   known: ReadonlySet<string>;
-  /** What a run of the tests took, besides the tests themselves. */
-  startMilliseconds: number;
+  noise: LikelyNoise;
+  pace: Pace;
   stop: AbortSignal | undefined;
   onProgress(phase: "varying the tests" | "confirming", compared: number): void;
 }
@@ -65,20 +67,13 @@ interface Ran {
   differences: Difference[];
 }
 
-const [FEWEST_AT_ONCE, MOST_AT_ONCE] = [12, 400];
-/** A runner compiles and sets up each file on its own, which takes as long as dozens of variations do. */
-const MOST_FILES_AT_ONCE = 4;
-/** Of the time, for the first run. It shows what a variation costs, and what is worth varying further. */
-const FIRST_SHARE = 0.25;
-/** A runner that is slow to start leaves time for only one run, which then gets this share of what its start takes. */
-const LEAST_SHARE_OF_START = 0.5;
-/** What a runner takes to compile and report one more test, until a run has shown it. */
-const OVERHEAD_MILLISECONDS = 25;
 /** A variation may take this many times what its test did, and this much more. A hang is confirmed with more patience. */
 const TIME_LIMIT = { times: 3, milliseconds: 250, whenConfirming: 4 };
 /** A runner spends about this long on any test, so quicker ones are not preferred further. */
 const LEAST_MILLISECONDS = 20;
-const MOST_SUSPECTS = 8;
+/** Each is run some twenty times to be shrunk and confirmed. Another cause gets its turn in the next round. */
+const SUSPECTS = { most: 8, mostOfSlow: 3 };
+const SLOW_MILLISECONDS = 200;
 /** Each round costs a start of the runner. */
 const SHRINKING = { rounds: 2, atOnce: 16 };
 const CONFIRMING_MILLISECONDS = 120_000;
@@ -110,12 +105,9 @@ class VariedTests implements Searchable<TestTrial> {
   readonly partsOf = partsOfVariation;
   readonly simpler = smallerVariations;
   readonly #originals: Map<Scenario, Original>;
-  /** How much longer than estimated a variation has taken so far. */
-  #slowness = 1;
-  /** What a run takes besides its variations, in milliseconds. */
-  #start: number;
-  /** Those of the variations that are gathered for the next run. */
-  readonly #files = new Set<string>();
+  readonly #planner: RunPlanner;
+  /** What a quick one of the tests takes. Under --runs, nothing may depend on the clock. */
+  readonly #usualMilliseconds: number;
 
   constructor(
     readonly runs: PairedRuns,
@@ -125,40 +117,29 @@ class VariedTests implements Searchable<TestTrial> {
     readonly random: Random,
   ) {
     this.#originals = new Map(originals.map((original) => [original.test, original]));
-    this.#start = varying.startMilliseconds;
+    const times = originals.map(({ milliseconds }) => milliseconds).sort((a, b) => a - b);
+    const usual = Math.min(SLOW_MILLISECONDS, Math.max(LEAST_MILLISECONDS, times[times.length >> 2] ?? 0));
+    this.#usualMilliseconds = varying.budget.options.runs === undefined ? usual : Infinity;
+    this.#planner = new RunPlanner(varying.pace, varying.budget, (variation) => this.#millisecondsOf(variation));
   }
 
   edit({ input }: TestTrial): Variation | undefined {
-    if (this.#files.size < MOST_FILES_AT_ONCE) this.#files.add(input.test.file);
-    if (!this.#files.has(input.test.file)) return undefined;
-    return withMoreEdits(input, this.#originalOf(input).edits, this.random);
+    const variation = withMoreEdits(input, this.#originalOf(input).edits, this.random);
+    // With the pool's own preference, a slow test then gets about as much time as a quick one, and not as many turns.
+    const isDue = this.random.chance(Math.sqrt(this.#usualMilliseconds / this.#millisecondsOf(variation)));
+    return isDue && this.#planner.admits(input.test.file) ? variation : undefined;
   }
 
-  /** As many as fit into the time that is left, since each run costs a start of the runner. */
   hasRoom(some: readonly Variation[]): boolean {
-    const isFirst = this.tally.compared === 0;
-    if (isFirst && some.length < FEWEST_AT_ONCE) return true;
-    const [start, left] = [this.#start, this.varying.budget.millisecondsLeft];
-    const room = isFirst
-      ? Math.max(FIRST_SHARE * (left - start), LEAST_SHARE_OF_START * Math.min(start, left))
-      : (left - start) / this.#slowness;
-    return some.length < MOST_AT_ONCE && this.#estimateOf(some) < room;
+    return this.#planner.hasRoom(some);
   }
 
-  async run(some: readonly Variation[]): Promise<TestTrial[]> {
-    this.#files.clear();
-    if (some.length === 0) return [];
-    const { budget, onProgress } = this.varying;
-    onProgress("varying the tests", this.tally.compared);
-    const began = performance.now();
-    // A run that is cut off as it compiles gives nothing.
-    const all = await this.#try(some, budget.signal(this.tally.compared === 0 ? 2 * this.#start : 0));
-    const [took, estimate] = [performance.now() - began, this.#estimateOf(some)];
-    if (all.some(Boolean)) {
-      // The tests as written ran with cold caches, and in more files.
-      this.#start = Math.min(this.#start, Math.max(took - estimate, took / 2));
-      this.#slowness = Math.max(0.2, (took - this.#start) / estimate);
-    }
+  async run(batch: readonly Variation[]): Promise<TestTrial[]> {
+    if (batch.length === 0) return [];
+    // The time may end before the run does.
+    const some = batch.toSorted((a, b) => Number(isWhole(b)) - Number(isWhole(a)));
+    this.varying.onProgress("varying the tests", this.tally.compared);
+    const all = await this.#planner.timed(some, (stop) => this.#try(some, stop));
     return all.flatMap((ran, at) => (ran ? this.#trialOf(some[at] as Variation, ran) : []));
   }
 
@@ -178,17 +159,22 @@ class VariedTests implements Searchable<TestTrial> {
   }
 
   shortlist(suspects: TestTrial[]): TestTrial[][] {
-    const isNoisy = ({ differences }: TestTrial): boolean => withoutLikelyNoise(differences).length === 0;
-    return [suspects.sort((a, b) => Number(isNoisy(a)) - Number(isNoisy(b))).slice(0, MOST_SUSPECTS)];
+    const isNoisy = ({ differences }: TestTrial): boolean => this.varying.noise.without(differences).length === 0;
+    const slowest = Math.max(...suspects.map(({ input }) => this.#millisecondsOf(input)));
+    const isSlow = slowest > SLOW_MILLISECONDS && this.varying.budget.options.runs === undefined;
+    // Noise that vise does not know shows in one place of many variations, and must not take every turn.
+    const placesOf = ({ differences }: TestTrial): string => placesIn(this.varying.noise.without(differences)).join();
+    const sorted = byTurns(suspects, placesOf).sort((a, b) => Number(isNoisy(a)) - Number(isNoisy(b)));
+    return [sorted.slice(0, isSlow ? SUSPECTS.mostOfSlow : SUSPECTS.most)];
   }
 
   async confirm(suspects: readonly TestTrial[]): Promise<(TestTrial | undefined)[]> {
-    const { stop, startMilliseconds } = this.varying;
+    const { stop, pace } = this.varying;
     const titled = this.#titled(
       suspects.map(({ input }) => input),
       TIME_LIMIT.whenConfirming,
     );
-    const due = performance.now() + Math.max(CONFIRMING_MILLISECONDS, 12 * startMilliseconds);
+    const due = performance.now() + Math.max(CONFIRMING_MILLISECONDS, 12 * (pace.start + pace.file));
     const first = await this.#runOnBoth(titled, {});
     const isSensible = (old: Trace | undefined): boolean => old !== undefined && !this.runs.suite.isSenseless(old);
     const sensible = onBoth((side: SideName) => [
@@ -214,27 +200,29 @@ class VariedTests implements Searchable<TestTrial> {
   #trialOf(input: Variation, { old, reached, differences }: Ran): TestTrial {
     this.tally.compared++;
     const isSound = old.outcome === "passes" && !this.runs.suite.isSenseless(old);
-    for (const witness of isSound && differences.length === 0 ? reached : []) this.tally.reached.add(witness);
+    const isEarned = isSound && differences.length === 0 && !input.edits.some(({ earnsNothing }) => earnsNothing);
+    for (const witness of isEarned ? reached : []) this.tally.reached.add(witness);
     // What an earlier variation left behind may differ, and that one has been noted.
     const symptoms = reached.length > 0 ? this.#newChangesIn(differences).slice(0, 1) : [];
-    const isParent = isSound && withoutLikelyNoise(differences).length === 0;
+    const isParent = isSound && this.varying.noise.without(differences).length === 0;
     return { input, differences, symptoms, reach: isParent ? reachOf(this.#originalOf(input), reached) : undefined };
   }
 
   /** A time or an id that differs in every variation must not stand for what else differs in one. */
   #newChangesIn(differences: readonly Difference[]): string[] {
-    const [telling = [], all = []] = [withoutLikelyNoise(differences), differences].map((some) =>
+    const [telling = [], all = []] = [this.varying.noise.without(differences), differences].map((some) =>
       some.flatMap(changesOf).filter((change) => !this.varying.known.has(change)),
     );
     return telling.length > 0 ? telling : all;
   }
 
-  #originalOf({ test }: Variation): Original {
-    return this.#originals.get(test) as Original;
+  #millisecondsOf(variation: Variation): number {
+    const { milliseconds } = this.#originalOf(variation);
+    return isWhole(variation) ? Math.min(LEAST_MILLISECONDS, milliseconds) : milliseconds;
   }
 
-  #estimateOf(some: readonly Variation[]): number {
-    return some.reduce((sum, each) => sum + this.#originalOf(each).milliseconds + OVERHEAD_MILLISECONDS, 0);
+  #originalOf({ test }: Variation): Original {
+    return this.#originals.get(test) as Original;
   }
 
   #titled(some: readonly Variation[], patience = 1): TitledVariation[] {
@@ -257,7 +245,11 @@ class VariedTests implements Searchable<TestTrial> {
   async #try(some: readonly Variation[], stop?: AbortSignal): Promise<(Ran | undefined)[]> {
     const titled = this.#titled(some);
     const traces = await this.#runOnBoth(titled, { stop });
-    const ids = new Map([...traces.old].map(([id, { scenario }]) => [ownTitleOf(scenario), id]));
+    // A table has one for each of its rows, and any that differs speaks for it.
+    const ids = new Map<string, string>();
+    for (const [id, { scenario, digest }] of traces.old)
+      if (!ids.has(ownTitleOf(scenario)) || (traces.new.get(id)?.digest ?? digest) !== digest)
+        ids.set(ownTitleOf(scenario), id);
     return titled.map(({ title }) => {
       const id = ids.get(title) ?? "";
       const [old, now] = [traces.old.get(id), traces.new.get(id)];
@@ -270,13 +262,8 @@ class VariedTests implements Searchable<TestTrial> {
   }
 }
 
-function withoutLikelyNoise(differences: readonly Difference[]): Difference[] {
-  return differences
-    .map((each) => ({
-      ...each,
-      parts: each.parts.filter((part) => !looksLikeNoise(printValue(part.old ?? null), printValue(part.new ?? null))),
-    }))
-    .filter(({ parts }) => parts.length > 0);
+function isWhole({ edits }: Variation): boolean {
+  return edits.some((edit) => edit.isWhole);
 }
 
 function reachOf({ test, edits, milliseconds }: Original, reached: readonly Witness[]): Reach {

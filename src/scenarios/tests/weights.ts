@@ -30,6 +30,8 @@ export const WEIGHTS = {
   relevance: NAMED_BY_CHANGE,
   /** Added for a value that the changed lines were seen to work on, which is the best sign of all. */
   arrivesAtChange: 30,
+  /** The same for 0 and 1, which any test has and any code works on. */
+  mayArriveAtChange: 3,
   /** A named value may have hundreds of parts that the changed code never names. */
   unreadPart: 0.05,
   /** A step that calls a changed function is likelier to reach the mistake. */
@@ -43,6 +45,10 @@ export const WEIGHTS = {
   swappedSteps: 0.3,
   /** For all added steps together, however many a file offers. */
   addedSteps: 3,
+  /** Against a step that is borrowed from another test, of which there may be dozens. */
+  stepOfChange: 10,
+  /** For all together that can be done on a page. A component's mistakes mostly wait for an event. */
+  pageActions: 15,
 
   /** For all direct calls together, against their best value. They cost less than the test, and need less of it to make sense. */
   directCalls: 1.5,
@@ -54,11 +60,19 @@ export const WEIGHTS = {
   emptiedList: 0.4,
   /** Two branches that read different fields give the same result until both fields are there. */
   filledArguments: 0.6,
+  /** As it was reached, since its callers may hide what it gives. */
+  sameArguments: 0.15,
+  /** Of a pause's weight, where the changed functions name nothing of time. It lasts as long as twenty tests do. */
+  untimedPause: 0.05,
   addedOption: 0.5,
+  /** A name that one step gives and another looks up still has to be found. */
+  throughout: 0.7,
+  /** For a value that a changed line names, where only one side mentions `null`. */
+  nullForValue: 0.25,
   /** What another test gives makes sense to the program, such as the name of a file that exists. */
   borrowedLiteral: 0.2,
-  /** Two flags that are each tested alone are the usual gap. */
-  borrowedItems: 0.5,
+  /** Likewise for an item, such as a command's flag. */
+  borrowedItems: 0.7,
   /** The others stay, as `undefined`, which spreading and defaults treat apart. */
   droppedOption: 0.6,
   repeatedWithOtherValue: 0.5,

@@ -52,18 +52,16 @@ export const STEPS_LABEL = "steps";
 
 export const UNDEFINED: Name = { name: "undefined" };
 
-const has =
-  <Kind extends Expression>(key: string) =>
-  (expression: Expression): expression is Kind =>
-    typeof expression === "object" && expression !== null && !Array.isArray(expression) && key in expression;
-
-export const isEntries = has<Entries>("entries");
-export const isName = has<Name>("name");
-export const isCode = has<Code>("code");
-export const isGet = has<Get>("get");
-export const isCall = has<Call>("call");
-export const isAwait = has<Await>("await");
-export const isSteps = has<Steps>("steps");
+// Each has its own `in`, which V8 makes many times faster than one that they would share.
+const isNode = (part: Expression): part is Extract<Expression, object> => typeof part === "object" && part !== null;
+export const isEntries = (part: Expression): part is Entries =>
+  isNode(part) && !Array.isArray(part) && "entries" in part;
+export const isName = (part: Expression): part is Name => isNode(part) && "name" in part;
+export const isCode = (part: Expression): part is Code => isNode(part) && "code" in part;
+export const isGet = (part: Expression): part is Get => isNode(part) && "get" in part;
+export const isCall = (part: Expression): part is Call => isNode(part) && "call" in part;
+export const isAwait = (part: Expression): part is Await => isNode(part) && "await" in part;
+export const isSteps = (part: Expression): part is Steps => isNode(part) && "steps" in part;
 
 export function numberExpression(value: number): Expression {
   if (Number.isFinite(value) && !Object.is(value, -0)) return value;

@@ -5,6 +5,7 @@ import { isFunction, type Visit } from "../../../coverage/outline/syntax.js";
 import { apiIn } from "../source/counters.js";
 import { EVERYTHING } from "../source/outline.js";
 import type { SourceFile, Token } from "../source/source-file.js";
+import { keyNameOf } from "../source/tokens.js";
 import type { SideSources } from "./side-sources.js";
 
 export interface ExportedFunction {
@@ -45,12 +46,22 @@ function isWholeValue({ node, parent, above }: Visit, unit: Node): boolean {
   return node === unit || parent === unit || isAssigned;
 }
 
-/** Undefined for an arrow function that takes its arguments apart, and so has no name for them. */
 function argumentsOf({ type, params }: FunctionNode): string | undefined {
-  if (type !== "ArrowFunctionExpression") return "arguments";
-  const names = params.map((each) => {
-    const inner = each.type === "AssignmentPattern" ? each.left : each.type === "RestElement" ? each.argument : each;
-    return inner.type === "Identifier" ? `${each.type === "RestElement" ? "..." : ""}${inner.name}` : undefined;
-  });
-  return names.includes(undefined) ? undefined : `[${names}]`;
+  return type === "ArrowFunctionExpression" ? sourceOfAll(params, "[", "]") : "arguments";
+}
+
+/** Source that puts together again what a pattern has taken apart. Undefined where that takes more than its names. */
+function sourceOf(pattern: Node | null): string | undefined {
+  if (pattern?.type === "Identifier") return pattern.name;
+  if (pattern?.type === "AssignmentPattern") return sourceOf(pattern.left);
+  if (pattern?.type === "RestElement") return sourceOfAll([pattern.argument], "...", "");
+  if (pattern?.type === "ArrayPattern") return sourceOfAll(pattern.elements, "[", "]");
+  if (pattern?.type === "ObjectPattern") return sourceOfAll(pattern.properties, "{", "}");
+  const key = pattern?.type === "ObjectProperty" ? keyNameOf(pattern) : undefined;
+  return key === undefined ? undefined : sourceOfAll([Object(pattern).value], `${JSON.stringify(key)}:`, "");
+}
+
+function sourceOfAll(patterns: readonly (Node | null)[], before: string, after: string): string | undefined {
+  const parts = patterns.map(sourceOf);
+  return parts.includes(undefined) ? undefined : before + parts.join() + after;
 }

@@ -1,7 +1,7 @@
 // The values that the changed code cares about: its own literals and options, and what its calls treat apart.
 
 import type { Node } from "@babel/types";
-import type { Place } from "../../../compare/change/place.js";
+
 import { SIDE_NAMES } from "../../../compare/side.js";
 import { isFunction, type Visit } from "../../../coverage/outline/syntax.js";
 import { onOneSide, ValueHints } from "../../../search/value-hints.js";
@@ -16,27 +16,33 @@ import type { JavaScriptChange } from "./index.js";
 const NEAR_LINES = 3;
 
 export class ChangeHints extends ValueHints {
+  static readonly #known = new WeakMap<JavaScriptChange, ChangeHints>();
   readonly #visits: Visit[];
   readonly #files: SourceFile[];
   readonly #callable = new Map<string, boolean>();
 
-  constructor(readonly change: JavaScriptChange) {
+  /** The tests and the calls share them. */
+  static of(change: JavaScriptChange): ChangeHints {
+    const hints = ChangeHints.#known.get(change) ?? new ChangeHints(change);
+    ChangeHints.#known.set(change, hints);
+    return hints;
+  }
+
+  private constructor(readonly change: JavaScriptChange) {
     const { modules, sources, places } = change;
     const changed = modules.flatMap(({ paths }) => {
       const own = places.filter(({ path, kind, line }) => path === paths.new && kind === "code" && line !== undefined);
-      return SIDE_NAMES.flatMap((side) => sources[side].fileAt(paths[side]) ?? []).map((file) => ({ file, own }));
+      const [lines, groups] = [new Set(own.map(({ line = 0 }) => line)), new Set(own.map(({ group }) => group))];
+      const files = SIDE_NAMES.flatMap((side) => sources[side].fileAt(paths[side]) ?? []);
+      return files.map((file) => ({ file, lines, groups }));
     });
-    const tokens = changed.flatMap(({ file, own }) =>
-      file.tokens.filter((token) => own.some((place) => isAround(place, token))),
-    );
-    const nearest = changed.flatMap(({ file, own }) =>
-      file.tokens.filter(({ line }) => own.some((place) => place.line === line)),
-    );
+    const tokens = changed.flatMap(({ file, lines, groups }) => file.tokens.filter(aroundAny(lines, groups)));
+    const nearest = changed.flatMap(({ file, lines }) => file.tokens.filter(({ line }) => lines.has(line)));
     const visits = [...new Set(tokens.flatMap(({ visit }) => visit ?? []))];
     const labelsIn = (some: readonly Token[]): string[] =>
       some.flatMap(({ visit, text }) => (visit ? labelOf(visit.node) : (text.match(/[\w$]+/g) ?? [])));
     super({
-      functions: changed.flatMap(({ own }) => own.map(({ group }) => group)),
+      functions: changed.flatMap(({ groups }) => [...groups]),
       differing: modules.flatMap(({ paths }) =>
         onOneSide(...SIDE_NAMES.map((side) => labelsIn(sources[side].fileAt(paths[side])?.tokens ?? []))),
       ),
@@ -81,6 +87,19 @@ export class ChangeHints extends ValueHints {
       .map((value) => JSON.stringify(value));
   }
 
+  /** What the changed methods of this class emit or listen for. */
+  eventsOf(className: string): string[] {
+    const isInClass = (at: Visit | undefined): boolean =>
+      at !== undefined &&
+      (/^Class(Declaration|Expression)$/.test(at.node.type) ? nameOf(at) === className : isInClass(at.above));
+    const events = this.#visits.flatMap((visit) => {
+      const { callee, arguments: [event] = [] } = Object(visit.node);
+      const isOwn = /^(emit|on|once)$/.test(callee?.property?.name) && callee.object.type === "ThisExpression";
+      return isOwn && event?.type === "StringLiteral" && isInClass(visit) ? String(event.value) : [];
+    });
+    return [...new Set(events)];
+  }
+
   /** The public methods of a changed class that need no argument. */
   methodsOf(className: string): string[] {
     const methods = this.#files.flatMap(({ tokens }) =>
@@ -108,17 +127,24 @@ function lengthsIn(tokens: readonly Token[]): number[] {
   });
 }
 
-function isAround({ group, line = 0 }: Place, { within, line: own, visit }: Token): boolean {
-  if (within !== "") return within === group;
-  const isInSame = (at: Visit | undefined): boolean =>
-    at !== undefined &&
-    (isFunction(at.node)
-      ? (at.node.loc?.start.line ?? 0) <= line && line <= (at.node.loc?.end.line ?? 0)
-      : isInSame(at.above));
-  return Math.abs(own - line) <= NEAR_LINES || isInSame(visit);
+/** Tells whether a token is in one of these functions. Where its own has no name, it goes by the lines. */
+function aroundAny(lines: ReadonlySet<number>, groups: ReadonlySet<string>): (token: Token) => boolean {
+  const hasAny = (first: number, last: number): boolean => {
+    for (let line = first; line <= last; line++) if (lines.has(line)) return true;
+    return false;
+  };
+  const owners = new Map<Node, boolean>();
+  return ({ within, line, visit }) => {
+    if (within !== "") return groups.has(within);
+    const owner = visit && (isFunction(visit.node) ? visit.node : visit.owner);
+    if (owner && !owners.has(owner)) owners.set(owner, hasAny(owner.loc?.start.line ?? 0, owner.loc?.end.line ?? 0));
+    return (owner && owners.get(owner)) || hasAny(line - NEAR_LINES, line + NEAR_LINES);
+  };
 }
 
 function labelOf(node: Node): string {
-  const { name, value, operator } = Object(node);
-  return [name, value, operator].find((each) => typeof each === "string") ?? "";
+  const { type, name, value, operator, pattern } = Object(node);
+  return (
+    [name, value, operator, pattern, type === "NullLiteral" && "null"].find((each) => typeof each === "string") ?? ""
+  );
 }

@@ -128,9 +128,9 @@ class PlaceReader {
         witnessesByUnit.set(key, witnesses);
         return witnesses;
       });
-      const entered = file.tokenOf.get(token.visit?.owner as Node)?.counter;
-      if (entered !== undefined && !places.has(`near ${entered}`)) {
-        const witnesses = [this.sides[side].witness(file, entered)];
+      const entered = startsAround(file, token);
+      if (!places.has(`near ${entered}`)) {
+        const witnesses = entered.map((counter) => this.sides[side].witness(file, counter));
         places.set(`near ${entered}`, { path: paths.new, line, kind: "near", witnesses, why: "", group, text: "" });
       }
       const entry = entryAround(file, token);
@@ -150,6 +150,12 @@ class PlaceReader {
     const wasExported = old?.units.some(({ exports }) => exports.some((name) => unit?.exports.includes(name)));
     return visit?.node.type === "ExportNamedDeclaration" && !wasExported;
   }
+}
+
+/** The counters at the start of each function around a token, from the innermost, and then that of its file. */
+function startsAround(file: SourceFile, token: Token | undefined): number[] {
+  const owner = file.tokenOf.get(token?.visit?.owner as Node);
+  return owner?.counter === undefined ? [LOADED] : [owner.counter, ...startsAround(file, owner)];
 }
 
 function otherOf(side: SideName): SideName {

@@ -40,15 +40,37 @@ export class ResultKinds {
   /** For each method, by its name and its code, the functions by which the contract knows it. */
   readonly #namesakes = new Map<string, string[]>();
 
+  /** Each new sequence asks about all methods of its start, which may be hundreds, so their names are kept. */
+  readonly #names = new Map<string, Map<Method, string>>();
+  #latest: { start: Expression; name: string; names: Map<Method, string> } | undefined;
+
   constructor(readonly contract: Contract) {}
 
   of(expression: Expression): Kind | undefined {
-    return this.#byFunction.get(functionOf(expression));
+    return this.#byFunction.get(this.#latest?.start === expression ? this.#latest.name : functionOf(expression));
   }
 
   /** Whether this method gives another object like its own, as a builder's do. */
   isBuilder(start: Expression, method: Method): boolean {
-    return this.of(methodCall(start, method))?.name === this.of(start)?.name;
+    return this.givenBy(start, method)?.name === this.of(start)?.name;
+  }
+
+  /** What this method of `start` gives. */
+  givenBy(start: Expression, method: Method): Kind | undefined {
+    const names = this.#namesOn(start);
+    const name = names.get(method) ?? functionOf(methodCall(start, method));
+    names.set(method, name);
+    return this.#byFunction.get(name);
+  }
+
+  #namesOn(start: Expression): Map<Method, string> {
+    if (this.#latest?.start !== start) {
+      const key = functionOf(methodCall(start, { name: "" }));
+      const names = this.#names.get(key) ?? new Map();
+      this.#names.set(key, names);
+      this.#latest = { start, names, name: functionOf(start) };
+    }
+    return this.#latest.names;
   }
 
   learn(input: Expression, offers: readonly Offer[]): void {

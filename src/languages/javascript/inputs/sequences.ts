@@ -88,7 +88,7 @@ export class Sequences {
   }
 
   #makesCopy(start: Expression, method: Method): boolean {
-    return this.#kinds.isBuilder(start, method) && !this.#kinds.of(methodCall(start, method))?.isRepeated;
+    return this.#kinds.isBuilder(start, method) && !this.#kinds.givenBy(start, method)?.isRepeated;
   }
 
   /** With so many more calls of methods that give the same kind of object. */

@@ -6,7 +6,7 @@ import { type Expression, isCall, isEntries, partsOf, type Step, type Steps, wit
 import type { Method } from "../calls/protocol.js";
 import { functionOf, onStart } from "./contract.js";
 import type { MethodChoices } from "./method-choices.js";
-import { methodCall } from "./result-kinds.js";
+
 import { type Habits, isFunctionCode, KEYS, type StepArguments } from "./step-arguments.js";
 import type { Variator } from "./vary-call.js";
 
@@ -95,7 +95,7 @@ export class StepsEditor {
   }
 
   #givesFunction(start: Expression, method: Method): boolean {
-    return this.methods.kinds.of(methodCall(start, method))?.methods[0]?.name === "";
+    return this.methods.kinds.givenBy(start, method)?.methods[0]?.name === "";
   }
 
   vary({ steps }: Steps, operands: Operands): Steps {

@@ -23,8 +23,9 @@ interface Names {
   key: string;
 }
 
-/** What tape and ava give a test. */
+/** What tape, ava and Vitest give a test. */
 interface Controller {
+  task?: { promises?: unknown[] };
   end?(): void;
   pass?(): void;
   on?(event: string, listener: (result: { ok?: boolean; name?: string }) => void): void;
@@ -103,7 +104,8 @@ function scenarioFor(
     const scenario: Scenario = { id, file, line: site.file === file ? site.line : 1, title: declared.title, role };
     const doneAt = args.findLastIndex((arg, at) => isDoneCallback(arg, at, body, site));
     const controller: Controller = (attempt(() => isController(args[0]) && args[0]) || {}) as Controller;
-    const limit = plan.variations?.[names.title];
+    // A group that is declared for each row of a table has a copy of the variation in each.
+    const limit = plan.originals[names.title]?.includes(`${parent.id} > `) ? plan.variations?.[names.title] : undefined;
     const isSkipped = plan.variations ? limit === undefined && !state.running.some(isTest) : !isWanted(id);
     if (role === "test" && isSkipped) return skip(controller, args[doneAt] as Callable | undefined);
 
@@ -114,7 +116,7 @@ function scenarioFor(
     if (doneAt >= 0) return untilDone(recording, run, args, doneAt, isOver);
     if (!controller.on || !controller.end) {
       const result = untilSettled(recording, run, controller);
-      return isOver ? Promise.race([result, isOver]) : result;
+      return isOver ? unreported(Promise.race([result, isOver]), controller) : result;
     }
     isOver?.then(() => controller.end?.());
     return untilEnded(recording, isOver ? () => survivingErrors(recording, run, controller) : run, controller);
@@ -130,11 +132,18 @@ function timeOut(recording: Recording, milliseconds: number): Promise<void> {
   return new Promise((resolve) => {
     const timer = real.setTimeout(() => {
       if (recording.isEnding) return;
+      recording.hasTimedOut = true;
       end(recording, { error: "it does not end", isTimeout: true });
       resolve();
     }, milliseconds);
     recording.atEnd.set(timer, () => real.clearTimeout(timer));
   });
+}
+
+/** A variation's outcome is in its trace. A runner would take long to print it, and Vitest waits for its assertions. */
+async function unreported(ending: Promise<unknown>, { task }: Controller): Promise<void> {
+  await ending.catch(() => {});
+  task?.promises?.splice(0);
 }
 
 function isWanted(id: string): boolean {

@@ -1,6 +1,7 @@
 // The document of a simulated browser, whenever it is at rest.
 
 import type { Value } from "../../../compare/trace.js";
+import { noteControls } from "./controls.js";
 import { requestsInFlight } from "./effects/requests.js";
 import { attempt, real } from "./patch.js";
 import { hasTimerWithin } from "./pins/timers.js";
@@ -62,6 +63,7 @@ export async function settlePage(recording: Recording): Promise<void> {
     await new Promise((resolve) => (quiet > 0 ? real.setImmediate(resolve) : real.setTimeout(resolve, POLL_MS)));
   }
   observe(recording, "at the end");
+  noteControls(recording);
 }
 
 function nameOf({ step }: Recording): string {

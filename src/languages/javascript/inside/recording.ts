@@ -44,6 +44,8 @@ export class Recording {
   isTimed = false;
   /** Its own code has ended. A timer that fired now would do so in some runs and not in others. */
   isEnding = false;
+  /** It was ended for taking too long, so its code may still be running. */
+  hasTimedOut = false;
   draws = 0;
   /** Called after each observation, in a process that may be killed at any time. */
   onObserved: (() => void) | undefined;

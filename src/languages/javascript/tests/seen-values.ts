@@ -3,14 +3,23 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { append } from "../../../util/lists.js";
-import { ENTERED_SUFFIX, type Entered, NAMED_VALUES_SUFFIX, OPERANDS_SUFFIX, type PlainData } from "../protocol.js";
+import {
+  CONTROLS_SUFFIX,
+  type Control,
+  ENTERED_SUFFIX,
+  type Entered,
+  NAMED_VALUES_SUFFIX,
+  OPERANDS_SUFFIX,
+  type PlainData,
+} from "../protocol.js";
 
-/** What arrived at the changed code in one test. */
+/** What arrived at the changed code in one test, and what its page offered in the end. */
 export interface Arrivals {
   entered: readonly Entered[];
   /** Those of all tests. */
   allEntered: readonly Entered[];
   operands: readonly string[];
+  controls: readonly Control[];
 }
 
 export interface SeenValues {
@@ -25,9 +34,16 @@ export function seenValuesIn(run: string): SeenValues {
   const allEntered = read<Entered>(ENTERED_SUFFIX);
   for (const call of allEntered) append(entered, call.test, call);
   for (const [test, text] of read<[string, string]>(OPERANDS_SUFFIX)) append(operands, test, text);
+  const controls = new Map<string, Control[]>();
+  for (const control of read<Control>(CONTROLS_SUFFIX)) append(controls, control.test, control);
   return {
     named: new Map(read<[string, PlainData]>(NAMED_VALUES_SUFFIX)),
-    arrivalsIn: (test) => ({ allEntered, entered: entered.get(test) ?? [], operands: operands.get(test) ?? [] }),
+    arrivalsIn: (test) => ({
+      allEntered,
+      entered: entered.get(test) ?? [],
+      operands: operands.get(test) ?? [],
+      controls: controls.get(test) ?? [],
+    }),
   };
 }
 

@@ -56,7 +56,6 @@ export class JavaScriptSuite implements Suite {
   readonly places: readonly Place[];
   readonly #classes: ReturnType<typeof ownClasses>;
   #signatures: Set<string> | undefined;
-  #hints: ChangeHints | undefined;
 
   constructor(
     readonly scripts: Both<TestScript>,
@@ -117,13 +116,14 @@ export class JavaScriptSuite implements Suite {
     ]);
   }
 
-  command({ side, text, isObserved }: Staging, plan: RunPlan): ReturnType<Suite["command"]> {
+  command({ side, text, isObserved, variations = [] }: Staging, plan: RunPlan): ReturnType<Suite["command"]> {
     const wantsExamples = this.options.wantsExamples && side.name === text && !plan.only && !plan.variations;
     const full = {
       ...plan,
       isObserved,
       wantsExamples,
       wantsValues: side.name === "new" && !plan.only && !plan.variations,
+      originals: Object.fromEntries(variations.map(({ title, test }) => [title, test.id])),
       secrets: this.options.secrets,
       classes: this.#classes[side.name],
       watched: this.change.watched,
@@ -134,9 +134,8 @@ export class JavaScriptSuite implements Suite {
   editsIn(text: SideName, run: string): (test: Scenario) => EditSource | undefined {
     const { named, arrivalsIn } = seenValuesIn(run);
     return ({ id, file, line }) => {
-      this.#hints ??= new ChangeHints(this.change);
       const parsed = this.texts[text].parsed(file, named);
-      return parsed && editsOf(parsed, line, this.#hints, arrivalsIn(id));
+      return parsed && editsOf(parsed, line, ChangeHints.of(this.change), arrivalsIn(id));
     };
   }
 

@@ -48,8 +48,9 @@ export function pinTimers(): void {
 function ordered(repeats: boolean): Around {
   return (original, [callback, given, ...rest]) => {
     // The runner's own timers are made outside any scenario.
-    if (typeof callback !== "function" || !context.getStore() || !current() || state.running.length === 0)
-      return original();
+    if (typeof callback !== "function" || !context.getStore()) return original();
+    if (!current() || state.running.length === 0)
+      return context.getStore()?.hasTimedOut ? (original() as NodeJS.Timeout).unref() : original();
     const delay = Number(given) >= 1 && Number(given) <= LONGEST_DELAY ? Math.trunc(Number(given)) : 1;
     const run = AsyncResource.bind(function (this: unknown) {
       for (const recording of state.running) recording.isTimed = true;
@@ -118,5 +119,9 @@ export function hasTimerWithin(milliseconds: number): boolean {
 /** What a test leaves behind fires when it will, and no longer moves the clock. */
 export function releaseTimers(): void {
   if (state.running.length > 0) return;
-  for (const { fire } of pending.splice(0)) if (fire) real.setImmediate(fire);
+  for (const { fire, handle } of pending.splice(0)) {
+    if (fire) real.setImmediate(fire);
+    // A varied delay may be hours, and the next file of variations waits for this process to end.
+    else if (plan.variations) handle.unref();
+  }
 }

@@ -3,7 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import { types } from "node:util";
 import { printValue } from "../../../../compare/print-value.js";
-import type { Composite, Literal, Value } from "../../../../compare/trace.js";
+import { type Composite, isComposite, type Literal, type Value } from "../../../../compare/trace.js";
 import { hashOf } from "../../../../util/hash.js";
 import { bytesOf } from "../../../../values/binary.js";
 import { literal } from "../../../../values/literals.js";
@@ -110,7 +110,8 @@ class ValueReader implements Place {
     if (isNode(value)) return this.#node(value);
     const found = inspectObject(value, this, { runsGetters: !this.isGlance, isInsideForeign: this.#foreign > 0 });
     if (typeof found === "string") return { literal: withAliases(found) };
-    return "open" in found ? this.#shape(found) : this.#inspected(found);
+    const read = "open" in found ? this.#shape(found) : this.#inspected(found);
+    return "stopPropagation" in value ? withoutTimeStamp(read) : read;
   }
 
   /** What is in the document is observed with the page, once that is at rest. */
@@ -160,6 +161,12 @@ class ValueReader implements Place {
     }
     return { ...((items.length > 0 || close === "]") && { items }), ...(fields.length > 0 && { fields }) };
   }
+}
+
+/** That of an event says only how long the run has taken so far. */
+function withoutTimeStamp(event: Value): Value {
+  const fields = isComposite(event) && event.fields?.filter(([name]) => name !== ".timeStamp");
+  return fields ? { ...(event as Composite), fields } : event;
 }
 
 function readText(text: string): string {

@@ -30,14 +30,18 @@ export function directCalls(
   // A function among the arguments may need the variables around it.
   const isData = ({ args }: Entered): boolean => !partsOf(args).some(isCode);
   const usable = entered.filter((call) => !isTable && hints.isCallable(call.module, call.name) && isData(call));
-  return usable.flatMap((call) => {
+  return usable.map((call) => {
     const leaves = leavesOf(call.args, "", (whole) => whole).map((leaf) => ({
       ...leaf,
       weight: relevanceOf([leaf.key], leaf.value),
     }));
     const draw: WeightedEdits["draw"] = (random) => {
-      const { value, withValue } = random.weighted(leaves);
-      const args = withValue({ code: otherLiteralFor(value, hints, random) }) as Expression[];
+      if (leaves.length === 0 || random.chance(WEIGHTS.sameArguments)) return editOf(file, body, call, call.args);
+      const { key, value, withValue } = random.weighted(leaves);
+      const isLeftOut = key !== "" && hints.options.includes(key) && random.chance(WEIGHTS.droppedOption / 2);
+      const args = withValue({
+        code: isLeftOut ? "undefined" : otherLiteralFor(value, [key], hints, random),
+      }) as Expression[];
       const others = random.chance(WEIGHTS.filledArguments)
         ? allEntered.filter(({ module, name }) => module === call.module && name === call.name)
         : [];
@@ -46,8 +50,8 @@ export function directCalls(
       const simpler = donors.length > 0 ? [editOf(file, body, call, args)] : [];
       return { ...editOf(file, body, call, filled), simpler };
     };
-    const best = Math.max(...leaves.map(({ weight }) => weight));
-    return leaves.length > 0 ? { weight: (WEIGHTS.directCalls * best) / usable.length, draw } : [];
+    const best = Math.max(WEIGHTS.literal, ...leaves.map(({ weight }) => weight));
+    return { weight: (WEIGHTS.directCalls * best) / usable.length, draw };
   });
 }
 
@@ -86,5 +90,6 @@ function editOf(file: TestFile, { code }: TestBody, { module, name }: Entered, a
     ...{ start: code.start ?? 0, end: code.end ?? 0 },
     text: `async () => { const exported = ${exports}; const ${local} = ${callee}; await ${call}; }`,
     told: `\`${clip(call, 20 * SHOWN)}\` in its place`,
+    isWhole: true,
   };
 }

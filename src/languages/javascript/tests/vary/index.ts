@@ -7,6 +7,7 @@ import type { Arrivals } from "../seen-values.js";
 import { directCalls } from "./direct-calls.js";
 import { relevanceIn } from "./inputs.js";
 import { literalEdits } from "./literal-edits.js";
+import { pageEdits } from "./page-edits.js";
 import { stepEdits } from "./step-edits.js";
 import type { TestFile } from "./test-body.js";
 import { valueEdits } from "./value-edits.js";
@@ -16,5 +17,10 @@ export function editsOf(file: TestFile, line: number, hints: ChangeHints, arriva
   if (!body) return undefined;
   const test = { file, body, hints, relevanceOf: relevanceIn(hints, arrivals.operands) };
   const values = [...literalEdits(test), ...valueEdits(test)];
-  return editSourceOf([...values, ...stepEdits(test, values), ...directCalls(test, arrivals)]);
+  return editSourceOf([
+    ...values,
+    ...stepEdits(test, values),
+    ...directCalls(test, arrivals),
+    ...pageEdits(test, arrivals.controls),
+  ]);
 }

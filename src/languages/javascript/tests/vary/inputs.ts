@@ -1,7 +1,7 @@
 // Which parts of a test's text are what it gives the code, and what the test calls them.
 
 import type { Node } from "@babel/types";
-import { isFunction, type Visit } from "../../../../coverage/outline/syntax.js";
+import { isFunction, type Visit, variableOf } from "../../../../coverage/outline/syntax.js";
 import { WEIGHTS } from "../../../../scenarios/tests/weights.js";
 import type { Random } from "../../../../search/random.js";
 import { clip } from "../../../../text/phrases.js";
@@ -18,6 +18,8 @@ const WAITS = /^(setTimeout|delay|sleep|wait|timeout)$/;
 
 /** A shorter text is a part of another by chance. */
 const SHORTEST_PART = 3;
+/** A report holds nearly every word of the test, and its code works on none of them. */
+const LEAST_SHARE = 0.15;
 
 /** How much of a piece of code a finding shows. */
 export const SHOWN = 40;
@@ -33,24 +35,43 @@ export interface VariedTest {
 
 /** `operands` are the values that the changed lines worked on in this test. */
 export function relevanceIn(hints: ChangeHints, operands: readonly string[]): VariedTest["relevanceOf"] {
-  const holds = (whole: string, part: string): boolean => part.length >= SHORTEST_PART && whole.includes(part);
+  const holds = (whole: string, part: string): boolean =>
+    part.length >= Math.max(SHORTEST_PART, whole.length * LEAST_SHARE) && whole.includes(part);
   return (labels, value) => {
     const text = typeof value === "string" || typeof value === "number" ? String(value) : undefined;
     const arrives = text && operands.some((each) => each === text || holds(each, text) || holds(text, each));
-    return WEIGHTS.relevance[hints.relevanceOf(labels)] + (arrives ? WEIGHTS.arrivesAtChange : 0);
+    const forArriving = /^[01]$/.test(text ?? "") ? WEIGHTS.mayArriveAtChange : WEIGHTS.arrivesAtChange;
+    return WEIGHTS.relevance[hints.relevanceOf(labels)] + (arrives ? forArriving : 0);
   };
 }
 
 /** Each with the weight that its place gives it. */
 export function inputsOf(file: TestFile, body: TestBody): { visit: Visit; weight: number }[] {
   const [title] = body.call.arguments;
-  return [body.statement, ...body.fixtures, ...body.setUp].flatMap((holder) =>
+  const holders = [body.statement, ...body.fixtures, ...body.setUp];
+  const all = holders.flatMap((holder) => file.inside(holder));
+  const expected = new Set(
+    all.filter((visit) => isExpectation(file, visit, all)).flatMap((visit) => file.inside(visit)),
+  );
+  return holders.flatMap((holder) =>
     file.inside(holder).flatMap((visit) => {
-      if (visit.node === title || !isInput(file, visit)) return [];
+      if (visit.node === title || expected.has(visit) || !isInput(file, visit)) return [];
       const isDelay = isCall(visit.parent) && WAITS.test(namesIn(visit.parent).at(-1) ?? "");
       return { visit, weight: (holder === body.statement ? 1 : WEIGHTS.inFixture) * (isDelay ? WEIGHTS.delay : 1) };
     }),
   );
+}
+
+/** Whether it declares data that only assertions use, among `all` that the test runs. */
+function isExpectation(file: TestFile, { node }: Visit, all: readonly Visit[]): boolean {
+  if (node.type !== "VariableDeclarator" || node.id.type !== "Identifier" || !node.init) return false;
+  let root: Node = node.init;
+  while (isCall(root) || root.type === "MemberExpression") root = isCall(root) ? root.callee : root.object;
+  if (!/^(Array|Object)Expression$|Literal$/.test(root.type)) return false;
+  const { id } = node;
+  const isAsserted = ({ node: use, parent }: Visit): boolean =>
+    isCall(parent) && parent.callee !== use && file.words.kindOf(parent) === "assertion";
+  return all.every((visit) => visit.node === id || variableOf(visit) !== id.name || isAsserted(visit));
 }
 
 /** Not what an assertion expects, nor what selects, nor a setting of the runner's. */
@@ -85,8 +106,14 @@ export function peersOf(file: TestFile, visit: Visit): Node[] {
   return others.filter((node) => node.type === visit.node.type && file.textOf(node) !== file.textOf(visit.node));
 }
 
-/** As source. */
-export function otherLiteralFor(value: string | number | boolean, hints: ChangeHints, random: Random): string {
+/** As source. `labels` are the names by which the test calls the value. */
+export function otherLiteralFor(
+  value: string | number | boolean,
+  labels: readonly string[],
+  hints: ChangeHints,
+  random: Random,
+): string {
+  if (hints.mindsNull && hints.relevanceOf(labels) === "line" && random.chance(WEIGHTS.nullForValue)) return "null";
   if (typeof value === "boolean") return String(!value);
   if (typeof value === "number") {
     const number = hints.numberFor(value, random);

@@ -1,6 +1,6 @@
 // Edits to what a test writes out for the code: a literal, an option, an argument, or the items of a list.
 
-import type { ArrayExpression, Node, ObjectExpression } from "@babel/types";
+import type { ArrayExpression, ObjectExpression } from "@babel/types";
 import type { Visit } from "../../../../coverage/outline/syntax.js";
 import type { Edit } from "../../../../scenarios/tests/variation.js";
 import { WEIGHTS, type WeightedEdits } from "../../../../scenarios/tests/weights.js";
@@ -9,15 +9,17 @@ import { clip } from "../../../../text/phrases.js";
 import type { ChangeHints } from "../../change/hints.js";
 import { keyNameOf } from "../../source/tokens.js";
 import { type CallNode, isCall, namesIn } from "../instrument/vocabulary.js";
+import { borrowableItems, codeOfConstant } from "./borrowed-items.js";
 import { inputsOf, labelsOf, oneLine, otherLiteralFor, peersOf, SHOWN, shown, type VariedTest } from "./inputs.js";
-import type { TestFile } from "./test-body.js";
+import { mentionsOf } from "./mentions.js";
+import type { TestBody, TestFile } from "./test-body.js";
 
 type Draw = WeightedEdits["draw"];
 
 const PLAIN_LITERAL = /^(String|Numeric|Boolean)Literal$/;
 
 export function literalEdits({ file, body, hints, relevanceOf }: VariedTest): WeightedEdits[] {
-  const editor = new LiteralEditor(file, hints);
+  const editor = new LiteralEditor(file, body, hints);
   return inputsOf(file, body).flatMap(({ visit, weight }) => {
     const { node } = visit;
     const draw = editor.drawFor(visit);
@@ -26,13 +28,15 @@ export function literalEdits({ file, body, hints, relevanceOf }: VariedTest): We
     const [whole, value] =
       node.type === "TemplateElement" ? [visit.above ?? visit, node.value.cooked] : [visit, Object(node).value];
     const labels = isCall(node) ? namesIn(node).slice(-1) : labelsOf(file, whole);
-    return { draw, weight: weight * kind * relevanceOf(labels, value) };
+    const ofItems = node.type === "ArrayExpression" ? editor.relevanceOfItems(visit, node) : 0;
+    return { draw, weight: weight * kind * Math.max(relevanceOf(labels, value), ofItems) };
   });
 }
 
 class LiteralEditor {
   constructor(
     readonly file: TestFile,
+    readonly body: TestBody,
     readonly hints: ChangeHints,
   ) {}
 
@@ -48,8 +52,12 @@ class LiteralEditor {
     const simplest = { string: ['""'], number: ["0", "1"] }[typeof value as string];
     return (random) => {
       const peers = random.chance(WEIGHTS.borrowedLiteral) ? peersOf(this.file, visit) : [];
-      const code = peers.length > 0 ? this.file.textOf(random.pick(peers)) : otherLiteralFor(value, this.hints, random);
-      return this.#replaced(visit, code, simplest);
+      if (peers.length > 0) return this.#replaced(visit, this.file.textOf(random.pick(peers)), simplest);
+      const code = otherLiteralFor(value, labelsOf(this.file, visit), this.hints, random);
+      const edit = this.#replaced(visit, code, simplest);
+      const isText = /^".*"$/.test(code) && random.chance(WEIGHTS.throughout);
+      const along = isText ? mentionsOf(this.file, this.body, node, JSON.parse(code)) : [];
+      return along.length > 0 ? { ...edit, along, told: `${edit.told} throughout`, simpler: [edit] } : edit;
     };
   }
 
@@ -76,11 +84,10 @@ class LiteralEditor {
 
   #listEdits(visit: Visit, list: ArrayExpression): Draw | undefined {
     const { file } = this;
-    const items = list.elements.map((item) => (item ? file.textOf(item) : ""));
+    const items = this.#itemsOf(list);
     if (items.length === 0) return undefined;
-    let borrowable: { code: string; weight: number }[] | undefined;
     return (random) => {
-      borrowable ??= this.#borrowableItems(visit, items);
+      const borrowable = borrowableItems(file, visit, items, this.hints);
       const at = random.below(items.length);
       const item = clip(oneLine(items[at] ?? ""), SHOWN);
       const edit = (changed: string[], told: string): Edit => ({
@@ -103,23 +110,21 @@ class LiteralEditor {
         edit(items.toSpliced(at, 1), `${item} left out`),
         edit([...items, items[at] ?? ""], `${item} twice`),
         ...(items.length > 1 ? [edit(items.toReversed(), `${shown(file, list)} reversed`)] : []),
-        ...(PLAIN_LITERAL.test(type) ? [asWell(otherLiteralFor(value, this.hints, random))] : []),
+        ...(PLAIN_LITERAL.test(type) ? [asWell(otherLiteralFor(value, [], this.hints, random))] : []),
       ]);
     };
   }
 
-  /** The items of the file's other lists, alone and with the next, since a flag may need its value. */
-  #borrowableItems(visit: Visit, own: readonly string[]): { code: string; weight: number }[] {
-    const runs = peersOf(this.file, visit).flatMap((peer) => {
-      const codes = (peer as ArrayExpression).elements.map((item) => this.#codeOfConstant(item));
-      return codes.flatMap((code, at) => {
-        if (code === undefined || own.includes(code)) return [];
-        const weight = WEIGHTS.relevance[this.hints.relevanceOf([code])];
-        const next = codes[at + 1];
-        return [code, ...(next === undefined ? [] : [`${code}, ${next}`])].map((run) => ({ code: run, weight }));
-      });
-    });
-    return [...new Map(runs.map((run) => [run.code, run])).values()];
+  /** Two flags that the changed lines name, and that are each tested alone, are the usual gap. */
+  relevanceOfItems(visit: Visit, list: ArrayExpression): number {
+    const items = this.#itemsOf(list);
+    const weights = borrowableItems(this.file, visit, items, this.hints).map(({ weight }) => weight);
+    const best = weights.reduce((most, weight) => Math.max(most, weight), 0);
+    return best * WEIGHTS.relevance[this.hints.relevanceOf(items)];
+  }
+
+  #itemsOf({ elements }: ArrayExpression): string[] {
+    return elements.map((item) => (item ? this.file.textOf(item) : ""));
   }
 
   #optionEdits(visit: Visit, object: ObjectExpression): Draw | undefined {
@@ -163,20 +168,10 @@ class LiteralEditor {
   }
 
   #option(name: string, random: Random): string {
-    const inFile = this.file.withRole(`.${name}`).flatMap((node) => this.#codeOfConstant(node) ?? []);
+    const inFile = this.file.withRole(`.${name}`).flatMap((node) => codeOfConstant(this.file, node) ?? []);
     const key = /^[\w$]+$/.test(name) ? name : JSON.stringify(name);
     return `${key}: ${random.pickAmong(["undefined"], inFile, inFile, this.hints.valuesOf(name))}`;
   }
 
   /** Code that names no variable means the same in any test. */
-  #codeOfConstant(node: Node | null): string | undefined {
-    return node && isConstant(node) ? this.file.textOf(node) : undefined;
-  }
-}
-
-function isConstant(node: Node | null): boolean {
-  if (node?.type === "ArrayExpression") return node.elements.every(isConstant);
-  if (node?.type === "ObjectExpression") return node.properties.every(isConstant);
-  if (node?.type === "ObjectProperty") return !node.computed && isConstant(node.value);
-  return /(?<!Template)Literal$/.test(node?.type ?? "");
 }

@@ -14,6 +14,7 @@ import type { TestBody, TestFile } from "./test-body.js";
 const ENDS_TEST = /\b(done|t\.(end|plan))\b/;
 const MOST_BORROWED = 60;
 const PAUSE_MILLISECONDS = 100;
+const OF_TIME = ["now", "setTimeout", "setInterval", "clearTimeout", "delay", "ttl"];
 
 /** `literals` are the test's own, so that a repeated step can be given another value. */
 export function stepEdits({ file, body, hints }: VariedTest, literals: readonly WeightedEdits[]): WeightedEdits[] {
@@ -55,15 +56,15 @@ export function stepEdits({ file, body, hints }: VariedTest, literals: readonly 
         : []),
     ];
   });
-  const added = [...borrowedSteps(file, body), ...methodCalls(file, body, hints), ...pauses(file, body)];
+  const added = [...borrowedSteps(file, body), ...methodCalls(file, body, hints), ...pauses(file, body, hints)];
   const places = added
-    .map(({ code, needs }) => ({ code, steps: stepsWith(body, needs) }))
+    .map(({ code, needs, share = 1 }) => ({ code, share, steps: stepsWith(body, needs) }))
     .filter(({ steps }) => steps.length > 0);
   return [
     ...own,
     ...places.map(
-      ({ code, steps }): WeightedEdits => ({
-        weight: weightOf(WEIGHTS.addedSteps / places.length, code),
+      ({ code, share, steps }): WeightedEdits => ({
+        weight: weightOf((share * WEIGHTS.addedSteps) / places.length, code),
         draw: (random) => before(random.pick(steps), code, `\`${clip(code.replace(/;$/, ""), 80)}\``),
       }),
     ),
@@ -74,6 +75,8 @@ interface Addition {
   code: string;
   /** The variables that the test must have declared by then. */
   needs: string[];
+  /** Of the weight that an added step has. */
+  share?: number;
 }
 
 function isAction(file: TestFile, { node }: Visit): boolean {
@@ -104,7 +107,7 @@ function borrowedSteps(file: TestFile, body: TestBody): Addition[] {
   return [...new Map(steps).values()].filter(({ needs }) => stepsWith(body, needs).length > 0).slice(0, MOST_BORROWED);
 }
 
-/** Of the changed methods that need no argument, on whatever the test has made with `new`. */
+/** On whatever the test has made with `new`: the changed methods that need no argument, and listeners for the change's events. */
 function methodCalls(file: TestFile, { steps }: TestBody, hints: ChangeHints): Addition[] {
   const held = steps.flatMap(({ node }) =>
     node.type === "VariableDeclaration"
@@ -115,17 +118,19 @@ function methodCalls(file: TestFile, { steps }: TestBody, hints: ChangeHints): A
         )
       : [],
   );
-  return held.flatMap(({ name, type }) =>
-    hints.methodsOf(type).map((method) => ({ code: `${name}.${method}()`, needs: [name] })),
-  );
+  return held.flatMap(({ name, type }) => {
+    const listeners = hints.eventsOf(type).map((event) => `${name}.on(${JSON.stringify(event)}, () => {})`);
+    const codes = [...hints.methodsOf(type).map((method) => `${name}.${method}()`), listeners.join("; ")];
+    return codes.flatMap((code) => (code ? { code, needs: [name], share: WEIGHTS.stepOfChange } : []));
+  });
 }
 
-function pauses(file: TestFile, { code }: TestBody): Addition[] {
+function pauses(file: TestFile, { code }: TestBody, hints: ChangeHints): Addition[] {
   const faker = /\b(vi|jest)\.useFakeTimers\(/.exec(file.text)?.[1];
   if (faker) return [{ code: `${faker}.advanceTimersByTime(${10 * PAUSE_MILLISECONDS})`, needs: [] }];
-  return code.async
-    ? [{ code: `await new Promise((done) => setTimeout(done, ${PAUSE_MILLISECONDS}))`, needs: [] }]
-    : [];
+  const share = hints.relevanceOf(OF_TIME) === "none" ? WEIGHTS.untimedPause : 1;
+  const pause = `await new Promise((done) => setTimeout(done, ${PAUSE_MILLISECONDS}))`;
+  return code.async ? [{ code: pause, needs: [], share }] : [];
 }
 
 /** The steps before which these variables are all declared. */

@@ -40,7 +40,7 @@ function* partsOf(data: PlainData, path: Path): Generator<[Path, NonNullable<Pla
 }
 
 function codeFor(part: NonNullable<PlainData>, name: string, hints: ChangeHints, random: Random): string {
-  if (typeof part !== "object") return otherLiteralFor(part, hints, random);
+  if (typeof part !== "object") return otherLiteralFor(part, [name.replace(/.*\./, "")], hints, random);
   if (random.chance(WEIGHTS.emptiedList)) return "[]";
   return random.pick([`${name}.slice(0, 1)`, `[...${name}, ${name}[0]]`, `[...${name}].reverse()`]);
 }

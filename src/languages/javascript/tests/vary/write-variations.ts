@@ -1,7 +1,7 @@
 // A test file with its variations, each as one more test beside the one that it was made from.
 
 import type { Visit } from "../../../../coverage/outline/syntax.js";
-import { type Edit, edited, type TitledVariation } from "../../../../scenarios/tests/variation.js";
+import { type Edit, edited, type TitledVariation, withAlong } from "../../../../scenarios/tests/variation.js";
 import { isCall, isPoll, namesIn } from "../instrument/vocabulary.js";
 import type { TestBody, TestFile } from "./test-body.js";
 
@@ -47,7 +47,7 @@ function copyOf(file: TestFile, body: TestBody, edits: readonly Edit[], title: s
 }
 
 export function isEditedBy(edits: readonly Edit[]): (visit: Visit) => boolean {
-  return ({ node }) => edits.some(({ start }) => start >= (node.start ?? 0) && start < (node.end ?? 0));
+  return ({ node }) => withAlong(edits).some(({ start }) => start >= (node.start ?? 0) && start < (node.end ?? 0));
 }
 
 /** The later statements of a hook may use what an earlier one made. */
