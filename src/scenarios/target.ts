@@ -5,7 +5,7 @@ import type { Witness } from "../compare/change/place.js";
 import type { Both, SideName } from "../compare/side.js";
 import type { FileChange } from "../git/changes.js";
 import type { WatchedFile } from "../languages/javascript/protocol.js";
-import type { Search } from "../search/search.js";
+import type { Deadline, Search } from "../search/search.js";
 import type { Trial } from "../search/trial.js";
 import type { SearchTree } from "./search-tree.js";
 
@@ -47,8 +47,8 @@ export interface Target {
   load?(): Promise<unknown>;
   /** Tries the findings of earlier runs, then the examples. False means that there is nothing to vary. */
   start(remembered: readonly string[]): Promise<boolean>;
-  /** Shrinks and confirms what differed. While `isLate` says so, it shrinks no further. */
-  finish(isLate: () => boolean): Promise<Found & { notes: string[] }>;
+  /** Shrinks and confirms what differed. */
+  finish(deadline: Deadline): Promise<Found & { notes: string[] }>;
   /** Repeats inputs that were compared, on a side whose changed source now has counters. */
   witness(side: SideName, watched: readonly WatchedFile[]): Promise<Witness[]>;
   /** Those of the inputs that could be recorded beside the probe's own. Without it, all could. */

@@ -33,6 +33,16 @@ export interface Conclusion<Tried> {
   unconfirmed: number;
 }
 
+/** A finding that is not shrunk is hard to read, so shrinking goes on for longer than looking for more findings does. */
+export interface Deadline {
+  /** From then on, each symptom is taken only once. */
+  isNear(): boolean;
+  /** From then on, nothing is shrunk. */
+  isPast(): boolean;
+}
+
+const NO_DEADLINE: Deadline = { isNear: () => false, isPast: () => false };
+
 /** After so many edits in a row that gave nothing new, few inputs or none are left. */
 const MOST_REPEATS = 1000;
 
@@ -77,20 +87,20 @@ export class Search<Tried extends Trial> {
     return batch.length > 0 || trials.length > 0;
   }
 
-  /** Shrinks and confirms the suspects. Once it is late, it shrinks no further, and takes each symptom only once. */
-  async conclude(isLate: () => boolean = () => false): Promise<Conclusion<Tried>> {
+  /** Shrinks and confirms the suspects. */
+  async conclude({ isNear, isPast }: Deadline = NO_DEADLINE): Promise<Conclusion<Tried>> {
     const findings: Tried[] = [];
     const taken: Trial[] = [];
     let unconfirmed = 0;
     const suspects = this.suspects.ordered();
     for (const group of this.scenario.shortlist?.(suspects) ?? suspects.map((suspect) => [suspect])) {
       // A large input goes many ways, so a path explains it only once it has been shrunk.
-      const known = isLate() ? taken : findings;
+      const known = isNear() ? taken : findings;
       const open = group
         .map((suspect) => ({ ...suspect, symptoms: unexplained({ ...suspect, path: [] }, known) }))
         .filter(({ symptoms }) => symptoms.length > 0);
       taken.push(...open.map((suspect) => ({ ...suspect, path: [] })));
-      const shrunk = await shrink(open, this.scenario, isLate);
+      const shrunk = await shrink(open, this.scenario, isPast);
       const pairs = shrunk
         .map((simplest, at) => ({ simplest, first: open[at] as Tried }))
         .filter(({ simplest }) => unexplained(simplest, findings).length > 0);

@@ -64,6 +64,16 @@ test.for([
 });
 
 test.for([
+  ["f({ deep: [{ any: null }] })", true],
+  ["f(new Map())", true],
+  ["f(undefined)", true],
+  ["g({ deep: null })", false],
+])("a place that takes every type of data takes anything: %s", ([call, isAllowed]) => {
+  const examples = read('f(null); f({}); f([]); f(true); f("a"); f(1); g({}); g([]); g(true); g("a"); g(1)');
+  expect(new Contract(examples).allows(read(call)[0])).toBe(isAllowed);
+});
+
+test.for([
   ["f(1)", false],
   ["f()", false],
   ['f("a", { anchor: 1 })', false],

@@ -74,6 +74,38 @@ test.for([
   expect(differences).toContainEqual(expect.objectContaining({ input: expect.stringMatching(input) }));
 });
 
+const MANY_FUNCTIONS = Array.from({ length: 260 }, (_, at) => `f${at}`);
+
+test.for([
+  ["unknown", "export function show(value: unknown): string;", /^show\(null\)$/],
+  ["any", "export function show(value: any): string;", /^show\(null\)$/],
+  ["a type parameter", "export function show<T>(value: T): string;", /^show\(null\)$/],
+  [
+    "a class's type parameter",
+    "export class Label<T extends string | null> { show(value: T): string }",
+    /^new Label\(\)\.show\(null\)$/,
+  ],
+  [
+    "a union in a large package",
+    ["show", ...MANY_FUNCTIONS].map((name) => `export function ${name}(a: string | 1 | 2 | null): string;`).join("\n"),
+    /^show\(null\)$/,
+  ],
+])("what %s allows is in contract", async ([, types, input]) => {
+  const isAmongMany = types.includes("f0");
+  const body = "return String(JSON.stringify(value));";
+  const source = types.includes("class")
+    ? `export class Label { show(value) { ${body} } }`
+    : [
+        `export function show(value) { ${body} }`,
+        ...(isAmongMany ? MANY_FUNCTIONS.map((name) => `export function ${name}(a) { return a; }`) : []),
+      ].join("\n");
+  const edit = ["stringify(value)", "stringify(value ?? undefined)"];
+  expect(await fuzzed(source, "", edit, { "index.d.ts": types })).toMatchObject({
+    verdict: "red",
+    differences: [{ input: expect.stringMatching(input) }],
+  });
+});
+
 test("a type that the project's own source passes is in contract", async () => {
   const caller = { "cli.js": 'import { label as name } from "./index.js"; export const run = (a, b) => name(a / b);' };
   const edit = ["String(value)", 'typeof value === "number" ? String(Math.trunc(value)) : String(value)'];

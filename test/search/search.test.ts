@@ -69,10 +69,14 @@ test("a suspect that does not come again is counted, and one that was shrunk ast
   expect(await search(program, more)).toMatchObject({ found: ["hah"], unconfirmed: 1 });
 });
 
-test("when it is late, each symptom still gets a finding", async () => {
-  const program = (text) => ({ symptoms: [text[0]], path: [text[1]] });
-  const { found } = await search(program, { runs: 0, examples: ["a1", "a2", "b345"], isLate: () => true });
-  expect(found).toEqual(["a1", "b345"]);
+test.for([
+  ["near", false, ["a", "b"]],
+  ["past", true, ["a1", "b345"]],
+])("when the deadline is %s, each symptom still gets a finding", async ([, isPast, expected]) => {
+  const program = (text) => ({ symptoms: [...text.slice(0, 1)], path: [text[1]] });
+  const deadline = { isNear: () => true, isPast: () => isPast };
+  const { found } = await search(program, { runs: 0, examples: ["a1", "a2", "b345"], deadline });
+  expect(found).toEqual(expected);
 });
 
 test("a variation of a test shrinks to the edits that it needs", async () => {

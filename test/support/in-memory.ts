@@ -9,7 +9,7 @@ import { explore, Search } from "../../src/search/search.js";
 const SEEDS = Array.from({ length: 100 }, (_, seed) => seed);
 
 /** `edits` makes the part of a scenario that edits and simplifies inputs, and `program` gives an input's trial. */
-export async function searchInMemory({ seed = 0, runs, examples, edits, program, isLate = undefined, ...more }) {
+export async function searchInMemory({ seed = 0, runs, examples, edits, program, deadline = undefined, ...more }) {
   const random = new Random(seed);
   const trialOf = (input) => ({ input, symptoms: [], ...program(input) });
   const ran = [];
@@ -29,7 +29,7 @@ export async function searchInMemory({ seed = 0, runs, examples, edits, program,
   );
   search.learn(examples.map(trialOf), { areExamples: true });
   await explore([search], new Budget({ runs }));
-  const { findings, unconfirmed } = await search.conclude(isLate);
+  const { findings, unconfirmed } = await search.conclude(deadline);
   return { ran, found: findings.map(({ input }) => input), unconfirmed };
 }
 

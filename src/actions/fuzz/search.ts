@@ -9,7 +9,7 @@ import { keepFindings, keptFindings } from "../../scenarios/kept-findings.js";
 import { SearchTree } from "../../scenarios/search-tree.js";
 import type { Found, Sides, Target } from "../../scenarios/target.js";
 import { Budget } from "../../search/budget.js";
-import { explore } from "../../search/search.js";
+import { type Deadline, explore } from "../../search/search.js";
 import { compareLoading } from "./loading.js";
 import { prepareTargets, type TargetsRequest } from "./prepare.js";
 import type { BuiltSides } from "./sides.js";
@@ -44,7 +44,7 @@ export interface InputsRequest extends Omit<TargetsRequest, "fromTests"> {
 
 /** The share of the time by which each phase is cut off. */
 const CUT_OFF_AT = { finding: 0.35, trying: 0.8, fuzzing: 1 };
-const SHRINKING_MS = 5000;
+const CONCLUDING_MS = { near: 5000, past: 15_000 };
 const LOOK_MS = 100;
 const LEAST_PHASE_MS = 4000;
 const NO_INPUTS = "no call or command could be compared, so only tests were; on a slow machine, give a longer --time";
@@ -141,11 +141,10 @@ async function varyInputs(
   const searches = targets.map((target) => target.search);
   await until(CUT_OFF_AT.fuzzing, "fuzzing", () => explore(searches, budget, stop));
   if (search.runs === undefined && budget.share < 1 && !stop?.aborted) result.notes.push(NONE_LEFT);
-  // With --runs, nothing may depend on the clock.
-  const deadline = search.runs === undefined || stop?.aborted ? performance.now() + SHRINKING_MS : Infinity;
+  const deadline = deadlineOf(search);
   onProgress("checking what was compared", 1, inputs());
   for (const target of targets) {
-    const { notes, ...found } = await target.finish(() => performance.now() > deadline);
+    const { notes, ...found } = await target.finish(deadline);
     result.found.set(target, found);
     result.notes.push(...notes);
   }
@@ -156,4 +155,15 @@ async function varyInputs(
     );
 
   return { ...result, inputs: inputs() };
+}
+
+/** With --runs, nothing may depend on the clock, unless somebody is waiting for an interrupted run. */
+function deadlineOf({ runs, stop }: InputsRequest): Deadline {
+  const began = performance.now();
+  const isAfter = (milliseconds: number): boolean =>
+    (runs === undefined || stop?.aborted === true) && performance.now() - began > milliseconds;
+  return {
+    isNear: () => isAfter(CONCLUDING_MS.near),
+    isPast: () => isAfter(stop?.aborted ? CONCLUDING_MS.near : CONCLUDING_MS.past),
+  };
 }

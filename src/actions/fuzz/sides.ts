@@ -47,6 +47,6 @@ export function blamedOnOldSide(error: unknown, commit: string): unknown {
     ...error.failure,
     kind: "operator",
     cause: `the old side, ${commit.slice(0, 7)}, does not ${isLoad ? "load" : "build"}: ${cause}`,
-    remedy: `name a commit that does with --since REF, or ${isLoad ? "have [setup] make any ignored file that it needs" : remedy}`,
+    remedy: `name a commit that does with --since REF, or ${isLoad ? "install any package that it lacks, or have [setup] make any ignored file that it needs" : remedy}`,
   });
 }

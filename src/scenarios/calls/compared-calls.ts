@@ -15,7 +15,7 @@ import { Search, type Searchable } from "../../search/search.js";
 import type { Candidate } from "../../search/shrink.js";
 import { ON_OBJECTS } from "../../search/weights.js";
 import type { Finding, Sides } from "../target.js";
-import { aimAt } from "./aim.js";
+import { aimAt, type TracedProgram } from "./aim.js";
 import { cleanersOf } from "./cleaners.js";
 import { type Cleaners, type Comparison, compareResults } from "./compare.js";
 import { confirm } from "./confirm.js";
@@ -79,7 +79,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   async start(calls: Record<"examples" | "remembered" | "guesses" | "alone", Expression[]>): Promise<void> {
     const { search, workers } = this;
     const examples = await workers.start(calls.examples);
-    this.#aim();
+    await this.#aim();
     search.learn(await this.#trialsOf(examples, { areExamples: true }), { areExamples: true });
     search.learn(await this.#trialsOf(await workers.search(calls.remembered), { mostSuspects: Infinity }));
     search.learn(await this.#trialsOf(await workers.search(calls.guesses, { isDispensable: true })));
@@ -154,9 +154,13 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     return confirmed;
   }
 
-  #aim(): void {
+  async #aim(): Promise<void> {
     const [oldHost, newHost] = this.workers.hosts;
-    const [old, now] = [[...oldHost.traced.values()], [...newHost.traced.values()]];
+    const programOf = async (host: CallHost): Promise<TracedProgram> => ({
+      loading: (await host.load()).features,
+      files: [...host.traced.values()],
+    });
+    const [old, now] = await Promise.all([programOf(oldHost), programOf(newHost)]);
     const aimed = aimAt(now, old);
     for (const { file, isChangedAt } of [...aimed, ...aimAt(old, now)]) this.vocabulary.add(file.literals, isChangedAt);
     // How often a statement ran tells no two faults apart.
@@ -233,10 +237,10 @@ function startOf(call: Expression): string {
   return functionOf(callsInChain(call).at(-1) ?? call);
 }
 
-function contractOf({ examples, alone, guesses, untyped, signatures }: CallsSubject): Contract {
+function contractOf({ examples, alone, guesses, untried, untyped, signatures }: CallsSubject): Contract {
   const isTyped = (call: Expression): boolean => !untyped.includes(functionOf(call));
   return new Contract(
-    [...examples, ...alone, ...guesses.filter(isTyped)],
+    [...examples, ...alone, ...[...guesses, ...untried].filter(isTyped)],
     guesses.filter((call) => !isTyped(call)),
     signatures,
   );

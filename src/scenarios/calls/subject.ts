@@ -13,6 +13,8 @@ export interface CallsSubject {
   examples: Expression[];
   guesses: Expression[];
   alone: Expression[];
+  /** Further calls that the declarations allow. They only widen the contract. */
+  untried: Expression[];
   /** The imports that may have changed along with their callers, by their local names. */
   withCallers: string[];
   /** The functions whose declarations have no types. */

@@ -48,6 +48,8 @@ export interface Found {
   guesses: Expression[];
   /** A call of each function that changes what others return, and so is made only in a process of its own. */
   alone: Expression[];
+  /** Further calls that the declarations allow. They only widen the contract. */
+  untried: Expression[];
   untyped: string[];
   signatures: Signatures;
   /** Each function's number of parameters, and -1 for each other value. */
@@ -128,6 +130,7 @@ export async function findExamples(old: SearchTree, plan: Plan, fromTests: TestE
       [...gathered.calls, ...ending.filter((call) => gathered.declared.includes(call))],
       [...examples, ...guesses],
     ),
+    untried: gathered.untried,
     untyped: gathered.untyped,
     signatures: gathered.signatures,
     lengths: lengthsOf(subject),

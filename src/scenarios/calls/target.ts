@@ -16,6 +16,7 @@ import type { Loaded } from "../../languages/javascript/calls/protocol.js";
 import { appendCalls } from "../../languages/javascript/calls/write-calls.js";
 import { WitnessLog } from "../../languages/javascript/change/witness-log.js";
 import type { WatchedFile } from "../../languages/javascript/protocol.js";
+import type { Deadline } from "../../search/search.js";
 import { digestOf } from "../../util/hash.js";
 import type { Finding, Found, Sides, Target } from "../target.js";
 import { cleanersOf } from "./cleaners.js";
@@ -64,10 +65,10 @@ export class CallsTarget implements Target {
     return !this.#calls.search.pool.isEmpty || this.compared > 0;
   }
 
-  async finish(isLate: () => boolean): ReturnType<Target["finish"]> {
+  async finish(deadline: Deadline): ReturnType<Target["finish"]> {
     const { search, workers, tally } = this.#calls;
     workers.restart();
-    const { findings, unconfirmed } = await search.conclude(isLate);
+    const { findings, unconfirmed } = await search.conclude(deadline);
     const distinct = gravestFirst(withoutEchoes(findings));
     const calls = new Map(distinct.flatMap(({ finding, input }) => (finding ? [[finding, input] as const] : [])));
     return {

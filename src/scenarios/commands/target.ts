@@ -3,7 +3,7 @@
 import type { Witness } from "../../compare/change/place.js";
 import type { SideName } from "../../compare/side.js";
 import type { WatchedFile } from "../../languages/javascript/protocol.js";
-import { Search, type Searchable } from "../../search/search.js";
+import { type Deadline, Search, type Searchable } from "../../search/search.js";
 import type { Candidate } from "../../search/shrink.js";
 import { simplerTexts } from "../../search/simpler.js";
 import type { Reach, Trial } from "../../search/trial.js";
@@ -121,11 +121,11 @@ export class CommandTarget implements Target, Searchable<CommandTrial> {
     return confirmed;
   }
 
-  async finish(isLate: () => boolean): ReturnType<Target["finish"]> {
-    const { findings, unconfirmed } = await this.search.conclude(isLate);
+  async finish(deadline: Deadline): ReturnType<Target["finish"]> {
+    const { findings, unconfirmed } = await this.search.conclude(deadline);
     this.compared -= unconfirmed;
     this.#unsteady += unconfirmed;
-    if (findings.length === 0) await this.aim.catchUp(isLate);
+    if (findings.length === 0) await this.aim.catchUp(deadline.isNear);
     const inputs = new Map(findings.map(({ input, answers }) => [this.#findingOf(answers as BothAnswers), input]));
     const repeat: Found["repeat"] = async (some) =>
       (await this.pair.onNewSide(some.map((each) => inputs.get(each) as Input))).map(writeAnswer);

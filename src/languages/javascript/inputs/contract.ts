@@ -33,6 +33,7 @@ interface Seen {
 
 const MOST_VALUES = 700;
 const SIMPLE_TYPE = /^(string|number|boolean|null|undefined|array)$/;
+const DATA_TYPES = ["null", "object", "array", "boolean", "string", "number"];
 const NONE: ReadonlySet<string> = new Set();
 
 export class Contract {
@@ -165,6 +166,8 @@ export class Contract {
 
   #allowsAt(value: Expression, place: Place): boolean {
     const types = this.#seenAt(place)?.types ?? NONE;
+    const takesAnything = DATA_TYPES.every((type) => types.has(type));
+    if (takesAnything) return types.has("cyclic") || partsOf(value).every((part) => typeOf(part) !== "cyclic");
     const result = this.#results.get(typeOf(value));
     const isLike = (type: string): boolean => result !== undefined && this.#results.get(type) === result;
     if (!types.has(typeOf(value)) && ![...types].some(isLike)) return false;

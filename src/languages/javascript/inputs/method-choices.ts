@@ -26,8 +26,8 @@ export class MethodChoices {
     const known = methodCall(start, method);
     const call = methodCall(receiver, method, argumentsFor(functionOf(known)));
     const given = this.kinds.of(known);
-    if (!given || given.isPromised || this.kinds.isBuilder(start, method) || !this.random.chance(ON_RESULT))
-      return call;
+    const isItself = given?.isRepeated && this.kinds.isBuilder(start, method);
+    if (!given || given.isPromised || isItself || !this.random.chance(ON_RESULT)) return call;
     const next = this.pick(known);
     return methodCall(call, next, argumentsFor(functionOf(methodCall(known, next))));
   }

@@ -11,8 +11,6 @@ import { innerSignatures, type Signatures } from "./types/inner-signatures.js";
 import { argumentListsOf, isTyped, signaturesOf } from "./types/signatures.js";
 import { distinct } from "./types/type-values.js";
 
-const MOST_CALLS_EACH = 60;
-
 /** `untyped` names the functions whose arguments are only guessed. */
 export async function examplesFromTypes({
   root,
@@ -57,7 +55,7 @@ function callsOf(each: SubjectFunction, declarations: Declarations, untyped: Set
     const lists = (declared.length > 0 ? declared : overloads).map((found) => argumentListsOf(found, declarations));
     const guessed = [TEXT, 1].map((value) => Array<Expression>(count).fill(value));
     const all = lists.length > 0 ? [...lists.flatMap((list) => list.slice(0, 1)), ...lists.flat()] : guessed;
-    return distinct(all.map((args) => ({ call, args, ...(isNew && { isNew }) }))).slice(0, MOST_CALLS_EACH);
+    return distinct(all.map((args) => ({ call, args, ...(isNew && { isNew }) })));
   };
 
   const own = callsWith(callee, overloadsOf(each, declarations), length, methods !== undefined);

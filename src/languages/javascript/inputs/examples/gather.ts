@@ -12,20 +12,24 @@ import type { Signatures } from "./types/inner-signatures.js";
 export interface Gathered extends Examples {
   /** Made up from declarations. `calls` are those that people wrote. */
   declared: Expression[];
+  /** More of those, for which there is no time. They still say what the types allow. */
+  untried: Expression[];
   /** The functions whose declarations have no types, so that their arguments are only guessed. */
   untyped: string[];
   signatures: Signatures;
 }
 
-const MOST_DECLARED = 500;
+const MOST_DECLARED = { inAll: 500, forEach: 60 };
 
 export async function gatherExamples(site: ExampleSite, fromTests: TestExamples | undefined): Promise<Gathered> {
   const [docs, types] = [await examplesFromDocs(site), await examplesFromTypes(site)];
   const written = fromTests ? [docs, fromTests.of(site)] : [docs];
   const isPrivate = privateUseIn(site.subject, site.root);
+  const [declared, untried] = evenlySplit(withoutRepeats(types.calls));
   return {
     calls: withoutRepeats(written.flatMap(({ calls }) => calls)).filter((call) => !isPrivate(call)),
-    declared: evenlyThinned(withoutRepeats(types.calls)),
+    declared,
+    untried,
     untyped: types.untyped,
     signatures: types.signatures,
     unwritable: written.reduce((sum, { unwritable }) => sum + unwritable, 0),
@@ -37,8 +41,10 @@ function withoutRepeats(calls: readonly Expression[]): Expression[] {
   return [...new Map(calls.map((call) => [nameOfCall(call), call])).values()];
 }
 
-/** Every function keeps at least its first call. */
-function evenlyThinned(calls: readonly Expression[]): Expression[] {
-  const functions = new Set(calls.map(functionOf));
-  return byTurns(calls, functionOf).slice(0, Math.max(MOST_DECLARED, functions.size));
+/** The first part has at least one call of every function. */
+function evenlySplit(calls: readonly Expression[]): [Expression[], Expression[]] {
+  const functions = new Set(calls.map(functionOf)).size;
+  const count = Math.max(functions, Math.min(MOST_DECLARED.inAll, functions * MOST_DECLARED.forEach));
+  const ordered = byTurns(calls, functionOf);
+  return [ordered.slice(0, count), ordered.slice(count)];
 }

@@ -172,6 +172,4 @@ class LiteralEditor {
     const key = /^[\w$]+$/.test(name) ? name : JSON.stringify(name);
     return `${key}: ${random.pickAmong(["undefined"], inFile, inFile, this.hints.valuesOf(name))}`;
   }
-
-  /** Code that names no variable means the same in any test. */
 }

@@ -15,6 +15,8 @@ export interface Declaration {
   path: string;
   text: string;
   comment: string;
+  /** The class, interface or function around it, whose type parameters it may use. */
+  owner?: Node | undefined;
 }
 
 /** A member is named `Owner.member`. Where files share a name, the one nearest to the entry point has it. */

@@ -28,7 +28,8 @@ export function innerSignatures(paths: readonly string[], declarations: Declarat
       const { node, parent, owner } = visit;
       const isInner =
         isFunction(node) && (owner !== undefined || /^(ClassBody|ObjectExpression|\w+Property)$/.test(parent.type));
-      const declaration = isInner && { node, path, text, comment: commentBefore(node, text) };
+      const holder = parent.type === "ClassBody" ? visit.above?.parent : owner;
+      const declaration = isInner && { node, path, text, comment: commentBefore(node, text), owner: holder };
       const keys = isInner ? signatureKeys(nameOf(visit) ?? "", node.params.map(nameOfParameter)) : [];
       return declaration && isTyped(declaration) ? { declaration, keys } : [];
     });

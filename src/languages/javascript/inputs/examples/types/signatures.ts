@@ -37,7 +37,7 @@ export function signaturesOf(
       const value: Node = /Property/.test(each.type)
         ? (Object(each).typeAnnotation ?? Object(each).value ?? each)
         : each;
-      return follow({ ...found, node: value, comment: commentBefore(each, text) }, further);
+      return follow({ ...found, node: value, owner: node, comment: commentBefore(each, text) }, further);
     });
     return own.length > 0 ? own : parents.flatMap(named);
   };
@@ -67,8 +67,9 @@ export function signaturesOf(
 }
 
 /** The call with only what is required, and then one for each value of each parameter. */
-export function argumentListsOf({ node, text, comment }: Declaration, declarations: Declarations): Expression[][] {
-  const context = withGenerics(node, { declarations, name: "", generics: new Map(), within: [] });
+export function argumentListsOf(declaration: Declaration, declarations: Declarations): Expression[][] {
+  const { node, owner = node, text, comment } = declaration;
+  const context = withGenerics(node, withGenerics(owner, { declarations, name: "", generics: new Map(), within: [] }));
   const tags = tagsOf(comment).filter(({ kind }) => kind !== "typedef");
   const { params, parameters: typed, body } = Object(node);
   const patterns = ((params ?? typed) as Node[]).filter((pattern) => nameOfType(pattern) !== "this");
@@ -111,8 +112,9 @@ function parameterOf(pattern: Node, around: Surroundings, outer: TypeContext): P
 
   let declared = type ? valuesOf(type, context) : [];
   if (isRest && !tag?.isRest) declared = declared.flatMap((list) => (Array.isArray(list) ? list.slice(0, 1) : [list]));
-  // JSDoc's bare `object` says less than the body does.
-  const isVague = !type || /^(object|any)$/i.test(tag?.type ?? "");
+  // `any`, and JSDoc's bare `object`, say less than the body does.
+  const isVague =
+    !type || Object(type).typeAnnotation?.type === "TSAnyKeyword" || /^(object|any)$/i.test(tag?.type ?? "");
   const used = !isVague
     ? []
     : target.type === "ObjectPattern"

@@ -53,6 +53,9 @@ export const BUILT_IN = new Map<string, Expression>([
   ["Object", { entries: [["a", 1]] }],
 ]);
 
+/** A value of each type that data can have. A contract that has seen them all in one place allows anything there. */
+const ANY_DATA: readonly Expression[] = [null, { entries: [["a", 1]] }, [TEXT], true, TEXT, 1];
+
 /** What a module's named types have given. Those that refer to each other, as a parser's tokens do, are met very often. */
 const expansions = new WeakMap<Declarations, Map<string, Expression[]>>();
 
@@ -113,12 +116,19 @@ function allValuesOf(type: Node | null | undefined, context: TypeContext): Expre
       const values = entries.filter(([key]) => keys.includes(key)).map(([, value]) => value);
       return values.length > 0 ? values : guessByName(context.name);
     }
+    case "TSAnyKeyword":
+    case "TSUnknownKeyword":
+      return anyValues(context);
     case "TSTypeReference":
     case "TSExpressionWithTypeArguments":
       return namedValues(nameOfType(type), (type.typeParameters?.params ?? []).map(of), context);
     default:
       return PLAIN.get(type?.type ?? "") ?? guessByName(context.name);
   }
+}
+
+function anyValues({ name }: TypeContext): Expression[] {
+  return distinct([...guessByName(name), ...ANY_DATA]);
 }
 
 /** Without its namespace. */
@@ -161,13 +171,14 @@ function namedValues(name: string, given: Expression[][], context: TypeContext):
   return builtIn ? [builtIn] : guessByName(context.name);
 }
 
-/** A type parameter stands for what it was given, or else for its constraint. */
+/** A type parameter stands for what it was given, or else for its constraint, or for anything. */
 export function withGenerics(node: Node, context: TypeContext, given: Expression[][] = []): TypeContext {
   const declared = "typeParameters" in node ? node.typeParameters : undefined;
   if (declared?.type !== "TSTypeParameterDeclaration") return context;
   const generics = new Map(context.generics);
   for (const [index, { name, constraint, default: initial }] of declared.params.entries()) {
-    generics.set(name, given[index] ?? valuesOf(constraint ?? initial, { ...context, generics }));
+    const bound = constraint ?? initial;
+    generics.set(name, given[index] ?? (bound ? valuesOf(bound, { ...context, generics }) : anyValues(context)));
   }
   return { ...context, generics };
 }
