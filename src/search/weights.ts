@@ -31,6 +31,8 @@ export const SHARES = {
   emptied: 0.15,
   // Of a call's texts. What the changed code treats apart is soon tried, and the rest of the program needs the others.
   hintedText: 0.12,
+  // The same for a text under a key that the changed lines name.
+  hintedNamedText: 0.5,
   // An object's faults lie as much in its methods as in making it.
   sequence: 0.5,
   // Capture waits with values of other types, since a branch is better shown by an input that the examples allow.
@@ -43,6 +45,9 @@ export const SHARES = {
 
 /** A value is far likelier to reach the mistake if the changed lines name it, or at least their functions do. */
 export const NAMED_BY_CHANGE = { line: 10, function: 3, none: 1 };
+
+/** Against any other call, for one on which the old code fails in the engine's words. Most of its edits fail too. */
+export const PROMISE_OF_MISFIT = 0.1;
 
 /** Calls on objects cost several plain ones each. They get their full turns once this share of the examples are such calls. */
 export const ON_OBJECTS = { ofExamples: 0.2, leastShare: 0.1 };

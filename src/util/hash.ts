@@ -22,3 +22,10 @@ export function hexOf(hash: string): string {
 export function digestOf(value: unknown): string {
   return hexOf(hashOf(JSON.stringify(value))).slice(0, 16);
 }
+
+/** FNV-1a, in 32 bits. It is for where two texts may share a hash now and then. */
+export function quickHashOf(text: string): number {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash;
+}

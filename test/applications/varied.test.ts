@@ -220,8 +220,9 @@ test.for([
   ["a key", "event.code", "event.key", /^the key Space on the <p> /],
   ["an entry", ".trim()", "", / typed into the <input> "name" at its end$/],
 ])("a page gets %s where its test ends", async ([, from, to, variation]) => {
-  const { differences } = await application(PAGE_SCRIPT, COUNTER).after([["counter.jsx", from, to]], VARY_PAGE);
-  expect(differences.map(({ test }) => test?.variation)).toContainEqual(expect.stringMatching(variation));
+  const reply = await application(PAGE_SCRIPT, COUNTER).after([["counter.jsx", from, to]], VARY_PAGE);
+  expect(reply.differences.map(({ test }) => test?.variation)).toContainEqual(expect.stringMatching(variation));
+  expect(reply.not_compared).toEqual([]);
 });
 
 test("a page is drawn again between two clicks, and clicks that show nothing earn no CLEAR", async () => {

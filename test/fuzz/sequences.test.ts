@@ -94,6 +94,18 @@ test.for([
     /\.use\(.*\.handler\(\)\(\{.*method: "GET"/,
   ],
   [
+    "a part that a method makes and gives, and that is set up further",
+    `export class Command {
+      #parts = []; #action;
+      part() { const part = new Command(); this.#parts.push(part); return part; }
+      action(callback) { this.#action = callback; return this; }
+      run() { for (const part of this.#parts) part.#action?.("late"); }
+    }`,
+    "new Command()",
+    ['"late"', '"early"'],
+    /it\.part\(\)\.action\(.*it\.run\(\)/,
+  ],
+  [
     "a built schema that is given null",
     `class Schema {
       #rules;

@@ -10,10 +10,12 @@ import { CallEditor, type CallTrial, reachOfCall } from "../../languages/javascr
 import { Contract, callsInChain, functionOf, isValue } from "../../languages/javascript/inputs/contract.js";
 import { sharedOffers } from "../../languages/javascript/inputs/result-kinds.js";
 import { typesOfVariables } from "../../languages/javascript/inputs/step-results.js";
+import { Divergences } from "../../search/divergences.js";
 import { Random } from "../../search/random.js";
 import { Search, type Searchable } from "../../search/search.js";
 import type { Candidate } from "../../search/shrink.js";
-import { ON_OBJECTS } from "../../search/weights.js";
+import type { Feature } from "../../search/trial.js";
+import { ON_OBJECTS, PROMISE_OF_MISFIT } from "../../search/weights.js";
 import type { Finding, Sides } from "../target.js";
 import { aimAt, type TracedProgram } from "./aim.js";
 import { cleanersOf } from "./cleaners.js";
@@ -46,6 +48,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   readonly workers: Workers;
   readonly #cleaners: Cleaners;
   readonly #sizes = new ResultSizes();
+  readonly #divergences = new Divergences();
   /** The functions with which an example starts. */
   readonly #exemplified: Set<string>;
   /** Of the turns that calls on objects would get, where they are not known to reach the change. */
@@ -180,10 +183,13 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
       this.#sizes.note(call, old.text?.length ?? 0);
       const comparison = this.#compare(call, old, now);
       if (comparison.verdict === "cut-off") continue;
-      const isTelling = areExamples || Boolean(old.features ?? now.features);
+      const isNew = areExamples || Boolean(old.features ?? now.features);
+      const isAgreed = comparison.verdict === "same" && !isWordedByEngine(old.text ?? "");
+      const divergence = isAgreed ? this.#divergences.featureOf(old.path ?? 0, now.path ?? 0, isNew) : undefined;
+      const isTelling = isNew || divergence !== undefined;
       this.tally.count(call, comparison, [old, now], isTelling);
       if (comparison.verdict === "differs") suspects.push(...this.#suspectsOf(call, old, comparison));
-      if (isTelling) parents.push(this.#parentOf(call, old, now, areExamples));
+      if (isTelling) parents.push(this.#parentOf(call, [old, now], areExamples, divergence));
     }
     const chosen = this.search.suspects.simplestOf(suspects, mostSuspects);
     const paths = await this.workers.featuresOf(
@@ -211,7 +217,7 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     return kinds.map((kind) => ({ input, symptoms: [kind], isOutOfContract, hasOtherSymptoms: kinds.length > 1 }));
   }
 
-  #parentOf(input: Expression, old: CallResult, now: CallResult, isExample: boolean): ComparedTrial {
+  #parentOf(input: Expression, [old, now]: Pair<CallResult>, isExample: boolean, divergence?: Feature): ComparedTrial {
     // The sides number their sites alike, so the old one's features are set apart.
     const features = [...(now.features ?? []), ...(old.features ?? []).map((feature) => -feature)];
     const result = {
@@ -220,11 +226,12 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
       methods: sharedOffers(old.methods, now.methods),
       operands: [...(now.operands ?? []), ...(old.operands ?? [])],
     };
-    const changed = features.filter((feature) => this.#aimed.has(feature));
+    const changed = divergence === undefined ? features.filter((feature) => this.#aimed.has(feature)) : [divergence];
     // Guesses at a package's inner classes would otherwise crowd out the functions that people call.
     const isCalled = changed.length > 0 || this.#exemplified.size === 0 || this.#exemplified.has(startOf(input));
     const isWorthVarying = isExample || (isCalled && (result.text?.length ?? 0) <= LONGEST_RESULT);
     const reach = isWorthVarying ? reachOfCall(input, result, { changed, isExample }) : undefined;
+    if (reach && isWordedByEngine(old.text ?? "")) reach.promise *= PROMISE_OF_MISFIT;
     return { input, symptoms: [], result, reach };
   }
 }

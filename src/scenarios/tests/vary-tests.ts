@@ -57,6 +57,7 @@ export interface Varied {
 
 interface TestTrial extends Trial<Variation> {
   differences: Difference[];
+  reached: readonly Witness[];
   confirmed?: TestDifference;
 }
 
@@ -89,7 +90,7 @@ export async function varyTests(
   const tests = new VariedTests(runs, batch, originals, varying, new Random(seed));
   const search = new Search(tests, tests.random);
   const asWritten = originals.map((original) => ({
-    ...{ input: { test: original.test, edits: [] }, symptoms: [], differences: [] },
+    ...{ input: { test: original.test, edits: [] }, symptoms: [], differences: [], reached: original.reached },
     reach: reachOf(original, original.reached),
   }));
   search.learn(asWritten, { areExamples: true });
@@ -151,10 +152,10 @@ class VariedTests implements Searchable<TestTrial> {
   async retry(candidates: readonly Candidate<TestTrial>[]): Promise<(TestTrial | undefined)[]> {
     const all = await this.#try(candidates.map(({ input }) => input));
     return candidates.map(({ input, suspect }, at) => {
-      const differences = all[at]?.differences ?? [];
+      const { differences = [], reached = [] } = all[at] ?? {};
       const wanted = new Set(this.#newChangesIn(suspect.differences));
       const isAlike = differences.flatMap(changesOf).some((change) => wanted.has(change));
-      return isAlike ? { input, differences, symptoms: suspect.symptoms } : undefined;
+      return isAlike ? { input, differences, reached, symptoms: suspect.symptoms } : undefined;
     });
   }
 
@@ -193,6 +194,7 @@ class VariedTests implements Searchable<TestTrial> {
       const own = differences.filter(({ scenario }) => ownTitleOf(scenario) === titled[at]?.title);
       const difference = own.find(({ boundary }) => boundary === "result" || boundary === "response") ?? own[0];
       const confirmed = difference && inOriginal(difference, titled[at] as TitledVariation, this);
+      for (const witness of confirmed ? suspect.reached : []) this.tally.reached.add(witness);
       return confirmed && { ...suspect, confirmed };
     });
   }
@@ -205,7 +207,8 @@ class VariedTests implements Searchable<TestTrial> {
     // What an earlier variation left behind may differ, and that one has been noted.
     const symptoms = reached.length > 0 ? this.#newChangesIn(differences).slice(0, 1) : [];
     const isParent = isSound && this.varying.noise.without(differences).length === 0;
-    return { input, differences, symptoms, reach: isParent ? reachOf(this.#originalOf(input), reached) : undefined };
+    const reach = isParent ? reachOf(this.#originalOf(input), reached) : undefined;
+    return { input, differences, reached, symptoms, reach };
   }
 
   /** A time or an id that differs in every variation must not stand for what else differs in one. */

@@ -152,6 +152,8 @@ export interface Trace {
   /** They come with new features. */
   methods?: Offer[];
   features?: number[];
+  /** In a search: the sum of a hash for each feature, by its code. The same code gives the same sum on both sides. */
+  path?: number;
   /** Pairs of unequal values that the call compared. They come with new features. */
   operands?: [string | number, string | number][];
   steps?: number;

@@ -1,7 +1,7 @@
 // How the search edits and simplifies calls.
 
 import type { Random } from "../../../search/random.js";
-import type { Reach, Trial } from "../../../search/trial.js";
+import type { Feature, Reach, Trial } from "../../../search/trial.js";
 import type { ValueHints } from "../../../search/value-hints.js";
 import { Vocabulary } from "../../../search/vocabulary.js";
 import { EDIT_COUNTS, SHARES } from "../../../search/weights.js";
@@ -72,11 +72,12 @@ export class CallEditor {
 export function reachOfCall(
   call: Expression,
   { problem, features = [], text = "" }: CallResult,
-  { changed = [], isExample = false }: { changed?: readonly number[]; isExample?: boolean } = {},
+  { changed = [], isExample = false }: { changed?: readonly Feature[]; isExample?: boolean } = {},
 ): Reach | undefined {
   const size = JSON.stringify(call).length;
   const isLarge = size > LARGE_CALL.size;
   if (problem || isValue(call) || (isLarge && !isExample)) return undefined;
   const cost = Math.max(size, text.length - CHEAP_RESULT);
-  return { features, changed, family: functionOf(call), promise: isLarge ? LARGE_CALL.promise : 1, cost };
+  const promise = isLarge ? LARGE_CALL.promise : 1;
+  return { features: [...features, ...changed], changed, family: functionOf(call), promise, cost };
 }

@@ -22,6 +22,8 @@ import { unlinked } from "./identity.js";
 export interface Place {
   exact: string;
   loose: string;
+  /** Its last step, if that is to a member of an object. */
+  key?: string;
 }
 
 interface Seen {
@@ -230,7 +232,7 @@ export function argumentPlace(name: string, index: number): Place {
 }
 
 export function keyPlace({ exact, loose }: Place, key: string): Place {
-  return { exact: `${exact}.${key}`, loose: `${loose}.*` };
+  return { exact: `${exact}.${key}`, loose: `${loose}.*`, key };
 }
 
 export function itemPlace({ exact, loose }: Place): Place {

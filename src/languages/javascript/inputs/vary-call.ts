@@ -148,7 +148,9 @@ export class Variator {
 
   #text(text: string, place: Place): string {
     const { texts } = this.contract;
-    if (this.hints && this.#random.chance(SHARES.hintedText)) return this.hints.textFor(text, this.#random);
+    const isNamed = place.key !== undefined && this.hints?.relevanceOf([place.key]) === "line";
+    const hinted = isNamed ? SHARES.hintedNamedText : SHARES.hintedText;
+    if (this.hints && this.#random.chance(hinted)) return this.hints.textFor(text, this.#random);
     if (texts.length > 0 && this.#random.chance(0.04)) return this.#random.pick(texts);
     if (this.#hasEscapes && this.#random.chance(ESCAPED_SHARE)) return this.#withEscape(text);
     const otherText = (): string => {

@@ -27,9 +27,10 @@ const markOf = (isSound: boolean): number => (isSound ? 2 : 1);
 export class Tracer {
   readonly rewrite: (source: string, path: string) => string;
   readonly #channel = new MessageChannel();
-  /** By site: its first feature, and its kind's place in `SITE_KINDS`. */
+  /** By site: its first feature, its kind's place in `SITE_KINDS`, and its hash. */
   readonly #features = new Float64Array(2 * SITES_PER_THREAD);
   readonly #kinds = new Uint8Array(2 * SITES_PER_THREAD);
+  readonly #hashes = new Int32Array(2 * SITES_PER_THREAD);
   /** By slot: whether it has been reported, whether its negative has, and how often that could have been tried. */
   readonly #reached = new Uint8Array(counts.length);
   readonly #decisive = new Uint8Array(counts.length);
@@ -78,6 +79,7 @@ export class Tracer {
     if (!tracing) return result;
     const { report, inverts, needsAll } = tracing;
     if (Array.isArray(report) && report.length === 0) return result;
+    if (report === "new" && !inverts) result.path = this.#pathOfRun();
     const isSound = result.text !== undefined && !isWordedByEngine(result.text);
     // Nearly every call of a search ends here.
     if (report === "new" && !inverts && !this.#hasNewSlot(isSound)) return result;
@@ -109,6 +111,15 @@ export class Tracer {
   #setOf(report: readonly number[]): ReadonlySet<number> {
     if (this.#wanted.list !== report) this.#wanted = { list: report, set: new Set(report) };
     return this.#wanted.set;
+  }
+
+  #pathOfRun(): number {
+    let sum = 0;
+    for (let at = 0; at < run.touched; at++) {
+      const slot = touched[at] as number;
+      sum = (sum + Math.imul(this.#hashes[slot >> 3] as number, 1 + 2 * (slot % OUTCOMES))) | 0;
+    }
+    return sum;
   }
 
   #hasNewSlot(isSound: boolean): boolean {
@@ -171,7 +182,8 @@ export class Tracer {
     }
   }
 
-  #add([file, first]: Registration): void {
+  #add([file, first, hashes]: Registration): void {
+    this.#hashes.set(hashes, first);
     file.sites.forEach(([kind], site) => {
       this.#features[first + site] = featureOf(file.key, site, 0);
       this.#kinds[first + site] = SITE_KINDS.indexOf(kind);

@@ -107,8 +107,8 @@ class LiteralEditor {
       if (random.chance(WEIGHTS.emptiedList)) return edit([], `[] for ${shown(file, list)}`);
       const { type, value } = Object(list.elements[at]);
       return random.pick([
-        edit(items.toSpliced(at, 1), `${item} left out`),
         edit([...items, items[at] ?? ""], `${item} twice`),
+        ...(items.length > 1 ? [edit(items.toSpliced(at, 1), `${item} left out`)] : []),
         ...(items.length > 1 ? [edit(items.toReversed(), `${shown(file, list)} reversed`)] : []),
         ...(PLAIN_LITERAL.test(type) ? [asWell(otherLiteralFor(value, [], this.hints, random))] : []),
       ]);

@@ -17,17 +17,25 @@ export function valueEdits({ file, body, hints, relevanceOf }: VariedTest): Weig
   return inputsOf(file, body).flatMap(({ visit, weight }) => {
     const data = isNamedValue(visit) ? (file.valueAt(visit.node) ?? null) : null;
     const name = file.textOf(visit.node);
-    return [...partsOf(data, [])].map(([path, part]) => {
-      const key = path.findLast((step) => typeof step === "string");
+    const parts = [...partsOf(data, [])].map(([path, part]) => ({ path, part, key: path.findLast(isKey) }));
+    const counts = new Map<string | undefined, number>();
+    for (const { key } of parts) counts.set(key, (counts.get(key) ?? 0) + 1);
+    return parts.map(({ path, part, key }) => {
       const relevance = relevanceOf(key === undefined ? [name, ...labelsOf(file, visit)] : [key], part);
       // A constant's name would hide what the value was.
       const replaced = path.length === 0 && typeof part !== "object" ? JSON.stringify(part) : pathFrom(name, path);
+      // A fixture of fifty records must not take the turns of the test's own values.
+      const share = 1 / Math.sqrt(counts.get(key) ?? 1);
       return {
-        weight: weight * (relevance === WEIGHTS.relevance.none ? WEIGHTS.unreadPart : relevance),
+        weight: share * weight * (relevance === WEIGHTS.relevance.none ? WEIGHTS.unreadPart : relevance),
         draw: (random) => editOf(visit, name, path, codeFor(part, pathFrom(name, path), hints, random), replaced),
       };
     });
   });
+}
+
+function isKey(step: Path[number]): step is string {
+  return typeof step === "string";
 }
 
 /** The parts that can be varied: lists that have items, and whatever has no parts. */
