@@ -6,6 +6,7 @@ import { bothSettled } from "../../compare/sides/both-settled.js";
 import type { Scratch } from "../../process/scratch.js";
 import { KeptRuns } from "./kept-runs.js";
 import { withMissingTraces } from "./missing-traces.js";
+import { patienceFor } from "./patience.js";
 import { type Run, type RunRequest, readRun, TestRunner } from "./runner.js";
 import type { Suite } from "./suite.js";
 
@@ -27,12 +28,6 @@ export interface RunSettings {
   /** When a pinned clock starts, in place of the present. */
   clock?: number;
 }
-
-const PATIENCE_SECONDS = 60;
-/** Before its first test, a script may be building. */
-const STARTING_FACTOR = 5;
-/** Once the old side has shown what the tests take, the new side is given this much more. */
-const [LEAST_SECONDS, SLOWDOWN] = [10, 5];
 
 function hasPassed({ hasRunnerFailed, ending }: Run): boolean {
   return hasRunnerFailed === undefined ? ending.kind === "exited" && ending.code === 0 : !hasRunnerFailed;
@@ -126,16 +121,11 @@ export class PairedRuns {
   }
 
   #run(side: SideName, request: RunRequest, ownStop?: AbortSignal): Promise<Run> {
-    const { scratch, onTests, patienceSeconds = PATIENCE_SECONDS } = this.settings;
+    const { scratch, onTests, patienceSeconds } = this.settings;
     const stop = AbortSignal.any([this.settings.stop, ownStop].filter((signal) => signal !== undefined));
-    const patience = (hasBegun: boolean): number => {
-      if (!hasBegun) return STARTING_FACTOR * patienceSeconds;
-      if (this.#longestSeconds === undefined) return patienceSeconds;
-      return Math.max(Math.min(LEAST_SECONDS, patienceSeconds), SLOWDOWN * this.#longestSeconds);
-    };
     return this.#runners[side].run(request, {
       folder: scratch.freshPath(),
-      patience,
+      patience: (state) => patienceFor(state, this.#longestSeconds, patienceSeconds),
       stop,
       ...(side === "new" && !request.program && { onTests }),
     });

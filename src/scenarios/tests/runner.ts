@@ -6,9 +6,10 @@ import { reported } from "../../compare/change/place.js";
 import type { Side, SideName } from "../../compare/side.js";
 import type { Ending } from "../../process/shell.js";
 import type { Report, RunPlan } from "./log.js";
+import type { Patience } from "./patience.js";
 import { type Logged, readLogs } from "./read-logs.js";
 import type { Files, Staging, Suite } from "./suite.js";
-import { type Patience, RunWatch } from "./watch-run.js";
+import { RunWatch } from "./watch-run.js";
 
 export interface RunRequest extends Omit<RunPlan, "logs" | "variations">, Omit<Staging, "side"> {
   /** Takes the place of the side's own files, for this run. */

@@ -1,11 +1,9 @@
 // Follows a test run by its logs, and ends it once it has nothing more to give.
 
 import type { Scenario } from "../../compare/trace.js";
+import type { Patience } from "./patience.js";
 import { LogReader, logsIn } from "./read-logs.js";
 import { ownTitleOf } from "./variation.js";
-
-/** For how many seconds the run may go without starting or ending anything. Before its first test it may be building. */
-export type Patience = (hasBegun: boolean) => number;
 
 const POLL_MS = 50;
 /** After its last test, a runner that is in watch mode or has a handle open would never end. */
@@ -80,7 +78,8 @@ export class RunWatch {
     // What the script does after its tests, such as a build or an upload, is of no use here.
     const idle = this.#unended?.size === 0 ? LAST_ROW_SECONDS : Math.max(IDLE_SECONDS, 3 * this.longestSeconds);
     const isDone = this.#unloaded.size === 0 && (hasRunnerEnded || (this.#running.size === 0 && silence > idle));
-    if (!isDone && silence > this.patience(this.#hasBegun)) this.stalledSeconds = Math.round(silence);
+    const patience = this.patience({ hasBegun: this.#hasBegun, running: this.#running.size });
+    if (!isDone && silence > patience) this.stalledSeconds = Math.round(silence);
     if (isDone || this.stalledSeconds !== undefined) this.#stopper.abort();
   }
 }
