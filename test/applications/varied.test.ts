@@ -1,4 +1,5 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { temporaryFolder } from "../support/index.js";
 import { application } from "./support.js";
@@ -194,6 +195,33 @@ test.for([
   const { after } = application("vitest run --globals", STORE);
   const { differences } = await after([["store.js", from, to]], ["--runs", "4000", "--seed", "1"]);
   expect(differences.map(({ test }) => test?.variation)).toContainEqual(expect.stringMatching(variation));
+});
+
+test.for([
+  [
+    "JSON",
+    "rule.json",
+    '{\n  "origin": "a.example",\n  "maxAge": 30,\n  "open": true\n}\n',
+    "`0` for `30` in rule.json:3",
+  ],
+  ["XML", "rule.xml", "<Rule>\r\n<MaxAge>30</MaxAge>\r\n</Rule>\r\n", "`0` for `30` in rule.xml:2"],
+])("a value is changed in a file of %s that a test reads", async ([, name, text, variation]) => {
+  const { after, repo } = application("mocha test/age.test.js", {
+    "age.js": `exports.Rule = class {
+  constructor(text) { this.text = text; }
+  headers() {
+    const maxAge = Number(/maxAge\\W+(\\d+)\\s*(<\\/MaxAge|,)/i.exec(this.text)?.[1]);
+    return maxAge >= 0 ? { maxAge } : {};
+  }
+};`,
+    [`test/fixtures/${name}`]: text,
+    "test/age.test.js": `const fs = require("fs"); const { Rule } = require("../age.js");
+const rule = fs.readFileSync(require.resolve("./fixtures/${name}"), "utf8");
+it("reads", () => { new Rule(rule).headers(); });`,
+  });
+  const { differences } = await after([["age.js", ">= 0", "> 0"]], VARY);
+  expect(differences).toContainEqual(expect.objectContaining({ test: expect.objectContaining({ variation }) }));
+  expect(readdirSync(join(repo.root, "test/fixtures"))).toEqual([name]);
 });
 
 const COUNTER = {

@@ -19,7 +19,9 @@ import type { Manifest } from "../../manifest/manifest.js";
 import type { CallsSpec, CommandSpec } from "../../manifest/schema.js";
 import { forOperator, misuse, Refusal } from "../../model/failure.js";
 import type { SearchOptions } from "../../run/search-options.js";
+import { listOf } from "../../text/phrases.js";
 import { ifPresent, realPathOf } from "../../util/files.js";
+import { append } from "../../util/lists.js";
 import { readPackage } from "../../util/package-json.js";
 import { findProgram } from "../../util/programs.js";
 import type { SearchTree } from "../search-tree.js";
@@ -56,25 +58,40 @@ export async function surveySubject(
   spec?: CallsSpec,
   { needsFirst = true } = {},
 ): Promise<{ subject: Subject; notes: string[] }> {
+  /** The modules that do not load, by the cause. Those of an application mostly share one. */
+  const unloaded = new Map<string, string[]>();
+  for (let rest = specifiers; ; ) {
+    try {
+      const subject = await subjectIn(tree, earlier, rest, spec);
+      return { subject, notes: [...unloaded].map(([cause, names]) => noteOnUnloaded(names, cause)) };
+    } catch (error) {
+      if (!(error instanceof LoadFailure) || error.from === undefined || (needsFirst && error.from === specifiers[0]))
+        throw error;
+      const { from, message } = error;
+      rest = rest.filter((each) => each !== from);
+      // The calls file that the message names may not exist.
+      const cause = message.replace(/^.*? cannot import ".*?": /, "");
+      append(unloaded, cause, from.startsWith(".") ? join(dirname(earlier.file), from) : from);
+    }
+  }
+}
+
+function noteOnUnloaded(names: readonly string[], cause: string): string {
+  const words = names.length > 1 ? "do not load on their own, so they are" : "does not load on its own, so it is";
+  return `${listOf(names)} ${words} left out of the calls: ${cause}`;
+}
+
+async function subjectIn(
+  tree: SearchTree,
+  earlier: CallScope,
+  specifiers: readonly string[],
+  spec: CallsSpec | undefined,
+): Promise<Subject> {
   const scope = surveyScope(earlier.file, specifiers);
   const host = tree.host(scope, spec, { listsValues: true });
   try {
     const subject = subjectOf(earlier, await host.load(), ownFilesOf(tree.root, scope));
-    return { subject: withoutPrivateMembers(subject, tree.root), notes: [] };
-  } catch (error) {
-    if (!(error instanceof LoadFailure) || error.from === undefined || (needsFirst && error.from === specifiers[0]))
-      throw error;
-    const { subject, notes } = await surveySubject(
-      tree,
-      earlier,
-      specifiers.filter((from) => from !== error.from),
-      spec,
-      { needsFirst },
-    );
-    // The calls file that the message names may not exist.
-    const cause = error.message.replace(/^.*? cannot import ".*?": /, "");
-    const name = error.from.startsWith(".") ? join(dirname(earlier.file), error.from) : error.from;
-    return { subject, notes: [`${name} does not load on its own, so it is left out of the calls: ${cause}`, ...notes] };
+    return withoutPrivateMembers(subject, tree.root);
   } finally {
     host.close();
   }

@@ -19,6 +19,8 @@ export interface Edit {
   earnsNothing?: true;
   /** What has to change elsewhere with it. Several edits may ask for the same. */
   along?: readonly Edit[];
+  /** A new file that it needs beside the test. */
+  file?: { path: string; text: string };
 }
 
 export interface Variation {

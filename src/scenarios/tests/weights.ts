@@ -34,6 +34,10 @@ export const WEIGHTS = {
   mayArriveAtChange: 3,
   /** A named value may have hundreds of parts that the changed code never names. */
   unreadPart: 0.05,
+  /** The same for a file of data. Its keys are seldom the code's own names, so it tells less that none is named. */
+  unreadInFile: 0.3,
+  /** For all lines of such a file together. Without one, or with one twice, it often does not parse. */
+  lineOfFile: 1,
   /** A step that calls a changed function is likelier to reach the mistake. */
   callOfChanged: 5,
   /** Another delay mostly makes a test slow. */

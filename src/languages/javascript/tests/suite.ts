@@ -19,6 +19,7 @@ import { isMisfit } from "./misfit.js";
 import { draftsOf } from "./save/drafts.js";
 import { seenValuesIn } from "./seen-values.js";
 import type { TestText } from "./test-text.js";
+import type { DataFile } from "./vary/data-file-edits.js";
 import { editsOf } from "./vary/index.js";
 
 /** V8's words for a value that is missing or of another type. They quote the program's own names. */
@@ -135,11 +136,14 @@ export class JavaScriptSuite implements Suite {
     const { named, arrivalsIn } = seenValuesIn(run);
     return ({ id, file, line }) => {
       const parsed = this.texts[text].parsed(file, named);
-      return parsed && editsOf(parsed, line, ChangeHints.of(this.change), arrivalsIn(id));
+      const dataNamedBy = (name: string): DataFile | undefined => this.texts[text].dataNamedBy(name, file);
+      const hints = ChangeHints.of(this.change);
+      return parsed && editsOf(parsed, line, { hints, arrivals: arrivalsIn(id), dataNamedBy });
     };
   }
 
   draftsOf(difference: Shown): SavedTest[] {
+    if (difference.varied?.edits.some(({ file }) => file)) return [];
     const [source, target] = [difference.batch.texts.new, "new" as const].map((text) =>
       this.texts[text].parsed(difference.scenario.file, new Map()),
     );

@@ -1,7 +1,7 @@
 // One side's text of the tests, ready to run on either side.
 
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import type { Function as FunctionNode } from "@babel/types";
 import type { SideName } from "../../../compare/side.js";
 import type { Files } from "../../../scenarios/tests/suite.js";
@@ -9,12 +9,17 @@ import type { TitledVariation } from "../../../scenarios/tests/variation.js";
 import { ifPresent } from "../../../util/files.js";
 import { digestOf } from "../../../util/hash.js";
 import type { PlainData, SiteTable } from "../protocol.js";
+import { isSource } from "../source/scripts.js";
 import { instrumentTest } from "./instrument/index.js";
 import type { Moves } from "./moves.js";
 import { placeOfValue } from "./named-values.js";
 import type { TestFiles } from "./test-files.js";
+import type { DataFile } from "./vary/data-file-edits.js";
 import { TestFile } from "./vary/test-body.js";
 import { withAssertionsOn, withVariations } from "./vary/write-variations.js";
+
+/** In characters. Each variation of it is a copy. */
+const LARGEST_DATA = 20_000;
 
 /** A test file goes by its path in the working tree, in either text. */
 export class TestText {
@@ -89,6 +94,16 @@ export class TestText {
     return this.#parsed.get(name);
   }
 
+  /** The small file of test data that this string of a test names. Where files have moved, the sides may disagree on it. */
+  dataNamedBy(name: string, test: string): DataFile | undefined {
+    const { files, moves } = this;
+    const named = moves.isEmpty ? files.graph.mentionedIn(JSON.stringify(name), this.pathOf(test)) : [];
+    const [path, ...others] = named.filter((each) => basename(each) === basename(name));
+    if (path === undefined || others.length > 0 || isSource(path) || !files.isOfTests(path)) return undefined;
+    const text = files.graph.textOf(path) ?? "";
+    return text.length <= LARGEST_DATA && !/[\0\ufffd]/.test(text) ? { path, text } : undefined;
+  }
+
   /** The files of these variations, instrumented for a side. */
   varied(side: SideName, variations: readonly TitledVariation[]): Files {
     const staged = [...new Set(variations.map(({ test }) => test.file))].flatMap((name) => {
@@ -102,7 +117,8 @@ export class TestText {
       const code = text && this.#rewrite(path, side, text, `${keyOf(path)}-varied`);
       return code ? [[this.moves.place(path, this.name, side), code] as const] : [];
     });
-    return new Map(staged);
+    const added = variations.flatMap(({ edits }) => edits.flatMap(({ file }) => file ?? []));
+    return new Map([...staged, ...added.map(({ path, text }) => [path, text] as const)]);
   }
 
   /** Takes all other tests away from a side. One that something names must stay, and is emptied. */

@@ -4,6 +4,7 @@ import type { EditSource } from "../../../../scenarios/tests/variation.js";
 import { editSourceOf } from "../../../../scenarios/tests/weights.js";
 import type { ChangeHints } from "../../change/hints.js";
 import type { Arrivals } from "../seen-values.js";
+import { type DataFile, dataFileEdits } from "./data-file-edits.js";
 import { directCalls } from "./direct-calls.js";
 import { relevanceIn } from "./inputs.js";
 import { literalEdits } from "./literal-edits.js";
@@ -12,13 +13,24 @@ import { stepEdits } from "./step-edits.js";
 import type { TestFile } from "./test-body.js";
 import { valueEdits } from "./value-edits.js";
 
-export function editsOf(file: TestFile, line: number, hints: ChangeHints, arrivals: Arrivals): EditSource | undefined {
+interface Surroundings {
+  hints: ChangeHints;
+  arrivals: Arrivals;
+  dataNamedBy(name: string): DataFile | undefined;
+}
+
+export function editsOf(
+  file: TestFile,
+  line: number,
+  { hints, arrivals, dataNamedBy }: Surroundings,
+): EditSource | undefined {
   const body = file.tests.get(line);
   if (!body) return undefined;
   const test = { file, body, hints, relevanceOf: relevanceIn(hints, arrivals.operands) };
   const values = [...literalEdits(test), ...valueEdits(test)];
   return editSourceOf([
     ...values,
+    ...dataFileEdits(test, dataNamedBy),
     ...stepEdits(test, values),
     ...directCalls(test, arrivals),
     ...pageEdits(test, arrivals.controls),

@@ -9,6 +9,9 @@ import { namesBoundBy, Scopes, type Variable } from "../../source/scopes.js";
 import { keyNameOf } from "../../source/tokens.js";
 import { isCall, namesIn, Vocabulary } from "../instrument/vocabulary.js";
 
+const MAKES_DATA =
+  /^(Object|JSON|Buffer|Date|Map|Set|URL|path|fileURLToPath|require\.resolve|(fs\.)?readFileSync)(\.|$)/;
+
 export interface TestBody {
   /** The statement that declares the test. */
   statement: Visit;
@@ -115,7 +118,7 @@ export class TestFile {
     const isCopied = ({ node: part, owner }: Visit): boolean =>
       owner !== visit.owner ||
       !(isCall(part) || part.type === "AwaitExpression") ||
-      (loadedBy(part) === undefined && /^(Object|JSON|Buffer|Date|Map|Set)$/.test(namesIn(part)[0] ?? ""));
+      (loadedBy(part) === undefined && MAKES_DATA.test(namesIn(part).join(".")));
     if (node.type !== "FunctionDeclaration" && !(isConstant && this.inside(visit).every(isCopied))) return;
     const names = isConstant ? node.declarations.flatMap(({ id }) => namesBoundBy(id)) : namesBoundBy(Object(node).id);
     for (const name of names) this.#fixtures.set(this.scopes.variableAt(visit, name), visit);
