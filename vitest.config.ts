@@ -10,7 +10,7 @@ const SLOW = [
   "test/git/tarballs.test.ts",
   "test/loop/real/{agents,checks,clone,fuzz,lifecycle}.test.ts",
   "test/scenarios/{merge,moves,report,whole-output}.test.ts",
-  "test/fuzz/{calls,equal-sides,old-side,packages,sequences}.test.ts",
+  "test/fuzz/{calls,components,equal-sides,old-side,packages,sequences}.test.ts",
   "test/search/{capture,from-tests}.test.ts",
   "test/slow/*.test.ts",
   "test/vitest/{bad-input,baseline-state,calls,commands,commonmark,evasions,ide,libraries,platform-values}.test.ts",

@@ -12,6 +12,8 @@ export type Comparison =
 export type Cleaners = readonly [old: (text: string) => string, now: (text: string) => string];
 
 const SAME: Comparison = { verdict: "same" };
+/** Only React may call a component or a hook, and either is free to use one more hook. */
+const HOOK_OUTSIDE_RENDER = /Invalid hook call\.|properties of null \(reading 'use(?:[A-Z]\w*)?'\)/;
 const STACK_LINE = /^ *" +at .*\n/gm;
 /** Bundlers make names unique as `_Parser` or `Parser$1`. The name opens a value, after its key if it has one. */
 const BUNDLED_CLASS = /^((?: *"(?:[^"\\]|\\.)*": |[^"\n]*?)class )_*(\w+)(?:\$\d+)?/gm;
@@ -22,6 +24,7 @@ export function compareResults(old: CallResult, now: CallResult, [cleanOld, clea
     return { verdict: old.problem.kind === "hangs" || old.problem.kind === "crashes" ? "old-fails" : "unknown" };
   if (now.problem?.kind === "reads-outside" || now.problem?.kind === "unserializable") return { verdict: "unknown" };
   if (now.problem) return { verdict: "differs", kinds: [now.problem.kind] };
+  if (HOOK_OUTSIDE_RENDER.test(old.text) || HOOK_OUTSIDE_RENDER.test(now.text)) return { verdict: "cut-off" };
   if (old.text === now.text) return SAME;
   const [before, after] = [essenceOf(cleanOld(old.text)), essenceOf(cleanNow(now.text))];
   return before === after ? SAME : { verdict: "differs", kinds: symptomsOf(before, after) };

@@ -20,7 +20,7 @@ export const readJsx: Reader = (value, place) =>
   isElement(value) ? `JSX ${markupText(tagOf(value, [], place), "jsx")}` : undefined;
 
 /** An object that holds anything that JSX would not show is left to be read as data. */
-function isElement(value: unknown): value is ReactElement {
+export function isElement(value: unknown): value is ReactElement {
   if (!isObject(value) || !Object.hasOwn(value, "$$typeof")) return false;
   const props = field(value, "props");
   return (

@@ -22,6 +22,7 @@ import { offersIn } from "./offers.js";
 import { runToEnd } from "./pending-work.js";
 import { pinGlobals, realNow } from "./pins.js";
 import { PublicState } from "./public-state.js";
+import { rendererIn } from "./rendering.js";
 import { Surroundings, watchVariables } from "./surroundings.js";
 
 /** Even in a hurry the worker answers this often, so that its host can tell a long batch from a hang. */
@@ -33,7 +34,7 @@ const tracer = setup.trace && new (await import("../trace/tracer.js")).Tracer(se
 const counter = setup.isCounted && (await (await import("./counts.js")).Counter.start());
 const importer = new Importer(setup, tracer?.rewrite);
 const loader = new Loader(setup, importer);
-const state = new PublicState(setup.root);
+const state = new PublicState(setup.root, setup.values.isPublicOnly ? rendererIn(setup.root) : undefined);
 watchProcess();
 pinGlobals();
 // A program could tell the stand-in, so what is recorded or confirmed runs without it.

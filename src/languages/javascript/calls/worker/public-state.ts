@@ -4,6 +4,7 @@ import events from "node:events";
 import stream from "node:stream";
 import { types } from "node:util";
 import { sorted } from "../../../../text/order.js";
+import { isElement } from "../../../../values/readers/jsx.js";
 import { isEsModule } from "./modules/namespace.js";
 import { privateMembersIn } from "./private-members.js";
 
@@ -27,7 +28,11 @@ export class PublicState {
   readonly #isPrivate: (className: string, member: string) => boolean;
   readonly #platform = new Map<object, boolean>();
 
-  constructor(root: string) {
+  /** With `render`, a view holds what that gives in place of each React element. */
+  constructor(
+    root: string,
+    readonly render?: (element: unknown) => unknown,
+  ) {
     this.#isPrivate = privateMembersIn(root);
   }
 
@@ -66,6 +71,7 @@ export class PublicState {
     if (typeof value !== "object" || value === null || types.isNativeError(value) || seen.size > MOST_VIEWED)
       return value;
     if (seen.has(value)) return seen.get(value);
+    if (this.render && isElement(value)) return this.render(value);
     const classes = this.#classesOf(value);
     const isData = classes.length === 0 && (Array.isArray(value) || isPlain(value));
     const entries = isData ? Object.entries(Object.getOwnPropertyDescriptors(value)) : [];
