@@ -61,6 +61,11 @@ export interface Scenario {
   role: "test" | "hook" | "loading";
 }
 
+/** The id of a scenario, and those of the tests and groups that it lies in. */
+export function idsAround(id: string): string[] {
+  return [...[...id.matchAll(/ > /g)].map(({ index }) => id.slice(0, index)), id];
+}
+
 export type Outcome = "passes" | "fails" | "does not end";
 
 export interface Trace {

@@ -44,6 +44,32 @@ test.for(Object.entries(RUNNERS))("under %s, a repeated step shows state that wa
   });
 });
 
+test.for([
+  ["that is awaited", 'await test("sorts", () => {\n  tierOf(new Order(120));\n});'],
+  ["whose promise is dropped", 'void test("sorts", () => {\n  tierOf(new Order(120));\n});'],
+  [
+    "with a subtest for each row of its table",
+    `await test("sorts", async (t) => {
+  for (const row of [{ total: 120 }, { total: 30 }]) {
+    await t.test(\`for \${row.total}\`, () => {
+      tierOf(new Order(row.total));
+    });
+  }
+});`,
+  ],
+])("a test %s is varied", async ([, text]) => {
+  const { after } = application("node --test", {
+    "tier.mjs": `export class Order { #total; constructor(total) { this.#total = total; } get total() { return this.#total; } }
+export const tierOf = (order) => (order.total >= 100 ? "gold" : "plain");\n`,
+    "tier.test.mjs": `import test from "node:test"; import { Order, tierOf } from "./tier.mjs";\n${text}\n`,
+  });
+  const { differences } = await after([["tier.mjs", ">= 100", "> 100"]], VARY);
+  const variation = expect.stringMatching(/^100 for /);
+  expect(differences).toContainEqual(
+    expect.objectContaining({ test: expect.objectContaining({ title: "sorts", variation }) }),
+  );
+});
+
 test("a test inside a wrapper, or inside a group of the project's own, is varied too", async () => {
   const inner = `it("raises", function () {${BODY}});`;
   const text = `(function () {\nfunction when(name, declare) { describe(name, declare); }\nwhen("queued", function () {\n${inner}\n});\n})();\n`;

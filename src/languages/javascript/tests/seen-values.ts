@@ -2,6 +2,7 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { idsAround } from "../../../compare/trace.js";
 import { append } from "../../../util/lists.js";
 import {
   CONTROLS_SUFFIX,
@@ -32,8 +33,9 @@ export function seenValuesIn(run: string): SeenValues {
   const read = <Line>(suffix: string): Line[] => loggedLines(run, suffix).map((line) => JSON.parse(line));
   const [entered, operands] = [new Map<string, Entered[]>(), new Map<string, string[]>()];
   const allEntered = read<Entered>(ENTERED_SUFFIX);
-  for (const call of allEntered) append(entered, call.test, call);
-  for (const [test, text] of read<[string, string]>(OPERANDS_SUFFIX)) append(operands, test, text);
+  for (const call of allEntered) for (const id of idsAround(call.test)) append(entered, id, call);
+  for (const [test, text] of read<[string, string]>(OPERANDS_SUFFIX))
+    for (const id of idsAround(test)) append(operands, id, text);
   const controls = new Map<string, Control[]>();
   for (const control of read<Control>(CONTROLS_SUFFIX)) append(controls, control.test, control);
   return {

@@ -23,13 +23,21 @@ export interface TestBody {
   fixtures: Visit[];
   /** The statements by which the hooks before it set its variables. A variation that edits one runs it again. */
   setUp: Visit[];
+  subtests: Subtest[];
+}
+
+/** As in `await t.test("title", () => {})`, where `t` is the controller. */
+interface Subtest {
+  call: CallExpression;
+  code: FunctionNode;
+  controller: Node;
 }
 
 export class TestFile {
   readonly visits: Visit[];
   readonly words: Vocabulary;
   readonly scopes: Scopes;
-  /** By the line on which each is declared. One inside another test cannot run on its own, and is left out. */
+  /** By the line on which each is declared. One inside another test cannot run on its own, and is a part of that. */
   readonly tests = new Map<number, TestBody>();
   /** The statement of each constant and function that is declared outside the tests. */
   readonly #fixtures = new Map<Variable | undefined, Visit>();
@@ -140,10 +148,16 @@ export class TestFile {
     }
   }
 
-  #noteTest({ node: call, above: statement }: Visit): void {
+  #noteTest({ node: call, above }: Visit): void {
+    const statement = /^(Await|Unary)Expression$/.test(above?.node.type ?? "") ? above?.above : above;
     if (call.type !== "CallExpression" || statement?.node.type !== "ExpressionStatement") return;
     const code = call.arguments.find((each) => isFunction(each));
     if (!code || code === call.arguments[0] || this.words.kindOf(call) !== "test") return;
+    const inner = this.inside(statement).filter(
+      ({ node }) => node !== call && isCall(node) && this.words.kindOf(node) === "test",
+    );
+    const subtests = inner.flatMap((visit) => subtestAt(visit) ?? []);
+    if (subtests.length < inner.length) return;
     const steps = this.inside(statement).filter(
       ({ parent }) => parent === code.body && parent.type === "BlockStatement",
     );
@@ -160,6 +174,15 @@ export class TestFile {
       .filter(({ group }) => !group || ((group.start ?? 0) < (call.start ?? 0) && (call.end ?? 0) < (group.end ?? 0)))
       .map(({ step }) => step)
       .filter((step) => steps.length > 0 && (code.async || !/\bawait\b/.test(this.textOf(step.node))));
-    this.tests.set(call.loc?.start.line ?? 0, { statement, call, code, steps, fixtures: ordered, setUp });
+    this.tests.set(call.loc?.start.line ?? 0, { statement, call, code, steps, fixtures: ordered, setUp, subtests });
   }
+}
+
+/** Undefined for one that ends in another way than by returning, and so cannot run as a part of its parent. */
+function subtestAt({ node: call, parent }: Visit): Subtest | undefined {
+  if (call.type !== "CallExpression" || call.callee.type !== "MemberExpression") return undefined;
+  const code = call.arguments.find((each) => isFunction(each));
+  return code && code.params.length <= 1 && parent.type === "AwaitExpression"
+    ? { call, code, controller: call.callee.object }
+    : undefined;
 }

@@ -1,5 +1,6 @@
 // A test file with its variations, each as one more test beside the one that it was made from.
 
+import type { Node } from "@babel/types";
 import type { Visit } from "../../../../coverage/outline/syntax.js";
 import { type Edit, edited, type TitledVariation, withAlong } from "../../../../scenarios/tests/variation.js";
 import { isCall, isPoll, namesIn } from "../instrument/vocabulary.js";
@@ -40,10 +41,21 @@ function copyOf(file: TestFile, body: TestBody, edits: readonly Edit[], title: s
   const top = (code.body.start ?? 0) + 1;
   const all = [
     ...(setUp.length > 0 ? [editAt(top, top, setUp.join(""))] : []),
+    ...withSubtestsInline(file, body),
     ...[...edits, ...withoutAssertions(file, body), editAt(name?.start, name?.end, JSON.stringify(title))],
   ];
   const parts = [...(fixtures.some(isEdited) ? fixtures : []), statement];
   return `try{${parts.map(({ node }) => edited(file.text, node.start ?? 0, node.end ?? 0, all)).join(";\n")}}catch{}`;
+}
+
+/** A variation is one scenario, so the function of each subtest is simply called. The lines stay. */
+function withSubtestsInline(file: TestFile, { subtests }: TestBody): Edit[] {
+  const inPlaceOf = (start: Node["start"], end: Node["end"], text: string): Edit =>
+    editAt(start, end, text + file.textOf({ start, end }).replace(/[^\n]+/g, ""));
+  return subtests.flatMap(({ call, code, controller }) => [
+    inPlaceOf(call.start, code.start, "("),
+    inPlaceOf(code.end, call.end, `)(${file.textOf(controller)})`),
+  ]);
 }
 
 export function isEditedBy(edits: readonly Edit[]): (visit: Visit) => boolean {
