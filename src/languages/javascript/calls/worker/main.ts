@@ -8,6 +8,7 @@ import { builtFile } from "../../../../util/build-info.js";
 import { errorCode } from "../../../../util/files.js";
 import type { SerializeOptions } from "../../../../values/serialize.js";
 import { loadSerializers } from "../../../../values/serializer-module.js";
+import { isValue } from "../../inputs/contract.js";
 import type { Batch, CallResult, LoadReason, Problem, WorkerSetup } from "../protocol.js";
 import { receive, send } from "./channel.js";
 import type { Scope } from "./evaluate.js";
@@ -34,7 +35,8 @@ const tracer = setup.trace && new (await import("../trace/tracer.js")).Tracer(se
 const counter = setup.isCounted && (await (await import("./counts.js")).Counter.start());
 const importer = new Importer(setup, tracer?.rewrite);
 const loader = new Loader(setup, importer);
-const state = new PublicState(setup.root, setup.values.isPublicOnly ? rendererIn(setup.root) : undefined);
+const state = new PublicState(setup.root);
+const render = setup.values.isPublicOnly ? rendererIn(setup.root) : undefined;
 watchProcess();
 pinGlobals();
 // A program could tell the stand-in, so what is recorded or confirmed runs without it.
@@ -76,6 +78,8 @@ async function answer({ calls, isCareful, tracing }: Batch): Promise<void> {
   let results: CallResult[] = [];
   let answeredAt = realNow();
   for (const [index, call] of calls.entries()) {
+    // An exported table of elements, such as an application's routes, is data, and seldom renders on its own.
+    state.render = isValue(call) ? undefined : render;
     const observe = (): Promise<CallResult> => observeCall(call, scope, options, effects);
     const result = await (tracer ? tracer.trace(observe, tracing) : observe());
     const methods = result.features && tracing?.report === "new" ? offersIn(call, state) : [];

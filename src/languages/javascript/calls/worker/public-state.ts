@@ -25,14 +25,12 @@ const [MOST_VIEWED, MOST_WITH_GETTERS, MOST_ITEMS] = [10_000, 50, 1000];
 export class PublicState {
   /** The classes that a caller can name, each with that name. A minifier may have given it another of its own. */
   readonly exported = new Map<unknown, string>();
+  /** While this is set, a view holds what it gives in place of each React element. */
+  render: ((element: unknown) => unknown) | undefined;
   readonly #isPrivate: (className: string, member: string) => boolean;
   readonly #platform = new Map<object, boolean>();
 
-  /** With `render`, a view holds what that gives in place of each React element. */
-  constructor(
-    root: string,
-    readonly render?: (element: unknown) => unknown,
-  ) {
+  constructor(root: string) {
     this.#isPrivate = privateMembersIn(root);
   }
 
