@@ -146,6 +146,22 @@ test.for([
     "a.f(1)",
   ],
   ["the path of a route", fn("handlers[x]()", "const handlers = [];\nhandlers.push(() => 1, 20);"), "a.g()", "a.f(0)"],
+  ...[
+    ["in the same file", "function list() {}", "list"],
+    ["in another file", 'const b = require("./b");', "b.list"],
+    ["in another file, under a wrapper", 'const { show } = require("./b"); const safe = (f) => f;', "safe(show)"],
+  ].map(([where, head, handler]) => [
+    `the path of a route whose handler is ${where}`,
+    {
+      ...fn(
+        "routes[x][1]()",
+        `${head}\nconst routes = [];\nconst on = (...route) => routes.push(route);\non(20, ${handler});`,
+      ),
+      "b.js": "const show = () => 1;\nmodule.exports = { list() {}, show };",
+    },
+    "a.g()",
+    "a.f(0)",
+  ]),
 ])("%s is compared only when it is used", ([, files, missing, reaching]) => {
   const path = Object.keys(files).find((each) => files[each].includes("20"));
   const open = (script) => openAfter(files, { [path]: ["20", "2"] }, script).length > 0;

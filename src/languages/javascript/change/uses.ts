@@ -4,6 +4,7 @@ import { type Witness, witnessOf } from "../../../compare/change/place.js";
 import { isFunction } from "../../../coverage/outline/syntax.js";
 import { EVERYTHING, type Unit } from "../source/outline.js";
 import { LOADED, type SourceFile, type Token } from "../source/source-file.js";
+import { handlersOf } from "./handlers.js";
 import type { SideSources } from "./side-sources.js";
 
 export interface Use {
@@ -25,6 +26,8 @@ export class Uses {
     if (counter !== LOADED || !unit) return [this.side.witness(file, counter)];
     const functions = functionsNear(use);
     if (functions.length > 0) return functions.map((each) => this.side.witness(file, each.counter ?? LOADED));
+    const handlers = handlersOf(this.side, file, unit);
+    if (handlers.length > 0) return handlers.map((each) => this.side.witness(each.file, each.token.counter ?? LOADED));
     if (seen.has(unit)) return [];
     seen.add(unit);
     const uses = this.of(file, unit);
