@@ -26,12 +26,13 @@ export interface ChangedCode {
 
 /** 10 sorts before 2 as text. */
 const FORGOTTEN_NUMBERS = [0, 0, 0, 1, 2, -1, 0.5, 10];
+const BEFORE_FLAG = / (?=--?[a-z])/i;
 const NUMERAL = /^-?\d+(\.\d+)?$/;
 /**
  * The shares of new texts that come from each source. The rest are varied at random. A number for a name, or the
  * reverse, is mostly refused before it reaches the change, so only `otherKind` of those are kept.
  */
-const TEXTS = { empty: 0.15, changedEdge: 0.65, edge: 0.4, literal: 0.15, otherKind: 0.3 };
+const TEXTS = { flag: 0.5, empty: 0.15, changedEdge: 0.65, edge: 0.4, literal: 0.15, otherKind: 0.3 };
 const LONGEST_TEXT = 10_000;
 /** Some edges leave some texts as they are. */
 const MOST_TRIES = 4;
@@ -41,6 +42,8 @@ export class ValueHints {
   readonly names: ReadonlySet<string>;
   /** The options that the changed functions read. */
   readonly options: string[];
+  /** Those of the options that the changed lines name, as a command line would give them. */
+  readonly flags: string[];
   /** Whether one side mentions `null` more often than the other. */
   readonly mindsNull: boolean;
   readonly #literals: Literals;
@@ -63,6 +66,8 @@ export class ValueHints {
     };
     this.names = new Set(functions.flatMap(wordsOf));
     this.options = [...new Set(literals.options.map(([name]) => name))];
+    const named = this.options.filter((name) => this.relevanceOf([name]) === "line");
+    this.flags = [...new Set(named.map((name) => `--${name.replace(/_|\B(?=[A-Z])/g, "-").toLowerCase()}`))];
     this.#literals = literals;
     this.#numbers = literals.numbers.map(([number]) => number);
     this.#strings = literals.strings.map(([text]) => text);
@@ -106,6 +111,8 @@ export class ValueHints {
   }
 
   #anyTextFor(text: string, random: Random): string {
+    if (this.flags.length > 0 && BEFORE_FLAG.test(text) && random.chance(TEXTS.flag))
+      return text.replace(BEFORE_FLAG, () => ` ${random.pick(this.flags)} `);
     // Another path mostly finds no route, so only what follows it is varied.
     const [, path = "", rest = text] = /^((?:https?:\/)?\/.*[/=])([^/=]*)$/.exec(text) ?? [];
     const number = NUMERAL.test(rest) ? Number(rest) : undefined;

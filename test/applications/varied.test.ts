@@ -279,6 +279,40 @@ test.for([
   expect(reply.not_compared).toEqual([]);
 });
 
+const LIST = {
+  "list.jsx": `import React from "react";
+export const Item = ({ isHidden, children }) => <li hidden={isHidden}>{children}</li>;
+export function List({ children }) {
+  const count = children.filter?.((child) => child.type === Item).length;
+  return <ul data-count={count}>{children}</ul>;
+}`,
+  "list.test.jsx": `import React from "react"; import { render } from "@testing-library/react"; import { Item, List } from "./list.jsx";
+test("draws", () => {
+  render(<List><Item>a</Item><Item>b</Item></List>);
+});`,
+};
+
+test.for([
+  ["a child", "(child) => child.type === Item", "Boolean", /^<span \/> before <Item>/],
+  ["an attribute", "hidden={isHidden}", "hidden={isHidden && !children}", /^isHidden=\{true\} given to <Item>$/],
+])("an element gets %s more", async ([, from, to, variation]) => {
+  const { differences } = await application(PAGE_SCRIPT, LIST).after([["list.jsx", from, to]], VARY_PAGE);
+  expect(differences.map(({ test }) => test?.variation)).toContainEqual(expect.stringMatching(variation));
+});
+
+test.for([
+  ["in a list", 'execFileSync("node", ["cli.js", "--loud"])', '"--dry-run" as well'],
+  ["in a line", 'execSync("node cli.js --loud")', '"node cli.js --dry-run --loud" for "node cli.js --loud"'],
+])("a command %s gets the flag that the change reads", async ([, call, variation]) => {
+  const { after } = application("mocha cli.test.js", {
+    "cli.js": `const argv = Object.fromEntries(process.argv.slice(2).map((word) => [word.slice(2), true]));
+console.log(argv["dry-run"] ? "would do it" : "did it");\n`,
+    "cli.test.js": `const { execFileSync, execSync } = require("child_process");\nit("runs", () => {\n  ${call};\n});\n`,
+  });
+  const { differences } = await after([["cli.js", '["dry-run"]', ".dryRun"]], VARY_PAGE);
+  expect(differences.map(({ test }) => test?.variation)).toContain(variation);
+});
+
 test("a page is drawn again between two clicks, and clicks that show nothing earn no CLEAR", async () => {
   const { after } = application(PAGE_SCRIPT, COUNTER);
   expect(await after([["counter.jsx", "count + 1", "(last) => last + 1"]], VARY_PAGE)).toMatchObject({

@@ -68,6 +68,14 @@ test.for([
     ["width ?? 2", "width === undefined ? 2 : width"],
     /width: null/,
   ],
+  ...["{ ...DEFAULTS, ...options }", "Object.assign({}, DEFAULTS, options)"].map((merged) => [
+    `an option whose default comes from ${merged}`,
+    `const DEFAULTS = { tone: "plain" };
+    export function label(options) { const { tone, isOn } = ${merged}; return isOn ? "plain-on" : tone; }`,
+    "label({})",
+    ['"plain-on"', 'tone + "-on"'],
+    /^label\(\{ (?=.*isOn: true)(?=.*tone: )/,
+  ]),
 ])("%s is compared", async ([, source, example, edit, input]) => {
   const { verdict, differences } = await fuzzed(source, example, edit);
   expect(verdict).toBe("red");

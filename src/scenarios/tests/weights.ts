@@ -42,6 +42,8 @@ export const WEIGHTS = {
   callOfChanged: 5,
   /** Another delay mostly makes a test slow. */
   delay: 0.2,
+  /** Without an attribute, an element mostly does less. */
+  droppedAttribute: 0.4,
   /** Without a step, a test mostly does less. */
   droppedStep: 0.4,
   /** State goes wrong on the second time. */
@@ -77,6 +79,8 @@ export const WEIGHTS = {
   borrowedLiteral: 0.2,
   /** Likewise for an item, such as a command's flag. */
   borrowedItems: 0.7,
+  /** A flag that the changed code reads, and that no test of the command gives. */
+  addedFlag: 0.35,
   /** The others stay, as `undefined`, which spreading and defaults treat apart. */
   droppedOption: 0.6,
   repeatedWithOtherValue: 0.5,

@@ -3,7 +3,7 @@ import { isFunction, type Visit } from "../../../../coverage/outline/syntax.js";
 import type { Literals } from "../../../../search/vocabulary.js";
 
 const LONGEST_STRING = 40;
-export const OPTIONS = /opt|conf|setting|param|flag|default|prop/i;
+export const OPTIONS = /opt|conf|setting|param|flag|default|prop|argv/i;
 
 export function literalsOf(visits: readonly Visit[]): Literals {
   const found: Literals = { strings: [], numbers: [], patterns: [], names: [], options: [] };
@@ -16,6 +16,7 @@ export function literalsOf(visits: readonly Visit[]): Literals {
     else if (node.type === "NumericLiteral") found.numbers.push([node.value, at]);
     else if (text && !isModuleName(parent) && !isMessage(visit)) {
       if (text.length <= LONGEST_STRING) found.strings.push([text, at]);
+      if (parent.type === "MemberExpression" && OPTIONS.test(labelOf(parent.object))) found.options.push([text, at]);
       if (/\\[\w[]|\[\^|\(\?/.test(text)) found.patterns.push([text, at]);
     } else if (node.type === "Identifier") {
       const isOption = isPropertyOfOptions(visit);

@@ -51,7 +51,9 @@ export function impliedCalls(
       return found.flatMap((declaration) => signaturesOf(declaration, declarations, []));
     };
     for (const method of [undefined, ...(each.methods ?? []).map(([name]) => name)]) {
-      const handled = overloadsOf(each, declarations, method).flatMap((found) => handledValues(found, calleesOf));
+      const handled = overloadsOf(each, declarations, method).flatMap((found) =>
+        handledValues(found, calleesOf, declarations),
+      );
       add(printExpression(each.callee) + (method ? `()${method}` : ""), (uses, base) => listsWith(handled, uses, base));
     }
     return { ...each, declarations: overloadsOf(each, declarations) };

@@ -7,6 +7,7 @@ import type { Arrivals } from "../seen-values.js";
 import { type DataFile, dataFileEdits } from "./data-file-edits.js";
 import { directCalls } from "./direct-calls.js";
 import { relevanceIn } from "./inputs.js";
+import { jsxEdits } from "./jsx-edits.js";
 import { literalEdits } from "./literal-edits.js";
 import { pageEdits } from "./page-edits.js";
 import { stepEdits } from "./step-edits.js";
@@ -27,7 +28,7 @@ export function editsOf(
   const body = file.tests.get(line);
   if (!body) return undefined;
   const test = { file, body, hints, relevanceOf: relevanceIn(hints, arrivals.operands) };
-  const values = [...literalEdits(test), ...valueEdits(test)];
+  const values = [...literalEdits(test), ...valueEdits(test), ...jsxEdits(test)];
   return editSourceOf([
     ...values,
     ...dataFileEdits(test, dataNamedBy),

@@ -18,6 +18,8 @@ type Draw = WeightedEdits["draw"];
 
 const PLAIN_LITERAL = /^(String|Numeric|Boolean)Literal$/;
 
+const IS_FLAG = /^["'`]--?[a-z]/i;
+
 export function literalEdits({ file, body, hints, relevanceOf }: VariedTest): WeightedEdits[] {
   const editor = new LiteralEditor(file, body, hints);
   return inputsOf(file, body).flatMap(({ visit, weight }) => {
@@ -102,6 +104,9 @@ class LiteralEditor {
           ]),
           `${clip(oneLine(more), 2 * SHOWN)} as well`,
         );
+      const isCommand = items.some((each) => IS_FLAG.test(each));
+      if (isCommand && this.hints.flags.length > 0 && random.chance(WEIGHTS.addedFlag))
+        return asWell(JSON.stringify(random.pick(this.hints.flags)));
       if (borrowable.length > 0 && random.chance(WEIGHTS.borrowedItems))
         return asWell(random.weighted(borrowable).code);
       if (random.chance(WEIGHTS.emptiedList)) return edit([], `[] for ${shown(file, list)}`);

@@ -2,9 +2,9 @@
 
 import type { Node } from "@babel/types";
 import { isFunction, type Visit, variableOf, visitsIn } from "../../../../../coverage/outline/syntax.js";
-import { type Expression, UNDEFINED } from "../../../calls/expression.js";
+import { type Expression, isEntries, UNDEFINED } from "../../../calls/expression.js";
 import { namesIntroducedBy } from "../closed-code.js";
-import { type Declaration, keyOf } from "../types/declarations.js";
+import { type Declaration, type Declarations, keyOf } from "../types/declarations.js";
 import { BY_TYPEOF, TEXT } from "../types/guesses.js";
 import { tagsOf } from "../types/jsdoc.js";
 import { BUILT_IN } from "../types/type-values.js";
@@ -37,7 +37,7 @@ const CLASSES = new Map<string, Expression>([
   ["Set", { call: { name: "Set" }, args: [["a"]], isNew: true }],
 ]);
 
-export function handledValues(declaration: Declaration, callees: Callees): Handled[] {
+export function handledValues(declaration: Declaration, callees: Callees, declared: Declarations): Handled[] {
   const followed = new Set<string>();
   const visitsOfBody = new Map<Node, Visit[]>();
 
@@ -71,11 +71,21 @@ export function handledValues(declaration: Declaration, callees: Callees): Handl
     const inList = (target: Node, at: Place): Handled[] =>
       usesOf(target).flatMap((use) => itemsOf(use).flatMap((item) => inPattern(item, at)));
 
+    const defaultsIn = (object: Node, at: Place): Handled[] => {
+      const found = object.type === "Identifier" ? declared(object.name) : [{ node: object, text }];
+      const objects = found.flatMap((each) => shownValues(each.node, each.text)).filter(isEntries);
+      return objects.flatMap(({ entries }) =>
+        entries.map(([key, value]): Handled => ({ place: [...at, key], values: [value] })),
+      );
+    };
+
     const inUse = (use: Visit, at: Place): Handled[] => {
       const { node: value, parent, above } = use;
       const own = { place: at, values: [], ...branchOn(use, text) };
       const items = itemsOf(use).flatMap((item) => inPattern(item, [...at, ITEM]));
       if (parent.type === "VariableDeclarator" && parent.init === value) return inPattern(parent.id, at);
+      const merge = mergeAround(use);
+      if (merge) return [...merge.others.flatMap((each) => defaultsIn(each, at)), ...inUse(merge.result, at)];
       if (parent.type === "LogicalExpression" && parent.operator !== "&&" && above) return [own, ...inUse(above, at)];
       if ((parent.type === "CallExpression" || parent.type === "NewExpression") && parent.callee !== value) {
         const position = (parent.arguments as Node[]).indexOf(value);
@@ -90,6 +100,19 @@ export function handledValues(declaration: Declaration, callees: Callees): Handl
 
   const { length } = Object(declaration.node).params ?? [];
   return Array.from({ length }, (_, index) => inParameter(declaration, index, [index], 0)).flat();
+}
+
+/** For `{ ...defaults, ...options }` and `Object.assign({}, defaults, options)`: the whole, and what else goes into it. */
+function mergeAround({ node, parent, above }: Visit): { result: Visit; others: Node[] } | undefined {
+  const whole = above?.above;
+  if (parent.type === "SpreadElement" && whole?.node.type === "ObjectExpression") {
+    const spread = whole.node.properties.flatMap((each) => (each.type === "SpreadElement" ? each.argument : []));
+    return { result: whole, others: [whole.node, ...spread.filter((each) => each !== node)] };
+  }
+  const isAssign = parent.type === "CallExpression" && Object(parent.callee).property?.name === "assign";
+  return isAssign && above && parent.callee !== node
+    ? { result: above, others: parent.arguments.filter((each) => each !== node) }
+    : undefined;
 }
 
 /** The values that this use of a value treats in a way of their own. */

@@ -24,8 +24,11 @@ const BY_NAME: [RegExp, Expression[]][] = [
   [/^(fn|cb|func|callback|predicate|iteratee|cmp|compare\w*|on[A-Z]\w*)$|(Fn|Callback|[hH]andler)$/, [CALLBACK]],
   [/^(listeners?|middlewares?|fns|handlers|next|done|task|worker)$/, [CALLBACK]],
   [/^(method|verb)$/, ["GET", "POST"]],
-  [/^(opts?|options|config|settings)$/, [{ entries: [] }]],
-  [/^(is|has|should|allow|use|no)[A-Z]|^(strict|loose|enabled|force|deep)$/, [true, false]],
+  [/^(opts?|options|config|settings|props)$/, [{ entries: [] }]],
+  [
+    /^(is|has|should|allow|use|no)[A-Z]|^(strict|loose|(en|dis)abled|force|deep|hidden|checked|required)$/,
+    [true, false],
+  ],
   [/^(n|i|x|y|num|number|start|end|min|max|ms)$|(count|index|size|length|width|depth|limit|offset|digits)$/i, [1]],
   [/^(args|argv|arr|array|list|items|values|keys|words|lines)$/, [["a", "b"]]],
   [/^(obj|object|target|record)$/, [{ entries: [["a", 1]] }]],
@@ -33,7 +36,12 @@ const BY_NAME: [RegExp, Expression[]][] = [
 ];
 
 export function guessByName(name: string): Expression[] {
-  return BY_NAME.find(([pattern]) => pattern.test(name))?.[1] ?? [TEXT, 1];
+  return impliedByName(name) ?? [TEXT, 1];
+}
+
+/** Undefined where the name says nothing of the type. */
+export function impliedByName(name: string): Expression[] | undefined {
+  return BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
 }
 
 /** What has this member. Undefined for any that is not a text's or a list's. */
@@ -52,6 +60,8 @@ export function guessByUse(name: string, body: Node): Expression[] {
 
 function valuesForUse({ node, parent, above }: Visit): Expression[] {
   if (parent.type === "CallExpression" && parent.callee === node) return [CALLBACK];
+  if (parent.type === "SpreadElement" && above?.parent.type === "ObjectExpression") return [{ entries: [] }];
+  if (parent.type === "VariableDeclarator" && parent.id.type === "ObjectPattern") return [{ entries: [] }];
   if (parent.type === "ForOfStatement" && parent.right === node) return [["a", "b"]];
   if (parent.type === "UnaryExpression" && parent.operator === "typeof" && above?.parent.type === "BinaryExpression") {
     const { left, right } = above.parent;
