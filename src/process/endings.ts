@@ -56,9 +56,10 @@ export function quoting(text: string, cause: string, remedy: string): Failure {
   return { ...repairable(`${cause} (${tellingLine(output)})`, remedy), output };
 }
 
-/** Most programs end with their reason. Node ends a crash with its stack and its version. */
+/** Most programs end with their reason. Some end with its stack, and Node adds its version to that. */
 function tellingLine(output: readonly string[]): string | undefined {
-  const isNodeCrash = /^Node\.js v\d/.test(output.at(-1) ?? "");
-  const error = isNodeCrash ? output.findLast((line) => /^\w*(Error|Exception)\b/.test(line)) : undefined;
-  return (error ?? output.at(-1))?.trim();
+  const isAfterReason = (line = ""): boolean => /^Node\.js v\d|^\s+at \S/.test(line);
+  if (!isAfterReason(output.at(-1))) return output.at(-1)?.trim();
+  const error = output.findLast((line) => /^\w*(Error|Exception)\b/.test(line));
+  return (error ?? output.findLast((line) => /\w/.test(line) && !isAfterReason(line)) ?? output.at(-1))?.trim();
 }

@@ -214,10 +214,12 @@ export function fuzzHeadline({
   const reached = lines.changed > 0 ? `; ${lines.reached}/${lines.changed} changed lines compared` : "";
   if (tests + inputs + count === 0 && verdict === "clear")
     return `FUZZ CLEAR — nothing had to be compared since ${since.slice(0, 7)}`;
+  const counted = (number: number, noun: string): string =>
+    countOf(number, noun).replace(/^\d+/, number.toLocaleString("en-US"));
   const ran = [
     ...(tests > 0 ? [countOf(tests, "test")] : []),
-    ...(variations > 0 ? [`${variations.toLocaleString("en-US")} variations`] : []),
-    ...(inputs > 0 || tests === 0 ? [`${inputs.toLocaleString("en-US")} inputs`] : []),
+    ...(variations > 0 ? [counted(variations, "variation")] : []),
+    ...(inputs > 0 || tests === 0 ? [counted(inputs, "input")] : []),
   ];
   return `FUZZ ${verdict.toUpperCase()} — ${found} in ${ran.join(", ").replace(/, (?!.*, )/, " and ")} since ${since.slice(0, 7)}${reached}`;
 }

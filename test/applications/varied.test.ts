@@ -44,6 +44,22 @@ test.for(Object.entries(RUNNERS))("under %s, a repeated step shows state that wa
   });
 });
 
+test("a step whose result the test keeps is repeated too", async () => {
+  const { after } = application("mocha codes.test.js", {
+    "codes.js": `exports.Codes = class {
+  #left = new Set([7]);
+  redeem(isValid) {
+    if (!this.#left.has(7)) return "unknown";
+    this.#left.delete(7);
+    return isValid ? "ok" : "refused";
+  }
+};\n`,
+    "codes.test.js": `it("refuses", () => {\n  const codes = new (require("./codes.js").Codes)();\n  const answer = codes.redeem(false);\n});\n`,
+  });
+  const { differences } = await after([["codes.js", "this.#left.delete", "if (isValid) this.#left.delete"]], VARY);
+  expect(differences.map(({ test }) => test?.variation)).toContain("`codes.redeem(false)` once more before line 3");
+});
+
 test.for([
   ["that is awaited", 'await test("sorts", () => {\n  tierOf(new Order(120));\n});'],
   ["whose promise is dropped", 'void test("sorts", () => {\n  tierOf(new Order(120));\n});'],

@@ -22,6 +22,8 @@ import type { Rounds } from "./rounds.js";
 import { withoutValues } from "./secrets.js";
 
 export const BARE_MANIFEST = "[vise]\nversion = 1\n";
+const WHY_UNSAVED =
+  "since vise found no assertion that passes on the old code alone, so assert that difference by hand";
 
 /** Writes a test for each cause that one can show, and adds the other findings to their probes. */
 export async function saveFindings(setting: Setting, { causes, comparisons }: Rounds): Promise<Next> {
@@ -50,7 +52,7 @@ export async function saveFindings(setting: Setting, { causes, comparisons }: Ro
     ...(written.length > 0 ? [`saved a failing test in ${listOf(written)}`] : []),
     ...(await addToProbes(setting, new Map(byName.values()))),
     ...(unsaved.length > 0
-      ? [`no ordinary test could be written for ${listOf(unsaved.map(({ edits }) => idOf(edits)))}`]
+      ? [`no ordinary test could be written for ${listOf(unsaved.map(({ edits }) => idOf(edits)))}, ${WHY_UNSAVED}`]
       : []),
   ];
   const undoing =

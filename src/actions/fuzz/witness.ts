@@ -29,8 +29,9 @@ export async function witnessesOfInputs(
       return witnessed;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      const cause = error.failure.cause.replace(/^setup:/, "the build");
       notes.add(
-        `with vise's counters in the changed source, ${error.failure.cause}; so only tests can compare that source`,
+        `with vise's counters in the changed source, ${cause}; so calls show no line as compared, and only a test can`,
       );
       return [];
     } finally {

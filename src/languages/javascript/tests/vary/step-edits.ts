@@ -1,13 +1,15 @@
 // Edits to what a test does: a step is dropped, repeated or moved, another is added, or time passes.
 
+import type { Node } from "@babel/types";
 import { type Visit, variableOf } from "../../../../coverage/outline/syntax.js";
 import { type Edit, edited } from "../../../../scenarios/tests/variation.js";
 import { WEIGHTS, type WeightedEdits } from "../../../../scenarios/tests/weights.js";
 import { wordsOf } from "../../../../search/value-hints.js";
 import { clip } from "../../../../text/phrases.js";
 import type { ChangeHints } from "../../change/hints.js";
+import { loadedBy } from "../../source/outline.js";
 import { namesBoundBy } from "../../source/scopes.js";
-import { shown, type VariedTest } from "./inputs.js";
+import { oneLine, shown, type VariedTest } from "./inputs.js";
 import type { TestBody, TestFile } from "./test-body.js";
 
 /** These end a test, or tell its runner when it will. */
@@ -56,12 +58,22 @@ export function stepEdits({ file, body, hints }: VariedTest, literals: readonly 
         : []),
     ];
   });
+  // What a test keeps in a variable, such as a response, comes from a step too.
+  const kept = body.steps.flatMap((step): WeightedEdits[] => {
+    const value: Node | undefined = Object(step.node).declarations?.[0].init;
+    const made = value?.type === "AwaitExpression" ? value.argument : value;
+    if (!value || made?.type !== "CallExpression" || loadedBy(made) !== undefined) return [];
+    const code = file.textOf(value);
+    const draw = (): Edit => before(step, code, `\`${clip(oneLine(code), 80)}\` once more`);
+    return [{ weight: weightOf(WEIGHTS.repeatedStep, code), draw }];
+  });
   const added = [...borrowedSteps(file, body), ...methodCalls(file, body, hints), ...pauses(file, body, hints)];
   const places = added
     .map(({ code, needs, share = 1 }) => ({ code, share, steps: stepsWith(body, needs) }))
     .filter(({ steps }) => steps.length > 0);
   return [
     ...own,
+    ...kept,
     ...places.map(
       ({ code, share, steps }): WeightedEdits => ({
         weight: weightOf((share * WEIGHTS.addedSteps) / places.length, code),
