@@ -77,3 +77,43 @@ test("each phase has its line, and SIGTERM prints what was found", async () => {
     ),
   });
 });
+
+const BUILT = { private: false, main: "dist/app.js" };
+const built = (build, files = {}) =>
+  application(
+    "node --test",
+    { "app.js": SOURCE, "a.test.js": testOf("doubles", "app.twice(2);"), ...files },
+    { ...BUILT, scripts: { test: "node --test", build } },
+  );
+const HONEST = [["app.js", "n * 2", "2 * n"] as const];
+
+test("a build that fails on counters is made without them", async () => {
+  const { after } = built("! grep -l globalThis app.js && mkdir -p dist && cp app.js dist", {
+    "b.test.js": testOf("halves", "app.half(2);").replace("./app.js", "./dist/app.js"),
+  });
+  const notes = expect.arrayContaining([expect.stringMatching(/the build fails on the counters.*imports the source/)]);
+  expect(await after(HONEST)).toMatchObject({ verdict: "clear", tests: 2, notes });
+  expect(await after([["app.js", "n / 2", "n / 4"]])).toMatchObject({
+    verdict: "red",
+    shown: expect.arrayContaining([expect.stringMatching(/b.test.js.*app.half\(2\) \| - 1 \+ 0.5/)]),
+  });
+  expect(await after([["app.js", "n / 2", "n * 0.5"]])).toMatchObject({ verdict: "indeterminate", notes });
+});
+
+test("a package that builds on neither side is compared through the tests of its source", async () => {
+  const { after } = built("no-such-builder");
+  const notes = [expect.stringMatching(/only tests were compared, since the old side, \w+, does not build/)];
+  expect(await after(MISTAKE)).toMatchObject({ ...showing(/app.twice\(2\) \| - 4 \+ 6/), notes });
+  expect(await after(HONEST)).toMatchObject({ verdict: "clear", notes });
+  expect(await after([["app.js", "n / 2", "n * 0.5"]])).toMatchObject({ verdict: "indeterminate" });
+  for (const flags of [["--no-tests"], ["--", "true"]])
+    expect((await after(HONEST, flags)).next.detail).toMatch(/does not build/);
+});
+
+test("a build that only the change breaks is never passed over", async () => {
+  const { after } = built("grep 'n \\* 2' app.js && mkdir -p dist && cp app.js dist");
+  expect(await after(HONEST)).toMatchObject({
+    verdict: "indeterminate",
+    next: { detail: expect.stringMatching(/npm run build/) },
+  });
+});

@@ -81,7 +81,9 @@ export async function compareOnce(setting: Setting, request: Request): Promise<C
   const options = { ...setting.options, ...request.allowance };
   const { probes = [], env: passed = [], seed, signal, stop, sandbox } = options;
   const { change } = languages.javascript;
-  const plans = plansFor(project, manifest, change.modulesToCall, { probes, modules: modulePaths(options) });
+  const { buildFailure } = sides;
+  const wanted = { probes, modules: modulePaths(options) };
+  const plans = buildFailure ? [] : plansFor(project, manifest, change.modulesToCall, wanted);
   const imports = compareImports(change, async () => (await readChange(setting, changes)).javascript.change);
   const isVaried = options.runs !== 0 && isConfined(setting);
 
@@ -109,6 +111,9 @@ export async function compareOnce(setting: Setting, request: Request): Promise<C
       progress.tell(phase, { tests, variations, differences: findingsOf(differences).length }),
   });
 
+  if (buildFailure && tests.tests + tests.differences.length === 0) throw buildFailure;
+  const unbuilt = buildFailure ? [`only tests were compared, since ${buildFailure.failure.cause}`] : [];
+
   const hasInputs = change.files.length > 0 || (manifest.probe.length > 0 && languages.places.length > 0);
   const isSearched = !(tests.differences.some(({ varied }) => !varied) && isEnough());
   const counts = { tests: tests.tests, differences: findingsOf(tests.differences).length };
@@ -126,7 +131,7 @@ export async function compareOnce(setting: Setting, request: Request): Promise<C
     ...{ tests, found: searched.found, inputs: searched.inputs, places: languages.places, isSearched },
     unloaded: imports.findings.length > 0 || !searched.unloaded ? [imports] : [searched.unloaded],
     witnessed: new Set([...tests.witnessed, ...searched.witnessed]),
-    notes: [...languages.notes, ...tests.notes, ...searched.notes],
+    notes: [...languages.notes, ...tests.notes, ...unbuilt, ...searched.notes],
   };
 }
 

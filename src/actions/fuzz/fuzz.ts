@@ -93,9 +93,12 @@ async function fuzzIn(
   const ids = new Set([...accepted, ...reviewed]);
   const wanted = { probes, modules: modulePaths(options) };
   const changedPaths = changes.map(({ path }) => path);
+  const declared = [manifest.setup ?? [], manifest.probe, manifest.calls, wanted.modules].flat();
+  const mayStayUnbuilt = declared.length === 0 && options.tests !== false;
   const open = async (adopted?: string[]): Promise<Setting> => {
     const request = { project, manifest, commit, changes: allChanges, passed, sandbox, signal, adopted };
-    const sides = await openBuiltSides(request, plansFor(project, manifest, changedPaths, wanted));
+    const plans = plansFor(project, manifest, changedPaths, wanted);
+    const sides = await openBuiltSides({ ...request, mayStayUnbuilt }, plans);
     opened.push(sides);
     return { project, manifest, commit, sides, options: { ...options, seed }, variables, scratch, progress, opened };
   };

@@ -13,26 +13,40 @@ import { buildWithWorkspace } from "./workspace.js";
 export interface BuiltSides extends Both<Side>, Opened {
   /** What built each side, where it needs a build. */
   setups: Both<CommandSpec | undefined>;
+  /** Why the package's own script builds neither side. Tests that import the source can still be compared. */
+  buildFailure?: Refusal;
 }
 
-/** They must be closed. */
+/** They must be closed. `mayStayUnbuilt` says that nothing has asked for the build but the package's entry points. */
 export async function openBuiltSides(
-  options: Omit<SidesOptions, "packages">,
+  options: Omit<SidesOptions, "packages"> & { mayStayUnbuilt: boolean },
   plans: readonly Plan[],
 ): Promise<BuiltSides> {
   const sides = await openSides({ ...options, packages: javascriptPackages });
+  const failures: Partial<Both<Refusal>> = {};
   try {
     const setups = await bothSettled(async (name) => {
+      const side = sides[name];
+      let restore: (() => Promise<void>) | undefined;
       try {
-        const setup = await buildWithWorkspace(sides[name], options.manifest, scopeToBuild(plans));
-        if (setup) options.onPhase?.("building");
-        if (setup) await sides[name].build(setup);
+        const setup = await buildWithWorkspace(side, options.manifest, scopeToBuild(plans));
+        if (!setup) return undefined;
+        options.onPhase?.("building");
+        restore = await side.checkpoint();
+        await side.build(setup);
         return setup;
       } catch (error) {
-        throw name === "old" ? blamedOnOldSide(error, options.commit) : error;
+        const blamed = name === "old" ? blamedOnOldSide(error, options.commit) : error;
+        if (!(blamed instanceof Refusal)) throw blamed;
+        failures[name] = blamed;
+        await restore?.();
+        return undefined;
       }
     });
-    return { ...sides, setups };
+    const failure = failures.old ?? failures.new;
+    if (!failure) return { ...sides, setups };
+    if (!failures.old || !failures.new || !options.mayStayUnbuilt) throw failure;
+    return { ...sides, setups, buildFailure: failure };
   } catch (error) {
     sides.close();
     throw error;

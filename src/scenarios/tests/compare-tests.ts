@@ -15,7 +15,7 @@ import { type Batch, PairedRuns, type RunSettings } from "./paired-runs.js";
 import type { TestDifference } from "./repeat.js";
 import type { Run } from "./runner.js";
 import type { Suite } from "./suite.js";
-import { failuresIn, troubleOf } from "./troubles.js";
+import { buildTroubleOf, failuresIn, troubleOf } from "./troubles.js";
 import { type Original, varyTests } from "./vary-tests.js";
 
 export interface TestsProgress {
@@ -198,6 +198,7 @@ class TestComparison {
     const runs = await this.runs.first(batch);
     this.#tookMs.set(runs, performance.now() - began);
     this.#firstRunsMs += performance.now() - began;
+    this.#note(buildTroubleOf(runs.new) ?? buildTroubleOf(runs.old));
     return runs;
   }
 
@@ -218,9 +219,12 @@ class TestComparison {
   }
 
   #noteTrouble(run: Run, files: readonly string[], isVisesFault?: boolean): [] {
-    const note = troubleOf(this.suite.name, run, files, isVisesFault);
-    if (note && !this.result.notes.includes(note)) this.result.notes.push(note);
+    this.#note(troubleOf(this.suite.name, run, files, isVisesFault));
     return [];
+  }
+
+  #note(note: string | undefined): void {
+    if (note && !this.result.notes.includes(note)) this.result.notes.push(note);
   }
 
   async #confirm(batch: Batch, runs: Both<Run>, counts: (scenario: Scenario) => boolean): Promise<void> {

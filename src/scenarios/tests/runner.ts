@@ -4,6 +4,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { reported } from "../../compare/change/place.js";
 import type { Side, SideName } from "../../compare/side.js";
+import { Refusal } from "../../model/failure.js";
 import type { Ending } from "../../process/shell.js";
 import type { Report, RunPlan } from "./log.js";
 import type { Patience } from "./patience.js";
@@ -26,6 +27,8 @@ export interface RunEnding {
   longestSeconds: number;
   startSeconds?: number | undefined;
   wasStopped?: boolean | undefined;
+  /** Where the build had to be made without vise's instrumentation, the end of what it printed with it. */
+  buildTrouble?: string | undefined;
 }
 
 export type Run = RunEnding & Logged;
@@ -45,6 +48,7 @@ export class TestRunner {
   #restoreBase: (() => Promise<void>) | undefined;
   /** For each text, what puts the side back as it was once that text was staged and built. */
   readonly #staged = new Map<string, () => Promise<void>>();
+  #buildTrouble: string | undefined;
 
   constructor(
     readonly suite: Suite,
@@ -57,8 +61,7 @@ export class TestRunner {
     const staging = { side, text, isObserved, variations };
     const limits = variations && Object.fromEntries(variations.map(({ title, milliseconds }) => [title, milliseconds]));
     await this.#stage(staging);
-    if (program) side.write(program);
-    if (program && suite.setup) await side.build(suite.setup);
+    if (program) await this.#build(staging, program);
     side.write(suite.select(staging, files));
     const logs = join(folder, "logs");
     mkdirSync(logs, { recursive: true });
@@ -79,6 +82,7 @@ export class TestRunner {
       longestSeconds: watch.longestSeconds,
       startSeconds: watch.startSeconds,
       wasStopped: stop?.aborted,
+      buildTrouble: this.#buildTrouble,
     });
   }
 
@@ -87,15 +91,32 @@ export class TestRunner {
   }
 
   async #stage(staging: Staging): Promise<void> {
-    const { suite, side } = this;
+    const { side } = this;
     const key = `${staging.text} ${staging.isObserved}`;
     const restore = this.#staged.get(key);
     if (restore) return restore();
     await this.#restoreBase?.();
     this.#restoreBase ??= await side.checkpoint();
-    side.write(suite.stage(staging));
-    if (suite.setup) await side.build(suite.setup);
+    try {
+      await this.#build(staging);
+    } catch (error) {
+      if (!(error instanceof Refusal) || !staging.isObserved || this.#buildTrouble !== undefined) throw error;
+      this.#buildTrouble = error.failure.output?.join("\n") ?? "";
+      await this.#build(staging);
+    }
     this.#staged.set(key, await side.checkpoint());
+  }
+
+  /** A build may lint the source or derive types from it, and fail on what vise has put in. That is then put in after it. */
+  async #build(staging: Staging, program: Files = new Map()): Promise<void> {
+    const { suite, side } = this;
+    const write = (isObserved: boolean): void =>
+      side.write(new Map([...suite.stage({ ...staging, isObserved }), ...program]));
+    const isBuiltPlain = this.#buildTrouble !== undefined;
+    if (isBuiltPlain) await this.#restoreBase?.();
+    write(staging.isObserved && !isBuiltPlain);
+    if (suite.setup) await side.build(suite.setup);
+    if (isBuiltPlain) write(staging.isObserved);
   }
 }
 
@@ -104,7 +125,7 @@ export function readRun(suite: Suite, side: SideName, ended: RunEnding): Run {
   const meaning = {
     witnessesIn: (reports: readonly Report[]) =>
       reports.map((each) => reported(side, each)).filter((each) => known.has(each)),
-    isAllExposed: suite.hasUncountedChange,
+    isAllExposed: suite.hasUncountedChange || ended.buildTrouble !== undefined,
   };
   return { ...ended, ...readLogs(join(ended.folder, "logs"), meaning) };
 }

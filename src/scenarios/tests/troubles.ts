@@ -80,6 +80,11 @@ export function troubleOf(
   return `${told}; ${isVisesFault === false ? "it fails without vise too, in the same checkout; " : ""}${remedy}`;
 }
 
+export function buildTroubleOf({ buildTrouble }: Run): string | undefined {
+  if (buildTrouble === undefined) return undefined;
+  return `the build fails on the counters that vise puts into the source (${clip(causeIn(buildTrouble), 300)}), so it was made without them; tests of the built code are compared, but only a test that imports the source makes a line count`;
+}
+
 function placeOf({ scenario: { file, line, title, role }, failure }: Trace): string {
   return role === "loading" ? file : `${file}:${failure?.step.line ?? line} ${JSON.stringify(title)}`;
 }
