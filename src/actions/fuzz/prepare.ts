@@ -66,8 +66,9 @@ export async function prepareTargets(
       : kept;
     notes.push(...found.notes);
     const withCallers = plan.isInternal ? changedWithCallers(sides.now, found.scope, comparison.change) : [];
+    const subject = { ...found, spec: plan.spec, packages, withCallers, hints };
     if (found.examples.length + found.guesses.length + found.alone.length > 0)
-      targets.push(new CallsTarget(sides, { ...found, spec: plan.spec, packages, withCallers, hints }, seed));
+      targets.push(new CallsTarget(sides, subject, seed, comparison.runs !== 0));
   }
   const { probes = [], modules = [], sandbox = true } = comparison;
   // Inside the sandbox, commands cannot get in each other's way.

@@ -8,11 +8,12 @@ import type { CallResult } from "../../languages/javascript/calls/protocol.js";
 import { placeOf, RAN, TRUE } from "../../languages/javascript/calls/trace/sites.js";
 import { CallEditor, type CallTrial, reachOfCall } from "../../languages/javascript/inputs/call-editor.js";
 import { Contract, callsInChain, functionOf, isValue } from "../../languages/javascript/inputs/contract.js";
+import { HistoryEditor } from "../../languages/javascript/inputs/history-editor.js";
 import { sharedOffers } from "../../languages/javascript/inputs/result-kinds.js";
 import { typesOfVariables } from "../../languages/javascript/inputs/step-results.js";
 import { Divergences } from "../../search/divergences.js";
 import { Random } from "../../search/random.js";
-import { Search, type Searchable } from "../../search/search.js";
+import { type Conclusion, type Deadline, Search, type Searchable } from "../../search/search.js";
 import type { Candidate } from "../../search/shrink.js";
 import type { Feature } from "../../search/trial.js";
 import { ON_OBJECTS, PROMISE_OF_MISFIT } from "../../search/weights.js";
@@ -22,6 +23,7 @@ import { cleanersOf } from "./cleaners.js";
 import { type Cleaners, type Comparison, compareResults } from "./compare.js";
 import { confirm } from "./confirm.js";
 import { type Echoing, gravestFirst } from "./echoes.js";
+import { Histories, type HistoryJudge, inputsOf } from "./histories.js";
 import { ResultSizes } from "./result-sizes.js";
 import { LONGEST_RESULT } from "./step-limits.js";
 import type { CallsSubject } from "./subject.js";
@@ -32,6 +34,8 @@ export interface ComparedTrial extends CallTrial, Echoing {
   /** A confirmed one has it. */
   finding?: Finding;
 }
+
+type FirstCalls = Record<"examples" | "remembered" | "guesses" | "interfering" | "alone", Expression[]>;
 
 /** Batches start small and grow, so that what is costly shows before much of it has been sent. */
 const BATCH = { first: 20, growth: 1.1, most: 400 };
@@ -55,6 +59,11 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   readonly #objectsShare: number;
   /** The features of the new side's changed code. */
   #aimed = new Set<number>();
+  /** The calls with which the search began. */
+  #first: Expression[] = [];
+  /** The functions that have run changed code, and those that change what others return. */
+  readonly #reaching = new Set<string>();
+  readonly #interfering = new Set<string>();
   #batchSize = BATCH.first;
   /** How many calls in a row were made and then left out for their large results. */
   #declined = 0;
@@ -79,23 +88,53 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     this.#objectsShare = Math.max(ON_OBJECTS.leastShare, onObjects / ON_OBJECTS.ofExamples);
   }
 
-  async start(calls: Record<"examples" | "remembered" | "guesses" | "alone", Expression[]>): Promise<void> {
+  async start(calls: FirstCalls): Promise<void> {
     const { search, workers } = this;
+    this.#first = [...calls.examples, ...calls.guesses, ...calls.interfering];
+    for (const call of calls.interfering) this.#interfering.add(functionOf(call));
     const examples = await workers.start(calls.examples);
     await this.#aim();
     search.learn(await this.#trialsOf(examples, { areExamples: true }), { areExamples: true });
     search.learn(await this.#trialsOf(await workers.search(calls.remembered), { mostSuspects: Infinity }));
     search.learn(await this.#trialsOf(await workers.search(calls.guesses, { isDispensable: true })));
     // A traced worker takes long to start, and each of these needs a fresh one.
-    const { sides, subject } = this;
     for (const call of calls.alone) {
-      const hosts: Pair<CallHost> = [
-        sides.old.host(subject.scope, subject.spec),
-        sides.now.host(subject.scope, subject.spec),
-      ];
-      const results = await Promise.all(hosts.map((host) => host.run([call]).finally(() => host.close())));
+      const results = await Promise.all(this.#plainHosts().map((host) => host.run([call]).finally(() => host.close())));
       search.learn(await this.#trialsOf({ calls: [call], results: results as Pair<CallResult[]> }));
     }
+  }
+
+  /** Goes on from what single calls have shown. A difference that did not come again may have rested on earlier calls. */
+  async withHistories(
+    { findings, unconfirmed }: Conclusion<ComparedTrial>,
+    deadline: Deadline,
+  ): Promise<Conclusion<ComparedTrial>> {
+    const judge: HistoryJudge = {
+      hosts: this.#plainHosts(),
+      compare: (call, old, now) => this.#compare(call, old, now),
+      allows: (call) => this.contract.allows(call),
+      onSame: (call, results) => this.tally.count(call, { verdict: "same" }, results, true),
+    };
+    const calls = [...this.#first, ...this.tally.representatives].filter((call) => !this.#isLeftToCallers(call));
+    const editor = new HistoryEditor(this.variator, calls, new Set([...this.#reaching, ...this.#interfering]));
+    const histories = new Histories(judge, unconfirmed + this.#interfering.size > 0);
+    const suspect = await histories.find(editor, deadline);
+    for (const host of judge.hosts) host.restart();
+    for (const input of suspect ? inputsOf(suspect) : []) {
+      const [finding] = await this.confirm([{ input, symptoms: suspect?.symptoms ?? [] }]);
+      if (finding) return { findings: [finding, ...findings], unconfirmed: 0 };
+    }
+    return { findings, unconfirmed };
+  }
+
+  override onKept(parent: ComparedTrial): void {
+    super.onKept(parent);
+    if (parent.reach?.changed.length) this.#reaching.add(functionOf(parent.input));
+  }
+
+  override onDropped(name: string): void {
+    super.onDropped(name);
+    this.#interfering.add(name);
   }
 
   override edit(parent: ComparedTrial): Expression | undefined {
@@ -157,6 +196,11 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
     return confirmed;
   }
 
+  #plainHosts(): Pair<CallHost> {
+    const { scope, spec } = this.subject;
+    return [this.sides.old.host(scope, spec), this.sides.now.host(scope, spec)];
+  }
+
   async #aim(): Promise<void> {
     const [oldHost, newHost] = this.workers.hosts;
     const programOf = async (host: CallHost): Promise<TracedProgram> => ({
@@ -204,9 +248,11 @@ export class ComparedCalls extends CallEditor implements Searchable<ComparedTria
   #compare(call: Expression, old: CallResult, now: CallResult): Comparison {
     const isWrongGuess = isWordedByEngine(old.text ?? "") && this.contract.isGuessed(call);
     const comparison: Comparison = isWrongGuess ? { verdict: "cut-off" } : compareResults(old, now, this.#cleaners);
-    const isLeftToCallers =
-      comparison.verdict === "differs" && this.subject.withCallers.includes(partsOf(call).find(isName)?.name ?? "");
-    return isLeftToCallers ? { verdict: "cut-off" } : comparison;
+    return comparison.verdict === "differs" && this.#isLeftToCallers(call) ? { verdict: "cut-off" } : comparison;
+  }
+
+  #isLeftToCallers(call: Expression): boolean {
+    return this.subject.withCallers.includes(partsOf(call).find(isName)?.name ?? "");
   }
 
   /** One for each symptom, since each is shrunk on its own. */
@@ -244,7 +290,9 @@ function startOf(call: Expression): string {
   return functionOf(callsInChain(call).at(-1) ?? call);
 }
 
-function contractOf({ examples, alone, guesses, untried, untyped, signatures }: CallsSubject): Contract {
+function contractOf(subject: CallsSubject): Contract {
+  const { examples, alone, untried, untyped, signatures } = subject;
+  const guesses = [...subject.guesses, ...subject.interfering];
   const isTyped = (call: Expression): boolean => !untyped.includes(functionOf(call));
   return new Contract(
     [...examples, ...alone, ...[...guesses, ...untried].filter(isTyped)],

@@ -12,6 +12,9 @@ export interface CallsSubject {
   /** Calls that people wrote or that were captured, and calls that were made up from declarations. */
   examples: Expression[];
   guesses: Expression[];
+  /** The calls of the functions that change what others return. */
+  interfering: Expression[];
+  /** Those of them that are made even where nothing is varied, each in a process of its own. */
   alone: Expression[];
   /** Further calls that the declarations allow. They only widen the contract. */
   untried: Expression[];

@@ -46,7 +46,9 @@ export interface Found {
   scope: CallScope;
   examples: Expression[];
   guesses: Expression[];
-  /** A call of each function that changes what others return, and so is made only in a process of its own. */
+  /** The calls of the functions that change what others return. */
+  interfering: Expression[];
+  /** Those of them that are made even where nothing is varied, each in a process of its own. */
   alone: Expression[];
   /** Further calls that the declarations allow. They only widen the contract. */
   untried: Expression[];
@@ -122,10 +124,12 @@ export async function findExamples(old: SearchTree, plan: Plan, fromTests: TestE
   const ending = await endingGuesses(traced, [...gathered.declared, ...implied.guesses]);
   const guesses = await withoutInterfering(plain, ending, examples);
   for (const host of [plain, traced]) host.close();
+  const kept = new Set([...examples, ...guesses]);
   return {
     scope: subject.scope,
     examples,
     guesses,
+    interfering: [...gathered.calls, ...implied.examples, ...ending].filter((call) => !kept.has(call)),
     alone: firstOfEach(
       [...gathered.calls, ...ending.filter((call) => gathered.declared.includes(call))],
       [...examples, ...guesses],
@@ -165,6 +169,7 @@ export async function sharedWith(
     ...found,
     examples: found.examples.filter(isShared),
     guesses: found.guesses.filter(isShared),
+    interfering: found.interfering.filter(isShared),
     alone: found.alone.filter(isShared),
     notes,
   };

@@ -9,6 +9,7 @@ import {
   type Expression,
   isGet,
   isName,
+  isSteps,
   partsOf,
   printExpression,
 } from "../../languages/javascript/calls/expression.js";
@@ -35,6 +36,7 @@ export class CallsTarget implements Target {
     readonly sides: Sides,
     readonly subject: CallsSubject,
     seed: number,
+    readonly isVaried: boolean,
   ) {
     this.name = subject.scope.file;
     this.#calls = new ComparedCalls(sides, subject, seed);
@@ -55,12 +57,14 @@ export class CallsTarget implements Target {
     const unknown = new Set(old?.missing.map(({ local }) => local));
     const isComparable = (call: Expression): boolean =>
       !partsOf(call).some((part) => isName(part) && unknown.has(part.name));
-    const { examples, guesses, alone } = this.subject;
+    const { examples, guesses, interfering, alone } = this.subject;
+    const kept = remembered.flatMap((input) => this.#read(input));
     await this.#calls.start({
       examples: examples.filter(isComparable),
-      remembered: remembered.flatMap((input) => this.#read(input)),
+      remembered: kept.filter((call) => !isHistory(call)),
       guesses: guesses.filter(isComparable),
-      alone: alone.filter(isComparable),
+      interfering: interfering.filter(isComparable),
+      alone: [...kept.filter(isHistory), ...alone.filter(isComparable)],
     });
     return !this.#calls.search.pool.isEmpty || this.compared > 0;
   }
@@ -68,7 +72,9 @@ export class CallsTarget implements Target {
   async finish(deadline: Deadline): ReturnType<Target["finish"]> {
     const { search, workers, tally } = this.#calls;
     workers.restart();
-    const { findings, unconfirmed } = await search.conclude(deadline);
+    const ofCalls = await search.conclude(deadline);
+    const isSettled = !this.isVaried || ofCalls.findings.some(({ isOutOfContract }) => !isOutOfContract);
+    const { findings, unconfirmed } = isSettled ? ofCalls : await this.#calls.withHistories(ofCalls, deadline);
     const distinct = gravestFirst(withoutEchoes(findings));
     const calls = new Map(distinct.flatMap(({ finding, input }) => (finding ? [[finding, input] as const] : [])));
     return {
@@ -148,4 +154,9 @@ export class CallsTarget implements Target {
   #read(input: string): Expression[] {
     return parseCallsFile(this.name, input).calls.map(({ expression }) => expression);
   }
+}
+
+/** Steps on an object give it a name first. */
+function isHistory(call: Expression): boolean {
+  return isSteps(call) && call.steps[0]?.name === undefined;
 }

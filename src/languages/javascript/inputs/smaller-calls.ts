@@ -14,7 +14,7 @@ import {
   type Step,
   type Steps,
 } from "../calls/expression.js";
-import { callsInChain, onStart } from "./contract.js";
+import { callsInChain, onStart, typeOf } from "./contract.js";
 import { unlinked } from "./identity.js";
 import { replaced } from "./vary-call.js";
 
@@ -57,7 +57,8 @@ function* smallerValues(value: Expression): Generator<Expression> {
   else if (typeof value === "number") {
     const rounder = [0, 1, -1, Number(value.toPrecision(1)), Math.trunc(value), Math.trunc(value / 10)];
     yield* rounder.filter((number) => !Object.is(number, -0) && String(number).length < String(value).length);
-  } else if (Array.isArray(value)) {
+  } else if (typeOf(value) === "number") yield 0;
+  else if (Array.isArray(value)) {
     yield* withoutRanges(value);
     yield* withItemVaried(value, smallerValues);
   } else if (isCall(value)) yield* smallerArguments(value);

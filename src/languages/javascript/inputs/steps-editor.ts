@@ -18,7 +18,8 @@ const MOST_STEPS = 60;
 const LONGEST_FREE = 6;
 /** A sequence of few methods gets further than one of all, in which some `clear` keeps undoing the rest. */
 const METHOD_COUNTS = [1, 2, 2, 3, 3, 4, 6];
-const PAUSES = [0, 100, 1000, 60_000];
+export const LONGEST_PAUSE = 60_000;
+const PAUSES = [0, 100, 1000, LONGEST_PAUSE];
 const READS = /^(get|has|peek|size|length|count|keys|values|entries|is[A-Z]|to[A-Z])/;
 const MOST_READS = 3;
 /** Each is a share, from 0 to 1. */
@@ -141,8 +142,7 @@ export class StepsEditor {
     const own = partsOf((steps[0] as Step).value).flatMap((part) =>
       typeof part === "number" && part >= 1 ? [Math.ceil(part / 2), part, part + 1, 3 * part] : [],
     );
-    const code = `new Promise((done) => setTimeout(done, ${random.pickAmong(PAUSES, own, own)}))`;
-    return steps.toSpliced(at, 0, { value: { await: { code, digest: code } } });
+    return steps.toSpliced(at, 0, pauseOf(random.pickAmong(PAUSES, own, own)));
   }
 
   #withCall(steps: readonly Step[], at: number, method: Method, habits: Habits | undefined): Step[] {
@@ -182,6 +182,11 @@ export class StepsEditor {
   #habits(): Habits | undefined {
     return this.#random.chance(SHARES.keyed) ? new Map() : undefined;
   }
+}
+
+export function pauseOf(milliseconds: number): Step {
+  const code = `new Promise((done) => setTimeout(done, ${milliseconds}))`;
+  return { value: { await: { code, digest: code } } };
 }
 
 /** Its counts are small, and it has only some of its hooks. */
