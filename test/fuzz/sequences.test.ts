@@ -51,6 +51,23 @@ test.for([
     /^configure\(/,
   ],
   [
+    "what is done once a callback has thrown",
+    `export class Lock {
+      #isHeld = false;
+      hold(task) { if (this.#isHeld) return "held"; this.#isHeld = true; try { task(); } finally { this.#isHeld = false; } }
+    }`,
+    "new Lock().hold(() => {})",
+    ["try { task(); } finally { this.#isHeld = false; }", "task(); this.#isHeld = false;"],
+    /it\.hold\(.*throw new Error.*it\.hold\(/,
+  ],
+  [
+    "whether a callback is waited for",
+    "export async function save(text, check) { await check(text); return text; }",
+    'await save("a", async () => {})',
+    ["await check", "check"],
+    /save\(.*(setTimeout|async.*throw)/,
+  ],
+  [
     "what happens once time has passed",
     `export function throttle(ms) {
       let isBusy = false;
@@ -127,6 +144,13 @@ test.for([
   expect(await fuzzed(source, example, [edit])).toMatchObject({
     verdict: "red",
     inputs: expect.arrayContaining([expect.stringMatching(input)]),
+  });
+});
+
+test("what a function calls through `apply` is guessed to be a function", async () => {
+  const source = "export const run = (step, text) => step.apply(undefined, [text]);";
+  expect(await fuzzed(source, "", [["step.apply(undefined, [text])", "step(text)"]])).toMatchObject({
+    verdict: "clear",
   });
 });
 

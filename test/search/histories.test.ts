@@ -49,8 +49,8 @@ async function searched(modules, examples, { seed = 1, editor = undefined } = {}
 }
 
 const settings = (orDefault) => () => {
-  let rate = 2;
-  return { set: (value) => void (rate = orDefault(value)), tax: (amount) => amount * rate };
+  const state = new Map([["rate", 2]]);
+  return { set: (value) => state.set("rate", orDefault(value)).size, tax: (amount) => amount * state.get("rate") };
 };
 const store = (idOf) => () => {
   const state = { items: new Set(), count: 0 };

@@ -103,7 +103,17 @@ describe("examples from types", () => {
     ],
     ["a recursive type", typed("a: T", "type T = number | T[]"), ["1", "[]"]],
     ["a generic alias", typed("a: Many<number>", "type Many<T> = T | T[]"), ["1", "[1]"]],
-    ["callbacks", typed("f: (a: string) => string, g: () => boolean"), ["(value) => value, () => true"]],
+    [
+      "callbacks",
+      typed("f: (a: string) => string, g: () => boolean"),
+      ["(item) => item, () => true", "(item) => item, () => false"],
+    ],
+    ["a callback that promises", typed("f: () => Promise<number>"), ["async () => 1"]],
+    [
+      "a callback that may promise",
+      typed("f: () => void | Promise<void>"),
+      ["() => undefined", "async () => undefined"],
+    ],
     ["a rest parameter", typed("...all: number[]"), ["", "1"]],
     [
       "a re-export",

@@ -2,8 +2,9 @@
 
 import { type Entries, type Expression, UNDEFINED } from "../calls/expression.js";
 import type { Method, Parameter } from "../calls/protocol.js";
+import { CALLBACK } from "./callbacks.js";
 import { argumentPlace, type Contract, typeOf } from "./contract.js";
-import { CALLBACK, guessByMember, guessByName } from "./examples/types/guesses.js";
+import { guessByMember, guessByName } from "./examples/types/guesses.js";
 
 import { signatureKeys } from "./examples/types/inner-signatures.js";
 
@@ -42,7 +43,7 @@ function valuesFor({ name, uses }: Parameter): Expression[] {
   return object.entries.length > 0 ? [object] : byName;
 }
 
-/** A text or a list, where one of these members is theirs. */
+/** A text, a list or a function, where one of these members is theirs. */
 function impliedBy(paths: readonly string[][]): Expression[] {
   return paths.flatMap(([step = ""]) => guessByMember(step.replace("()", "")) ?? []).slice(0, 1);
 }

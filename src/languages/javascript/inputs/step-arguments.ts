@@ -1,7 +1,7 @@
 // The arguments of a new step. They are drawn from few keys and from the steps before it, so that steps meet each other.
 
 import type { Random } from "../../../search/random.js";
-import { type Expression, isCode, isEntries, partsOf } from "../calls/expression.js";
+import { type Expression, isEntries, partsOf } from "../calls/expression.js";
 import { argumentPlace, type Contract } from "./contract.js";
 
 /** More than a small cache holds, and few enough to come again. */
@@ -103,10 +103,6 @@ export class StepArguments {
     const text = head + random.pick(texts);
     return random.chance(SHARES.filledPlaceholders) ? text.replace(PLACEHOLDER, "a") : text;
   }
-}
-
-export function isFunctionCode(value: Expression): boolean {
-  return isCode(value) && /^(async\b|function\b|[\w$]+\s*=>|\([^)]*\)\s*=>)/.test(value.code);
 }
 
 /** Whether it is text with a form of its own, such as a path or a date. */

@@ -4,10 +4,10 @@ import type { Random } from "../../../search/random.js";
 import type { Operands } from "../../../search/vary-text.js";
 import { type Expression, isCall, isEntries, partsOf, type Step, type Steps, withParts } from "../calls/expression.js";
 import type { Method } from "../calls/protocol.js";
+import { isFunctionCode } from "./callbacks.js";
 import { functionOf, onStart } from "./contract.js";
 import type { MethodChoices } from "./method-choices.js";
-
-import { type Habits, isFunctionCode, KEYS, type StepArguments } from "./step-arguments.js";
+import { type Habits, KEYS, type StepArguments } from "./step-arguments.js";
 import type { Variator } from "./vary-call.js";
 
 export const OBJECT = "it";

@@ -17,6 +17,7 @@ import {
   partsOf,
   UNDEFINED,
 } from "../calls/expression.js";
+import { callbackLike, isFunctionCode } from "./callbacks.js";
 import {
   argumentPlace,
   type Contract,
@@ -32,6 +33,8 @@ import { belowTop, linked, unlinked } from "./identity.js";
 const MOST_ITEMS = 12;
 /** Where examples have percent escapes, an escaped separator shows whether a text is split before it is decoded. */
 const ESCAPED_SHARE = 0.08;
+/** The examples' own callbacks give results that fit, so they keep their turn. */
+const MADE_UP_CALLBACK_SHARE = 0.6;
 const OTHER_TYPES: readonly Expression[] = [
   null,
   UNDEFINED,
@@ -116,6 +119,7 @@ export class Variator {
     if (known.length > 1 && random.chance(0.07)) return random.pick(known);
     if (typeof value === "string") return this.#text(value, place);
     if (typeof value === "boolean") return !value;
+    if (isFunctionCode(value) && random.chance(MADE_UP_CALLBACK_SHARE)) return callbackLike(known, random);
     if (typeOf(value) === "number") return numberExpression(this.#number(typeof value === "number" ? value : 0));
     const tied = unlinked(value);
     if (tied?.identity === "cyclic" && !unlinked(tied.literal) && random.chance(0.2)) return belowTop(value);

@@ -4,8 +4,9 @@ import type { Node } from "@babel/types";
 import { isFunction } from "../../../../../coverage/outline/syntax.js";
 import { type Entries, type Expression, UNDEFINED } from "../../../calls/expression.js";
 import { readExpression } from "../../../calls/read-expression.js";
+import { CALLBACK } from "../../callbacks.js";
 import { keyOf } from "../types/declarations.js";
-import { CALLBACK, TEXT } from "../types/guesses.js";
+import { TEXT } from "../types/guesses.js";
 import { BUILT_IN } from "../types/type-values.js";
 
 /** The value of a variable that has only one. */

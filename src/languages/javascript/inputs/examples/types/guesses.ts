@@ -1,14 +1,16 @@
 // Values for a parameter that has no declared type.
 
-import type { Node } from "@babel/types";
+import type { CallExpression, Node } from "@babel/types";
 import { type Visit, variableOf, visitsIn } from "../../../../../coverage/outline/syntax.js";
 import type { Expression } from "../../../calls/expression.js";
+import { CALLBACK } from "../../callbacks.js";
 
 export const TEXT = "a b";
-export const CALLBACK: Expression = { code: "(value) => value" };
 
 const STRING_MEMBER = /^(char\w+|codePointAt|split|trim\w*|replace\w*|match\w*|to\w+Case|\w+sWith|substr\w*|pad\w+)$/;
 const ARRAY_MEMBER = /^(map|filter|forEach|reduce|push|pop|shift|join|some|every|sort|find|flatMap|splice)$/;
+const FUNCTION_MEMBER = /^(apply|call|bind)$/;
+const TAKES_FUNCTION = /^(then|catch|finally|set(Timeout|Interval|Immediate)|queueMicrotask|nextTick|flatMap|forEach)$/;
 const SHARED_MEMBER = /^(length|slice|indexOf|includes|concat|toString|constructor|hasOwnProperty|at)$/;
 
 export const BY_TYPEOF = new Map<unknown, Expression>([
@@ -44,10 +46,11 @@ export function impliedByName(name: string): Expression[] | undefined {
   return BY_NAME.find(([pattern]) => pattern.test(name))?.[1];
 }
 
-/** What has this member. Undefined for any that is not a text's or a list's. */
+/** What has this member. Undefined for any that is not a text's, a list's or a function's. */
 export function guessByMember(member: string): Expression[] | undefined {
   if (STRING_MEMBER.test(member)) return [TEXT];
   if (ARRAY_MEMBER.test(member)) return [["a", "b"]];
+  if (FUNCTION_MEMBER.test(member)) return [CALLBACK];
   return SHARED_MEMBER.test(member) ? [] : undefined;
 }
 
@@ -58,8 +61,13 @@ export function guessByUse(name: string, body: Node): Expression[] {
     .flatMap(valuesForUse);
 }
 
+function isCalledThrough({ callee, arguments: [first] }: CallExpression, node: Node): boolean {
+  const { name } = Object(callee.type === "MemberExpression" ? callee.property : callee);
+  return callee === node || (first === node && TAKES_FUNCTION.test(name));
+}
+
 function valuesForUse({ node, parent, above }: Visit): Expression[] {
-  if (parent.type === "CallExpression" && parent.callee === node) return [CALLBACK];
+  if (parent.type === "CallExpression" && isCalledThrough(parent, node)) return [CALLBACK];
   if (parent.type === "SpreadElement" && above?.parent.type === "ObjectExpression") return [{ entries: [] }];
   if (parent.type === "VariableDeclarator" && parent.id.type === "ObjectPattern") return [{ entries: [] }];
   if (parent.type === "ForOfStatement" && parent.right === node) return [["a", "b"]];

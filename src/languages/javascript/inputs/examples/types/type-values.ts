@@ -3,8 +3,9 @@
 import type { Node } from "@babel/types";
 import { type Entries, type Expression, isEntries, printExpression, UNDEFINED } from "../../../calls/expression.js";
 import { readExpression } from "../../../calls/read-expression.js";
+import { CALLBACK } from "../../callbacks.js";
 import { type Declarations, keyOf } from "./declarations.js";
-import { CALLBACK, guessByName, TEXT } from "./guesses.js";
+import { guessByName, TEXT } from "./guesses.js";
 
 export interface TypeContext {
   declarations: Declarations;
@@ -24,6 +25,8 @@ export interface Property {
 
 const DEEPEST = 5;
 const MOST_VALUES = 60;
+/** Of a callback. */
+const MOST_RESULTS = 3;
 
 const make = (name: string, ...args: Expression[]): Expression => ({ call: { name }, args, isNew: true });
 
@@ -98,11 +101,10 @@ function allValuesOf(type: Node | null | undefined, context: TypeContext): Expre
       return [type.elementTypes.map((item) => of(item)[0] ?? null)];
     case "TSFunctionType":
     case "TSMethodSignature": {
-      const [result = UNDEFINED] = of(type.typeAnnotation);
+      const results = of(type.typeAnnotation);
       const takes = type.parameters[0];
       const given = takes && "typeAnnotation" in takes ? of(takes.typeAnnotation)[0] : undefined;
-      if (given !== undefined && printExpression(given) === printExpression(result)) return [CALLBACK];
-      return [{ code: `() => ${isEntries(result) ? `(${printExpression(result)})` : printExpression(result)}` }];
+      return functionsGiving(results.length > 0 ? results : [UNDEFINED], given, type.typeAnnotation?.typeAnnotation);
     }
     case "TSTypeLiteral":
       return membersValues(type.members, context);
@@ -125,6 +127,23 @@ function allValuesOf(type: Node | null | undefined, context: TypeContext): Expre
     default:
       return PLAIN.get(type?.type ?? "") ?? guessByName(context.name);
   }
+}
+
+/** `given` is a value of the first parameter, and `returns` the type that the `results` are of. */
+function functionsGiving(
+  results: Expression[],
+  given: Expression | undefined,
+  returns: Node | undefined,
+): Expression[] {
+  const types = returns?.type === "TSUnionType" ? returns.types : returns ? [returns] : [];
+  const isPromise = (type: Node): boolean => /^Promise(Like)?$|Awaitable|MaybePromise/.test(nameOfType(type));
+  const starts = new Set(types.length > 0 ? types.map((type) => (isPromise(type) ? "async " : "")) : [""]);
+  return results.slice(0, MOST_RESULTS).flatMap((result) => {
+    const text = printExpression(result);
+    const isGiven = given !== undefined && printExpression(given) === text;
+    const code = isGiven ? "(item) => item" : `() => ${isEntries(result) ? `(${text})` : text}`;
+    return [...starts].map((start) => ({ code: start + code }));
+  });
 }
 
 function anyValues({ name }: TypeContext): Expression[] {
