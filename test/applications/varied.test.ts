@@ -347,3 +347,35 @@ test.for([
   const { differences } = await after([["queue.js", "[at] = { id, priority }", "[at] = { priority }"]], VARY);
   expect(differences[0].test.variation).toContain("queue.raise");
 });
+
+const ORDERS = `exports.place = async (item, store) => {
+  try {
+    return await store.save(item);
+  } catch {
+    return "try again";
+  }
+};\n`;
+
+test.for([
+  ["a method", "node --test", "{ async save(item) { return item; } }", "save rejecting"],
+  ["an arrow function", "node --test", "{ save: async (item) => ({ item }) }", "save rejecting"],
+  ["a mock", "jest", '{ save: jest.fn().mockResolvedValue("saved") }', "save failing"],
+])(
+  "%s of the test is made to fail, which shows an error that is no longer caught",
+  async ([, script, store, variation]) => {
+    const { after } = application(script, {
+      "orders.js": ORDERS,
+      "orders.test.js": `${script === "jest" ? "" : 'const test = require("node:test");'}
+test("places", async () => {\n  await require("./orders.js").place("tea", ${store});\n});\n`,
+    });
+    const flags = ["--runs", "300", "--seed", "1"];
+    const { differences } = await after([["orders.js", "return await", "return"]], flags);
+    expect(differences.map(({ test }) => test?.variation)).toContain(variation);
+    const honest = [
+      "orders.js",
+      "return await store.save(item);",
+      "const saved = await store.save(item);\nreturn saved;",
+    ];
+    expect(await after([honest], flags)).toMatchObject({ verdict: "clear" });
+  },
+);

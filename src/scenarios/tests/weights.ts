@@ -40,6 +40,8 @@ export const WEIGHTS = {
   lineOfFile: 1,
   /** A step that calls a changed function is likelier to reach the mistake. */
   callOfChanged: 5,
+  /** A callback can fail in only one or two ways, and a test has few callbacks beside its many values. */
+  failure: 2,
   /** Another delay mostly makes a test slow. */
   delay: 0.2,
   /** Without an attribute, an element mostly does less. */

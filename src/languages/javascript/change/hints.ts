@@ -14,9 +14,14 @@ import type { JavaScriptChange } from "./index.js";
 
 /** Lines this near to a changed one count as changed, where no function is around them. */
 const NEAR_LINES = 3;
+/** The syntax and the methods by which code waits for a callback, or deals with its failure. */
+const WAITS = /^(AwaitExpression|then|all|race|any)$/;
+const CATCHES = /^(TryStatement|CatchClause|catch|finally|allSettled)$/;
 
 export class ChangeHints extends ValueHints {
   static readonly #known = new WeakMap<JavaScriptChange, ChangeHints>();
+  /** How likely it is to matter that a callback fails or is slow. */
+  readonly relevanceOfFailures: ReturnType<ValueHints["relevanceOf"]>;
   readonly #visits: Visit[];
   readonly #files: SourceFile[];
   readonly #callable = new Map<string, boolean>();
@@ -52,6 +57,11 @@ export class ChangeHints extends ValueHints {
     });
     this.#files = changed.map(({ file }) => file);
     this.#visits = visits;
+    const differing = modules.flatMap(({ paths }) =>
+      onOneSide(...SIDE_NAMES.map((side) => failureWordsIn(sources[side].fileAt(paths[side])?.tokens ?? []))),
+    );
+    const catches = failureWordsIn(tokens).some((word) => CATCHES.test(word));
+    this.relevanceOfFailures = differing.length > 0 ? "line" : catches ? "function" : "none";
   }
 
   /** Whether this export has changed, and a direct call of it means the same to both sides. */
@@ -116,6 +126,11 @@ export class ChangeHints extends ValueHints {
       (name) => !name.startsWith("_") && methods.indexOf(name) !== methods.lastIndexOf(name),
     );
   }
+}
+
+function failureWordsIn(tokens: readonly Token[]): string[] {
+  const words = tokens.flatMap(({ visit }) => (visit ? labelOf(visit.node) || visit.node.type : []));
+  return words.filter((word) => WAITS.test(word) || CATCHES.test(word));
 }
 
 /** The numbers that these tokens compare a length with. */

@@ -6,6 +6,7 @@ import type { ChangeHints } from "../../change/hints.js";
 import type { Arrivals } from "../seen-values.js";
 import { type DataFile, dataFileEdits } from "./data-file-edits.js";
 import { directCalls } from "./direct-calls.js";
+import { failureEdits } from "./failure-edits.js";
 import { relevanceIn } from "./inputs.js";
 import { jsxEdits } from "./jsx-edits.js";
 import { literalEdits } from "./literal-edits.js";
@@ -32,6 +33,7 @@ export function editsOf(
   return editSourceOf([
     ...values,
     ...dataFileEdits(test, dataNamedBy),
+    ...failureEdits(test),
     ...stepEdits(test, values),
     ...directCalls(test, arrivals),
     ...pageEdits(test, arrivals.controls),
