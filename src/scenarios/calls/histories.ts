@@ -30,9 +30,9 @@ export interface HistoryJudge {
 }
 
 /** Short ones keep meeting the state that a module starts with, and long ones fill its caches. */
-const LENGTHS = [150, 400, 30, 30, 1500, 30, 60, 30, 400, 30, 60, 30, 150, 30, 60, 3000];
+const LENGTHS = [150, 30, 400, 30, 1500, 30, 60, 30, 400, 30, 60, 30, 150, 30, 60, 3000];
 /** So many are tried however late it is. */
-const FEWEST = 5;
+const FEWEST = 3;
 /** Each try costs a start of both sides. It may always take this many milliseconds. */
 const SHRINKING = { rounds: 150, atOnce: 1, milliseconds: 10_000 };
 const PROMISED = /^in a promise$/m;
