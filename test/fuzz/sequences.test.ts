@@ -51,6 +51,13 @@ test.for([
     /^configure\(/,
   ],
   [
+    "whether a result is a copy",
+    "export class Cart { #items = []; add(name) { this.#items.push(name); } items() { return [...this.#items]; } }",
+    'new Cart().add("tea")',
+    ["[...this.#items]", "this.#items"],
+    /const value1 = it\.items\(\); it\.add\(.*\); value1; \}$/,
+  ],
+  [
     "what is done once a callback has thrown",
     `export class Lock {
       #isHeld = false;

@@ -37,6 +37,8 @@ const SHARES = {
   earlierResult: 0.15,
   /** A listener can only be removed by the function that was added. */
   earlierFunction: 0.4,
+  /** A result that is the object's own list, and no copy of it, changes with later steps. */
+  resultReadAgain: 0.2,
   /** The last steps take their texts from those before them, so they are made again after an edit. */
   newEnding: 0.3,
 };
@@ -78,7 +80,8 @@ export class StepsEditor {
           ? this.#withPause(steps, steps.length)
           : this.#withCall(steps, steps.length, random.pick(methods), habits);
     }
-    return { steps: this.#withReads(steps, habits) };
+    const read = this.#withReads(steps, habits);
+    return { steps: random.chance(SHARES.resultReadAgain) ? withReadAgain(read, 1 + random.below(length)) : read };
   }
 
   /** A function that a method gives, such as a router's handler, shows what the object holds too. */
@@ -154,7 +157,7 @@ export class StepsEditor {
     const source = 1 + random.below(at - 1);
     const earlier = source < at ? steps[source] : undefined;
     if (!earlier || !isCall(earlier.value)) return steps.toSpliced(at, 0, { value: call });
-    const name = `value${steps.filter((step) => step.name !== undefined).length}`;
+    const name = newNameIn(steps);
 
     const [given, taken] = [earlier.value.args.findIndex(isFunctionCode), call.args.findIndex(isFunctionCode)];
     if (given >= 0 && taken >= 0 && random.chance(SHARES.earlierFunction)) {
@@ -182,6 +185,18 @@ export class StepsEditor {
   #habits(): Habits | undefined {
     return this.#random.chance(SHARES.keyed) ? new Map() : undefined;
   }
+}
+
+/** What the step at this index gave is read once more at the end. */
+function withReadAgain(steps: Step[], at: number): Step[] {
+  const step = steps[at];
+  if (!step || !isCall(step.value)) return steps;
+  const name = step.name ?? newNameIn(steps);
+  return [...steps.with(at, { ...step, name }), { value: { name } }];
+}
+
+function newNameIn(steps: readonly Step[]): string {
+  return `value${steps.filter((step) => step.name !== undefined).length}`;
 }
 
 export function pauseOf(milliseconds: number): Step {
