@@ -105,6 +105,7 @@ export function fuzzReply(searched: Searched): FuzzReply {
     lines: whole.lines,
     notes: [
       ...searched.notes,
+      ...(searched.wasStopped && found.length > 0 ? ["the run was interrupted, so there may be more causes"] : []),
       ...[...accepted]
         .filter((id) => !isKnown(id))
         .map((id) => `${clip(id, 40)} accepts nothing: it is unknown, or its code has been edited since`),

@@ -44,6 +44,26 @@ test("each cause has its line and its edit, and accepting one leaves the other",
   });
 });
 
+test("a test on which the sides agree is not shown, although it differs with half of the change", async () => {
+  const { after } = shop('test("few", () => { quote(3); });\ntest("many", () => { quote(100); });');
+  // For 100, the two edits make up for each other.
+  const { differences } = await after([
+    ["price.js", "* 10", "* 11"],
+    ["price.js", "? 50", "? 150"],
+  ]);
+  expect(differences.map(({ test, at }) => [test?.title, at])).toEqual([["few", ["price.js:2"]]]);
+});
+
+test("a mock's implementation goes by the name of its mock", async () => {
+  const { after } = application("jest", {
+    "send.js": "exports.send = (post) => post(1);\n",
+    "send.test.js":
+      'test("sends", () => {\n  const post = jest.fn();\n  post.mockImplementation((n) => {});\n  require("./send.js").send(post);\n});\n',
+  });
+  const { differences } = await after([["send.js", "post(1)", "post(2)"]]);
+  expect(new Set(differences.map(({ observed }) => observed))).toEqual(new Set(["the arguments of post"]));
+});
+
 test("two causes of one number are told apart", async () => {
   const { after } = shop(BOTH);
   expect(

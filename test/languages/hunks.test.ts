@@ -72,6 +72,7 @@ test.for([
   ],
   ["a condition around a value", "f(a);", "f(a.length ? a : undefined);", ["f(a.length ? a : undefined);"]],
   ["a call around a call", "x = f(a);", "x = g(f(a));", ["x = g(f(a));"]],
+  ["another function with other arguments", "x = parseInt(a, 10);", "x = Number(a);", ["x = Number(a);"]],
   ["one more condition", "x = a && b;", "x = a && b && c;", ["x = a && b && c;"]],
   ["parentheses that matter", "x = a * b;", "x = a * (b + 1);", ["x = a * (b + 1);"]],
   ["comments and layout", "f(1, 'a') // one", 'f(\n  1,\n  "a",\n);', []],

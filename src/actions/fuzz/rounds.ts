@@ -79,7 +79,7 @@ export async function compareInRounds(
       const due = performance.now() + Math.max(EXPLAINING.milliseconds, EXPLAINING.times * (performance.now() - began));
       const found = await explain(setting, comparison, { list: change.list, given, due });
 
-      for (const cause of found)
+      for (const cause of round === 1 ? found : withoutArtifacts(found, comparisons[0] as Comparison))
         causes.push({ ...cause, saved: options.save ? await testShowing(cause.tests) : undefined });
       const edits = found.flatMap((cause) => cause.edits);
       // The old side keeps its own packages and paths for as long as it is open.
@@ -93,6 +93,16 @@ export async function compareInRounds(
     if (given.size > 0) await restore();
   }
   return { comparisons: comparisons as Rounds["comparisons"], causes, notes };
+}
+
+/** A test on which the real sides agree differs later only because the old side has half of what belongs together. */
+function withoutArtifacts(causes: readonly Explained[], first: Comparison): Explained[] {
+  const differing = first.tests.differences.filter(({ varied }) => !varied).map(({ scenario }) => scenario);
+  const isReal = ({ scenario, varied }: Explained["tests"][number]): boolean =>
+    varied !== undefined || differing.some(({ id, role }) => id === scenario.id || role !== "test");
+  return causes
+    .map((cause) => ({ ...cause, tests: cause.tests.filter(isReal) }))
+    .filter(({ tests, findings }) => tests.length + findings.length > 0);
 }
 
 /** Writes these edits on the old side, and reads what is left of the change. */

@@ -105,7 +105,7 @@ export class TreeDiff {
   #inParts(pair: Both<Node>): Replacement[] | undefined {
     const { old, new: now } = pair;
     const own = this.#ownWord(pair);
-    if (!own) return undefined;
+    if (!own || this.#isOtherCall(pair)) return undefined;
     const all = [own];
     const isShorthand = onBoth((side) => Object(pair[side]).shorthand === true);
     const nameOf = (side: SideName): string => this.trees[side].textOf(Object(pair[side]).openingElement.name);
@@ -127,6 +127,15 @@ export class TreeDiff {
       all.push(parts);
     }
     return all.flat();
+  }
+
+  /** Another function that takes another number of arguments would make no sense with the old ones. */
+  #isOtherCall(pair: Both<Node>): boolean {
+    const [old, now] = [pair.old, pair.new].map((node) => {
+      const { callee, arguments: given } = Object(node);
+      return { name: (callee?.property ?? callee)?.name, count: given?.length };
+    });
+    return old?.name !== now?.name && old?.count !== now?.count;
   }
 
   /** For an operator or a `const`. Undefined where the node itself differs in any other way. */

@@ -6,13 +6,14 @@ import { GLOBAL } from "../../protocol.js";
 import { nameOf } from "../../source/declarations.js";
 import { namesBoundBy } from "../../source/scopes.js";
 import type { Rewriting } from "./rewriting.js";
-import { isCall, isPoll, namesIn } from "./vocabulary.js";
+import { type CallNode, isCall, isPoll, namesIn } from "./vocabulary.js";
 
 const REST = `${GLOBAL}_rest`;
 /** Each call of their callback is given the whole list too. */
 const LIST_METHOD = /^(map|flatMap|filter|forEach|find(Last)?(Index)?|some|every|reduce(Right)?|sort|toSorted)$/;
 /** Their function is called by the runner or the language, with nothing of the project's. */
 const TAKES_SETTING = /^(mock|doMock|hoisted|extend|unstable_mockModule|Promise)$/;
+const IMPLEMENTS_MOCK = /^(mockImplementation(Once)?|callsFake)$/;
 const RENDERS = /<[A-Za-z>]|\buse[A-Z]\w*\(/;
 
 export class FunctionRewriter {
@@ -35,10 +36,11 @@ export class FunctionRewriter {
     if (taker === "macro") bodies.set(node, "test");
     if (bodies.has(node) || TAKES_SETTING.test(taker) || !this.#isCallback(visit, node)) return;
 
-    const name = nameOf(visit);
+    const name = nameOf(visit) ?? (call && IMPLEMENTS_MOCK.test(taker) ? this.#mockOf(visit, call) : undefined);
     const [first] = call?.arguments ?? [];
     const event = first?.type === "StringLiteral" ? JSON.stringify(first.value) : "";
-    const isComponent = /^[A-Z]/.test(name ?? "") || RENDERS.test(source.text.slice(node.start ?? 0, node.end ?? 0));
+    const isComponent =
+      /^[A-Z]/.test(nameOf(visit) ?? "") || RENDERS.test(source.text.slice(node.start ?? 0, node.end ?? 0));
     const id = this.file.site(visit, {
       name: name ?? (taker ? `the function given to ${taker}(${event})` : "a function"),
       ...((isComponent || (call && isPoll(call))) && { isPolled: true }),
@@ -49,6 +51,11 @@ export class FunctionRewriter {
     const { body } = node;
     if (body.type !== "BlockStatement") insertions.wrap(body, `(${report},`, ")");
     else insertions.insert(body.directives.at(-1)?.end ?? (body.start ?? 0) + 1, `;${report};`);
+  }
+
+  /** What the test calls the mock that this call is made on. */
+  #mockOf({ above }: Visit, { callee }: CallNode): string {
+    return (above && nameOf(above)) ?? this.file.sites.codeOf(Object(callee).object ?? callee);
   }
 
   #isCallback(visit: Visit, node: FunctionNode): boolean {
