@@ -37,6 +37,20 @@ test.for([
     /^steps: \{ const it = new Cache\(.*it\.get\(/,
   ],
   [
+    "what a setter does to later steps",
+    `export class Shelf {
+      #items = []; #room = Infinity;
+      get room() { return this.#room; }
+      set room(room) { this.#room = room; this.#trim(); }
+      add(item) { this.#items.push(item); this.#trim(); }
+      count() { return this.#items.length; }
+      #trim() { this.#items = this.#items.slice(0, this.#room); }
+    }`,
+    'new Shelf().add("tea")',
+    ["room; this.#trim();", "room;"],
+    /^steps: \{ const it = new Shelf\(\); it\.add\(.*\); it\.room = -?\d; it\.count\(\); \}$/,
+  ],
+  [
     "a function inside a result",
     "export const limit = (max) => ({ fits: (text) => text.length <= max });",
     "limit(3)",
@@ -199,6 +213,28 @@ test("capture calls no private method, even one that the docs call", async () =>
   const calls = repo.read("probes/api.calls.js");
   expect(calls).toContain("steps: {\n  const it = new Till();\n  it.add(1);\n  it.add(4);\n}");
   expect(calls).not.toMatch(/round|fee|_tax/);
+});
+
+test("an assignment that fuzz saves is red at the gate", async () => {
+  const repo = project({
+    "package.json": PACKAGE,
+    "index.js": `export class Dial {
+      #level = 1; #turns = 0;
+      get level() { return this.#level; }
+      set level(level) { if (level !== this.#level) this.#turns++; this.#level = level; }
+      turns() { return this.#turns; }
+    }`,
+    "README.md": "```js\nnew Dial().turns();\n```\n",
+  });
+  const edit = ["level !== this.#level", "level > this.#level"];
+  repo.replace("index.js", ...edit);
+  await repo.vise("fuzz --seed 1 --runs 1000 --save", { env: { TMPDIR: temporaryFolder().root } });
+  expect(repo.read("probes/api.calls.js")).toMatch(/^ {2}it\.level = .*;$/m);
+  repo.replace("index.js", ...edit.toReversed());
+  repo.commit();
+  await repo.vise("record");
+  repo.replace("index.js", ...edit);
+  expect(await repo.json("gate")).toMatchObject({ verdict: "red" });
 });
 
 const STACK =

@@ -30,6 +30,8 @@ export interface Call {
   call: Expression;
   args: Expression[];
   isNew?: true;
+  /** It calls a setter, by assigning its one argument to the member. A calls file gives that back as code. */
+  isAssignment?: true;
 }
 
 export interface Await {
@@ -120,7 +122,8 @@ export function printExpression(expression: Expression, textOf = ({ code }: Code
     return printBase(of) + (isIdentifier(get) ? `.${get}` : `[${stringLiteral(get)}]`);
   }
   if (isCall(expression)) {
-    const { call, args, isNew } = expression;
+    const { call, args, isNew, isAssignment } = expression;
+    if (isAssignment) return `${print(call)} = ${args.map(print)[0]}`;
     return `${isNew ? "new " : ""}${printBase(call, isNew)}(${args.map(print).join(", ")})`;
   }
   const members = expression.entries.map(([key, value]) => `${keyLiteral(key)}: ${print(value)}`);

@@ -139,6 +139,8 @@ export interface Method {
   /** Of its source. */
   digest: string;
   isChanged?: boolean;
+  /** A setter has it. `held` is like what its property holds, where that is plain. */
+  setter?: { held?: string | number | boolean };
 }
 
 export interface Parameter {

@@ -12,7 +12,11 @@ import { signatureKeys } from "./examples/types/inner-signatures.js";
 const ANY_VALUE = { types: ["string", "number", "boolean", "object", "array"], fewest: 4 };
 
 export function guessArguments(contract: Contract, name: string, method: Method): void {
-  const { parameters, required } = method;
+  const { parameters, required, setter } = method;
+  if (setter?.held !== undefined) {
+    contract.admit(name, [[setter.held]]);
+    return;
+  }
   const keys = signatureKeys(
     method.name,
     parameters.map((each) => each.name),

@@ -24,15 +24,24 @@ export function sharedOffers(olds: readonly Offer[] = [], nows: readonly Offer[]
     const others = nows.find(({ at }) => at === offer.at)?.methods ?? [];
     const methods = offer.methods.flatMap((old) => {
       const now = others.find(({ name }) => name === old.name);
-      const fits = now && now.required <= old.parameters.length && old.required <= now.parameters.length;
+      const fits =
+        now &&
+        !now.setter === !old.setter &&
+        now.required <= old.parameters.length &&
+        old.required <= now.parameters.length;
       return fits ? { ...old, isChanged: old.digest !== now.digest } : [];
     });
     return { ...offer, methods };
   });
 }
 
-export function methodCall(receiver: Expression, { name }: Pick<Method, "name">, args: Expression[] = []): Call {
-  return { call: name === "" ? receiver : { get: name, of: receiver }, args };
+export function methodCall(
+  receiver: Expression,
+  method: Pick<Method, "name" | "setter">,
+  args: Expression[] = [],
+): Call {
+  const call = method.name === "" ? receiver : { get: method.name, of: receiver };
+  return method.setter ? { call, args, isAssignment: true } : { call, args };
 }
 
 export class ResultKinds {

@@ -88,7 +88,7 @@ export class StepsEditor {
   #withReads(steps: Step[], habits: Habits | undefined): Step[] {
     const start = (steps[0] as Step).value;
     const isRead = (method: Method): boolean =>
-      this.methods.kinds.isBuilder(start, method)
+      method.setter || this.methods.kinds.isBuilder(start, method)
         ? false
         : READS.test(method.name) || this.#givesFunction(start, method);
     const reads = this.methods.choicesOf(start).filter(({ method }) => isRead(method));

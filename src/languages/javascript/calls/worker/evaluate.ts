@@ -58,6 +58,13 @@ export function evaluate(expression: Expression, scope: Scope, watcher: Argument
   function chainValue(part: Expression, isLast = part === expression): unknown {
     if (isGet(part)) return memberOf(chainValue(part.of), part.get);
     if (!isCall(part)) return argumentValue(part, undefined);
+    // Nothing of it is watched, so that it gives the same text as its source does in a calls file.
+    if (part.isAssignment && isGet(part.call)) {
+      const owner = chainValue(part.call.of) as Record<string, unknown>;
+      const [value] = part.args.map((argument) => argumentValue(argument, undefined));
+      owner[part.call.get] = value;
+      return value;
+    }
     const baseValue = (base: Expression): unknown => {
       const value = chainValue(base);
       if (!isGet(part.call) || part.isNew || Object(value) !== value) return value;

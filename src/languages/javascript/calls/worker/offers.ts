@@ -41,7 +41,18 @@ function methodsOf(result: object, state: PublicState): Method[] {
   // An emitter's methods are Node's, but listening is how a caller hears from it.
   const isWorthCalling = ([name, code]: [string, unknown]): boolean =>
     name === "on" || code !== Reflect.get(EventEmitter.prototype, name);
-  return own.filter(isWorthCalling).map(([name, code]) => ({ name, ...describe(code as Callable) }));
+  return [
+    ...own.filter(isWorthCalling).map(([name, code]) => ({ name, ...describe(code as Callable) })),
+    ...state
+      .settersOf(result)
+      .map(({ name, code, held }) => ({ name, ...describe(code), setter: setterHolding(held) })),
+  ];
+}
+
+/** A limit is often `Infinity` until it is set, and a few steps reach only a small one. */
+function setterHolding(held: unknown): NonNullable<Method["setter"]> {
+  if (typeof held === "number") return { held: 2 };
+  return typeof held === "string" || typeof held === "boolean" ? { held } : {};
 }
 
 function describe(code: Callable): Omit<Method, "name"> {

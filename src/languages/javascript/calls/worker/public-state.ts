@@ -56,6 +56,15 @@ export class PublicState {
     return sorted([...new Set([...own, ...getters])].filter((key) => this.isPublic(owner, key)));
   }
 
+  /** Its public setters, each with what its property holds now. */
+  settersOf(owner: object): { name: string; code: (value: never) => void; held: unknown }[] {
+    const holders = [owner, ...this.#classesOf(owner)].reverse();
+    const fields = new Map(holders.flatMap((holder) => Object.entries(Object.getOwnPropertyDescriptors(holder))));
+    return [...fields].flatMap(([name, { set }]) =>
+      set && this.isPublic(owner, name) ? { name, code: set, held: memberOf(owner, name) } : [],
+    );
+  }
+
   isPublic(owner: object, key: string): boolean {
     const names = typeof owner === "function" ? [owner.name] : this.#classesOf(owner).map(nameOf);
     return !key.startsWith("_") && !names.some((name) => this.#isPrivate(String(name), key));
