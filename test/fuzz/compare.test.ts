@@ -5,6 +5,9 @@ import { compareResults } from "../../src/scenarios/calls/compare.js";
 import { serializeAfter } from "../../src/values/serialize.js";
 
 const thrown = (message, name = "TypeError") => ({ text: `throws ${name} {\n  "message": "${message}",\n}\n` });
+const extended = (message, line) => ({
+  text: serializeAfter("throws ", new TypeError(`${message}\n${line}`), {}).text,
+});
 const problem = (kind) => ({ problem: { kind } });
 const asIs = (text) => text;
 
@@ -14,6 +17,9 @@ test.for([
   [thrown("Class constructor A cannot be invoked without 'new'"), thrown("_A is not a constructor"), "same"],
   [thrown("x is not a function"), thrown("Cannot read properties of null (reading 'a')"), "same"],
   [thrown("x is not a function"), { text: "1\n" }, "differs"],
+  [extended("x is not a function", "Report it."), extended("y.z is not a function", "Report it."), "same"],
+  [extended("x is not a function", "Report it."), extended("x is not a function", "Ignore it."), "differs"],
+  [extended("x is required", "Report it."), extended("y is required", "Report it."), "differs"],
   [thrown("Cannot convert function to JSON"), thrown("Cannot convert function to text"), "differs"],
   [thrown("name is required"), thrown("name is missing"), "differs"],
   [{ text: 'class _A {\n  "b": class B$1 {},\n}\n' }, { text: 'class __A {\n  "b": class B {},\n}\n' }, "same"],

@@ -15,6 +15,12 @@ const ENGINE_ERROR = new RegExp(
   "gm",
 );
 
+/** A program may catch such an error and add lines to its message. Those are its own words. */
+const ENGINE_LINE = new RegExp(
+  String.raw`(?<=(?:Type|Reference|Range)Error \{\n +"message": ")(?:${MESSAGES.join("|")})(?=\\n" \+$)`,
+  "gm",
+);
+
 /** A built-in that is given a function in place of a text quotes that function's source. */
 const QUOTES_SOURCE =
   /^(?:throws|then throws|leaves unhandled) (?:Syntax|Type|Range)Error \{\n {2}"message": "(?:Invalid flags supplied to RegExp constructor '|Invalid regular expression: \/|Cannot convert |Invalid count value: )(?:async )?(?:function[\w$* ]*\(|class [\w$ ]*\{|\(?[\w$, ]*\)? ?=>).*(?:\n {4}".*)*\n\}$/gm;
@@ -27,5 +33,8 @@ export function isWordedByEngine(text: string): boolean {
 
 /** A call's text, such that any two such errors read alike. */
 export function withoutEngineWords(text: string): string {
-  return [ENGINE_ERROR, QUOTES_SOURCE].reduce((rest, error) => rest.replace(error, ANY_ENGINE_ERROR), text);
+  return text
+    .replace(ENGINE_ERROR, ANY_ENGINE_ERROR)
+    .replace(QUOTES_SOURCE, ANY_ENGINE_ERROR)
+    .replace(ENGINE_LINE, "the engine's words");
 }
