@@ -9,7 +9,7 @@ const EDGES: readonly [names: RegExp, edges: Edge[]][] = [
     /^(Number|parse(Int|Float)|toFixed|isNaN|is|abs|sign)$/,
     [() => "-0", () => "-0.00", () => "0", () => "1.5", () => "1e3", (text) => `${text}px`, () => "010"],
   ],
-  [/^trim/, [(text) => ` ${text} `, () => " ", (text) => `${text}\n`]],
+  [/^trim/, [(text) => ` ${text} `, () => " ", (text) => `${text}\n`, (text) => text.replace(/[^\w\s]+/g, " $& ")]],
   [
     /^to(Locale)?(Low|Upp)erCase$|^localeCompare$|^(sort|toSorted)$/,
     [(text) => text.toUpperCase(), (text) => text.toLowerCase(), (text) => `é${text}`],

@@ -379,3 +379,44 @@ test("places", async () => {\n  await require("./orders.js").place("tea", ${stor
     expect(await after([honest], flags)).toMatchObject({ verdict: "clear" });
   },
 );
+
+const SHELF = `exports.Shelf = class {
+  get(id, done) { process.nextTick(done, null, id === "tea" ? 3 : undefined); }
+};\n`;
+const STOCK = `exports.count = (shelf, id, done) => {
+  shelf.get(id, (error, count) => {
+    if (error) return done(error);
+    if (count === undefined) return done(null, 0);
+    done(null, count);
+  });
+};\n`;
+
+test("a method of a real object is made to fail, which shows an error that is swallowed", async () => {
+  const { after } = application("node --test", {
+    "shelf.js": SHELF,
+    "stock.js": STOCK,
+    "stock.test.js": `const { Shelf } = require("./shelf.js");
+require("node:test")("counts", async () => {
+  const shelf = new Shelf();
+  const count = await require("node:util").promisify(require("./stock.js").count)(shelf, "tea");
+});\n`,
+  });
+  const flags = ["--runs", "300", "--seed", "1"];
+  const guards = /if \(error\).*\n.*/;
+  const { differences } = await after(
+    [["stock.js", guards, "if (error || count === undefined) return done(null, 0);"]],
+    flags,
+  );
+  expect(differences.map(({ test }) => test?.variation)).toContain("the first call of shelf.get failing");
+  const honest = "if (error || count === undefined) return error ? done(error) : done(null, 0);";
+  expect(await after([["stock.js", guards, honest]], flags)).toMatchObject({ verdict: "clear" });
+});
+
+test("spaces around a separator show a trim that has moved", async () => {
+  const { after } = application("node --test", {
+    "list.js": 'exports.first = (list) => String(list).split(",")[0].trim();\n',
+    "list.test.js": 'require("node:test")("first", () => {\n  require("./list.js").first("a,b");\n});\n',
+  });
+  const edit = ["list.js", '.split(",")[0].trim()', '.trim().split(",")[0]'];
+  expect(await after([edit], ["--runs", "300", "--seed", "1"])).toMatchObject({ verdict: "red" });
+});

@@ -10,6 +10,7 @@ import { nameOf } from "../source/declarations.js";
 import type { SourceFile, Token } from "../source/source-file.js";
 import { keyNameOf } from "../source/tokens.js";
 import { isCallableChange } from "./changed-callers.js";
+import { type FallibleCall, fallibleCallsIn } from "./fallible-calls.js";
 import type { JavaScriptChange } from "./index.js";
 
 /** Lines this near to a changed one count as changed, where no function is around them. */
@@ -22,6 +23,8 @@ export class ChangeHints extends ValueHints {
   static readonly #known = new WeakMap<JavaScriptChange, ChangeHints>();
   /** How likely it is to matter that a callback fails or is slow. */
   readonly relevanceOfFailures: ReturnType<ValueHints["relevanceOf"]>;
+  /** Those whose failure the changed lines deal with. */
+  readonly fallibleCalls: FallibleCall[];
   readonly #visits: Visit[];
   readonly #files: SourceFile[];
   readonly #callable = new Map<string, boolean>();
@@ -46,22 +49,32 @@ export class ChangeHints extends ValueHints {
     const visits = [...new Set(tokens.flatMap(({ visit }) => visit ?? []))];
     const labelsIn = (some: readonly Token[]): string[] =>
       some.flatMap(({ visit, text }) => (visit ? labelOf(visit.node) : (text.match(/[\w$]+/g) ?? [])));
+    const differing = modules.flatMap(({ paths }) =>
+      onOneSide(...SIDE_NAMES.map((side) => labelsIn(sources[side].fileAt(paths[side])?.tokens ?? []))),
+    );
     super({
       functions: changed.flatMap(({ groups }) => [...groups]),
-      differing: modules.flatMap(({ paths }) =>
-        onOneSide(...SIDE_NAMES.map((side) => labelsIn(sources[side].fileAt(paths[side])?.tokens ?? []))),
-      ),
+      differing,
       onLines: { labels: labelsIn(nearest), lengths: lengthsIn(nearest) },
       inFunctions: { labels: labelsIn(tokens), lengths: lengthsIn(tokens) },
       literals: literalsOf(visits),
     });
     this.#files = changed.map(({ file }) => file);
     this.#visits = visits;
-    const differing = modules.flatMap(({ paths }) =>
+    const ofFailures = modules.flatMap(({ paths }) =>
       onOneSide(...SIDE_NAMES.map((side) => failureWordsIn(sources[side].fileAt(paths[side])?.tokens ?? []))),
     );
     const catches = failureWordsIn(tokens).some((word) => CATCHES.test(word));
-    this.relevanceOfFailures = differing.length > 0 ? "line" : catches ? "function" : "none";
+    this.relevanceOfFailures = ofFailures.length > 0 ? "line" : catches ? "function" : "none";
+    // A refactor is free to call its own methods in another way, and a stand-in for one would show that.
+    const own = this.#files.flatMap((file) =>
+      file.tokens.flatMap(({ visit }) => (visit && isFunction(visit.node) ? (nameOf(visit) ?? []) : [])),
+    );
+    const excluded = new Set([...own, ...differing]);
+    this.fallibleCalls = fallibleCallsIn(visits).filter(
+      ({ method, errorName }) =>
+        !excluded.has(method) && (errorName ? this.relevanceOf([errorName]) : this.relevanceOfFailures) === "line",
+    );
   }
 
   /** Whether this export has changed, and a direct call of it means the same to both sides. */

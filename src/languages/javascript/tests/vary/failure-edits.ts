@@ -9,7 +9,7 @@ import { type CallNode, isCall, namesIn } from "../instrument/vocabulary.js";
 import { inputsOf, shown, type VariedTest } from "./inputs.js";
 import type { TestFile } from "./test-body.js";
 
-const ERROR = 'new Error("a")';
+export const ERROR = 'new Error("a")';
 const THROWING = `() => { throw ${ERROR}; }`;
 const PAUSE = "await new Promise((done) => setTimeout(done, 20));";
 /** For each way to tell a mock its result, the call that makes it fail instead. */

@@ -10,6 +10,7 @@ import { failureEdits } from "./failure-edits.js";
 import { relevanceIn } from "./inputs.js";
 import { jsxEdits } from "./jsx-edits.js";
 import { literalEdits } from "./literal-edits.js";
+import { methodFailures } from "./method-failures.js";
 import { pageEdits } from "./page-edits.js";
 import { stepEdits } from "./step-edits.js";
 import type { TestFile } from "./test-body.js";
@@ -34,6 +35,7 @@ export function editsOf(
     ...values,
     ...dataFileEdits(test, dataNamedBy),
     ...failureEdits(test),
+    ...methodFailures(test),
     ...stepEdits(test, values),
     ...directCalls(test, arrivals),
     ...pageEdits(test, arrivals.controls),
