@@ -1,5 +1,6 @@
 // CLEAR is earned: every place of the change is compared, needs no comparing, or is accepted. It is pure.
 
+import { listOf } from "../text/phrases.js";
 import { digestOf } from "../util/hash.js";
 import { append } from "../util/lists.js";
 import type { Place, Witness } from "./change/place.js";
@@ -67,7 +68,8 @@ export function verdictOf({ places, witnessed, accepted, differences, isComplete
 
 function uncomparedOf(id: string, file: string, open: readonly Place[]): Uncompared {
   const lines = [...new Set(open.flatMap(({ line }) => line ?? []))].sort((a, b) => a - b);
-  return { id, file, lines, why: open[0]?.why ?? "" };
+  const parts = [...new Set(open.flatMap(({ part }) => part ?? []))];
+  return { id, file, lines, why: (open[0]?.why ?? "") + (parts.length > 0 ? ` (${listOf(parts)})` : "") };
 }
 
 function byPlace(a: Place, b: Place): number {

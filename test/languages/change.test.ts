@@ -8,7 +8,9 @@ import { changeOf } from "./change-of.js";
 const PRELOAD = new URL("../../dist/tests/witnesses.cjs", import.meta.url).pathname;
 
 /** The places that are not compared once `script` has run on both sides, with the exports of a.js as `a`. */
-function openAfter(files, edits, script = "") {
+const openAfter = (files, edits, script) => verdictAfter(files, edits, script).lines.unreached;
+
+function verdictAfter(files, edits, script = "") {
   const { sides, change } = changeOf(files, edits);
   const witnessed = Object.entries(script ? sides : {}).flatMap(([name, { folder, top }]) => {
     folder.write({ ...Object.fromEntries(change.counted[name]), log: "" });
@@ -18,7 +20,7 @@ function openAfter(files, edits, script = "") {
     return reports.map((each) => (typeof each === "number" ? `${name}:${each}` : each));
   });
   const evidence = { places: change.places, witnessed: new Set(witnessed), accepted: new Set(), differences: 0 };
-  return verdictOf({ ...evidence, isComplete: true }).lines.unreached;
+  return verdictOf({ ...evidence, isComplete: true });
 }
 
 const F = "export function f(list) {\n  let sum = 0;\n  for (const item of list) sum += item;\n  return sum;\n}\n";
@@ -166,6 +168,14 @@ test.for([
   const path = Object.keys(files).find((each) => files[each].includes("20"));
   const open = (script) => openAfter(files, { [path]: ["20", "2"] }, script).length > 0;
   expect([open(missing), open(reaching)]).toEqual([true, false]);
+});
+
+test.for([
+  ["a guard", "{\n  if (x) return 20;\n}", "no scenario ran it (`return 2;`, the old `return 20;`)"],
+  ["a branch", "(x ? 20 : 0)", "no scenario ran it (`2`, the old `20`)"],
+  ["a block", "{\n  if (x) {\n    return 20;\n  }\n}", "no scenario ran it"],
+])("where only a part of a line has not run, that part is named: %s", ([, body, why]) => {
+  expect(verdictAfter(fn(body), { "a.js": ["20", "2"] }, "a.f(0)").notCompared).toMatchObject([{ why }]);
 });
 
 test("code that a rewrite drops must have run on the old side", () => {

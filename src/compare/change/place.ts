@@ -24,6 +24,8 @@ export interface Place {
   witnesses: readonly Witness[];
   /** Why it is not compared, if none does. */
   why: string;
+  /** Names the part of its line that has to run, where the rest of that line can run without it. */
+  part?: string | undefined;
   /** The places of one file and group, such as a function, are accepted together. */
   group: string;
   /** What has changed, whatever its layout. An acceptance lapses when this does. */

@@ -3,6 +3,8 @@
 import type { Node } from "@babel/types";
 import { type ChangedFile, type Place, wholeFile, witnessOf } from "../../../compare/change/place.js";
 import { type Both, onBoth, SIDE_NAMES, type SideName } from "../../../compare/side.js";
+import { isFunction } from "../../../coverage/outline/syntax.js";
+import { clip } from "../../../text/phrases.js";
 import type { WatchedEntry } from "../protocol.js";
 import { LOADED, type SourceFile, type Token } from "../source/source-file.js";
 import { type ChangedItem, changedItems, digestsOf, type Item, itemsOf } from "./changed-tokens.js";
@@ -20,6 +22,8 @@ const WHY = {
   deleted: "the file was deleted, and no scenario ran this code of it",
   unparsed: "vise cannot parse this file",
 };
+
+const LONGEST_BRANCH = 40;
 
 export function sourcePlaces(changed: readonly ChangedFile[], sides: Both<SideSources>): Place[] {
   const read = changed.map((file) => ({ file, sources: onBoth((side) => sides[side].fileAt(file.paths[side])) }));
@@ -111,11 +115,13 @@ class PlaceReader {
       const add = (key: string, why: string, witnesses: () => string[]): void => {
         const known = places.get(`${line} ${key}`);
         const kind = token.isStyle ? "asset" : side === "new" && this.#onlyExports(token, sources) ? "new" : "code";
+        const branch = known ? undefined : branchAround(file, token);
         const place = {
           path: paths.new,
           line: sources.new ? line : token.line,
           group,
           why: sources.new ? why : WHY.deleted,
+          part: branch && `${side === "old" ? "the old " : ""}\`${branch}\``,
         };
         if (known && known.kind === kind) known.text += text;
         else places.set(`${line} ${known ? kind : ""}${key}`, { ...place, kind, text, witnesses: witnesses() });
@@ -150,6 +156,17 @@ class PlaceReader {
     const wasExported = old?.units.some(({ exports }) => exports.some((name) => unit?.exports.includes(name)));
     return visit?.node.type === "ExportNamedDeclaration" && !wasExported;
   }
+}
+
+/** The code that shares a token's counter, if that starts within a line, as in `if (error) return;`. */
+function branchAround(file: SourceFile, { visit, counter }: Token): string | undefined {
+  let start = visit;
+  while (start?.above && file.tokenOf.get(start.parent)?.counter === counter) start = start.above;
+  if (!start?.above || start.node.type === "BlockStatement" || isFunction(start.node)) return undefined;
+  if (start.parent.loc?.start.line !== start.node.loc?.start.line) return undefined;
+  const from = start.node.start ?? 0;
+  const code = file.text.slice(from, Math.min(start.node.end ?? 0, from + 4 * LONGEST_BRANCH));
+  return clip(code.replace(/\s+/g, " "), LONGEST_BRANCH);
 }
 
 /** The counters at the start of each function around a token, from the innermost, and then that of its file. */
