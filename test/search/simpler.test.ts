@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { smallerCalls } from "../../src/languages/javascript/inputs/smaller-calls.js";
 import { shrink } from "../../src/search/shrink.js";
 import { simplerTexts } from "../../src/search/simpler.js";
 
@@ -16,4 +17,12 @@ test.for([
   };
   const [shrunk] = await shrink([{ input, symptoms: ["differs"] }], scenario, () => false);
   expect(shrunk.input).toBe(smallest);
+});
+
+test("a step that only names a function is moved to where the function is used", () => {
+  const make = { name: "it", value: { call: { name: "make" }, args: [] } };
+  const on = (listener) => ({ value: { call: { get: "on", of: { name: "it" } }, args: [listener] } });
+  const listener = { code: "() => 1" };
+  const steps = [make, { name: "listener", value: listener }, on({ name: "listener" })];
+  expect([...smallerCalls({ steps })]).toContainEqual({ steps: [make, on(listener)] });
 });

@@ -6,6 +6,7 @@ import {
   type Call,
   type Expression,
   isCall,
+  isCode,
   isEntries,
   isGet,
   isName,
@@ -13,6 +14,7 @@ import {
   partsOf,
   type Step,
   type Steps,
+  withParts,
 } from "../calls/expression.js";
 import { callsInChain, onStart, typeOf } from "./contract.js";
 import { unlinked } from "./identity.js";
@@ -37,11 +39,22 @@ function* smallerSteps({ steps: [first, ...rest] }: Steps): Generator<Expression
   for (const fewer of withoutRanges(rest)) if (fewer.length > 0) yield { steps: [first, ...fewer] };
   if (rest.some(({ name }) => name !== undefined && !used.has(name)))
     yield { steps: [first, ...rest.map((step) => (used.has(step.name ?? "") ? step : { value: step.value }))] };
+  // A function that is written where it is used can be cut like any other argument.
+  for (const [at, { name, value }] of rest.entries())
+    if (name !== undefined && isCode(value)) {
+      const others = rest.toSpliced(at, 1).map((step) => ({ ...step, value: withValue(step.value, name, value) }));
+      yield { steps: [first, ...others] };
+    }
   const smallerStep = function* (step: Step): Generator<Step> {
     for (const call of callsInChain(step.value))
       for (const smaller of smallerArguments(call)) yield { ...step, value: replaced(step.value, call, smaller) };
   };
   for (const steps of withItemVaried([first, ...rest], smallerStep)) yield { steps };
+}
+
+function withValue(expression: Expression, name: string, value: Expression): Expression {
+  if (isName(expression)) return expression.name === name ? value : expression;
+  return withParts(expression, (part) => withValue(part, name, value));
 }
 
 function* smallerArguments(call: Call): Generator<Call> {
