@@ -30,6 +30,7 @@ test("cookie 0.7.1 differs from 0.7.0 in ways that are told apart, with no set-u
 
 test("a finding is shrunk, tried first the next time, reported and saved", async () => {
   const repo = library("export const shipping = (total) => (total > 4999 ? 0 : 490);", "shipping(20)");
+  repo.commit({ ".gitignore": "out/\n" });
   repo.replace("index.js", "> 4999", ">= 4999");
   const fuzz = fuzzer(repo);
   const difference = { input: "shipping(4999)", old: "490\n", new: "0\n", diff: "- 490\n+ 0" };
@@ -39,7 +40,7 @@ test("a finding is shrunk, tried first the next time, reported and saved", async
   const again = await fuzz("--runs 0 --save --report out/fuzz.md");
   expect(again).toMatchObject({
     differences: [difference],
-    next: { detail: expect.stringContaining("record --new --at") },
+    next: { detail: expect.stringMatching(/\.gitignore.*record --new --at/) },
   });
   expect(repo.read("out/fuzz.md")).toContain("shipping(4999)");
   expect(repo.read("probes/api.calls.js")).toContain('import { shipping } from "shop";\n\nshipping(4999);');

@@ -16,7 +16,7 @@ import { countOf, listOf } from "../../text/phrases.js";
 import { ifPresent, writeWithFolders } from "../../util/files.js";
 import { append } from "../../util/lists.js";
 import { appendTable, callsTable, entryText, setupTable, tomlString } from "../add/draft.js";
-import { addIgnoreLines } from "../init/ignore-lines.js";
+import { addIgnoreLines, GITIGNORE } from "../init/ignore-lines.js";
 import type { Setting } from "./compare-once.js";
 import type { Rounds } from "./rounds.js";
 import { withoutValues } from "./secrets.js";
@@ -47,7 +47,7 @@ export async function saveFindings(setting: Setting, { causes, comparisons }: Ro
       [...earlier, ...findings.filter(({ isInContract }) => isInContract || setting.options.strict)],
     ]);
   }
-  const [first] = causeOf(causes[0]?.edits ?? []).at;
+  const places = causeOf(causes[0]?.edits ?? []).at.map(({ file, line }) => `${file}:${line}`);
   const details = [
     ...(written.length > 0 ? [`saved a failing test in ${listOf(written)}`] : []),
     ...(await addToProbes(setting, new Map(byName.values()))),
@@ -56,8 +56,8 @@ export async function saveFindings(setting: Setting, { causes, comparisons }: Ro
       : []),
   ];
   const undoing =
-    first && causes.length === 1
-      ? `undo the edit at ${first.file}:${first.line}`
+    places.length > 0 && causes.length === 1
+      ? `undo the edit at ${listOf(places)}`
       : "undo each edit that is not intended";
   return { action: "revert", detail: `${details.join("; ") || "nothing was saved"}; ${undoing}` };
 }
@@ -96,7 +96,7 @@ async function addToProbes(
     if (!existsSync(join(root, MANIFEST))) {
       writeWithFolders(join(root, MANIFEST), BARE_MANIFEST);
       // The recording that comes next leaves files that must not be committed.
-      await addIgnoreLines(project);
+      if (await addIgnoreLines(project)) files.push(GITIGNORE);
     }
     files.push(MANIFEST);
     if (setup && !manifest.setup) appendTable(root, MANIFEST, setupTable(setup));
