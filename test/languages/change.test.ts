@@ -170,6 +170,44 @@ test.for([
   expect([open(missing), open(reaching)]).toEqual([true, false]);
 });
 
+const ROUTER = `const routes = {};
+const router = { get: (path, handler) => { routes[path] = handler; return router; }, use() {}, post() {} };
+exports.ask = (path) => routes[path]();\n`;
+const inFactory = (routes) => ({ "a.js": `${ROUTER}exports.make = () => {\n${routes}\n};` });
+
+test.for([
+  ["inline", 'router.get("/old", () => 1);'],
+  ["a function beside it", 'function list() {}\nrouter.get("/old", list);'],
+  ["a constant beside it", 'const list = () => 1;\nrouter.get("/old", list);'],
+  ["in a chain", 'router.get("/old", () => 1).get("/other", () => 2);'],
+])("a route that a function declares is compared once its handler has run, which is %s", ([, routes]) => {
+  const open = (script) => openAfter(inFactory(routes), { "a.js": ["/old", "/new"] }, script).length > 0;
+  const ask = 'try { a.ask("/old"); } catch { a.ask("/new"); }';
+  expect([open("a.make()"), open(`a.make(); ${ask}`)]).toEqual([true, false]);
+});
+
+test.for([
+  ['get("/items/:id"', true],
+  ['get("/*rest"', true],
+  ['use("/items"', true],
+  ['get("/items/:id/notes"', false],
+  ['get("/users/:id"', false],
+  ['post("/items/:id"', false],
+  ['use("/users"', false],
+])("where %s moves ahead of /items/newest, whether that route has to be compared is %s", ([start, expected]) => {
+  const moved = `router.${start}, () => 0);\n`;
+  const others = ["/a", "/b", "/c", "/items/newest", "/d", "/e", "/f"].map(
+    (path, at) => `router.get("${path}", () => ${at} + 1);\n`,
+  );
+  const open = openAfter(inFactory(others.join("") + moved), inFactory(moved + others.join("")), "a.make()");
+  expect(open.includes("a.js:9")).toBe(expected);
+});
+
+test("a route that is declared twice has not moved", () => {
+  const files = inFactory('router.get("/a", () => 1);\nrouter.use(String);\nrouter.get("/a", () => 2);\nreturn 20;');
+  expect(openAfter(files, { "a.js": ["20", "2"] }, "a.make()")).toEqual([]);
+});
+
 test.for([
   ["a guard", "{\n  if (x) return 20;\n}", "no scenario ran it (`return 2;`, the old `return 20;`)"],
   ["a branch", "(x ? 20 : 0)", "no scenario ran it (`2`, the old `20`)"],

@@ -8,6 +8,8 @@ import { clip } from "../../../text/phrases.js";
 import type { WatchedEntry } from "../protocol.js";
 import { LOADED, type SourceFile, type Token } from "../source/source-file.js";
 import { type ChangedItem, changedItems, digestsOf, type Item, itemsOf } from "./changed-tokens.js";
+import { handlersOf } from "./handlers.js";
+import { reorderedRoutes, routeAround } from "./routes.js";
 import type { SideSources } from "./side-sources.js";
 import { entryAround, watch } from "./tables.js";
 import { Unused } from "./unused.js";
@@ -20,6 +22,7 @@ const WHY = {
   unseen: "vise cannot see whether this runs",
   unloaded: "the file has moved, and no scenario loaded it",
   deleted: "the file was deleted, and no scenario ran this code of it",
+  requested: "no request reached the handler of this route",
   unparsed: "vise cannot parse this file",
 };
 
@@ -71,6 +74,8 @@ class PlaceReader {
       items,
       onBoth((side) => (variable) => sources[side]?.usesOf(variable) ?? []),
     );
+    for (const token of sources.old && sources.new ? reorderedRoutes(sources.old, sources.new) : [])
+      changed.new.push({ token, text: token.text, isWhole: false, line: token.line });
     const loaded = SIDE_NAMES.flatMap((side) => (sources[side] ? this.sides[side].witness(sources[side], LOADED) : []));
     const isMoved = file.paths.old !== file.paths.new;
     const whole = wholeFile(file, { kind: isMoved ? "code" : "harmless", witnesses: loaded, why: WHY.unloaded });
@@ -139,6 +144,12 @@ class PlaceReader {
         const witnesses = entered.map((counter) => this.sides[side].witness(file, counter));
         places.set(`near ${entered}`, { path: paths.new, line, kind: "near", witnesses, why: "", group, text: "" });
       }
+      const route = routeAround(token);
+      const handlers = handlersOf(this.sides[side], file, route);
+      if (handlers.length > 0)
+        add(`route ${side} ${route?.end}`, WHY.requested, () =>
+          handlers.map((each) => this.sides[side].witness(each.file, each.token.counter ?? LOADED)),
+        );
       const entry = entryAround(file, token);
       if (!entry) continue;
       // One that both sides have is the same entry, whichever side reads it.
