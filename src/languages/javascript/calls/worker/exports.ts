@@ -1,3 +1,4 @@
+import { isRouting } from "../../routers.js";
 import type { Export } from "../protocol.js";
 import type { PublicState } from "./public-state.js";
 
@@ -13,7 +14,7 @@ const NOT_PUBLIC = /^(_|(constructor|prototype|arguments|caller|module\.exports)
 export function functionsOf(exports: object): Export[] {
   const found = new Map<Callable, string[]>();
   // The default comes last, since it often repeats a named export.
-  const ordered = membersOf(exports).toSorted(([a], [b]) => Number(a === "default") - Number(b === "default"));
+  const ordered = exportsIn(exports).toSorted(([a], [b]) => Number(a === "default") - Number(b === "default"));
   const add = (value: unknown, path: string[]): void => {
     if (typeof value === "function" && !found.has(value as Callable)) found.set(value as Callable, path);
   };
@@ -23,7 +24,9 @@ export function functionsOf(exports: object): Export[] {
     for (const [path, value] of level) add(value, path);
     const owners = level.filter(([, value]) => isNamespace(value, depth) && !opened.has(value) && opened.add(value));
     level = owners.flatMap(([path, owner]) =>
-      offersOf(owner as object).map(([key, value]): Member => [[...path, key], value]),
+      offersOf(owner as object)
+        .filter(([key]) => !isRouting(owner, key))
+        .map(([key, value]): Member => [[...path, key], value]),
     );
   }
   return [...found].map(([code, path]) => {
@@ -36,7 +39,7 @@ export function functionsOf(exports: object): Export[] {
 
 /** The paths of the other values that a module exports. An object that offers functions is taken member by member. */
 export function valuesOf(exports: object, state: PublicState): string[][] {
-  const members = membersOf(exports);
+  const members = exportsIn(exports);
   const named = new Map(members.filter(([key]) => key !== "default"));
   const seen = new Set<unknown>();
   const pathsIn = ([path, value]: Member): string[][] => {
@@ -57,6 +60,13 @@ export function valuesOf(exports: object, state: PublicState): string[][] {
     return keys.flatMap((key) => readMember(owner, key).flatMap(([, member]) => pathsIn([[...path, key], member])));
   };
   return [...named, ...members.filter(([key]) => key === "default")].flatMap(([key, value]) => pathsIn([[key], value]));
+}
+
+/** After `module.exports = router`, the router's members are named exports too. */
+function exportsIn(exports: object): [string, unknown][] {
+  const members = membersOf(exports);
+  const whole: unknown = new Map(members).get("default");
+  return members.filter(([key, value]) => !(isRouting(whole, key) && Object(whole)[key] === value));
 }
 
 function isFunction([, value]: [string, unknown]): boolean {

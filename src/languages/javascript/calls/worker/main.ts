@@ -35,7 +35,7 @@ const tracer = setup.trace && new (await import("../trace/tracer.js")).Tracer(se
 const counter = setup.isCounted && (await (await import("./counts.js")).Counter.start());
 const importer = new Importer(setup, tracer?.rewrite);
 const loader = new Loader(setup, importer);
-const state = new PublicState(setup.root);
+const state = new PublicState(setup.root, Boolean(setup.listsValues || setup.values.isPublicOnly));
 const render = setup.values.isPublicOnly ? rendererIn(setup.root) : undefined;
 watchProcess();
 pinGlobals();

@@ -5,6 +5,7 @@ import stream from "node:stream";
 import { types } from "node:util";
 import { sorted } from "../../../../text/order.js";
 import { isElement } from "../../../../values/readers/jsx.js";
+import { isRouter, isRouting } from "../../routers.js";
 import { isEsModule } from "./modules/namespace.js";
 import { privateMembersIn } from "./private-members.js";
 
@@ -30,7 +31,10 @@ export class PublicState {
   readonly #isPrivate: (className: string, member: string) => boolean;
   readonly #platform = new Map<object, boolean>();
 
-  constructor(root: string) {
+  constructor(
+    root: string,
+    readonly hidesRouting: boolean,
+  ) {
     this.#isPrivate = privateMembersIn(root);
   }
 
@@ -67,6 +71,7 @@ export class PublicState {
 
   isPublic(owner: object, key: string): boolean {
     const names = typeof owner === "function" ? [owner.name] : this.#classesOf(owner).map(nameOf);
+    if (this.#isHiddenRouter(owner) && isRouting(owner, key)) return false;
     return !key.startsWith("_") && !names.some((name) => this.#isPrivate(String(name), key));
   }
 
@@ -75,6 +80,9 @@ export class PublicState {
    * What holds no such object is returned itself.
    */
   viewOf(value: unknown, seen = new Map<unknown, unknown>()): unknown {
+    // The middleware that a router makes may point back to it.
+    if (typeof value === "function" && [value, ...Object.values(value)].some((each) => this.#isHiddenRouter(each)))
+      return seen.get(value) ?? this.#instanceView(value, [], seen);
     if (typeof value !== "object" || value === null || types.isNativeError(value) || seen.size > MOST_VIEWED)
       return value;
     if (seen.has(value)) return seen.get(value);
@@ -98,6 +106,11 @@ export class PublicState {
     for (const [key, field, view] of views)
       Object.defineProperty(copy, key, "value" in field ? { ...field, value: view } : field);
     return copy;
+  }
+
+  /** Where the project exports the router's class, it is the framework, and all of the router counts. */
+  #isHiddenRouter(value: unknown): boolean {
+    return this.hidesRouting && isRouter(value) && !this.exported.has(value.constructor);
   }
 
   #instanceView(owner: object, classes: readonly object[], seen: Map<unknown, unknown>): object {

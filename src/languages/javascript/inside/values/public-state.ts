@@ -15,6 +15,7 @@ import {
 } from "../../../../values/prototype-chain.js";
 import { PLATFORM_READERS } from "../../../../values/readers/platform.js";
 import { integrity, type Place, type Shape, shapeOf } from "../../../../values/shape.js";
+import { isRouting } from "../../routers.js";
 import { plan } from "../plan.js";
 import { unwatched } from "../witnesses.js";
 import { inspectMessage } from "./http-messages.js";
@@ -114,7 +115,9 @@ function inspectForeign(value: object, kind: string, depth: Depth): Inspected | 
   if (value instanceof EventEmitter || has("emit") || has("then") || has("next") || has("unref")) return `<${kind}>`;
   if (has("toJSON") && depth.runsGetters) return { ...record(kind, [viewOf(value, "toJSON")]), isForeign: true };
   if (depth.isInsideForeign) return `<${kind}>`;
-  const keys = Object.keys(value).filter((key) => !key.startsWith("_") && "value" in fieldAt(value, key));
+  const keys = Object.keys(value).filter(
+    (key) => !key.startsWith("_") && "value" in fieldAt(value, key) && !isRouting(value, key),
+  );
   const data = fieldsOf(value, keys, depth).filter(([, field]) => typeof field !== "function");
   return { ...record(kind, data), isForeign: true };
 }

@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+import { application } from "./support.js";
+
+const FLAGS = ["--runs", "400", "--seed", "1"];
+
+const USERS = 'router.get("/users", guard, (request, response) => response.json(["a"]));\n';
+const NEWEST = 'router.get("/items/newest", (request, response) => response.json({ id: 9 }));\n';
+const ITEM = 'router.get("/items/:id", (request, response) => response.json({ id: request.params.id }));\n';
+const ROUTES = `const express = require("express");
+const guard = (request, response, next) => (request.get("key") === "open" ? next() : response.sendStatus(401));
+const router = express.Router();
+${USERS}${NEWEST}${ITEM}`;
+
+const EXPORTS = {
+  "the module": ["module.exports = router;", "routes"],
+  "a named export": ["exports.router = router;", "routes.router"],
+  "what a function gives": ["exports.make = () => router;", "routes.make()"],
+};
+
+function server([exported, router], paths = ["/users", "/items/newest", "/items/3"]) {
+  return application("node --test", {
+    "routes.js": `${ROUTES}${exported}\n`,
+    "routes.test.js": `const request = require("supertest");
+const routes = require("./routes.js");
+require("node:test")("answers", async () => {
+  const app = require("express")().use(${router});
+${paths.map((path) => `  await request(app).get("${path}").set("key", "open");\n`).join("")}});\n`,
+  });
+}
+
+test.for(Object.entries(EXPORTS))(
+  "routes may be reordered, nested and named, in a router that is %s",
+  async ([, form]) => {
+    const nested = `function item(request, response) { response.json({ id: request.params.id }); }
+router.use("/items", express.Router().get("/:id", item));\n${USERS}`;
+    const edits = [
+      ["routes.js", USERS, ""],
+      ["routes.js", ITEM, nested],
+    ];
+    expect(await server(form).after(edits, FLAGS)).toMatchObject({ verdict: "clear", shown: [] });
+  },
+);
+
+test.for([
+  ["a guard that is dropped", "red", ['"/users", guard', '"/users"']],
+  ["a route that is moved behind one that hides it", "red", [NEWEST + ITEM, ITEM + NEWEST]],
+  ["another path for a route that no test asks for", "indeterminate", ["/newest", "/latest"]],
+])("%s is %s, though the tests as written pass", async ([, verdict, edit]) => {
+  const { after } = server(EXPORTS["the module"], ["/users", "/items/3"]);
+  expect(await after([["routes.js", ...edit]], FLAGS)).toMatchObject({ verdict });
+});
