@@ -35,6 +35,15 @@ test.for([
     { "a.js": 'export * from "./b.ts"; export { default } from "./b.ts";', "b.ts": ESM.replace("(n)", "(n: number)") },
   ],
   [
+    "TypeScript of which two files import one CommonJS package",
+    { main: "a.ts" },
+    {
+      "a.ts": 'import two from "two"; export { half } from "./b"; export default (n: number) => n * two();',
+      "b.ts": 'import two from "two"; export const half = (n: number) => n / two();',
+      "node_modules/two/index.js": "module.exports = function () { return 2; };",
+    },
+  ],
+  [
     "CommonJS that requires TypeScript",
     { main: "a.js", devDependencies: { typescript: "^5" } },
     { "a.js": 'module.exports = require("./b");', "b.ts": ESM.replace("(n)", "(n: number)") },

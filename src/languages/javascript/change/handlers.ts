@@ -14,22 +14,18 @@ export interface Handler {
 /** Each name, import and wrapper is one step. */
 const MOST_STEPS = 8;
 
-/** It is empty where the last argument of the call is not known to be a function of the project's. */
-export function handlersOf(side: SideSources, start: SourceFile, call: Node | undefined): Handler[] {
+/** It is empty where the unit is no call, or its last argument is not known to be a function of the project's. */
+export function handlersOf(side: SideSources, start: SourceFile, { node: statement }: Unit): Handler[] {
   const follow = (file: SourceFile, node: Node | null | undefined, steps: number): Handler[] => {
     if (!node || steps === MOST_STEPS) return [];
     const token = isFunction(node) && file.tokenOf.get(node);
     if (token) return [{ file, token }];
     // A wrapper, such as one that catches errors, takes the handler last.
     if (node.type === "CallExpression") return follow(file, node.arguments.at(-1), steps + 1);
-    const variable = file.tokenOf.get(node)?.variable;
-    if (variable && !variable.isTopLevel) {
-      const declared = file.usesOf(variable).find(({ visit }) => visit && Object(visit.parent).id === visit.node);
-      return follow(file, declared?.visit && valueIn(declared.visit.parent), steps + 1);
-    }
     return unitsNamedBy(side, file, node).flatMap(({ file, unit }) => follow(file, valueIn(unit.node), steps + 1));
   };
-  return call?.type === "CallExpression" ? follow(start, call, 0) : [];
+  const { expression } = Object(statement);
+  return expression?.type === "CallExpression" ? follow(start, expression, 0) : [];
 }
 
 function unitsNamedBy(side: SideSources, file: SourceFile, node: Node): { file: SourceFile; unit: Unit }[] {

@@ -26,7 +26,7 @@ export class Uses {
     if (counter !== LOADED || !unit) return [this.side.witness(file, counter)];
     const functions = functionsNear(use);
     if (functions.length > 0) return functions.map((each) => this.side.witness(file, each.counter ?? LOADED));
-    const handlers = handlersOf(this.side, file, Object(unit.node).expression);
+    const handlers = handlersOf(this.side, file, unit);
     if (handlers.length > 0) return handlers.map((each) => this.side.witness(each.file, each.token.counter ?? LOADED));
     if (seen.has(unit)) return [];
     seen.add(unit);

@@ -43,9 +43,13 @@ export class Compiler {
         throw error;
       },
       nativeImport: (id: string) => this.#importNatively(id),
-      createRequire(parent: string): NodeJS.Require {
+      createRequire: (parent: string): NodeJS.Require => {
         const require = createRequire(parent);
-        return Object.assign((id: string) => assetAt(id) ?? require(id), require);
+        // jiti takes what it finds here for a compiled module, so a CommonJS one would lack its default on a second import.
+        const cache = new Proxy(require.cache, {
+          get: (all, path: string) => (this.#files.has(path) || setup.rules < 3 ? all[path] : undefined),
+        });
+        return Object.assign((id: string) => assetAt(id) ?? require(id), require, { cache });
       },
     };
     const parent = join(setup.root, setup.scope.file);
