@@ -9,6 +9,7 @@ const ITEM = 'router.get("/items/:id", (request, response) => response.json({ id
 const ROUTES = `const express = require("express");
 const guard = (request, response, next) => (request.get("key") === "open" ? next() : response.sendStatus(401));
 const router = express.Router();
+router.use(express.json());
 ${USERS}${NEWEST}${ITEM}`;
 
 const EXPORTS = {
@@ -44,6 +45,8 @@ router.use("/items", express.Router().get("/:id", item));\n${USERS}`;
 test.for([
   ["a guard that is dropped", "red", ['"/users", guard', '"/users"']],
   ["a route that is moved behind one that hides it", "red", [NEWEST + ITEM, ITEM + NEWEST]],
+  ["a route that now takes any method", "red", ['get("/items/:id"', 'all("/items/:id"']],
+  ["a library's middleware that is dropped", "indeterminate", ["router.use(express.json());", ""]],
   ["another path for a route that no test asks for", "indeterminate", ["/newest", "/latest"]],
 ])("%s is %s, though the tests as written pass", async ([, verdict, edit]) => {
   const { after } = server(EXPORTS["the module"], ["/users", "/items/3"]);

@@ -179,6 +179,7 @@ test.for([
   ["inline", 'router.get("/old", () => 1);'],
   ["a function beside it", 'function list() {}\nrouter.get("/old", list);'],
   ["a constant beside it", 'const list = () => 1;\nrouter.get("/old", list);'],
+  ["a member of an instance", 'const notes = new (class { list = () => 1; })();\nrouter.get("/old", notes.list);'],
   ["in a chain", 'router.get("/old", () => 1).get("/other", () => 2);'],
 ])("a route that a function declares is compared once its handler has run, which is %s", ([, routes]) => {
   const open = (script) => openAfter(inFactory(routes), { "a.js": ["/old", "/new"] }, script).length > 0;
@@ -201,6 +202,19 @@ test.for([
   );
   const open = openAfter(inFactory(others.join("") + moved), inFactory(moved + others.join("")), "a.make()");
   expect(open.includes("a.js:9")).toBe(expected);
+});
+
+test.for([
+  ["is dropped", ["app.use(lib.json());", ""], true],
+  ["gets an option", ["json()", "json({ limit: 1 })"], true],
+  ["changes places within its call", ["lib.serve, lib.page", "lib.page, lib.serve"], true],
+  ["is imported under another name", [/\blib(?!")/g, "web"], false],
+  ["moves into a function", [/app\.use\(lib\.json.*/, "function add() { $& }\nadd();"], false],
+])("where a library's middleware %s, whether it has to be accepted is %s", ([, edit, expected]) => {
+  const text =
+    'const lib = require("lib");\nconst app = lib();\napp.use(lib.json());\napp.use("/a", lib.serve, lib.page);\n';
+  const { places } = changeOf({ "a.js": text }, { "a.js": edit }).change;
+  expect(places.some(({ kind, witnesses }) => kind === "code" && witnesses.length === 0)).toBe(expected);
 });
 
 test("a route that is declared twice has not moved", () => {

@@ -39,6 +39,8 @@ export const witnessOf = {
   read: (path: string): Witness => `read:${path}`,
   /** Of a table in this file. */
   entry: (path: string, keys: readonly (string | number)[]): Witness => `entry:${path}:${JSON.stringify(keys)}`,
+  /** The function was called that is handed over by the call which ends at this offset. */
+  handler: (side: SideName, path: string, end: number): Witness => `handler:${side}:${path}:${end}`,
   /** A test of this file was compared. */
   test: (path: string): Witness => `test:${path}`,
   /** The exported value of this name was compared. */

@@ -42,6 +42,8 @@ export const WEIGHTS = {
   callOfChanged: 5,
   /** A callback can fail in only one or two ways, and a test has few callbacks beside its many values. */
   failure: 2,
+  /** For all other methods of one request together, where the change names a method. */
+  requestMethod: 2,
   /** Another delay mostly makes a test slow. */
   delay: 0.2,
   /** Without an attribute, an element mostly does less. */

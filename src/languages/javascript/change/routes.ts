@@ -1,71 +1,73 @@
-// The routes that a file declares. Declaring one shows nothing of it: only a request that reaches its handler does.
+// The routes and the middleware that a file declares.
 
 import type { CallExpression } from "@babel/types";
 import type { Visit } from "../../../coverage/outline/syntax.js";
 import type { SourceFile, Token } from "../source/source-file.js";
 
-interface Route {
-  token: Token;
+export interface Route {
+  call: CallExpression;
   method: string;
   /** Middleware may have none. */
   path: string | undefined;
-  /** It is the same on both sides. */
-  key: string;
 }
 
-const METHODS = /^(get|post|put|patch|delete|head|options|all|use)$/;
-const ANY_METHOD = /^(all|use)$/;
+export const HTTP_METHODS = ["get", "post", "put", "patch", "delete", "head", "options"];
+export const ANY_METHOD = ["all", "use"];
 const FIXED_SEGMENT = /^[\w.-]*$/;
 
-/** The call that declares a route with a path, if the token is a part of it outside its handlers. */
-export function routeAround({ visit }: Token): CallExpression | undefined {
-  for (let at = visit; at && at.owner === visit?.owner; at = at.above)
-    if (declaredAt(at)?.path !== undefined) return at.node as CallExpression;
+/** The one of which the token is a part, outside the body of any handler. */
+export function routeAround({ visit }: Token): Route | undefined {
+  for (let at = visit; at && at.owner === visit?.owner; at = at.above) {
+    const route = routeAt(at);
+    if (route) return route;
+  }
   return undefined;
+}
+
+/** In the order in which they are declared, which in a chain is that of their ends. */
+export function routesIn({ tokenOf }: SourceFile): Route[] {
+  const routes = [...tokenOf.values()].flatMap(({ visit }) => (visit && routeAt(visit)) ?? []);
+  return routes.sort((a, b) => Number(a.call.end) - Number(b.call.end));
 }
 
 /** Those of the new side that have changed places with one that the same request can match. The first to match answers. */
 export function reorderedRoutes(old: SourceFile, now: SourceFile): Token[] {
-  const before = new Map(routesIn(old).map(({ key }, at) => [key, at]));
-  const kept = routesIn(now).filter(({ key }) => before.has(key));
-  const wasEarlier = (a: Route, b: Route): boolean => Number(before.get(a.key)) < Number(before.get(b.key));
-  const hasSwapped = (route: Route, at: number): boolean =>
-    kept.some(
-      (other, otherAt) =>
-        (otherAt < at ? wasEarlier(route, other) : wasEarlier(other, route)) && mayOverlap(route, other),
-    );
-  return kept.filter((route, at) => route.path !== undefined && hasSwapped(route, at)).map(({ token }) => token);
+  const before = new Map([...routesByName(old).keys()].map((name, at) => [name, at]));
+  const kept = [...routesByName(now)].flatMap(([name, route]) => {
+    const was = before.get(name);
+    return was === undefined ? [] : { route, was };
+  });
+  const swapped = kept.filter(({ route, was }, at) =>
+    kept.some((other, otherAt) => otherAt < at !== other.was < was && mayOverlap(route, other.route)),
+  );
+  return swapped.flatMap(({ route }) => (route.path !== undefined && now.tokenOf.get(route.call)) || []);
 }
 
-/** In the order in which they are declared, which in a chain is that of their ends. */
-function routesIn(file: SourceFile): Route[] {
-  const routes = file.tokens.flatMap((token) => {
-    const declared = token.visit && file.tokenOf.get(token.visit.node) === token && declaredAt(token.visit);
-    if (!declared) return [];
-    const { start, end } = Object(Object(token.visit?.node).arguments[0]);
-    return { ...declared, token, key: `${declared.method} ${declared.path ?? file.text.slice(start, end)}` };
-  });
-  routes.sort((a, b) => Number(a.token.visit?.node.end) - Number(b.token.visit?.node.end));
-  // Several routers in one file may each have the same route.
+/** Each under a name that is the same on both sides. Several routers in one file may each have the same route. */
+function routesByName(file: SourceFile): Map<string, Route> {
+  const named = new Map<string, Route>();
   const counts = new Map<string, number>();
-  return routes.map((route) => {
-    const count = (counts.get(route.key) ?? 0) + 1;
-    counts.set(route.key, count);
-    return { ...route, key: `${route.key} ${count}` };
-  });
+  for (const route of routesIn(file)) {
+    const { start, end } = Object(route.call.arguments[0]);
+    const name = `${route.method} ${route.path ?? file.text.slice(start, end)}`;
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+    named.set(`${name} ${counts.get(name)}`, route);
+  }
+  return named;
 }
 
-function declaredAt({ node }: Visit): Pick<Route, "method" | "path"> | undefined {
-  if (node.type !== "CallExpression") return undefined;
-  const method: string = Object(node.callee).property?.name ?? "";
-  const [first, second] = node.arguments;
+function routeAt({ node: call }: Visit): Route | undefined {
+  if (call.type !== "CallExpression") return undefined;
+  const method: string = Object(call.callee).property?.name ?? "";
+  if (!HTTP_METHODS.includes(method) && !ANY_METHOD.includes(method)) return undefined;
+  const [first, second] = call.arguments;
   const path = second && first?.type === "StringLiteral" && /^[/*]/.test(first.value) ? first.value : undefined;
-  return METHODS.test(method) && (path !== undefined || (method === "use" && first)) ? { method, path } : undefined;
+  return path !== undefined || (method === "use" && first) ? { call, method, path } : undefined;
 }
 
 /** A parameter may stand for any segment, and a wildcard or middleware for all that follow. */
 function mayOverlap(a: Route, b: Route): boolean {
-  if (a.method !== b.method && !ANY_METHOD.test(a.method) && !ANY_METHOD.test(b.method)) return false;
+  if (a.method !== b.method && !ANY_METHOD.includes(a.method) && !ANY_METHOD.includes(b.method)) return false;
   const [ones, others] = [segmentsOf(a), segmentsOf(b)];
   const isOpen = ({ method, path = "" }: Route): boolean => method === "use" || /[*?+({]/.test(path);
   if (ones.length !== others.length && !isOpen(a) && !isOpen(b)) return false;

@@ -8,8 +8,8 @@ import { clip } from "../../../text/phrases.js";
 import type { WatchedEntry } from "../protocol.js";
 import { LOADED, type SourceFile, type Token } from "../source/source-file.js";
 import { type ChangedItem, changedItems, digestsOf, type Item, itemsOf } from "./changed-tokens.js";
-import { handlersOf } from "./handlers.js";
-import { reorderedRoutes, routeAround } from "./routes.js";
+import { RoutePlaces } from "./route-places.js";
+import { reorderedRoutes } from "./routes.js";
 import type { SideSources } from "./side-sources.js";
 import { entryAround, watch } from "./tables.js";
 import { Unused } from "./unused.js";
@@ -22,7 +22,6 @@ const WHY = {
   unseen: "vise cannot see whether this runs",
   unloaded: "the file has moved, and no scenario loaded it",
   deleted: "the file was deleted, and no scenario ran this code of it",
-  requested: "no request reached the handler of this route",
   unparsed: "vise cannot parse this file",
 };
 
@@ -45,6 +44,7 @@ type Versions = Both<SourceFile | undefined>;
 class PlaceReader {
   readonly #uses: Both<Uses>;
   readonly #unused: Both<Unused>;
+  readonly #routes: RoutePlaces;
   readonly #wholes: Both<Map<Token, string>>;
   /** Each old path that has a new one. */
   readonly #moves: Map<string, string>;
@@ -61,6 +61,10 @@ class PlaceReader {
     // The old side's runs can be kept for as long as the same files have the same counters.
     for (const side of SIDE_NAMES) for (const file of changed[side].keys()) sides[side].witness(file, LOADED);
     this.#unused = onBoth((side) => new Unused(this.#uses[side], changed[side]));
+    this.#routes = new RoutePlaces(
+      sides,
+      onBoth((side) => [...changed[side].keys()]),
+    );
     const digests = onBoth((side) => [...changed[side].keys()].flatMap(({ tokens }) => [...digestsOf(tokens)]));
     this.#wholes = onBoth((side) => {
       const others = new Set(digests[otherOf(side)].map(([, digest]) => digest));
@@ -144,12 +148,7 @@ class PlaceReader {
         const witnesses = entered.map((counter) => this.sides[side].witness(file, counter));
         places.set(`near ${entered}`, { path: paths.new, line, kind: "near", witnesses, why: "", group, text: "" });
       }
-      const route = routeAround(token);
-      const handlers = handlersOf(this.sides[side], file, route);
-      if (handlers.length > 0)
-        add(`route ${side} ${route?.end}`, WHY.requested, () =>
-          handlers.map((each) => this.sides[side].witness(each.file, each.token.counter ?? LOADED)),
-        );
+      for (const need of this.#routes.needsOf(side, file, token)) add(need.key, need.why, () => [...need.witnesses]);
       const entry = entryAround(file, token);
       if (!entry) continue;
       // One that both sides have is the same entry, whichever side reads it.

@@ -13,7 +13,7 @@ import { plan, siteAt } from "./plan.js";
 import { ran, read } from "./reach.js";
 import { type Realm, tests } from "./realms.js";
 import { current, state } from "./recording.js";
-import { watchTable } from "./witnesses.js";
+import { watchHandler, watchTable } from "./witnesses.js";
 
 /** For each site, the calls that have their callee and not yet their result. */
 const openCalls = new Map<string, Call[]>();
@@ -28,6 +28,8 @@ export const api = {
   entered: noteEntered,
   operand: noteOperand,
   watch: (table: unknown, entries: WatchedEntry[]): unknown => watchTable(table, entries, readEntry),
+  handler: (given: unknown, witness: string, hasPath: boolean): unknown =>
+    watchHandler(given, hasPath, () => read(witness)),
 
   enter(id: string, realm: Realm): void {
     tests.realm = realm;

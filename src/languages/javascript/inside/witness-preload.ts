@@ -3,7 +3,7 @@
 import { openSync, writeSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { type WatchedEntry, WITNESS_VARIABLE, type WitnessPlan } from "../protocol.js";
-import { offer, watchParsing, watchReads, watchTable } from "./witnesses.js";
+import { offer, watchHandler, watchParsing, watchReads, watchTable } from "./witnesses.js";
 
 const { top, watched, log }: WitnessPlan = JSON.parse(process.env[WITNESS_VARIABLE] ?? "");
 // Taken before the guards of a call replace them.
@@ -24,6 +24,7 @@ offer(globalThis, {
   entered: () => {},
   operand: () => {},
   watch: (table: unknown, entries: WatchedEntry[]) => watchTable(table, entries, report),
+  handler: (given: unknown, witness: string, hasPath: boolean) => watchHandler(given, hasPath, () => report(witness)),
 });
 watchReads(top, watched, report);
 watchParsing(globalThis, top, watched, report);

@@ -1,4 +1,4 @@
-// What tells that a changed entry of a table, or a changed data file, was read.
+// What tells that a changed entry of a table, or a changed data file, was read, or that a route's handler was called.
 
 import fs from "node:fs";
 import { resolve } from "node:path";
@@ -29,6 +29,22 @@ export function unwatched(field: PropertyDescriptor): PropertyDescriptor {
 export function watchTable<Table>(table: Table, entries: readonly WatchedEntry[], report: Report): Table {
   for (const [keys, witness] of entries) attempt(() => watchEntry(table, keys, () => report(witness)));
   return table;
+}
+
+/** What is no handler is reported at once, so that it asks for nothing. */
+export function watchHandler(given: unknown, hasPath: boolean, report: () => void): unknown {
+  if (Array.isArray(given) && typeof given.at(-1) === "function")
+    return given.with(-1, watchHandler(given.at(-1), hasPath, report));
+  // Middleware takes a request and more, unlike most plugins. Koa's routers are taken apart instead of being called.
+  if (typeof given !== "function" || (!hasPath && given.length < 2) || "router" in given) {
+    report();
+    return given;
+  }
+  const apply = (real: typeof given, receiver: unknown, args: unknown[]): unknown => {
+    report();
+    return Reflect.apply(real, receiver, args);
+  };
+  return new Proxy(given, { apply });
 }
 
 function watchEntry(owner: unknown, [key = "", ...rest]: WatchedEntry[0], onRead: () => void): void {

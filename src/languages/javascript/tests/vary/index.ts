@@ -12,6 +12,7 @@ import { jsxEdits } from "./jsx-edits.js";
 import { literalEdits } from "./literal-edits.js";
 import { methodFailures } from "./method-failures.js";
 import { pageEdits } from "./page-edits.js";
+import { requestEdits } from "./request-edits.js";
 import { stepEdits } from "./step-edits.js";
 import type { TestFile } from "./test-body.js";
 import { valueEdits } from "./value-edits.js";
@@ -36,6 +37,7 @@ export function editsOf(
     ...dataFileEdits(test, dataNamedBy),
     ...failureEdits(test),
     ...methodFailures(test),
+    ...requestEdits(test),
     ...stepEdits(test, values),
     ...directCalls(test, arrivals),
     ...pageEdits(test, arrivals.controls),
