@@ -102,7 +102,7 @@ test("a build that fails on counters is made without them", async () => {
 
 test("a package that builds on neither side is compared through the tests of its source", async () => {
   const { after } = built("no-such-builder");
-  const notes = [expect.stringMatching(/only tests were compared, since the old side, \w+, does not build/)];
+  const notes = [expect.stringMatching(/only tests were compared, since the old side, \w+, does not build.*\[setup\]/)];
   expect(await after(MISTAKE)).toMatchObject({ ...showing(/app.twice\(2\) \| - 4 \+ 6/), notes });
   expect(await after(HONEST)).toMatchObject({ verdict: "clear", notes });
   expect(await after([["app.js", "n / 2", "n * 0.5"]])).toMatchObject({ verdict: "indeterminate" });

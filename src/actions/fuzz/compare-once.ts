@@ -112,7 +112,9 @@ export async function compareOnce(setting: Setting, request: Request): Promise<C
   });
 
   if (buildFailure && tests.tests + tests.differences.length === 0) throw buildFailure;
-  const unbuilt = buildFailure ? [`only tests were compared, since ${buildFailure.failure.cause}`] : [];
+  const remedy =
+    "to compare calls too, make the build script of package.json work, or give another as [setup] in vise.toml";
+  const unbuilt = buildFailure ? [`only tests were compared, since ${buildFailure.failure.cause}; ${remedy}`] : [];
 
   const hasInputs = change.files.length > 0 || (manifest.probe.length > 0 && languages.places.length > 0);
   const isSearched = !(tests.differences.some(({ varied }) => !varied) && isEnough());
