@@ -227,8 +227,9 @@ describe.each(["tea", "jam"])("of %s", (text) => {
 test.for([
   [
     "a text is changed wherever the test has it",
-    'slice("note:".length)',
-    'split(":")[1]',
+    // Only a key that is both stored and asked for shows this.
+    "address.slice",
+    'address.split(":")[2] === undefined && address.slice',
     /:.*" for "first" throughout$/,
   ],
   ["null is tried where one side minds it", "text !== undefined", "text != null", /^null for "milk"$/],
