@@ -7,7 +7,7 @@ const USERS = 'router.get("/users", guard, (request, response) => response.json(
 const NEWEST = 'router.get("/items/newest", (request, response) => response.json({ id: 9 }));\n';
 const ITEM = 'router.get("/items/:id", (request, response) => response.json({ id: request.params.id }));\n';
 const ROUTES = `const express = require("express");
-const guard = (request, response, next) => (request.get("key") === "open" ? next() : response.sendStatus(401));
+const guard = (request, response, next) => (request.get("authorization") === "open" ? next() : response.sendStatus(401));
 const router = express.Router();
 router.use(express.json());
 ${USERS}${NEWEST}${ITEM}`;
@@ -25,7 +25,7 @@ function server([exported, router], paths = ["/users", "/items/newest", "/items/
 const routes = require("./routes.js");
 require("node:test")("answers", async () => {
   const app = require("express")().use(${router});
-${paths.map((path) => `  await request(app).get("${path}").set("key", "open");\n`).join("")}});\n`,
+${paths.map((path) => `  await request(app).get("${path}").set("Authorization", "open");\n`).join("")}});\n`,
   });
 }
 
@@ -44,11 +44,21 @@ router.use("/items", express.Router().get("/:id", item));\n${USERS}`;
 
 test.for([
   ["a guard that is dropped", "red", ['"/users", guard', '"/users"']],
-  ["a route that is moved behind one that hides it", "red", [NEWEST + ITEM, ITEM + NEWEST]],
   ["a route that now takes any method", "red", ['get("/items/:id"', 'all("/items/:id"']],
   ["a library's middleware that is dropped", "indeterminate", ["router.use(express.json());", ""]],
   ["another path for a route that no test asks for", "indeterminate", ["/newest", "/latest"]],
 ])("%s is %s, though the tests as written pass", async ([, verdict, edit]) => {
   const { after } = server(EXPORTS["the module"], ["/users", "/items/3"]);
-  expect(await after([["routes.js", ...edit]], FLAGS)).toMatchObject({ verdict });
+  expect(await after([["routes.js", ...edit]], ["--runs", "1200", "--seed", "1"])).toMatchObject({ verdict });
+});
+
+test("a route that is moved behind one that hides it is not compared, where no test asks for it", async () => {
+  const { after } = server(EXPORTS["the module"], ["/users", "/items/3"]);
+  expect(await after([["routes.js", NEWEST + ITEM, ITEM + NEWEST]])).toMatchObject({ verdict: "indeterminate" });
+});
+
+test("a request is soon sent without its credentials, which shows a guard that is dropped", async () => {
+  const { after } = server(EXPORTS["the module"], ["/users"]);
+  const { differences } = await after([["routes.js", '"/users", guard', '"/users"']], ["--runs", "100", "--seed", "1"]);
+  expect(differences.map(({ test }) => test?.variation)).toContain('no "Authorization" header');
 });

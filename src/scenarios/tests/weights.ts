@@ -42,8 +42,10 @@ export const WEIGHTS = {
   callOfChanged: 5,
   /** A callback can fail in only one or two ways, and a test has few callbacks beside its many values. */
   failure: 2,
-  /** For all other methods of one request together, where the change names a method. */
+  /** For all other methods of one request together. */
   requestMethod: 2,
+  /** A route that has lost its guard answers every test as before, and a slow suite gets only a dozen variations. */
+  noCredentials: 20,
   /** Another delay mostly makes a test slow. */
   delay: 0.2,
   /** Without an attribute, an element mostly does less. */

@@ -12,6 +12,7 @@ import { keyNameOf } from "../source/tokens.js";
 import { isCallableChange } from "./changed-callers.js";
 import { type FallibleCall, fallibleCallsIn } from "./fallible-calls.js";
 import type { JavaScriptChange } from "./index.js";
+import { routeAround } from "./routes.js";
 
 /** Lines this near to a changed one count as changed, where no function is around them. */
 const NEAR_LINES = 3;
@@ -25,6 +26,8 @@ export class ChangeHints extends ValueHints {
   readonly relevanceOfFailures: ReturnType<ValueHints["relevanceOf"]>;
   /** Those whose failure the changed lines deal with. */
   readonly fallibleCalls: FallibleCall[];
+  /** Whether a changed line declares a route or middleware, or reads a request's method. */
+  readonly isAboutRoutes: boolean;
   readonly #visits: Visit[];
   readonly #files: SourceFile[];
   readonly #callable = new Map<string, boolean>();
@@ -61,6 +64,7 @@ export class ChangeHints extends ValueHints {
     });
     this.#files = changed.map(({ file }) => file);
     this.#visits = visits;
+    this.isAboutRoutes = nearest.some(routeAround) || this.relevanceOf(["route", "method"]) === "line";
     const ofFailures = modules.flatMap(({ paths }) =>
       onOneSide(...SIDE_NAMES.map((side) => failureWordsIn(sources[side].fileAt(paths[side])?.tokens ?? []))),
     );

@@ -1,8 +1,10 @@
 // The routes and the middleware that a file declares.
 
 import type { CallExpression } from "@babel/types";
+import { type Both, onBoth, type SideName } from "../../../compare/side.js";
 import type { Visit } from "../../../coverage/outline/syntax.js";
 import type { SourceFile, Token } from "../source/source-file.js";
+import type { ChangedItem } from "./changed-tokens.js";
 
 export interface Route {
   call: CallExpression;
@@ -12,7 +14,7 @@ export interface Route {
 }
 
 export const HTTP_METHODS = ["get", "post", "put", "patch", "delete", "head", "options"];
-export const ANY_METHOD = ["all", "use"];
+const ANY_METHOD = ["all", "use"];
 const FIXED_SEGMENT = /^[\w.-]*$/;
 
 /** The one of which the token is a part, outside the body of any handler. */
@@ -30,17 +32,38 @@ export function routesIn({ tokenOf }: SourceFile): Route[] {
   return routes.sort((a, b) => Number(a.call.end) - Number(b.call.end));
 }
 
+/**
+ * The changed items, and with them each route of which only the other side has a changed part, or that has been reordered.
+ * A request that a guard stops on one side reaches the handler only on the other.
+ */
+export function withAffectedRoutes(changed: Both<ChangedItem[]>, files: Both<SourceFile>): Both<ChangedItem[]> {
+  const named = onBoth((side) => routesByName(files[side]));
+  const itemAt = (side: SideName, { call }: Route, line?: number): ChangedItem[] => {
+    const token = files[side].tokenOf.get(call);
+    return token ? [{ token, text: token.text, isWhole: false, line: line ?? token.line }] : [];
+  };
+  const touched = onBoth((side) => new Set(changed[side].map(({ token }) => routeAround(token)?.call)));
+  const added = { old: [] as ChangedItem[], new: reorderedRoutes(named).flatMap((route) => itemAt("new", route)) };
+  for (const [name, now] of named.new) {
+    const old = named.old.get(name);
+    if (!old || touched.old.has(old.call) === touched.new.has(now.call)) continue;
+    if (touched.old.has(old.call)) added.new.push(...itemAt("new", now));
+    else added.old.push(...itemAt("old", old, now.call.loc?.start.line));
+  }
+  return onBoth((side) => [...changed[side], ...added[side]]);
+}
+
 /** Those of the new side that have changed places with one that the same request can match. The first to match answers. */
-export function reorderedRoutes(old: SourceFile, now: SourceFile): Token[] {
-  const before = new Map([...routesByName(old).keys()].map((name, at) => [name, at]));
-  const kept = [...routesByName(now)].flatMap(([name, route]) => {
+function reorderedRoutes(named: Both<Map<string, Route>>): Route[] {
+  const before = new Map([...named.old.keys()].map((name, at) => [name, at]));
+  const kept = [...named.new].flatMap(([name, route]) => {
     const was = before.get(name);
     return was === undefined ? [] : { route, was };
   });
   const swapped = kept.filter(({ route, was }, at) =>
     kept.some((other, otherAt) => otherAt < at !== other.was < was && mayOverlap(route, other.route)),
   );
-  return swapped.flatMap(({ route }) => (route.path !== undefined && now.tokenOf.get(route.call)) || []);
+  return swapped.flatMap(({ route }) => (route.path === undefined ? [] : route));
 }
 
 /** Each under a name that is the same on both sides. Several routers in one file may each have the same route. */

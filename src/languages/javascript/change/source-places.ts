@@ -9,7 +9,7 @@ import type { WatchedEntry } from "../protocol.js";
 import { LOADED, type SourceFile, type Token } from "../source/source-file.js";
 import { type ChangedItem, changedItems, digestsOf, type Item, itemsOf } from "./changed-tokens.js";
 import { RoutePlaces } from "./route-places.js";
-import { reorderedRoutes } from "./routes.js";
+import { withAffectedRoutes } from "./routes.js";
 import type { SideSources } from "./side-sources.js";
 import { entryAround, watch } from "./tables.js";
 import { Unused } from "./unused.js";
@@ -74,12 +74,12 @@ class PlaceReader {
 
   placesOf(file: ChangedFile, sources: Versions): Place[] {
     const items = onBoth((side) => this.#itemsOf(side, sources[side]));
-    const changed = changedItems(
+    const edited = changedItems(
       items,
       onBoth((side) => (variable) => sources[side]?.usesOf(variable) ?? []),
     );
-    for (const token of sources.old && sources.new ? reorderedRoutes(sources.old, sources.new) : [])
-      changed.new.push({ token, text: token.text, isWhole: false, line: token.line });
+    const { old, new: now } = sources;
+    const changed = old && now ? withAffectedRoutes(edited, { old, new: now }) : edited;
     const loaded = SIDE_NAMES.flatMap((side) => (sources[side] ? this.sides[side].witness(sources[side], LOADED) : []));
     const isMoved = file.paths.old !== file.paths.new;
     const whole = wholeFile(file, { kind: isMoved ? "code" : "harmless", witnesses: loaded, why: WHY.unloaded });
