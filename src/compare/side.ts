@@ -9,6 +9,10 @@ export type Both<Item> = Record<SideName, Item>;
 
 export const SIDE_NAMES: readonly SideName[] = ["old", "new"];
 
+export function otherOf(side: SideName): SideName {
+  return side === "old" ? "new" : "old";
+}
+
 /** A disposable checkout that is installed and built. It runs one command at a time. */
 export interface Side {
   readonly name: SideName;

@@ -1,7 +1,7 @@
 // The hunks of a text whose language vise does not parse: its changed lines, and their words where those line up.
 
 import { alignTexts } from "../../diff/sequences.js";
-import { type Both, onBoth } from "../side.js";
+import { type Both, onBoth, otherOf } from "../side.js";
 import { type EditedFile, type Hunk, type Span, wholeHunk } from "./hunk.js";
 
 const LINE = /[^\n]*\n|[^\n]+/g;
@@ -26,7 +26,7 @@ export function lineHunks(file: EditedFile): Hunk[] {
     const cut = onBoth((side) => texts[side].slice(spans[side].start, spans[side].end));
     // Nothing tells a declaration from a use, so a name that only one side has ties together all hunks that have it.
     const names = onBoth((side) =>
-      [...wordsIn(cut[side])].filter((name) => !everywhere[side === "old" ? "new" : "old"].has(name)).map(keyOfWord),
+      [...wordsIn(cut[side])].filter((name) => !everywhere[otherOf(side)].has(name)).map(keyOfWord),
     );
     return { file, spans, text: cut.new, role: "alters", declares: names, uses: names };
   });

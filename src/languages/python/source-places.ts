@@ -1,7 +1,7 @@
 // The places of the changed modules, each with what would show that it was compared.
 
 import { type ChangedFile, type Place, wholeFile, witnessOf } from "../../compare/change/place.js";
-import { type Both, onBoth, SIDE_NAMES, type SideName } from "../../compare/side.js";
+import { type Both, onBoth, otherOf, SIDE_NAMES, type SideName } from "../../compare/side.js";
 import { alignTexts } from "../../diff/sequences.js";
 import type { Token, Unit } from "./helper.js";
 import { type Modules, ownNameOf } from "./modules.js";
@@ -66,7 +66,7 @@ export function sourcePlaces(
   });
   const ofUnits = changed.flatMap((each) =>
     SIDE_NAMES.flatMap((side) => {
-      const hasMoved = alone[side === "old" ? "new" : "old"].has(textOf(each.units[side]));
+      const hasMoved = alone[otherOf(side)].has(textOf(each.units[side]));
       return placesOn(side, each, sides[side], hasMoved);
     }),
   );

@@ -4,7 +4,7 @@ import { type Witness, witnessOf } from "../../compare/change/place.js";
 import { confirmDifferences, type Subject } from "../../compare/confirm.js";
 import type { Difference } from "../../compare/differences.js";
 import { changesOf } from "../../compare/findings.js";
-import { type Both, onBoth, SIDE_NAMES, type Side, type SideName } from "../../compare/side.js";
+import { type Both, onBoth, otherOf, SIDE_NAMES, type Side, type SideName } from "../../compare/side.js";
 import type { Scenario, Traces } from "../../compare/trace.js";
 import { type Allowance, Budget, partOf } from "../../search/budget.js";
 import { LikelyNoise } from "./likely-noise.js";
@@ -171,7 +171,7 @@ class TestComparison {
     if (runs.old) this.result.oldRuns.push(runs.old.old.folder);
     const misfits = { old: new Set<string>(), new: new Set<string>() };
     for (const text of SIDE_NAMES) {
-      const [own, otherSide] = [runs[text], text === "old" ? "new" : "old"] as const;
+      const [own, otherSide] = [runs[text], otherOf(text)] as const;
       if (!own) continue;
       misfits[text] = misfitsOf(
         suite,

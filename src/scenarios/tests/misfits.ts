@@ -1,7 +1,7 @@
 // An edited test runs in both of its texts. One that no longer fits, because a name or a signature has changed, says
 // nothing about behavior.
 
-import type { Both, SideName } from "../../compare/side.js";
+import { type Both, otherOf, type SideName } from "../../compare/side.js";
 import type { Trace, Traces } from "../../compare/trace.js";
 import type { Suite } from "./suite.js";
 
@@ -15,7 +15,7 @@ export function misfitsOf(
   runs: Both<Traces>,
   own: Traces,
 ): Set<string> {
-  const away = runs[text === "old" ? "new" : "old"];
+  const away = runs[otherOf(text)];
   const misfits = new Set<string>();
   /** The files in which something other than a test does not fit, and so takes tests with it. */
   const broken = new Set<string>();

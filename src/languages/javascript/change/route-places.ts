@@ -2,7 +2,7 @@
 
 import type { Node } from "@babel/types";
 import { type Place, type Witness, witnessOf } from "../../../compare/change/place.js";
-import { type Both, onBoth, type SideName } from "../../../compare/side.js";
+import { type Both, onBoth, otherOf, type SideName } from "../../../compare/side.js";
 import { isFunction } from "../../../coverage/outline/syntax.js";
 import { apiIn } from "../source/counters.js";
 import { EVERYTHING, type Import, loadedBy } from "../source/outline.js";
@@ -46,7 +46,7 @@ export class RoutePlaces {
     const witness = this.#witnessOfHandler(side, file, route);
     // A request that passes through a body parser, say, shows nothing of it unless it has a body.
     const use = this.#libraryUse(side, file, route);
-    const isUnmatched = use !== undefined && !this.#libraryUses[side === "old" ? "new" : "old"].has(use);
+    const isUnmatched = use !== undefined && !this.#libraryUses[otherOf(side)].has(use);
     return [
       ...(isUnmatched ? [{ key: `library ${key}`, why: WHY.library, witnesses: [] }] : []),
       ...(witness ? [{ key: `handler ${key}`, why: WHY.requested, witnesses: [witness] }] : []),

@@ -2,7 +2,7 @@
 
 import type { Node } from "@babel/types";
 import { type ChangedFile, type Place, wholeFile, witnessOf } from "../../../compare/change/place.js";
-import { type Both, onBoth, SIDE_NAMES, type SideName } from "../../../compare/side.js";
+import { type Both, onBoth, otherOf, SIDE_NAMES, type SideName } from "../../../compare/side.js";
 import { isFunction } from "../../../coverage/outline/syntax.js";
 import { clip } from "../../../text/phrases.js";
 import type { WatchedEntry } from "../protocol.js";
@@ -183,8 +183,4 @@ function branchAround(file: SourceFile, { visit, counter }: Token): string | und
 function startsAround(file: SourceFile, token: Token | undefined): number[] {
   const owner = file.tokenOf.get(token?.visit?.owner as Node);
   return owner?.counter === undefined ? [LOADED] : [owner.counter, ...startsAround(file, owner)];
-}
-
-function otherOf(side: SideName): SideName {
-  return side === "old" ? "new" : "old";
 }

@@ -1,7 +1,7 @@
 // The tests of a JavaScript project, as the comparison needs them.
 
 import type { Place } from "../../../compare/change/place.js";
-import { type Both, onBoth, type Side, type SideName } from "../../../compare/side.js";
+import { type Both, onBoth, otherOf, type Side, type SideName } from "../../../compare/side.js";
 import type { Scenario, Trace } from "../../../compare/trace.js";
 import type { CommandSpec } from "../../../manifest/schema.js";
 import type { RunPlan } from "../../../scenarios/tests/log.js";
@@ -169,7 +169,7 @@ export class JavaScriptSuite implements Suite {
 
   mayMisfit(text: SideName, failed: Trace, inOtherText: Trace | undefined): boolean {
     this.#signatures ??= changedSignatures(this.change.texts);
-    const other = this.texts[text === "old" ? "new" : "old"];
+    const other = this.texts[otherOf(text)];
     return isMisfit(this.#signatures, { text: this.texts[text], trace: failed }, { text: other, trace: inOtherText });
   }
 }

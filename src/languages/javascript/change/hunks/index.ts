@@ -3,7 +3,7 @@
 import { posix } from "node:path";
 import { editedFile, fileHunks, fixedHunks, onOneSide } from "../../../../compare/causes/file-hunks.js";
 import { type EditedFile, type Hunk, NO_NAMES } from "../../../../compare/causes/hunk.js";
-import { type Both, onBoth, type SideName } from "../../../../compare/side.js";
+import { type Both, onBoth, otherOf, type SideName } from "../../../../compare/side.js";
 import { isComponent, isTypeScript } from "../../../../coverage/file-kinds.js";
 import type { JavaScriptChange } from "../index.js";
 import { keyOf, Names } from "./names.js";
@@ -31,7 +31,7 @@ function sourceHunks(file: EditedFile, change: JavaScriptChange, words: Both<Set
   const { old, new: now } = onBoth((side) => {
     const { graph } = change.sources[side];
     const source = change.sources[side].fileAt(file.paths[side]);
-    return source && new Names(side, new Tree(source, numbers), graph, words[side === "old" ? "new" : "old"]);
+    return source && new Names(side, new Tree(source, numbers), graph, words[otherOf(side)]);
   });
   if (now && !file.contents.old) {
     const uses = { old: [], new: now.usedBy(now.tree.program.body) };
@@ -72,7 +72,7 @@ function hunkOf(
   const isOnlyOn = (side: SideName): boolean =>
     exported
       ? spans[side].end > spans[side].start
-      : nodes[side === "old" ? "new" : "old"].length === 0 &&
+      : nodes[otherOf(side)].length === 0 &&
         nodes[side].length > 0 &&
         nodes[side].every((node) => names[side].isInert(node));
   const digests = onBoth((side) => nodes[side].map((node) => names[side].tree.digestOf(node)).join());

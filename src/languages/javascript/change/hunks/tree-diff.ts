@@ -2,7 +2,7 @@
 
 import type { Node } from "@babel/types";
 import type { Span } from "../../../../compare/causes/hunk.js";
-import { type Both, onBoth, type SideName } from "../../../../compare/side.js";
+import { type Both, onBoth, otherOf, type SideName } from "../../../../compare/side.js";
 import { isFunction } from "../../../../coverage/outline/syntax.js";
 import { alignTexts } from "../../../../diff/sequences.js";
 import { keyNameOf } from "../../source/tokens.js";
@@ -44,7 +44,7 @@ export class TreeDiff {
 
   #between(pair: Both<Node>): Replacement[] {
     if (this.trees.old.digestOf(pair.old) === this.trees.new.digestOf(pair.new)) return [];
-    const inner = onBoth((side) => this.#unwrapped(side, pair[side], pair[side === "old" ? "new" : "old"]));
+    const inner = onBoth((side) => this.#unwrapped(side, pair[side], pair[otherOf(side)]));
     if (inner.old !== pair.old || inner.new !== pair.new)
       return [...this.#exportWord(pair, inner), ...this.#between(inner)];
     const wrapped = this.#wrapped(pair);
